@@ -1,0 +1,70 @@
+//! How a game ends.
+
+use std::fmt;
+
+use super::position::Side;
+use crate::error::Result;
+use crate::input::Named;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The side to move has fewer than three pieces.
+    TwoPieces,
+    /// No point is empty.
+    FullBoard,
+    /// The side to move has no legal turn.
+    Blocked,
+    /// The position has occurred for the third time.
+    Repetition,
+    /// Too many turns passed without a shot while a side had three pieces.
+    ThreePieceLimit,
+    /// Too many turns passed without a shot or a placement.
+    QuietLimit,
+    /// The game reached its greatest length.
+    TurnLimit,
+}
+
+impl Named for Ending {
+    const KIND: &'static str = "ending";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("two-pieces", Self::TwoPieces),
+        ("full-board", Self::FullBoard),
+        ("blocked", Self::Blocked),
+        ("repetition", Self::Repetition),
+        ("three-piece-limit", Self::ThreePieceLimit),
+        ("quiet-limit", Self::QuietLimit),
+        ("turn-limit", Self::TurnLimit),
+    ];
+}
+
+impl Ending {
+    /// Reads a name, also with `_` or a space for its hyphens.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let exact = Self::all().find(|ending| ending.name() == text);
+        exact.map_or_else(|| Self::from_name(&text.replace(['_', ' '], "-")), Ok)
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Who won a game, and why it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<Side>,
+    /// Why the game ended.
+    pub ending: Ending,
+}
+
+impl Outcome {
+    /// `first`, `second` or `draw`.
+    pub fn result(self) -> &'static str {
+        self.winner.map_or("draw", Side::name)
+    }
+}

@@ -1,0 +1,26 @@
+//! The games themselves: board, rules, positions, notation and the referee.
+//! Nothing here does I/O or draws a random number.
+
+pub mod board;
+mod ending;
+mod moves;
+mod notation;
+mod point;
+mod position;
+mod referee;
+mod rules;
+mod symmetry;
+mod turn;
+mod variant;
+
+pub use board::Board;
+pub use ending::{Ending, Outcome};
+pub use moves::MOST_TURNS;
+pub use notation::{parse_turns, write_turns};
+pub use point::{Point, points_of};
+pub use position::{Position, Side};
+pub use referee::Game;
+pub use rules::Rules;
+pub use symmetry::Symmetry;
+pub use turn::Turn;
+pub use variant::Variant;

@@ -1,0 +1,182 @@
+//! Turns, games and positions as text.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::point::Point;
+use super::position::{Position, Side};
+use super::rules::Rules;
+use super::turn::Turn;
+use crate::error::{Error, Locate, Result, bad_input};
+use crate::input::{Named, quoted, whole};
+
+impl Turn {
+    #[inline]
+    fn write(self, text: &mut String) {
+        if let Some(from) = self.from() {
+            text.push_str(from.name());
+            text.push('-');
+        }
+        text.push_str(self.to().name());
+        if let Some(victim) = self.shot() {
+            text.push('x');
+            text.push_str(victim.name());
+        }
+    }
+
+    /// Sorts as the notation does, without writing it.
+    fn alphabetical_key(self) -> [u16; 3] {
+        let key = |point: Point| {
+            let name = point.name().as_bytes();
+            u16::from_be_bytes([name[0], name[1]])
+        };
+        let (to, victim) = (key(self.to()), self.shot().map_or(0, key));
+        match self.from() {
+            Some(from) => [key(from), to, victim],
+            None => [to, if victim == 0 { 0 } else { u16::MAX }, victim],
+        }
+    }
+}
+
+/// Turns are ordered alphabetically by their notation.
+impl Ord for Turn {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.alphabetical_key().cmp(&other.alphabetical_key())
+    }
+}
+
+impl PartialOrd for Turn {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if *self == Self::NULL { f.write_str("none") } else { fmt::Display::fmt(self, f) }
+    }
+}
+
+impl FromStr for Turn {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let read = || -> Result<Self> {
+            let (moved, victim) = match text.split_once(['x', 'X']) {
+                Some((moved, victim)) => (moved, Some(victim.parse()?)),
+                None => (text, None),
+            };
+            let turn = match moved.split_once('-') {
+                Some((from, to)) => Self::shift(from.parse()?, to.parse()?),
+                None => Self::place(moved.parse()?),
+            };
+            Ok(victim.map_or(turn, |victim| turn.shooting(victim)))
+        };
+        read().map_err(|cause| {
+            bad_input!("{} is not a turn such as d2, d2-d3 or a1-a4xb2: {cause}", quoted(text))
+        })
+    }
+}
+
+/// Appends turns to `text`, with spaces between.
+pub fn write_turns(turns: &[Turn], text: &mut String) {
+    for (index, turn) in turns.iter().enumerate() {
+        if index > 0 {
+            text.push(' ');
+        }
+        turn.write(text);
+    }
+}
+
+/// Reads turns in either case, with or without move numbers, and with shots joined or set apart.
+pub fn parse_turns(text: &str) -> Result<Vec<Turn>> {
+    let mut turns: Vec<Turn> = Vec::new();
+    for word in text.split_whitespace() {
+        let word = match word.starts_with(|c: char| c.is_ascii_digit()) {
+            true => word.trim_start_matches(|c: char| c.is_ascii_digit() || ".)…".contains(c)),
+            false => word.trim_start_matches(['.', '…']),
+        };
+        match (word.strip_prefix(['x', 'X']), turns.last_mut()) {
+            _ if word.is_empty() => {}
+            (Some(victim), Some(last)) if last.shot().is_none() => {
+                *last = last.shooting(victim.parse()?);
+            }
+            (Some(_), _) => return Err(bad_input!("the shot {} follows no move", quoted(word))),
+            (None, _) => turns.push(word.parse()?),
+        }
+    }
+    Ok(turns)
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for side in Side::all() {
+            let names = self.pieces(side).map(Point::name).sorted().join(",");
+            write!(f, "{}/", if names.is_empty() { "-" } else { &names })?;
+        }
+        let hands = Side::all().map(|side| self.hand(side)).join(",");
+        write!(f, "{hands}/{}", self.side_to_move().name())
+    }
+}
+
+impl Rules {
+    pub fn parse_position(&self, text: &str) -> Result<Position> {
+        if text.trim().eq_ignore_ascii_case("start") {
+            return Ok(self.start());
+        }
+        let malformed = || {
+            bad_input!(
+                "{} is not a position: write `start`, or first's points, second's points, both \
+                 hands and the side to move, as in a1,d2/b4/10,11/second",
+                quoted(text)
+            )
+        };
+        let [first, second, hands, side] = text.split('/').collect_array().ok_or_else(malformed)?;
+        let [first_hand, second_hand] = hands.split(',').collect_array().ok_or_else(malformed)?;
+        let hand = |text| whole(text, 0..=self.pieces).at("pieces in hand");
+        let first = self.parse_points(first, 0)?;
+        let pieces = [first, self.parse_points(second, first)?];
+        let position =
+            Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], Side::from_name(side)?);
+        if let Some(side) = Side::all().find(|&side| position.army(side).strength() > self.pieces) {
+            let (name, has) = (side.name(), position.army(side).strength());
+            return Err(bad_input!(
+                "{name} has {has} pieces on the board and in hand, but this variant has {}",
+                self.pieces
+            ));
+        }
+        if position.opponent.strength() < 3 {
+            return Err(bad_input!(
+                "{} has fewer than three pieces, so the game ended on an earlier turn",
+                (!position.side_to_move()).name()
+            ));
+        }
+        Ok(position)
+    }
+
+    fn parse_points(&self, text: &str, taken: u32) -> Result<u32> {
+        if text.trim() == "-" {
+            return Ok(0);
+        }
+        text.split(',').try_fold(0, |set, name| match name.parse::<Point>()? {
+            point if point.bit() & self.board.points == 0 => {
+                Err(bad_input!("this board has no point {point}"))
+            }
+            point if point.bit() & (set | taken) != 0 => {
+                Err(bad_input!("{point} holds two pieces"))
+            }
+            point => Ok(set | point.bit()),
+        })
+    }
+}

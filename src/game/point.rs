@@ -1,0 +1,82 @@
+//! The 24 points, and sets of them as the low bits of a `u32`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, bad_input};
+use crate::input::quoted;
+
+/// A point of the board, named like a chess square from `a1` to `g7`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Point(u8);
+
+/// Point = square × 8 + place: the squares from the outside in, each clockwise from its top
+/// left corner. Seeded games depend on this numbering.
+const NAMES: [&str; 24] = [
+    "a7", "d7", "g7", "g4", "g1", "d1", "a1", "a4", //
+    "b6", "d6", "f6", "f4", "f2", "d2", "b2", "b4", //
+    "c5", "d5", "e5", "e4", "e3", "d3", "c3", "c4",
+];
+
+impl Point {
+    #[inline(always)]
+    pub(crate) const fn new(index: u32) -> Self {
+        debug_assert!(index < 24);
+        Self(index as u8)
+    }
+
+    /// The lowest-numbered point of a set that is not empty.
+    #[inline(always)]
+    pub(crate) const fn first_of(set: u32) -> Self {
+        Self::new(set.trailing_zeros())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> u32 {
+        1 << self.0
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        NAMES[usize::from(self.0)]
+    }
+}
+
+/// The points of a set, lowest number first.
+#[inline(always)]
+pub fn points_of(mut set: u32) -> impl Iterator<Item = Point> {
+    std::iter::from_fn(move || {
+        let point = (set != 0).then(|| Point::first_of(set));
+        set &= set.wrapping_sub(1);
+        point
+    })
+}
+
+impl FromStr for Point {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let index = NAMES.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+        index.map(|index| Self(index as u8)).ok_or_else(|| {
+            let mut names = NAMES;
+            names.sort_unstable();
+            bad_input!("{} is not a point. The points are {}", quoted(text), names.join(" "))
+        })
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,166 @@
+//! The pieces, the hands and the side to move.
+
+use std::ops::Not;
+
+use super::board::ALL_POINTS;
+use super::point::{Point, points_of};
+use super::turn::Turn;
+use crate::input::Named;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Side {
+    /// Makes the first turn of a game.
+    First,
+    /// Answers it.
+    Second,
+}
+
+impl Side {
+    /// Who plays the turn with this index, counted from 0.
+    pub(crate) fn of_turn(index: usize) -> Self {
+        if index.is_multiple_of(2) { Self::First } else { Self::Second }
+    }
+
+    /// The side that engine `a` takes in the game with this number.
+    pub(crate) fn of_game(number: u64) -> Self {
+        Self::of_turn((number % 2) as usize)
+    }
+}
+
+impl Named for Side {
+    const KIND: &'static str = "side";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("first", Self::First), ("second", Self::Second)];
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+}
+
+/// All that one side has, in one register: its points in bits 0 to 23, its hand in bits 24 to
+/// 27, which side it is in bit 28, and from bit 32 the move that it may not make a mill with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Army(u64);
+
+impl Army {
+    const ONE_IN_HAND: u64 = 1 << 24;
+
+    #[inline(always)]
+    pub fn new(side: Side, pieces: u32, hand: u32) -> Self {
+        Self(u64::from(pieces | hand << 24 | (side as u32) << 28))
+    }
+
+    #[inline(always)]
+    pub fn pieces(self) -> u32 {
+        self.0 as u32 & ALL_POINTS
+    }
+
+    #[inline(always)]
+    pub fn hand(self) -> u32 {
+        (self.0 >> 24) as u32 & 15
+    }
+
+    /// Pieces on the board and in hand.
+    #[inline(always)]
+    pub fn strength(self) -> u32 {
+        self.pieces().count_ones() + self.hand()
+    }
+
+    /// Both ends of the move that may not be taken back into a mill, or no points.
+    #[inline(always)]
+    pub fn ban(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub fn with_ban(self, ends: u32) -> Self {
+        Self(u64::from(self.0 as u32) | u64::from(ends) << 32)
+    }
+
+    /// After moving between the points `from` and `to`; no `from` is a placement.
+    #[inline(always)]
+    pub fn moved(self, from: u32, to: u32) -> Self {
+        Self((self.0 ^ u64::from(from | to)) - u64::from(from == 0) * Self::ONE_IN_HAND)
+    }
+
+    #[inline(always)]
+    pub fn without(self, victim: u32) -> Self {
+        Self(self.0 ^ u64::from(victim))
+    }
+
+    /// With the pieces and the ban moved to other points.
+    #[inline(always)]
+    pub fn map(self, image: impl Fn(u32) -> u32) -> Self {
+        let pieces = self.0 & !u64::from(ALL_POINTS) | u64::from(image(self.pieces()));
+        Self(pieces).with_ban(image(self.ban()))
+    }
+}
+
+/// Where the pieces stand, how many are in hand, and whose turn it is.
+///
+/// Get one from [`Variant::start`](crate::Variant::start), from
+/// [`Variant::position`](crate::Variant::position) or from a [`Game`](crate::Game).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) mover: Army,
+    pub(crate) opponent: Army,
+}
+
+impl Position {
+    /// A position from each side's points and hand, first's before second's. Nothing is checked.
+    pub(crate) fn new(pieces: [u32; 2], hands: [u32; 2], to_move: Side) -> Self {
+        let army = |side: Side| Army::new(side, pieces[side as usize], hands[side as usize]);
+        Self { mover: army(to_move), opponent: army(!to_move) }
+    }
+
+    /// The side whose turn it is.
+    #[inline(always)]
+    pub fn side_to_move(self) -> Side {
+        if self.mover.0 >> 28 & 1 == 0 { Side::First } else { Side::Second }
+    }
+
+    /// The points that a side's pieces stand on.
+    pub fn pieces(self, side: Side) -> impl Iterator<Item = Point> {
+        points_of(self.army(side).pieces())
+    }
+
+    /// How many pieces a side has yet to place.
+    pub fn hand(self, side: Side) -> u32 {
+        self.army(side).hand()
+    }
+
+    pub(crate) fn army(self, side: Side) -> Army {
+        if side == self.side_to_move() { self.mover } else { self.opponent }
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(self) -> u32 {
+        self.mover.pieces() | self.opponent.pieces()
+    }
+
+    /// Whether both hands are empty and either side is on three pieces.
+    #[inline(always)]
+    pub(crate) fn is_three_piece_ending(self) -> bool {
+        let on_three = |army: Army| army.pieces().count_ones() == 3;
+        self.mover.hand() | self.opponent.hand() == 0
+            && (on_three(self.mover) | on_three(self.opponent))
+    }
+
+    /// The position after a legal turn, with no thought for bans.
+    #[inline(always)]
+    pub(super) fn after(self, turn: Turn) -> Self {
+        let [from, to, victim] = turn.bits();
+        Self { mover: self.opponent.without(victim), opponent: self.mover.moved(from, to) }
+    }
+
+    /// A number whose high bits are well mixed, to index tables by.
+    #[inline(always)]
+    pub(crate) fn scatter(self) -> u64 {
+        (self.mover.0 ^ self.opponent.0.rotate_left(31)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}

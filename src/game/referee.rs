@@ -1,0 +1,193 @@
+//! A game in progress: the position, its history, and the endings that need that history.
+
+use super::ending::{Ending, Outcome};
+use super::point::Point;
+use super::position::Position;
+use super::rules::Rules;
+use super::turn::Turn;
+use super::variant::Variant;
+use crate::error::{Result, bad_input};
+use crate::input::Named;
+
+const SIGHTING_BITS: u32 = 11;
+
+/// A game, which accepts only legal turns and knows when it is over.
+///
+/// ```
+/// use millstat::{Game, Variant};
+///
+/// let mut game = Game::new(Variant::default());
+/// for turn in ["a1", "g7", "b2", "g4", "c3xg4"] {
+///     game.play(turn.parse()?)?;
+/// }
+/// assert_eq!(game.position().to_string(), "a1,b2,c3/g7/9,10/second");
+/// assert_eq!(game.outcome(), None);
+/// # Ok::<(), millstat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    variant: Variant,
+    position: Position,
+    turns: Vec<Turn>,
+    /// The positions before this one since the last placement or shot: all that can recur.
+    recent: Vec<Position>,
+    /// How often positions with each hash have occurred, which spares most looks at `recent`.
+    sightings: [u8; 1 << SIGHTING_BITS],
+    outcome: Option<Outcome>,
+}
+
+impl Game {
+    /// A game before its first turn.
+    pub fn new(variant: Variant) -> Self {
+        Self::from_position(variant, variant.start())
+    }
+
+    /// A game that starts from a position of this variant, with its counters at zero.
+    pub fn from_position(variant: Variant, position: Position) -> Self {
+        Self {
+            variant,
+            position,
+            turns: Vec::new(),
+            recent: Vec::new(),
+            sightings: [0; _],
+            outcome: variant.rules.ending(position),
+        }
+    }
+
+    /// Goes back to the empty board, keeping the buffers.
+    pub(crate) fn restart(&mut self) {
+        self.position = self.variant.start();
+        self.turns.clear();
+        self.recent.clear();
+        self.sightings.fill(0);
+        self.outcome = None;
+    }
+
+    /// The variant being played.
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    #[inline(always)]
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.variant.rules
+    }
+
+    /// The position now.
+    #[inline(always)]
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The turns played so far.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    #[inline(always)]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The legal turns in alphabetical order; none once the game is over.
+    pub fn legal_turns(&self) -> Vec<Turn> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let mut turns = self.rules().turns(self.position).to_vec();
+        turns.sort_unstable();
+        turns
+    }
+
+    /// Plays a turn, or says which rule it breaks and leaves the game as it was.
+    pub fn play(&mut self, turn: Turn) -> Result<()> {
+        if self.outcome.is_some() || !self.rules().allows(self.position, turn) {
+            return Err(bad_input!("`{turn}` is illegal: {}", self.objection(turn)));
+        }
+        self.play_legal(turn);
+        Ok(())
+    }
+
+    /// Plays a turn that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn play_legal(&mut self, turn: Turn) {
+        debug_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
+        if turn.is_quiet() {
+            let sightings = &mut self.sightings[sighting_slot(self.position)];
+            *sightings = sightings.saturating_add(1);
+            self.recent.push(self.position);
+        } else {
+            self.recent.clear();
+        }
+        self.position = self.rules().after(self.position, turn);
+        self.turns.push(turn);
+        self.outcome = match self.rules().ending(self.position) {
+            None => self.draw().map(|ending| Outcome { winner: None, ending }),
+            shown => shown,
+        };
+    }
+
+    /// The draw that the history calls for, if any.
+    #[inline(always)]
+    fn draw(&self) -> Option<Ending> {
+        let (rules, position) = (self.rules(), self.position);
+        let quiet_turns = self.recent.len();
+        let reached = |limit: u32| limit != 0 && quiet_turns >= limit as usize;
+        if self.sightings[sighting_slot(position)] >= 2
+            && rules.repetition
+            && self.recent.iter().filter(|&&earlier| earlier == position).count() >= 2
+        {
+            Some(Ending::Repetition)
+        } else if position.is_three_piece_ending() && reached(rules.three_piece_limit) {
+            // Quiet turns change no piece count, so every one of them counts towards this limit.
+            Some(Ending::ThreePieceLimit)
+        } else if reached(rules.quiet_limit) {
+            Some(Ending::QuietLimit)
+        } else {
+            (self.turns.len() >= rules.turn_limit as usize).then_some(Ending::TurnLimit)
+        }
+    }
+
+    /// The rule that an illegal turn breaks.
+    fn objection(&self, turn: Turn) -> String {
+        let (rules, position) = (self.rules(), self.position);
+        let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
+        let has = |set: u32, point: Point| set & point.bit() != 0;
+        if let Some(outcome) = self.outcome {
+            return format!("the game is already over ({})", outcome.ending);
+        }
+        match (turn.from(), turn.shot()) {
+            _ if !has(rules.board.points, to) => format!("this board has no point {to}"),
+            (None, _) if mover.hand() == 0 => {
+                format!("{side} has no piece left to place, and must move one, as in a1-a4")
+            }
+            (Some(_), _) if !rules.slides(mover) => {
+                format!("{side} must place all pieces before moving one")
+            }
+            (Some(from), _) if !has(mover.pieces(), from) => {
+                format!("{side} has no piece on {from}")
+            }
+            _ if has(position.occupied(), to) => format!("{to} is occupied"),
+            (Some(from), _)
+                if !rules.flies(mover) && !has(rules.board.neighbours(from.bit()), to) =>
+            {
+                format!("{to} is not next to {from} along a line, and {side} may not fly")
+            }
+            _ if rules.is_banned(position, turn) => {
+                "a piece that went from one mill into another may not go straight back".into()
+            }
+            (_, None) => "it makes a mill, so it must shoot a piece".into(),
+            _ if !rules.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
+            (_, Some(victim)) if !has(position.opponent.pieces(), victim) => {
+                format!("there is no enemy piece on {victim}")
+            }
+            (_, Some(victim)) => format!("{victim} is in a mill, which protects it"),
+        }
+    }
+}
+
+#[inline(always)]
+fn sighting_slot(position: Position) -> usize {
+    (position.scatter() >> (64 - SIGHTING_BITS)) as usize
+}

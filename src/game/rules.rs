@@ -1,0 +1,86 @@
+//! The rules as data, and the options that change them.
+
+use super::board::{ALL_POINTS, Board, MIDPOINTS};
+use crate::input::{Named, Setting, Settings, boolean, choose, setting, whole};
+
+/// The longest game that the rules can allow, which bounds the memory of one game.
+pub const LONGEST_GAME: u32 = 100_000;
+
+/// Everything that sets one mill game apart from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    pub board: Board,
+    pub pieces: u32,
+    pub fly_at: u32,
+    pub protection: Protection,
+    pub full_board: FullBoard,
+    /// A player with pieces in hand may slide instead of placing.
+    pub slide_early: bool,
+    /// A piece that went from one mill into another may not go straight back into a mill.
+    pub ban_return: bool,
+    pub repetition: bool,
+    pub three_piece_limit: u32,
+    pub quiet_limit: u32,
+    pub turn_limit: u32,
+}
+
+/// When a piece in a mill is safe from a shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Protection {
+    UnlessAll,
+    Always,
+    None,
+}
+
+impl Named for Protection {
+    const KIND: &'static str = "value";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("unless-all", Self::UnlessAll), ("always", Self::Always), ("none", Self::None)];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FullBoard {
+    Draw,
+    FirstLoses,
+}
+
+impl Named for FullBoard {
+    const KIND: &'static str = "value";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("draw", Self::Draw), ("first-loses", Self::FirstLoses)];
+}
+
+/// The spokes that carry moves and those that make mills, by the value of `diagonals`.
+const DIAGONALS: [(&str, (u32, u32)); 3] = [
+    ("true", (ALL_POINTS, ALL_POINTS)),
+    ("false", (MIDPOINTS, MIDPOINTS)),
+    ("moves-only", (ALL_POINTS, MIDPOINTS)),
+];
+
+impl Settings for Rules {
+    const KIND: &'static str = "rule option";
+    const SETTINGS: &'static [Setting<Self>] = &[
+        Setting {
+            key: "diagonals",
+            get: |rules| {
+                let spokes = (rules.board.move_spokes, rules.board.mill_spokes);
+                DIAGONALS.iter().filter(|entry| entry.1 == spokes).map(|entry| entry.0).collect()
+            },
+            set: |rules, text| {
+                let board = &mut rules.board;
+                (board.move_spokes, board.mill_spokes) = *choose("value", text, &DIAGONALS)?;
+                Ok(())
+            },
+        },
+        setting!(pieces, |text| whole(text, 3..=12)),
+        setting!(fly_at, |text| whole(text, 0..=12)),
+        setting!(protection),
+        setting!(full_board),
+        setting!(slide_early, boolean),
+        setting!(ban_return, boolean),
+        setting!(repetition, boolean),
+        setting!(three_piece_limit, |text| whole(text, 0..=LONGEST_GAME)),
+        setting!(quiet_limit, |text| whole(text, 0..=LONGEST_GAME)),
+        setting!(turn_limit, |text| whole(text, 1..=LONGEST_GAME)),
+    ];
+}

@@ -1,0 +1,77 @@
+//! The 16 symmetries of a board: four rotations, a mirror, and turning it inside out.
+
+use super::board::{ALL_POINTS, Board};
+use super::point::Point;
+use super::position::Position;
+use super::turn::Turn;
+
+/// One way to lay a board onto itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    quarter_turns: u32,
+    mirrored: bool,
+    inside_out: bool,
+    two_squares: bool,
+}
+
+impl Symmetry {
+    pub const COUNT: u32 = 16;
+
+    /// Number 0 changes nothing. Seeded openings depend on this numbering.
+    #[inline(always)]
+    pub fn new(board: &Board, number: u32) -> Self {
+        Self {
+            quarter_turns: number & 3,
+            mirrored: number & 4 != 0,
+            inside_out: number & 8 != 0,
+            two_squares: board.points != ALL_POINTS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn all(board: &Board) -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(|number| Self::new(board, number))
+    }
+
+    /// The symmetry that undoes this one.
+    pub fn inverse(self) -> Self {
+        match self.mirrored {
+            true => self,
+            false => Self { quarter_turns: (4 - self.quarter_turns) % 4, ..self },
+        }
+    }
+
+    /// The image of a set of points.
+    #[inline(always)]
+    pub fn points(self, set: u32) -> u32 {
+        let [outer, middle, inner, _] = set.to_le_bytes().map(|square| {
+            let square = if self.mirrored { square.reverse_bits().rotate_left(1) } else { square };
+            square.rotate_left(2 * self.quarter_turns)
+        });
+        u32::from_le_bytes(match (self.inside_out, self.two_squares) {
+            (false, _) => [outer, middle, inner, 0],
+            (true, false) => [inner, middle, outer, 0],
+            (true, true) => [outer, inner, middle, 0],
+        })
+    }
+
+    pub fn turn(self, turn: Turn) -> Turn {
+        turn.map(|point| Point::first_of(self.points(point.bit())))
+    }
+
+    #[inline(always)]
+    pub fn position(self, position: Position) -> Position {
+        Position {
+            mover: position.mover.map(|set| self.points(set)),
+            opponent: position.opponent.map(|set| self.points(set)),
+        }
+    }
+
+    /// The one position that stands for all the images of `position`, and the way to it.
+    pub fn canonical(board: &Board, position: Position) -> (Position, Self) {
+        Self::all(board)
+            .map(|symmetry| (symmetry.position(position), symmetry))
+            .min_by_key(|(image, _)| (image.mover, image.opponent))
+            .expect("there are 16 symmetries")
+    }
+}

@@ -1,0 +1,109 @@
+//! One move together with its shot.
+
+use super::board::{ALL_POINTS, edge_ends};
+use super::point::Point;
+
+/// A placement, slide or flight, and the piece that it shoots, if any.
+///
+/// Written `d2`, `d2-d3` or `a1-a4xb2`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Turn(u32);
+
+/// Stands for "no point". Its bit lies outside the board, so masks need no branch.
+const NONE: u32 = 31;
+
+impl Turn {
+    /// Equal to no legal turn: what empty slots of buffers and tables hold.
+    pub(crate) const NULL: Self = Self(NONE << 16 | NONE << 8 | NONE);
+
+    /// Places a piece from the hand.
+    #[inline(always)]
+    pub const fn place(to: Point) -> Self {
+        Self(NONE << 16 | to.index() << 8 | NONE)
+    }
+
+    /// Slides or flies a piece.
+    #[inline(always)]
+    pub const fn shift(from: Point, to: Point) -> Self {
+        Self(from.index() << 16 | to.index() << 8 | NONE)
+    }
+
+    /// The slide along an edge, starting from the end that `pieces` holds.
+    #[inline(always)]
+    pub(crate) const fn along(edge: u32, pieces: u32) -> Self {
+        let ends = edge_ends(edge);
+        Self::shift(Point::first_of(ends & pieces), Point::first_of(ends & !pieces))
+    }
+
+    /// The same move, shooting the piece on `victim`.
+    #[inline(always)]
+    #[must_use]
+    pub const fn shooting(self, victim: Point) -> Self {
+        Self(self.0 & !0xff | victim.index())
+    }
+
+    /// The point that the piece leaves, or `None` for a placement.
+    #[inline(always)]
+    pub fn from(self) -> Option<Point> {
+        (self.0 >> 16 != NONE).then(|| Point::new(self.0 >> 16))
+    }
+
+    /// The point that the piece reaches.
+    #[inline(always)]
+    pub fn to(self) -> Point {
+        Point::new(self.0 >> 8 & 31)
+    }
+
+    /// The point of the piece that is shot.
+    #[inline(always)]
+    pub fn shot(self) -> Option<Point> {
+        (self.0 & 31 != NONE).then(|| Point::new(self.0 & 31))
+    }
+
+    /// [`Self::from`], [`Self::to`] and [`Self::shot`] as sets of at most one point.
+    #[inline(always)]
+    pub(crate) const fn bits(self) -> [u32; 3] {
+        const fn bit(index: u32) -> u32 {
+            1 << (index & 31) & ALL_POINTS
+        }
+        [bit(self.0 >> 16), bit(self.0 >> 8), bit(self.0)]
+    }
+
+    /// Whether it neither places nor shoots, so that the position before it can occur again.
+    #[inline(always)]
+    pub(crate) const fn is_quiet(self) -> bool {
+        self.0 >> 16 != NONE && self.0 & 31 == NONE
+    }
+
+    /// Orders turns by the numbers of their origin, target and victim, with "none" last.
+    #[inline(always)]
+    pub(crate) const fn number(self) -> u32 {
+        self.0
+    }
+
+    /// The turn in 15 bits, for tables.
+    #[inline(always)]
+    pub(crate) const fn pack(self) -> u16 {
+        (self.0 >> 6 & 0x7c00 | self.0 >> 3 & 0x3e0 | self.0 & 0x1f) as u16
+    }
+
+    #[inline(always)]
+    pub(crate) const fn unpack(packed: u16) -> Self {
+        let packed = packed as u32;
+        Self((packed & 0x7c00) << 6 | (packed & 0x3e0) << 3 | packed & 0x1f)
+    }
+
+    /// Whether an unpacked turn names only real points.
+    pub(crate) fn is_well_formed(self) -> bool {
+        let [shot, to, from, _] = self.0.to_le_bytes().map(u32::from);
+        to < 24 && [from, shot].iter().all(|&point| point < 24 || point == NONE)
+    }
+
+    /// The turn with each of its points replaced.
+    pub(crate) fn map(self, image: impl Fn(Point) -> Point) -> Self {
+        let to = image(self.to());
+        let moved = self.from().map_or(Self::place(to), |from| Self::shift(image(from), to));
+        self.shot().map_or(moved, |victim| moved.shooting(image(victim)))
+    }
+}

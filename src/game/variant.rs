@@ -1,0 +1,111 @@
+//! The named games of the family.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::board::{ALL_POINTS, Board, MIDPOINTS};
+use super::position::Position;
+use super::rules::{FullBoard, Protection, Rules};
+use crate::error::{Error, Result};
+use crate::input::{Settings, split_spec, unknown};
+
+const PLAIN: Board = Board { points: ALL_POINTS, move_spokes: MIDPOINTS, mill_spokes: MIDPOINTS };
+const DIAGONAL: Board = Board { move_spokes: ALL_POINTS, mill_spokes: ALL_POINTS, ..PLAIN };
+const MOVES_ONLY: Board = Board { move_spokes: ALL_POINTS, ..PLAIN };
+const TWO_SQUARES: Board = Board { points: 0xff_ff00, ..PLAIN };
+
+const NINE: Rules = Rules {
+    board: PLAIN,
+    pieces: 9,
+    fly_at: 3,
+    protection: Protection::UnlessAll,
+    full_board: FullBoard::Draw,
+    slide_early: false,
+    ban_return: false,
+    repetition: true,
+    three_piece_limit: 20,
+    quiet_limit: 0,
+    turn_limit: 1000,
+};
+const TWELVE: Rules = Rules { board: DIAGONAL, pieces: 12, ..NINE };
+const TRIODI: Rules = Rules { protection: Protection::None, fly_at: 0, ..NINE };
+
+static FAMILY: [(&str, Rules); 13] = [
+    ("morabaraba", TWELVE),
+    ("nine-mens-morris", NINE),
+    ("twelve-mens-morris", TWELVE),
+    ("tsoro-yemutwelve", TWELVE),
+    ("mlabalaba", Rules { protection: Protection::Always, ..TWELVE }),
+    ("morabaraba-gar", Rules { ban_return: true, ..TWELVE }),
+    ("lasker-morris", Rules { pieces: 10, slide_early: true, ..NINE }),
+    ("la-chascona", Rules { fly_at: 0, ..NINE }),
+    ("triodi", TRIODI),
+    ("triodi-diagonal", Rules { board: DIAGONAL, ..TRIODI }),
+    ("marelle-triple", Rules { board: MOVES_ONLY, fly_at: 4, ..TRIODI }),
+    ("six-mens-morris", Rules { board: TWO_SQUARES, pieces: 6, fly_at: 0, ..NINE }),
+    ("five-mens-morris", Rules { board: TWO_SQUARES, pieces: 5, fly_at: 0, ..NINE }),
+];
+
+/// A mill game: a name with optional overrides of its rules.
+///
+/// ```
+/// let variant: millstat::Variant = "Morabaraba: pieces=9, fly_at=3".parse()?;
+/// assert_eq!(variant.to_string(), "morabaraba:pieces=9");
+/// assert_eq!(variant.perft(variant.start(), 2), 24 * 23);
+/// # Ok::<(), millstat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    base: &'static (&'static str, Rules),
+    pub(crate) rules: Rules,
+}
+
+impl Variant {
+    /// Every named variant.
+    pub(crate) fn family() -> impl Iterator<Item = Self> {
+        FAMILY.iter().map(|base| Self { base, rules: base.1 })
+    }
+
+    /// The position before the first turn.
+    pub fn start(&self) -> Position {
+        self.rules.start()
+    }
+
+    /// Reads `start`, or a position such as `a1,d2/b4/10,11/second`, and checks that it fits.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        self.rules.parse_position(text)
+    }
+
+    /// The number of sequences of `depth` turns, stopping at endings that a position shows.
+    pub fn perft(&self, position: Position, depth: u32) -> u64 {
+        self.rules.perft(position, depth)
+    }
+}
+
+impl Default for Variant {
+    /// Morabaraba.
+    fn default() -> Self {
+        Self { base: &FAMILY[0], rules: FAMILY[0].1 }
+    }
+}
+
+impl FromStr for Variant {
+    type Err = Error;
+
+    fn from_str(spec: &str) -> Result<Self> {
+        let (name, options) = split_spec(spec)?;
+        let mut variant = Self::family()
+            .find(|variant| variant.base.0.eq_ignore_ascii_case(name))
+            .ok_or_else(|| unknown("variant", name, FAMILY.iter().map(|base| base.0)))?;
+        for (key, value) in options {
+            variant.rules.set(&key, value)?;
+        }
+        Ok(variant)
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.rules.spell(self.base.0, &self.base.1, &[]))
+    }
+}

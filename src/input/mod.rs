@@ -1,0 +1,11 @@
+//! Reading what people type and save, with messages that say what would be right.
+
+pub mod file;
+mod setting;
+pub mod sheet;
+mod value;
+
+pub(crate) use setting::setting;
+pub use setting::{Setting, Settings, split_spec};
+pub(crate) use value::serde_by_name;
+pub use value::{Named, boolean, choose, number, quoted, unknown, whole};
