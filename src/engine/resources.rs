@@ -1,0 +1,42 @@
+//! What the engines of one run share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::cpu::Cpu;
+use super::minimax::AnswerCache;
+
+/// The instruction set, the cache of answers, and the flag that calls every search off.
+#[derive(Clone)]
+pub struct Resources {
+    pub cpu: Cpu,
+    pub answers: Arc<AnswerCache>,
+    halted: Arc<AtomicBool>,
+}
+
+impl Resources {
+    pub fn new(cpu: Cpu) -> Self {
+        Self { cpu, answers: Arc::default(), halted: Arc::default() }
+    }
+
+    /// The same resources, with a flag of their own.
+    pub fn halted_apart(&self) -> Self {
+        Self { halted: Arc::default(), ..self.clone() }
+    }
+
+    /// Makes searches return at once. What they return from then on is legal but meaningless.
+    pub fn halt(&self) {
+        self.halted.store(true, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn is_halted(&self) -> bool {
+        self.halted.load(Ordering::Relaxed)
+    }
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        Self::new(Cpu::fastest())
+    }
+}
