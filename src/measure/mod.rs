@@ -1,0 +1,11 @@
+//! What is kept of a game, what is measured on it, and the tallies of a cell.
+
+mod metric;
+mod record;
+mod stop;
+mod tally;
+
+pub use metric::Metric;
+pub use record::{Kind, Record};
+pub use stop::{StopRule, Stopped, Watch};
+pub use tally::{Counter, Tally};

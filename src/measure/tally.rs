@@ -1,0 +1,137 @@
+//! The integer counts of one cell, from which every metric follows.
+
+use rustc_hash::FxHashMap;
+
+use super::metric::Metric;
+use super::record::{Kind, Record};
+use crate::game::Side;
+use crate::stats::{
+    Design, Distinct, DistinctCount, Estimate, Inference, Moments, Pentanomial, Sample, elo,
+};
+
+const MEANS: [Metric; 2] = [Metric::Turns, Metric::FirstMillTurn];
+
+/// A cell's pairs, dealt into groups by their number. With a list of openings a group is one
+/// opening; otherwise groups serve to compare cells on the same openings in bounded memory.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub design: Design,
+    pub games: u64,
+    /// `None` while counting, and where the turns are not known.
+    pub distinct: Option<DistinctCount>,
+    groups: u64,
+    /// How often each kind of pair came up in each group. A lone game has no second kind.
+    kinds: FxHashMap<(u32, [Option<Kind>; 2]), u64>,
+    /// The sums for `MEANS`, for each group that has been reached.
+    means: Vec<[Moments; 2]>,
+}
+
+/// A tally being filled.
+pub struct Counter {
+    pub tally: Tally,
+    fingerprints: Option<Distinct>,
+}
+
+impl Counter {
+    pub fn new(design: Design, groups: u64) -> Self {
+        let (kinds, means) = Default::default();
+        let tally = Tally { design, games: 0, distinct: None, groups, kinds, means };
+        Self { tally, fingerprints: Some(Distinct::default()) }
+    }
+
+    /// Adds the games of a pair, or one game that has no partner.
+    pub fn add(&mut self, pair: u64, games: &[Record]) {
+        let tally = &mut self.tally;
+        let group = (pair % tally.groups) as usize;
+        let kinds = [0, 1].map(|index| games.get(index).map(|game| game.kind));
+        *tally.kinds.entry((group as u32, kinds)).or_default() += 1;
+        if tally.means.len() <= group {
+            tally.means.resize(group + 1, Default::default());
+        }
+        for (metric, sums) in MEANS.iter().zip(&mut tally.means[group]) {
+            let (x, m) = metric.observe(games);
+            sums.add(x, m, 1);
+        }
+        tally.games += games.len() as u64;
+        for game in games {
+            match (&mut self.fingerprints, game.fingerprint) {
+                (Some(seen), Some(fingerprint)) => seen.insert(fingerprint),
+                (seen, _) => *seen = None,
+            }
+        }
+    }
+
+    pub fn finish(self) -> Tally {
+        let distinct = self.fingerprints.map(|seen| seen.count(self.tally.games));
+        Tally { distinct, ..self.tally }
+    }
+}
+
+impl Tally {
+    pub fn sample(&self, metric: Metric) -> Sample {
+        let mut groups = vec![Moments::default(); self.means.len()];
+        if let Some(index) = MEANS.iter().position(|mean| *mean == metric) {
+            groups = self.means.iter().map(|sums| sums[index]).collect();
+        } else {
+            for (&(group, kinds), &times) in &self.kinds {
+                let (x, m) = metric.observe_kinds(kinds.into_iter().flatten());
+                groups[group as usize].add(x, m, times);
+            }
+        }
+        Sample { quantity: metric.quantity(), design: self.design, groups }
+    }
+
+    pub fn estimate(&self, metric: Metric, inference: Inference) -> Estimate {
+        let estimate = self.sample(metric).estimate(inference);
+        match metric {
+            Metric::Elo => estimate.map(elo),
+            Metric::NormalizedElo => self.pentanomial().normalized_elo(estimate),
+            _ => estimate,
+        }
+    }
+
+    /// The top of a metric's ratio: for a rate, the games that it counts.
+    pub fn count(&self, metric: Metric) -> u64 {
+        self.sample(metric).groups.iter().map(|group| group.x).sum()
+    }
+
+    /// Whether a metric belongs in the summary: someone else's file may give only results.
+    pub fn shows(&self, metric: Metric) -> bool {
+        match metric {
+            Metric::Ending(_) | Metric::Turns => {
+                self.sample(metric).groups.iter().any(|group| group.units > 0)
+            }
+            Metric::FirstMillTurn | Metric::FirstShooterWin => self.distinct.is_some(),
+            _ => true,
+        }
+    }
+
+    /// The scores of engine `a` in whole pairs.
+    pub fn pentanomial(&self) -> Pentanomial {
+        let mut counts = Pentanomial::default();
+        for (&(_, kinds), times) in &self.kinds {
+            if let (points, 4) = Metric::AScore.observe_kinds(kinds.into_iter().flatten()) {
+                counts.0[points as usize] += times;
+            }
+        }
+        counts
+    }
+
+    /// First's wins, the draws and second's wins in each group, with `a` on this side.
+    pub fn results_by_group(&self, a_side: Side) -> Vec<[u64; 3]> {
+        let mut groups = vec![[0; 3]; self.means.len()];
+        for (&(group, kinds), times) in &self.kinds {
+            for kind in kinds.into_iter().flatten().filter(|kind| kind.a_side == a_side) {
+                groups[group as usize][kind.points(Side::Second) as usize] += times;
+            }
+        }
+        groups
+    }
+
+    /// The wins, draws and losses of `a` on this side.
+    pub fn a_results(&self, side: Side) -> [u64; 3] {
+        let groups = self.results_by_group(side);
+        let [first, draws, second] = [0, 1, 2].map(|i| groups.iter().map(|group| group[i]).sum());
+        if side == Side::First { [first, draws, second] } else { [second, draws, first] }
+    }
+}

@@ -1,0 +1,96 @@
+//! Weighted sums of estimates, such as the difference between two cells.
+
+use super::estimate::{Estimate, Method};
+use super::interval::{Confidence, Interval};
+use super::sample::{Design, Sample};
+
+/// One estimate in a sum, and the sample that it came from.
+pub struct Term {
+    pub weight: f64,
+    pub estimate: Estimate,
+    pub sample: Sample,
+}
+
+impl Term {
+    /// The term for the estimate's distance from `centre`.
+    pub fn distance_from(mut self, centre: f64) -> Self {
+        let estimate = &mut self.estimate;
+        estimate.interval = estimate.interval.map(|interval| {
+            let [a, b] = [interval.low, interval.high].map(|end| (end - centre).abs());
+            Interval { low: if interval.contains(centre) { 0.0 } else { a.min(b) }, high: a.max(b) }
+        });
+        estimate.value = estimate.value.map(|value| (value - centre).abs());
+        // Folding can turn the correlation between terms around, so none is assumed.
+        self.sample.groups.clear();
+        self
+    }
+}
+
+/// The sum of the terms, with an interval by the method of variance estimates recovery (MOVER;
+/// Zou and Donner 2008), which keeps each term's skew and so is sound near 0% and 100%.
+pub fn combine(terms: &[Term], confidence: Confidence) -> Estimate {
+    let value = terms.iter().map(|term| Some(term.weight * term.estimate.value?)).sum();
+    let value = Option::filter(value, |value: &f64| !value.is_nan());
+    let random = || terms.iter().filter(|term| term.estimate.method != Method::Deterministic);
+    let correlation = variance_ratio(terms, confidence);
+
+    let interval = || {
+        let (mut below, mut above) = (0.0, 0.0);
+        for Term { weight, estimate, .. } in random() {
+            let (value, interval) = (estimate.value?, estimate.interval?);
+            let [down, up] = [interval.low, interval.high].map(|end| weight * (end - value));
+            below += down.min(up).powi(2);
+            above += down.max(up).powi(2);
+        }
+        let reach = |squares: f64| (squares * correlation.unwrap_or(1.0)).sqrt();
+        let value = value.filter(|value| value.is_finite())?;
+        Some(Interval { low: value - reach(below), high: value + reach(above) })
+    };
+    let (interval, method) = match (interval(), correlation) {
+        _ if random().next().is_none() => (None, Method::Deterministic),
+        (None, _) => (None, Method::None),
+        (interval, Some(_)) => (interval, Method::MoverPaired),
+        (interval, None) => (interval, Method::MoverIndependent),
+    };
+    Estimate {
+        value,
+        interval,
+        count: None,
+        total: terms.iter().map(|term| term.estimate.total).sum(),
+        effective: terms.iter().map(|term| term.estimate.effective).fold(f64::MAX, f64::min),
+        method,
+    }
+}
+
+/// The variance of the sum taken group by group, over what it would be were the terms
+/// independent. `None` unless the terms' groups hold the same openings.
+fn variance_ratio(terms: &[Term], confidence: Confidence) -> Option<f64> {
+    let groups = terms.first()?.sample.groups.len();
+    let shares_openings = |term: &Term| {
+        matches!(term.sample.design, Design::Paired | Design::Clustered)
+            && term.sample.groups.len() == groups
+    };
+    if groups < 2 || !terms.iter().all(shares_openings) {
+        return None;
+    }
+    let (mut together, mut apart) = (vec![0.0; groups], 0.0);
+    for Term { weight, sample, estimate } in terms {
+        let (x, m) = sample.groups.iter().fold((0, 0), |(x, m), group| (x + group.x, m + group.m));
+        let (ratio, m) = (x as f64 / m as f64, m as f64);
+        // The estimate may be on another scale than the ratio, such as Elo.
+        let residuals = || sample.groups.iter().map(|g| (g.x as f64 - ratio * g.m as f64) / m);
+        let error = residuals().map(|residual| residual * residual).sum::<f64>().sqrt();
+        let scale = weight * estimate.interval?.half_width();
+        apart += scale * scale;
+        if error == 0.0 || !error.is_finite() || !scale.is_finite() {
+            return None;
+        }
+        for (sum, residual) in together.iter_mut().zip(residuals()) {
+            *sum += scale * residual / error;
+        }
+    }
+    let ratio = together.iter().map(|sum| sum * sum).sum::<f64>() / apart;
+    // Terms that have agreed in every group so far may yet differ in a rare one.
+    let played = terms[0].sample.groups.iter().filter(|group| group.units > 0).count();
+    Some(ratio.max((ratio + confidence.z().powi(2) / played as f64).min(1.0)))
+}

@@ -1,0 +1,77 @@
+//! A measured value with its uncertainty.
+
+use super::interval::Interval;
+use crate::input::Named;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// `None` where it is undefined, such as a share of no games.
+    pub value: Option<f64>,
+    pub interval: Option<Interval>,
+    /// The top of the ratio, where the value is one.
+    pub count: Option<f64>,
+    /// The observations behind it.
+    pub total: u64,
+    /// How many independent observations they are worth.
+    pub effective: f64,
+    pub method: Method,
+}
+
+impl Estimate {
+    /// A share or a score, seen from the other side.
+    pub fn complement(self) -> Self {
+        let (value, interval) =
+            (self.value.map(|v| 1.0 - v), self.interval.map(Interval::complement));
+        Self { value, interval, count: None, ..self }
+    }
+
+    /// The estimate of an increasing function of the value.
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|interval| interval.map(&function));
+        Self { value: self.value.map(function), interval, count: None, ..self }
+    }
+}
+
+/// How an interval was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// There are too few observations for one.
+    None,
+    Deterministic,
+    Wilson,
+    WilsonPairs,
+    WilsonClusters,
+    WilsonStrata,
+    ClopperPearson,
+    ClopperPearsonEffective,
+    StudentPairs,
+    StudentClusters,
+    StudentStrata,
+    BetaBinomialSequence,
+    NormalSequence,
+    Delta,
+    MoverPaired,
+    MoverIndependent,
+}
+
+impl Named for Method {
+    const KIND: &'static str = "method";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("none", Self::None),
+        ("deterministic", Self::Deterministic),
+        ("wilson", Self::Wilson),
+        ("wilson-pairs", Self::WilsonPairs),
+        ("wilson-clusters", Self::WilsonClusters),
+        ("wilson-strata", Self::WilsonStrata),
+        ("clopper-pearson", Self::ClopperPearson),
+        ("clopper-pearson-effective", Self::ClopperPearsonEffective),
+        ("student-t", Self::StudentPairs),
+        ("student-t-clusters", Self::StudentClusters),
+        ("student-t-strata", Self::StudentStrata),
+        ("beta-binomial-sequence", Self::BetaBinomialSequence),
+        ("normal-sequence", Self::NormalSequence),
+        ("delta", Self::Delta),
+        ("mover-paired", Self::MoverPaired),
+        ("mover-independent", Self::MoverIndependent),
+    ];
+}

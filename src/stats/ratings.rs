@@ -1,0 +1,121 @@
+//! Ratings from one joint fit: Bradley–Terry with Davidson's draws and a first-move term.
+//!
+//! With `d` the first player's rating, less the second's, plus the value of moving first, the
+//! odds of first winning, a draw and second winning are `exp(d/2) : exp(draws) : exp(-d/2)`.
+
+use std::f64::consts::LN_10;
+
+use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
+
+use super::interval::{Confidence, Interval, normal_quantile};
+use crate::dice::{Dice, Key};
+
+const ELO_PER_UNIT: f64 = 400.0 / LN_10;
+
+/// The games of one player moving first against another.
+pub struct Meeting {
+    pub first: usize,
+    pub second: usize,
+    /// First's wins, the draws and second's wins, in each group. A group holds the same openings
+    /// in every meeting, so the bootstrap draws it for all of them at once.
+    pub groups: Vec<[u64; 3]>,
+}
+
+pub struct League {
+    pub players: usize,
+    pub meetings: Vec<Meeting>,
+    /// The player whose rating is zero. With none, the ratings average zero.
+    pub anchor: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rating {
+    pub elo: f64,
+    pub interval: Interval,
+}
+
+impl League {
+    /// Each player's rating and then the value of the first move, with percentile intervals.
+    pub fn rate(&self, resamples: u64, key: Key, confidence: Confidence) -> Vec<Rating> {
+        let groups = self.meetings.iter().map(|meeting| meeting.groups.len()).max().unwrap_or(0);
+        let was_played = |&group: &usize| {
+            self.meetings.iter().any(|m| m.groups.get(group).is_some_and(|games| *games != [0; 3]))
+        };
+        let played: Vec<usize> = (0..groups).filter(was_played).collect();
+        let start = DVector::zeros(self.players + 2);
+        let fit = self.fit(&self.counts(&vec![1; groups], || 0.5), start);
+
+        let resample = |mut dice: Dice| {
+            let mut times = vec![0; groups];
+            played.iter().for_each(|_| times[*dice.pick(&played)] += 1);
+            // The prior's half games are drawn too, from a Gamma(½), so that a player who has
+            // never lost gets an interval that is open-ended in effect, not one of no width.
+            let counts = self.counts(&times, || normal_quantile(dice.uniform()).powi(2) / 2.0);
+            self.elos(&self.fit(&counts, fit.clone()))
+        };
+        let fits: Vec<_> =
+            (0..resamples).into_par_iter().map(|i| resample(key.stream(i))).collect();
+        let rating = |(index, elo): (usize, f64)| {
+            let mut spread: Vec<f64> = fits.iter().map(|fit| fit[index]).collect();
+            spread.sort_by(f64::total_cmp);
+            let cut = (confidence.tail() * resamples as f64) as usize;
+            let (low, high) = (spread[cut], spread[spread.len() - 1 - cut]);
+            Rating { elo, interval: Interval { low: low.min(elo), high: high.max(elo) } }
+        };
+        self.elos(&fit).into_iter().enumerate().map(rating).collect()
+    }
+
+    /// Each meeting's results with each group taken so many `times`, plus a weak prior that
+    /// keeps the fit finite: about one win, one draw and one loss for each player.
+    fn counts(&self, times: &[u64], mut prior: impl FnMut() -> f64) -> Vec<[f64; 3]> {
+        let share = self.players as f64 / self.meetings.len() as f64;
+        let count = |meeting: &Meeting| {
+            std::array::from_fn(|result| {
+                let games = meeting.groups.iter().zip(times).map(|(games, n)| games[result] * n);
+                games.sum::<u64>() as f64 + share * prior()
+            })
+        };
+        self.meetings.iter().map(count).collect()
+    }
+
+    /// Newton's method over the ratings, the first move and the draw term, in that order.
+    fn fit(&self, counts: &[[f64; 3]], mut fit: DVector<f64>) -> DVector<f64> {
+        let (first_move, draws, size) = (self.players, self.players + 1, self.players + 2);
+        for _ in 0..200 {
+            // A slight pull towards zero fixes the level, which the games leave free.
+            let (mut slope, mut curve) = (&fit * -1e-6, DMatrix::identity(size, size) * 1e-6);
+            for (meeting, [wins, drawn, losses]) in self.meetings.iter().zip(counts) {
+                let lead = (fit[meeting.first] - fit[meeting.second] + fit[first_move]) / 2.0;
+                let odds = [lead.exp(), fit[draws].exp(), (-lead).exp()];
+                let [win, draw, loss] = odds.map(|odd| odd / odds.iter().sum::<f64>());
+                let (games, edge) = (wins + drawn + losses, win - loss);
+                let parts = [(meeting.first, 0.5), (meeting.second, -0.5), (first_move, 0.5)];
+                for (i, sign) in parts {
+                    slope[i] += sign * (wins - losses - games * edge);
+                    for (j, other_sign) in parts {
+                        curve[(i, j)] += sign * other_sign * games * (win + loss - edge * edge);
+                    }
+                    curve[(i, draws)] -= sign * games * edge * draw;
+                    curve[(draws, i)] -= sign * games * edge * draw;
+                }
+                slope[draws] += drawn - games * draw;
+                curve[(draws, draws)] += games * draw * (1.0 - draw);
+            }
+            let Some(step) = curve.lu().solve(&slope) else { break };
+            // A long step could overshoot where the likelihood is flat.
+            fit += &step / step.amax().max(1.0);
+            if step.amax() < 1e-7 {
+                break;
+            }
+        }
+        fit
+    }
+
+    fn elos(&self, fit: &DVector<f64>) -> Vec<f64> {
+        let ratings = fit.rows(0, self.players);
+        let zero = self.anchor.map_or(ratings.mean(), |anchor| ratings[anchor]);
+        let units = ratings.iter().map(|rating| rating - zero).chain([fit[self.players]]);
+        units.map(|unit| unit * ELO_PER_UNIT).collect()
+    }
+}

@@ -1,0 +1,187 @@
+//! From tallies and the way they were sampled to an estimate with the right interval.
+
+use serde::{Deserialize, Serialize};
+
+use super::estimate::{Estimate, Method};
+use super::interval::{Confidence, Interval};
+use super::moments::Moments;
+use super::{binomial, sequence};
+use crate::input::Named;
+
+/// Where a sample's randomness comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Design {
+    /// There is none.
+    Deterministic,
+    /// Every observation is independent of the others.
+    Independent,
+    /// The pairs are independent, but the two observations of a pair are not.
+    Paired,
+    /// The groups are a sample of all groups.
+    Clustered,
+    /// The groups are fixed, and only the pairs within them are random.
+    Stratified,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// Each observation adds 0 or 1 to `x`, and 1 to `m`.
+    Rate,
+    /// Each observation adds 0, 1 or 2 half points to `x`, and 2 to `m`.
+    Score,
+    /// Each observation adds its size to `x`, and 1 to `m`.
+    Mean,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RateInterval {
+    #[default]
+    Wilson,
+    ClopperPearson,
+}
+
+impl Named for RateInterval {
+    const KIND: &'static str = "interval";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("wilson", Self::Wilson), ("clopper-pearson", Self::ClopperPearson)];
+}
+
+/// What is asked of an interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inference {
+    pub confidence: Confidence,
+    pub interval: RateInterval,
+    /// The data decided when to stop, so the interval must hold at every moment.
+    pub sequential: bool,
+}
+
+/// Tallies of one quantity, by group. Only clusters and strata need more than one group.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub quantity: Quantity,
+    pub design: Design,
+    pub groups: Vec<Moments>,
+}
+
+/// The variance of a ratio, and the independent units that it was estimated from.
+struct Spread {
+    variance: f64,
+    units: Moments,
+}
+
+impl Sample {
+    pub fn estimate(&self, inference: Inference) -> Estimate {
+        let all: Moments = self.groups.iter().copied().sum();
+        let per_observation = if self.quantity == Quantity::Score { 2 } else { 1 };
+        let total = all.m / per_observation;
+        let mut estimate = Estimate {
+            value: (total > 0).then(|| all.ratio()),
+            interval: None,
+            count: Some(all.x as f64 / per_observation as f64),
+            total,
+            effective: total.min(1) as f64,
+            method: Method::None,
+        };
+        if self.design == Design::Deterministic {
+            estimate.method = Method::Deterministic;
+        } else if total > 0 && self.quantity == Quantity::Mean {
+            self.bound_mean(all, inference, &mut estimate);
+        } else if total > 0 {
+            self.bound_share(all, inference, &mut estimate);
+        }
+        estimate
+    }
+
+    fn spread(&self, all: Moments) -> Spread {
+        let unbiased = |of: &Moments| of.scatter() * of.units as f64 / (of.units.max(2) - 1) as f64;
+        let played = || self.groups.iter().filter(|group| group.units > 0);
+        let (scatter, units) = match self.design {
+            Design::Clustered => {
+                let mut clusters = Moments::default();
+                played().for_each(|group| clusters.add(group.x, group.m, 1));
+                (unbiased(&clusters), clusters)
+            }
+            // One pair cannot show the variance in its stratum. That between all pairs bounds it.
+            Design::Stratified if played().all(|group| group.units > 1) => {
+                (played().map(unbiased).sum(), all)
+            }
+            _ if self.quantity == Quantity::Mean => (unbiased(&all), all),
+            _ => (all.scatter(), all),
+        };
+        Spread { variance: scatter / (all.m as f64).powi(2), units }
+    }
+
+    fn bound_share(&self, all: Moments, inference: Inference, estimate: &mut Estimate) {
+        let (share, confidence) = (all.ratio(), inference.confidence);
+        let independent = self.design == Design::Independent && self.quantity == Quantity::Rate;
+        let observations = estimate.total as f64;
+        let size = match self.design {
+            _ if independent => observations,
+            Design::Independent => {
+                self.effective_size(all, observations, confidence).max(observations)
+            }
+            _ => self.effective_size(all, observations, confidence),
+        };
+        let (interval, method) = match inference.interval {
+            _ if inference.sequential => {
+                (sequence::for_rate(share, size, confidence), Method::BetaBinomialSequence)
+            }
+            RateInterval::ClopperPearson => (
+                binomial::clopper_pearson(share, size, confidence),
+                if independent { Method::ClopperPearson } else { Method::ClopperPearsonEffective },
+            ),
+            RateInterval::Wilson => (
+                binomial::wilson(share, size, confidence),
+                match self.design {
+                    _ if independent => Method::Wilson,
+                    Design::Clustered => Method::WilsonClusters,
+                    Design::Stratified => Method::WilsonStrata,
+                    _ => Method::WilsonPairs,
+                },
+            ),
+        };
+        (estimate.interval, estimate.effective, estimate.method) = (Some(interval), size, method);
+    }
+
+    /// The number of independent yes-or-no trials whose share would vary as much as this one.
+    fn effective_size(&self, all: Moments, observations: f64, confidence: Confidence) -> f64 {
+        let Spread { mut variance, units } = self.spread(all);
+        let (share, z, fewest) = (all.ratio(), confidence.z(), units.equal_units());
+        let binomial = share * (1.0 - share);
+        if binomial == 0.0 || variance == 0.0 && self.quantity == Quantity::Rate {
+            return fewest;
+        }
+        if self.design == Design::Clustered {
+            // Few clusters give a rough variance, which Student's quantile allows for.
+            variance *= (confidence.t((units.units.max(2) - 1) as f64) / z).powi(2);
+        }
+        // When nearly all units end alike, a rare other kind may not have shown yet. So a size
+        // beyond the observations' own is granted only as if z² such units had been seen too.
+        let unseen = (z * share.max(1.0 - share) / fewest).powi(2);
+        let plain = if variance > 0.0 { (binomial / variance).min(observations) } else { 0.0 };
+        plain.max(binomial / (variance + unseen)).max(fewest)
+    }
+
+    fn bound_mean(&self, all: Moments, inference: Inference, estimate: &mut Estimate) {
+        let Spread { variance, units } = self.spread(all);
+        estimate.effective = units.units as f64;
+        if units.units < 2 {
+            return;
+        }
+        let confidence = inference.confidence;
+        let mut quantile = confidence.t(estimate.effective - 1.0);
+        estimate.method = match self.design {
+            _ if inference.sequential => Method::NormalSequence,
+            Design::Clustered => Method::StudentClusters,
+            Design::Stratified => Method::StudentStrata,
+            _ => Method::StudentPairs,
+        };
+        if inference.sequential {
+            quantile *= sequence::critical_value(estimate.effective, confidence) / confidence.z();
+        }
+        let interval = Interval::around(all.ratio(), quantile * variance.sqrt());
+        estimate.interval = Some(interval.map(|end| end.max(0.0)));
+    }
+}
