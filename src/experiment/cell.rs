@@ -1,0 +1,64 @@
+//! One combination of settings, played as side-swapped pairs.
+
+use super::openings::Opening;
+use super::plan::CellInfo;
+use crate::dice::short_hash;
+use crate::engine::EngineSpec;
+use crate::game::Variant;
+use crate::stats::Design;
+
+#[derive(Clone)]
+pub struct Cell {
+    pub variant: Variant,
+    pub a: EngineSpec,
+    pub b: EngineSpec,
+    pub opening: Opening,
+    /// Turns played by `random` after the fixed opening.
+    pub opening_turns: u32,
+}
+
+impl Cell {
+    /// The text that the cell's name and its games' random streams are hashes of.
+    /// Changing it would change every seeded game.
+    pub fn canonical(&self) -> String {
+        let Self { variant, a, b, opening, opening_turns } = self;
+        format!("variant={variant};a={a};b={b};opening={opening};opening_turns={opening_turns}")
+    }
+
+    pub fn info(&self, games: u64, axes: Vec<String>) -> CellInfo {
+        let openings = self.opening.list().map(|list| list.len());
+        let repeats = self.engines_are_deterministic() && self.opening_turns == 0;
+        CellInfo {
+            cell: short_hash(&self.canonical()),
+            variant: self.variant.to_string(),
+            a: self.a.to_string(),
+            b: self.b.to_string(),
+            a_depth: self.a.depth(),
+            b_depth: self.b.depth(),
+            opening_turns: Some(self.opening_turns),
+            opening: self.opening.to_string(),
+            openings,
+            axes,
+            design: self.design(games / 2),
+            exhausted_after: repeats.then_some(openings.unwrap_or(1)),
+        }
+    }
+
+    fn engines_are_deterministic(&self) -> bool {
+        self.a.is_deterministic() && self.b.is_deterministic()
+    }
+
+    fn design(&self, pairs: u64) -> Design {
+        let list = self.opening.list();
+        let pairs_share_chance = self.opening_turns > 0 || list.is_some_and(|list| list.reduced);
+        let is_random = pairs_share_chance || !self.engines_are_deterministic();
+        match list.filter(|list| list.len() > 1) {
+            // A list that is not played through is a sample even of itself.
+            Some(list) if list.is_sample || pairs < list.len() => Design::Clustered,
+            _ if !is_random => Design::Deterministic,
+            Some(_) => Design::Stratified,
+            None if pairs_share_chance => Design::Paired,
+            None => Design::Independent,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! An experiment as plain data with every default filled in: what the manifest stores, and all
+//! that is needed to turn games into tables.
+
+use serde::{Deserialize, Serialize};
+
+use super::questions::{Claim, Contrast};
+use crate::error::{Result, bad_input};
+use crate::measure::StopRule;
+use crate::stats::{Confidence, Design, Inference};
+
+/// Pairs on random openings are dealt into this many groups where cells are to be compared.
+const COMPARISON_GROUPS: u64 = 256;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub name: String,
+    pub description: String,
+    pub seed: u64,
+    /// For each cell; a cap where there is a stopping rule.
+    pub games: u64,
+    #[serde(flatten)]
+    pub inference: Inference,
+    pub stop: Option<StopRule>,
+    pub branching: bool,
+    pub ratings: Option<Ratings>,
+    pub claims: Vec<Claim>,
+    pub contrasts: Vec<Contrast>,
+    /// The axes that have no column of their own among the fixed ones.
+    pub axes: Vec<String>,
+    pub cells: Vec<CellInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ratings {
+    /// The engine rated zero. With none, the ratings average zero.
+    pub anchor: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CellInfo {
+    pub cell: String,
+    pub variant: String,
+    pub a: String,
+    pub b: String,
+    pub a_depth: Option<u32>,
+    pub b_depth: Option<u32>,
+    /// `None` for games from a file that does not tell.
+    pub opening_turns: Option<u32>,
+    /// The fixed first turns, or the name that a list has by its content.
+    pub opening: String,
+    /// The length of the list of openings, if there is one.
+    pub openings: Option<u64>,
+    /// The values of the plan's `axes`.
+    pub axes: Vec<String>,
+    pub design: Design,
+    /// The number of pairs after which the games can only repeat, if there is one.
+    pub exhausted_after: Option<u64>,
+}
+
+impl Plan {
+    /// Checks what the rest of the program relies on, in a plan that was read from a file.
+    pub fn check(&self) -> Result<()> {
+        let measurements = self.claims.iter().map(|claim| &claim.measurement);
+        let mut measurements = measurements.chain(self.contrasts.iter().map(|c| &c.measurement));
+        let fits = |cell: &CellInfo| cell.axes.len() == self.axes.len() && cell.openings != Some(0);
+        let is_sound = self.cells.iter().all(fits)
+            && self.inference.confidence.level().to_string().parse::<Confidence>().is_ok()
+            && measurements.all(|m| {
+                !m.cells.is_empty() && m.cells.iter().chain(&m.minus).all(|&i| i < self.cells.len())
+            });
+        if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
+    }
+
+    /// The name, with nothing in it that means something to a file system.
+    pub fn file_name(&self) -> String {
+        let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+        let name: String = self.name.chars().take(50).map(safe).collect();
+        Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("experiment").into()
+    }
+
+    /// The number of groups that a cell's pairs are tallied in.
+    pub fn groups(&self, cell: &CellInfo) -> u64 {
+        let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
+        let is_compared = !self.contrasts.is_empty() || self.claims.iter().any(combines);
+        let needs_groups = self.ratings.is_some() || is_compared && cell.design == Design::Paired;
+        cell.openings.unwrap_or(if needs_groups { COMPARISON_GROUPS } else { 1 })
+    }
+}
+
+impl CellInfo {
+    /// The cell as a message names it.
+    pub fn describe(&self) -> String {
+        let mut text = format!("{} against {}", self.a, self.b);
+        if !self.variant.is_empty() {
+            text += &format!(" in {}", self.variant);
+        }
+        if !self.opening.is_empty() {
+            text += &format!(", opening {}", self.opening);
+        }
+        match self.opening_turns {
+            Some(1) => text + ", 1 opening turn",
+            Some(turns @ 2..) => text + &format!(", {turns} opening turns"),
+            _ => text,
+        }
+    }
+}

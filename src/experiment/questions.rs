@@ -1,0 +1,150 @@
+//! The claims and contrasts that an experiment file asks about its cells.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::axes::Grid;
+use super::fields::Fields;
+use crate::error::{Result, bad_input};
+use crate::input::{Named, boolean, number, quoted, whole};
+use crate::measure::Metric;
+
+const MEASUREMENT_KEYS: [&str; 5] = ["name", "metric", "cells", "minus", "distance_from"];
+const CLAIM_KEYS: [&str; 7] =
+    ["text", "published", "published_n", "above", "below", "each", "engine_dependent"];
+/// The sample size of a claim that gives none.
+const DEFAULT_PUBLISHED_N: u64 = 200;
+
+/// A metric's mean over some cells, less its mean over others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    pub metric: Metric,
+    /// Indices into the plan's cells.
+    pub cells: Vec<usize>,
+    pub minus: Vec<usize>,
+    /// Each cell counts by its distance from this value.
+    pub distance_from: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub name: String,
+    #[serde(flatten)]
+    pub measurement: Measurement,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub name: String,
+    pub text: String,
+    #[serde(flatten)]
+    pub measurement: Measurement,
+    pub expectation: Expectation,
+    pub published_n: u64,
+    /// It must hold in each of its cells, and not just on their average.
+    pub each: bool,
+    pub engine_dependent: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Expectation {
+    /// A study of `published_n` games found this share.
+    Published(f64),
+    Above(f64),
+    Below(f64),
+}
+
+impl Measurement {
+    pub fn combines_cells(&self) -> bool {
+        self.cells.len() + self.minus.len() > 1
+    }
+
+    fn read(table: &Fields, grid: &Grid) -> Result<Self> {
+        let select = |selectors: &[Fields]| -> Result<Vec<usize>> {
+            let cells: Vec<_> = selectors.iter().map(|s| grid.select(s)).try_collect()?;
+            Ok(cells.into_iter().flatten().unique().collect())
+        };
+        let minus = select(table.tables("minus")?)?;
+        let mut cells = select(table.tables("cells")?)?;
+        if cells.is_empty() {
+            cells.extend((0..grid.cells.len()).filter(|cell| !minus.contains(cell)));
+        }
+        if cells.is_empty() || cells.iter().any(|cell| minus.contains(cell)) {
+            return Err(bad_input!(
+                "{}: `cells` and `minus` must pick different cells",
+                table.place
+            ));
+        }
+        let metric = table.required("metric", Metric::from_name)?;
+        Ok(Self { metric, cells, minus, distance_from: table.one("distance_from", any_number)? })
+    }
+}
+
+fn any_number(text: &str) -> Result<f64> {
+    number(text, -1e9..=1e9)
+}
+
+/// The tables under `key` with their names, which must differ.
+fn named<'a>(
+    fields: &'a Fields,
+    key: &str,
+    more_keys: &[&str],
+) -> Result<Vec<(String, &'a Fields)>> {
+    let mut tables: Vec<(String, &Fields)> = Vec::new();
+    for table in fields.tables(key)? {
+        table.allow_only(MEASUREMENT_KEYS.iter().chain(more_keys).copied())?;
+        let name =
+            table.required("name", |name| match tables.iter().any(|(old, _)| old == name) {
+                true => Err(bad_input!("another {key} is named {} too", quoted(name))),
+                false => Ok(name.to_owned()),
+            })?;
+        tables.push((name, table));
+    }
+    Ok(tables)
+}
+
+pub fn contrasts(fields: &Fields, grid: &Grid) -> Result<Vec<Contrast>> {
+    let read = |(name, table)| Ok(Contrast { name, measurement: Measurement::read(table, grid)? });
+    named(fields, "contrast", &[])?.into_iter().map(read).collect()
+}
+
+pub fn claims(fields: &Fields, grid: &Grid) -> Result<Vec<Claim>> {
+    let tables = named(fields, "claim", &CLAIM_KEYS)?;
+    tables.into_iter().map(|(name, table)| claim(name, table, grid)).collect()
+}
+
+fn claim(name: String, table: &Fields, grid: &Grid) -> Result<Claim> {
+    let measurement = Measurement::read(table, grid)?;
+    let each = table.one("each", boolean)?.unwrap_or(false);
+    table.exclude("minus", "each")?;
+    table.exclude("published", "distance_from")?;
+    let published = table.one("published", |text| match measurement.metric {
+        metric if !metric.is_share() => {
+            Err(bad_input!("`{}` is not a rate or a score: use `above` or `below`", metric.name()))
+        }
+        _ if measurement.combines_cells() && !each => Err(bad_input!(
+            "a published figure is about one cell, not {}: pick it as in cells = {{ depth = 4 }}",
+            measurement.cells.len() + measurement.minus.len()
+        )),
+        _ => number(text, 0.0..=1.0).map_err(|cause| bad_input!("{cause}: 86% is written 0.86")),
+    })?;
+    let expectations = [
+        published.map(Expectation::Published),
+        table.one("above", any_number)?.map(Expectation::Above),
+        table.one("below", any_number)?.map(Expectation::Below),
+    ];
+    let expectation = expectations.into_iter().flatten().exactly_one().map_err(|_| {
+        bad_input!("{}: a claim takes exactly one of `published`, `above` and `below`", table.place)
+    })?;
+    let published_n = table.one("published_n", |text| whole(text, 1..=10_000_000))?;
+    Ok(Claim {
+        name,
+        text: table.one("text", |text| Ok(text.to_owned()))?.unwrap_or_default(),
+        measurement,
+        expectation,
+        published_n: published_n.unwrap_or(DEFAULT_PUBLISHED_N),
+        each,
+        engine_dependent: table.one("engine_dependent", boolean)?.unwrap_or(true),
+    })
+}

@@ -1,0 +1,238 @@
+//! An output folder that never loses anything.
+//!
+//! A run works in the hidden folder `.millstat` inside it, which holds the lock, the journal and
+//! the files being written. Only a finished run moves its files out, each by one rename.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Component, Path, PathBuf};
+
+use super::manifest::{MANIFEST, Manifest, RunKind};
+use crate::error::{OnPath, Result, bad_input};
+
+pub const JOURNAL: &str = "journal.bin";
+const WORKSHOP: &str = ".millstat";
+/// Lists the files that are ours while no manifest does, during the moving.
+const OWNED: &str = "owned.txt";
+
+/// Which files of the run that was in a folder still hold after a commit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Nothing,
+    Games,
+    Everything,
+}
+
+impl Keep {
+    fn keeps(self, name: &str) -> bool {
+        self == Self::Everything || self == Self::Games && name.starts_with("games.")
+    }
+}
+
+pub struct Folder {
+    path: PathBuf,
+    workshop: PathBuf,
+    was_created: bool,
+    _lock: File,
+    /// The finished run that is here.
+    pub finished: Option<Manifest>,
+    /// A run that began here and did not finish.
+    pub unfinished: Option<Manifest>,
+    owned: BTreeSet<String>,
+    staged: BTreeSet<String>,
+}
+
+impl Folder {
+    /// Creates the folder if need be, and locks it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let unusable = |cause: &dyn std::fmt::Display| {
+            bad_input!("cannot use {} as the output folder: {cause}", path.display())
+        };
+        if path.exists() && !path.is_dir() {
+            return Err(unusable(&"it is a file"));
+        }
+        let (workshop, was_created) = (path.join(WORKSHOP), !path.exists());
+        let lock = fs::create_dir_all(&workshop).and_then(|()| File::create(workshop.join("lock")));
+        let lock = lock.map_err(|cause| unusable(&cause))?;
+        // Some network file systems have no locks at all, which is no reason to refuse a run.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(unusable(&"another millstat is writing to it"));
+        }
+        let (finished, unfinished, owned, staged) = Default::default();
+        let path = path.to_owned();
+        let mut folder =
+            Self { path, workshop, was_created, _lock: lock, finished, unfinished, owned, staged };
+        folder.finished = Manifest::read(&folder.path)?;
+        folder.unfinished = Manifest::read(&folder.workshop)?;
+        folder.owned = folder.owned_files()?;
+        remove(fs::remove_dir_all, &folder.stage())?;
+        Ok(folder)
+    }
+
+    /// Whether a run began in a folder and did not finish.
+    pub fn is_unfinished(path: &Path) -> bool {
+        path.join(WORKSHOP).join(MANIFEST).exists()
+    }
+
+    fn owned_files(&self) -> Result<BTreeSet<String>> {
+        let listed = fs::read_to_string(self.workshop.join(OWNED)).unwrap_or_default();
+        let mut owned: BTreeSet<String> = listed.lines().map(str::to_owned).collect();
+        for name in self.finished.iter().flat_map(|manifest| &manifest.files) {
+            owned.extend([name.clone(), MANIFEST.into()]);
+        }
+        let parts: Vec<String> =
+            owned.iter().filter_map(|name| Some(name.strip_suffix(MANIFEST)?.to_owned())).collect();
+        for part in parts.iter().filter(|part| !part.is_empty()) {
+            match Manifest::read(&self.path.join(part))? {
+                Some(inner) if inner.kind == RunKind::ReproducePart => {
+                    owned.extend(inner.files.iter().map(|name| format!("{part}{name}")));
+                }
+                // Someone has put a run of their own there since.
+                Some(_) => owned.retain(|name| !name.starts_with(part)),
+                None => {}
+            }
+        }
+        let stays_inside = |name: &String| {
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        Ok(owned.into_iter().filter(stays_inside).collect())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where finished files wait for the commit.
+    pub fn stage(&self) -> PathBuf {
+        self.workshop.join("files")
+    }
+
+    pub fn working_journal(&self) -> PathBuf {
+        self.workshop.join(JOURNAL)
+    }
+
+    /// Whether committing would remove or replace this file.
+    pub fn owns(&self, file: &Path) -> bool {
+        let file = file.canonicalize().ok();
+        self.owned
+            .iter()
+            .any(|name| file.is_some() && self.path.join(name).canonicalize().ok() == file)
+    }
+
+    /// Refuses to go on if a file of one of these names is someone else's.
+    pub fn reserve(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        let names = names.into_iter().map(|name| name.as_ref().to_owned()).chain([MANIFEST.into()]);
+        let is_in_the_way = |path: &PathBuf| {
+            path.symlink_metadata().is_ok() || path.parent().is_some_and(Path::is_file)
+        };
+        let foreign =
+            names.filter(|name| !self.owned.contains(name)).map(|name| self.path.join(name));
+        match foreign.into_iter().find(is_in_the_way) {
+            Some(path) => Err(bad_input!(
+                "{} is in the way, and no manifest here lists it, so it is left alone: move it, \
+                 or choose another --out",
+                path.display()
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes which run the working journal belongs to.
+    pub fn begin(&self, manifest: &Manifest) -> Result<()> {
+        write_atomically(&self.workshop.join(MANIFEST), &manifest.to_json())
+    }
+
+    /// Opens a file that appears in the folder at the commit, and gives its path until then.
+    pub fn create(&mut self, name: &str) -> Result<(File, PathBuf)> {
+        let path = self.stage().join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path)).on(&path)?;
+        self.staged.insert(name.to_owned());
+        Ok((File::create(&path).on(&path)?, path))
+    }
+
+    pub fn write(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let (file, path) = self.create(name)?;
+        let mut writer = BufWriter::new(file);
+        fill(&mut writer).and_then(|()| writer.flush()).on(&path)
+    }
+
+    /// The files created so far under a prefix, without it.
+    pub fn staged_in(&self, prefix: &str) -> Vec<String> {
+        self.staged.iter().filter_map(|name| Some(name.strip_prefix(prefix)?.to_owned())).collect()
+    }
+
+    /// Moves the new files into place, with the working journal if the manifest lists it.
+    pub fn commit(&mut self, mut manifest: Manifest, keep: Keep) -> Result<()> {
+        let moves_journal = keep != Keep::Everything && manifest.files.iter().any(|f| f == JOURNAL);
+        let staged = std::mem::take(&mut self.staged);
+        let mut files = staged.clone();
+        files.extend(moves_journal.then(|| JOURNAL.to_owned()));
+        self.reserve(&files)?;
+        let ours: String = files.union(&self.owned).map(|name| format!("{name}\n")).collect();
+        let mut outdated = std::mem::take(&mut self.owned);
+        outdated.remove(MANIFEST);
+        files.extend(
+            outdated.extract_if(.., |name| keep.keeps(name) && self.path.join(name).exists()),
+        );
+        manifest.files = files.into_iter().collect();
+
+        // Everything that needs room on the disk comes before anything is removed.
+        self.write(MANIFEST, |to| to.write_all(manifest.to_json().as_bytes()))?;
+        write_atomically(&self.workshop.join(OWNED), &format!("{ours}{MANIFEST}\n"))?;
+        let incoming = || staged.iter().map(String::as_str).chain([MANIFEST]);
+        for path in incoming().map(|name| self.stage().join(name)) {
+            File::options().write(true).open(&path).and_then(|file| file.sync_data()).on(&path)?;
+        }
+        // With no manifest meanwhile, a folder that is half moved never passes for finished.
+        if keep == Keep::Nothing {
+            remove(fs::remove_file, &self.path.join(MANIFEST))?;
+        }
+        for path in outdated.difference(&staged).map(|name| self.path.join(name)) {
+            remove(fs::remove_file, &path)?;
+            let _only_if_empty = path.parent().map(fs::remove_dir);
+        }
+        for name in incoming() {
+            let path = self.path.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&path)).on(&path)?;
+            fs::rename(self.stage().join(name), &path).on(&path)?;
+        }
+        if moves_journal {
+            fs::rename(self.working_journal(), self.path.join(JOURNAL)).on(&self.path)?;
+        }
+        remove(fs::remove_file, &self.workshop.join(OWNED))
+    }
+
+    /// Forgets the unfinished run.
+    pub fn abandon(&mut self) -> Result<()> {
+        self.unfinished = None;
+        remove(fs::remove_file, &self.workshop.join(MANIFEST))?;
+        remove(fs::remove_file, &self.working_journal())
+    }
+}
+
+/// Leaves nothing behind but what a later run needs to go on.
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(self.stage());
+        if ![MANIFEST, OWNED].iter().any(|name| self.workshop.join(name).exists()) {
+            let _ = fs::remove_dir_all(&self.workshop);
+            let _only_if_empty = self.was_created.then(|| fs::remove_dir(&self.path));
+        }
+    }
+}
+
+fn remove<'a>(how: fn(&'a Path) -> io::Result<()>, path: &'a Path) -> Result<()> {
+    how(path)
+        .or_else(|e| if e.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(e) })
+        .on(path)
+}
+
+fn write_atomically(path: &Path, text: &str) -> Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(path).on(path)?;
+    file.write_all(text.as_bytes()).and_then(|()| file.commit()).on(path)
+}

@@ -1,0 +1,11 @@
+//! Result folders and the files in them.
+
+mod folder;
+mod games_reader;
+mod games_writer;
+mod manifest;
+
+pub use folder::{Folder, JOURNAL, Keep};
+pub use games_reader::{ColumnNames, GameRow, GamesReader};
+pub use games_writer::{GamesFormat, GamesWriter};
+pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};

@@ -1,0 +1,105 @@
+//! The bytes of a journal. All numbers are little-endian.
+//!
+//! A block is a header (checksum: 8 bytes, payload length: 4, pairs: 4, cell: 8, first pair: 8)
+//! and its games. The checksum is the XXH3 of everything after it. A game is its outcome (1
+//! byte), its length and the turn of its first shot (3 each), its fingerprint (8) and, in a
+//! journal that keeps them, its turns (2 each).
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::experiment::{CellInfo, Plan};
+use crate::game::{Ending, Side, Turn};
+use crate::input::Named;
+use crate::measure::Record;
+use crate::tournament::{Batch, Pair};
+
+pub const HEADER_BYTES: usize = 32;
+const WINNERS: [Option<Side>; 3] = [Some(Side::First), Some(Side::Second), None];
+
+/// Names a cell under one seed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct CellKey(u64);
+
+impl CellKey {
+    pub fn new(plan: &Plan, cell: &CellInfo) -> Self {
+        Self(xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Header {
+    pub payload_bytes: u32,
+    pub pairs: u32,
+    pub cell: CellKey,
+    pub first_pair: u64,
+}
+
+impl Header {
+    pub fn read(bytes: &[u8; HEADER_BYTES]) -> Self {
+        Self {
+            payload_bytes: number(&bytes[8..12]) as u32,
+            pairs: number(&bytes[12..16]) as u32,
+            cell: CellKey(number(&bytes[16..24])),
+            first_pair: number(&bytes[24..32]),
+        }
+    }
+
+    /// Fills in the first bytes of a block whose games follow them.
+    pub fn seal(self, block: &mut [u8]) {
+        let payload_bytes = (block.len() - HEADER_BYTES) as u32;
+        block[8..12].copy_from_slice(&payload_bytes.to_le_bytes());
+        block[12..16].copy_from_slice(&self.pairs.to_le_bytes());
+        block[16..24].copy_from_slice(&self.cell.0.to_le_bytes());
+        block[24..32].copy_from_slice(&self.first_pair.to_le_bytes());
+        let checksum = xxh3_64(&block[8..]);
+        block[..8].copy_from_slice(&checksum.to_le_bytes());
+    }
+
+    pub fn end_pair(self) -> u64 {
+        self.first_pair.saturating_add(self.pairs.into())
+    }
+}
+
+pub fn is_intact(block: &[u8]) -> bool {
+    number(&block[..8]) == xxh3_64(&block[8..])
+}
+
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+pub fn write_pair(pair: Pair, with_turns: bool, block: &mut Vec<u8>) {
+    for (record, turns) in pair.records.iter().zip(pair.turns) {
+        let winner = WINNERS.iter().position(|winner| *winner == record.kind.winner);
+        let ending = Ending::all().position(|ending| Some(ending) == record.kind.ending);
+        block.push((ending.expect("a played game has one") * 3 + winner.unwrap_or(2)) as u8);
+        for turn in [record.turns, record.first_shot] {
+            block.extend(&turn.unwrap_or(0).to_le_bytes()[..3]);
+        }
+        block.extend(record.fingerprint.unwrap_or(0).to_le_bytes());
+        if with_turns {
+            block.extend(turns.iter().flat_map(|turn| turn.pack().to_le_bytes()));
+        }
+    }
+}
+
+/// The pairs `skip..skip + take` of a payload, or `None` if it does not hold them.
+pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) -> Option<Batch> {
+    let mut batch = Batch::default();
+    for game in 0..2 * (skip + take) {
+        let mut field = |bytes: usize| payload.split_off(..bytes).map(number);
+        let (outcome, length, first_shot) = (field(1)? as usize, field(3)?, field(3)? as u32);
+        let (ending, fingerprint) = (Ending::all().nth(outcome / 3)?, field(8)?);
+        let packed = payload.split_off(..if with_turns { 2 * length as usize } else { 0 })?;
+        let turns = packed.as_chunks().0.iter().map(|&turn| Turn::unpack(u16::from_le_bytes(turn)));
+        if game >= 2 * skip {
+            if !turns.clone().all(Turn::is_well_formed) {
+                return None;
+            }
+            let record = Record::bare(Side::of_game(game), WINNERS[outcome % 3], Some(ending));
+            let first_shot = (first_shot > 0).then_some(first_shot);
+            batch.push(record.with_digest(length as u32, first_shot, fingerprint), turns);
+        }
+    }
+    Some(batch)
+}
