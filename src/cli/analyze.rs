@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use super::options::FormatFlag;
+use super::run::print_findings;
+use super::terminal::{Outcome, say, say_all};
+use crate::stats::Confidence;
+use crate::store::ColumnNames;
+use crate::study::IfOccupied;
+use crate::study::analyze::analyze;
+
+/// Sum up a file of games: ours, or anyone's with the two players and a result
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  millstat analyze runs/diagonals/games.csv --out runs/again")]
+pub struct Args {
+    /// A CSV file. Games are paired only where a `pair` column says so
+    games: PathBuf,
+    /// A folder for the tables [default: none is written]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace a different run in that folder
+    #[arg(long)]
+    force: bool,
+    /// The level of the intervals [default: 0.95, or that of the manifest beside the file]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    confidence: Option<Confidence>,
+    #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
+    columns: ColumnNames,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let analysis = analyze(&self.games, &self.columns, self.confidence)?;
+        say_all("note", &analysis.notes);
+        if let Some(out) = &self.out {
+            let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };
+            analysis.write(&self.games, out, if_occupied)?;
+            say(format_args!("Wrote {}", out.display()));
+        }
+        print_findings(&analysis.findings, self.format.format)
+    }
+}

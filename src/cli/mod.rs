@@ -1,0 +1,75 @@
+//! The command line: one file for each command. This is not part of the library's API.
+
+mod analyze;
+mod bench;
+mod duel;
+mod merge;
+mod options;
+mod perft;
+mod reproduce;
+mod run;
+mod search;
+mod stats;
+mod terminal;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::terminal::{Exit, Interrupt};
+use crate::error::Error;
+
+/// Seeded, parallel engine tournaments for Morabaraba, Nine Men's Morris and the other mill games
+#[derive(Parser)]
+#[command(name = "millstat", version, max_term_width = 100, arg_required_else_help = true)]
+#[command(after_help = "Example:\n  millstat reproduce --quick")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Reproduce(reproduce::Args),
+    Run(run::Args),
+    Match(duel::Args),
+    Analyze(analyze::Args),
+    Verify(verify::Args),
+    Merge(merge::Args),
+    Perft(perft::Args),
+    Search(search::Args),
+    Stats(stats::Args),
+    Bench(bench::Args),
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = Interrupt::listen().and_then(|interrupt| match command {
+        Command::Reproduce(args) => args.run(&interrupt),
+        Command::Run(args) => args.run(&interrupt),
+        Command::Match(args) => args.run(&interrupt),
+        Command::Analyze(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Merge(args) => args.run(&interrupt),
+        Command::Perft(args) => args.run(),
+        Command::Search(args) => args.run(),
+        Command::Stats(args) => args.run(),
+        Command::Bench(args) => args.run(),
+    });
+    ExitCode::from(outcome.unwrap_or_else(report_error) as u8)
+}
+
+fn report_error(error: anyhow::Error) -> Exit {
+    if error.downcast_ref().is_some_and(|e: &std::io::Error| e.kind() == ErrorKind::BrokenPipe) {
+        // The reader, such as `head`, has all that it wants.
+        return Exit::Done;
+    }
+    terminal::say(format_args!("error: {error:#}"));
+    match error.downcast_ref() {
+        Some(Error::Input(_)) => Exit::BadInput,
+        _ => Exit::Failed,
+    }
+}

@@ -1,0 +1,182 @@
+//! The flags that several commands share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use super::terminal::{Interrupt, progress_bar};
+use crate::error::{Locate, Result};
+use crate::experiment::Fields;
+use crate::game::{Position, Variant};
+use crate::input::whole;
+use crate::report::Format;
+use crate::store::GamesFormat;
+use crate::study::{Destination, IfOccupied};
+use crate::tournament::{Shard, Tournament};
+
+#[derive(clap::Args)]
+pub struct FormatFlag {
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct VariantFlag {
+    /// The game, with any rule options: morabaraba:pieces=9
+    #[arg(long, default_value_t)]
+    pub variant: Variant,
+}
+
+#[derive(clap::Args)]
+pub struct PositionFlags {
+    #[command(flatten)]
+    variant: VariantFlag,
+    /// `start`, or first's points, second's points, both hands and the side to move:
+    /// a1,d2/b4/10,11/second
+    #[arg(long, default_value = "start", allow_hyphen_values = true)]
+    position: String,
+}
+
+impl PositionFlags {
+    pub fn read(&self) -> Result<(Variant, Position)> {
+        let variant = self.variant.variant;
+        Ok((variant, variant.position(&self.position).at("--position")?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsFlag {
+    /// How many threads to use; it changes no result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    pub threads: Option<NonZero<usize>>,
+}
+
+fn threads(text: &str) -> Result<NonZero<usize>> {
+    Ok(NonZero::new(whole(text, 1..=1024)?).unwrap_or(NonZero::<usize>::MIN))
+}
+
+impl ThreadsFlag {
+    pub fn tournament(&self, interrupt: &Interrupt) -> anyhow::Result<Tournament> {
+        let tournament = Tournament::new(self.threads, interrupt.resources()?);
+        Ok(Tournament { progress: progress_bar("games"), ..tournament })
+    }
+}
+
+/// What is written, and what happens to a run that is there already.
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Replace a different run in the output folder
+    #[arg(long)]
+    force: bool,
+    /// Write summaries only, with no file of games
+    #[arg(long)]
+    no_games: bool,
+    /// The format of the file of games
+    #[arg(long, value_enum, value_name = "FORMAT", conflicts_with = "no_games")]
+    games_format: Option<GamesFormat>,
+}
+
+impl OutputFlags {
+    /// `usual_games` is the format of the games where no flag speaks of them.
+    pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
+        let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };
+        Destination {
+            folder,
+            if_occupied,
+            games: self.games_format.or(usual_games).filter(|_| !self.no_games),
+        }
+    }
+}
+
+/// The flags of every command that plays games.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Playing")]
+pub struct PlayFlags {
+    /// The seed that every game follows from [default: 1, or the experiment's]
+    #[arg(long, value_parser = |text: &str| whole(text, 0..=u64::MAX), allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    /// Play only every Nth pair of each cell, starting from the Ith, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Go on from the run in the output folder, also with more games or cells
+    #[arg(long, conflicts_with = "force")]
+    pub resume: bool,
+    /// List the cells and estimate time and disk from a short sample, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl PlayFlags {
+    pub fn tournament(&self, interrupt: &Interrupt) -> anyhow::Result<Tournament> {
+        Ok(Tournament {
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            ..self.threads.tournament(interrupt)?
+        })
+    }
+
+    pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
+        let destination = self.output.destination(folder, usual_games);
+        let if_occupied = if self.resume { IfOccupied::Resume } else { destination.if_occupied };
+        Destination { if_occupied, ..destination }
+    }
+
+    /// Whether a flag was given that means nothing without an output folder.
+    pub fn needs_folder(&self) -> bool {
+        self.resume || self.shard.is_some() || self.output.games_format.is_some()
+    }
+}
+
+/// Flags that stand in place of the experiment keys of the same names, and are checked with them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sampling")]
+pub struct SamplingFlags {
+    /// Games in each cell, in side-swapped pairs; the cap if it stops early [default: 1000, or a
+    /// cap of 1000000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    games: Option<String>,
+    /// Stop when a sequential test accepts that `a` leads by ELO0, or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The scale of those bounds: logistic or normalized [default: logistic]
+    #[arg(long, value_name = "SCALE")]
+    sprt_scale: Option<String>,
+    /// The SPRT's chance of accepting ELO1 when ELO0 is true [default: 0.05]
+    #[arg(long, allow_negative_numbers = true)]
+    alpha: Option<String>,
+    /// The SPRT's chance of accepting ELO0 when ELO1 is true [default: 0.05]
+    #[arg(long, allow_negative_numbers = true)]
+    beta: Option<String>,
+    /// Stop when the interval's half-width is at most H, such as 0.01
+    #[arg(long, value_name = "H", allow_negative_numbers = true)]
+    precision: Option<String>,
+    /// The metric that --precision is about [default: a_score]
+    #[arg(long, value_name = "METRIC", visible_alias = "metric")]
+    precision_metric: Option<String>,
+    /// The level of the intervals [default: 0.95]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    confidence: Option<String>,
+    /// The interval for rates: wilson or clopper-pearson [default: wilson]
+    #[arg(long, value_name = "METHOD")]
+    interval: Option<String>,
+}
+
+impl SamplingFlags {
+    pub fn apply(&self, fields: &mut Fields) {
+        let flags = [
+            ("games", &self.games),
+            ("sprt", &self.sprt),
+            ("sprt_scale", &self.sprt_scale),
+            ("alpha", &self.alpha),
+            ("beta", &self.beta),
+            ("precision", &self.precision),
+            ("precision_metric", &self.precision_metric),
+            ("confidence", &self.confidence),
+            ("interval", &self.interval),
+        ];
+        flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
+    }
+}

@@ -1,0 +1,22 @@
+use super::options::PositionFlags;
+use super::terminal::{Outcome, print};
+use crate::engine::minimax::DEEPEST;
+use crate::input::whole;
+
+/// Count the sequences of turns of a given length, to check the rules against another program
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  millstat perft --variant morabaraba --depth 5")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionFlags,
+    /// The number of turns
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 0..=DEEPEST), allow_negative_numbers = true)]
+    depth: u32,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (variant, position) = self.position.read()?;
+        print(|to| writeln!(to, "{}", variant.perft(position, self.depth)))
+    }
+}

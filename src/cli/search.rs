@@ -1,0 +1,32 @@
+use itertools::Itertools;
+
+use super::options::{FormatFlag, PositionFlags};
+use super::terminal::{Outcome, print_table};
+use crate::engine::{Cpu, EngineSpec, Resources};
+use crate::error::Locate;
+use crate::report::{Table, row};
+
+/// Give an engine's score for a position, and all its best turns
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  millstat search --position b6/e3/11,11/first --engine v2:depth=4"
+)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionFlags,
+    /// The engine, with any settings
+    #[arg(long, default_value = "medium")]
+    engine: EngineSpec,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (variant, position) = self.position.read()?;
+        let resources = Resources::new(Cpu::from_environment()?);
+        let analysis = self.engine.analyse_with(&variant, position, &resources).at("--engine")?;
+        let row = row![analysis.score, analysis.best.iter().join(" ")];
+        print_table(Table::new("score,best", [row]), self.format.format)
+    }
+}

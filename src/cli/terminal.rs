@@ -1,0 +1,97 @@
+//! Standard output and error, the progress bar, Ctrl-C and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
+use itertools::Itertools;
+
+use crate::engine::{Cpu, Resources};
+use crate::report::readable::thousands;
+use crate::report::{Format, Table};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+pub type Outcome = anyhow::Result<Exit>;
+
+/// Writes a line to standard error, which may well be closed.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn say_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        say(format_args!("{label}: {}", crate::report::printable(&message.to_string())));
+    }
+}
+
+/// Writes results to standard output.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush())?;
+    Ok(Exit::Done)
+}
+
+pub fn print_table(table: Table, format: Format) -> Outcome {
+    print(|to| table.write(format, to))
+}
+
+/// A bar that counts `unit`s. It is not drawn unless standard error is a terminal.
+pub fn progress_bar(unit: &'static str) -> ProgressBar {
+    let rate = move |state: &ProgressState, to: &mut dyn std::fmt::Write| {
+        let _ = match state.per_sec() {
+            rate if rate < 10.0 => write!(to, "{rate:.1} {unit}/s"),
+            rate => write!(to, "{} {unit}/s", thousands(rate as u64)),
+        };
+    };
+    let style = ProgressStyle::with_template(
+        "{wide_bar} {human_pos}/{human_len}  {rate}  {eta} left  {msg}",
+    );
+    let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::stderr_with_hz(5))
+        .with_style(style.expect("the template is valid").with_key("rate", rate))
+        .with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+/// Ctrl-C. It ends the process, unless a command has asked to be halted instead.
+pub struct Interrupt(Arc<Mutex<Option<Resources>>>);
+
+impl Interrupt {
+    pub fn listen() -> anyhow::Result<Self> {
+        let running: Arc<Mutex<Option<Resources>>> = Arc::default();
+        let heard = Arc::clone(&running);
+        ctrlc::set_handler(move || {
+            match heard.lock().ok().and_then(|mut running| running.take()) {
+                Some(resources) => resources.halt(),
+                None => std::process::exit(Exit::Interrupted as i32),
+            }
+        })?;
+        Ok(Self(running))
+    }
+
+    /// Resources that the first Ctrl-C halts. A second one ends the process.
+    pub fn resources(&self) -> anyhow::Result<Resources> {
+        let resources = Resources::new(Cpu::from_environment()?);
+        *self.0.lock().expect("the handler does not panic") = Some(resources.clone());
+        Ok(resources)
+    }
+}
+
+/// This very command with `--resume`, ready to paste into a shell.
+pub fn resume_command() -> String {
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let words = words.filter(|word| word != "--force" && word != "--resume");
+    let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into);
+    words.chain(["--resume".into()]).map(quote).join(" ")
+}

@@ -1,0 +1,27 @@
+//! Seeded, parallel engine tournaments for the mill games.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+#[doc(hidden)]
+pub mod cli;
+
+mod claims;
+mod dice;
+mod engine;
+mod error;
+mod experiment;
+mod game;
+mod input;
+mod measure;
+mod report;
+mod solve;
+mod stats;
+mod store;
+mod study;
+mod tournament;
+
+pub use dice::Dice;
+pub use engine::{Analysis, Engine, EngineSpec};
+pub use error::{Error, Result};
+pub use game::{Ending, Game, Outcome, Point, Position, Side, Turn, Variant};

@@ -1,0 +1,5 @@
+//! The `millstat` command.
+
+fn main() -> std::process::ExitCode {
+    millstat::cli::main()
+}

@@ -1,0 +1,276 @@
+//! Sorting the rows of a games file into cells and pairs.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::claims::Findings;
+use crate::dice::short_hash;
+use crate::engine::EngineSpec;
+use crate::error::{Locate, Result, bad_input};
+use crate::experiment::{CellInfo, MOST_CELLS, Plan, Ratings};
+use crate::game::{Ending, Side, Turn, parse_turns};
+use crate::input::{quoted, whole};
+use crate::measure::Record;
+use crate::stats::Design;
+use crate::store::{GameRow, Manifest};
+use crate::tournament::{CellResult, CellScore};
+
+/// Bounds the memory for a file whose pairs lie far apart.
+const MOST_WAITING: usize = 500_000;
+
+pub struct Cells {
+    pub plan: Plan,
+    /// How many games each cell should have, if a manifest tells. Otherwise the rows make the cells.
+    expected: Option<Vec<u64>>,
+    numbers: FxHashMap<String, usize>,
+    cells: Vec<Cell>,
+    /// Games whose partner has not come yet, by cell and the `pair` column.
+    waiting: FxHashMap<(usize, String), Game>,
+    unknown_ending: Option<String>,
+    /// A buffer for the key into `numbers`.
+    key: String,
+}
+
+struct Cell {
+    score: Option<CellScore>,
+    /// Takes the place of `score` as soon as the cell is full, which frees its memory.
+    result: Option<CellResult>,
+    games: u64,
+    last_pair: Option<String>,
+}
+
+struct Game {
+    pair: u64,
+    record: Record,
+    turns: Vec<Turn>,
+}
+
+impl Cells {
+    pub fn knows(manifest: &Manifest, row: &GameRow) -> bool {
+        let is_listed =
+            |id: &str| manifest.cells.iter().any(|cell| cell.cell.eq_ignore_ascii_case(id));
+        manifest.kind.played_its_games() && row.cell.is_some_and(is_listed)
+    }
+
+    pub fn known(manifest: Manifest) -> Self {
+        let expected = Some(manifest.cells.iter().map(|cell| cell.games).collect());
+        let mut cells =
+            Self { expected, plan: manifest.experiment, ..Self::unknown(Plan::default()) };
+        for (number, info) in cells.plan.cells.iter().enumerate() {
+            cells.numbers.insert(info.cell.clone(), number);
+            cells.cells.push(Cell::new(&cells.plan, info));
+        }
+        cells
+    }
+
+    pub fn unknown(plan: Plan) -> Self {
+        let plan = Plan { ratings: Some(Ratings { anchor: None }), ..plan };
+        let (numbers, cells, waiting, unknown_ending, key) = Default::default();
+        Self { plan, expected: None, numbers, cells, waiting, unknown_ending, key }
+    }
+
+    pub fn add(&mut self, row: &GameRow) -> Result<()> {
+        let number = self.cell_of(row)?;
+        let game = self.read_game(row, number)?;
+        let (cell, pair) = (&mut self.cells[number], row.pair.filter(|pair| !pair.is_empty()));
+        cell.games += 1;
+        match pair.map(|pair| (number, pair.to_owned())) {
+            None => cell.add(&[game])?,
+            Some((_, pair)) if cell.last_pair.as_ref() == Some(&pair) => {
+                return Err(bad_input!("pair {} has more than two games", quoted(&pair)));
+            }
+            Some(key) => match self.waiting.remove(&key) {
+                Some(partner) => {
+                    cell.last_pair = Some(key.1);
+                    cell.add(&[partner, game])?;
+                }
+                None if self.waiting.len() == MOST_WAITING => {
+                    return Err(bad_input!(
+                        "too many games wait for their partner: sort the file by `pair`"
+                    ));
+                }
+                None => _ = self.waiting.insert(key, game),
+            },
+        }
+        let is_full =
+            self.expected.as_ref().is_some_and(|games| games.get(number) == Some(&cell.games));
+        if is_full && !self.waiting.keys().any(|(waiting, _)| *waiting == number) {
+            cell.result = cell.finish(&self.plan);
+        }
+        Ok(())
+    }
+
+    fn cell_of(&mut self, row: &GameRow) -> Result<usize> {
+        let [first, second] = [row.first, row.second].map(Option::unwrap_or_default);
+        if first.is_empty() || second.is_empty() {
+            return Err(bad_input!("a player's name is missing"));
+        }
+        self.key.clear();
+        self.key += row.cell.unwrap_or_default();
+        if self.expected.is_none() {
+            let lower =
+                |name: &str| name.bytes().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>();
+            let [one, other] =
+                if lower(first) <= lower(second) { [first, second] } else { [second, first] };
+            let _ = write!(self.key, "\n{}\n{one}\n{other}", row.variant.unwrap_or_default());
+        }
+        self.key.make_ascii_lowercase();
+        if let Some(&number) = self.numbers.get(&self.key) {
+            return Ok(number);
+        }
+        if self.expected.is_some() {
+            return Err(bad_input!(
+                "the manifest.json beside this file has no cell {}",
+                quoted(&self.key)
+            ));
+        }
+        if self.cells.len() == MOST_CELLS {
+            return Err(bad_input!("the file has more than 100,000 pairings, which is the limit"));
+        }
+        let info = self.describe(row, first, second);
+        self.numbers.insert(self.key.clone(), self.cells.len());
+        self.cells.push(Cell::new(&self.plan, &info));
+        self.plan.cells.push(info);
+        Ok(self.cells.len() - 1)
+    }
+
+    /// A cell that no manifest describes. Whoever is first in its first game is `a`.
+    fn describe(&self, row: &GameRow, a: &str, b: &str) -> CellInfo {
+        let spelling = |name: &str| {
+            let mut known = self.plan.cells.iter().take(1000).flat_map(|cell| [&cell.a, &cell.b]);
+            known
+                .find(|known| known.eq_ignore_ascii_case(name))
+                .map_or(name, |known| known)
+                .to_owned()
+        };
+        let depth = |name: &str| {
+            let engine =
+                name.parse::<EngineSpec>().ok().filter(|engine| engine.to_string() == name);
+            engine?.depth()
+        };
+        let given =
+            row.cell.filter(|id| !id.is_empty() && self.plan.cells.iter().all(|c| c.cell != *id));
+        CellInfo {
+            cell: given.map_or_else(|| short_hash(&self.key), str::to_owned),
+            variant: row.variant.unwrap_or_default().to_owned(),
+            a: spelling(a),
+            b: if a.eq_ignore_ascii_case(b) { spelling(a) } else { spelling(b) },
+            a_depth: depth(a),
+            b_depth: depth(b),
+            opening_turns: None,
+            opening: String::new(),
+            openings: None,
+            axes: Vec::new(),
+            design: if row.pair.is_some() { Design::Paired } else { Design::Independent },
+            exhausted_after: None,
+        }
+    }
+
+    fn read_game(&mut self, row: &GameRow, cell: usize) -> Result<Game> {
+        let (info, seen) = (&self.plan.cells[cell], self.cells[cell].games);
+        let given = |text: &&str| !text.is_empty();
+        let numbered = |text: Option<&str>| text.and_then(|text| text.parse::<u64>().ok());
+        let is = |name: &String| row.first.is_some_and(|first| first.eq_ignore_ascii_case(name));
+        let a_side = match (is(&info.a), is(&info.b)) {
+            (true, true) => Side::of_game(numbered(row.game).unwrap_or(seen)),
+            (true, false) => Side::First,
+            (false, true) => Side::Second,
+            (false, false) => {
+                return Err(bad_input!("the players are not those of cell {}", info.cell));
+            }
+        };
+        // Another program's endings and notation are no reason to refuse its results.
+        let is_ours = self.expected.is_some();
+        let ending = match row.ending.filter(given).map(Ending::parse).transpose() {
+            Err(_) if !is_ours => {
+                self.unknown_ending.get_or_insert_with(|| quoted(row.ending.unwrap_or_default()));
+                None
+            }
+            ending => ending.at("`ending`")?,
+        };
+        let mut record = Record::bare(a_side, row.winner()?, ending);
+        record.turns = row
+            .turns
+            .filter(given)
+            .map(|text| whole(text, 0..=1_000_000))
+            .transpose()
+            .at("`turns`")?;
+        let turns =
+            match row.moves.filter(|moves| is_ours || given(moves)).map(parse_turns).transpose() {
+                Err(_) if !is_ours => None,
+                turns => turns.at("`moves`")?,
+            };
+        if let Some(turns) = &turns {
+            if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
+            {
+                return Err(bad_input!(
+                    "`turns` is {said}, but `moves` holds {}: is the file cut short?",
+                    turns.len()
+                ));
+            }
+            record = Record {
+                turns: record.turns.or(Some(turns.len() as u32)),
+                ..record.with_turns(turns)
+            };
+        }
+        let pair = numbered(row.pair).unwrap_or(if row.pair.is_some() { seen / 2 } else { seen });
+        Ok(Game { pair, record, turns: turns.filter(|_| self.plan.branching).unwrap_or_default() })
+    }
+
+    pub fn finish(mut self, notes: &mut Vec<String>) -> Findings {
+        if !self.waiting.is_empty() {
+            notes.push(format!(
+                "{} games have no partner in their pair, and count alone",
+                self.waiting.len()
+            ));
+        }
+        for ((cell, _), game) in self.waiting {
+            let _a_cell_that_waits_is_not_finished = self.cells[cell].add(&[game]);
+        }
+        notes.extend(self.unknown_ending.map(|e| {
+            format!("endings such as {e} are not ours, and are left out of the shares of endings")
+        }));
+        let games: Vec<u64> = self.cells.iter().map(|cell| cell.games).collect();
+        match &self.expected {
+            Some(expected) if *expected != games => notes.push(format!(
+                "the file holds {} games, but the manifest.json beside it lists {}",
+                games.iter().sum::<u64>(),
+                expected.iter().sum::<u64>()
+            )),
+            Some(_) => {}
+            None => {
+                self.plan.games = games.into_iter().max().unwrap_or(0);
+                let players =
+                    self.plan.cells.iter().filter(|c| c.a != c.b).flat_map(|c| [&c.a, &c.b]);
+                let is_league = players.unique().nth(2).is_some();
+                self.plan.ratings.take_if(|_| !is_league);
+            }
+        }
+        let results = self.cells.iter_mut().filter_map(|cell| cell.finish(&self.plan)).collect();
+        Findings::new(self.plan, results)
+    }
+}
+
+impl Cell {
+    fn new(plan: &Plan, info: &CellInfo) -> Self {
+        Self { score: Some(CellScore::new(plan, info)), result: None, games: 0, last_pair: None }
+    }
+
+    fn finish(&mut self, plan: &Plan) -> Option<CellResult> {
+        self.result.take().or_else(|| Some(self.score.take()?.finish(plan)))
+    }
+
+    fn add(&mut self, games: &[Game]) -> Result<()> {
+        let Some(score) = &mut self.score else {
+            return Err(bad_input!(
+                "this cell has more games than the manifest.json beside the file lists"
+            ));
+        };
+        let records: Vec<Record> = games.iter().map(|game| game.record).collect();
+        let turns: Vec<&[Turn]> = games.iter().map(|game| &game.turns[..]).collect();
+        score.add(games[0].pair, &records, &turns);
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Fixed workloads on one core, to time this build and to tell whether its search has changed.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::engine::{Cpu, Resources};
+use crate::error::Result;
+use crate::experiment::{Experiment, Fields};
+use crate::tournament::Players;
+
+pub struct Workload {
+    pub name: &'static str,
+    variant: &'static str,
+    engine: &'static str,
+    opening_turns: u32,
+    games: u64,
+}
+
+const fn workload(
+    name: &'static str,
+    variant: &'static str,
+    engine: &'static str,
+    opening_turns: u32,
+    games: u64,
+) -> Workload {
+    Workload { name, variant, engine, opening_turns, games }
+}
+
+pub const WORKLOADS: [Workload; 6] = [
+    workload("random-morabaraba", "morabaraba", "random", 0, 500_000),
+    workload("random-nine", "nine-mens-morris", "random", 0, 500_000),
+    workload("easy", "morabaraba", "easy", 4, 4000),
+    workload("medium", "morabaraba", "medium", 4, 2000),
+    workload("medium-nine", "nine-mens-morris", "medium", 4, 1000),
+    workload("hard", "morabaraba", "hard", 4, 200),
+];
+
+pub struct Timing {
+    pub games: u64,
+    pub turns: u64,
+    pub seconds: f64,
+    /// It changes with any change to the search, also one that leaves the games as they are.
+    pub nodes: u64,
+    /// A hash of every turn of every game, which must never change.
+    pub fingerprint: u64,
+}
+
+impl Workload {
+    /// Self-play through the same code as a tournament's, starting from an empty cache.
+    pub fn time(&self, games: Option<u64>, cpu: Cpu) -> Result<Timing> {
+        let mut fields = Fields::default();
+        fields.set_flag("variant", Some(self.variant));
+        fields.set_flag("a", Some(self.engine));
+        fields.set_flag("opening_turns", Some(self.opening_turns));
+        let (experiment, resources) = (Experiment::new(&fields)?, Resources::new(cpu));
+        let began = Instant::now();
+        let mut players = Players::new(&experiment.cells[0], experiment.plan.seed, &resources);
+        let (mut timing, pairs) = (
+            Timing { games: 0, turns: 0, seconds: 0.0, nodes: 0, fingerprint: 0 },
+            games.unwrap_or(self.games).div_ceil(2),
+        );
+        for pairs in &(0..pairs).chunks(256) {
+            for record in players.play(pairs, false).pairs().flat_map(|pair| pair.records) {
+                timing.games += 1;
+                timing.turns += u64::from(record.turns.unwrap_or(0));
+                timing.fingerprint = xxh3_64_with_seed(
+                    &record.fingerprint.unwrap_or(0).to_le_bytes(),
+                    timing.fingerprint,
+                );
+            }
+        }
+        Ok(Timing { seconds: began.elapsed().as_secs_f64(), nodes: players.nodes(), ..timing })
+    }
+}

@@ -1,0 +1,13 @@
+//! Whole jobs, from their input to a finished folder.
+
+pub mod analyze;
+pub mod bench;
+mod builtin;
+pub mod dry_run;
+pub mod merge;
+pub mod reproduce;
+pub mod run;
+mod sitting;
+pub mod verify;
+
+pub use sitting::{Destination, IfOccupied};
