@@ -76,3 +76,23 @@ impl Dice {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The values are from a separate implementation of SHA-256 and ChaCha8.
+    #[test]
+    fn the_draws_are_pinned() {
+        let mut dice = Key::new(1, "openings").stream(7);
+        assert_eq!([0; 6].map(|_| dice.below(1000)), [112, 812, 789, 693, 522, 984]);
+    }
+
+    #[test]
+    fn a_bound_that_does_not_divide_the_words_is_still_fair() {
+        // Without drawing again, half of these would be multiples of three.
+        let mut dice = Dice::new(1);
+        let multiples = (0..30_000).filter(|_| dice.below(3 << 30).is_multiple_of(3)).count();
+        assert!(multiples.abs_diff(10_000) < 400, "{multiples}");
+    }
+}

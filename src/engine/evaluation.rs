@@ -1,8 +1,11 @@
-//! The static evaluation of v1 and v2.
+//! The static evaluation of v1 and v2, for one position or for a vector of them.
 
-use crate::game::board::{Board, Lines};
+use std::ops::{Add, BitAnd, BitOr, Mul, Not, Shl, Shr, Sub};
 
-/// No weight may be larger, which keeps every score well inside 22 bits.
+use crate::game::Position;
+use crate::game::board::{Board, CORNERS};
+
+/// No weight may be larger, which keeps every score inside 22 bits.
 pub const HEAVIEST: i32 = 10_000;
 
 /// What each feature is worth to the side that has it.
@@ -14,34 +17,123 @@ pub struct Weights {
     pub mobility: i32,
 }
 
-/// A position's evaluation, and a by-product that the search needs.
-pub struct Evaluation {
-    pub score: i32,
-    /// How many slides the second of the two sides has.
-    pub other_mobility: u32,
-}
-
 impl Weights {
     pub const DEFAULT: Self = Self { material: 100, mill: 30, two: 10, mobility: 2 };
+}
 
-    /// The evaluation for the side with the pieces `own`, which has `more_in_hand` pieces more in
-    /// hand than the other. It has no branches, so that a loop over it runs in vector lanes.
+/// An `i32`, or a vector of them.
+pub trait Lanes:
+    Copy
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitAnd<i32, Output = Self>
+    + BitOr<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<i32, Output = Self>
+{
+}
+
+impl<T> Lanes for T where
+    T: Copy
+        + Not<Output = T>
+        + BitAnd<Output = T>
+        + BitAnd<i32, Output = T>
+        + BitOr<Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>
+        + Add<Output = T>
+        + Sub<Output = T>
+        + Mul<i32, Output = T>
+{
+}
+
+/// A set of points seen line by line: bit `i` of the three words tells whether the set holds the
+/// first, middle and last point of line `i`, so one operation looks at all 20 lines at once. The
+/// sides of the squares keep the bit of their first corner, and the spokes take the top byte.
+#[inline(always)]
+fn lines<T: Lanes>(set: T) -> [T; 3] {
+    const SPOKES: i32 = 0xff << 24;
+    let last_corner = (set >> 2) & 0x15_1515 | (set << 6) & 0x40_4040;
+    [set | set << 24, set >> 1 | (set << 16) & SPOKES, last_corner | (set << 8) & SPOKES]
+}
+
+/// Weights and a board, resolved for the inner loop.
+#[derive(Clone, Copy)]
+pub struct Evaluator {
+    pub weights: Weights,
+    /// No evaluation is further from zero than this.
+    pub bound: i32,
+    /// The lines that make a mill, and those whose first and whose second half carry moves.
+    mill_lines: i32,
+    move_lines: [i32; 2],
+}
+
+/// A position's evaluation, and a by-product that the search needs.
+pub struct Evaluation<T> {
+    pub score: T,
+    /// How many slides the other side has.
+    pub other_mobility: T,
+}
+
+impl Evaluator {
+    pub fn new(weights: Weights, board: &Board) -> Self {
+        let [first, middle, last] = lines(board.points as i32);
+        let with = |spokes: u32| (CORNERS | spokes << 24) as i32;
+        let moves = with(board.move_spokes) & middle;
+        let Weights { material, mill, two, mobility } = weights;
+        let bound = 12 * material.abs() + 20 * (mill.abs() + two.abs() + 2 * mobility.abs());
+        Self {
+            weights,
+            bound,
+            mill_lines: with(board.mill_spokes) & first & middle & last,
+            move_lines: [moves & first, moves & last],
+        }
+    }
+
+    /// The evaluation for the side to move.
     #[inline(always)]
-    pub fn evaluate(&self, board: &Board, own: u32, other: u32, more_in_hand: i32) -> Evaluation {
-        let lead = |own: u32, other: u32| (own as i32).wrapping_sub(other as i32);
-        let material = lead(own.count_ones(), other.count_ones()) + more_in_hand;
-        let (own, other) = (Lines::of(own), Lines::of(other));
-        let empty = Lines::of(board.points).without(own, other);
-        let other_mobility = other.mobility(empty, board);
-        let score = self.material * material
-            + self.mill * lead(own.mills(board), other.mills(board))
-            + self.two * lead(own.twos(empty, board), other.twos(empty, board))
-            + self.mobility * lead(own.mobility(empty, board), other_mobility);
+    pub fn score(&self, position: Position) -> i32 {
+        let [own, other] = [position.mover.pieces() as i32, position.opponent.pieces() as i32];
+        self.evaluate(own, other, position.lead(), |bits: i32| bits.count_ones() as i32).score
+    }
+
+    /// The evaluation for the side with the pieces `own`, which has `lead` pieces more than the
+    /// other, hands included. `count` counts the bits of each lane.
+    #[inline(always)]
+    pub fn evaluate<T: Lanes>(
+        &self,
+        own: T,
+        other: T,
+        lead: T,
+        count: impl Fn(T) -> T + Copy,
+    ) -> Evaluation<T> {
+        let (own, other) = (lines(own), lines(other));
+        let empty = [!(own[0] | other[0]), !(own[1] | other[1]), !(own[2] | other[2])];
+        let ([mills, twos, mobility], [other_mills, other_twos, other_mobility]) =
+            (self.features(own, empty, count), self.features(other, empty, count));
+        let score = lead * self.weights.material
+            + (mills - other_mills) * self.weights.mill
+            + (twos - other_twos) * self.weights.two
+            + (mobility - other_mobility) * self.weights.mobility;
         Evaluation { score, other_mobility }
     }
 
-    /// No evaluation is further from zero than this.
-    pub fn bound(&self) -> i32 {
-        12 * self.material.abs() + 20 * (self.mill.abs() + self.two.abs() + 2 * self.mobility.abs())
+    /// One side's closed mills, its lines of two with an empty third point, and its slides.
+    #[inline(always)]
+    fn features<T: Lanes>(
+        &self,
+        [a, b, c]: [T; 3],
+        [x, y, z]: [T; 3],
+        count: impl Fn(T) -> T,
+    ) -> [T; 3] {
+        let (first_half, second_half) = (a & y | x & b, b & z | y & c);
+        [
+            count(a & b & c & self.mill_lines),
+            count((first_half & c | a & b & z) & self.mill_lines),
+            count(first_half & self.move_lines[0]) + count(second_half & self.move_lines[1]),
+        ]
     }
 }

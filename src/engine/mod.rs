@@ -3,12 +3,13 @@
 mod cpu;
 mod evaluation;
 pub mod minimax;
+mod playout;
 mod random;
 mod resources;
 mod spec;
 
 pub use cpu::Cpu;
-pub use random::play_randomly;
+pub use playout::play_randomly;
 pub use resources::Resources;
 pub use spec::EngineSpec;
 pub(crate) use spec::Kind;

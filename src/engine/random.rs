@@ -52,18 +52,6 @@ impl Engine for Random {
     }
 }
 
-/// Lets `random` play both sides for at most `turns` turns, in one tight loop.
-pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
-    dispatch!(cpu.level, simd => {
-        for _ in 0..turns {
-            if game.outcome().is_some() {
-                break;
-            }
-            game.play_legal(random_turn(simd, game.rules(), game.position(), dice));
-        }
-    });
-}
-
 #[inline(always)]
 pub fn random_turn<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut Dice) -> Turn {
     loop {
@@ -72,11 +60,23 @@ pub fn random_turn<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &m
             return turn;
         }
         if !rules.is_banned(position, turn) {
-            return match rules.victims(position) {
-                0 => turn,
-                victims => turn.shooting(random_point(simd, victims, dice)),
-            };
+            return with_shot(simd, rules, position, turn, dice);
         }
+    }
+}
+
+/// A move that makes a mill, with a random victim if there is any.
+#[inline(always)]
+pub fn with_shot<S: Simd>(
+    simd: S,
+    rules: &Rules,
+    position: Position,
+    turn: Turn,
+    dice: &mut Dice,
+) -> Turn {
+    match rules.victims(position) {
+        0 => turn,
+        victims => turn.shooting(random_point(simd, victims, dice)),
     }
 }
 
@@ -101,6 +101,6 @@ fn random_move<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut D
 }
 
 #[inline(always)]
-fn random_point<S: Simd>(simd: S, set: u32, dice: &mut Dice) -> Point {
+pub fn random_point<S: Simd>(simd: S, set: u32, dice: &mut Dice) -> Point {
     Point::new(nth_bit(simd, set.into(), dice.below(set.count_ones())))
 }

@@ -21,13 +21,13 @@ pub struct Board {
 
 /// The points whose clockwise neighbour is in `set`.
 #[inline(always)]
-fn before(set: u32) -> u32 {
+const fn before(set: u32) -> u32 {
     (set >> 1) & 0x7f_7f7f | (set << 7) & 0x80_8080
 }
 
 /// The points whose anticlockwise neighbour is in `set`.
 #[inline(always)]
-fn after(set: u32) -> u32 {
+const fn after(set: u32) -> u32 {
     (set << 1) & 0xfe_fefe | (set >> 7) & 0x01_0101
 }
 
@@ -76,6 +76,28 @@ impl Board {
         near.between | near.side_start | near.side_end | near.spoke
     }
 
+    /// Whether one point is among the mill points of `pieces`.
+    #[inline(always)]
+    pub fn completes_mill(&self, pieces: u32, point: Point) -> bool {
+        /// For each point, the other two on each of its sides and on its spoke.
+        const PARTNERS: [[u32; 4]; 32] = {
+            let (mut partners, mut index) = ([[0; 4]; 32], 0);
+            while index < 24 {
+                let point = 1 << index;
+                let (next, last) = (after(point), before(point));
+                let spoke = 0x01_0101 << (index % 8) ^ point;
+                partners[index] = match index % 2 {
+                    0 => [next | after(next), last | before(last), spoke, 0],
+                    _ => [next | last, next | last, spoke, 0],
+                };
+                index += 1;
+            }
+            partners
+        };
+        let [one, other, spoke, _] = PARTNERS[point.index() as usize % 32];
+        (one & !pieces).min(other & !pieces).min(spoke & !(pieces & self.mill_spokes)) == 0
+    }
+
     /// Those of the mill points that a piece from outside the line can slide to.
     #[inline(always)]
     pub fn mill_points_in_reach(&self, pieces: u32) -> u32 {
@@ -95,9 +117,7 @@ impl Board {
     /// each slide, numbered as in [`edge_ends`].
     #[inline(always)]
     pub fn open_edges(&self, pieces: u32, empty: u32) -> u64 {
-        let around = pieces & before(empty) | empty & before(pieces);
-        let across = (pieces & empty >> 8 | empty & pieces >> 8) & self.move_spokes;
-        u64::from(around) | u64::from(across) << 24
+        Edges::of(pieces).open(Edges::of(empty), self)
     }
 
     /// Every mill line, as a set of three points.
@@ -128,45 +148,37 @@ pub const fn edge_ends(edge: u32) -> u32 {
     ENDS[edge as usize % 64]
 }
 
-/// A set of points seen line by line: bit `i` of the three words tells whether the set holds the
-/// first, middle and last point of line `i`. One operation then looks at all 20 lines at once.
+/// A set of points seen edge by edge: bit `i` of the two words tells whether the set holds the
+/// start and the end of edge `i`.
 #[derive(Clone, Copy)]
-pub struct Lines([u32; 3]);
+pub struct Edges([u64; 2]);
 
-impl Lines {
-    /// The sides of the squares keep the bit of their first corner; the spokes take the top byte.
+impl Edges {
     #[inline(always)]
-    pub fn of(set: u32) -> Self {
-        const SPOKES: u32 = !ALL_POINTS;
-        let last_corner = (set >> 2) & 0x15_1515 | (set << 6) & 0x40_4040;
-        Self([set | set << 24, set >> 1 | set << 16 & SPOKES, last_corner | set << 8 & SPOKES])
+    pub const fn of(set: u32) -> Self {
+        let wide = set as u64;
+        Self([wide | (wide & 0xffff) << 24, before(set) as u64 | (wide >> 8) << 24])
     }
 
-    /// The points of `self` that are in neither of the others.
+    /// The same as `of` after a piece has slid along an edge, but sooner.
     #[inline(always)]
-    pub fn without(self, one: Self, other: Self) -> Self {
-        let part = |i: usize| self.0[i] & !(one.0[i] | other.0[i]);
-        Self([part(0), part(1), part(2)])
+    pub fn after_slide(self, edge: u32) -> Self {
+        const CHANGES: [Edges; 64] = {
+            let (mut changes, mut edge) = ([Edges([0; 2]); 64], 0);
+            while edge < 40 {
+                changes[edge] = Edges::of(edge_ends(edge as u32));
+                edge += 1;
+            }
+            changes
+        };
+        let Self([starts, ends]) = CHANGES[edge as usize % 64];
+        Self([self.0[0] ^ starts, self.0[1] ^ ends])
     }
 
+    /// The edges with one of these pieces at one end and an empty point at the other.
     #[inline(always)]
-    pub fn mills(self, board: &Board) -> u32 {
-        let [a, b, c] = self.0;
-        (a & b & c & (CORNERS | board.mill_spokes << 24)).count_ones()
-    }
-
-    /// Mill lines with two of these pieces and one empty point.
-    #[inline(always)]
-    pub fn twos(self, empty: Self, board: &Board) -> u32 {
-        let ([a, b, c], [x, y, z]) = (self.0, empty.0);
-        ((x & b & c | a & y & c | a & b & z) & (CORNERS | board.mill_spokes << 24)).count_ones()
-    }
-
-    /// Pairs of one of these pieces and an empty neighbour.
-    #[inline(always)]
-    pub fn mobility(self, empty: Self, board: &Board) -> u32 {
-        let ([a, b, c], [x, y, z]) = (self.0, empty.0);
-        let lines = CORNERS | board.move_spokes << 24;
-        ((a & y | x & b) & lines).count_ones() + ((b & z | y & c) & lines).count_ones()
+    pub fn open(self, empty: Self, board: &Board) -> u64 {
+        let usable = u64::from(ALL_POINTS) | u64::from(board.move_spokes) << 24;
+        (self.0[0] & empty.0[1] | self.0[1] & empty.0[0]) & usable
     }
 }

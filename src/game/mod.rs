@@ -15,7 +15,7 @@ mod variant;
 
 pub use board::Board;
 pub use ending::{Ending, Outcome};
-pub use moves::MOST_TURNS;
+pub use moves::{MOST_TURNS, Visitor};
 pub use notation::{parse_turns, write_turns};
 pub use point::{Point, points_of};
 pub use position::{Position, Side};

@@ -2,14 +2,67 @@
 
 use arrayvec::ArrayVec;
 
+use super::board::{Board, edge_ends};
 use super::ending::{Ending, Outcome};
-use super::point::points_of;
+use super::point::{Point, bits_of};
 use super::position::{Army, Position, Side};
 use super::rules::{FullBoard, Protection, Rules};
 use super::turn::Turn;
 
 /// No position has more turns than eight flying pieces × eight empty points × eight victims.
 pub const MOST_TURNS: usize = 512;
+
+/// Takes turns as the sets of points that they change, which [`Position::turn_changing`] reads.
+/// They come in groups, so that a visitor with vector instructions needs no loop.
+pub trait Visitor {
+    fn one(&mut self, points: u32);
+
+    /// `common` together with each single point of `set`.
+    #[inline(always)]
+    fn each_with(&mut self, common: u32, set: u32) {
+        for point in bits_of(set) {
+            self.one(common | point);
+        }
+    }
+
+    /// The two ends of each of `edges`.
+    #[inline(always)]
+    fn each_edge(&mut self, mut edges: u64) {
+        while edges != 0 {
+            self.one(edge_ends(edges.trailing_zeros()));
+            edges &= edges - 1;
+        }
+    }
+}
+
+impl<F: FnMut(u32)> Visitor for F {
+    #[inline(always)]
+    fn one(&mut self, points: u32) {
+        self(points);
+    }
+}
+
+/// Passes moves that may make a mill on, each with its shots.
+struct Mills<'a, V> {
+    board: &'a Board,
+    mover: Army,
+    victims: u32,
+    only_shots: bool,
+    visitor: &'a mut V,
+}
+
+impl<V: Visitor> Visitor for Mills<'_, V> {
+    #[inline(always)]
+    fn one(&mut self, moved: u32) {
+        let pieces = self.mover.pieces();
+        match self.board.completes_mill(pieces & !moved, Point::first_of(moved & !pieces)) {
+            true if moved == self.mover.ban() => {}
+            true if self.victims != 0 => self.visitor.each_with(moved, self.victims),
+            _ if self.only_shots => {}
+            _ => self.visitor.one(moved),
+        }
+    }
+}
 
 impl Rules {
     pub fn start(&self) -> Position {
@@ -46,8 +99,7 @@ impl Rules {
 
     #[inline(always)]
     pub fn makes_mill(&self, position: Position, turn: Turn) -> bool {
-        let [from, to, _] = turn.bits();
-        self.board.mill_points(position.mover.pieces() & !from) & to != 0
+        self.board.completes_mill(position.mover.pieces() & !turn.bits()[0], turn.to())
     }
 
     /// Whether the ban on going straight back forbids this move.
@@ -57,27 +109,19 @@ impl Rules {
         from | to == position.mover.ban() && self.makes_mill(position, turn)
     }
 
-    /// Visits each move onto one of the empty points `targets`, shots left out.
+    /// Visits each move onto one of the empty `targets`.
     #[inline(always)]
-    fn each_move(&self, position: Position, targets: u32, mut visit: impl FnMut(Turn)) {
+    fn each_move(&self, position: Position, targets: u32, visitor: &mut impl Visitor) {
         let mover = position.mover;
         if mover.hand() > 0 {
-            for to in points_of(targets) {
-                visit(Turn::place(to));
-            }
+            visitor.each_with(0, targets);
         }
         if self.flies(mover) {
-            for from in points_of(mover.pieces()) {
-                for to in points_of(targets) {
-                    visit(Turn::shift(from, to));
-                }
+            for from in bits_of(mover.pieces()) {
+                visitor.each_with(from, targets);
             }
         } else if self.slides(mover) {
-            let mut edges = self.board.open_edges(mover.pieces(), targets);
-            while edges != 0 {
-                visit(Turn::along(edges.trailing_zeros(), mover.pieces()));
-                edges &= edges - 1;
-            }
+            visitor.each_edge(self.board.open_edges(mover.pieces(), targets));
         }
     }
 
@@ -93,37 +137,26 @@ impl Rules {
         points & self.empty(position)
     }
 
-    /// Visits each legal turn onto `targets`, in a position that has not ended.
+    /// Visits each legal turn of a position that has not ended, or only those that shoot.
     #[inline(always)]
-    pub fn each_turn_onto(&self, position: Position, targets: u32, mut visit: impl FnMut(Turn)) {
-        let mill_targets = self.mill_targets(position) & targets;
+    pub fn each_turn(&self, position: Position, only_shots: bool, visitor: &mut impl Visitor) {
+        let mill_targets = self.mill_targets(position);
         if mill_targets != 0 {
             let victims = self.victims(position);
-            self.each_move(
-                position,
-                mill_targets,
-                #[inline(always)]
-                |turn| {
-                    if self.is_banned(position, turn) {
-                        return;
-                    }
-                    if victims == 0 || !self.makes_mill(position, turn) {
-                        return visit(turn);
-                    }
-                    for victim in points_of(victims) {
-                        visit(turn.shooting(victim));
-                    }
-                },
-            );
+            let mut mills =
+                Mills { board: &self.board, mover: position.mover, victims, only_shots, visitor };
+            self.each_move(position, mill_targets, &mut mills);
         }
-        self.each_move(position, targets & !mill_targets, visit);
+        if !only_shots {
+            self.each_move(position, self.empty(position) & !mill_targets, visitor);
+        }
     }
 
     /// The legal turns of a position that has not ended, in no promised order.
     #[inline(always)]
     pub fn turns(&self, position: Position) -> ArrayVec<Turn, MOST_TURNS> {
         let mut turns = ArrayVec::new();
-        self.each_turn_onto(position, self.empty(position), |turn| turns.push(turn));
+        self.each_turn(position, false, &mut |points| turns.push(position.turn_changing(points)));
         turns
     }
 
@@ -175,6 +208,18 @@ impl Rules {
         }
     }
 
+    /// How many quiet turns in a row that lead to this position draw the game. They change no
+    /// piece count, so if the three-piece limit applies here, it applied to them all.
+    #[inline(always)]
+    pub fn quiet_limit_at(&self, position: Position) -> usize {
+        self.three_piece_limit_at(position).min(unless_off(self.quiet_limit))
+    }
+
+    #[inline(always)]
+    pub(super) fn three_piece_limit_at(&self, position: Position) -> usize {
+        unless_off(if position.is_three_piece_ending() { self.three_piece_limit } else { 0 })
+    }
+
     #[inline(always)]
     fn is_blocked(&self, position: Position) -> bool {
         let mover = position.mover;
@@ -194,11 +239,20 @@ impl Rules {
         }
         let mut count = 0;
         if self.ending(position).is_none() {
-            self.each_turn_onto(position, self.empty(position), |turn| match depth {
+            self.each_turn(position, false, &mut |points| match depth {
                 1 => count += 1,
-                _ => count += self.perft(self.after(position, turn), depth - 1),
+                _ => {
+                    count +=
+                        self.perft(self.after(position, position.turn_changing(points)), depth - 1)
+                }
             });
         }
         count
     }
+}
+
+/// A limit of 0 is none.
+#[inline(always)]
+fn unless_off(limit: u32) -> usize {
+    if limit == 0 { usize::MAX } else { limit as usize }
 }

@@ -97,7 +97,7 @@ impl Army {
     #[inline(always)]
     pub fn map(self, image: impl Fn(u32) -> u32) -> Self {
         let pieces = self.0 & !u64::from(ALL_POINTS) | u64::from(image(self.pieces()));
-        Self(pieces).with_ban(image(self.ban()))
+        if self.ban() == 0 { Self(pieces) } else { Self(pieces).with_ban(image(self.ban())) }
     }
 }
 
@@ -143,6 +143,19 @@ impl Position {
         self.mover.pieces() | self.opponent.pieces()
     }
 
+    /// How many more pieces the side to move has than the other, hands included.
+    #[inline(always)]
+    pub(crate) fn lead(self) -> i32 {
+        self.mover.strength() as i32 - self.opponent.strength() as i32
+    }
+
+    /// The turn that changes these points: those that it moves between, and its victim's.
+    #[inline(always)]
+    pub(crate) fn turn_changing(self, points: u32) -> Turn {
+        let (from, victim) = (points & self.mover.pieces(), points & self.opponent.pieces());
+        Turn::from_bits([from, points ^ from ^ victim, victim])
+    }
+
     /// Whether both hands are empty and either side is on three pieces.
     #[inline(always)]
     pub(crate) fn is_three_piece_ending(self) -> bool {
@@ -153,9 +166,15 @@ impl Position {
 
     /// The position after a legal turn, with no thought for bans.
     #[inline(always)]
-    pub(super) fn after(self, turn: Turn) -> Self {
+    pub(crate) fn after(self, turn: Turn) -> Self {
         let [from, to, victim] = turn.bits();
         Self { mover: self.opponent.without(victim), opponent: self.mover.moved(from, to) }
+    }
+
+    /// The position after a move between two points that shoots nothing and starts no ban.
+    #[inline(always)]
+    pub(crate) fn after_quiet(self, ends: u32) -> Self {
+        Self { mover: self.opponent, opponent: self.mover.without(ends) }
     }
 
     /// A number whose high bits are well mixed, to index tables by.

@@ -113,15 +113,50 @@ impl Game {
     #[inline(always)]
     pub(crate) fn play_legal(&mut self, turn: Turn) {
         debug_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
-        if turn.is_quiet() {
-            let sightings = &mut self.sightings[sighting_slot(self.position)];
+        self.record(self.position, turn, turn.is_quiet());
+        self.position = self.rules().after(self.position, turn);
+        self.judge();
+    }
+
+    /// Plays up to `most` legal turns with no shot, while `next` gives them and the position after
+    /// each. It looks for endings only once, so `next` must give none where the side to move has
+    /// no turn, and the turns must be all `quiet` or all placements.
+    #[inline(always)]
+    pub(crate) fn play_stretch(
+        &mut self,
+        most: usize,
+        quiet: bool,
+        mut next: impl FnMut(Position) -> Option<(Turn, Position)>,
+    ) {
+        let mut position = self.position;
+        let before_draw = if quiet { self.quiet_limit() - self.recent.len() } else { usize::MAX };
+        let before_limit = self.rules().turn_limit as usize - self.turns.len();
+        for _ in 0..most.min(before_draw).min(before_limit) {
+            let Some((turn, after)) = next(position) else { break };
+            self.record(position, turn, quiet);
+            position = after;
+            if quiet && self.sightings[sighting_slot(position)] >= 2 {
+                break;
+            }
+        }
+        self.position = position;
+        self.judge();
+    }
+
+    #[inline(always)]
+    fn record(&mut self, before: Position, turn: Turn, quiet: bool) {
+        if quiet {
+            let sightings = &mut self.sightings[sighting_slot(before)];
             *sightings = sightings.saturating_add(1);
-            self.recent.push(self.position);
+            self.recent.push(before);
         } else {
             self.recent.clear();
         }
-        self.position = self.rules().after(self.position, turn);
         self.turns.push(turn);
+    }
+
+    #[inline(always)]
+    fn judge(&mut self) {
         self.outcome = match self.rules().ending(self.position) {
             None => self.draw().map(|ending| Outcome { winner: None, ending }),
             shown => shown,
@@ -132,21 +167,22 @@ impl Game {
     #[inline(always)]
     fn draw(&self) -> Option<Ending> {
         let (rules, position) = (self.rules(), self.position);
-        let quiet_turns = self.recent.len();
-        let reached = |limit: u32| limit != 0 && quiet_turns >= limit as usize;
         if self.sightings[sighting_slot(position)] >= 2
             && rules.repetition
             && self.recent.iter().filter(|&&earlier| earlier == position).count() >= 2
         {
             Some(Ending::Repetition)
-        } else if position.is_three_piece_ending() && reached(rules.three_piece_limit) {
-            // Quiet turns change no piece count, so every one of them counts towards this limit.
-            Some(Ending::ThreePieceLimit)
-        } else if reached(rules.quiet_limit) {
-            Some(Ending::QuietLimit)
+        } else if self.recent.len() >= self.quiet_limit() {
+            let is_three = self.recent.len() >= rules.three_piece_limit_at(position);
+            Some(if is_three { Ending::ThreePieceLimit } else { Ending::QuietLimit })
         } else {
             (self.turns.len() >= rules.turn_limit as usize).then_some(Ending::TurnLimit)
         }
+    }
+
+    #[inline(always)]
+    fn quiet_limit(&self) -> usize {
+        self.rules().quiet_limit_at(self.position)
     }
 
     /// The rule that an illegal turn breaks.

@@ -69,9 +69,17 @@ impl Symmetry {
 
     /// The one position that stands for all the images of `position`, and the way to it.
     pub fn canonical(board: &Board, position: Position) -> (Position, Self) {
-        Self::all(board)
-            .map(|symmetry| (symmetry.position(position), symmetry))
-            .min_by_key(|(image, _)| (image.mover, image.opponent))
-            .expect("there are 16 symmetries")
+        let (mut least, mut way) = (position, Self::new(board, 0));
+        for symmetry in Self::all(board) {
+            // The mover's pieces alone rule most images out.
+            let mover = position.mover.map(|set| symmetry.points(set));
+            if mover <= least.mover {
+                let image = symmetry.position(position);
+                if (image.mover, image.opponent) < (least.mover, least.opponent) {
+                    (least, way) = (image, symmetry);
+                }
+            }
+        }
+        (least, way)
     }
 }

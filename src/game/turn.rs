@@ -70,6 +70,14 @@ impl Turn {
         [bit(self.0 >> 16), bit(self.0 >> 8), bit(self.0)]
     }
 
+    #[inline(always)]
+    pub(crate) const fn from_bits([from, to, victim]: [u32; 3]) -> Self {
+        const fn index(bit: u32) -> u32 {
+            (bit | 1 << NONE).trailing_zeros()
+        }
+        Self(index(from) << 16 | index(to) << 8 | index(victim))
+    }
+
     /// Whether it neither places nor shoots, so that the position before it can occur again.
     #[inline(always)]
     pub(crate) const fn is_quiet(self) -> bool {

@@ -61,3 +61,29 @@ impl Default for Distinct {
         Self::keeping(EXACT_UP_TO)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64;
+
+    use super::*;
+
+    fn count(keep: usize, items: impl Iterator<Item = u64>) -> DistinctCount {
+        let mut distinct = Distinct::keeping(keep);
+        items.for_each(|item| distinct.insert(xxh3_64(&item.to_le_bytes())));
+        distinct.count(u64::MAX)
+    }
+
+    #[test]
+    fn it_is_exact_up_to_its_size() {
+        let counted = count(5000, (0..50_000).map(|item| item % 5000));
+        assert_eq!(counted, DistinctCount { count: 5000, exact: true });
+    }
+
+    #[test]
+    fn beyond_that_it_estimates_the_same_in_any_order() {
+        let counted = count(10_000, (0..400_000).map(|item| item / 2));
+        assert_eq!(counted, count(10_000, (0..200_000).rev()));
+        assert!(!counted.exact && counted.count.abs_diff(200_000) < 6000, "{counted:?}");
+    }
+}

@@ -35,3 +35,17 @@ pub fn predicted_counts(
     };
     quantile(confidence.tail())..=quantile(1.0 - confidence.tail())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn predictions_match_every_reference_row() {
+        let table = include_str!("../../tests/data/prediction.csv");
+        for row in csv::Reader::from_reader(table.as_bytes()).deserialize() {
+            let (count, total, size, low, high): (f64, f64, u64, u64, u64) = row.unwrap();
+            assert_eq!(predicted_counts(count, total, size, Confidence::default()), low..=high);
+        }
+    }
+}

@@ -1,122 +1,182 @@
 //! A node's turns, with the positions after them evaluated side by side in vector lanes.
 
-use crate::engine::evaluation::Weights;
+use fearless_simd::prelude::*;
+
+use super::list::{Changes, List};
+use crate::engine::evaluation::Evaluator;
 use crate::game::{MOST_TURNS, Position, Rules, Turn};
 
-/// The lanes of the widest vector. The loops below are plain code over this many turns, with no
-/// branch in them, and the compiler turns them into the instruction set that is in use.
-const LANES: usize = 16;
-
-/// Ranks below every real one, for lanes with no turn and turns already taken.
+/// A rank is a score and the turn's index in one number, so that the greatest names the best turn.
+const INDEX_BITS: u32 = MOST_TURNS.ilog2();
+/// Below every real rank.
 const NO_RANK: i32 = i32::MIN;
+
+/// The `score` of a child that may end the game, so that it is always looked at.
+pub const MAY_END: i32 = 3 << 19;
 
 /// The turns of one node, to be taken best first.
 #[repr(C, align(64))]
 pub struct Children {
-    turns: [Turn; MOST_TURNS],
-    /// A rank is a score, a flag and the turn's index in one number, so that the greatest rank
-    /// names the best turn.
+    /// The points that each turn changes.
+    changes: Changes,
     ranks: [i32; MOST_TURNS],
     count: usize,
+    /// The rank of the last turn taken.
+    taken: i32,
 }
 
-/// A turn and a first look at where it leads.
+/// A turn, and the evaluation after it for the side that plays it.
+#[derive(Clone, Copy)]
 pub struct Child {
     pub turn: Turn,
-    /// The evaluation after the turn, for the side that plays it.
     pub score: i32,
-    /// The opponent may be able to shoot in reply.
-    pub threatened: bool,
 }
 
-const INDEX_BITS: u32 = MOST_TURNS.ilog2();
-
-/// The `score` of a child that may end the game, so that it is always looked at.
-pub const MAY_END: i32 = (1 << 20) + (1 << 19);
+/// What lies beyond a node's turns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Beyond {
+    /// More search, so the scores only put the turns in order.
+    Search,
+    /// The opponent's shots, if it has any.
+    Shots,
+    Nothing,
+}
 
 impl Children {
     pub fn new() -> Self {
-        Self { turns: [Turn::NULL; MOST_TURNS], ranks: [NO_RANK; MOST_TURNS], count: 0 }
+        Self { changes: [0; _], ranks: [NO_RANK; MOST_TURNS], count: 0, taken: 0 }
     }
 
-    /// Lists the turns onto `targets`, and tells whether there are any.
-    #[inline(always)]
-    pub fn list(&mut self, rules: &Rules, position: Position, targets: u32, shots: bool) -> bool {
-        let mut count = 0;
-        rules.each_turn_onto(
-            position,
-            targets,
+    /// Lists and evaluates the turns of a position that has not ended, or only those that shoot.
+    ///
+    /// A turn whose evaluation is already its score is settled. This gives the best such score,
+    /// or one below all others, and leaves only the turns that are not settled to be taken.
+    ///
+    /// Inlined into the search, it would have its constants spilled to the stack at every node.
+    #[inline(never)]
+    pub fn expand<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        evaluator: &Evaluator,
+        position: Position,
+        only_shots: bool,
+        beyond: Beyond,
+    ) -> i32 {
+        simd.vectorize(
             #[inline(always)]
-            |turn| {
-                self.turns[count % MOST_TURNS] = turn;
-                count += usize::from(!shots || turn.shot().is_some());
+            move || {
+                let mut list = List { simd, changes: &mut self.changes, count: 0 };
+                rules.each_turn(position, only_shots, &mut list);
+                (self.count, self.taken) = (list.count, i32::MAX);
+                self.rank(simd, rules, evaluator, position, beyond)
             },
-        );
-        self.count = count;
-        count > 0
+        )
     }
 
-    /// Evaluates every listed turn, with `penalty` taken off those that allow a shot.
     #[inline(always)]
-    pub fn rank(&mut self, rules: &Rules, weights: &Weights, position: Position, penalty: i32) {
-        let board = rules.board;
-        let (own, other) = (position.mover.pieces(), position.opponent.pieces());
-        let other_hand = position.opponent.hand();
-        let more_in_hand = position.mover.hand() as i32 - other_hand as i32;
-        // A side with no more pieces on the board than this can reach any point.
-        let free_at = if other_hand > 0 { 24 } else { rules.fly_at };
-        // A ban can take away one slide.
-        let stuck_at = u32::from(rules.ban_return);
-        let count = self.count as i32;
+    fn rank<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        evaluator: &Evaluator,
+        position: Position,
+        beyond: Beyond,
+    ) -> i32 {
+        let splat = |value: i32| S::i32s::splat(simd, value);
+        let Dangers { threats, threats_after_shot, stuck_below, fatal_shots } =
+            Dangers::of(rules, position, beyond);
+        let (own, other) = (position.mover.pieces() as i32, position.opponent.pieces() as i32);
+        let (empty, lead) = (rules.empty(position) as i32, position.lead());
+        let (none, lanes) = (splat(NO_RANK), S::i32s::from_fn(simd, |lane| lane as i32));
 
-        let blocks = self.turns.as_chunks::<LANES>().0.iter().zip(self.ranks.as_chunks_mut().0);
-        for (block, (turns, ranks)) in blocks.take(self.count.div_ceil(LANES)).enumerate() {
-            let ranks: &mut [i32; LANES] = ranks;
-            for lane in 0..LANES {
-                let [from, to, victim] = turns[lane].bits();
-                let (own, other) = (own ^ from ^ to, other ^ victim);
-                let empty = board.points & !(own | other);
-                let more_in_hand = more_in_hand - i32::from(from == 0);
-                let evaluation = weights.evaluate(&board, own, other, more_in_hand);
+        let mut best = none;
+        for block in self.blocks::<S>() {
+            let change = S::i32s::from_slice(simd, &self.changes[block.clone()]);
+            let (is_quiet, empty) = ((change & other).simd_eq(0), change ^ empty);
+            let lead = is_quiet.select(splat(lead), splat(lead + 1));
+            let evaluation = evaluator.evaluate(
+                (change & !other) ^ own,
+                !change & other,
+                lead,
+                #[inline(always)]
+                |bits: S::i32s| bits.count_ones(),
+            );
+            let is_safe =
+                (empty & is_quiet.select(splat(threats), splat(threats_after_shot))).simd_eq(0);
+            let may_end = !(change & fatal_shots).simd_eq(0)
+                | empty.simd_eq(0)
+                | evaluation.other_mobility.simd_lt(stuck_below);
 
-                let free = other.count_ones() <= free_at;
-                let mill_points = match free {
-                    true => board.mill_points(other),
-                    false => board.mill_points_in_reach(other),
-                };
-                let threatened = mill_points & empty != 0;
-                let may_end = (other.count_ones() + other_hand < 3)
-                    | (empty == 0)
-                    | (!free & (evaluation.other_mobility <= stuck_at));
-
-                let score = evaluation.score - if threatened { penalty } else { 0 };
-                let score = if may_end { MAY_END } else { score };
-                let index = (block * LANES + lane) as i32;
-                let rank = (score << 1 | i32::from(!threatened)) << INDEX_BITS | index;
-                ranks[lane] = if index < count { rank } else { NO_RANK };
+            let mut score = evaluation.score;
+            if beyond == Beyond::Search {
+                score = is_safe.select(score, score - evaluator.weights.material);
             }
+            let index = lanes + block.start as i32;
+            let mut rank = may_end.select(splat(MAY_END), score) << INDEX_BITS | index;
+            rank = index.simd_lt(self.count as i32).select(rank, none);
+            if beyond != Beyond::Search {
+                let is_settled = is_safe & !may_end;
+                best = best.max(is_settled.select(rank, none));
+                rank = is_settled.select(none, rank);
+            }
+            rank.store_slice(&mut self.ranks[block]);
         }
+        best.reduce_max() >> INDEX_BITS
     }
 
     /// Takes the turn with the best score of those that are left.
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Child> {
-        let mut best = [NO_RANK; LANES];
-        for ranks in self.ranks.as_chunks::<LANES>().0.iter().take(self.count.div_ceil(LANES)) {
-            for lane in 0..LANES {
-                best[lane] = best[lane].max(ranks[lane]);
-            }
+    pub fn take_best<S: Simd>(&mut self, simd: S, position: Position) -> Option<Child> {
+        let none = S::i32s::splat(simd, NO_RANK);
+        let mut best = none;
+        for block in self.blocks::<S>() {
+            let ranks = S::i32s::from_slice(simd, &self.ranks[block]);
+            best = best.max(ranks.simd_lt(self.taken).select(ranks, none));
         }
-        let rank = best.into_iter().fold(NO_RANK, i32::max);
-        if rank == NO_RANK {
+        self.taken = best.reduce_max();
+        if self.taken == NO_RANK {
             return None;
         }
-        let index = rank as usize % MOST_TURNS;
-        self.ranks[index] = NO_RANK;
-        Some(Child {
-            turn: self.turns[index],
-            score: rank >> (INDEX_BITS + 1),
-            threatened: rank >> INDEX_BITS & 1 == 0,
-        })
+        let turn = position.turn_changing(self.changes[self.taken as usize % MOST_TURNS] as u32);
+        Some(Child { turn, score: self.taken >> INDEX_BITS })
+    }
+
+    /// The turns, a vector's worth at a time.
+    #[inline(always)]
+    fn blocks<S: Simd>(&self) -> impl Iterator<Item = std::ops::Range<usize>> + use<S> {
+        let lanes = S::i32s::LEN;
+        (0..self.count.min(MOST_TURNS).div_ceil(lanes))
+            .map(move |block| block * lanes..(block + 1) * lanes)
+    }
+}
+
+/// How to spot the children that need a closer look. It may take in too many, never too few.
+struct Dangers {
+    /// The opponent may shoot if one of these points is empty after a quiet turn, or a shot.
+    threats: i32,
+    threats_after_shot: i32,
+    /// It may be blocked with fewer slides than this.
+    stuck_below: i32,
+    /// The victims that leave it with two pieces.
+    fatal_shots: i32,
+}
+
+impl Dangers {
+    #[inline(always)]
+    fn of(rules: &Rules, position: Position, beyond: Beyond) -> Self {
+        let (pieces, strength) = (position.opponent.pieces(), position.opponent.strength());
+        let is_free = |shots: u32| position.opponent.hand() > 0 || strength - shots <= rules.fly_at;
+        let (anywhere, in_reach) = match beyond {
+            Beyond::Nothing => (0, 0),
+            _ => (rules.board.mill_points(pieces), rules.board.mill_points_in_reach(pieces)),
+        };
+        Self {
+            threats: if is_free(0) { anywhere } else { in_reach } as i32,
+            threats_after_shot: if is_free(1) { anywhere } else { in_reach } as i32,
+            // A ban can take away one slide.
+            stuck_below: if is_free(0) { 0 } else { 1 + i32::from(rules.ban_return) },
+            fatal_shots: if strength == 3 { pieces as i32 } else { 0 },
+        }
     }
 }

@@ -2,123 +2,88 @@
 
 use fearless_simd::Simd;
 
-use super::children::MAY_END;
-use super::search::{Search, Window};
+use super::children::{Beyond, MAY_END};
+use super::search::{Node, Search, Window};
 use super::transpositions::INFINITY;
-use crate::game::Position;
 
 impl Search {
-    /// The score of a position at depth 0, which may search `extra` more shooting turns.
+    /// The score of a leaf, whose `depth` is the number of extra shots that it may search.
     #[inline(always)]
-    pub fn leaf<S: Simd>(
-        &mut self,
-        simd: S,
-        position: Position,
-        ply: u32,
-        extra: u32,
-        window: Window,
-    ) -> i32 {
-        if let Some(score) = self.final_score(position, ply) {
-            return score;
+    pub fn leaf<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
+        match self.final_score(node.position, node.ply) {
+            Some(score) => score,
+            None => self.shots(simd, node, self.evaluator.score(node.position), window),
         }
-        let (mover, opponent) = (position.mover, position.opponent);
-        let more_in_hand = mover.hand() as i32 - opponent.hand() as i32;
-        let (board, weights) = (&self.rules.board, &self.scoring.weights);
-        let standing =
-            weights.evaluate(board, mover.pieces(), opponent.pieces(), more_in_hand).score;
-        if extra == 0 || standing >= window.beta || self.rules.mill_targets(position) == 0 {
+    }
+
+    /// The better of `standing` and the shooting turns of a leaf that has not ended.
+    #[inline(always)]
+    fn shots<S: Simd>(&mut self, simd: S, node: Node, standing: i32, window: Window) -> i32 {
+        if node.depth == 0 || standing >= window.beta || self.rules.mill_targets(node.position) == 0
+        {
             return standing;
         }
-        self.shots(simd, position, ply, extra, standing, window)
+        self.best_leaf::<S, true>(simd, Node { depth: node.depth - 1, ..node }, standing, window)
     }
 
-    /// The better of `standing` and the shooting turns of a position that has not ended.
-    fn shots<S: Simd>(
-        &mut self,
-        simd: S,
-        position: Position,
-        ply: u32,
-        extra: u32,
-        standing: i32,
-        window: Window,
-    ) -> i32 {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let targets = self.rules.mill_targets(position);
-                if !self.levels[ply as usize].children.list(&self.rules, position, targets, true) {
-                    return standing;
-                }
-                self.best_child(simd, position, ply, extra - 1, standing, window)
-            },
-        )
-    }
-
-    /// The score of a position at depth 1 that has not ended.
-    pub fn last_turn<S: Simd>(
-        &mut self,
-        simd: S,
-        position: Position,
-        ply: u32,
-        window: Window,
-    ) -> i32 {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (extra, killer) = (self.scoring.quiescence, self.levels[ply as usize].killer);
-                let mut best = -INFINITY;
-                if self.rules.allows(position, killer) {
-                    let next = self.rules.after(position, killer);
-                    best = -self.leaf(simd, next, ply + 1, extra, -window);
-                    if best >= window.beta {
-                        return best;
-                    }
-                }
-                let targets = self.rules.empty(position);
-                self.levels[ply as usize].children.list(&self.rules, position, targets, false);
-                self.best_child(simd, position, ply, extra, best, window)
-            },
-        )
-    }
-
-    /// The better of `best` and the listed turns, which all lead to leaves.
-    ///
-    /// At a leaf the opponent may always settle for the evaluation, so a turn scores at most its
-    /// evaluation, and exactly that unless the opponent can shoot.
+    /// The score of a node at depth 1, in a position that has not ended.
     #[inline(always)]
-    fn best_child<S: Simd>(
+    pub fn last_turn<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
+        self.best_leaf::<S, false>(
+            simd,
+            Node { depth: self.scoring.quiescence, ..node },
+            -INFINITY,
+            window,
+        )
+    }
+
+    /// The better of `best` and the turns of a node, whose `depth` is that of its leaves.
+    ///
+    /// At a leaf the opponent may always settle for the evaluation. So a turn scores at most its
+    /// evaluation, and exactly that unless the opponent can shoot.
+    #[inline(never)]
+    fn best_leaf<S: Simd, const ONLY_SHOTS: bool>(
         &mut self,
         simd: S,
-        position: Position,
-        ply: u32,
-        extra: u32,
+        node: Node,
         mut best: i32,
         window: Window,
     ) -> i32 {
-        self.nodes += 1;
-        self.levels[ply as usize].children.rank(&self.rules, &self.scoring.weights, position, 0);
-        while let Some(child) = self.levels[ply as usize].children.take_best() {
-            let window = window.above(best);
-            let settled = child.score != MAY_END && (extra == 0 || !child.threatened);
-            let score = if settled || child.score <= window.alpha {
-                child.score
-            } else {
-                let next = self.rules.after(position, child.turn);
-                match child.score {
-                    MAY_END => -self.leaf(simd, next, ply + 1, extra, -window),
-                    _ if self.resources.is_halted() => break,
-                    _ => -self.shots(simd, next, ply + 1, extra, -child.score, -window),
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let beyond = if node.depth > 0 { Beyond::Shots } else { Beyond::Nothing };
+                let children = &mut self.children[node.ply as usize];
+                let settled = children.expand(
+                    simd,
+                    &self.rules,
+                    &self.evaluator,
+                    node.position,
+                    ONLY_SHOTS,
+                    beyond,
+                );
+                best = best.max(settled);
+                while best < window.beta
+                    && let Some(child) =
+                        self.children[node.ply as usize].take_best(simd, node.position)
+                {
+                    let window = window.above(best);
+                    if child.score <= window.alpha || self.resources.is_halted() {
+                        return best.max(child.score);
+                    }
+                    let leaf = Node {
+                        position: self.rules.after(node.position, child.turn),
+                        ply: node.ply + 1,
+                        ..node
+                    };
+                    best = best.max(match child.score {
+                        MAY_END => -self.leaf(simd, leaf, -window),
+                        score => -self.shots(simd, leaf, -score, -window),
+                    });
                 }
-            };
-            best = best.max(score);
-            if best >= window.beta {
-                self.levels[ply as usize].killer = child.turn;
-                break;
-            }
-            if child.score <= best.max(window.alpha) && child.score != MAY_END {
-                return best.max(child.score);
-            }
-        }
-        best
+                best
+            },
+        )
     }
 }

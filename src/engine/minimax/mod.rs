@@ -6,6 +6,7 @@
 mod answers;
 mod children;
 mod horizon;
+mod list;
 mod search;
 mod spec;
 mod transpositions;

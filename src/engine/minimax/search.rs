@@ -5,10 +5,11 @@ use std::ops::Neg;
 use fearless_simd::{Simd, dispatch};
 
 use super::WIN;
-use super::children::Children;
+use super::children::{Beyond, Children};
 use super::spec::Scoring;
 use super::transpositions::{Entry, INFINITY, Transpositions};
 use crate::engine::Resources;
+use crate::engine::evaluation::Evaluator;
 use crate::game::{Position, Rules, Turn};
 
 /// The scores that matter to a node: a result of `alpha` or less is only an upper bound, and one
@@ -37,62 +38,70 @@ impl Neg for Window {
     }
 }
 
-/// The working space of one ply.
-pub struct Level {
-    pub children: Children,
-    /// The last turn that refuted a line here, which often refutes the next as well.
-    pub killer: Turn,
+/// A position in the tree.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub position: Position,
+    pub ply: u32,
+    /// The turns that are left to search, or at a leaf the extra shots.
+    pub depth: u32,
 }
 
 pub struct Search {
     pub rules: Rules,
     pub scoring: Scoring,
+    pub evaluator: Evaluator,
     pub resources: Resources,
-    pub levels: Box<[Level]>,
+    /// The working space of each ply.
+    pub children: Box<[Children]>,
     /// The nodes whose turns were listed.
     pub nodes: u64,
     transpositions: Transpositions,
-    evaluation_bound: i32,
+}
+
+/// Where a node has got to in its turns: a guess first, which may spare listing the others.
+struct Turns {
+    guess: Turn,
+    taken: u32,
+    is_listed: bool,
 }
 
 impl Search {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
-        let level = |_| Level { children: Children::new(), killer: Turn::NULL };
         Self {
             rules,
             scoring,
+            evaluator: Evaluator::new(scoring.weights, &rules.board),
             resources,
-            levels: (0..=scoring.depth + scoring.quiescence).map(level).collect(),
+            children: (0..=scoring.depth + scoring.quiescence).map(|_| Children::new()).collect(),
             nodes: 0,
             transpositions: Transpositions::for_depth(scoring.depth),
-            evaluation_bound: scoring.weights.bound(),
         }
     }
 
     /// The exact score of a position. `best` gets every turn with that score.
     pub fn root(&mut self, position: Position, best: &mut Vec<Turn>) -> i32 {
-        dispatch!(self.resources.cpu.level, simd => self.root_with(simd, position, best))
+        let root = Node { position, ply: 0, depth: self.scoring.depth };
+        let ended = self.final_score(position, 0);
+        ended.unwrap_or_else(
+            || dispatch!(self.resources.cpu.level, simd => self.best_turns(simd, root, best)),
+        )
     }
 
     #[inline(always)]
-    fn root_with<S: Simd>(&mut self, simd: S, position: Position, best: &mut Vec<Turn>) -> i32 {
-        if let Some(score) = self.final_score(position, 0) {
-            return score;
-        }
+    fn best_turns<S: Simd>(&mut self, simd: S, root: Node, best: &mut Vec<Turn>) -> i32 {
         // Shallower searches find the turn to try first. Steps of two keep the parity.
-        let mut first = Turn::NULL;
-        for depth in (2 + self.scoring.depth % 2..self.scoring.depth).step_by(2) {
-            self.inner(simd, position, depth, 0, Window::FULL);
-            first = self.transpositions.get(position, depth, 0).turn;
+        let mut turns = Turns { guess: Turn::NULL, taken: 0, is_listed: false };
+        for depth in (2 + root.depth % 2..root.depth).step_by(2) {
+            self.inner(simd, Node { depth, ..root }, Window::FULL);
+            turns.guess = self.transpositions.get(Node { depth, ..root }).turn;
         }
-
         let mut score = -INFINITY;
-        let mut turns = self.ordered_turns(position, 0, [first, Turn::NULL]);
-        while let Some(turn) = self.next_turn(&mut turns) {
-            // One below the best so far, so that an equal score is exact too.
-            let window = Window::FULL.above(score - 1);
-            let depth = self.scoring.depth;
-            let value = self.scout(simd, position, turn, depth, 0, window, !best.is_empty());
+        while let Some(turn) = self.next_turn(simd, root, &mut turns) {
+            // From one below the best so far to one above, so that one search tells an equal
+            // score from a worse and a better.
+            let doubt = if best.is_empty() { INFINITY } else { score + 1 };
+            let value = self.scout(simd, root, turn, Window::FULL.above(score - 1), doubt);
             if value > score {
                 score = value;
                 best.clear();
@@ -114,34 +123,29 @@ impl Search {
         })
     }
 
-    /// The score of a turn. With `doubt`, it first asks only whether the turn beats `alpha`.
+    /// The score of a turn. It first asks only whether that reaches `doubt`, which is cheaper.
     #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
     fn scout<S: Simd>(
         &mut self,
         simd: S,
-        position: Position,
+        node: Node,
         turn: Turn,
-        depth: u32,
-        ply: u32,
         window: Window,
-        doubt: bool,
+        doubt: i32,
     ) -> i32 {
         let cost = 1 + u32::from(self.scoring.shot_ply && turn.shot().is_some());
-        let (next, depth) = (self.rules.after(position, turn), depth.saturating_sub(cost));
-        let mut asked = window;
-        if doubt && depth > 1 {
-            asked.beta = window.alpha + 1;
+        let position = self.rules.after(node.position, turn);
+        let child = Node { position, ply: node.ply + 1, depth: node.depth.saturating_sub(cost) };
+        if child.depth == 0 {
+            return -self.leaf(simd, Node { depth: self.scoring.quiescence, ..child }, -window);
         }
+        if let Some(score) = self.final_score(position, child.ply) {
+            return -score;
+        }
+        let mut asked =
+            Window { beta: if child.depth > 1 { doubt } else { window.beta }, ..window };
         loop {
-            let score = -match depth {
-                0 => self.leaf(simd, next, ply + 1, self.scoring.quiescence, -asked),
-                _ => match self.final_score(next, ply + 1) {
-                    Some(score) => score,
-                    None if depth == 1 => self.last_turn(simd, next, ply + 1, -asked),
-                    None => self.inner(simd, next, depth, ply + 1, -asked),
-                },
-            };
+            let score = -self.inner(simd, child, -asked);
             if score < asked.beta || score >= window.beta {
                 return score;
             }
@@ -149,90 +153,86 @@ impl Search {
         }
     }
 
-    /// The score of a position at depth 2 or more that has not ended.
-    fn inner<S: Simd>(
+    /// The score of a node at depth 1 or more, in a position that has not ended.
+    #[inline(always)]
+    fn inner<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
+        // Nothing beats a win on the next turn, or is worse than a loss then.
+        let extreme = self.evaluator.bound.max(WIN - node.ply as i32 - 1);
+        let known = self.transpositions.get(node);
+        let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
+        if lower >= window.beta || lower == upper {
+            return lower;
+        }
+        if upper <= window.alpha {
+            return upper;
+        }
+        let (score, turn) = match node.depth {
+            1 => (self.last_turn(simd, node, window), known.turn),
+            _ => self.best_turn(simd, node, window, known.turn),
+        };
+        self.transpositions.put(Entry {
+            lower: if score > window.alpha { score } else { lower },
+            upper: if score < window.beta { score } else { upper },
+            turn,
+            ..known
+        });
+        score
+    }
+
+    #[inline(never)]
+    fn best_turn<S: Simd>(
         &mut self,
         simd: S,
-        position: Position,
-        depth: u32,
-        ply: u32,
+        node: Node,
         window: Window,
-    ) -> i32 {
+        guess: Turn,
+    ) -> (i32, Turn) {
+        if self.resources.is_halted() {
+            return (0, guess);
+        }
         simd.vectorize(
             #[inline(always)]
-            || {
-                // Nothing beats a win on the next turn, or is worse than a loss then.
-                let extreme = self.evaluation_bound.max(WIN - ply as i32 - 1);
-                let known = self.transpositions.get(position, depth, ply);
-                let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
-                if lower >= window.beta || lower == upper || self.resources.is_halted() {
-                    return lower;
-                }
-                if upper <= window.alpha {
-                    return upper;
-                }
-
-                let (mut best, mut best_turn) = (-INFINITY, known.turn);
-                let guesses = [known.turn, self.levels[ply as usize].killer];
-                let mut turns = self.ordered_turns(position, ply, guesses);
-                while let Some(turn) = self.next_turn(&mut turns) {
-                    let (window, doubt) = (window.above(best), best > -INFINITY);
-                    let score = self.scout(simd, position, turn, depth, ply, window, doubt);
-                    best = best.max(score);
-                    if score > window.alpha {
+            move || {
+                let (mut best, mut best_turn) = (-INFINITY, guess);
+                let mut turns = Turns { guess, taken: 0, is_listed: false };
+                while best < window.beta
+                    && let Some(turn) = self.next_turn(simd, node, &mut turns)
+                {
+                    let window = window.above(best);
+                    let doubt = if best == -INFINITY { window.beta } else { window.alpha + 1 };
+                    best = best.max(self.scout(simd, node, turn, window, doubt));
+                    if best > window.alpha {
                         best_turn = turn;
                     }
-                    if score >= window.beta {
-                        self.levels[ply as usize].killer = turn;
-                        break;
-                    }
                 }
-                self.transpositions.put(Entry {
-                    lower: if best > window.alpha { best } else { lower },
-                    upper: if best < window.beta { best } else { upper },
-                    turn: best_turn,
-                    ..known
-                });
-                best
+                (best, best_turn)
             },
         )
     }
 
     #[inline(always)]
-    fn ordered_turns(&self, position: Position, ply: u32, guesses: [Turn; 2]) -> OrderedTurns {
-        let _ = self;
-        OrderedTurns { position, ply, guesses, stage: 0 }
-    }
-
-    #[inline(always)]
-    fn next_turn(&mut self, turns: &mut OrderedTurns) -> Option<Turn> {
-        let OrderedTurns { position, ply, guesses, .. } = *turns;
-        let children = &mut self.levels[ply as usize].children;
-        if turns.stage == 0 {
-            turns.stage = 1;
-            if self.rules.allows(position, guesses[0]) {
-                return Some(guesses[0]);
-            }
+    fn next_turn<S: Simd>(&mut self, simd: S, node: Node, turns: &mut Turns) -> Option<Turn> {
+        turns.taken += 1;
+        if turns.taken == 1 && self.rules.allows(node.position, turns.guess) {
+            return Some(turns.guess);
         }
-        if turns.stage == 1 {
-            turns.stage = 2;
+        let children = &mut self.children[node.ply as usize];
+        if !std::mem::replace(&mut turns.is_listed, true) {
             self.nodes += 1;
-            let weights = &self.scoring.weights;
-            children.list(&self.rules, position, self.rules.empty(position), false);
-            children.rank(&self.rules, weights, position, weights.material);
+            children.expand(
+                simd,
+                &self.rules,
+                &self.evaluator,
+                node.position,
+                false,
+                Beyond::Search,
+            );
         }
         loop {
-            let turn = children.take_best()?.turn;
-            if turn != guesses[0] {
+            let turn = children.take_best(simd, node.position)?.turn;
+            if turn != turns.guess {
                 return Some(turn);
             }
         }
     }
-}
-
-struct OrderedTurns {
-    position: Position,
-    ply: u32,
-    guesses: [Turn; 2],
-    stage: u8,
 }

@@ -1,5 +1,6 @@
 //! Bounds on the scores of positions that a search has met before.
 
+use super::search::Node;
 use crate::game::{Position, Side, Turn};
 
 /// Beyond every score.
@@ -25,28 +26,31 @@ pub struct Entry {
 
 impl Entry {
     #[inline(always)]
-    fn unknown(position: Position, depth: u32, ply: u32, turn: Turn) -> Self {
+    fn unknown(Node { position, depth, ply }: Node, turn: Turn) -> Self {
         let (depth, ply) = (depth as u16, ply as u16);
         Self { position, depth, ply, lower: -INFINITY, upper: INFINITY, turn }
     }
 }
 
 impl Transpositions {
-    /// A table no larger than a search of this depth can use, and at most 4 MiB.
+    /// Kept small for a shallow search, where a miss in the cache costs more than a hit saves.
     pub fn for_depth(depth: u32) -> Self {
-        let index_bits = (2 * depth + 2).min(17);
-        let nothing = Entry::unknown(Position::new([0; 2], [0; 2], Side::First), 0, 0, Turn::NULL);
+        let index_bits = (2 * depth + 1).min(18);
+        let nothing = Entry::unknown(
+            Node { position: Position::new([0; 2], [0; 2], Side::First), depth: 0, ply: 0 },
+            Turn::NULL,
+        );
         Self { entries: vec![nothing; 1 << index_bits].into(), index_bits }
     }
 
     #[inline(always)]
-    pub fn get(&self, position: Position, depth: u32, ply: u32) -> Entry {
-        let entry = self.entries[self.index(position)];
-        match entry.position == position {
-            true if (entry.depth, entry.ply) == (depth as u16, ply as u16) => entry,
-            true => Entry::unknown(position, depth, ply, entry.turn),
-            false => Entry::unknown(position, depth, ply, Turn::NULL),
+    pub fn get(&self, node: Node) -> Entry {
+        let entry = &self.entries[self.index(node.position)];
+        let is_same = entry.position == node.position;
+        if is_same && (entry.depth, entry.ply) == (node.depth as u16, node.ply as u16) {
+            return *entry;
         }
+        Entry::unknown(node, if is_same { entry.turn } else { Turn::NULL })
     }
 
     #[inline(always)]
