@@ -10,8 +10,6 @@ use crate::stats::Design;
 use crate::stats::ratings::{League, Meeting, Rating};
 use crate::tournament::CellResult;
 
-const RESAMPLES: u64 = 1000;
-
 /// Engines that met under the same rules and openings, directly or through others.
 pub struct RatedLeague {
     pub cells: Vec<usize>,
@@ -44,7 +42,7 @@ pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
             anchor: ratings.anchor.as_deref().and_then(number),
         };
         let key = Key::new(plan.seed, "bootstrap");
-        let mut rated = league.rate(RESAMPLES, key, plan.inference.confidence);
+        let mut rated = league.rate(key, plan.inference.confidence);
         let first_move = rated.pop().expect("the first move is rated last");
         let games = |name: &str| {
             let played = cells.iter().filter(|&&cell| engines(&plan.cells[cell]).contains(&name));

@@ -9,4 +9,4 @@ mod verdict;
 pub use exact::{ExactFact, board_claim, exact_facts};
 pub use findings::Findings;
 pub use league::RatedLeague;
-pub use verdict::{Judgement, Verdict, judge, measure};
+pub use verdict::{Judgement, measure};

@@ -2,21 +2,29 @@
 
 mod analyze;
 mod bench;
+mod calibrate;
 mod duel;
+mod export;
+mod init;
+mod manual;
 mod merge;
+mod openings;
 mod options;
 mod perft;
+mod plan;
+mod report;
 mod reproduce;
 mod run;
 mod search;
 mod stats;
 mod terminal;
+mod variants;
 mod verify;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::terminal::{Exit, Interrupt};
 use crate::error::Error;
@@ -33,15 +41,24 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Reproduce(reproduce::Args),
+    Init(init::Args),
     Run(run::Args),
     Match(duel::Args),
+    Plan(plan::Args),
+    Openings(openings::Args),
+    Report(report::Args),
+    Export(export::Args),
     Analyze(analyze::Args),
     Verify(verify::Args),
     Merge(merge::Args),
+    Variants(variants::Args),
     Perft(perft::Args),
     Search(search::Args),
     Stats(stats::Args),
+    Calibrate(calibrate::Args),
     Bench(bench::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs the command that the process was given.
@@ -58,6 +75,15 @@ pub fn main() -> ExitCode {
         Command::Search(args) => args.run(),
         Command::Stats(args) => args.run(),
         Command::Bench(args) => args.run(),
+        Command::Init(args) => args.run(),
+        Command::Plan(args) => args.run(&interrupt),
+        Command::Openings(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Export(args) => args.run(),
+        Command::Variants(args) => args.run(),
+        Command::Calibrate(args) => args.run(),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
     });
     ExitCode::from(outcome.unwrap_or_else(report_error) as u8)
 }

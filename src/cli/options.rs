@@ -56,6 +56,10 @@ fn threads(text: &str) -> Result<NonZero<usize>> {
 }
 
 impl ThreadsFlag {
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        Tournament::new(self.threads, Default::default()).pool()
+    }
+
     pub fn tournament(&self, interrupt: &Interrupt) -> anyhow::Result<Tournament> {
         let tournament = Tournament::new(self.threads, interrupt.resources()?);
         Ok(Tournament { progress: progress_bar("games"), ..tournament })

@@ -93,7 +93,8 @@ impl<'a> Grid<'a> {
         let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
         let is_gauntlet =
             matches!((length("a"), length("b")), (Some(1), Some(2..)) | (Some(2..), Some(1)));
-        grid.is_league = is_gauntlet || fields.get("engines").is_some();
+        grid.is_league = is_gauntlet && grid.cells.iter().all(|cell| cell.a != cell.b)
+            || fields.get("engines").is_some();
         Ok(grid)
     }
 

@@ -4,7 +4,7 @@ use super::openings::Opening;
 use super::plan::CellInfo;
 use crate::dice::short_hash;
 use crate::engine::EngineSpec;
-use crate::game::Variant;
+use crate::game::{Variant, parse_turns};
 use crate::stats::Design;
 
 #[derive(Clone)]
@@ -42,6 +42,19 @@ impl Cell {
             design: self.design(games / 2),
             exhausted_after: repeats.then_some(openings.unwrap_or(1)),
         }
+    }
+
+    /// The cell that a manifest describes, unless it needs more than names: a file of openings.
+    pub fn from_info(info: &CellInfo) -> Option<Self> {
+        let cell = Self {
+            variant: info.variant.parse().ok()?,
+            a: info.a.parse().ok()?,
+            b: info.b.parse().ok()?,
+            opening: Opening::Fixed(parse_turns(&info.opening).ok()?),
+            opening_turns: info.opening_turns?,
+        };
+        let is_it = short_hash(&cell.canonical()) == info.cell;
+        (is_it && cell.opening.check(cell.variant).is_ok()).then_some(cell)
     }
 
     fn engines_are_deterministic(&self) -> bool {

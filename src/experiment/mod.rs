@@ -10,7 +10,7 @@ mod questions;
 pub use axes::MOST_CELLS;
 pub use cell::Cell;
 pub use fields::Fields;
-pub use openings::{Opening, OpeningList, REDUCED_MARK};
+pub use openings::REDUCED_MARK;
 pub use plan::{CellInfo, Plan, Ratings};
 pub use questions::{Claim, Expectation, Measurement};
 

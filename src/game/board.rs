@@ -120,6 +120,13 @@ impl Board {
         Edges::of(pieces).open(Edges::of(empty), self)
     }
 
+    /// The two ends of every edge.
+    pub fn edges(&self) -> impl Iterator<Item = [Point; 2]> {
+        let all = self.open_edges(self.points, self.points);
+        let ends = (0..40).filter(move |edge| all >> edge & 1 == 1).map(edge_ends);
+        ends.map(|ends| [Point::first_of(ends), Point::new(ends.ilog2())])
+    }
+
     /// Every mill line, as a set of three points.
     pub fn mill_lines(&self) -> Vec<u32> {
         let sides = points_of(self.points & MIDPOINTS).map(Point::bit);

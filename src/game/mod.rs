@@ -12,6 +12,7 @@ mod rules;
 mod symmetry;
 mod turn;
 mod variant;
+mod words;
 
 pub use board::Board;
 pub use ending::{Ending, Outcome};

@@ -41,6 +41,12 @@ impl Point {
         1 << self.0
     }
 
+    /// Its column and row, each from 0 to 6, counted from `a1`.
+    pub(crate) fn coordinates(self) -> (u8, u8) {
+        let name = self.name().as_bytes();
+        (name[0] - b'a', name[1] - b'1')
+    }
+
     pub(crate) fn name(self) -> &'static str {
         NAMES[usize::from(self.0)]
     }

@@ -66,6 +66,20 @@ impl Variant {
         FAMILY.iter().map(|base| Self { base, rules: base.1 })
     }
 
+    /// Its name as a heading, such as "Nine Men's Morris (fly_at=0)".
+    pub(crate) fn title(&self) -> String {
+        let word = |word: &str| match word {
+            "mens" => "Men's".to_owned(),
+            "gar" => "GAR".to_owned(),
+            _ => word[..1].to_uppercase() + &word[1..],
+        };
+        let name = itertools::join(self.base.0.split('-').map(word), " ");
+        match self.to_string().split_once(':') {
+            Some((_, options)) => format!("{name} ({})", options.replace(',', ", ")),
+            None => name,
+        }
+    }
+
     /// The position before the first turn.
     pub fn start(&self) -> Position {
         self.rules.start()

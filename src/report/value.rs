@@ -42,10 +42,6 @@ impl Value {
 
     /// An apostrophe keeps a spreadsheet from running text as a formula.
     pub(super) fn csv_text(&self) -> String {
-        let is_formula = |text: &str| {
-            text.trim_start().starts_with(['=', '+', '-', '@'])
-                && !text.parse().is_ok_and(f64::is_finite)
-        };
         match self {
             Self::Text(text) if is_formula(text) => format!("'{text}"),
             _ => self.text().into_owned(),
@@ -62,6 +58,10 @@ impl Value {
             Self::Text(text) => text.as_str().into(),
         }
     }
+}
+
+pub(super) fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse().is_ok_and(f64::is_finite)
 }
 
 /// Ten significant digits: more than any sample supports, and few enough that the last bits of

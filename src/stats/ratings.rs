@@ -3,14 +3,16 @@
 //! With `d` the first player's rating, less the second's, plus the value of moving first, the
 //! odds of first winning, a draw and second winning are `exp(d/2) : exp(draws) : exp(-d/2)`.
 
-use std::f64::consts::LN_10;
+use std::f64::consts::{LN_10, SQRT_2};
 
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
+use statrs::function::erf::erfc;
 
 use super::interval::{Confidence, Interval, normal_quantile};
 use crate::dice::{Dice, Key};
 
+const RESAMPLES: u64 = 1000;
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 
 /// The games of one player moving first against another.
@@ -37,7 +39,7 @@ pub struct Rating {
 
 impl League {
     /// Each player's rating and then the value of the first move, with percentile intervals.
-    pub fn rate(&self, resamples: u64, key: Key, confidence: Confidence) -> Vec<Rating> {
+    pub fn rate(&self, key: Key, confidence: Confidence) -> Vec<Rating> {
         let groups = self.meetings.iter().map(|meeting| meeting.groups.len()).max().unwrap_or(0);
         let was_played = |&group: &usize| {
             self.meetings.iter().any(|m| m.groups.get(group).is_some_and(|games| *games != [0; 3]))
@@ -55,11 +57,14 @@ impl League {
             self.elos(&self.fit(&counts, fit.clone()))
         };
         let fits: Vec<_> =
-            (0..resamples).into_par_iter().map(|i| resample(key.stream(i))).collect();
+            (0..RESAMPLES).into_par_iter().map(|i| resample(key.stream(i))).collect();
+        // The bootstrap of few groups is too narrow, so the percentiles are taken further out.
+        let size = played.len().max(2) as f64;
+        let tail = erfc(confidence.t(size - 1.0) * (size / (size - 1.0)).sqrt() / SQRT_2) / 2.0;
         let rating = |(index, elo): (usize, f64)| {
             let mut spread: Vec<f64> = fits.iter().map(|fit| fit[index]).collect();
             spread.sort_by(f64::total_cmp);
-            let cut = (confidence.tail() * resamples as f64) as usize;
+            let cut = ((tail * (RESAMPLES + 1) as f64) as usize).saturating_sub(1);
             let (low, high) = (spread[cut], spread[spread.len() - 1 - cut]);
             Rating { elo, interval: Interval { low: low.min(elo), high: high.max(elo) } }
         };

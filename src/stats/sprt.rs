@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::bisect;
 use super::pentanomial::{
     NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, Pentanomial, Shares, score_at,
 };
@@ -70,13 +69,18 @@ impl Sprt {
         (llr <= lower).then_some(Hypothesis::H0).or((llr >= upper).then_some(Hypothesis::H1))
     }
 
+    /// Of the distributions with a lead of `elo`, the one under which `seen` is likeliest.
+    pub fn likeliest(&self, seen: &Shares, elo: f64) -> Shares {
+        match self.scale {
+            EloScale::Logistic => with_mean(seen, score_at(elo)),
+            EloScale::Normalized => with_lead(seen, elo / NORMALIZED_ELO_PER_DEVIATION),
+        }
+    }
+
     /// The log-likelihood ratio of the likeliest distributions under the two hypotheses.
     pub fn llr(&self, counts: &Pentanomial) -> f64 {
         let (seen, pairs) = counts.regularized();
-        let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.scale {
-            EloScale::Logistic => with_mean(&seen, score_at(elo)),
-            EloScale::Normalized => with_lead(&seen, elo / NORMALIZED_ELO_PER_DEVIATION),
-        });
+        let [h0, h1] = [self.elo0, self.elo1].map(|elo| self.likeliest(&seen, elo));
         pairs * (0..5).map(|i| seen.0[i] * (h1.0[i] / h0.0[i]).ln()).sum::<f64>()
     }
 }
@@ -93,14 +97,14 @@ impl FromStr for Sprt {
 }
 
 /// The likeliest distribution with this mean.
-pub fn with_mean(seen: &Shares, mean: f64) -> Shares {
+fn with_mean(seen: &Shares, mean: f64) -> Shares {
     let mean = mean.clamp(1e-9, 1.0 - 1e-9);
     constrained(seen, PAIR_SCORES.map(|score| score - mean))
 }
 
 /// The likeliest distribution whose mean lies `lead` standard deviations above ½. The constraint
 /// is not linear, so it is linearised at the last solution until that settles.
-pub fn with_lead(seen: &Shares, lead: f64) -> Shares {
+fn with_lead(seen: &Shares, lead: f64) -> Shares {
     let mut fit = Shares([0.2; 5]);
     for _ in 0..100 {
         let (mean, deviation) = (fit.mean(), fit.deviation());
@@ -124,10 +128,20 @@ pub fn with_lead(seen: &Shares, lead: f64) -> Shares {
 /// The likeliest distribution under which `values`, which have both signs, average zero.
 fn constrained(seen: &Shares, values: [f64; 5]) -> Shares {
     let (least, most) = values.iter().fold((0.0, 0.0), |(l, m), &x| (x.min(l), x.max(m)));
-    let tilted = |multiplier: f64| -> [f64; 5] {
-        std::array::from_fn(|i| seen.0[i] / (1.0 + multiplier * values[i]).max(1e-300))
-    };
-    let average = |multiplier| tilted(multiplier).iter().zip(values).map(|(p, x)| p * x).sum();
-    let is_past = |multiplier: f64| 0.0 > average(multiplier);
-    Shares(tilted(bisect(-1.0 / most, -1.0 / least, is_past)))
+    let divisors = |multiplier: f64| values.map(|x| (1.0 + multiplier * x).max(1e-300));
+    // Newton's method on the Lagrange multiplier, which bisects where a step leaves the bracket.
+    let (mut low, mut high, mut multiplier) = (-1.0 / most, -1.0 / least, 0.0);
+    for _ in 0..200 {
+        let ratios = values.iter().zip(divisors(multiplier)).map(|(x, divisor)| x / divisor);
+        let (average, slope) = (seen.0.iter().zip(ratios))
+            .fold((0.0, 0.0), |(sum, squares), (p, r)| (sum + p * r, squares + p * r * r));
+        *(if average > 0.0 { &mut low } else { &mut high }) = multiplier;
+        let next: f64 = multiplier + average / slope;
+        if (average * multiplier).abs() + average.abs() < 1e-14 || next == multiplier {
+            break;
+        }
+        multiplier = if low < next && next < high { next } else { f64::midpoint(low, high) };
+    }
+    let divisors = divisors(multiplier);
+    Shares(std::array::from_fn(|i| seen.0[i] / divisors[i]))
 }

@@ -140,7 +140,7 @@ impl Folder {
 
     /// Notes which run the working journal belongs to.
     pub fn begin(&self, manifest: &Manifest) -> Result<()> {
-        write_atomically(&self.workshop.join(MANIFEST), &manifest.to_json())
+        write_atomically(&self.workshop.join(MANIFEST), manifest.to_json())
     }
 
     /// Opens a file that appears in the folder at the commit, and gives its path until then.
@@ -183,7 +183,7 @@ impl Folder {
 
         // Everything that needs room on the disk comes before anything is removed.
         self.write(MANIFEST, |to| to.write_all(manifest.to_json().as_bytes()))?;
-        write_atomically(&self.workshop.join(OWNED), &format!("{ours}{MANIFEST}\n"))?;
+        write_atomically(&self.workshop.join(OWNED), format!("{ours}{MANIFEST}\n"))?;
         let incoming = || staged.iter().map(String::as_str).chain([MANIFEST]);
         for path in incoming().map(|name| self.stage().join(name)) {
             File::options().write(true).open(&path).and_then(|file| file.sync_data()).on(&path)?;
@@ -232,7 +232,7 @@ fn remove<'a>(how: fn(&'a Path) -> io::Result<()>, path: &'a Path) -> Result<()>
         .on(path)
 }
 
-fn write_atomically(path: &Path, text: &str) -> Result<()> {
+pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let mut file = atomic_write_file::AtomicWriteFile::open(path).on(path)?;
-    file.write_all(text.as_bytes()).and_then(|()| file.commit()).on(path)
+    file.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
 }

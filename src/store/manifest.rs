@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, bad_input};
 use crate::experiment::{CellInfo, Plan};
-use crate::measure::Stopped;
+use crate::measure::{Examples, Stopped};
 use crate::tournament::{CellResult, Shard};
 
 pub const MANIFEST: &str = "manifest.json";
@@ -47,6 +47,7 @@ pub struct CellOutcome {
     pub cell: String,
     pub games: u64,
     pub stopped: Stopped,
+    pub examples: Examples,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -78,6 +79,7 @@ impl Manifest {
             cell: cell.cell.clone(),
             games: result.tally.games,
             stopped: result.stopped,
+            examples: result.examples,
         };
         self.cells = self.experiment.cells.iter().zip(results).map(outcome).collect();
     }

@@ -5,7 +5,7 @@ mod games_reader;
 mod games_writer;
 mod manifest;
 
-pub use folder::{Folder, JOURNAL, Keep};
+pub use folder::{Folder, JOURNAL, Keep, write_atomically};
 pub use games_reader::{ColumnNames, GameRow, GamesReader};
 pub use games_writer::{GamesFormat, GamesWriter};
 pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};

@@ -24,6 +24,8 @@ pub const QUESTIONS: &[File] = built_in![
     "levels",
     "corner",
     "diagonals",
+    "family",
+    "disputed-rules",
 ];
 
 pub const MULTIVERSE: File = built_in!["multiverse"][0];

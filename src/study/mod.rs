@@ -3,8 +3,11 @@
 pub mod analyze;
 pub mod bench;
 mod builtin;
+pub mod calibration;
 pub mod dry_run;
 pub mod merge;
+pub mod openings;
+pub mod report;
 pub mod reproduce;
 pub mod run;
 mod sitting;

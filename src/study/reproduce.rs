@@ -5,6 +5,8 @@ use std::time::Instant;
 use itertools::{Itertools, chain};
 
 use super::builtin::{self, MULTIVERSE, QUESTIONS};
+use super::calibration::{REPEATS, calibrate};
+use super::report;
 use super::sitting::{Destination, Sitting, timings, write_tables};
 use crate::claims::multiverse::{self, Universe};
 use crate::claims::{ExactFact, Findings, exact_facts};
@@ -62,10 +64,13 @@ impl Programme {
                 .map(|name| format!("{}/{name}", plan.name))
         });
         let multiverse = tables::multiverse::FILE_NAMES.map(|name| format!("multiverse/{name}"));
-        let names =
-            chain!(["claims.csv", "exact.csv", JOURNAL].map(str::to_owned), parts, multiverse);
-        let needs_turns = self.questions.iter().any(|question| question.plan.branching);
-        Sitting::begin(destination, Manifest::new(kind, plan, shard), names.collect(), needs_turns)
+        let names = chain!(
+            ["claims.csv", "exact.csv", "calibration.csv", report::PAGE, JOURNAL]
+                .map(str::to_owned),
+            parts,
+            multiverse
+        );
+        Sitting::begin(destination, Manifest::new(kind, plan, shard), names.collect())
     }
 
     pub(super) fn finish(
@@ -103,6 +108,23 @@ impl Programme {
             }
             write("claims.csv", found.claims())?;
             write("exact.csv", tables::exact(&found.exact))?;
+            if !self.quick {
+                tournament.progress.set_message("calibration");
+                let (seed, pool) = (self.grid.plan.seed, tournament.pool()?);
+                let Some(table) = calibrate(REPEATS, seed, &pool, &tournament.resources) else {
+                    return Ok(found);
+                };
+                write("calibration.csv", table)?;
+            }
+            let (stage, parts) =
+                (sitting.folder.stage(), QUESTIONS.iter().map(|file| file.0).collect_vec());
+            report::write(
+                &mut sitting.folder,
+                &stage,
+                &sitting.manifest,
+                &parts,
+                &tournament.resources.halted_apart(),
+            )?;
         }
         sitting.finish(tournament, is_shard)?;
         Ok(Reproduction { universes, is_complete: true, ..found })

@@ -35,12 +35,7 @@ pub fn run(
 pub(super) fn begin(plan: &Plan, shard: Shard, destination: &Destination) -> Result<Sitting> {
     let games = destination.games.map(|format| format.file_name());
     let names = tables::file_names(plan).chain(games).chain([JOURNAL]).map(str::to_owned).collect();
-    Sitting::begin(
-        destination,
-        Manifest::new(RunKind::Run, plan.clone(), shard),
-        names,
-        plan.branching,
-    )
+    Sitting::begin(destination, Manifest::new(RunKind::Run, plan.clone(), shard), names)
 }
 
 pub(super) fn finish(

@@ -43,18 +43,16 @@ impl Sitting {
         destination: &Destination,
         manifest: Manifest,
         names: Vec<String>,
-        needs_turns: bool,
     ) -> Result<Self> {
         let mut folder = Folder::open(&destination.folder)?;
         let earlier = earlier_journal(&mut folder, &manifest, destination.if_occupied)?;
         folder.reserve(names)?;
-        let (working, needs_turns) =
-            (folder.working_journal(), needs_turns || destination.games.is_some());
+        let (working, needs_turns) = (folder.working_journal(), destination.games.is_some());
         if let Some(earlier) = &earlier {
             if needs_turns && !Journal::keeps_turns(earlier)? {
                 return Err(bad_input!(
-                    "the run in {} did not keep its turns: go on with --no-games and without \
-                     `branching`, or start again with --force",
+                    "the run in {} did not keep its turns: go on with --no-games, or \
+                     start again with --force",
                     folder.path().display()
                 ));
             }

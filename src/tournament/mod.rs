@@ -41,6 +41,11 @@ impl Tournament {
         Self { threads, shard: Shard::WHOLE, resources, progress }
     }
 
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.get()).build();
+        pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+    }
+
     /// Adds a plan's games to those that the progress bar waits for.
     pub fn expect(&self, plan: &Plan) {
         let games = 2 * self.shard.share(plan.games / 2) * plan.cells.len() as u64;
@@ -85,8 +90,7 @@ impl Tournament {
                 Ok(seated.get_or_insert_with(seat).1.play(pairs, keep_turns))
             });
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.get()).build();
-        let pool = pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))?;
+        let pool = self.pool()?;
         pool.broadcast(|_| work());
 
         let results = scoreboard.into_inner().expect("no thread has panicked").finish();

@@ -12,7 +12,7 @@ use super::shard::Shard;
 use crate::error::Result;
 use crate::experiment::{CellInfo, Plan};
 use crate::game::Turn;
-use crate::measure::{Counter, Record, Stopped, Tally, Watch};
+use crate::measure::{Counter, ExampleFinder, Examples, Record, Stopped, Tally, Watch};
 use crate::stats::Estimate;
 
 /// More warnings from engines than this are only counted, in the tally's endings.
@@ -27,6 +27,7 @@ pub trait GameSink: Send {
 pub struct CellResult {
     pub tally: Tally,
     pub stopped: Stopped,
+    pub examples: Examples,
     /// Pairs played and the SPRT's log-likelihood ratio then.
     pub sprt_path: Vec<(u64, f64)>,
     /// The mean number of legal turns before each turn, if the plan asks for it.
@@ -36,6 +37,7 @@ pub struct CellResult {
 /// One cell while its pairs come in.
 pub struct CellScore {
     counter: Counter,
+    examples: ExampleFinder,
     watch: Option<Watch>,
     branching: Option<Branching>,
     stopped: Option<Stopped>,
@@ -47,6 +49,7 @@ impl CellScore {
             counter: Counter::new(cell.design, plan.groups(cell)),
             watch: plan.stop.map(|rule| Watch::new(rule, plan.inference, cell.exhausted_after)),
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
+            examples: ExampleFinder::default(),
             stopped: None,
         }
     }
@@ -54,6 +57,7 @@ impl CellScore {
     /// Adds a pair, or a game that has no partner, and tells whether the cell's rule stops it.
     pub fn add(&mut self, number: u64, records: &[Record], turns: &[&[Turn]]) -> bool {
         self.counter.add(number, records);
+        self.examples.add(number, records);
         if let Some(branching) = &mut self.branching {
             branching.add(number, turns);
         }
@@ -67,6 +71,7 @@ impl CellScore {
         let ran_out = if plan.stop.is_some() { Stopped::Cap } else { Stopped::Games };
         CellResult {
             tally: self.counter.finish(),
+            examples: self.examples.finish(),
             stopped: self.stopped.unwrap_or(ran_out),
             sprt_path: self.watch.map(Watch::into_path).unwrap_or_default(),
             branching: self.branching.map(|b| b.estimates(plan.inference)).unwrap_or_default(),

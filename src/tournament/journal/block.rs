@@ -16,13 +16,18 @@ use crate::tournament::{Batch, Pair};
 pub const HEADER_BYTES: usize = 32;
 const WINNERS: [Option<Side>; 3] = [Some(Side::First), Some(Side::Second), None];
 
-/// Names a cell under one seed.
+/// Names a cell under one seed. Its lowest bit asks for the turns, also in a journal that does
+/// not keep those of other cells.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct CellKey(u64);
 
 impl CellKey {
     pub fn new(plan: &Plan, cell: &CellInfo) -> Self {
-        Self(xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed))
+        Self(xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed) << 1 | u64::from(plan.branching))
+    }
+
+    pub(super) fn needs_turns(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 

@@ -122,7 +122,8 @@ impl Journal {
         let (header, block) = state.read_block(offset).on(&self.path)?.ok_or_else(damaged)?;
         drop(state);
         let (skip, take) = (pairs.start - header.first_pair, pairs.end - pairs.start);
-        block::read_pairs(&block[HEADER_BYTES..], self.has_turns, skip, take).ok_or_else(damaged)
+        block::read_pairs(&block[HEADER_BYTES..], self.has_turns || cell.needs_turns(), skip, take)
+            .ok_or_else(damaged)
     }
 
     /// Adds the pairs that follow those it holds of a cell, and which took `work` to play.
@@ -143,7 +144,7 @@ impl Journal {
                 state.block.resize(HEADER_BYTES, 0);
             }
             state.header.pairs += 1;
-            block::write_pair(pair, self.has_turns, &mut state.block);
+            block::write_pair(pair, self.has_turns || cell.needs_turns(), &mut state.block);
         }
         state.work += work;
         if state.work >= BLOCK_WORK || state.written.elapsed() >= BLOCK_AGE {

@@ -1,0 +1,101 @@
+//! The rules in words, for the terminal and the printed sheet.
+
+use super::board::ALL_POINTS;
+use super::rules::{FullBoard, Protection, Rules};
+
+impl Rules {
+    /// Each topic, and what the rules say about it.
+    pub fn in_words(&self) -> Vec<(&'static str, String)> {
+        let when =
+            |applies: bool, text: &str| if applies { format!(" {text}") } else { String::new() };
+        let (board, pieces) = (self.board, self.pieces);
+        let diagonals = match (board.move_spokes == ALL_POINTS, board.mill_spokes == ALL_POINTS) {
+            _ if board.points != ALL_POINTS => {
+                " The lines between the squares are too short for a mill."
+            }
+            (true, true) => " The diagonals count too.",
+            (true, false) => " The diagonals carry moves, but make no mills.",
+            _ => "",
+        };
+        let protection = match self.protection {
+            Protection::UnlessAll => {
+                "A piece in a mill is safe, unless all of that player's pieces on the board are in mills."
+            }
+            Protection::Always => {
+                "A piece in a mill is always safe. If all are in mills, nothing is shot."
+            }
+            Protection::None => "Any piece may be shot, in a mill or not.",
+        };
+        let flying = match self.fly_at {
+            0 => "No piece ever flies.".into(),
+            count => format!(
+                "With none in hand and {count} pieces or fewer, you may fly: move a piece to any empty point."
+            ),
+        };
+        let can_fill = 2 * pieces >= board.points.count_ones();
+        let draws = [
+            (can_fill && self.full_board == FullBoard::Draw).then(|| "the board is full".into()),
+            self.repetition.then(|| "the same position comes up for the third time".into()),
+            (self.three_piece_limit > 0).then(|| {
+                format!("{} turns in a row pass with no shot while both hands are empty and a player has three pieces", self.three_piece_limit)
+            }),
+            (self.quiet_limit > 0).then(|| format!("{} turns in a row pass with no shot and no placement", self.quiet_limit)),
+            Some(format!("{} turns have been played", self.turn_limit)),
+        ];
+        vec![
+            (
+                "The game",
+                format!(
+                    "Two players have {pieces} pieces each, and take turns on a board of {} points that starts empty. Dark goes first.",
+                    board.points.count_ones()
+                ),
+            ),
+            (
+                "Placing",
+                format!(
+                    "While you have pieces in hand, put one on any empty point.{}",
+                    when(self.slide_early, "You may slide a piece instead.")
+                ),
+            ),
+            (
+                "Moving",
+                format!(
+                    "Once your hand is empty, slide a piece along a line to the next point, if that is empty. {flying}"
+                ),
+            ),
+            (
+                "Mills",
+                format!(
+                    "Three of your pieces on one straight line are a mill.{diagonals} A mill may be opened and closed again.{}",
+                    when(
+                        self.ban_return,
+                        "A piece that went from one mill into another may not go straight back on your next turn if that makes a mill."
+                    )
+                ),
+            ),
+            (
+                "Shooting",
+                format!(
+                    "When your move makes a mill, take one enemy piece off the board for good. Two mills at once shoot one. {protection}"
+                ),
+            ),
+            (
+                "Winning",
+                format!(
+                    "You lose when you have fewer than three pieces, on the board and in hand together, or cannot move.{}",
+                    when(
+                        can_fill && self.full_board == FullBoard::FirstLoses,
+                        "If the board fills up, the first player loses."
+                    )
+                ),
+            ),
+            (
+                "Draws",
+                format!(
+                    "The game is drawn when {}.",
+                    itertools::join(draws.into_iter().flatten(), "; or when ")
+                ),
+            ),
+        ]
+    }
+}

@@ -1,0 +1,42 @@
+//! Figures, each drawn from a folder's CSV files and saved with the numbers that it shows.
+
+mod charts;
+mod labels;
+mod multiverse;
+mod questions;
+mod summary;
+
+use std::path::Path;
+
+use super::{Saved, Table};
+use crate::error::Result;
+
+/// Figures show the cells within this many rows of a table.
+const MOST_ROWS: usize = 50_000;
+
+pub struct Figure {
+    /// The stem of its files.
+    pub name: String,
+    pub caption: String,
+    pub svg: String,
+    pub data: Table<'static>,
+}
+
+/// The figures that the tables in a folder lend themselves to.
+pub fn draw(folder: &Path) -> Result<Vec<Figure>> {
+    let read = |name: &str| Saved::head(&folder.join(name), MOST_ROWS);
+    let (summary, claims) = (read("summary.csv")?, read("claims.csv")?);
+    let mut figures = vec![questions::claims(&claims), questions::ratings(&read("ratings.csv")?)];
+    figures.extend(summary::first_moves(&summary).into_iter().map(Some));
+    figures.extend([
+        summary::by_effort(&summary).or_else(|| summary::by_cell(&summary)),
+        questions::contrasts(&read("contrasts.csv")?),
+        summary::endings(&summary),
+        summary::branching(&read("branching.csv")?),
+        summary::sprt_path(&read("sprt.csv")?),
+    ]);
+    figures.extend(
+        multiverse::curves(&read("multiverse/engines.csv")?, &claims).into_iter().map(Some),
+    );
+    Ok(figures.into_iter().flatten().collect())
+}

@@ -1,0 +1,73 @@
+//! The games that a report shows: from the games file, or played again from their seeds.
+
+use std::path::Path;
+
+use crate::engine::Resources;
+use crate::error::Result;
+use crate::experiment::Cell;
+use crate::game::{Game, Side};
+use crate::report::page::Replay;
+use crate::store::{GamesFormat, GamesReader, Manifest};
+use crate::study::verify::{Board, replay};
+use crate::tournament::Players;
+
+pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Replay>> {
+    let plan = &manifest.experiment;
+    let cells =
+        || manifest.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
+    let main_cell = plan.claims.first().map_or(0, |claim| claim.measurement.cells[0]);
+    let shortest = cells()
+        .filter(|(_, examples)| examples.shortest.is_some())
+        .min_by_key(|(_, e)| e.shortest_turns);
+    let chosen = [
+        (
+            "A typical game: the first of the median length",
+            cells().nth(main_cell).and_then(|(c, e)| Some((c, e.typical?))),
+        ),
+        (
+            "The shortest game",
+            shortest.and_then(|(cell, examples)| Some((cell, examples.shortest?))),
+        ),
+        (
+            "The first full board",
+            cells().find_map(|(cell, examples)| Some((cell, examples.full_board?))),
+        ),
+    ];
+    let mut replays = Vec::new();
+    for (rule, chosen) in chosen.into_iter().filter(|_| manifest.kind.played_its_games()) {
+        let Some((cell, number)) = chosen else { continue };
+        let info = &plan.cells[cell];
+        let game = match GamesFormat::ALL
+            .iter()
+            .map(|f| folder.join(f.file_name()))
+            .find(|file| file.exists())
+        {
+            Some(file) => find(&file, &info.cell, number)?,
+            None => (Cell::from_info(info).filter(|_| manifest.reproducible))
+                .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
+        };
+        let (first, second) = if Side::of_game(number) == Side::First {
+            (&info.a, &info.b)
+        } else {
+            (&info.b, &info.a)
+        };
+        let origin = format!(
+            "{first} moves first against {second} in {} (cell {}, game {number})",
+            info.variant, info.cell
+        );
+        replays.extend(game.map(|game| Replay { rule, origin, game }));
+    }
+    Ok(replays)
+}
+
+fn find(file: &Path, cell: &str, number: u64) -> Result<Option<Game>> {
+    let (mut reader, number) = (GamesReader::of_moves(file)?, number.to_string());
+    while let Some(row) = reader.next_game()? {
+        if row.cell == Some(cell) && row.game == Some(&number) {
+            let mut board = Board::new(None);
+            let game = board.set_up(&row)?;
+            return replay(game, &row).map(|()| Some(game.clone()));
+        }
+    }
+    Ok(None)
+}

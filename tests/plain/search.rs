@@ -1,0 +1,100 @@
+//! v1 and v2 as they are defined: a minimax, which may use a textbook's alpha-beta cut-offs.
+
+use super::{Position, Rules, Turn};
+
+const INFINITY: i32 = 10_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    pub depth: u32,
+    pub quiescence: u32,
+    pub shot_ply: bool,
+    /// Material, mills, twos and mobility.
+    pub weights: [i32; 4],
+    pub alpha_beta: bool,
+}
+
+impl Search {
+    /// The score and every best turn, in alphabetical order.
+    pub fn analyse(&self, rules: &Rules, position: &Position) -> (i32, Vec<Turn>) {
+        let (mut score, mut best) = (-INFINITY, Vec::new());
+        for turn in shots_first(rules.turns(position)) {
+            let next = rules.after(position, turn);
+            let depth = self.depth_after(self.depth, turn);
+            let value =
+                -self.negamax(rules, &next, [depth, self.quiescence, 1], -INFINITY, 1 - score);
+            if value > score {
+                (score, best) = (value, Vec::new());
+            }
+            best.extend((value == score).then_some(turn));
+        }
+        best.sort_by_key(Turn::to_string);
+        (score, best)
+    }
+
+    fn depth_after(&self, depth: u32, turn: Turn) -> u32 {
+        depth.saturating_sub(if self.shot_ply && turn.shot.is_some() { 2 } else { 1 })
+    }
+
+    fn negamax(
+        &self,
+        rules: &Rules,
+        position: &Position,
+        [depth, extra, ply]: [u32; 3],
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        match rules.shown_ending(position) {
+            Some((None, _)) => return 0,
+            Some((Some(side), _)) if side == position.mover => return 100_000 - ply as i32,
+            Some(_) => return ply as i32 - 100_000,
+            None => {}
+        }
+        let mut best = if depth == 0 { self.evaluate(rules, position) } else { -INFINITY };
+        let is_cut = |best: i32| self.alpha_beta && best >= beta;
+        if depth == 0 && extra == 0 || is_cut(best) {
+            return best;
+        }
+        for turn in shots_first(rules.turns(position)) {
+            if is_cut(best) || depth == 0 && turn.shot.is_none() {
+                break;
+            }
+            let below = [self.depth_after(depth, turn), extra - u32::from(depth == 0), ply + 1];
+            let next = rules.after(position, turn);
+            best = best.max(-self.negamax(rules, &next, below, -beta, -alpha.max(best)));
+        }
+        best
+    }
+
+    fn evaluate(&self, rules: &Rules, position: &Position) -> i32 {
+        let sum = |side: usize| {
+            let count = |points: &[usize], owner| {
+                points.iter().filter(|&&p| position.board[p] == owner).count()
+            };
+            let lines = |own, empty| {
+                let fits = |line: &&[usize; 3]| {
+                    count(*line, Some(side)) == own && count(*line, None) == empty
+                };
+                rules.mills.iter().filter(fits).count()
+            };
+            let mobility = position.pieces(side).map(|p| count(&rules.neighbours[p], None)).sum();
+            let features = [
+                position.on_board(side) + position.hands[side],
+                lines(3, 0),
+                lines(2, 1),
+                mobility,
+            ];
+            features
+                .iter()
+                .zip(self.weights)
+                .map(|(&count, weight)| count as i32 * weight)
+                .sum::<i32>()
+        };
+        sum(position.mover) - sum(1 - position.mover)
+    }
+}
+
+fn shots_first(mut turns: Vec<Turn>) -> Vec<Turn> {
+    turns.sort_by_key(|turn| turn.shot.is_none());
+    turns
+}

@@ -1,0 +1,115 @@
+//! What the engines play, how they are named, and that a seed's games never change.
+
+use millstat::{Dice, EngineSpec};
+
+use crate::support::*;
+
+fn canonical(spec: &str) -> String {
+    spec.parse::<EngineSpec>().unwrap().to_string()
+}
+
+/// How often an engine plays each of `turns` in a position.
+fn shares<const N: usize>(engine: &str, position: &str, turns: [&str; N]) -> [f64; N] {
+    let (game, mut dice) = (game("nine-mens-morris", position, ""), Dice::new(1));
+    let mut engine = engine.parse::<EngineSpec>().unwrap().engine(game.variant());
+    let played: Vec<String> =
+        (0..20_000).map(|_| engine.choose(&game, &mut dice).to_string()).collect();
+    turns.map(|turn| {
+        played.iter().filter(|played| played.starts_with(turn)).count() as f64 / 20_000.0
+    })
+}
+
+#[test]
+fn an_engine_has_one_canonical_spelling() {
+    assert_eq!(
+        ["easy", "Medium", "hard", "v1"].map(canonical),
+        ["v2:depth=2", "v2:depth=4", "v2:depth=6", "v1:depth=4"]
+    );
+    assert_eq!(
+        canonical(" v2 : Mill=20, ties=random, noise=0.10 , depth=3"),
+        "v2:depth=3,mill=20,noise=0.1"
+    );
+    assert_eq!(canonical("v1:ties=random,quiescence=0"), "v1:depth=4,ties=random");
+    assert_eq!(["random:by=move", "random:by=turn"].map(canonical), ["random", "random:by=turn"]);
+}
+
+#[test]
+fn random_picks_a_move_and_then_a_victim_unless_it_picks_by_turn() {
+    // 18 empty points, of which a7 makes a mill with four victims.
+    let (position, turns) = ("a1,a4/b2,d3,e5,g7/7,5/first", ["a7", "a7xd3", "g1"]);
+    for (engine, expected) in [
+        ("random", [1. / 18., 1. / 72., 1. / 18.]),
+        ("random:by=turn", [4. / 21., 1. / 21., 1. / 21.]),
+    ] {
+        shares(engine, position, turns)
+            .iter()
+            .zip(expected)
+            .for_each(|(&share, expected)| assert_near(share, expected, 0.007));
+    }
+}
+
+#[test]
+fn v1_plays_the_first_of_the_best_turns_and_v2_any_of_them() {
+    let best = ["b4", "d2", "d6", "f4"];
+    assert_eq!(shares("v1:depth=1", "start", best), [1.0, 0.0, 0.0, 0.0]);
+    shares("v2:depth=1", "start", best).iter().for_each(|&share| assert_near(share, 0.25, 0.01));
+}
+
+#[test]
+fn noise_is_the_chance_of_a_random_turn() {
+    assert_near(shares("v1:depth=1,noise=0.24", "start", ["b4"])[0], 0.76 + 0.24 / 24.0, 0.01);
+}
+
+#[test]
+fn a_finished_position_has_a_score_and_no_turns() {
+    let ran =
+        Scratch::new().ok("search --position a1,a4/g1,g4,g7/0,0/first --engine v1 --format csv");
+    assert_eq!(ran.out, "score,best\n-100000,\n");
+}
+
+const EVERY_ENGINE: &str = r#"
+    seed = 7
+    games = 6
+    variant = ["morabaraba", "nine-mens-morris", "morabaraba-gar", "lasker-morris", "six-mens-morris"]
+    a = ["random", "random:by=turn", "v1:depth=3", "easy", "v2:depth=4,noise=0.1,shot_ply=true"]
+    opening_turns = [0, 3]
+"#;
+
+/// A released engine never changes how it plays a seed, so this file is never made afresh.
+#[test]
+fn seeded_games_are_pinned_on_every_instruction_set() {
+    let pinned = std::fs::read_to_string(data_file("pinned_games.csv")).unwrap();
+    let scratch = Scratch::new();
+    scratch.write("all.toml", EVERY_ENGINE);
+    for instructions in ["portable", "avx2", "avx512"] {
+        let ran: Ran = scratch
+            .command("run all.toml --out out")
+            .env("MILLSTAT_SIMD", instructions)
+            .output()
+            .unwrap()
+            .into();
+        if instructions != "portable" && ran.err.contains("unknown instruction set") {
+            continue;
+        }
+        assert_eq!(ran.status, Some(0), "{}", ran.err);
+        assert_eq!(scratch.json("out/manifest.json")["timings"]["instruction_set"], instructions);
+        assert!(scratch.read("out/games.csv") == pinned, "the games differ with {instructions}");
+    }
+}
+
+#[test]
+fn the_bench_fingerprint_is_the_same_on_every_instruction_set() {
+    let figures = |instructions: Option<&str>| {
+        let mut command =
+            Scratch::new().command("bench medium random-nine --games 10 --format csv");
+        command.current_dir(".").envs(instructions.map(|name| ("MILLSTAT_SIMD", name)));
+        let table = rows(&Ran::from(command.output().unwrap()).out);
+        table
+            .iter()
+            .map(|row| (row.number("nodes"), row["fingerprint"].to_owned()))
+            .collect::<Vec<_>>()
+    };
+    let fastest = figures(None);
+    assert!(fastest[1].0 > 10_000.0);
+    assert_eq!(fastest, figures(Some("portable")));
+}

@@ -1,0 +1,18 @@
+//! Behaviour as users meet it: through the real binary and the public API.
+
+#[path = "../plain/mod.rs"]
+mod plain;
+
+mod analyze;
+mod bad_input;
+mod comparing;
+mod engines;
+mod experiments;
+mod folders;
+mod properties;
+mod reference;
+mod reports;
+mod reproduce;
+mod rules;
+mod support;
+mod surviving;

@@ -1,0 +1,198 @@
+//! Running the binary in a scratch folder, and reading what it writes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use millstat::{Game, Variant};
+
+pub struct Scratch(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row(pub BTreeMap<String, String>);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_else(|e| panic!("{name}: {e}"))
+    }
+
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        rows(&self.read(name))
+    }
+
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The content of every CSV file under a folder.
+    pub fn csv_files(&self, folder: &str) -> BTreeMap<String, String> {
+        let mut files = BTreeMap::new();
+        for entry in std::fs::read_dir(self.path(folder)).unwrap() {
+            let name = entry.unwrap().file_name().into_string().unwrap();
+            let path = format!("{folder}/{name}");
+            if self.path(&path).is_dir() {
+                files.extend(
+                    self.csv_files(&path)
+                        .into_iter()
+                        .map(|(n, text)| (format!("{name}/{n}"), text)),
+                );
+            } else if name.ends_with(".csv") {
+                files.insert(name, self.read(&path));
+            }
+        }
+        files
+    }
+
+    #[track_caller]
+    pub fn assert_same_tables(&self, one: &str, other: &str) {
+        let (one, other) = (self.csv_files(one), self.csv_files(other));
+        assert!(!one.is_empty());
+        assert_eq!(one.keys().collect::<Vec<_>>(), other.keys().collect::<Vec<_>>());
+        for (name, text) in &one {
+            assert!(*text == other[name], "{name} differs");
+        }
+    }
+
+    /// `words` are split as a shell would.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_millstat"));
+        command.args(shlex::split(words).unwrap()).current_dir(self.0.path());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, words: &str) -> Ran {
+        self.command(words).output().unwrap().into()
+    }
+
+    /// Runs a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, words: &str) -> Ran {
+        let ran = self.run(words);
+        assert_eq!(ran.status, Some(0), "millstat {words}\n{}", ran.err);
+        ran
+    }
+
+    /// The table that a command prints.
+    #[track_caller]
+    pub fn csv(&self, words: &str) -> Vec<Row> {
+        rows(&self.ok(&format!("{words} --format csv")).out)
+    }
+
+    /// Runs a command that must be refused as bad input, with all these in its message.
+    #[track_caller]
+    pub fn refused(&self, words: &str, parts: &[&str]) {
+        let ran = self.run(words);
+        assert_eq!((ran.status, ran.out.as_str()), (Some(2), ""), "millstat {words}\n{}", ran.err);
+        assert_mentions(&ran.err, parts);
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not {expected} ± {tolerance}");
+}
+
+pub fn rows(text: &str) -> Vec<Row> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(|row| Row(row.unwrap())).collect()
+}
+
+pub fn data_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+pub fn reference(name: &str) -> Vec<Row> {
+    let rows = rows(&std::fs::read_to_string(data_file(name)).unwrap());
+    assert!(!rows.is_empty());
+    rows
+}
+
+/// The one row with these values, given as `column=value` with spaces between.
+#[track_caller]
+pub fn find<'a>(rows: &'a [Row], wanted: &str) -> &'a Row {
+    let fits =
+        |row: &&Row| wanted.split(' ').filter_map(|w| w.split_once('=')).all(|(k, v)| row[k] == *v);
+    match rows.iter().filter(fits).collect::<Vec<_>>()[..] {
+        [row] => row,
+        ref found => panic!("{} rows have {wanted}", found.len()),
+    }
+}
+
+impl Row {
+    #[track_caller]
+    pub fn number(&self, column: &str) -> f64 {
+        self[column].parse().unwrap_or_else(|_| panic!("`{column}` is no number in {self:?}"))
+    }
+
+    pub fn width(&self) -> f64 {
+        self.number("high") - self.number("low")
+    }
+
+    pub fn covers(&self, value: f64) -> bool {
+        (self.number("low")..=self.number("high")).contains(&value)
+    }
+}
+
+impl std::ops::Index<&str> for Row {
+    type Output = str;
+
+    #[track_caller]
+    fn index(&self, column: &str) -> &str {
+        self.0.get(column).unwrap_or_else(|| panic!("no column `{column}` in {self:?}"))
+    }
+}
+
+/// A game from a position, after some turns.
+#[track_caller]
+pub fn game(variant: &str, position: &str, turns: &str) -> Game {
+    let variant: Variant = variant.parse().unwrap();
+    let mut game = Game::from_position(variant, variant.position(position).unwrap());
+    for turn in turns.split_whitespace() {
+        game.play(turn.parse().unwrap()).unwrap();
+    }
+    game
+}
+
+pub fn names(turns: &[impl ToString]) -> Vec<String> {
+    turns.iter().map(ToString::to_string).collect()
+}
+
+/// Text as Windows saves "Unicode".
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
