@@ -22,6 +22,7 @@ mod study;
 mod tournament;
 
 pub use dice::Dice;
-pub use engine::{Analysis, Engine, EngineSpec};
+pub use engine::{Analysis, Engine, EngineSpec, Forfeit};
 pub use error::{Error, Result};
 pub use game::{Ending, Game, Outcome, Point, Position, Side, Turn, Variant};
+pub use study::library::{Estimate, Results, Tournament};

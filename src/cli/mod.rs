@@ -18,6 +18,8 @@ mod run;
 mod search;
 mod stats;
 mod terminal;
+mod tune;
+mod uci;
 mod variants;
 mod verify;
 
@@ -52,6 +54,8 @@ enum Command {
     Verify(verify::Args),
     Merge(merge::Args),
     Variants(variants::Args),
+    Tune(tune::Args),
+    Uci(uci::Args),
     Perft(perft::Args),
     Search(search::Args),
     Stats(stats::Args),
@@ -71,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
+        Command::Tune(args) => args.run(),
+        Command::Uci(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Search(args) => args.run(),
         Command::Stats(args) => args.run(),

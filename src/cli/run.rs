@@ -4,7 +4,7 @@ use super::options::{FormatFlag, PlayFlags, SamplingFlags};
 use super::terminal::{Exit, Interrupt, Outcome, print, print_table, resume_command, say, say_all};
 use crate::claims::Findings;
 use crate::experiment::Experiment;
-use crate::report::readable::{write_duel, write_overview};
+use crate::report::readable::write_findings;
 use crate::report::warnings::warnings;
 use crate::report::{Format, tables};
 use crate::store::GamesFormat;
@@ -71,8 +71,7 @@ pub fn play(
 
 pub fn print_findings(findings: &Findings, format: Format) -> Outcome {
     let printed = print(|to| match format {
-        Format::Table if findings.plan.cells.len() == 1 => write_duel(findings, format, to),
-        Format::Table => write_overview(findings, format, to),
+        Format::Table => write_findings(findings, format, to),
         _ => tables::summary(findings).write(format, to),
     });
     say_all("warning", warnings(findings));

@@ -4,6 +4,7 @@ use super::options::{FormatFlag, PositionFlags};
 use super::terminal::{Outcome, print_table};
 use crate::engine::{Cpu, EngineSpec, Resources};
 use crate::error::Locate;
+use crate::game::Game;
 use crate::report::{Table, row};
 
 /// Give an engine's score for a position, and all its best turns
@@ -25,7 +26,10 @@ impl Args {
     pub fn run(self) -> Outcome {
         let (variant, position) = self.position.read()?;
         let resources = Resources::new(Cpu::from_environment()?);
-        let analysis = self.engine.analyse_with(&variant, position, &resources).at("--engine")?;
+        let analysis = self
+            .engine
+            .analyse_game(&Game::from_position(variant, position), &resources)
+            .at("--engine")?;
         let row = row![analysis.score, analysis.best.iter().join(" ")];
         print_table(Table::new("score,best", [row]), self.format.format)
     }

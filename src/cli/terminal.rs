@@ -109,6 +109,11 @@ impl Interrupt {
     }
 }
 
+/// A seed for where nothing is measured, and games should differ from one time to the next.
+pub fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
+}
+
 /// This very command with `--resume`, ready to paste into a shell.
 pub fn resume_command() -> String {
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());

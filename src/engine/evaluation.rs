@@ -15,10 +15,21 @@ pub struct Weights {
     pub mill: i32,
     pub two: i32,
     pub mobility: i32,
+    pub double_threat: i32,
+    pub open_mill: i32,
+    pub guard: i32,
 }
 
 impl Weights {
-    pub const DEFAULT: Self = Self { material: 100, mill: 30, two: 10, mobility: 2 };
+    pub const DEFAULT: Self = Self {
+        material: 100,
+        mill: 30,
+        two: 10,
+        mobility: 2,
+        double_threat: 0,
+        open_mill: 0,
+        guard: 0,
+    };
 }
 
 /// An `i32`, or a vector of them.
@@ -66,6 +77,8 @@ pub struct Evaluator {
     pub weights: Weights,
     /// No evaluation is further from zero than this.
     pub bound: i32,
+    /// The board, if any of the tips has a weight.
+    pub tips_on: Option<Board>,
     /// The lines that make a mill, and those whose first and whose second half carry moves.
     mill_lines: i32,
     move_lines: [i32; 2],
@@ -83,11 +96,13 @@ impl Evaluator {
         let [first, middle, last] = lines(board.points as i32);
         let with = |spokes: u32| (CORNERS | spokes << 24) as i32;
         let moves = with(board.move_spokes) & middle;
-        let Weights { material, mill, two, mobility } = weights;
-        let bound = 12 * material.abs() + 20 * (mill.abs() + two.abs() + 2 * mobility.abs());
+        let Weights { material, mill, two, mobility, double_threat, open_mill, guard } = weights;
+        let tips = double_threat.abs() + 12 * (open_mill.abs() + guard.abs());
+        let bound = tips + 12 * material.abs() + 20 * (mill.abs() + two.abs() + 2 * mobility.abs());
         Self {
             weights,
             bound,
+            tips_on: (tips > 0).then_some(*board),
             mill_lines: with(board.mill_spokes) & first & middle & last,
             move_lines: [moves & first, moves & last],
         }
@@ -98,6 +113,22 @@ impl Evaluator {
     pub fn score(&self, position: Position) -> i32 {
         let [own, other] = [position.mover.pieces() as i32, position.opponent.pieces() as i32];
         self.evaluate(own, other, position.lead(), |bits: i32| bits.count_ones() as i32).score
+            + self.tips(own, other)
+    }
+
+    /// What the tips add to [`Self::evaluate`]. They are off by default, and so not in its lanes.
+    #[inline(always)]
+    pub fn tips(&self, own: i32, other: i32) -> i32 {
+        let Some(board) = &self.tips_on else { return 0 };
+        let empty = board.points & !(own | other) as u32;
+        let worth = |own: u32, other: u32| {
+            let can_open = board.in_mills(own) & board.neighbours(empty) & !board.neighbours(other);
+            self.weights.double_threat
+                * i32::from((board.mill_points(own) & empty).count_ones() > 1)
+                + self.weights.open_mill * can_open.count_ones() as i32
+                + self.weights.guard * (board.mill_points(other) & own).count_ones() as i32
+        };
+        worth(own as u32, other as u32) - worth(other as u32, own as u32)
     }
 
     /// The evaluation for the side with the pieces `own`, which has `lead` pieces more than the

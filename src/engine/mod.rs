@@ -2,32 +2,59 @@
 
 mod cpu;
 mod evaluation;
+pub mod external;
+mod mcts;
 pub mod minimax;
 mod playout;
 mod random;
 mod resources;
 mod spec;
+pub mod v3;
 
 pub use cpu::Cpu;
 pub use playout::play_randomly;
 pub use resources::Resources;
 pub use spec::EngineSpec;
-pub(crate) use spec::Kind;
+pub(crate) use spec::{Guest, Kind};
 
 use crate::dice::Dice;
-use crate::game::{Game, Turn};
+use crate::game::{Ending, Game, Turn};
 
 /// A player.
 pub trait Engine {
     /// Called before each game. Forget here whatever could change the next game's play.
     fn new_game(&mut self) {}
 
-    /// A legal turn for a game that is not over. Take all randomness from `dice`.
-    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Turn;
+    /// A legal turn for a game that is not over. Take all randomness from `dice`. In a
+    /// tournament, an illegal turn forfeits the game as an error does.
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit>;
 
     /// How many positions it has searched since it was made, if it counts them.
     fn nodes(&self) -> u64 {
         0
+    }
+}
+
+/// Why an engine loses a game without playing it out.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{reason}")]
+pub struct Forfeit {
+    pub(crate) ending: Ending,
+    pub(crate) reason: String,
+}
+
+impl Forfeit {
+    /// The engine cannot go on. The game's `ending` is `crash`.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self::because(Ending::Crash, reason.into())
+    }
+
+    pub(crate) fn because(ending: Ending, reason: String) -> Self {
+        Self { ending, reason }
+    }
+
+    pub(crate) fn illegal(objection: crate::Error) -> Self {
+        Self::because(Ending::IllegalMove, objection.to_string())
     }
 }
 
@@ -37,6 +64,13 @@ pub trait Engine {
 pub struct Analysis {
     /// The value for the side to move. A loss in `n` turns scores `n - 100000`.
     pub score: i32,
-    /// Every turn with that score, in alphabetical order; none if the game is over.
+    /// Every turn with that score in alphabetical order, or for v3 one; none if the game is over.
     pub best: Vec<Turn>,
+}
+
+/// Has an engine play its turn. If it forfeits instead, the game ends and this tells why.
+pub fn take_turn(engine: &mut dyn Engine, game: &mut Game, dice: &mut Dice) -> Option<Forfeit> {
+    let played =
+        engine.choose(game, dice).and_then(|turn| game.play(turn).map_err(Forfeit::illegal));
+    played.err().inspect(|forfeit| game.forfeit(forfeit.ending))
 }

@@ -132,7 +132,7 @@ mod tests {
             for (seed, cpu) in (0..150).zip(Cpu::available().into_iter().cycle()) {
                 let (mut slow, mut dice) = (Game::new(variant), Dice::new(seed));
                 while slow.outcome().is_none() {
-                    slow.play(engine.choose(&slow, &mut dice)).unwrap();
+                    slow.play(engine.choose(&slow, &mut dice).unwrap()).unwrap();
                 }
                 let (mut fast, mut dice) = (Game::new(variant), Dice::new(seed));
                 play_randomly(cpu, &mut fast, seed as u32 % 30, &mut dice);

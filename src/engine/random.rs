@@ -2,8 +2,8 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::Engine;
 use super::cpu::{Cpu, nth_bit};
+use super::{Engine, Forfeit};
 use crate::dice::Dice;
 use crate::game::{Game, Point, Position, Rules, Turn};
 use crate::input::{Named, Setting, Settings, setting};
@@ -39,16 +39,16 @@ pub struct Random {
 }
 
 impl Engine for Random {
-    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Turn {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         let (rules, position) = (game.rules(), game.position());
-        dispatch!(self.cpu.level, simd => match self.by {
+        Ok(dispatch!(self.cpu.level, simd => match self.by {
             By::Move => random_turn(simd, rules, position, dice),
             By::Turn => {
                 let mut turns = rules.turns(position);
                 let chosen = dice.below(turns.len() as u32) as usize;
                 *turns.select_nth_unstable_by_key(chosen, |turn| turn.number()).1
             }
-        })
+        }))
     }
 }
 

@@ -4,13 +4,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::Cell;
+use super::declarations::Declarations;
 use super::fields::{Field, Fields};
 use super::openings::{ListOptions, Opening};
 use super::plan::CellInfo;
 use crate::engine::EngineSpec;
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Rules, Variant};
-use crate::input::{Settings, boolean, choose, quoted, split_spec, unknown, whole};
+use crate::input::{Settings, boolean, choose, quoted, unknown, whole};
 
 pub const MOST_CELLS: usize = 100_000;
 
@@ -57,6 +58,7 @@ struct Axis<'a> {
 pub struct Grid<'a> {
     axes: Vec<Axis<'a>>,
     list_options: ListOptions<'a>,
+    pub declarations: Declarations<'a>,
     /// An index into each axis, and the cell there. Points that differ only in a setting that
     /// their engines do not take share a cell.
     points: Vec<(Vec<usize>, usize)>,
@@ -68,7 +70,12 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(fields: &'a Fields, seed: u64, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn new(
+        fields: &'a Fields,
+        guests: &[EngineSpec],
+        seed: u64,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         fields.exclude("engines", "a")?;
         fields.exclude("engines", "b")?;
         fields.require_for("opening", &["openings_are", "symmetry"])?;
@@ -87,7 +94,9 @@ impl<'a> Grid<'a> {
             is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
         };
         let (axes, points, labels, cells) = Default::default();
-        let mut grid = Self { axes, list_options, points, labels, cells, is_league: false };
+        let declarations = Declarations::read(fields, guests)?;
+        let mut grid =
+            Self { axes, list_options, declarations, points, labels, cells, is_league: false };
         grid.read_axes(fields, notes)?;
         grid.expand(notes)?;
         let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
@@ -129,19 +138,14 @@ impl<'a> Grid<'a> {
         Ok(())
     }
 
-    pub fn engine(&self, text: &str) -> Result<EngineSpec> {
-        text.parse()
-    }
-
     fn value(&self, key: &str, text: &str, notes: &mut Vec<String>) -> Result<Value> {
         let (text, meaning) = match key {
             "variant" => {
-                let variant: Variant = text.parse()?;
-                let named = split_spec(text)?.1.into_iter().map(|(key, _)| key).collect();
+                let (variant, named) = self.declarations.variant(text)?;
                 (variant.to_string(), Meaning::Variant(variant, named))
             }
             "a" | "b" | "engines" => {
-                let (engine, named) = EngineSpec::parse_naming(text)?;
+                let (engine, named) = self.declarations.engine(text)?;
                 (engine.to_string(), Meaning::Engine(engine, named))
             }
             "opening" => {

@@ -22,6 +22,7 @@ impl Cell {
     /// Changing it would change every seeded game.
     pub fn canonical(&self) -> String {
         let Self { variant, a, b, opening, opening_turns } = self;
+        let [a, b] = [a, b].map(EngineSpec::identity);
         format!("variant={variant};a={a};b={b};opening={opening};opening_turns={opening_turns}")
     }
 
@@ -40,6 +41,7 @@ impl Cell {
             openings,
             axes,
             design: self.design(games / 2),
+            unrepeatable: !(self.a.is_reproducible() && self.b.is_reproducible()),
             exhausted_after: repeats.then_some(openings.unwrap_or(1)),
         }
     }

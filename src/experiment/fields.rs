@@ -23,6 +23,7 @@ pub struct Fields {
 pub struct Field {
     /// In lower case, and with `_` for `-`.
     pub key: String,
+    pub written: String,
     /// The file, line and key, or the flag.
     pub place: String,
     /// What the user calls it: the key, or the flag.
@@ -61,6 +62,7 @@ impl Fields {
             let mut field = Field {
                 key: written.get_ref().trim().to_lowercase().replace('-', "_"),
                 place: format!("{}: {name}", place(written.span().start)),
+                written: written.get_ref().to_string(),
                 name,
                 values: Vec::new(),
                 tables: Vec::new(),
@@ -80,6 +82,7 @@ impl Fields {
         self.replace(Field {
             key: key.to_owned(),
             place: source.to_owned(),
+            written: key.to_owned(),
             name: source.to_owned(),
             values: vec![value.to_string()],
             tables: Vec::new(),
@@ -190,6 +193,11 @@ impl Field {
         };
         self.values.push(text);
         Ok(())
+    }
+
+    /// The values of a list that may be empty.
+    pub fn list(&self) -> Result<&[String]> {
+        if self.tables.is_empty() { Ok(&self.values) } else { self.values() }
     }
 
     /// The value, or the values of a list.

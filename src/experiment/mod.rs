@@ -2,6 +2,7 @@
 
 mod axes;
 mod cell;
+mod declarations;
 mod fields;
 mod openings;
 mod plan;
@@ -9,6 +10,7 @@ mod questions;
 
 pub use axes::MOST_CELLS;
 pub use cell::Cell;
+pub use declarations::check_engine_name;
 pub use fields::Fields;
 pub use openings::REDUCED_MARK;
 pub use plan::{CellInfo, Plan, Ratings};
@@ -16,8 +18,11 @@ pub use questions::{Claim, Expectation, Measurement};
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use self::axes::Grid;
 use crate::engine::EngineSpec;
+use crate::engine::external::Declaration;
 use crate::error::{Result, bad_input};
 use crate::input::{Named, boolean, file, number, whole};
 use crate::measure::{Metric, StopRule};
@@ -29,7 +34,7 @@ const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_CAP: u64 = 1_000_000;
 
 /// The keys that hold one value for the whole experiment.
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 20] = [
     "format",
     "name",
     "description",
@@ -48,6 +53,8 @@ const KEYS: [&str; 18] = [
     "claim",
     "contrast",
     "quick",
+    "external",
+    "variants",
 ];
 
 /// What to play and how to sum it up.
@@ -72,6 +79,11 @@ impl Experiment {
     }
 
     pub fn new(fields: &Fields) -> Result<Self> {
+        Self::with_guests(fields, &[])
+    }
+
+    /// `guests` are engines that the fields may name besides the built-in and the declared ones.
+    pub fn with_guests(fields: &Fields, guests: &[EngineSpec]) -> Result<Self> {
         let axis_keys = axes::keys();
         fields.allow_only(KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)))?;
         fields.one("format", |text| match text {
@@ -93,7 +105,7 @@ impl Experiment {
             sequential: stop.is_some(),
         };
 
-        let grid = Grid::new(fields, seed, &mut notes)?;
+        let grid = Grid::new(fields, guests, seed, &mut notes)?;
         let text = |key| fields.one(key, |text| Ok(text.to_owned()));
         let plan = Plan {
             name: text("name")?.unwrap_or_else(|| "experiment".into()),
@@ -106,10 +118,22 @@ impl Experiment {
             ratings: ratings(fields, &grid)?,
             claims: questions::claims(fields, &grid)?,
             contrasts: questions::contrasts(fields, &grid)?,
+            external: Vec::new(),
             axes: grid.columns(),
             cells: grid.infos(games),
         };
-        Ok(Self { plan, cells: grid.cells, notes })
+        let mut experiment = Self { plan, cells: grid.cells, notes };
+        let declared =
+            experiment.programs().map(|d| format!("the engine `{}` {d}", d.name)).collect_vec();
+        experiment.plan.external.clone_from(&declared);
+        experiment.notes.extend(declared);
+        Ok(experiment)
+    }
+
+    /// The other programs that it runs.
+    pub fn programs(&self) -> impl Iterator<Item = &Declaration> {
+        let engines = self.cells.iter().flat_map(|cell| [&cell.a, &cell.b]);
+        engines.filter_map(EngineSpec::declaration).unique_by(|declaration| &declaration.name)
     }
 
     /// An experiment of other cells, sampled as `like` is.
@@ -141,7 +165,7 @@ fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
 
 fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
     let anchor = fields.one("anchor", |text| {
-        let anchor: EngineSpec = grid.engine(text)?;
+        let (anchor, _) = grid.declarations.engine(text)?;
         let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
         match grid.is_league && grid.cells.iter().any(plays) {
             true => Ok(anchor.to_string()),

@@ -25,6 +25,9 @@ pub struct Plan {
     pub ratings: Option<Ratings>,
     pub claims: Vec<Claim>,
     pub contrasts: Vec<Contrast>,
+    /// The declarations of the other programs that play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub external: Vec<String>,
     /// The axes that have no column of their own among the fixed ones.
     pub axes: Vec<String>,
     pub cells: Vec<CellInfo>,
@@ -53,6 +56,9 @@ pub struct CellInfo {
     /// The values of the plan's `axes`.
     pub axes: Vec<String>,
     pub design: Design,
+    /// An engine is another program, or is limited by time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrepeatable: bool,
     /// The number of pairs after which the games can only repeat, if there is one.
     pub exhausted_after: Option<u64>,
 }

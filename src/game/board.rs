@@ -107,6 +107,17 @@ impl Board {
             | (near.side_end | near.spoke) & near.before
     }
 
+    /// The empty points where a new piece would make two lines of two at once.
+    #[inline(always)]
+    pub fn fork_points(&self, pieces: u32, empty: u32) -> u32 {
+        let [open, held, bare] = [pieces | empty, pieces, empty].map(|set| self.surroundings(set));
+        let start = open.side_start & !(held.side_start | bare.side_start);
+        let end = (open.side_end | open.between)
+            & !(held.side_end | held.between | bare.side_end | bare.between);
+        let spoke = open.spoke & !(held.spoke | bare.spoke);
+        (start & end | spoke & (start | end)) & empty
+    }
+
     /// Those of `pieces` that stand in a mill.
     #[inline(always)]
     pub fn in_mills(&self, pieces: u32) -> u32 {

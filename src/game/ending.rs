@@ -24,6 +24,12 @@ pub enum Ending {
     QuietLimit,
     /// The game reached its greatest length.
     TurnLimit,
+    /// The side to move offered a turn that the rules do not allow.
+    IllegalMove,
+    /// The side to move's engine stopped working.
+    Crash,
+    /// The side to move's engine did not answer in time.
+    Timeout,
 }
 
 impl Named for Ending {
@@ -36,10 +42,18 @@ impl Named for Ending {
         ("three-piece-limit", Self::ThreePieceLimit),
         ("quiet-limit", Self::QuietLimit),
         ("turn-limit", Self::TurnLimit),
+        ("illegal-move", Self::IllegalMove),
+        ("crash", Self::Crash),
+        ("timeout", Self::Timeout),
     ];
 }
 
 impl Ending {
+    /// Whether an engine lost by its own failure, and not by the rules.
+    pub(crate) fn is_forfeit(self) -> bool {
+        matches!(self, Self::IllegalMove | Self::Crash | Self::Timeout)
+    }
+
     /// Reads a name, also with `_` or a space for its hyphens.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let exact = Self::all().find(|ending| ending.name() == text);

@@ -19,6 +19,7 @@ pub use ending::{Ending, Outcome};
 pub use moves::{MOST_TURNS, Visitor};
 pub use notation::{parse_turns, write_turns};
 pub use point::{Point, points_of};
+pub(crate) use position::Army;
 pub use position::{Position, Side};
 pub use referee::Game;
 pub use rules::Rules;

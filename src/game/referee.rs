@@ -1,7 +1,7 @@
 //! A game in progress: the position, its history, and the endings that need that history.
 
 use super::ending::{Ending, Outcome};
-use super::point::Point;
+use super::point::{Point, points_of};
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
@@ -63,6 +63,19 @@ impl Game {
         self.outcome = None;
     }
 
+    /// Becomes a copy of an earlier stage of itself, keeping the buffers.
+    pub(crate) fn return_to(&mut self, earlier: &Self) {
+        (self.position, self.sightings, self.outcome) =
+            (earlier.position, earlier.sightings, earlier.outcome);
+        self.turns.truncate(earlier.turns.len());
+        self.recent.clone_from(&earlier.recent);
+    }
+
+    /// The positions before this one since the last placement or shot.
+    pub(crate) fn recent(&self) -> &[Position] {
+        &self.recent
+    }
+
     /// The variant being played.
     pub fn variant(&self) -> &Variant {
         &self.variant
@@ -102,11 +115,26 @@ impl Game {
 
     /// Plays a turn, or says which rule it breaks and leaves the game as it was.
     pub fn play(&mut self, turn: Turn) -> Result<()> {
-        if self.outcome.is_some() || !self.rules().allows(self.position, turn) {
-            return Err(bad_input!("`{turn}` is illegal: {}", self.objection(turn)));
+        self.check(turn).map(|()| self.play_legal(turn))
+    }
+
+    pub(crate) fn check(&self, turn: Turn) -> Result<()> {
+        match self.outcome.is_none() && self.rules().allows(self.position, turn) {
+            true => Ok(()),
+            false => Err(bad_input!("`{turn}` is illegal: {}", self.objection(turn))),
         }
-        self.play_legal(turn);
-        Ok(())
+    }
+
+    /// Whether a move needs nothing but a shot to be a legal turn.
+    pub(crate) fn awaits_shot(&self, turn: Turn) -> bool {
+        let victim = points_of(self.rules().victims(self.position)).next();
+        turn.shot().is_none()
+            && victim.is_some_and(|victim| self.check(turn.shooting(victim)).is_ok())
+    }
+
+    /// Ends the game as a loss for the side to move.
+    pub(crate) fn forfeit(&mut self, ending: Ending) {
+        self.outcome = Some(Outcome { winner: Some(!self.position.side_to_move()), ending });
     }
 
     /// Plays a turn that is known to be legal.

@@ -66,6 +66,7 @@ pub trait Settings: Sized + 'static {
         let shown = Self::SETTINGS
             .iter()
             .filter(|s| always.contains(&s.key) || (s.get)(self) != (s.get)(defaults))
+            .filter(|s| !(s.get)(self).is_empty())
             .map(|s| format!("{}={}", s.key, (s.get)(self)))
             .join(",");
         if shown.is_empty() { name.to_owned() } else { format!("{name}:{shown}") }

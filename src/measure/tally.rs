@@ -98,6 +98,7 @@ impl Tally {
     /// Whether a metric belongs in the summary: someone else's file may give only results.
     pub fn shows(&self, metric: Metric) -> bool {
         match metric {
+            Metric::Ending(ending) if ending.is_forfeit() => self.count(metric) > 0,
             Metric::Ending(_) | Metric::Turns => {
                 self.sample(metric).groups.iter().any(|group| group.units > 0)
             }

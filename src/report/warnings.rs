@@ -4,6 +4,7 @@ use super::readable::thousands;
 use crate::claims::Findings;
 use crate::experiment::CellInfo;
 use crate::game::Ending;
+use crate::input::Named;
 use crate::measure::{Metric, Stopped};
 use crate::stats::{Design, EXACT_UP_TO};
 use crate::tournament::CellResult;
@@ -11,8 +12,15 @@ use crate::tournament::CellResult;
 /// A check of one cell, which says what is wrong with it.
 type Check = fn(&CellInfo, &CellResult) -> Option<String>;
 
-const CHECKS: [Check; 6] =
-    [no_randomness, many_duplicates, estimated_distinct, turn_limit, ran_out, reused_list];
+const CHECKS: [Check; 7] = [
+    forfeits,
+    no_randomness,
+    many_duplicates,
+    estimated_distinct,
+    turn_limit,
+    ran_out,
+    reused_list,
+];
 
 /// One warning for each kind of trouble, which names the first cell that has it.
 pub fn warnings(findings: &Findings) -> Vec<String> {
@@ -26,6 +34,12 @@ pub fn warnings(findings: &Findings) -> Vec<String> {
         })
     };
     CHECKS.iter().filter_map(warning).collect()
+}
+
+fn forfeits(_: &CellInfo, result: &CellResult) -> Option<String> {
+    let endings = Ending::all().filter(|ending| ending.is_forfeit());
+    let games: u64 = endings.map(|ending| result.tally.count(Metric::Ending(ending))).sum();
+    (games > 0).then(|| format!("{} games were forfeited, and count as losses", thousands(games)))
 }
 
 fn no_randomness(cell: &CellInfo, _: &CellResult) -> Option<String> {

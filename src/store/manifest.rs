@@ -66,7 +66,7 @@ impl Manifest {
             program_version: env!("CARGO_PKG_VERSION").into(),
             kind,
             shard,
-            reproducible: true,
+            reproducible: experiment.cells.iter().all(|cell| !cell.unrepeatable),
             experiment,
             cells: Vec::new(),
             timings: Timings::default(),

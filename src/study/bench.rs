@@ -28,13 +28,15 @@ const fn workload(
     Workload { name, variant, engine, opening_turns, games }
 }
 
-pub const WORKLOADS: [Workload; 6] = [
+pub const WORKLOADS: [Workload; 8] = [
     workload("random-morabaraba", "morabaraba", "random", 0, 500_000),
     workload("random-nine", "nine-mens-morris", "random", 0, 500_000),
     workload("easy", "morabaraba", "easy", 4, 4000),
     workload("medium", "morabaraba", "medium", 4, 2000),
     workload("medium-nine", "nine-mens-morris", "medium", 4, 1000),
     workload("hard", "morabaraba", "hard", 4, 200),
+    workload("v3", "morabaraba", "v3:nodes=20000", 4, 20),
+    workload("mcts", "morabaraba", "mcts", 4, 20),
 ];
 
 pub struct Timing {

@@ -5,12 +5,15 @@ pub mod bench;
 mod builtin;
 pub mod calibration;
 pub mod dry_run;
+pub mod library;
 pub mod merge;
 pub mod openings;
 pub mod report;
 pub mod reproduce;
 pub mod run;
+pub mod serve;
 mod sitting;
+pub mod tune;
 pub mod verify;
 
 pub use sitting::{Destination, IfOccupied};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::dice::Key;
-use crate::engine::{EngineSpec, Resources};
+use crate::engine::{EngineSpec, Resources, take_turn};
 use crate::error::{Result, bad_input};
 use crate::game::{Game, Position, Side, Symmetry, Turn, Variant};
 
@@ -83,8 +83,7 @@ impl Balance {
                     let (mut game, mut dice) = (start.clone(), key.stream(number));
                     judge.new_game();
                     while game.outcome().is_none() {
-                        let turn = judge.choose(&game, &mut dice);
-                        game.play_legal(turn);
+                        take_turn(judge.as_mut(), &mut game, &mut dice);
                     }
                     game.outcome()
                         .and_then(|end| end.winner)

@@ -21,6 +21,7 @@ pub fn run(
             "--shard: a run that stops early cannot be sharded, as no shard sees the whole score"
         ));
     }
+    experiment.programs().try_for_each(|program| program.try_out(&tournament.resources))?;
     let Some(destination) = destination else {
         tournament.expect(plan);
         return Ok(Findings::new(

@@ -72,9 +72,12 @@ pub fn replay(game: &mut Game, row: &GameRow) -> Result<()> {
 }
 
 /// Checks what a row says of a game that has been replayed.
-fn check_claims(game: &Game, row: &GameRow) -> Result<()> {
+fn check_claims(game: &mut Game, row: &GameRow) -> Result<()> {
     let (length, given) = (game.turns().len(), |text: &&str| !text.is_empty());
     let ending = row.ending.filter(given).map(Ending::parse).transpose()?;
+    if let Some(ending) = ending.filter(|ending| ending.is_forfeit() && game.outcome().is_none()) {
+        game.forfeit(ending);
+    }
     let outcome = game
         .outcome()
         .ok_or_else(|| bad_input!("the game is not over after its {length} turns"))?;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::batch::Batch;
 use crate::dice::Key;
-use crate::engine::{Engine, Resources, play_randomly};
+use crate::engine::{Engine, Resources, play_randomly, take_turn};
 use crate::experiment::Cell;
 use crate::game::{Game, Side, Symmetry};
 use crate::measure::Record;
@@ -16,6 +16,7 @@ pub struct Players<'a> {
     /// `a` and `b`.
     engines: [Box<dyn Engine>; 2],
     game: Game,
+    warnings: Vec<String>,
     game_key: Key,
     /// It owes nothing to the cell, so that all cells are played on the same openings.
     opening_key: Key,
@@ -28,6 +29,7 @@ impl<'a> Players<'a> {
             resources,
             engines: [&cell.a, &cell.b].map(|spec| spec.build(&cell.variant, resources)),
             game: Game::new(cell.variant),
+            warnings: Vec::new(),
             game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
             opening_key: Key::new(seed, "openings"),
         }
@@ -42,7 +44,7 @@ impl<'a> Players<'a> {
             let record = Record::new(Side::of_game(number), outcome, game.turns());
             batch.push(record, if keep_turns { game.turns() } else { &[] }.iter().copied());
         }
-        batch.work = start.elapsed();
+        (batch.work, batch.warnings) = (start.elapsed(), std::mem::take(&mut self.warnings));
         batch
     }
 
@@ -57,11 +59,15 @@ impl<'a> Players<'a> {
         self.engines.iter_mut().for_each(|engine| engine.new_game());
         while game.outcome().is_none() {
             let b_moves = game.position().side_to_move() != Side::of_game(number);
-            let turn = self.engines[usize::from(b_moves)].choose(game, &mut dice);
+            let forfeit = take_turn(self.engines[usize::from(b_moves)].as_mut(), game, &mut dice);
             if self.resources.is_halted() {
+                game.restart();
                 break;
             }
-            game.play_legal(turn);
+            let name = if b_moves { &self.cell.b } else { &self.cell.a };
+            self.warnings.extend(
+                forfeit.map(|f| format!("`{name}` forfeits game {number} ({}): {f}", f.ending)),
+            );
         }
         game
     }

@@ -13,7 +13,7 @@ fn shares<const N: usize>(engine: &str, position: &str, turns: [&str; N]) -> [f6
     let (game, mut dice) = (game("nine-mens-morris", position, ""), Dice::new(1));
     let mut engine = engine.parse::<EngineSpec>().unwrap().engine(game.variant());
     let played: Vec<String> =
-        (0..20_000).map(|_| engine.choose(&game, &mut dice).to_string()).collect();
+        (0..20_000).map(|_| engine.choose(&game, &mut dice).unwrap().to_string()).collect();
     turns.map(|turn| {
         played.iter().filter(|played| played.starts_with(turn)).count() as f64 / 20_000.0
     })

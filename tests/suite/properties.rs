@@ -82,7 +82,7 @@ impl Both {
         let spec = ["random", "random:by=turn", "v2:depth=2,noise=0.3"][seed as usize % 3];
         let mut engine = spec.parse::<EngineSpec>().unwrap().engine(whole.variant());
         while whole.outcome().is_none() {
-            whole.play(engine.choose(&whole, &mut dice)).unwrap();
+            whole.play(engine.choose(&whole, &mut dice).unwrap()).unwrap();
         }
         let length = (whole.turns().len() as f64 * share) as usize;
         whole.turns()[..length].iter().for_each(|&turn| self.play(turn));
@@ -164,7 +164,7 @@ proptest! {
             let mut game = Game::new(variant);
             game.play(*dice.pick(&game.legal_turns())).unwrap();
             while game.outcome().is_none() && game.turns().len() < 60 {
-                let turn = engine.choose(&game, &mut dice);
+                let turn = engine.choose(&game, &mut dice).unwrap();
                 assert_eq!(turn, spec.analyse(&variant, game.position()).unwrap().best[0]);
                 game.play(turn).unwrap();
             }

@@ -109,6 +109,12 @@ impl Children {
                 | evaluation.other_mobility.simd_lt(stuck_below);
 
             let mut score = evaluation.score;
+            if evaluator.tips_on.is_some() {
+                score += S::i32s::from_slice(
+                    simd,
+                    &self.tips(evaluator, position, block.clone())[..block.len()],
+                );
+            }
             if beyond == Beyond::Search {
                 score = is_safe.select(score, score - evaluator.weights.material);
             }
@@ -123,6 +129,24 @@ impl Children {
             rank.store_slice(&mut self.ranks[block]);
         }
         best.reduce_max() >> INDEX_BITS
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tips(
+        &self,
+        evaluator: &Evaluator,
+        position: Position,
+        block: std::ops::Range<usize>,
+    ) -> [i32; 16] {
+        let (own, other, mut tips) =
+            (position.mover.pieces() as i32, position.opponent.pieces() as i32, [0; 16]);
+        for (tip, change) in
+            tips.iter_mut().zip(&self.changes[block.start..block.end.min(self.count)])
+        {
+            *tip = evaluator.tips(change & !other ^ own, !change & other);
+        }
+        tips
     }
 
     /// Takes the turn with the best score of those that are left.

@@ -19,7 +19,7 @@ use fearless_simd::dispatch;
 use self::answers::Question;
 use self::search::Search;
 use super::random::random_turn;
-use super::{Analysis, Engine, Resources};
+use super::{Analysis, Engine, Forfeit, Resources};
 use crate::dice::Dice;
 use crate::game::{Game, Position, Rules, Turn};
 
@@ -66,15 +66,17 @@ impl Engine for Minimax {
         self.search.nodes
     }
 
-    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Turn {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         if self.spec.noise > 0.0 && dice.chance(self.spec.noise) {
             let level = self.search.resources.cpu.level;
-            return dispatch!(level, simd => random_turn(simd, game.rules(), game.position(), dice));
+            return Ok(
+                dispatch!(level, simd => random_turn(simd, game.rules(), game.position(), dice)),
+            );
         }
         let best = self.best_turns(game.position());
-        match self.spec.ties {
+        Ok(match self.spec.ties {
             Ties::First => best[0],
             Ties::Random => *dice.pick(&best),
-        }
+        })
     }
 }

@@ -164,6 +164,7 @@ impl Cells {
             openings: None,
             axes: Vec::new(),
             design: if row.pair.is_some() { Design::Paired } else { Design::Independent },
+            unrepeatable: false,
             exhausted_after: None,
         }
     }

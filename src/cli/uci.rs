@@ -1,0 +1,37 @@
+use std::io::BufRead;
+
+use super::options::VariantFlag;
+use super::terminal::{Exit, Outcome, fresh_seed, print};
+use crate::engine::{Cpu, EngineSpec, Resources};
+use crate::study::serve::Server;
+
+/// Serve an engine on standard input and output, in Sanmill's dialect of UCI
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  printf 'position startpos moves d2\\ngo depth 6\\n' | millstat uci --engine v3"
+)]
+pub struct Args {
+    /// The engine; the option `Engine` changes it
+    #[arg(long, default_value = "v3")]
+    engine: EngineSpec,
+    #[command(flatten)]
+    variant: VariantFlag,
+    /// The seed of its choices; the option `Seed` changes it [default: a new one each time]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (seed, resources) =
+            (self.seed.unwrap_or_else(fresh_seed), Resources::new(Cpu::from_environment()?));
+        let mut server = Server::new(self.engine, self.variant.variant, seed, resources);
+        for line in std::io::stdin().lock().split(b'\n') {
+            match String::from_utf8_lossy(&line?).trim() {
+                "quit" => break,
+                line => print(|to| to.write_all(server.answer(line).as_bytes()))?,
+            };
+        }
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,300 @@
+//! Iterative deepening over a principal-variation search.
+
+use std::time::{Duration, Instant};
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Simd, dispatch};
+
+use super::order::{FORCING, Order, Turns};
+use super::spec::V3Spec;
+use super::table::{Bound, Table, WON};
+use super::weights::Weights;
+use crate::engine::Resources;
+use crate::engine::minimax::{DEEPEST, WIN};
+use crate::game::{Game, Position, Rules, Turn};
+
+/// How many shots may follow the last turn.
+const QUIESCENCE: i32 = 4;
+/// For each turn of depth, how far ahead a position must be to go unsearched.
+const SAFE_LEAD: i32 = 45;
+
+pub struct Search {
+    spec: V3Spec,
+    rules: Rules,
+    weights: Weights,
+    resources: Resources,
+    table: Table,
+    order: Order,
+    /// The working space of each ply.
+    turns: Box<[Turns]>,
+    /// The game's positions since its last placement or shot, then those on the way to a node.
+    path: Vec<Position>,
+    pub nodes: u64,
+    last_node: u64,
+    deadline: Option<Instant>,
+    is_stopped: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    position: Position,
+    ply: i32,
+    depth: i32,
+    /// The turns in a row that led here with no placement or shot.
+    quiet: usize,
+}
+
+impl Search {
+    pub fn new(spec: &V3Spec, rules: Rules, resources: &Resources) -> Self {
+        let by_depth = spec.depth().map(|depth| 4_u64.saturating_pow(depth + 1));
+        let nodes = by_depth.into_iter().chain((spec.nodes > 0).then_some(spec.nodes)).min();
+        Self {
+            spec: spec.clone(),
+            rules,
+            weights: spec.weights.resolve(&rules),
+            resources: resources.clone(),
+            table: Table::for_nodes(nodes.unwrap_or(u64::MAX)),
+            order: Order::new(),
+            turns: (0..=DEEPEST as i32 + QUIESCENCE).map(|_| Turns::default()).collect(),
+            path: Vec::new(),
+            nodes: 0,
+            last_node: 0,
+            deadline: None,
+            is_stopped: false,
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.order = Order::new();
+    }
+
+    /// The best of a game's legal `turns`, and its score.
+    pub fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
+        self.deadline =
+            (self.spec.ms > 0).then(|| Instant::now() + Duration::from_millis(self.spec.ms));
+        self.last_node = if self.spec.nodes > 0 { self.nodes + self.spec.nodes } else { u64::MAX };
+        self.is_stopped = false;
+        self.table.begin_search();
+        self.path = game.recent().iter().copied().chain([game.position()]).collect();
+        let (mut root, mut score) =
+            (Node { position: game.position(), ply: 0, depth: 0, quiet: game.recent().len() }, 0);
+        let deepest =
+            if turns.len() == 1 { 1 } else { self.spec.depth().unwrap_or(DEEPEST) as i32 };
+        // A win is searched a little further, in case a reduced line hides a quicker one.
+        while root.depth < deepest && !self.is_stopped && root.depth <= WIN - i32::abs(score) + 2 {
+            root.depth += 1;
+            dispatch!(self.resources.cpu.level, simd => self.iterate(simd, root, &mut turns, &mut score));
+        }
+        (turns[0], score)
+    }
+
+    /// Brings the best turn to the front. What was searched before a stop still counts.
+    #[inline(always)]
+    fn iterate<S: Simd>(&mut self, simd: S, root: Node, turns: &mut [Turn], score: &mut i32) {
+        let mut alpha = -WIN;
+        for index in 0..turns.len() {
+            let reduction = i32::from(self.spec.reductions && index > 3 && root.depth > 4);
+            let value = self.try_turn(
+                simd,
+                root,
+                turns[index],
+                (index > 0).then_some(reduction),
+                alpha,
+                WIN,
+            );
+            if self.is_stopped {
+                return;
+            }
+            if value > alpha {
+                (alpha, *score) = (value, value);
+                turns[..=index].rotate_right(1);
+            }
+        }
+    }
+
+    /// With a `reduction`, it first asks only whether the turn beats `alpha`, that much less deeply.
+    #[inline(always)]
+    fn try_turn<S: Simd>(
+        &mut self,
+        simd: S,
+        node: Node,
+        turn: Turn,
+        reduction: Option<i32>,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let quiet = if turn.is_quiet() { node.quiet + 1 } else { 0 };
+        let child = Node {
+            position: self.rules.after(node.position, turn),
+            ply: node.ply + 1,
+            depth: node.depth - 1,
+            quiet,
+        };
+        if let Some(reduction) = reduction {
+            let mut score = -self.search(
+                simd,
+                Node { depth: child.depth - reduction, ..child },
+                -alpha - 1,
+                -alpha,
+            );
+            if score > alpha && reduction > 0 {
+                score = -self.search(simd, child, -alpha - 1, -alpha);
+            }
+            if score <= alpha || score >= beta {
+                return score;
+            }
+        }
+        -self.search(simd, child, -beta, -alpha)
+    }
+
+    #[inline(never)]
+    fn search<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                self.count_node();
+                if let Some(outcome) = self.rules.ending(node.position) {
+                    let sign = |side| if side == node.position.side_to_move() { 1 } else { -1 };
+                    return outcome.winner.map_or(0, sign) * (WIN - node.ply);
+                }
+                if self.is_stopped || self.is_drawn(node) {
+                    return 0;
+                }
+                if node.depth <= 0 {
+                    return self.shots(simd, node, alpha, beta);
+                }
+                self.path.push(node.position);
+                let score = self.all_turns(simd, node, alpha, beta);
+                self.path.pop();
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn count_node(&mut self) {
+        self.nodes += 1;
+        let is_late =
+            || self.resources.is_halted() || self.deadline.is_some_and(|end| Instant::now() >= end);
+        self.is_stopped |=
+            self.nodes >= self.last_node || self.nodes.is_multiple_of(1024) && is_late();
+    }
+
+    /// One repetition counts as a draw: whoever chose it can choose it again.
+    #[inline(always)]
+    fn is_drawn(&self, node: Node) -> bool {
+        let mut earlier = self.path.iter().rev().take(node.quiet).skip(3).step_by(2);
+        self.spec.history
+            && node.quiet > 0
+            && (node.quiet >= self.rules.quiet_limit_at(node.position)
+                || self.rules.repetition && earlier.any(|&position| position == node.position))
+    }
+
+    /// Beyond the last turn, the side to move settles for the evaluation or shoots.
+    #[inline(always)]
+    fn shots<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
+        let mut best = self.weights.evaluate(&self.rules, node.position);
+        if best >= beta || node.depth <= -QUIESCENCE || self.rules.mill_targets(node.position) == 0
+        {
+            return best;
+        }
+        self.order.list(
+            &self.rules,
+            node.position,
+            node.ply,
+            true,
+            &mut self.turns[node.ply as usize],
+        );
+        while best < beta
+            && let Some((_, points)) = self.turns[node.ply as usize].take_best()
+        {
+            best = best.max(self.try_turn(
+                simd,
+                node,
+                node.position.turn_changing(points),
+                None,
+                alpha.max(best),
+                beta,
+            ));
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn all_turns<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
+        let Node { position, ply, depth, .. } = node;
+        let (is_principal, mut guess) = (beta - alpha > 1, 0);
+        if let Some((entry, score)) = self.table.get(position, ply) {
+            let settles =
+                entry.bound == Bound::Exact || (entry.bound == Bound::Lower) == (score >= beta);
+            if !is_principal && i32::from(entry.depth) >= depth && settles {
+                return score;
+            }
+            guess = entry.best;
+        }
+        if self.spec.pruning && !is_principal && depth <= 4 && beta.abs() < WON {
+            let standing = self.weights.evaluate(&self.rules, position);
+            if standing - SAFE_LEAD * depth >= beta {
+                return standing;
+            }
+        }
+
+        let (mut best, mut best_points, mut tried) = (-WIN, 0, 0_u32);
+        let mut in_vain = ArrayVec::<u32, 16>::new();
+        let mut next = Some((FORCING, guess))
+            .filter(|_| guess != 0 && self.rules.allows(position, position.turn_changing(guess)));
+        let mut is_listed = false;
+        loop {
+            if next.is_none() && !std::mem::replace(&mut is_listed, true) {
+                self.order.list(&self.rules, position, ply, false, &mut self.turns[ply as usize]);
+            }
+            let is_guess = next.is_some();
+            let Some((rank, points)) = next.take().or_else(|| self.turns[ply as usize].take_best())
+            else {
+                break;
+            };
+            if points == guess && !is_guess {
+                continue;
+            }
+            let (turn, bar) = (position.turn_changing(points), alpha.max(best));
+            let is_late = self.spec.reductions && rank < FORCING && depth >= 3 && tried >= 2;
+            let reduction = if is_late { reduction(depth, tried, is_principal) } else { 0 };
+            let score =
+                self.try_turn(simd, node, turn, (tried > 0).then_some(reduction), bar, beta);
+            if self.is_stopped {
+                return 0;
+            }
+            (best, tried) = (best.max(score), tried + 1);
+            if score > bar {
+                best_points = points;
+            }
+            if score >= beta && turn.shot().is_none() {
+                self.order.learn(position, ply, depth, points, true);
+                in_vain
+                    .iter()
+                    .for_each(|&points| self.order.learn(position, ply, depth, points, false));
+            }
+            if score >= beta {
+                break;
+            }
+            if turn.shot().is_none() {
+                let _only_the_first_few = in_vain.try_push(points);
+            }
+        }
+        let bound = match best {
+            _ if best >= beta => Bound::Lower,
+            _ if best <= alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+        self.table.put(position, ply, depth, best, bound, best_points);
+        best
+    }
+}
+
+/// Grows with the logarithms of the depth and of the turns already tried, and leaves one turn.
+#[inline(always)]
+fn reduction(depth: i32, tried: u32, is_principal: bool) -> i32 {
+    let product = (depth.ilog2() * (tried + 1).ilog2()) as i32;
+    (1 + product / 3 - i32::from(is_principal)).min(depth - 2)
+}

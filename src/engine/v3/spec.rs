@@ -1,0 +1,62 @@
+//! The settings of v3.
+
+use super::weights::WeightSet;
+use crate::engine::minimax::DEEPEST;
+use crate::input::{Setting, Settings, boolean, setting, whole};
+
+/// A search ends at whichever of its limits comes first. A limit of 0 is not set.
+#[derive(Clone, Debug, PartialEq)]
+pub struct V3Spec {
+    depth: u32,
+    pub nodes: u64,
+    pub ms: u64,
+    pub weights: WeightSet,
+    /// Late quiet turns are searched less deeply, unless they then look good.
+    pub reductions: bool,
+    /// Near the leaves, a position that is far ahead is not searched.
+    pub pruning: bool,
+    /// Repetition and the counting draws are seen coming.
+    pub history: bool,
+}
+
+impl V3Spec {
+    pub const DEFAULT: Self = Self {
+        depth: 0,
+        nodes: 0,
+        ms: 0,
+        weights: WeightSet::Tuned,
+        reductions: true,
+        pruning: true,
+        history: true,
+    };
+
+    /// The limit on depth, which is 4 where there is no other limit.
+    pub fn depth(&self) -> Option<u32> {
+        match self {
+            Self { depth: 0, nodes: 0, ms: 0, .. } => Some(4),
+            Self { depth: 0, .. } => None,
+            Self { depth, .. } => Some(*depth),
+        }
+    }
+
+    pub fn canonical(&self) -> String {
+        self.spell("v3", &Self::DEFAULT, &["depth"])
+    }
+}
+
+impl Settings for V3Spec {
+    const KIND: &'static str = "setting of `v3`";
+    const SETTINGS: &'static [Setting<Self>] = &[
+        Setting {
+            key: "depth",
+            get: |spec| spec.depth().map(|depth| depth.to_string()).unwrap_or_default(),
+            set: |spec, text| whole(text, 1..=DEEPEST).map(|depth| spec.depth = depth),
+        },
+        setting!(nodes, |text| whole(text, 1..=1_000_000_000_000)),
+        setting!(ms, |text| whole(text, 1..=86_400_000)),
+        setting!(weights, str::parse),
+        setting!(reductions, boolean),
+        setting!(pruning, boolean),
+        setting!(history, boolean),
+    ];
+}

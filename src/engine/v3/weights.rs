@@ -1,0 +1,132 @@
+//! v3's weights, and the CSV file that holds them.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use itertools::Itertools;
+
+use super::features::{FEATURES, Phase, features};
+use crate::dice::short_hash;
+use crate::error::{Error, Locate, Result, bad_input};
+use crate::game::board::ALL_POINTS;
+use crate::game::{Position, Rules};
+use crate::input::sheet::Sheet;
+use crate::input::{Named, choose, file, unknown, whole};
+
+const COLUMNS: [&str; 4] = ["phase", "feature", "mover", "opponent"];
+/// Evaluations stay below this, and so well clear of a win.
+const LARGEST_SCORE: i32 = 20_000;
+
+/// By phase, then for the side to move and the other, then by feature. A score of 100 is
+/// about the worth of a piece.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weights(pub [[[i16; FEATURES.len()]; 2]; Phase::COUNT]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WeightSet {
+    /// Built in: tuned on Morabaraba where diagonals make mills, and else on Nine Men's Morris.
+    Tuned,
+    /// Those of v2, from which tuning starts.
+    Plain,
+    Given(Arc<Weights>),
+}
+
+impl Weights {
+    #[inline(always)]
+    pub fn evaluate(&self, rules: &Rules, position: Position) -> i32 {
+        let (weights, features) =
+            (&self.0[Phase::of(rules, position) as usize], features(rules, position));
+        let terms = weights.as_flattened().iter().zip(features.as_flattened());
+        let sum: i32 = terms.map(|(&weight, &count)| i32::from(weight) * i32::from(count)).sum();
+        sum.clamp(-LARGEST_SCORE, LARGEST_SCORE)
+    }
+
+    fn plain() -> Self {
+        let mover = FEATURES.map(|feature| match feature {
+            "pieces" => 100,
+            "pieces_in_mills" | "open_lines" => 10,
+            "slides" => 2,
+            _ => 0,
+        });
+        Self([[mover, mover.map(|weight| -weight)]; Phase::COUNT])
+    }
+
+    /// A weight that the text leaves out is 0.
+    fn parse(text: &str, name: &str) -> Result<Self> {
+        let is_header =
+            |names: &[String]| COLUMNS.iter().all(|column| names.iter().any(|name| name == column));
+        let sheet = Sheet::find(text.as_bytes(), name, is_header)?;
+        let mut sheet =
+            sheet.ok_or_else(|| bad_input!("{name} has no header line `{}`", COLUMNS.join(",")))?;
+        let columns: Vec<_> = COLUMNS.iter().map(|column| sheet.column(&[column])).try_collect()?;
+        let mut weights = Self([[[0; FEATURES.len()]; 2]; Phase::COUNT]);
+        while let Some(row) = sheet.next_row()? {
+            let [phase, feature, mover, opponent] =
+                [0, 1, 2, 3].map(|i| row.get(columns[i].unwrap_or(i)));
+            let mut read = || {
+                let index = FEATURES.iter().position(|known| known.eq_ignore_ascii_case(feature));
+                let index = index.ok_or_else(|| unknown("feature", feature, FEATURES))?;
+                for (side, text) in
+                    weights.0[Phase::from_name(phase)? as usize].iter_mut().zip([mover, opponent])
+                {
+                    side[index] = whole(text, -10_000..=10_000)?;
+                }
+                Ok(())
+            };
+            read().at(format_args!("{name}:{}", row.line))?;
+        }
+        Ok(weights)
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", COLUMNS.join(","))?;
+        for ((phase, [mover, opponent]), (index, feature)) in
+            Phase::all().zip(self.0).cartesian_product(FEATURES.iter().enumerate())
+        {
+            writeln!(f, "{},{feature},{},{}", phase.name(), mover[index], opponent[index])?;
+        }
+        Ok(())
+    }
+}
+
+impl WeightSet {
+    pub fn resolve(&self, rules: &Rules) -> Weights {
+        static TUNED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
+            [include_str!("nine-mens-morris.csv"), include_str!("morabaraba.csv")]
+                .map(|text| Weights::parse(text, "built-in weights").expect("they are well formed"))
+        });
+        match self {
+            Self::Tuned => TUNED[usize::from(rules.board.mill_spokes == ALL_POINTS)].clone(),
+            Self::Plain => Weights::plain(),
+            Self::Given(weights) => Weights::clone(weights),
+        }
+    }
+}
+
+impl FromStr for WeightSet {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("weights", text, &[("tuned", Self::Tuned), ("plain", Self::Plain)]).cloned().or_else(
+            |_| {
+                let weights = Weights::parse(&file::read(Path::new(text), 1)?, text)?;
+                Ok(Self::Given(Arc::new(weights)))
+            },
+        )
+    }
+}
+
+/// A file goes by its content, not its path.
+impl fmt::Display for WeightSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Tuned => f.write_str("tuned"),
+            Self::Plain => f.write_str("plain"),
+            Self::Given(weights) => write!(f, "file-{}", short_hash(&weights.to_string())),
+        }
+    }
+}
