@@ -1,4 +1,7 @@
 //! Seeded, parallel engine tournaments for the mill games.
+//!
+//! Most users want the `millstat` command. The library has the rules ([`Variant`], [`Game`]), the
+//! engines ([`EngineSpec`]), and a [`Tournament`] in which an [`Engine`] of your own can play.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -11,6 +14,8 @@ mod dice;
 mod engine;
 mod error;
 mod experiment;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod input;
 mod measure;

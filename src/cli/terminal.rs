@@ -3,11 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
 use itertools::Itertools;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use crate::engine::{Cpu, Resources};
 use crate::error::bad_input;
@@ -85,26 +88,41 @@ pub fn progress_bar(unit: &'static str) -> ProgressBar {
     bar
 }
 
-/// Ctrl-C. It ends the process, unless a command has asked to be halted instead.
-pub struct Interrupt(Arc<Mutex<Option<Resources>>>);
+/// Ctrl-C, or a request to terminate. It ends the process, unless a command has asked to be
+/// halted instead. A hang-up is left alone, so that `nohup` works.
+pub struct Interrupt {
+    ends_process: Arc<AtomicBool>,
+    was_heard: Arc<AtomicBool>,
+}
 
 impl Interrupt {
     pub fn listen() -> anyhow::Result<Self> {
-        let running: Arc<Mutex<Option<Resources>>> = Arc::default();
-        let heard = Arc::clone(&running);
-        ctrlc::set_handler(move || {
-            match heard.lock().ok().and_then(|mut running| running.take()) {
-                Some(resources) => resources.halt(),
-                None => std::process::exit(Exit::Interrupted as i32),
-            }
-        })?;
-        Ok(Self(running))
+        let (ends_process, was_heard) = (Arc::new(AtomicBool::new(true)), Arc::default());
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(
+                signal,
+                Exit::Interrupted as i32,
+                Arc::clone(&ends_process),
+            )?;
+            flag::register(signal, Arc::clone(&was_heard))?;
+        }
+        Ok(Self { ends_process, was_heard })
     }
 
-    /// Resources that the first Ctrl-C halts. A second one ends the process.
+    /// Resources that an interrupt halts. Work that cannot be halted gets a moment to finish.
     pub fn resources(&self) -> anyhow::Result<Resources> {
-        let resources = Resources::new(Cpu::from_environment()?);
-        *self.0.lock().expect("the handler does not panic") = Some(resources.clone());
+        const GRACE: Duration = Duration::from_secs(3);
+        let resources =
+            Resources::new(Cpu::from_environment()?).halted_by(Arc::clone(&self.was_heard));
+        self.ends_process.store(false, Ordering::Relaxed);
+        let was_heard = Arc::clone(&self.was_heard);
+        std::thread::spawn(move || {
+            while !was_heard.load(Ordering::Relaxed) {
+                std::thread::sleep(GRACE / 30);
+            }
+            std::thread::sleep(GRACE);
+            std::process::exit(Exit::Interrupted as i32)
+        });
         Ok(resources)
     }
 }

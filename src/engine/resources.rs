@@ -19,9 +19,13 @@ impl Resources {
         Self { cpu, answers: Arc::default(), halted: Arc::default() }
     }
 
+    pub fn halted_by(self, halted: Arc<AtomicBool>) -> Self {
+        Self { halted, ..self }
+    }
+
     /// The same resources, with a flag of their own.
     pub fn halted_apart(&self) -> Self {
-        Self { halted: Arc::default(), ..self.clone() }
+        self.clone().halted_by(Arc::default())
     }
 
     /// Makes searches return at once. What they return from then on is legal but meaningless.

@@ -5,6 +5,7 @@ pub mod board;
 mod ending;
 mod moves;
 mod notation;
+mod objection;
 mod point;
 mod position;
 mod referee;

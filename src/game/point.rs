@@ -76,8 +76,23 @@ impl FromStr for Point {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let index = NAMES.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-        index.map(|index| Self(index as u8)).ok_or_else(|| {
+        /// The index of each point by its column and row: games files are mostly points.
+        const INDICES: [[Option<u8>; 7]; 7] = {
+            let (mut indices, mut index) = ([[None; 7]; 7], 0);
+            while index < 24 {
+                let name = NAMES[index].as_bytes();
+                indices[(name[0] - b'a') as usize][(name[1] - b'1') as usize] = Some(index as u8);
+                index += 1;
+            }
+            indices
+        };
+        let index = match *text.as_bytes().trim_ascii() {
+            [column @ (b'a'..=b'g' | b'A'..=b'G'), row @ b'1'..=b'7'] => {
+                INDICES[usize::from(column.to_ascii_lowercase() - b'a')][usize::from(row - b'1')]
+            }
+            _ => None,
+        };
+        index.map(Self).ok_or_else(|| {
             let mut names = NAMES;
             names.sort_unstable();
             bad_input!("{} is not a point. The points are {}", quoted(text), names.join(" "))

@@ -1,13 +1,12 @@
 //! A game in progress: the position, its history, and the endings that need that history.
 
 use super::ending::{Ending, Outcome};
-use super::point::{Point, points_of};
+use super::point::points_of;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
 use super::variant::Variant;
 use crate::error::{Result, bad_input};
-use crate::input::Named;
 
 const SIGHTING_BITS: u32 = 11;
 
@@ -211,43 +210,6 @@ impl Game {
     #[inline(always)]
     fn quiet_limit(&self) -> usize {
         self.rules().quiet_limit_at(self.position)
-    }
-
-    /// The rule that an illegal turn breaks.
-    fn objection(&self, turn: Turn) -> String {
-        let (rules, position) = (self.rules(), self.position);
-        let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
-        let has = |set: u32, point: Point| set & point.bit() != 0;
-        if let Some(outcome) = self.outcome {
-            return format!("the game is already over ({})", outcome.ending);
-        }
-        match (turn.from(), turn.shot()) {
-            _ if !has(rules.board.points, to) => format!("this board has no point {to}"),
-            (None, _) if mover.hand() == 0 => {
-                format!("{side} has no piece left to place, and must move one, as in a1-a4")
-            }
-            (Some(_), _) if !rules.slides(mover) => {
-                format!("{side} must place all pieces before moving one")
-            }
-            (Some(from), _) if !has(mover.pieces(), from) => {
-                format!("{side} has no piece on {from}")
-            }
-            _ if has(position.occupied(), to) => format!("{to} is occupied"),
-            (Some(from), _)
-                if !rules.flies(mover) && !has(rules.board.neighbours(from.bit()), to) =>
-            {
-                format!("{to} is not next to {from} along a line, and {side} may not fly")
-            }
-            _ if rules.is_banned(position, turn) => {
-                "a piece that went from one mill into another may not go straight back".into()
-            }
-            (_, None) => "it makes a mill, so it must shoot a piece".into(),
-            _ if !rules.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
-            (_, Some(victim)) if !has(position.opponent.pieces(), victim) => {
-                format!("there is no enemy piece on {victim}")
-            }
-            (_, Some(victim)) => format!("{victim} is in a mill, which protects it"),
-        }
     }
 }
 

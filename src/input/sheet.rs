@@ -9,7 +9,8 @@ use super::value::quoted;
 use crate::error::{Error, Result, bad_input};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// The header must lie within this many bytes of the top.
+/// The header must lie within this many lines and bytes of the top.
+const HEAD_LINES: u64 = 200;
 const HEAD_BYTES: u64 = 1 << 16;
 /// Twice the longest game, so that a file with no line ends cannot fill the memory.
 const LONGEST_ROW: usize = 2 << 20;
@@ -43,7 +44,9 @@ impl<R: Read> Sheet<R> {
         }
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let mut start = 0;
-        for (header_line, line) in (1..).zip(head.split_inclusive(|&byte| byte == line_end)) {
+        for (header_line, line) in
+            (1..=HEAD_LINES).zip(head.split_inclusive(|&byte| byte == line_end))
+        {
             let splits =
                 SEPARATORS.iter().rev().map(|&separator| (names(line, separator), separator));
             let headers = splits.filter(|(names, _)| is_header(names));
@@ -92,6 +95,9 @@ impl<R: Read> Sheet<R> {
             let line = self.header_line + self.reader.position().line() - 1 - newlines as u64;
             if !read.map_err(|cause| self.error(line + 1, &cause.to_string()))? {
                 return Ok(None);
+            }
+            if self.reader.get_ref().line_end == 0 && self.record.as_slice().ends_with(b"\n") {
+                return Err(self.error(line + 1, "a quote is left open, and takes in all the rest"));
             }
             let filled = |field: &[u8]| !field.trim_ascii().is_empty();
             let is_name = |(field, name): (&[u8], &String)| {
@@ -149,6 +155,7 @@ pub fn column_name(text: &str) -> String {
 /// Ends every line with `\n`, the last too, and refuses a row that never ends.
 struct Lines<R> {
     source: R,
+    /// 0 once the source is used up.
     line_end: u8,
     since_row: usize,
 }

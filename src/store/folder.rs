@@ -26,7 +26,7 @@ pub enum Keep {
 
 impl Keep {
     fn keeps(self, name: &str) -> bool {
-        self == Self::Everything || self == Self::Games && name.starts_with("games.")
+        self == Self::Everything || self == Self::Games && super::is_games_file(name)
     }
 }
 

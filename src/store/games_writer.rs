@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use flate2::Compression;
@@ -24,61 +24,64 @@ pub enum GamesFormat {
     /// CSV compressed with gzip
     #[value(name = "csv.gz")]
     Gzip,
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 impl GamesFormat {
-    pub const ALL: [Self; 2] = [Self::Csv, Self::Gzip];
+    /// The formats that millstat reads too.
+    pub const READABLE: [Self; 2] = [Self::Csv, Self::Gzip];
 
     /// About how much room so many bytes of CSV take.
     pub fn bytes_for(self, csv_bytes: usize) -> usize {
-        if self == Self::Csv { csv_bytes } else { csv_bytes / 3 }
+        if self == Self::Csv { csv_bytes } else { csv_bytes * 2 / 5 }
     }
 
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Csv => "games.csv",
             Self::Gzip => "games.csv.gz",
+            #[cfg(feature = "parquet")]
+            Self::Parquet => "games.parquet",
         }
     }
+}
+
+/// Whether a path within a result folder is that of a games file, in any format.
+pub fn is_games_file(name: &str) -> bool {
+    name.rsplit('/').next().is_some_and(|file| file.starts_with("games."))
 }
 
 pub struct GamesWriter {
     path: PathBuf,
     output: Output,
-    /// The cell being written, and its columns `variant,first,second` for each side of `a`.
-    cell: String,
-    players: [String; 2],
     line: String,
 }
 
 enum Output {
     Plain(BufWriter<File>),
-    Gzip(BufWriter<GzEncoder<File>>),
+    Gzip(BufWriter<Box<GzEncoder<File>>>),
+    #[cfg(feature = "parquet")]
+    Parquet(Box<super::parquet::ParquetWriter>),
 }
 
 impl GamesWriter {
     pub fn create(folder: &mut Folder, prefix: &str, format: GamesFormat) -> Result<Self> {
         const BUFFER: usize = 1 << 18;
         let (file, path) = folder.create(&format!("{prefix}{}", format.file_name()))?;
-        let output = match format {
+        let mut output = match format {
             GamesFormat::Csv => Output::Plain(BufWriter::with_capacity(BUFFER, file)),
             GamesFormat::Gzip => Output::Gzip(BufWriter::with_capacity(
                 BUFFER,
-                GzEncoder::new(file, Compression::new(2)),
+                Box::new(GzEncoder::new(file, Compression::new(2))),
+            )),
+            #[cfg(feature = "parquet")]
+            GamesFormat::Parquet => Output::Parquet(Box::new(
+                super::parquet::ParquetWriter::new(file).map_err(io::Error::from).on(&path)?,
             )),
         };
-        let (cell, players) = Default::default();
-        let mut writer = Self { path, output, cell, players, line: format!("{COLUMNS}\n") };
-        writer.write_line().map(|()| writer)
-    }
-
-    fn write_line(&mut self) -> Result<()> {
-        let written = match &mut self.output {
-            Output::Plain(file) => file.write_all(self.line.as_bytes()),
-            Output::Gzip(file) => file.write_all(self.line.as_bytes()),
-        };
-        self.line.clear();
-        written.on(&self.path)
+        output.write_text(&format!("{COLUMNS}\n")).on(&path)?;
+        Ok(Self { path, output, line: String::new() })
     }
 
     pub fn finish(self) -> Result<()> {
@@ -87,38 +90,56 @@ impl GamesWriter {
             Output::Gzip(file) => {
                 file.into_inner().map_err(Into::into).and_then(|mut gz| gz.try_finish())
             }
+            #[cfg(feature = "parquet")]
+            Output::Parquet(writer) => writer.finish().map_err(Into::into),
         }
         .on(&self.path)
     }
 }
 
-/// Rows are joined by hand, because only the names can need quotes and they change once a cell.
-/// Passing every game's turns through the CSV writer would cost more than playing random ones.
-impl GameSink for GamesWriter {
-    fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
-        if self.cell != cell.cell {
-            self.cell.clone_from(&cell.cell);
-            self.players = [[&cell.a, &cell.b], [&cell.b, &cell.a]]
-                .map(|[first, second]| csv_fields([&cell.variant, first, second]));
+impl Output {
+    fn write_text(&mut self, text: &str) -> io::Result<()> {
+        match self {
+            Self::Plain(file) => file.write_all(text.as_bytes()),
+            Self::Gzip(file) => file.write_all(text.as_bytes()),
+            #[cfg(feature = "parquet")]
+            Self::Parquet(_) => Ok(()),
         }
-        for (side, (record, turns)) in pair.records.iter().zip(pair.turns).enumerate() {
-            let (game, players) = (2 * number + side as u64, &self.players[side]);
-            let result = record.kind.winner.map_or("draw", Side::name);
-            let (ending, length) = (record.kind.ending.map_or("", Named::name), turns.len());
-            let _ = write!(
-                self.line,
-                "{},{game},{number},{players},{result},{ending},{length},",
-                self.cell
-            );
-            write_turns(turns, &mut self.line);
-            self.line.push('\n');
-        }
-        self.write_line()
     }
 }
 
-fn csv_fields(fields: [&String; 3]) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let bytes = writer.write_record(fields).ok().and_then(|()| writer.into_inner().ok());
-    String::from_utf8_lossy(bytes.unwrap_or_default().trim_ascii_end()).into_owned()
+/// Rows are joined by hand: passing every game's turns through the CSV writer would cost more
+/// than playing random ones. Canonical names hold no quote, and need quotes only for a comma.
+impl GameSink for GamesWriter {
+    fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
+        let games =
+            pair.records.iter().zip(pair.turns).zip([[&cell.a, &cell.b], [&cell.b, &cell.a]]);
+        for (game, ((record, turns), [first, second])) in (2 * number..).zip(games) {
+            let (result, ending) = (
+                record.kind.winner.map_or("draw", Side::name),
+                record.kind.ending.map_or("", Named::name),
+            );
+            self.line.clear();
+            #[cfg(feature = "parquet")]
+            if let Output::Parquet(writer) = &mut self.output {
+                write_turns(turns, &mut self.line);
+                let texts = [&cell.cell, &cell.variant, first, second, result, ending, &self.line];
+                writer
+                    .push(texts, [game, number, turns.len() as u64])
+                    .map_err(io::Error::from)
+                    .on(&self.path)?;
+                continue;
+            }
+            let _ = write!(self.line, "{},{game},{number},", cell.cell);
+            for name in [&cell.variant, first, second] {
+                let quote = if name.contains(',') { "\"" } else { "" };
+                self.line.extend([quote, name, quote, ","]);
+            }
+            let _ = write!(self.line, "{result},{ending},{},", turns.len());
+            write_turns(turns, &mut self.line);
+            self.line.push('\n');
+            self.output.write_text(&self.line).on(&self.path)?;
+        }
+        Ok(())
+    }
 }

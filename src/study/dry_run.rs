@@ -69,9 +69,9 @@ pub fn forecast<'a>(
             break;
         }
         let (experiment, (cell, info)) = all[index];
-        let resources = tournament.resources.halted_apart();
+        let resources = &tournament.resources;
         cells[index].sample =
-            Some(sample(cell, info, experiment.plan.seed, time, &resources, destination));
+            Some(sample(cell, info, experiment.plan.seed, time, resources, destination));
     }
     let stops_early = experiments.iter().any(|experiment| experiment.plan.stop.is_some());
     Forecast { cells, threads: tournament.threads.get(), stops_early }
@@ -86,10 +86,16 @@ fn sample(
     destination: Option<&Destination>,
 ) -> Sample {
     let (done, timer) = mpsc::channel::<()>();
-    let watched = resources.clone();
-    std::thread::spawn(move || timer.recv_timeout(BUDGET).is_err().then(|| watched.halt()));
+    let (run, resources) = (resources.clone(), &resources.halted_apart());
+    let (watched, began) = (resources.clone(), Instant::now());
+    std::thread::spawn(move || {
+        let is_playing =
+            || timer.recv_timeout(BUDGET / 100) == Err(mpsc::RecvTimeoutError::Timeout);
+        while is_playing() && began.elapsed() < BUDGET && !run.is_halted() {}
+        watched.halt();
+    });
     let mut players = Players::new(cell, seed, resources);
-    let (began, mut text, mut games, mut bytes) = (Instant::now(), String::new(), 0, 0);
+    let (mut text, mut games, mut bytes) = (String::new(), 0, 0);
     while games < 2 || games % 2 == 1 || began.elapsed() < time {
         let turns = players.play_game(games).turns();
         games += 1;

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::reproduce::{self, Reproduction};
 use super::run;
-use super::sitting::{Destination, IfOccupied, Sitting};
+use super::sitting::{Destination, Sitting};
 use crate::claims::Findings;
 use crate::error::{Result, bad_input};
 use crate::experiment::Experiment;
-use crate::store::{Folder, GamesFormat, JOURNAL, Manifest, RunKind};
+use crate::store::{Folder, JOURNAL, Manifest, RunKind, is_games_file};
 use crate::tournament::{CellKey, Journal, Shard, Tournament};
 
 pub enum Merged {
@@ -41,11 +41,7 @@ pub fn merge(
         ));
     }
     let journals: Vec<Journal> = parts.iter().map(Part::journal).try_collect()?;
-    let kept_games = |part: &Part| {
-        let is_games =
-            |name: &String| GamesFormat::ALL.iter().any(|f| name.ends_with(f.file_name()));
-        part.manifest.files.iter().any(is_games)
-    };
+    let kept_games = |part: &Part| part.manifest.files.iter().any(|name| is_games_file(name));
     destination.games.take_if(|_| !parts.iter().all(kept_games));
 
     let Manifest { kind, experiment: plan, .. } = parts.swap_remove(0).manifest;
@@ -54,7 +50,6 @@ pub fn merge(
         sitting.journal = Journal::create(&sitting.folder.working_journal(), has_turns)?;
         sitting.journal.interleave(&journals).map(|()| sitting)
     };
-    debug_assert!(destination.if_occupied != IfOccupied::Resume);
     if kind == RunKind::Run {
         let sitting = fill(run::begin(&plan, Shard::WHOLE, &destination)?)?;
         let experiment = Experiment { plan, cells: Vec::new(), notes: Vec::new() };

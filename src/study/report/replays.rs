@@ -37,7 +37,7 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
     for (rule, chosen) in chosen.into_iter().filter(|_| manifest.kind.played_its_games()) {
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
-        let game = match GamesFormat::ALL
+        let game = match GamesFormat::READABLE
             .iter()
             .map(|f| folder.join(f.file_name()))
             .find(|file| file.exists())
