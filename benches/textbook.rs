@@ -18,7 +18,7 @@ fn main() {
         depth: 4,
         quiescence: 2,
         shot_ply: false,
-        weights: [100, 30, 10, 2],
+        weights: [100, 30, 10, 2, 0, 0, 0],
         alpha_beta: true,
     };
     let (began, mut dice) = (Instant::now(), Dice::new(1));

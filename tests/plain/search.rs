@@ -9,8 +9,8 @@ pub struct Search {
     pub depth: u32,
     pub quiescence: u32,
     pub shot_ply: bool,
-    /// Material, mills, twos and mobility.
-    pub weights: [i32; 4],
+    /// Material, mills, twos, mobility, and the tips: a double threat, mills to open, and guards.
+    pub weights: [i32; 7],
     pub alpha_beta: bool,
 }
 
@@ -78,17 +78,33 @@ impl Search {
                 rules.mills.iter().filter(fits).count()
             };
             let mobility = position.pieces(side).map(|p| count(&rules.neighbours[p], None)).sum();
-            let features = [
+            let has = |point: usize, owner| count(&rules.neighbours[point], owner) > 0;
+            let has_two = |point: usize, owner: usize| {
+                let others = |line: &[usize; 3]| count(line, Some(owner)) == 2;
+                rules.mills.iter().any(|line| line.contains(&point) && others(line))
+            };
+            let tips = if self.weights[4..] == [0; 3] {
+                [0; 3]
+            } else {
+                let threats = (0..24).filter(|&p| position.board[p].is_none() && has_two(p, side));
+                let can_open = |&p: &usize| {
+                    rules.in_mill(&position.board, p) && has(p, None) && !has(p, Some(1 - side))
+                };
+                let guards = position.pieces(side).filter(|&p| has_two(p, 1 - side));
+                [
+                    usize::from(threats.count() > 1),
+                    position.pieces(side).filter(can_open).count(),
+                    guards.count(),
+                ]
+            };
+            let usual = [
                 position.on_board(side) + position.hands[side],
                 lines(3, 0),
                 lines(2, 1),
                 mobility,
             ];
-            features
-                .iter()
-                .zip(self.weights)
-                .map(|(&count, weight)| count as i32 * weight)
-                .sum::<i32>()
+            let features = usual.iter().chain(&tips);
+            features.zip(self.weights).map(|(&count, weight)| count as i32 * weight).sum::<i32>()
         };
         sum(position.mover) - sum(1 - position.mover)
     }

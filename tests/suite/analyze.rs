@@ -81,6 +81,7 @@ fn what_is_ambiguous_or_broken_is_refused_by_its_line() {
             "pair,first,second,result\n1,a,b,draw\n1,b,a,draw\n1,a,b,draw\n",
             &["games.csv:4", "more than two"],
         ),
+        ("first,second,result,note\na,b,draw,\"oops\na,b,draw,\n", &["games.csv:2", "quote"]),
         ("one,two,three\n", &["no header", "--first"]),
         ("first,second,result\n", &["no game"]),
     ];
@@ -128,4 +129,26 @@ fn verify_names_each_wrong_game_and_fails() {
         ":8: turn 5",
     ];
     assert_mentions(&ran.err, &faults);
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_holds_the_same_games_as_csv() {
+    use parquet::file::reader::SerializedFileReader;
+
+    let scratch = Scratch::new();
+    for format in ["csv", "parquet"] {
+        scratch.ok(&format!(
+            "match random random:by=turn --games 30000 --games-format {format} --out {format}"
+        ));
+    }
+    let reader =
+        SerializedFileReader::try_from(scratch.path("parquet/games.parquet").as_path()).unwrap();
+    let as_text = |row: parquet::record::Row| {
+        let fields = row
+            .get_column_iter()
+            .map(|(name, value)| (name.clone(), value.to_string().replace('"', "")));
+        Row(fields.collect())
+    };
+    assert!(reader.into_iter().map(|row| as_text(row.unwrap())).eq(scratch.table("csv/games.csv")));
 }

@@ -89,20 +89,26 @@ impl Both {
     }
 }
 
-fn weights() -> impl Strategy<Value = [i32; 4]> {
+fn weights() -> impl Strategy<Value = [i32; 7]> {
     prop_oneof![
-        3 => Just([100, 30, 10, 2]),
-        3 => proptest::array::uniform4(-40..120),
-        1 => proptest::array::uniform4(select(&[-10_000, 0, 10_000][..])),
+        3 => Just([100, 30, 10, 2, 0, 0, 0]),
+        3 => proptest::array::uniform7(-40..120),
+        1 => proptest::array::uniform7(select(&[-10_000, 0, 10_000][..])),
     ]
 }
 
 fn assert_search_agrees(both: &Both, search: Search) {
-    let Search { depth, quiescence, shot_ply, weights: [material, mill, two, mobility], .. } =
-        search;
+    let Search {
+        depth,
+        quiescence,
+        shot_ply,
+        weights: [material, mill, two, mobility, double_threat, open_mill, guard],
+        ..
+    } = search;
     let spec = format!(
         "v1:depth={depth},quiescence={quiescence},shot_ply={shot_ply},\
-         material={material},mill={mill},two={two},mobility={mobility}"
+         material={material},mill={mill},two={two},mobility={mobility},\
+         double_threat={double_threat},open_mill={open_mill},guard={guard}"
     );
     let found = spec
         .parse::<EngineSpec>()
@@ -151,7 +157,7 @@ proptest! {
     ) {
         let mut both = Both::new(variant, "fly_at=0");
         both.play_part(seed, share);
-        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights: [100, 30, 10, 2], alpha_beta: true });
+        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights: [100, 30, 10, 2, 0, 0, 0], alpha_beta: true });
     }
 
     /// One engine keeps its tables and its cache of answers from turn to turn and game to game.

@@ -196,3 +196,13 @@ pub fn names(turns: &[impl ToString]) -> Vec<String> {
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
+
+/// Waits for what a running command is about to do.
+#[track_caller]
+pub fn wait_until(has_happened: impl Fn() -> bool) {
+    let began = std::time::Instant::now();
+    while !has_happened() {
+        assert!(began.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}

@@ -16,15 +16,6 @@ fn scratch_with_whole_run(text: &str) -> Scratch {
     scratch
 }
 
-/// Waits until a run has put some games in its journal.
-pub fn wait_for_games(scratch: &Scratch, folder: &str) {
-    let (journal, began) = (scratch.path(folder).join(".millstat/journal.bin"), Instant::now());
-    while journal.metadata().map_or(0, |file| file.len()) < 100 {
-        assert!(began.elapsed() < Duration::from_secs(120), "no game was journalled");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
-
 #[cfg(unix)]
 pub fn interrupt(child: Child) -> Ran {
     let sent = std::process::Command::new("sh")
@@ -86,9 +77,7 @@ fn ctrl_c_stops_a_deep_search_and_says_how_to_go_on() {
     let scratch = Scratch::new();
     scratch.write("it.toml", "games = 100\na = ['easy', 'v2:depth=40']");
     let child = scratch.command("run it.toml --out 'my out' --force").spawn().unwrap();
-    while !scratch.path("my out/.millstat/manifest.json").exists() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    wait_until(|| scratch.path("my out/.millstat/manifest.json").exists());
     scratch.refused("run it.toml --out 'my out'", &["another millstat is writing"]);
     std::thread::sleep(Duration::from_secs(2));
     let ran = interrupt(child);
@@ -186,7 +175,7 @@ fn merge_names_the_shard_that_is_wrong() {
 
     let mut child =
         scratch.command("match easy easy --games 1e9 --shard 3/3 --out killed").spawn().unwrap();
-    wait_for_games(&scratch, "killed");
+    wait_until(|| scratch.path("killed/.millstat/manifest.json").exists());
     child.kill().and_then(|()| child.wait()).unwrap();
     scratch.refused("merge s1 s2 killed --out out", &["killed is unfinished"]);
     scratch

@@ -1,0 +1,169 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["distributed==2026.11.0", "tqdm==4.70.2"]
+# ///
+"""Run an experiment as shards on Dask, and merge them into the files of one unbroken run.
+
+    uv run scripts/cluster.py experiments/diagonals.toml --out runs/diagonals
+
+The workers need no shared file system: the binary and the experiment are sent to them, and the
+shards come back through Dask. Flags after `--` go to `millstat run`.
+"""
+
+import argparse
+import hashlib
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from distributed import Client, Future, LocalCluster, as_completed
+from tqdm import tqdm
+
+RETRIES = 3
+BAD_INPUT = 2
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that a worker needs."""
+
+    binary: bytes | None
+    experiment: str
+    files: dict[str, bytes]
+    flags: list[str]
+
+
+def run_shard(job: Job, shard: str) -> bytes | str:
+    """Play one shard in a scratch folder. Give it as an archive, or why the input is wrong."""
+    with tempfile.TemporaryDirectory() as scratch:
+        program, inputs, out = (Path(scratch, name) for name in ("millstat", "in", "out"))
+        for name, content in job.files.items():
+            (inputs / name).parent.mkdir(parents=True, exist_ok=True)
+            (inputs / name).write_bytes(content)
+        if job.binary is not None:
+            program.write_bytes(job.binary)
+            program.chmod(0o755)
+        command = [str(program) if job.binary is not None else "millstat", "run"]
+        command += [f"./{job.experiment}", "--shard", shard, "--out", str(out), *job.flags]
+        ran = subprocess.run(command, cwd=inputs, capture_output=True, text=True, check=False)
+        if ran.returncode == BAD_INPUT:
+            return ran.stderr
+        if ran.returncode != 0:
+            raise RuntimeError(f"shard {shard} failed: {ran.stderr}")
+        # The journal holds the games too, so these two are all that `merge` reads.
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
+            for name in ("manifest.json", "journal.bin"):
+                tar.add(out / name, name)
+        return archive.getvalue()
+
+
+def input_files(experiment: Path, extra: list[Path]) -> dict[str, bytes]:
+    """The experiment and the files that it needs, by their paths from its folder."""
+    content, folder = experiment.read_bytes(), experiment.parent.resolve()
+    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    keys = {key.lower(): value for key, value in tomllib.loads(content.decode(encoding)).items()}
+    openings = keys.get("opening", [])
+    named = [folder / str(text) for text in (openings if type(openings) is list else [openings])]
+    paths = [Path(os.path.normpath(path)) for path in named if os.path.isfile(path)]
+    paths += [path.resolve() for path in extra]
+    for path in paths:
+        if not path.is_relative_to(folder):
+            raise ValueError(f"{path} must lie in or below the experiment's folder")
+    others = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return {experiment.name: content} | others
+
+
+def collect(client: Client, job: Job, wanted: dict[str, Path]) -> None:
+    """Play the wanted shards, and unpack each into its folder as it arrives."""
+    sent = client.submit(lambda: job, pure=False)
+    futures: dict[Future[bytes | str], Path] = {
+        client.submit(run_shard, sent, shard, retries=RETRIES, pure=False): folder
+        for shard, folder in wanted.items()
+    }
+    finished = as_completed(list(futures))  # type: ignore[no-untyped-call]
+    for future in tqdm(finished, total=len(futures), unit="shard"):
+        archive, folder = future.result(), futures.pop(future)
+        if isinstance(archive, str):
+            raise ValueError(archive.removeprefix("error: ").strip())
+        partial = folder.with_suffix(".partial")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+            tar.extractall(partial, filter="data")
+        partial.rename(folder)
+
+
+def connect(options: argparse.Namespace) -> Client:
+    if options.scheduler:
+        return Client(options.scheduler)  # type: ignore[no-untyped-call]
+    cluster = LocalCluster(  # type: ignore[no-untyped-call]
+        n_workers=options.workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    return Client(cluster)  # type: ignore[no-untyped-call]
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("experiment", type=Path)
+    add("--out", type=Path, required=True, help="the folder for the merged run")
+    add("--shards", type=int, default=32, help="several for each worker (default: 32)")
+    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a local cluster)")
+    add("--workers", type=int, default=os.cpu_count(), help="of the local cluster")
+    add("--millstat", default="millstat", metavar="PATH", help="the binary (default: on PATH)")
+    add("--installed", action="store_true", help="workers use the millstat on their own PATH")
+    add("--file", type=Path, action="append", default=[], help="another file to send: weights")
+    add("--force", action="store_true", help="replace a different run in the folder")
+    options = parser.parse_args(arguments)
+    if options.shards < 1 or options.workers < 1:
+        parser.error("--shards and --workers must be at least 1")
+    return options
+
+
+def main(arguments: list[str]) -> int:
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    options, flags = parse(arguments[:split]), arguments[split + 1 :]
+    program = shutil.which(options.millstat)
+    if program is None:
+        raise ValueError(f"{options.millstat} was not found: install it, or give --millstat PATH")
+    # Dask gives each task one core.
+    one_thread = [] if any(flag.startswith("--threads") for flag in flags) else ["--threads", "1"]
+    files = input_files(options.experiment, options.file)
+    binary = None if options.installed else Path(program).read_bytes()
+    job = Job(binary, options.experiment.name, files, flags + one_thread)
+
+    # Shards that have arrived stay until the merge, so running this again goes on from them.
+    name = hashlib.sha256(repr((files, flags, options.shards)).encode()).hexdigest()[:12]
+    arrived = options.out / f".shards-{name}"
+    arrived.mkdir(parents=True, exist_ok=True)
+    shards = {f"{i}/{options.shards}": arrived / str(i) for i in range(1, options.shards + 1)}
+    with connect(options) as client:
+        collect(client, job, {shard: path for shard, path in shards.items() if not path.exists()})
+
+    merge = [program, "merge", *map(str, shards.values()), "--out", str(options.out)]
+    merge += ["--force"] if options.force else []
+    if "--games-format" in flags[:-1]:
+        merge += flags[flags.index("--games-format") :][:2]
+    status = subprocess.run(merge, check=False).returncode
+    if status == 0:
+        shutil.rmtree(arrived)
+    return status
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (OSError, ValueError, RuntimeError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT if isinstance(error, ValueError | FileNotFoundError) else 1)
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from the finished shards.", file=sys.stderr)
+        sys.exit(130)

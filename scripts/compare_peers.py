@@ -1,0 +1,152 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["open_spiel==2.0.2"]
+# ///
+"""Measure millstat beside OpenSpiel, a textbook alpha-beta and a Sanmill binary of your own.
+
+    uv run scripts/compare_peers.py --sanmill PATH/tgf
+    uv run scripts/compare_peers.py --sanmill PATH/tgf --strength results/studies
+
+Run it from the repository, on a machine that is otherwise idle. Speeds vary from minute to minute,
+so each ratio is the median of several rounds that time all the programs in turn.
+"""
+
+import argparse
+import csv
+import json
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pyspiel
+
+MILLSTAT = Path("target/release/millstat").resolve()
+QUIET_LIMIT = 50
+# Sanmill's options for our rules.
+COMMON = {"StrictFailurePolicy": True, "MayRemoveMultiple": False, "SkillLevel": 30, "MoveTime": 0}
+COMMON |= {"NMoveRule": QUIET_LIMIT, "EndgameNMoveRule": 20, "UsePerfectDatabase": False}
+# Without these it limits its depth by a table while placing, and leaves its time unused.
+COMMON |= {"DeveloperMode": False, "DrawOnHumanExperience": False}
+RULES = {
+    "morabaraba": {"PiecesCount": 12, "HasDiagonalLines": True, "BoardFullAction": 4},
+    "nine-mens-morris": {"PiecesCount": 9, "HasDiagonalLines": False},
+}
+# What is compared: our workload and its column, and the peer's figure.
+RATIOS = [
+    ("medium", "games_per_second", "textbook"),
+    ("medium", "games_per_second", "sanmill"),
+    ("hard", "games_per_second", "medium"),
+    ("random-nine", "turns_per_second", "openspiel"),
+    ("random-morabaraba", "turns_per_second", "openspiel"),
+]
+
+
+def output(*words: str | Path) -> str:
+    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def declaration(sanmill: Path, variant: str, go: str, more: dict[str, int]) -> str:
+    options = COMMON | RULES[variant] | more
+    listed = ", ".join(f"{name} = {json.dumps(value)}" for name, value in options.items())
+    return f"""
+        variant = "{variant}:quiet_limit={QUIET_LIMIT}"
+        [external.sanmill]
+        command = "./{sanmill.name}"
+        args = ["uci"]
+        options = {{ {listed} }}
+        seed_option = "SearchShuffleSeed"
+        go = "{go}"
+    """
+
+
+def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) -> float:
+    """Run an experiment beside a copy of Sanmill, so that no path enters it. Give its seconds."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for file in [sanmill, *files]:
+            shutil.copy(file, scratch)
+        Path(scratch, "sanmill.toml").write_text(experiment)
+        began = time.perf_counter()
+        output(MILLSTAT, "run", Path(scratch, "sanmill.toml"), *flags)
+        return time.perf_counter() - began
+
+
+def sanmill_games_per_second(sanmill: Path, games: int = 100) -> float:
+    experiment = f"a = 'sanmill'\ngames = {games}\nopening_turns = 4\n"
+    experiment += declaration(sanmill, "morabaraba", "depth 4", {})
+    with tempfile.TemporaryDirectory() as out:
+        return games / play(sanmill, experiment, [], "--threads", "1", "--no-games", "--out", out)
+
+
+def openspiel_turns_per_second(games: int = 20_000, turns_a_game: int = 146) -> float:
+    """Its random playouts in C++. A search of one simulation is just the playouts of its root."""
+    game = pyspiel.load_game("nine_mens_morris")
+    bot = pyspiel.MCTSBot(
+        game, pyspiel.RandomRolloutEvaluator(games, 1), 1.0, 1, 100, False, 1, False
+    )
+    began = time.perf_counter()
+    bot.mcts_search(game.new_initial_state())
+    return games * turns_a_game / (time.perf_counter() - began)
+
+
+def one_round(sanmill: Path | None) -> dict[str, float]:
+    columns = {workload: column for workload, column, _ in RATIOS}
+    rates = {"textbook": float(output("cargo", "bench", "-q", "--bench", "textbook").split()[-1])}
+    for row in csv.DictReader(output(MILLSTAT, "bench", *columns, "--format", "csv").splitlines()):
+        rates[row["workload"]] = float(row[columns[row["workload"]]])
+    rates["openspiel"] = openspiel_turns_per_second()
+    return rates | ({"sanmill": sanmill_games_per_second(sanmill)} if sanmill else {})
+
+
+def speed(sanmill: Path | None, rounds: int) -> None:
+    measured = [one_round(sanmill) for _ in range(rounds)]
+    print("| Ours | Rate | Against | Rate | Ratio | Least and greatest |\n" + "|---" * 6 + "|")
+    for ours, column, peer in (ratio for ratio in RATIOS if ratio[2] in measured[0]):
+        ratios = [rates[ours] / rates[peer] for rates in measured]
+        our_rate, its_rate = (statistics.median(r[name] for r in measured) for name in (ours, peer))
+        unit = column.replace("_per_second", "/s")
+        print(
+            f"| {ours} | {our_rate:,.0f} {unit} | {peer} | {its_rate:,.1f} {unit} "
+            f"| {statistics.median(ratios):.3g} | {min(ratios):.3g} to {max(ratios):.3g} |"
+        )
+
+
+def strength(sanmill: Path, out: Path, variants: list[str], games: int, ms: int) -> None:
+    for variant in variants:
+        book, folder = (
+            Path(f"experiments/studies/balanced-{variant}.txt"),
+            out / f"sanmill-{variant}",
+        )
+        experiment = f"a = 'v3:ms={ms}'\nb = 'sanmill'\ngames = {games}\nopening = '{book.name}'\n"
+        experiment += declaration(sanmill, variant, "", {"MoveTimeMs": ms})
+        seconds = play(sanmill, experiment, [book], "--out", folder, "--force")
+        print(output(MILLSTAT, "verify", folder / "games.csv"))
+        print(output(MILLSTAT, "analyze", folder / "games.csv"), f"It took {seconds:.0f} s.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--sanmill", type=Path, metavar="PATH", help="Sanmill's `tgf` binary")
+    add("--rounds", type=int, default=5, help="of timing (default: 5)")
+    add("--strength", type=Path, metavar="DIR", help="play v3 against Sanmill, into this folder")
+    add("--variant", choices=RULES, action="append", help="for --strength (default: both)")
+    add("--games", type=int, default=400, help="for --strength (default: 400)")
+    add("--ms", type=int, default=50, help="for --strength: the time for a turn (default: 50)")
+    options = parser.parse_args()
+    if (options.strength or options.sanmill) and not (options.sanmill or Path()).is_file():
+        parser.error("--sanmill must name Sanmill's binary")
+    subprocess.run(["cargo", "build", "--release", "--quiet"], check=True)
+    if options.strength:
+        variants = options.variant or list(RULES)
+        strength(options.sanmill, options.strength, variants, options.games, options.ms)
+    else:
+        speed(options.sanmill, max(options.rounds, 1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""The Dask driver on two loopback workers, one of which is killed: `python tests/cluster.py BINARY`."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from distributed import Client
+
+DRIVER = Path(__file__).parent.parent / "scripts" / "cluster.py"
+EXPERIMENT = "games = 1600\na = ['medium', 'easy']\nb = 'v1:depth=3'\nopening = 'book.txt'\n"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+
+
+def check(millstat, scratch, started):
+    def start(*words):
+        # Each in a group of its own, so that a kill takes a worker's shard with it.
+        started.append(subprocess.Popen(words, cwd=scratch, start_new_session=True))
+        return started[-1]
+
+    (scratch / "it.toml").write_text(EXPERIMENT)
+    assert start(millstat, "openings", "--turns", "3", "--out", "book.txt").wait() == 0
+    assert start(millstat, "run", "it.toml", "--out", "whole").wait() == 0
+
+    dask = [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    start(*dask, "scheduler", *local, "--port", "0", "--scheduler-file", "scheduler.json")
+    with Client(scheduler_file=str(scratch / "scheduler.json"), timeout=120) as client:
+        address = client.scheduler.address
+        worker = [*dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--name"]
+        doomed, _ = start(*worker, "doomed"), start(*worker, "other")
+        client.wait_for_workers(2, timeout=120)
+        workers = client.scheduler_info()["workers"]
+        (doomed_address,) = [key for key, info in workers.items() if info["name"] == "doomed"]
+
+        flags = ["--scheduler", address, "--shards", "12", "--millstat", millstat]
+        driver = start(sys.executable, DRIVER, "it.toml", "--out", "merged", *flags)
+        wait_for(lambda: any("run_shard" in key for key in client.processing()[doomed_address]))
+        os.killpg(doomed.pid, signal.SIGKILL)
+        assert driver.wait(timeout=300) == 0
+
+    tables = sorted(path.name for path in (scratch / "whole").glob("*.csv"))
+    assert "games.csv" in tables
+    for name in tables:
+        assert (scratch / "merged" / name).read_bytes() == (scratch / "whole" / name).read_bytes()
+
+
+def main():
+    started = []
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TMPDIR"] = scratch
+        try:
+            check(str(Path(sys.argv[1]).resolve()), Path(scratch), started)
+        finally:
+            for process in started:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+                    process.wait()
+    print("cluster: 1 passed, 0 failed")
+
+
+if __name__ == "__main__":
+    main()
