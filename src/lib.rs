@@ -3,13 +3,14 @@
 //! Most users want the `millstat` command. The library has the rules ([`Variant`], [`Game`]), the
 //! engines ([`EngineSpec`]), and a [`Tournament`] in which an [`Engine`] of your own can play.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 #[doc(hidden)]
 pub mod cli;
 
 mod claims;
+mod cpu;
 mod dice;
 mod engine;
 mod error;

@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::options::FormatFlag;
 use super::terminal::{Outcome, print_table};
-use crate::engine::Cpu;
+use crate::cpu::Cpu;
 use crate::experiment::MOST_GAMES;
 use crate::input::whole;
 use crate::report::{Table, row};

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod blunders;
 mod calibrate;
 mod duel;
 mod export;
@@ -12,10 +13,12 @@ mod openings;
 mod options;
 mod perft;
 mod plan;
+mod probe;
 mod report;
 mod reproduce;
 mod run;
 mod search;
+mod solve;
 mod stats;
 mod terminal;
 mod tune;
@@ -53,6 +56,9 @@ enum Command {
     Analyze(analyze::Args),
     Verify(verify::Args),
     Merge(merge::Args),
+    Solve(solve::Args),
+    Probe(probe::Args),
+    Blunders(blunders::Args),
     Variants(variants::Args),
     Tune(tune::Args),
     Uci(uci::Args),
@@ -75,6 +81,9 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
+        Command::Solve(args) => args.run(),
+        Command::Probe(args) => args.run(),
+        Command::Blunders(args) => args.run(),
         Command::Tune(args) => args.run(),
         Command::Uci(args) => args.run(),
         Command::Perft(args) => args.run(),

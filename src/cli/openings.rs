@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::options::{ThreadsFlag, VariantFlag};
 use super::terminal::{Exit, Outcome, print, progress_bar, say, write_new_file};
-use crate::engine::{Cpu, EngineSpec, Resources};
+use crate::engine::{EngineSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::experiment::REDUCED_MARK;
 use crate::input::{number, whole};
@@ -57,13 +57,13 @@ impl Args {
         let (variant, Self { turns, judge, games, margin, seed, .. }) =
             (self.variant.variant, &self);
         self.out.iter().try_for_each(|out| super::terminal::check_is_new(out, self.force))?;
+        judge.check(&variant).at("--judge")?;
         let mut openings = distinct(&variant, *turns).at("--turns")?;
         let all = thousands(openings.len() as u64);
         let mut text =
             format!("# millstat openings, format 1: {variant}, {turns} turns, {REDUCED_MARK}\n");
         if self.balanced {
-            let (resources, progress) =
-                (Resources::new(Cpu::from_environment()?), progress_bar("openings"));
+            let (resources, progress) = (Resources::from_environment()?, progress_bar("openings"));
             let balance =
                 Balance { judge: judge.clone(), games: *games, margin: *margin, seed: *seed };
             openings = self

@@ -28,19 +28,16 @@ pub struct VariantFlag {
 }
 
 #[derive(clap::Args)]
-pub struct PositionFlags {
-    #[command(flatten)]
-    variant: VariantFlag,
+pub struct PositionFlag {
     /// `start`, or first's points, second's points, both hands and the side to move:
     /// a1,d2/b4/10,11/second
     #[arg(long, default_value = "start", allow_hyphen_values = true)]
     position: String,
 }
 
-impl PositionFlags {
-    pub fn read(&self) -> Result<(Variant, Position)> {
-        let variant = self.variant.variant;
-        Ok((variant, variant.position(&self.position).at("--position")?))
+impl PositionFlag {
+    pub fn read(&self, variant: &Variant) -> Result<Position> {
+        variant.position(&self.position).at("--position")
     }
 }
 

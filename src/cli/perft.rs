@@ -1,4 +1,4 @@
-use super::options::PositionFlags;
+use super::options::{PositionFlag, VariantFlag};
 use super::terminal::{Outcome, print};
 use crate::engine::minimax::DEEPEST;
 use crate::input::whole;
@@ -8,7 +8,9 @@ use crate::input::whole;
 #[command(after_help = "Example:\n  millstat perft --variant morabaraba --depth 5")]
 pub struct Args {
     #[command(flatten)]
-    position: PositionFlags,
+    variant: VariantFlag,
+    #[command(flatten)]
+    position: PositionFlag,
     /// The number of turns
     #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 0..=DEEPEST), allow_negative_numbers = true)]
     depth: u32,
@@ -16,7 +18,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (variant, position) = self.position.read()?;
+        let variant = self.variant.variant;
+        let position = self.position.read(&variant)?;
         print(|to| writeln!(to, "{}", variant.perft(position, self.depth)))
     }
 }

@@ -1,8 +1,8 @@
 use itertools::Itertools;
 
-use super::options::{FormatFlag, PositionFlags};
+use super::options::{FormatFlag, PositionFlag, VariantFlag};
 use super::terminal::{Outcome, print_table};
-use crate::engine::{Cpu, EngineSpec, Resources};
+use crate::engine::{EngineSpec, Resources};
 use crate::error::Locate;
 use crate::game::Game;
 use crate::report::{Table, row};
@@ -14,7 +14,9 @@ use crate::report::{Table, row};
 )]
 pub struct Args {
     #[command(flatten)]
-    position: PositionFlags,
+    variant: VariantFlag,
+    #[command(flatten)]
+    position: PositionFlag,
     /// The engine, with any settings
     #[arg(long, default_value = "medium")]
     engine: EngineSpec,
@@ -24,8 +26,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (variant, position) = self.position.read()?;
-        let resources = Resources::new(Cpu::from_environment()?);
+        let variant = self.variant.variant;
+        let position = self.position.read(&variant)?;
+        let resources = Resources::from_environment()?;
         let analysis = self
             .engine
             .analyse_game(&Game::from_position(variant, position), &resources)

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::engine::{Cpu, Resources};
+use crate::engine::Resources;
 use crate::error::bad_input;
 use crate::report::readable::thousands;
 use crate::report::{Format, Table};
@@ -112,8 +112,7 @@ impl Interrupt {
     /// Resources that an interrupt halts. Work that cannot be halted gets a moment to finish.
     pub fn resources(&self) -> anyhow::Result<Resources> {
         const GRACE: Duration = Duration::from_secs(3);
-        let resources =
-            Resources::new(Cpu::from_environment()?).halted_by(Arc::clone(&self.was_heard));
+        let resources = Resources::from_environment()?.halted_by(Arc::clone(&self.was_heard));
         self.ends_process.store(false, Ordering::Relaxed);
         let was_heard = Arc::clone(&self.was_heard);
         std::thread::spawn(move || {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::options::{ThreadsFlag, VariantFlag};
 use super::terminal::{Exit, Outcome, check_is_new, progress_bar, say, write_new_file};
-use crate::engine::{Cpu, EngineSpec, Kind, Resources};
+use crate::engine::{EngineSpec, Kind, Resources};
 use crate::error::bad_input;
 use crate::input::whole;
 use crate::study::tune::Tuner;
@@ -45,7 +45,7 @@ impl Args {
         check_is_new(&self.out, self.force)?;
         let tuner =
             Tuner { variant: self.variant.variant, player, games: self.games, seed: self.seed };
-        let resources = Resources::new(Cpu::from_environment()?);
+        let resources = Resources::from_environment()?;
         let weights = self
             .threads
             .pool()?

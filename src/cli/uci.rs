@@ -2,13 +2,14 @@ use std::io::BufRead;
 
 use super::options::VariantFlag;
 use super::terminal::{Exit, Outcome, fresh_seed, print};
-use crate::engine::{Cpu, EngineSpec, Resources};
+use crate::engine::{EngineSpec, Resources};
+use crate::error::Locate;
 use crate::study::serve::Server;
 
 /// Serve an engine on standard input and output, in Sanmill's dialect of UCI
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  printf 'position startpos moves d2\\ngo depth 6\\n' | millstat uci --engine v3"
+    after_help = "Examples:\n  millstat uci --engine hard\n  printf 'position startpos moves d2\\ngo depth 6\\n' | millstat uci --engine v3"
 )]
 pub struct Args {
     /// The engine; the option `Engine` changes it
@@ -24,7 +25,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let (seed, resources) =
-            (self.seed.unwrap_or_else(fresh_seed), Resources::new(Cpu::from_environment()?));
+            (self.seed.unwrap_or_else(fresh_seed), Resources::from_environment()?);
+        self.engine.check(&self.variant.variant).at("--engine")?;
         let mut server = Server::new(self.engine, self.variant.variant, seed, resources);
         for line in std::io::stdin().lock().split(b'\n') {
             match String::from_utf8_lossy(&line?).trim() {

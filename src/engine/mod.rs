@@ -1,17 +1,16 @@
 //! The players: how each is named and set up, and how it chooses a turn.
 
-mod cpu;
 mod evaluation;
 pub mod external;
 mod mcts;
 pub mod minimax;
+mod perfect;
 mod playout;
 mod random;
 mod resources;
 mod spec;
 pub mod v3;
 
-pub use cpu::Cpu;
 pub use playout::play_randomly;
 pub use resources::Resources;
 pub use spec::EngineSpec;

@@ -5,8 +5,8 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::cpu::{Cpu, nth_bit};
 use super::random::{random_point, random_turn, with_shot};
+use crate::cpu::{Cpu, nth_bit};
 use crate::dice::Dice;
 use crate::game::board::{Edges, edge_ends};
 use crate::game::{Game, Position, Rules, Turn};

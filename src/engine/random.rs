@@ -2,8 +2,8 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::cpu::{Cpu, nth_bit};
 use super::{Engine, Forfeit};
+use crate::cpu::{Cpu, nth_bit};
 use crate::dice::Dice;
 use crate::game::{Game, Point, Position, Rules, Turn};
 use crate::input::{Named, Setting, Settings, setting};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::cpu::Cpu;
 use super::minimax::AnswerCache;
+use crate::cpu::Cpu;
+use crate::error::Result;
 
 /// The instruction set, the cache of answers, and the flag that calls every search off.
 #[derive(Clone)]
@@ -17,6 +18,10 @@ pub struct Resources {
 impl Resources {
     pub fn new(cpu: Cpu) -> Self {
         Self { cpu, answers: Arc::default(), halted: Arc::default() }
+    }
+
+    pub fn from_environment() -> Result<Self> {
+        Cpu::from_environment().map(Self::new)
     }
 
     pub fn halted_by(self, halted: Arc<AtomicBool>) -> Self {

@@ -9,6 +9,7 @@ use itertools::{Itertools, chain};
 use super::external::{Declaration, External};
 use super::mcts::{Mcts, MctsSpec};
 use super::minimax::{Minimax, MinimaxSpec, Version};
+use super::perfect::{Perfect, PerfectSpec};
 use super::random::{By, Random, RandomSpec};
 use super::v3::{self, V3Spec};
 use super::{Analysis, Engine, Resources};
@@ -38,6 +39,7 @@ pub(crate) enum Kind {
     Minimax(MinimaxSpec),
     V3(V3Spec),
     Mcts(MctsSpec),
+    Perfect(PerfectSpec),
     External(Arc<Declaration>),
     Guest(Guest),
 }
@@ -50,7 +52,7 @@ pub(crate) struct Guest {
 }
 
 /// Each name's engine, and the settings that the name itself fixes.
-const NAMES: [(&str, (Kind, &[&str])); 8] = [
+const NAMES: [(&str, (Kind, &[&str])); 9] = [
     ("random", (Kind::Random(RandomSpec { by: By::Move }), &[])),
     ("v1", (Kind::Minimax(MinimaxSpec::new(Version::V1, 4)), &[])),
     ("v2", (Kind::Minimax(MinimaxSpec::new(Version::V2, 4)), &[])),
@@ -59,6 +61,7 @@ const NAMES: [(&str, (Kind, &[&str])); 8] = [
     ("hard", (Kind::Minimax(MinimaxSpec::new(Version::V2, 6)), &["depth"])),
     ("v3", (Kind::V3(V3Spec::DEFAULT), &[])),
     ("mcts", (Kind::Mcts(MctsSpec::DEFAULT), &[])),
+    ("perfect", (Kind::Perfect(PerfectSpec::DEFAULT), &[])),
 ];
 
 impl EngineSpec {
@@ -104,6 +107,7 @@ impl EngineSpec {
             Kind::Minimax(spec) => spec.get(key),
             Kind::V3(spec) => spec.get(key),
             Kind::Mcts(spec) => spec.get(key),
+            Kind::Perfect(spec) => spec.get(key),
             Kind::External(_) | Kind::Guest(_) => None,
         }
     }
@@ -114,6 +118,7 @@ impl EngineSpec {
             Kind::Minimax(spec) => spec.set(key, value),
             Kind::V3(spec) => spec.set(key, value),
             Kind::Mcts(spec) => spec.set(key, value),
+            Kind::Perfect(spec) => spec.set(key, value),
             Kind::External(_) | Kind::Guest(_) => {
                 Err(bad_input!("`{self}` takes no settings after its name"))
             }
@@ -131,7 +136,15 @@ impl EngineSpec {
 
     /// Whether a seed is known to give the same games every time.
     pub(crate) fn is_reproducible(&self) -> bool {
-        !matches!(&self.0, Kind::External(_) | Kind::V3(V3Spec { ms: 1.., .. }))
+        match &self.0 {
+            Kind::Perfect(spec) => spec.fallback().is_reproducible(),
+            kind => !matches!(kind, Kind::External(_) | Kind::V3(V3Spec { ms: 1.., .. })),
+        }
+    }
+
+    /// Refuses a variant that it cannot play as its name promises.
+    pub(crate) fn check(&self, variant: &Variant) -> Result<()> {
+        if let Kind::Perfect(spec) = &self.0 { spec.check(variant) } else { Ok(()) }
     }
 
     pub(crate) fn is_plain_random(&self) -> bool {
@@ -159,6 +172,10 @@ impl EngineSpec {
             Kind::Minimax(spec) => Box::new(Minimax::new(*spec, variant.rules, resources)),
             Kind::V3(spec) => Box::new(v3::Search::new(spec, variant.rules, resources)),
             Kind::Mcts(spec) => Box::new(Mcts::new(*spec, resources)),
+            Kind::Perfect(spec) => {
+                let fallback = spec.fallback().build(variant, resources);
+                Box::new(Perfect { spec: spec.clone(), fallback })
+            }
             Kind::External(declaration) => Box::new(External::new(declaration, resources)),
             Kind::Guest(guest) => (guest.make)(),
         }
@@ -180,6 +197,10 @@ impl EngineSpec {
                 let (turn, score) = v3::Search::new(spec, *game.rules(), resources)
                     .best_turn(game, game.legal_turns());
                 Ok(Analysis { score, best: vec![turn] })
+            }
+            Kind::Perfect(spec) => {
+                spec.check(game.variant())?;
+                spec.analyse(game).map_or_else(|| spec.fallback().analyse_game(game, resources), Ok)
             }
             _ => Err(bad_input!(
                 "`{self}` does not score positions: name an engine that searches, such as `medium`"
@@ -203,6 +224,7 @@ impl fmt::Display for EngineSpec {
             Kind::Minimax(spec) => spec.canonical(),
             Kind::V3(spec) => spec.canonical(),
             Kind::Mcts(spec) => spec.spell("mcts", &MctsSpec::DEFAULT, &[]),
+            Kind::Perfect(spec) => spec.canonical(),
             Kind::External(declaration) => declaration.name.clone(),
             Kind::Guest(guest) => guest.name.clone(),
         })

@@ -244,6 +244,10 @@ impl<'a> Grid<'a> {
             }
         }
         let [(a, _), (b, _)] = engines;
+        for (key, engine) in [("a", &a), ("b", &b)] {
+            let axis = self.axes.iter().find(|axis| axis.key == key);
+            axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;
+        }
         Ok((Cell { variant, a, b, opening, opening_turns }, used))
     }
 

@@ -38,10 +38,12 @@ impl<'a> Declarations<'a> {
 
     /// An engine, and the settings that its spec names.
     pub fn engine(&self, spec: &str) -> Result<(EngineSpec, Vec<String>)> {
-        // A file of weights lies where the experiment's other files do.
+        // Weights and tables lie where the experiment's other files do.
         let (name, settings) = split_spec(spec)?;
         let located = settings.iter().map(|(key, value)| match self.folder.join(value) {
-            file if key == "weights" && file.is_file() => format!("{key}={}", file.display()),
+            file if ["weights", "tables"].contains(&&**key) && file.exists() => {
+                format!("{key}={}", file.display())
+            }
             _ => format!("{key}={value}"),
         });
         EngineSpec::parse_naming(&format!("{name}:{}", located.format(",")), &self.engines)

@@ -23,7 +23,7 @@ pub use point::{Point, points_of};
 pub(crate) use position::Army;
 pub use position::{Position, Side};
 pub use referee::Game;
-pub use rules::Rules;
+pub use rules::{FullBoard, Rules};
 pub use symmetry::Symmetry;
 pub use turn::Turn;
 pub use variant::Variant;

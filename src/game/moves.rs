@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::board::{Board, edge_ends};
 use super::ending::{Ending, Outcome};
-use super::point::{Point, bits_of};
+use super::point::Point;
 use super::position::{Army, Position, Side};
 use super::rules::{FullBoard, Protection, Rules};
 use super::turn::Turn;
+use crate::cpu::bits_of;
 
 /// No position has more turns than eight flying pieces × eight empty points × eight victims.
 pub const MOST_TURNS: usize = 512;

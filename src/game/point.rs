@@ -62,16 +62,6 @@ pub fn points_of(mut set: u32) -> impl Iterator<Item = Point> {
     })
 }
 
-/// Each point of a set as a set of its own.
-#[inline(always)]
-pub fn bits_of(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let bit = set & set.wrapping_neg();
-        set ^= bit;
-        (bit != 0).then_some(bit)
-    })
-}
-
 impl FromStr for Point {
     type Err = Error;
 

@@ -53,12 +53,8 @@ impl Folder {
             return Err(unusable(&"it is a file"));
         }
         let (workshop, was_created) = (path.join(WORKSHOP), !path.exists());
-        let lock = fs::create_dir_all(&workshop).and_then(|()| File::create(workshop.join("lock")));
+        let lock = fs::create_dir_all(&workshop).and_then(|()| lock(&workshop.join("lock")));
         let lock = lock.map_err(|cause| unusable(&cause))?;
-        // Some network file systems have no locks at all, which is no reason to refuse a run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(unusable(&"another millstat is writing to it"));
-        }
         let (finished, unfinished, owned, staged) = Default::default();
         let path = path.to_owned();
         let mut folder =
@@ -68,6 +64,18 @@ impl Folder {
         folder.owned = folder.owned_files()?;
         remove(fs::remove_dir_all, &folder.stage())?;
         Ok(folder)
+    }
+
+    /// The manifest of the finished run in a folder, or why there is none.
+    pub fn finished_run(path: &Path) -> Result<Manifest> {
+        let name = path.display();
+        Manifest::read(path)?.ok_or_else(|| match path.is_dir() {
+            true if Self::is_unfinished(path) => {
+                bad_input!("the run in {name} is unfinished: go on with --resume first")
+            }
+            true => bad_input!("{name} holds no run: it has no {MANIFEST}"),
+            false => bad_input!("{name} is not a folder"),
+        })
     }
 
     /// Whether a run began in a folder and did not finish.
@@ -230,6 +238,16 @@ fn remove<'a>(how: fn(&'a Path) -> io::Result<()>, path: &'a Path) -> Result<()>
     how(path)
         .or_else(|e| if e.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(e) })
         .on(path)
+}
+
+/// Opens or creates a file, and holds it against other processes.
+pub fn lock(path: &Path) -> io::Result<File> {
+    let file = File::options().create(true).append(true).open(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another millstat is writing to it")),
+        // Some network file systems have no locks at all, which is no reason to refuse.
+        _ => Ok(file),
+    }
 }
 
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -29,8 +29,11 @@ pub enum GamesFormat {
 }
 
 impl GamesFormat {
-    /// The formats that millstat reads too.
-    pub const READABLE: [Self; 2] = [Self::Csv, Self::Gzip];
+    /// A folder's games file, if it has one in a format that millstat reads too.
+    pub fn find_in(folder: &Path) -> Option<PathBuf> {
+        let files = [Self::Csv, Self::Gzip].map(|format| folder.join(format.file_name()));
+        files.into_iter().find(|file| file.exists())
+    }
 
     /// About how much room so many bytes of CSV take.
     pub fn bytes_for(self, csv_bytes: usize) -> usize {

@@ -7,7 +7,7 @@ mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
 
-pub use folder::{Folder, JOURNAL, Keep, write_atomically};
+pub use folder::{Folder, JOURNAL, Keep, lock, write_atomically};
 pub use games_reader::{ColumnNames, GameRow, GamesReader};
 pub use games_writer::{GamesFormat, GamesWriter, is_games_file};
 pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};

@@ -5,7 +5,8 @@ use std::time::Instant;
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::engine::{Cpu, Resources};
+use crate::cpu::Cpu;
+use crate::engine::Resources;
 use crate::error::Result;
 use crate::experiment::{Experiment, Fields};
 use crate::tournament::Players;

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod bench;
+pub mod blunders;
 mod builtin;
 pub mod calibration;
 pub mod dry_run;
@@ -13,6 +14,7 @@ pub mod reproduce;
 pub mod run;
 pub mod serve;
 mod sitting;
+pub mod solving;
 pub mod tune;
 pub mod verify;
 

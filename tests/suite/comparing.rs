@@ -36,8 +36,18 @@ fn a_match_shows_results_by_side_the_pair_counts_and_who_is_ahead() {
             0.05,
         );
     }
+}
+
+#[test]
+fn in_a_long_even_match_the_interval_of_elo_is_fishtests() {
+    let scratch = Scratch::new();
+    scratch.ok("match v2:depth=2 v1:depth=2 --opening-turns 4 --games 4000 --no-games --out out");
+    let pairs = &scratch.table("out/pairs.csv")[0];
+    let counts = ["p0", "p1", "p2", "p3", "p4"].map(|column| &pairs[column]).join(" ");
+    let fishtest = &scratch.csv(&format!("stats pentanomial {counts}"))[0];
     let normal_width = fishtest.number("elo_high") - fishtest.number("elo_low");
-    assert_near(find(&summary, "metric=elo").width() / normal_width, 1.0, 0.15);
+    let summary = scratch.table("out/summary.csv");
+    assert_near(find(&summary, "metric=elo").width() / normal_width, 1.0, 0.03);
 }
 
 #[test]

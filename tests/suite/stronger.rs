@@ -70,8 +70,11 @@ fn v3_takes_a_repetition_when_it_is_losing_and_avoids_one_when_it_is_winning() {
     let position = "a7,b2,d3,f4/b6,c4,d5,e3,e4,f2,f6,g1/0,0/first";
     let losing = game("nine-mens-morris", position, "a7-a4 g1-d1 a4-a7 d1-g1");
     assert_eq!(choice("v3:depth=1", &losing).to_string(), "a7-a4");
-    let limited =
-        game("nine-mens-morris:quiet_limit=2", "a1,a4,d7,f4,e5/b2,d3,g1,c5/0,0/second", "g1-g4");
+    let limited = game(
+        "nine-mens-morris:quiet_limit=2",
+        "a1,a4,b6,d7,e3,e5,f4/b2,c5,d3,g1,f2/0,0/second",
+        "g1-g4",
+    );
     assert!(choice("v3:depth=1", &limited).shot().is_some());
 }
 

@@ -5,17 +5,11 @@ use itertools::Itertools;
 use crate::report::SavedRow;
 
 /// What tells cells apart. Rule options and engine settings show in the names.
-const TRAITS: usize = 4;
+pub const TRAITS: usize = 4;
 
 /// A cell's variant, engines, opening turns and opening, with one engine setting left out.
 pub fn traits(row: &SavedRow, without: &str) -> [String; TRAITS] {
-    let engine = |side: &str| {
-        let (name, settings) = row.text(side).split_once(':').unwrap_or((row.text(side), ""));
-        let is_kept =
-            |setting: &&str| !setting.is_empty() && setting.split('=').next() != Some(without);
-        let kept = settings.split(',').filter(is_kept).join(",");
-        if kept.is_empty() { name.to_owned() } else { format!("{name}:{kept}") }
-    };
+    let engine = |side: &str| without_setting(row.text(side), without);
     let engines = match row.text("a") == row.text("b") {
         true => engine("a"),
         false if without.is_empty() => format!("{} v {}", row.text("a"), row.text("b")),
@@ -31,6 +25,13 @@ pub fn traits(row: &SavedRow, without: &str) -> [String; TRAITS] {
         turns => format!("{turns} opening turns"),
     };
     [row.text("variant").into(), engines, turns, row.text("opening").into()]
+}
+
+pub fn without_setting(engine: &str, key: &str) -> String {
+    let (name, settings) = engine.split_once(':').unwrap_or((engine, ""));
+    let is_kept = |setting: &&str| !setting.is_empty() && setting.split('=').next() != Some(key);
+    let kept = settings.split(',').filter(is_kept).join(",");
+    if kept.is_empty() { name.to_owned() } else { format!("{name}:{kept}") }
 }
 
 /// The number that an engine's name gives a setting.

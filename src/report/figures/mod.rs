@@ -1,5 +1,6 @@
 //! Figures, each drawn from a folder's CSV files and saved with the numbers that it shows.
 
+mod blunders;
 mod charts;
 mod first_moves;
 mod labels;
@@ -41,5 +42,6 @@ pub fn draw(folder: &Path) -> Result<Vec<Figure>> {
     figures.extend(
         multiverse::curves(&read("multiverse/engines.csv")?, &claims).into_iter().map(Some),
     );
+    figures.extend(blunders::by_effort(&read("blunders.csv")?).map(Some));
     Ok(figures.into_iter().flatten().collect())
 }

@@ -3,15 +3,31 @@
 use itertools::Itertools;
 
 use super::charts::{Axis, Lines, Panel, Series};
-use super::labels::{label, metric_label, setting, traits, varying};
+use super::labels::{TRAITS, label, metric_label, setting, traits, varying};
 use super::summary::main_rows;
 use super::{Figure, MOST_PANELS};
 use crate::report::{Saved, SavedRow, Table, row};
+use crate::stats::Interval;
 
 /// The engine settings that say how hard it thinks, and whether they grow by factors.
-const EFFORTS: [(&str, bool); 4] =
+pub const EFFORTS: [(&str, bool); 4] =
     [("depth", false), ("nodes", true), ("playouts", true), ("ms", true)];
 const MOST_SERIES: usize = 11;
+
+/// One point of a line.
+pub struct Dot {
+    /// What tells its line from the others.
+    pub traits: [String; TRAITS],
+    pub x: f64,
+    y: f64,
+    band: Option<Interval>,
+}
+
+impl Dot {
+    pub fn of(row: &SavedRow, traits: [String; TRAITS], x: Option<f64>, y: &str) -> Option<Self> {
+        Some(Self { traits, x: x?, y: row.number(y)?, band: row.interval("low", "high") })
+    }
+}
 
 /// The main metric against depth, or whichever effort varies.
 pub fn by_effort(summary: &Saved) -> Option<Figure> {
@@ -20,16 +36,14 @@ pub fn by_effort(summary: &Saved) -> Option<Figure> {
         rows.iter().filter_map(|row| setting(row, "a", key)).map(f64::to_bits).unique().count()
     };
     let (key, is_logarithmic) = EFFORTS.into_iter().find(|(key, _)| values(key) > 2)?;
-    let x = |row: &SavedRow| setting(row, "a", key);
+    let dot = |row: &&SavedRow| Dot::of(row, traits(row, key), setting(row, "a", key), "estimate");
     let axes = [
         Axis { is_logarithmic, ..Axis::new(key, false) },
         Axis::new(metric_label(metric), true).guided(0.5),
     ];
     let title = format!("{}, by {key}", metric_label(metric));
     let caption = "Bands are the intervals. A ring marks a cell with no randomness, which is one game played over and over.";
-    lines(&format!("by-{key}"), title, caption, axes, &rows, key, |row| {
-        x(row).zip(row.number("estimate"))
-    })
+    lines(&format!("by-{key}"), title, caption, axes, &rows.iter().filter_map(dot).collect_vec())
 }
 
 pub fn branching(table: &Saved) -> Option<Figure> {
@@ -41,15 +55,13 @@ pub fn branching(table: &Saved) -> Option<Figure> {
     let axes = [Axis::new("turn", false), Axis::new("Legal turns", false)];
     let caption =
         "The mean number of legal turns, as far as turn 80 or the last that 30 games reach.";
-    let point = |row: &SavedRow| row.number("turn").zip(row.number("estimate"));
+    let dot = |row| Dot::of(row, traits(row, ""), row.number("turn"), "estimate");
     lines(
         "branching",
         "Branching factor by turn".into(),
         caption,
         axes,
-        &rows.collect_vec(),
-        "",
-        point,
+        &rows.filter_map(dot).collect_vec(),
     )
 }
 
@@ -59,37 +71,32 @@ pub fn sprt_path(table: &Saved) -> Option<Figure> {
     let axes =
         [Axis::new("games", false), Axis { guides, ..Axis::new("Log-likelihood ratio", false) }];
     let caption = "The test accepts the upper Elo bound at the upper dashed line, and the lower one at the lower.";
-    let point = |row: &SavedRow| row.number("games").zip(row.number("llr"));
+    let dot = |row| Dot::of(row, traits(row, ""), row.number("games"), "llr");
     lines(
         "sprt",
         "The path of the sequential test".into(),
         caption,
         axes,
-        &table.rows.iter().collect_vec(),
-        "",
-        point,
+        &table.rows.iter().filter_map(dot).collect_vec(),
     )
 }
 
 /// The last trait in which cells differ makes the lines, and the others make the panels.
-fn lines(
+pub fn lines(
     name: &str,
     title: String,
     caption: &str,
     [x, mut y]: [Axis; 2],
-    rows: &[&SavedRow],
-    without: &str,
-    point: impl Fn(&SavedRow) -> Option<(f64, f64)>,
+    dots: &[Dot],
 ) -> Option<Figure> {
-    let rows = rows.iter().filter_map(|row| Some((*row, point(row)?))).collect_vec();
-    let cells = rows.iter().map(|(row, _)| traits(row, without)).collect_vec();
+    let cells = dots.iter().map(|dot| dot.traits.clone()).collect_vec();
     let varying = varying(&cells);
     // Too many lines in one panel would hide each other.
     let is_crowded = varying.len() == 1 && cells.iter().unique().count() > 6;
     let (of_panel, of_series) =
         varying.split_at(varying.len().saturating_sub(usize::from(!is_crowded)));
     let (mut panels, mut is_cut) = (Vec::<Panel>::new(), false);
-    for ((row, (x, y)), cell) in rows.iter().zip(&cells) {
+    for Dot { traits: cell, x, y, band } in dots {
         let (title, name) = (label(cell, of_panel), label(cell, of_series));
         let panel = find_or_add(
             &mut panels,
@@ -101,7 +108,7 @@ fn lines(
         match panel
             .and_then(|panel| find_or_add(&mut panel.series, MOST_SERIES, |s| s.name == name, new))
         {
-            Some(series) => series.points.push((*x, *y, row.interval("low", "high"))),
+            Some(series) => series.points.push((*x, *y, *band)),
             None => is_cut = true,
         }
     }
@@ -109,9 +116,7 @@ fn lines(
     for Panel { title, series } in &mut panels {
         for Series { name, points } in series {
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let ends = |band: &Option<crate::stats::Interval>| {
-                band.map(|band| (band.low, band.high)).unzip()
-            };
+            let ends = |band: &Option<Interval>| band.map(|band| (band.low, band.high)).unzip();
             data.extend(
                 points
                     .iter()

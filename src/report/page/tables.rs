@@ -87,7 +87,7 @@ impl Excerpt {
 fn cell(row: &SavedRow, column: &str) -> String {
     let is_share = match row.text("metric") {
         "" => column != "elo",
-        metric => Metric::from_name(metric).is_ok_and(Metric::is_share),
+        metric => Metric::from_name(metric).ok().is_none_or(Metric::is_share),
     };
     match (column, row.number(column)) {
         ("estimate" | "score" | "elo", value @ Some(_)) => {

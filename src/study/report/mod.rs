@@ -7,7 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::engine::Resources;
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::report::page::{Excerpt, Page, Section};
 use crate::report::readable::{percent, thousands};
 use crate::report::{Format, Saved, figures};
@@ -19,17 +19,7 @@ const MOST_ROWS: usize = 5000;
 
 /// Adds the report to a folder, and gives the names of its files.
 pub fn report(path: &Path) -> Result<Vec<String>> {
-    let name = path.display();
-    let manifest = match Manifest::read(path)? {
-        Some(manifest) => manifest,
-        None if Folder::is_unfinished(path) => {
-            return Err(bad_input!("the run in {name} is unfinished: go on with --resume first"));
-        }
-        None if path.is_dir() => {
-            return Err(bad_input!("{name} holds no run: it has no {MANIFEST}"));
-        }
-        None => return Err(bad_input!("{name} is not a folder")),
-    };
+    let manifest = Folder::finished_run(path)?;
     let mut folder = Folder::open(path)?;
     let parts =
         manifest.files.iter().filter_map(|name| name.strip_suffix(MANIFEST)?.strip_suffix('/'));
@@ -121,6 +111,12 @@ fn section(
         .lead
         .extend(Excerpt::of("Claims", &read("claims.csv")?, &hidden).filter(|_| part.is_empty()));
     section.tables.extend(Excerpt::of_summary(&read("summary.csv")?));
+    section.tables.extend(Excerpt::of("Blunders", &read("blunders.csv")?, &hidden[3..]));
+    section.tables.extend(Excerpt::of(
+        "Blunders at even depths less those at odd ones",
+        &read("blunder_parity.csv")?,
+        &hidden[3..],
+    ));
     let first_move = ["first_move_low", "first_move_high", "league", "opening_turns"];
     section.tables.extend(Excerpt::of("Ratings", &read("ratings.csv")?, &first_move));
     section.tables.extend(Excerpt::of("Cross table", &read("cross_table.csv")?, &["league"]));

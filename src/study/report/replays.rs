@@ -37,11 +37,7 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
     for (rule, chosen) in chosen.into_iter().filter(|_| manifest.kind.played_its_games()) {
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
-        let game = match GamesFormat::READABLE
-            .iter()
-            .map(|f| folder.join(f.file_name()))
-            .find(|file| file.exists())
-        {
+        let game = match GamesFormat::find_in(folder) {
             Some(file) => find(&file, &info.cell, number)?,
             None => (Cell::from_info(info).filter(|_| manifest.reproducible))
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),

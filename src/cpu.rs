@@ -43,12 +43,6 @@ impl Cpu {
 pub fn nth_bit<S: Simd>(simd: S, mut set: u64, n: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn deposit(avx2: Avx2, bits: u64, set: u64) -> u64 {
-                std::arch::x86_64::_pdep_u64(bits, set)
-            }
-        );
         return deposit(avx2, 1 << n, set).trailing_zeros();
     }
     let _ = simd;
@@ -57,3 +51,56 @@ pub fn nth_bit<S: Simd>(simd: S, mut set: u64, n: u32) -> u32 {
     }
     set.trailing_zeros()
 }
+
+/// Spreads the low bits of `bits` over the set bits of `mask`.
+#[inline(always)]
+pub fn deposit_bits<S: Simd>(simd: S, bits: u32, mask: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return deposit(avx2, bits.into(), mask.into()) as u32;
+    }
+    let _ = simd;
+    deposit_portably(bits, mask)
+}
+
+#[inline(always)]
+pub fn deposit_portably(bits: u32, mask: u32) -> u32 {
+    bits_of(mask).enumerate().map(|(index, bit)| bit * (bits >> index & 1)).sum()
+}
+
+/// Gathers the bits of `bits` that `mask` has into the low ones.
+#[inline(always)]
+pub fn extract_bits<S: Simd>(simd: S, bits: u32, mask: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return extract(avx2, bits, mask);
+    }
+    let _ = simd;
+    bits_of(mask).enumerate().map(|(index, bit)| u32::from(bits & bit != 0) << index).sum()
+}
+
+/// Each set bit of a word as a word of its own, lowest first.
+#[inline(always)]
+pub fn bits_of(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = set & set.wrapping_neg();
+        set ^= bit;
+        (bit != 0).then_some(bit)
+    })
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn deposit(avx2: Avx2, bits: u64, mask: u64) -> u64 {
+        std::arch::x86_64::_pdep_u64(bits, mask)
+    }
+);
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn extract(avx2: Avx2, bits: u32, mask: u32) -> u32 {
+        std::arch::x86_64::_pext_u32(bits, mask)
+    }
+);

@@ -1,0 +1,182 @@
+//! Solving a circle of sectors backward from the endings, one distance at a time.
+//!
+//! Each row has one owner, which pulls the news from the rows that its quiet turns lead to. So no
+//! two threads write to one place, and the result is the same on any number of them.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use fearless_simd::{Simd, dispatch};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::exits::{Exits, fill_row};
+use super::index::Layout;
+use super::state::State;
+use crate::cpu::{Cpu, bits_of, deposit_bits};
+use crate::game::{Position, Rules};
+
+/// A position that has just been decided, by the pieces of the side that moved last.
+#[derive(Clone, Copy)]
+struct News {
+    pieces: u32,
+    /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
+    arrivals: u32,
+}
+
+/// A sector being solved.
+pub struct Draft {
+    pub layout: Layout,
+    pub states: Vec<State>,
+    rules: Rules,
+    cpu: Cpu,
+    shares: Vec<u32>,
+    /// For each row, the next distance at which it has news.
+    due: Vec<u16>,
+}
+
+/// Draws what follows from the quiet turns between these sectors: twins, or one that is its own.
+pub fn settle(circle: &mut [Draft], progress: &ProgressBar) {
+    let soonest = |circle: &[Draft]| circle.iter().flat_map(|draft| &draft.due).copied().min();
+    while let Some(distance) = soonest(circle).filter(|&due| due < State::LONGEST) {
+        progress.set_message(format!("{}, distance {distance}", circle[0].layout.sector));
+        let news: Vec<_> = circle.iter_mut().map(|draft| draft.news(distance)).collect();
+        for (draft, news) in circle.iter_mut().zip(news.iter().rev()) {
+            draft.learn(news, distance);
+        }
+    }
+}
+
+impl Draft {
+    /// Makes the first pass, and counts its positions on the bar.
+    pub fn new(rules: Rules, layout: Layout, exits: &Exits, cpu: Cpu, bar: &ProgressBar) -> Self {
+        let (shares, context) = (layout.shares(), (&rules, layout.sector, exits));
+        let mut states = Vec::new();
+        states.par_extend(rayon::iter::repeat_n(State::DRAW, layout.size()));
+        let rows = states.par_chunks_mut(layout.width).zip(&layout.rows.occupied);
+        let fill = |(row, &occupied): (&mut [State], &u32)| {
+            dispatch!(cpu.level, simd => fill_row(simd, context, occupied, &shares, row));
+            bar.inc(row.len() as u64);
+            row.iter().min().and_then(|state| state.distance()).unwrap_or(u16::MAX)
+        };
+        let due = rows.map(fill).collect();
+        Self { layout, states, rules, cpu, shares, due }
+    }
+
+    /// Row by row, the positions that are decided at this distance.
+    fn news(&mut self, distance: u16) -> Vec<Vec<News>> {
+        let mut due = std::mem::take(&mut self.due);
+        let of_row = |(row, due): (usize, &mut u16)| match *due == distance {
+            true => dispatch!(self.cpu.level, simd => self.news_of_row(simd, row, due)),
+            false => Vec::new(),
+        };
+        let news = due.par_iter_mut().enumerate().map(of_row).collect();
+        self.due = due;
+        news
+    }
+
+    #[inline(always)]
+    fn news_of_row<S: Simd>(&self, simd: S, row: usize, due: &mut u16) -> Vec<News> {
+        let (Layout { sector, rows, width, .. }, distance) = (&self.layout, *due);
+        let (states, occupied) = (&self.states[row * width..][..*width], rows.occupied[row]);
+        let (mut count, mut wait) = (0_u32, u16::MAX);
+        for state in states {
+            count += u32::from(*state == State::decided_in(distance));
+            wait = wait.min(state.wait_after(distance));
+        }
+        *due = wait.saturating_add(distance + 1);
+
+        let mut news = Vec::with_capacity(count as usize);
+        for (states, shares) in states.chunks(64).zip(self.shares.chunks(64)) {
+            let mut decided = 0_u64;
+            for (column, state) in states.iter().enumerate() {
+                decided |= u64::from(*state == State::decided_in(distance)) << column;
+            }
+            while decided != 0 {
+                let share = shares[decided.trailing_zeros() as usize];
+                decided &= decided - 1;
+                let now = sector.position(occupied, deposit_bits(simd, share, occupied));
+                let before = Position { mover: now.opponent, opponent: now.mover };
+                let (pieces, can_shoot) = (before.mover.pieces(), self.rules.victims(before) != 0);
+                let shooters = if can_shoot { self.rules.board.in_mills(pieces) } else { 0 };
+                news.push(News { pieces, arrivals: pieces ^ shooters });
+            }
+        }
+        news
+    }
+
+    /// Takes in what the twin has decided at this distance.
+    fn learn(&mut self, news: &[Vec<News>], distance: u16) {
+        let (mut states, mut due) =
+            (std::mem::take(&mut self.states), std::mem::take(&mut self.due));
+        let (this, is_near) = (&*self, self.rows_near(news));
+        let rows = states.par_chunks_mut(this.layout.width).zip(&mut due).enumerate();
+        rows.filter(|(row, _)| is_near[*row].load(Relaxed)).for_each(|(row, (states, due))| {
+            let wait = dispatch!(this.cpu.level, simd => match distance % 2 {
+                0 => this.learn_in_row(simd, row, states, news, distance, State::with_win),
+                _ => this.learn_in_row(simd, row, states, news, distance, State::with_loss),
+            });
+            *due = wait.saturating_add(distance + 1).min(*due);
+        });
+        (self.states, self.due) = (states, due);
+    }
+
+    /// The rows that the news may concern. Where much is new, finding out would not pay.
+    fn rows_near(&self, news: &[Vec<News>]) -> Vec<AtomicBool> {
+        let rows = &self.layout.rows;
+        let with_news = || rows.occupied.par_iter().zip(news).filter(|(_, news)| !news.is_empty());
+        let is_widespread = with_news().count() > news.len() / 16;
+        let is_near: Vec<_> = news.iter().map(|_| AtomicBool::new(is_widespread)).collect();
+        if !is_widespread {
+            with_news().for_each(|(&occupied, _)| {
+                for (from, to) in self.moves(occupied) {
+                    is_near[rows.find(occupied ^ from ^ to).0].store(true, Relaxed);
+                }
+            });
+        }
+        is_near
+    }
+
+    /// Each pair of an occupied and an empty point that the side to move could go between.
+    #[inline(always)]
+    fn moves(&self, occupied: u32) -> impl Iterator<Item = (u32, u32)> {
+        let (board, sector) = (self.rules.board, self.layout.sector);
+        let flies = sector.hands[0] == 0 && sector.pieces[0] <= self.rules.fly_at;
+        bits_of(occupied).flat_map(move |from| {
+            let reach = if flies { board.points } else { board.neighbours(from) };
+            bits_of(reach & !occupied).map(move |to| (from, to))
+        })
+    }
+
+    /// Gives the least [`State::wait_after`] of the states that it touched.
+    #[inline(always)]
+    fn learn_in_row<S: Simd>(
+        &self,
+        simd: S,
+        row: usize,
+        states: &mut [State],
+        news: &[Vec<News>],
+        distance: u16,
+        learn: impl Fn(State, u16) -> State,
+    ) -> u16 {
+        let (layout, occupied) = (&self.layout, self.layout.rows.occupied[row]);
+        let (mut wait, mut arrived) = (u16::MAX, [0; 256]);
+        for (from, to) in self.moves(occupied) {
+            let (next_row, [there, back]) = layout.rows.find(occupied ^ from ^ to);
+            let target = there.of(to);
+            for news in news[next_row].chunks(arrived.len()) {
+                // Half of the news is about the other colour, so a branch would often guess wrong.
+                let mut count = 0;
+                for News { pieces, arrivals } in news {
+                    arrived[count % arrived.len()] = *pieces;
+                    count += usize::from(arrivals & target != 0);
+                }
+                for &pieces in &arrived[..count] {
+                    let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);
+                    states[column] = learn(states[column], distance + 1);
+                    wait = wait.min(states[column].wait_after(distance));
+                }
+            }
+        }
+        wait
+    }
+}

@@ -1,0 +1,106 @@
+//! Sectors: the positions with the same numbers of pieces, on the board and in hand.
+//!
+//! A placement or a shot leaves a sector for good, so sectors can be solved one after another.
+//! Only quiet turns go round in circles, between a sector and its twin.
+
+use std::fmt;
+
+use itertools::{Itertools, iproduct};
+
+use crate::game::{Position, Rules, Side};
+
+/// The side to move comes first. Which colour it has makes no difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Sector {
+    pub pieces: [u32; 2],
+    pub hands: [u32; 2],
+}
+
+impl Sector {
+    #[inline(always)]
+    pub fn of(position: Position) -> Self {
+        let armies = [position.mover, position.opponent];
+        Self {
+            pieces: armies.map(|army| army.pieces().count_ones()),
+            hands: armies.map(|army| army.hand()),
+        }
+    }
+
+    /// Every sector of a game, each after those that its placements and shots lead to.
+    pub fn all(rules: &Rules) -> Vec<Self> {
+        let counts = || 0..=rules.pieces;
+        let occurs = |Self { pieces, hands }: &Self| {
+            let has_room = pieces[0] + pieces[1] <= rules.board.points.count_ones();
+            let takes_turns = hands[0] == hands[1] || hands[0] == hands[1] + 1;
+            let is_alive = |side: usize| (3..=rules.pieces).contains(&(pieces[side] + hands[side]));
+            has_room && (takes_turns || rules.slide_early) && is_alive(0) && is_alive(1)
+        };
+        iproduct!(counts(), counts(), counts(), counts())
+            .map(|(mover, opponent, a, b)| Self { pieces: [mover, opponent], hands: [a, b] })
+            .filter(occurs)
+            .sorted_by_key(|sector| (sector.in_hand(), sector.on_board(), *sector))
+            .collect()
+    }
+
+    pub fn on_board(self) -> u32 {
+        self.pieces[0] + self.pieces[1]
+    }
+
+    pub fn in_hand(self) -> u32 {
+        self.hands[0] + self.hands[1]
+    }
+
+    /// Where a quiet turn leads.
+    pub fn twin(self) -> Self {
+        let swapped = |[mover, opponent]: [u32; 2]| [opponent, mover];
+        Self { pieces: swapped(self.pieces), hands: swapped(self.hands) }
+    }
+
+    /// The sectors that must be solved together with this one, itself first.
+    pub fn circle(self, rules: &Rules) -> Vec<Self> {
+        let count = 1 + usize::from(self.has_quiet_turns(rules));
+        [self, self.twin()].into_iter().take(count).dedup().collect()
+    }
+
+    pub fn has_quiet_turns(self, rules: &Rules) -> bool {
+        self.hands[0] == 0 || rules.slide_early
+    }
+
+    /// Where the other turns lead, in the order of [`Exit`]. `None` stands for a turn that cannot
+    /// be played here, or that leaves the opponent two pieces.
+    pub fn exits(self, rules: &Rules) -> [Option<Self>; 3] {
+        let after = |placed: u32, shot: u32| {
+            let pieces = [self.pieces[1].checked_sub(shot)?, self.pieces[0] + placed];
+            let hands = [self.hands[1], self.hands[0].checked_sub(placed)?];
+            let can_be_played = self.on_board() < rules.board.points.count_ones()
+                && (placed == 1 || self.has_quiet_turns(rules));
+            (can_be_played && pieces[0] + hands[0] >= 3).then_some(Self { pieces, hands })
+        };
+        [after(1, 0), after(1, 1), after(0, 1)]
+    }
+
+    /// The position with pieces on these points, those on `movers` being the side to move's.
+    #[inline(always)]
+    pub fn position(self, occupied: u32, movers: u32) -> Position {
+        Position::new([movers, occupied ^ movers], self.hands, Side::First)
+    }
+}
+
+/// The kinds of turn that leave a sector.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Placement,
+    PlacementAndShot,
+    MoveAndShot,
+}
+
+/// `5-4`, or with pieces in hand `5+2-4+1`.
+impl fmt::Display for Sector {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let ([mover, opponent], [a, b]) = (self.pieces, self.hands);
+        match self.in_hand() {
+            0 => write!(f, "{mover}-{opponent}"),
+            _ => write!(f, "{mover}+{a}-{opponent}+{b}"),
+        }
+    }
+}

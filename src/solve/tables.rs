@@ -1,0 +1,187 @@
+//! A folder of solved tables, and looking positions up in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use fearless_simd::dispatch;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::index::{Index, Layout};
+use super::sector::Sector;
+use super::table::{FORMAT_VERSION, Table};
+use super::value::TrueValue;
+use crate::cpu::Cpu;
+use crate::dice::short_hash;
+use crate::error::{Result, bad_input};
+use crate::game::{Position, Rules, Turn, Variant};
+use crate::input::{Settings, file};
+
+/// The file that says which game a folder's tables are for.
+pub const LABEL: &str = "tables.json";
+
+#[derive(Serialize, Deserialize)]
+struct Label {
+    format_version: u32,
+    variant: String,
+}
+
+pub struct Tables {
+    pub variant: Variant,
+    pub folder: PathBuf,
+    pub(super) cpu: Cpu,
+    index: Index,
+    /// The sectors that have a file, each opened and checked when it is first needed.
+    solved: FxHashMap<Sector, OnceLock<Table>>,
+}
+
+impl Tables {
+    /// The tables that a folder has so far, which need not exist yet.
+    pub fn of_variant(variant: Variant, folder: &Path, cpu: Cpu) -> Self {
+        let (folder, index) = (folder.to_owned(), Index::new(variant.rules.board));
+        let mut tables = Self { variant, folder, cpu, index, solved: FxHashMap::default() };
+        let sectors = Sector::all(&variant.rules).into_iter();
+        let solved = sectors.filter(|&sector| tables.path(sector).exists());
+        tables.solved = solved.map(|sector| (sector, OnceLock::new())).collect();
+        tables
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let variant = Self::variant_in(folder)?.ok_or_else(|| {
+            bad_input!("{} holds no solved tables: make them with `solve`", folder.display())
+        })?;
+        Ok(Self::of_variant(variant, folder, Cpu::from_environment()?))
+    }
+
+    /// Opens a folder and checks every table, so that no lookup can fail later.
+    pub fn open_whole(folder: &Path) -> Result<Self> {
+        let tables = Self::open(folder)?;
+        let faults: Vec<_> =
+            tables.sectors().par_iter().filter_map(|&sector| tables.table(sector).err()).collect();
+        faults.into_iter().next().map_or(Ok(tables), Err)
+    }
+
+    /// What a folder's label says, if it has one.
+    pub fn variant_in(folder: &Path) -> Result<Option<Variant>> {
+        let path = folder.join(LABEL);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let name = path.display();
+        let damaged = |cause: &dyn std::fmt::Display| bad_input!("{name} is damaged: {cause}");
+        match serde_json::from_str(&file::read(&path, 1)?).map_err(|cause| damaged(&cause))? {
+            Label { format_version: FORMAT_VERSION, variant } => {
+                variant.parse().map(Some).map_err(|cause| damaged(&cause))
+            }
+            Label { format_version, .. } => {
+                Err(bad_input!("{name} has format {format_version}, which needs a newer millstat"))
+            }
+        }
+    }
+
+    pub fn label(&self) -> String {
+        let label = Label { format_version: FORMAT_VERSION, variant: self.variant.to_string() };
+        serde_json::to_string_pretty(&label).expect("a label is plain data") + "\n"
+    }
+
+    /// A name for what they hold, wherever they lie.
+    pub fn name(&self) -> String {
+        let content = format!("{} {}", self.essence(), self.sectors().iter().format(" "));
+        format!("solved-{}", short_hash(&content))
+    }
+
+    /// How far they reach, in words.
+    pub fn reach(&self) -> String {
+        let unsolved = Sector::all(&self.variant.rules).into_iter().find(|&s| !self.has(s));
+        match unsolved {
+            None => format!("they hold the piece counts and hands that {} can have", self.variant),
+            Some(next) if next.in_hand() > 0 => "they hold all with empty hands".into(),
+            Some(next) => format!("they hold empty hands and up to {} pieces", next.on_board() - 1),
+        }
+    }
+
+    /// Whether their values hold under these rules.
+    pub fn serve(&self, rules: &Rules) -> bool {
+        essence(rules) == self.essence()
+    }
+
+    pub fn check_serve(&self, variant: &Variant) -> Result<()> {
+        let (folder, own) = (self.folder.display(), self.variant);
+        match self.serve(&variant.rules) {
+            true => Ok(()),
+            false => Err(bad_input!("the tables in {folder} are for {own}, not for {variant}")),
+        }
+    }
+
+    pub(super) fn essence(&self) -> String {
+        essence(&self.variant.rules)
+    }
+
+    /// The solved sectors, in order.
+    pub fn sectors(&self) -> Vec<Sector> {
+        self.solved.keys().copied().sorted().collect()
+    }
+
+    pub fn has(&self, sector: Sector) -> bool {
+        self.solved.contains_key(&sector)
+    }
+
+    pub fn path(&self, sector: Sector) -> PathBuf {
+        self.folder.join(format!("{sector}.table"))
+    }
+
+    pub fn layout(&self, sector: Sector) -> Layout {
+        self.index.layout(sector)
+    }
+
+    /// Opens a table for as long as the caller keeps it.
+    pub fn read(&self, sector: Sector) -> Result<Table> {
+        Table::open(&self.path(sector), &self.essence(), self.layout(sector))
+    }
+
+    pub(super) fn table(&self, sector: Sector) -> Result<Option<&Table>> {
+        let Some(slot) = self.solved.get(&sector) else { return Ok(None) };
+        if slot.get().is_none() {
+            let _another_thread_may_be_first = slot.set(self.read(sector)?);
+        }
+        Ok(slot.get())
+    }
+
+    /// `None` where the tables do not reach.
+    pub fn value(&self, position: Position) -> Result<Option<TrueValue>> {
+        if let Some(outcome) = self.variant.rules.ending(position) {
+            return Ok(match outcome.winner {
+                None => Some(TrueValue::DRAW),
+                Some(side) => (side != position.side_to_move()).then_some(TrueValue::LOST),
+            });
+        }
+        let (occupied, movers) = (position.occupied(), position.mover.pieces());
+        let look_up =
+            |table: &Table| dispatch!(self.cpu.level, s => table.value(s, occupied, movers));
+        Ok(self.table(Sector::of(position))?.map(look_up))
+    }
+
+    /// The value of each legal turn, best first and then in alphabetical order. `None` unless the
+    /// tables reach them all.
+    pub fn turns(&self, position: Position) -> Result<Option<Vec<(Turn, TrueValue)>>> {
+        let (rules, mut valued) = (&self.variant.rules, Vec::new());
+        if self.value(position)?.is_none() {
+            return Ok(None);
+        }
+        for turn in rules.turns(position).into_iter().filter(|_| rules.ending(position).is_none()) {
+            let Some(value) = self.value(rules.after(position, turn))? else { return Ok(None) };
+            valued.push((turn, value.a_turn_earlier()));
+        }
+        valued.sort_unstable_by_key(|&(turn, value)| (std::cmp::Reverse(value), turn));
+        Ok(Some(valued))
+    }
+}
+
+/// The rules that a position's value depends on. The number of pieces and the limits do not.
+fn essence(rules: &Rules) -> String {
+    let keys = ["diagonals", "fly_at", "protection", "full_board", "slide_early", "ban_return"];
+    let options = keys.iter().map(|key| format!("{key}={}", rules.get(key).unwrap_or_default()));
+    format!("points={},{}", rules.board.points.count_ones(), options.format(","))
+}
