@@ -8,6 +8,9 @@ use crate::store::ColumnNames;
 use crate::study::IfOccupied;
 use crate::study::analyze::analyze;
 
+/// The name under which `play` saves its player.
+pub const PERSON: &str = "human";
+
 /// Sum up a file of games: ours, or anyone's with the two players and a result
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat analyze runs/diagonals/games.csv --out runs/again")]
@@ -23,6 +26,10 @@ pub struct Args {
     /// The level of the intervals [default: 0.95, or that of the manifest beside the file]
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     confidence: Option<Confidence>,
+    /// Whose scores to give, in a file that has no manifest. Where this player is not at the
+    /// board, they are those of whoever moves first in the first game
+    #[arg(long, value_name = "NAME", default_value = PERSON)]
+    player: String,
     #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
@@ -31,7 +38,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let analysis = analyze(&self.games, &self.columns, self.confidence)?;
+        let analysis = analyze(&self.games, &self.columns, &self.player, self.confidence)?;
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {
             let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };

@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod blunders;
+mod board;
 mod calibrate;
 mod duel;
 mod export;
@@ -13,11 +14,13 @@ mod openings;
 mod options;
 mod perft;
 mod plan;
+mod play;
 mod probe;
 mod report;
 mod reproduce;
 mod run;
 mod search;
+mod show;
 mod solve;
 mod stats;
 mod terminal;
@@ -56,6 +59,9 @@ enum Command {
     Analyze(analyze::Args),
     Verify(verify::Args),
     Merge(merge::Args),
+    Play(play::Args),
+    Show(show::Args),
+    Board(board::Args),
     Solve(solve::Args),
     Probe(probe::Args),
     Blunders(blunders::Args),
@@ -81,6 +87,9 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
+        Command::Play(args) => args.run(),
+        Command::Show(args) => args.run(),
+        Command::Board(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Probe(args) => args.run(),
         Command::Blunders(args) => args.run(),

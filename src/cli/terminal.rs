@@ -1,7 +1,7 @@
 //! Standard output and error, the progress bar, Ctrl-C and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ use signal_hook::flag;
 use crate::engine::Resources;
 use crate::error::bad_input;
 use crate::report::readable::thousands;
-use crate::report::{Format, Table};
+use crate::report::{Format, Table, printable};
 use crate::store::write_atomically;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub fn say(message: impl Display) {
 
 pub fn say_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
     for message in messages {
-        say(format_args!("{label}: {}", crate::report::printable(&message.to_string())));
+        say(format_args!("{label}: {}", printable(&message.to_string())));
     }
 }
 
@@ -44,6 +44,20 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush())?;
     Ok(Exit::Done)
+}
+
+/// Prompts for a line. `None` at the end of the input.
+pub fn ask(prompt: &str) -> anyhow::Result<Option<String>> {
+    const LONGEST: u64 = 4096;
+    print(|to| to.write_all(prompt.as_bytes()))?;
+    let mut bytes = Vec::new();
+    io::stdin().lock().take(LONGEST).read_until(b'\n', &mut bytes)?;
+    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+    // A terminal has shown what was typed, and its line end.
+    if bytes.is_empty() || !io::stdin().is_terminal() {
+        print(|to| writeln!(to, "{}", printable(&line)))?;
+    }
+    Ok((!bytes.is_empty()).then_some(line))
 }
 
 pub fn print_table(table: Table, format: Format) -> Outcome {

@@ -40,14 +40,7 @@ impl Args {
                     .map(|key| format!("{key}={}", usual.get(key).unwrap_or_default()));
                 writeln!(to, "\nIn all of them: {}.", shared.format(", "))
             }),
-            (Format::Table, Some(variant)) => print(|to| {
-                writeln!(to, "{}", variant.title())?;
-                variant
-                    .rules
-                    .in_words()
-                    .iter()
-                    .try_for_each(|(topic, text)| writeln!(to, "\n{topic}. {text}"))
-            }),
+            (Format::Table, Some(variant)) => print(|to| write!(to, "{}", variant.rules_as_text())),
             _ => print_table(table, format),
         }
     }

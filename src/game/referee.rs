@@ -70,6 +70,13 @@ impl Game {
         self.recent.clone_from(&earlier.recent);
     }
 
+    /// A game from the empty board as it stood after so many of its turns.
+    pub(crate) fn after(&self, turns: usize) -> Self {
+        let mut earlier = Self::new(self.variant);
+        self.turns[..turns].iter().for_each(|&turn| earlier.play_legal(turn));
+        earlier
+    }
+
     /// The positions before this one since the last placement or shot.
     pub(crate) fn recent(&self) -> &[Position] {
         &self.recent

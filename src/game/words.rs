@@ -1,7 +1,37 @@
-//! The rules in words, for the terminal and the printed sheet.
+//! Rules and endings in words, for the terminal and the printed sheet.
 
 use super::board::ALL_POINTS;
+use super::ending::{Ending, Outcome};
 use super::rules::{FullBoard, Protection, Rules};
+use super::variant::Variant;
+use crate::input::Named;
+
+impl Outcome {
+    /// Why the game ended.
+    pub(crate) fn reason(self) -> String {
+        let loser = self.winner.map_or("", |winner| (!winner).name());
+        match self.ending {
+            Ending::TwoPieces => format!("{loser} is down to two pieces"),
+            Ending::Blocked => format!("{loser} cannot move"),
+            Ending::FullBoard => "the board is full".into(),
+            Ending::Repetition => "the position has come up for the third time".into(),
+            Ending::ThreePieceLimit => "too many turns passed on three pieces with no shot".into(),
+            Ending::QuietLimit => "too many turns passed with no shot or placement".into(),
+            Ending::TurnLimit => "the game has reached its greatest length".into(),
+            forfeit => format!("{loser} forfeits ({forfeit})"),
+        }
+    }
+}
+
+impl Variant {
+    /// Its name and its rules, in lines that fit a terminal.
+    pub(crate) fn rules_as_text(&self) -> String {
+        let topics = self.rules.in_words().into_iter();
+        let paragraph =
+            |(topic, text)| format!("\n{}\n", textwrap::fill(&format!("{topic}. {text}"), 78));
+        format!("{}\n{}", self.title(), topics.map(paragraph).collect::<String>())
+    }
+}
 
 impl Rules {
     /// Each topic, and what the rules say about it.

@@ -10,6 +10,9 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Result, bad_input};
 
+/// How a gzipped file begins.
+pub const GZIP: [u8; 2] = [0x1f, 0x8b];
+
 /// Opens a file as UTF-8, also if it was saved with a byte-order mark, as UTF-16, or gzipped.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     let unreadable = |cause: &dyn Display| bad_input!("cannot read {}: {cause}", path.display());
@@ -19,7 +22,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     let file = File::open(path).map_err(|cause| unreadable(&cause))?;
     let mut file = BufReader::with_capacity(1 << 16, file);
     let source: Box<dyn Read> = match file.fill_buf().map_err(|cause| unreadable(&cause))? {
-        [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(file)),
+        start if start.starts_with(&GZIP) => Box::new(MultiGzDecoder::new(file)),
         [b'P', b'K', 3, 4, ..] => {
             return Err(unreadable(&"it is a workbook or a zip file: save it as text or CSV"));
         }

@@ -21,6 +21,7 @@ pub struct Sheet<R> {
     /// In lower case, with `_` for spaces.
     header: Vec<String>,
     header_line: u64,
+    pub separator: u8,
     record: ByteRecord,
 }
 
@@ -55,7 +56,7 @@ impl<R: Read> Sheet<R> {
                 let lines = Lines { source: rest, line_end, since_row: 0 };
                 let reader = reader(separator).from_reader(lines);
                 let (file, record) = (file.to_owned(), ByteRecord::new());
-                return Ok(Some(Self { reader, file, header, header_line, record }));
+                return Ok(Some(Self { reader, file, header, header_line, separator, record }));
             }
             start += line.len();
         }

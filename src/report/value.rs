@@ -41,7 +41,7 @@ impl Value {
     }
 
     /// An apostrophe keeps a spreadsheet from running text as a formula.
-    pub(super) fn csv_text(&self) -> String {
+    pub fn csv_text(&self) -> String {
         match self {
             Self::Text(text) if is_formula(text) => format!("'{text}"),
             _ => self.text().into_owned(),

@@ -128,23 +128,25 @@ impl Draft {
         let is_near: Vec<_> = news.iter().map(|_| AtomicBool::new(is_widespread)).collect();
         if !is_widespread {
             with_news().for_each(|(&occupied, _)| {
-                for (from, to) in self.moves(occupied) {
+                self.each_move(occupied, |from, to| {
                     is_near[rows.find(occupied ^ from ^ to).0].store(true, Relaxed);
-                }
+                });
             });
         }
         is_near
     }
 
-    /// Each pair of an occupied and an empty point that the side to move could go between.
+    /// Visits each pair of an occupied and an empty point that the side to move could go between.
     #[inline(always)]
-    fn moves(&self, occupied: u32) -> impl Iterator<Item = (u32, u32)> {
+    fn each_move(&self, occupied: u32, mut visit: impl FnMut(u32, u32)) {
         let (board, sector) = (self.rules.board, self.layout.sector);
         let flies = sector.hands[0] == 0 && sector.pieces[0] <= self.rules.fly_at;
-        bits_of(occupied).flat_map(move |from| {
+        for from in bits_of(occupied) {
             let reach = if flies { board.points } else { board.neighbours(from) };
-            bits_of(reach & !occupied).map(move |to| (from, to))
-        })
+            for to in bits_of(reach & !occupied) {
+                visit(from, to);
+            }
+        }
     }
 
     /// Gives the least [`State::wait_after`] of the states that it touched.
@@ -160,23 +162,27 @@ impl Draft {
     ) -> u16 {
         let (layout, occupied) = (&self.layout, self.layout.rows.occupied[row]);
         let (mut wait, mut arrived) = (u16::MAX, [0; 256]);
-        for (from, to) in self.moves(occupied) {
-            let (next_row, [there, back]) = layout.rows.find(occupied ^ from ^ to);
-            let target = there.of(to);
-            for news in news[next_row].chunks(arrived.len()) {
-                // Half of the news is about the other colour, so a branch would often guess wrong.
-                let mut count = 0;
-                for News { pieces, arrivals } in news {
-                    arrived[count % arrived.len()] = *pieces;
-                    count += usize::from(arrivals & target != 0);
+        self.each_move(
+            occupied,
+            #[inline(always)]
+            |from, to| {
+                let (next_row, [there, back]) = layout.rows.find(occupied ^ from ^ to);
+                let target = there.of(to);
+                for news in news[next_row].chunks(arrived.len()) {
+                    // Half of the news is about the other colour, so a branch would often guess wrong.
+                    let mut count = 0;
+                    for News { pieces, arrivals } in news {
+                        arrived[count % arrived.len()] = *pieces;
+                        count += usize::from(arrivals & target != 0);
+                    }
+                    for &pieces in &arrived[..count] {
+                        let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);
+                        states[column] = learn(states[column], distance + 1);
+                        wait = wait.min(states[column].wait_after(distance));
+                    }
                 }
-                for &pieces in &arrived[..count] {
-                    let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);
-                    states[column] = learn(states[column], distance + 1);
-                    wait = wait.min(states[column].wait_after(distance));
-                }
-            }
-        }
+            },
+        );
         wait
     }
 }

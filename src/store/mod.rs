@@ -3,6 +3,7 @@
 mod folder;
 mod games_reader;
 mod games_writer;
+mod logbook;
 mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -10,4 +11,5 @@ mod parquet;
 pub use folder::{Folder, JOURNAL, Keep, lock, write_atomically};
 pub use games_reader::{ColumnNames, GameRow, GamesReader};
 pub use games_writer::{GamesFormat, GamesWriter, is_games_file};
+pub use logbook::Logbook;
 pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};

@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod bench;
 pub mod blunders;
+pub mod bout;
 mod builtin;
 pub mod calibration;
 pub mod dry_run;
@@ -11,6 +12,7 @@ pub mod merge;
 pub mod openings;
 pub mod report;
 pub mod reproduce;
+pub mod review;
 pub mod run;
 pub mod serve;
 mod sitting;

@@ -63,21 +63,25 @@ impl Board {
     }
 }
 
-/// Plays a row's turns.
+/// Plays a row's turns, and its forfeit if it ends in one.
 pub fn replay(game: &mut Game, row: &GameRow) -> Result<()> {
     let turns = parse_turns(row.moves.unwrap_or_default())?;
     (1..)
         .zip(turns)
-        .try_for_each(|(number, turn)| game.play(turn).at(format_args!("turn {number}")))
+        .try_for_each(|(number, turn)| game.play(turn).at(format_args!("turn {number}")))?;
+    if game.outcome().is_none()
+        && let Some(Ok(ending)) = row.ending.map(Ending::parse)
+        && ending.is_forfeit()
+    {
+        game.forfeit(ending);
+    }
+    Ok(())
 }
 
 /// Checks what a row says of a game that has been replayed.
-fn check_claims(game: &mut Game, row: &GameRow) -> Result<()> {
+fn check_claims(game: &Game, row: &GameRow) -> Result<()> {
     let (length, given) = (game.turns().len(), |text: &&str| !text.is_empty());
     let ending = row.ending.filter(given).map(Ending::parse).transpose()?;
-    if let Some(ending) = ending.filter(|ending| ending.is_forfeit() && game.outcome().is_none()) {
-        game.forfeit(ending);
-    }
     let outcome = game
         .outcome()
         .ok_or_else(|| bad_input!("the game is not over after its {length} turns"))?;

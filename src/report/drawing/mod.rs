@@ -1,5 +1,45 @@
 //! The board, drawn for a page, for paper and for the terminal.
 
+mod pdf;
 mod svg;
+mod text;
 
-pub use svg::{coloured_board, position_board};
+pub use pdf::{Paper, printable_set};
+pub use svg::coloured_board;
+pub use text::{LEGEND, piece_letter};
+
+use crate::game::{Board, Game, Point, Position, Side, Turn};
+use crate::input::Named;
+
+/// What a picture of a game shows.
+pub struct Scene {
+    board: Board,
+    position: Position,
+    last: Option<Turn>,
+}
+
+impl Scene {
+    pub fn of(game: &Game) -> Self {
+        Self {
+            board: game.rules().board,
+            position: game.position(),
+            last: game.turns().last().copied(),
+        }
+    }
+
+    fn owner(&self, point: Point) -> Option<Side> {
+        Side::all().find(|&side| self.position.army(side).pieces() & point.bit() != 0)
+    }
+
+    /// The closed mills, each as a set of points.
+    fn mills(&self) -> Vec<u32> {
+        let is_closed =
+            |line: &u32| Side::all().any(|side| line & !self.position.army(side).pieces() == 0);
+        self.board.mill_lines().into_iter().filter(is_closed).collect()
+    }
+}
+
+/// How many of the seven rows and columns a board leaves unused on each side.
+fn margin(board: &Board) -> usize {
+    usize::from(board.points.count_ones() < 24)
+}

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::game::{Board, Point, Position, Side, Turn, points_of};
+use super::Scene;
+use crate::game::{Board, Point, Side, points_of};
 use crate::report::printable;
 
 const STEP: i32 = 64;
@@ -48,32 +49,30 @@ fn document(width: i32, height: i32, title: &str, content: &Markup) -> String {
     svg.into_string() + "\n"
 }
 
-/// A position with its hands, and the last turn ringed. Each point has a piece, hidden if it is
-/// empty, so that a page can step through a game by changing attributes.
-pub fn position_board(board: &Board, position: Position, last: Option<Turn>) -> String {
-    let owner = |point: Point| {
-        [Side::First, Side::Second]
-            .into_iter()
-            .find(|&side| position.pieces(side).any(|p| p == point))
-    };
-    let touched = last.map_or(0, |turn| turn.bits().iter().sum());
-    let content = html! {
-        (lines(board))
-        @for point in points_of(board.points) {
-            @let ((x, y), owner) = (centre(point), owner(point));
-            g data-point=(point.name()) {
-                circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
-                    fill=(if owner == Some(Side::First) { INK } else { "#fff" })
-                    visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
-                circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
-                    visibility=(if touched & point.bit() != 0 { "visible" } else { "hidden" }) {}
+impl Scene {
+    /// The position with its hands, and the last turn ringed. Each point has a piece, hidden if it is
+    /// empty, so that a page can step through a game by changing attributes.
+    pub fn svg(&self) -> String {
+        let Self { board, position, last } = self;
+        let touched = last.map_or(0, |turn| turn.bits().iter().sum());
+        let content = html! {
+            (lines(board))
+            @for point in points_of(board.points) {
+                @let ((x, y), owner) = (centre(point), self.owner(point));
+                g data-point=(point.name()) {
+                    circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
+                        fill=(if owner == Some(Side::First) { INK } else { "#fff" })
+                        visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
+                    circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
+                        visibility=(if touched & point.bit() != 0 { "visible" } else { "hidden" }) {}
+                }
             }
-        }
-        text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {
-            "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
-        }
-    };
-    document(SIZE, SIZE + 34, &position.to_string(), &content)
+            text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {
+                "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
+            }
+        };
+        document(SIZE, SIZE + 34, &position.to_string(), &content)
+    }
 }
 
 /// A board whose points show a score: blue above a half, and orange below.

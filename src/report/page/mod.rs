@@ -4,7 +4,7 @@ mod tables;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::drawing::position_board;
+use super::drawing::Scene;
 use crate::game::Game;
 use crate::input::Named;
 pub use tables::Excerpt;
@@ -96,7 +96,7 @@ impl Replay {
         html! {
             div.replay data-frames=(frames.join(" ")) data-result=(result) {
                 p { strong { (self.rule) } br; (self.origin) }
-                (PreEscaped(position_board(&game.rules().board, game.position(), turns.last().copied())))
+                (PreEscaped(Scene::of(&game).svg()))
                 div.controls {
                     button aria-label="Previous turn" { "◀" }
                     input type="range" min="0" max=(turns.len()) value=(turns.len()) aria-label="Turn";

@@ -71,8 +71,9 @@ impl Cells {
         Self { plan, expected: None, numbers, cells, waiting, unknown_ending, key }
     }
 
-    pub fn add(&mut self, row: &GameRow) -> Result<()> {
-        let number = self.cell_of(row)?;
+    /// In a new cell, `a` is `player`, or failing that whoever is first in this game.
+    pub fn add(&mut self, row: &GameRow, player: &str) -> Result<()> {
+        let number = self.cell_of(row, player)?;
         let game = self.read_game(row, number)?;
         let (cell, pair) = (&mut self.cells[number], row.pair.filter(|pair| !pair.is_empty()));
         cell.games += 1;
@@ -102,7 +103,7 @@ impl Cells {
         Ok(())
     }
 
-    fn cell_of(&mut self, row: &GameRow) -> Result<usize> {
+    fn cell_of(&mut self, row: &GameRow, player: &str) -> Result<usize> {
         let [first, second] = [row.first, row.second].map(Option::unwrap_or_default);
         if first.is_empty() || second.is_empty() {
             return Err(bad_input!("a player's name is missing"));
@@ -129,14 +130,16 @@ impl Cells {
         if self.cells.len() == MOST_CELLS {
             return Err(bad_input!("the file has more than 100,000 pairings, which is the limit"));
         }
-        let info = self.describe(row, first, second);
+        let [a, b] =
+            if second.eq_ignore_ascii_case(player) { [second, first] } else { [first, second] };
+        let info = self.describe(row, a, b);
         self.numbers.insert(self.key.clone(), self.cells.len());
         self.cells.push(Cell::new(&self.plan, &info));
         self.plan.cells.push(info);
         Ok(self.cells.len() - 1)
     }
 
-    /// A cell that no manifest describes. Whoever is first in its first game is `a`.
+    /// A cell that no manifest describes.
     fn describe(&self, row: &GameRow, a: &str, b: &str) -> CellInfo {
         let spelling = |name: &str| {
             let mut known = self.plan.cells.iter().take(1000).flat_map(|cell| [&cell.a, &cell.b]);

@@ -24,6 +24,7 @@ pub struct Analysis {
 pub fn analyze(
     path: &Path,
     names: &ColumnNames,
+    player: &str,
     confidence: Option<Confidence>,
 ) -> Result<Analysis> {
     let mut reader = GamesReader::of_results(path, names)?;
@@ -34,15 +35,18 @@ pub fn analyze(
         let cells = cells.get_or_insert_with(|| {
             let manifest = beside.take().filter(|manifest| Cells::knows(manifest, &row));
             if manifest.is_none() && row.cell.is_some() {
-                notes.push("no manifest.json of these games lies beside them, so how they were sampled is guessed from the columns".into());
+                let note = "no manifest.json of these games lies beside them, so how they were \
+                            sampled is guessed from the columns";
+                notes.push(note.into());
             }
             shard = manifest.as_ref().map_or(shard, |manifest| manifest.shard);
             let name = path.file_name().unwrap_or_default().display().to_string();
-            let mut cells = manifest.map_or_else(|| Cells::unknown(Plan { name, ..Plan::default() }), Cells::known);
+            let unknown = || Cells::unknown(Plan { name, ..Plan::default() });
+            let mut cells = manifest.map_or_else(unknown, Cells::known);
             cells.plan.inference.confidence = confidence.unwrap_or(cells.plan.inference.confidence);
             cells
         });
-        cells.add(&row).at(format_args!("{}:{}", path.display(), row.line))?;
+        cells.add(&row, player).at(format_args!("{}:{}", path.display(), row.line))?;
     }
     let cells = cells.ok_or_else(|| bad_input!("{} holds no game", path.display()))?;
     Ok(Analysis { findings: cells.finish(&mut notes), notes, shard })

@@ -5,10 +5,10 @@ use std::path::Path;
 use crate::engine::Resources;
 use crate::error::Result;
 use crate::experiment::Cell;
-use crate::game::{Game, Side};
+use crate::game::Side;
 use crate::report::page::Replay;
-use crate::store::{GamesFormat, GamesReader, Manifest};
-use crate::study::verify::{Board, replay};
+use crate::store::{GamesFormat, Manifest};
+use crate::study::review::Recorded;
 use crate::tournament::Players;
 
 pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Replay>> {
@@ -38,7 +38,7 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
         let game = match GamesFormat::find_in(folder) {
-            Some(file) => find(&file, &info.cell, number)?,
+            Some(file) => Some(Recorded::find(&file, None, &info.cell, Some(number))?.game),
             None => (Cell::from_info(info).filter(|_| manifest.reproducible))
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
         };
@@ -54,16 +54,4 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
         replays.extend(game.map(|game| Replay { rule, origin, game }));
     }
     Ok(replays)
-}
-
-fn find(file: &Path, cell: &str, number: u64) -> Result<Option<Game>> {
-    let (mut reader, number) = (GamesReader::of_moves(file)?, number.to_string());
-    while let Some(row) = reader.next_game()? {
-        if row.cell == Some(cell) && row.game == Some(&number) {
-            let mut board = Board::new(None);
-            let game = board.set_up(&row)?;
-            return replay(game, &row).map(|()| Some(game.clone()));
-        }
-    }
-    Ok(None)
 }

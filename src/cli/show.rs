@@ -1,0 +1,129 @@
+use std::io::{IsTerminal, stdin, stdout};
+use std::path::{Path, PathBuf};
+
+use super::terminal::{Exit, Outcome, ask, print, print_table, say, write_new_file};
+use crate::engine::{EngineSpec, Resources};
+use crate::error::{Locate, bad_input};
+use crate::game::{Game, Variant};
+use crate::input::whole;
+use crate::report::Format;
+use crate::report::drawing::{LEGEND, Scene};
+use crate::study::review::{Recorded, Review};
+
+/// Step through a recorded game with an engine's scores, or draw a position as SVG
+///
+/// In a terminal it waits after each turn, and otherwise it prints them all. Scores are from
+/// first's side.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  millstat show runs/match/games.csv --game 3\n  \
+                        millstat show runs/match/games.csv --game 3 --turn 20 --svg turn20.svg\n  \
+                        millstat show --position a1,d2/b4/10,11/second --svg position.svg")]
+pub struct Args {
+    /// A CSV file with a column `moves`
+    #[arg(required_unless_present = "position")]
+    games: Option<PathBuf>,
+    /// The game's number [default: the first in the file]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 0..=u64::MAX))]
+    game: Option<u64>,
+    /// The game's cell, or how its name begins [default: the first that has the game]
+    #[arg(long)]
+    cell: Option<String>,
+    /// Only the position after this many turns [default for --svg: the last]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 0..=100_000_usize))]
+    turn: Option<usize>,
+    /// A position to show in place of a game: a1,d2/b4/10,11/second
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["games", "game", "cell", "turn"])]
+    position: Option<String>,
+    /// The game, with any rule options [default: the file's column `variant`, or morabaraba]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// The engine that scores
+    #[arg(long, default_value = "medium")]
+    engine: EngineSpec,
+    /// Write the position to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "svg")]
+    force: bool,
+    /// Print a table of the turns and their scores in place of the boards
+    #[arg(long, value_enum, ignore_case = true, conflicts_with_all = ["svg", "turn", "position"])]
+    format: Option<Format>,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let Some(path) = &self.games else { return self.show_position() };
+        let cell = self.cell.as_deref().unwrap_or_default().trim();
+        let recorded = Recorded::find(path, self.variant, cell, self.game)?;
+        let review =
+            Review { recorded, engine: self.engine, resources: Resources::from_environment()? };
+        let length = review.length();
+        if self.turn.is_some_and(|turn| turn > length) {
+            Err(bad_input!("--turn: this game has {length} turns"))?;
+        }
+        match (self.svg, self.format) {
+            (Some(file), _) => {
+                export(&review.stage(self.turn.unwrap_or(length)), &file, self.force)
+            }
+            (_, Some(format)) => print_table(review.table()?, format),
+            _ => {
+                let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
+                let opening = format!("{}\n{LEGEND}\n\n{}", review.heading(), review.frame(first)?);
+                print(|to| to.write_all(opening.as_bytes()))?;
+                if first < last && stdin().is_terminal() && stdout().is_terminal() {
+                    return step_through(&review);
+                }
+                (first + 1..=last).try_fold(Exit::Done, |_, turns| print_frame(&review, turns))
+            }
+        }
+    }
+
+    fn show_position(self) -> Outcome {
+        let variant = self.variant.unwrap_or_default();
+        let position = variant.position(&self.position.unwrap_or_default()).at("--position")?;
+        let game = Game::from_position(variant, position);
+        match self.svg {
+            Some(file) => export(&game, &file, self.force),
+            None => print(|to| to.write_all(Scene::of(&game).text().as_bytes())),
+        }
+    }
+}
+
+fn export(game: &Game, file: &Path, force: bool) -> Outcome {
+    write_new_file(file, force, Scene::of(game).svg().as_bytes())?;
+    say(format_args!("Wrote {}", file.display()));
+    Ok(Exit::Done)
+}
+
+fn print_frame(review: &Review, turns: usize) -> Outcome {
+    let frame = review.frame(turns)?;
+    print(|to| write!(to, "\n{frame}"))
+}
+
+fn step_through(review: &Review) -> Outcome {
+    let mut turns: usize = 0;
+    while let Some(line) = ask("\nEnter: next, b: back, a number: that turn, svg FILE, q: quit > ")?
+    {
+        let wanted = match line.trim() {
+            "q" | "quit" => break,
+            "" | "n" if turns == review.length() => break,
+            "" | "n" => Ok(turns + 1),
+            "b" | "back" => Ok(turns.saturating_sub(1)),
+            line => match line.strip_prefix("svg ") {
+                Some(file) => {
+                    export(&review.stage(turns), Path::new(file.trim()), false).map_err(say).ok();
+                    continue;
+                }
+                None => whole(line, 0..=review.length()),
+            },
+        };
+        match wanted {
+            Ok(wanted) => turns = print_frame(review, wanted).map(|_| wanted)?,
+            Err(error) => say(error),
+        }
+    }
+    Ok(Exit::Done)
+}
