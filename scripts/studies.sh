@@ -11,8 +11,23 @@ for variant in morabaraba nine-mens-morris; do
         --out "experiments/studies/balanced-$variant.txt"
 done
 
+# A folder of their own, as the blunders that are found depend on how far the tables reach.
+tables=tables/studies
+solve() {
+    "$millstat" solve --variant "$@" --out "$tables/$1" --format csv > "results/studies/endgames-$1.csv"
+}
+solve six-mens-morris
+solve morabaraba --max-pieces 10
+solve nine-mens-morris --max-pieces 10
+
 for file in experiments/studies/*.toml; do
     out="results/studies/$(basename "$file" .toml)"
-    "$millstat" run "$file" --no-games --force --out "$out"
+    if [[ $file == */blunders-* ]]; then
+        "$millstat" run "$file" --force --out "$out"
+        "$millstat" blunders "$out" --positions 2000 \
+            --tables="$tables"/{six-mens-morris,morabaraba,nine-mens-morris}
+    else
+        "$millstat" run "$file" --no-games --force --out "$out"
+    fi
     "$millstat" report "$out" > /dev/null
 done

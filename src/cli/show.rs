@@ -68,7 +68,7 @@ impl Args {
             (Some(file), _) => {
                 export(&review.stage(self.turn.unwrap_or(length)), &file, self.force)
             }
-            (_, Some(format)) => print_table(review.table()?, format),
+            (_, Some(format)) => print_table(review.table(format == Format::Table)?, format),
             _ => {
                 let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
                 let opening = format!("{}\n{LEGEND}\n\n{}", review.heading(), review.frame(first)?);

@@ -8,7 +8,7 @@ use super::verify::{Board, replay};
 use crate::engine::minimax::WIN;
 use crate::engine::{Analysis, EngineSpec, Resources};
 use crate::error::{Locate, Result, bad_input};
-use crate::game::{Game, Side, Variant};
+use crate::game::{Game, Side, Turn, Variant};
 use crate::input::{Named, quoted};
 use crate::report::drawing::{Scene, piece_letter};
 use crate::report::{Table, Value, printable, row};
@@ -106,31 +106,40 @@ impl Review {
             format!("Turn {turns} of {}: {letter} plays {turn}", self.length())
         });
         let opinion = match game.outcome() {
-            Some(outcome) => format!("Result: {}, as {}.", outcome.result(), outcome.reason()),
+            Some(outcome) => {
+                let winner = outcome.winner.map(|side| format!("{} wins", piece_letter(side)));
+                format!("{}: {}.", winner.as_deref().unwrap_or("A draw"), outcome.reason())
+            }
             None => {
-                let (engine, more) = (&self.engine, if best.len() > 6 { " …" } else { "" });
-                format!(
-                    "{engine}: {}. Best next: {}{more}",
-                    in_words(score),
-                    best.iter().take(6).join(" ")
-                )
+                format!("{}: {}. Best next: {}", self.engine, in_words(score), a_few(&best))
             }
         };
         Ok(format!("{played}\n\n{}\n{opinion}\n", Scene::of(&game).text()))
     }
 
     /// A row for each turn, with the engine's choices before it and its score after it.
-    pub fn table(&self) -> Result<Table<'static>> {
+    /// One that `is_brief` fits a terminal.
+    pub fn table(&self, is_brief: bool) -> Result<Table<'static>> {
         let opinions: Vec<_> =
             (0..=self.length()).map(|turns| self.opinion(turns)).try_collect()?;
-        let row = |(index, turn): (usize, &crate::Turn)| -> Vec<Value> {
-            let (best, score) = (opinions[index].best.iter().join(" "), opinions[index + 1].score);
-            let position = self.stage(index + 1).position().to_string();
-            row![index + 1, Side::of_turn(index).name(), turn.to_string(), score, best, position]
+        let columns =
+            &["turn", "side", "played", "score", "best", "position"][..6 - usize::from(is_brief)];
+        let row = |(index, turn): (usize, &Turn)| -> Vec<Value> {
+            let (best, score) = (&opinions[index].best, opinions[index + 1].score);
+            let mut row = row![index + 1, Side::of_turn(index).name(), turn.to_string(), score];
+            row.extend(match is_brief {
+                true => row![a_few(best)],
+                false => row![best.iter().join(" "), self.stage(index + 1).position().to_string()],
+            });
+            row
         };
         let rows = self.recorded.game.turns().iter().enumerate().map(row).collect_vec();
-        Ok(Table::new("turn,side,played,score,best,position", rows))
+        Ok(Table::new(&columns.join(","), rows))
     }
+}
+
+fn a_few(turns: &[Turn]) -> String {
+    turns.iter().take(6).join(" ") + if turns.len() > 6 { " …" } else { "" }
 }
 
 fn in_words(score: i32) -> String {

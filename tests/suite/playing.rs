@@ -164,7 +164,7 @@ fn show_scores_each_turn_of_any_game_from_firsts_side() {
     }
     let boards = scratch.ok(&show).out;
     assert_eq!(boards.matches("X  first").count(), turns.len() + 1);
-    assert_mentions(&boards, &[&format!("Result: {}", &game["result"])]);
+    assert_mentions(&boards, &[if &game["result"] == "draw" { "\nA draw: " } else { " wins: " }]);
 
     scratch.refused("show out/games.csv --game 4", &["none is 4"]);
     scratch.refused("show out/games.csv --cell xyz", &["no game of cell `xyz`"]);
