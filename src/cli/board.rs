@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use super::options::VariantFlag;
-use super::terminal::{Exit, Outcome, say, write_new_file};
+use super::terminal::{Exit, Outcome, say};
 use crate::report::drawing::{Paper, printable_set};
+use crate::store::write_new_file;
 
 /// Write a set to print, as a PDF: the board, the pieces to cut out, and the rules
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = REPEATS, value_parser = |text: &str| whole(text, 1_u64..=1 << 30))]
     repeats: u64,
     /// The seed of the simulation
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,

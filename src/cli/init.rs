@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::terminal::{Exit, Outcome, say, write_new_file};
+use super::terminal::{Exit, Outcome, say};
+use crate::store::write_new_file;
 
 /// Write a commented experiment to start from
 #[derive(clap::Args)]

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::options::{ThreadsFlag, VariantFlag};
-use super::terminal::{Exit, Outcome, print, progress_bar, say, write_new_file};
+use super::terminal::{Exit, Outcome, print, progress_bar, say};
 use crate::engine::{EngineSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::experiment::REDUCED_MARK;
 use crate::input::{number, whole};
 use crate::report::readable::thousands;
+use crate::store::{check_is_new, write_new_file};
 use crate::study::openings::{Balance, distinct};
 
 /// Write all distinct openings of a given length, up to symmetry
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0.1, value_parser = |text: &str| number(text, 0.0..=0.5), requires = "balanced")]
     margin: f64,
     /// The seed of those games
-    #[arg(long, default_value_t = 1, requires = "balanced")]
+    #[arg(long, default_value_t = 1, requires = "balanced", value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
@@ -56,7 +57,7 @@ impl Args {
     pub fn run(self) -> Outcome {
         let (variant, Self { turns, judge, games, margin, seed, .. }) =
             (self.variant.variant, &self);
-        self.out.iter().try_for_each(|out| super::terminal::check_is_new(out, self.force))?;
+        self.out.iter().try_for_each(|out| check_is_new(out, self.force))?;
         judge.check(&variant).at("--judge")?;
         let mut openings = distinct(&variant, *turns).at("--turns")?;
         let all = thousands(openings.len() as u64);
@@ -82,7 +83,9 @@ impl Args {
         text.extend(openings.iter().map(|opening| opening.turns.iter().join(" ") + "\n"));
         say(format_args!("{} of {all} distinct openings", thousands(openings.len() as u64)));
         match &self.out {
-            Some(out) => write_new_file(out, self.force, text.as_bytes()).map(|()| Exit::Done),
+            Some(out) => write_new_file(out, self.force, text.as_bytes())
+                .map(|()| Exit::Done)
+                .map_err(Into::into),
             None => print(|to| to.write_all(text.as_bytes())),
         }
     }

@@ -48,6 +48,10 @@ pub struct ThreadsFlag {
     pub threads: Option<NonZero<usize>>,
 }
 
+pub fn seed(text: &str) -> Result<u64> {
+    whole(text, 0..=u64::MAX)
+}
+
 fn threads(text: &str) -> Result<NonZero<usize>> {
     Ok(NonZero::new(whole(text, 1..=1024)?).unwrap_or(NonZero::<usize>::MIN))
 }
@@ -94,7 +98,7 @@ impl OutputFlags {
 #[command(next_help_heading = "Playing")]
 pub struct PlayFlags {
     /// The seed that every game follows from [default: 1, or the experiment's]
-    #[arg(long, value_parser = |text: &str| whole(text, 0..=u64::MAX), allow_negative_numbers = true)]
+    #[arg(long, value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
     threads: ThreadsFlag,

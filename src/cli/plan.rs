@@ -67,7 +67,7 @@ struct Pilot {
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = |text: &str| whole(text, 20_u64..=1 << 30))]
     games: u64,
     /// Its seed
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,

@@ -5,7 +5,7 @@ use super::terminal::{Exit, Outcome, ask, fresh_seed, print, say};
 use crate::engine::{EngineSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::game::Side;
-use crate::input::{Named, whole};
+use crate::input::Named;
 use crate::report::printable;
 use crate::store::Logbook;
 use crate::study::bout::{Bout, Player};
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", visible_alias = "append")]
     save: Option<PathBuf>,
     /// The seed of the engine's choices [default: a new one each time]
-    #[arg(long, value_parser = |text: &str| whole(text, 0..=u64::MAX), allow_negative_numbers = true)]
+    #[arg(long, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: Option<u64>,
 }
 

@@ -1,13 +1,14 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{Path, PathBuf};
 
-use super::terminal::{Exit, Outcome, ask, print, print_table, say, write_new_file};
+use super::terminal::{Exit, Outcome, ask, print, print_table, say};
 use crate::engine::{EngineSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::game::{Game, Variant};
 use crate::input::whole;
 use crate::report::Format;
 use crate::report::drawing::{LEGEND, Scene};
+use crate::store::write_new_file;
 use crate::study::review::{Recorded, Review};
 
 /// Step through a recorded game with an engine's scores, or draw a position as SVG

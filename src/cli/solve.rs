@@ -62,7 +62,8 @@ impl Args {
         check_folder(&before)?;
         let plan = Plan::new(&before, self.max_pieces);
         say(format_args!(
-            "{variant}: {} tables to solve, {} solved already. It needs about {} of memory and {} of disk.",
+            "{variant}: {} tables to solve, {} solved already. It needs about {} of memory and {} of disk.\n\
+             If it is stopped, the same command goes on.",
             plan.sectors(),
             before.sectors().len(),
             HumanBytes(plan.memory()),

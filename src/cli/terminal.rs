@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -13,10 +12,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::engine::Resources;
-use crate::error::bad_input;
 use crate::report::readable::thousands;
 use crate::report::{Format, Table, printable};
-use crate::store::write_atomically;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -62,24 +59,6 @@ pub fn ask(prompt: &str) -> anyhow::Result<Option<String>> {
 
 pub fn print_table(table: Table, format: Format) -> Outcome {
     print(|to| table.write(format, to))
-}
-
-/// Refuses a path that a new file cannot take without loss.
-pub fn check_is_new(path: &Path, force: bool) -> crate::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    match folder.filter(|folder| !folder.is_dir()) {
-        Some(folder) => Err(bad_input!("the folder {} does not exist", folder.display())),
-        None if path.is_dir() => Err(bad_input!("{} is a folder: name a file", path.display())),
-        None if path.exists() && !force => {
-            Err(bad_input!("{} exists: replace it with --force", path.display()))
-        }
-        None => Ok(()),
-    }
-}
-
-pub fn write_new_file(path: &Path, force: bool, content: &[u8]) -> anyhow::Result<()> {
-    check_is_new(path, force)?;
-    Ok(write_atomically(path, content)?)
 }
 
 /// A bar that counts `unit`s. It is not drawn unless standard error is a terminal.

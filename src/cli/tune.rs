@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use super::options::{ThreadsFlag, VariantFlag};
-use super::terminal::{Exit, Outcome, check_is_new, progress_bar, say, write_new_file};
+use super::terminal::{Exit, Outcome, progress_bar, say};
 use crate::engine::{EngineSpec, Kind, Resources};
 use crate::error::bad_input;
 use crate::input::whole;
+use crate::store::{check_is_new, write_new_file};
 use crate::study::tune::Tuner;
 
 /// Tune the weights of v3 by self-play
@@ -25,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = |text: &str| whole(text, 1_u64..=1_000_000))]
     games: u64,
     /// The seed of those games
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,

@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     variant: VariantFlag,
     /// The seed of its choices; the option `Seed` changes it [default: a new one each time]
-    #[arg(long)]
+    #[arg(long, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: Option<u64>,
 }
 

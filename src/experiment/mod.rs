@@ -4,6 +4,7 @@ mod axes;
 mod cell;
 mod declarations;
 mod fields;
+mod grid;
 mod openings;
 mod plan;
 mod questions;
@@ -20,7 +21,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use self::axes::Grid;
+use self::grid::Grid;
 use crate::engine::EngineSpec;
 use crate::engine::external::Declaration;
 use crate::error::{Result, bad_input};
@@ -165,7 +166,7 @@ fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
 
 fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
     let anchor = fields.one("anchor", |text| {
-        let (anchor, _) = grid.declarations.engine(text)?;
+        let (anchor, _) = grid.reader.declarations.engine(text)?;
         let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
         match grid.is_league && grid.cells.iter().any(plays) {
             true => Ok(anchor.to_string()),

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::axes::Grid;
 use super::fields::Fields;
+use super::grid::Grid;
 use crate::error::{Result, bad_input};
 use crate::input::{Named, boolean, number, quoted, whole};
 use crate::measure::Metric;

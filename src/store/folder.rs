@@ -4,10 +4,11 @@
 //! the files being written. Only a finished run moves its files out, each by one rename.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
+use super::files::{lock, remove, write_atomically};
 use super::manifest::{MANIFEST, Manifest, RunKind};
 use crate::error::{OnPath, Result, bad_input};
 
@@ -232,25 +233,4 @@ impl Drop for Folder {
             let _only_if_empty = self.was_created.then(|| fs::remove_dir(&self.path));
         }
     }
-}
-
-fn remove<'a>(how: fn(&'a Path) -> io::Result<()>, path: &'a Path) -> Result<()> {
-    how(path)
-        .or_else(|e| if e.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(e) })
-        .on(path)
-}
-
-/// Opens or creates a file, and holds it against other processes.
-pub fn lock(path: &Path) -> io::Result<File> {
-    let file = File::options().create(true).append(true).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another millstat is writing to it")),
-        // Some network file systems have no locks at all, which is no reason to refuse.
-        _ => Ok(file),
-    }
-}
-
-pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = atomic_write_file::AtomicWriteFile::open(path).on(path)?;
-    file.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::files::check_has_folder;
 use super::manifest::Manifest;
 use crate::error::{OnPath, Result, bad_input};
 use crate::input::file;
@@ -26,9 +27,7 @@ impl Logbook {
     pub fn open(path: &Path) -> Result<Self> {
         let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
         let mut book = Self { path: path.to_owned(), header: None, separator: b',', games: 0 };
-        if !folder.as_os_str().is_empty() && !folder.is_dir() {
-            return Err(bad_input!("the folder {} does not exist", folder.display()));
-        }
+        check_has_folder(path)?;
         if fs::metadata(path).map_or(true, |file| file.is_file() && file.len() == 0) {
             return Ok(book);
         }

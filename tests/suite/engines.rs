@@ -113,3 +113,26 @@ fn the_bench_fingerprint_is_the_same_on_every_instruction_set() {
     assert!(fastest[1].0 > 10_000.0);
     assert_eq!(fastest, figures(Some("portable")));
 }
+
+#[test]
+fn every_variant_works_with_every_engine_and_command() {
+    let scratch = Scratch::new();
+    let family = scratch.csv("variants");
+    let variants: Vec<_> = family.iter().map(|row| &row["variant"]).collect();
+    assert_eq!(variants.len(), 13);
+    let engines = "['random:by=turn', 'v1:depth=2', 'easy', 'v3:depth=2', 'mcts:playouts=5']";
+    scratch.write(
+        "it.toml",
+        format!("games = 2\nvariant = {variants:?}\na = {engines}\nb = 'random'"),
+    );
+    scratch.ok("run it.toml --out out");
+    assert_eq!(scratch.ok("verify out/games.csv").out, "All 130 games are right.\n");
+    scratch.ok("report out");
+    for variant in variants {
+        for command in
+            ["search --engine v3", "openings --turns 2", "board", "play --side second", "uci"]
+        {
+            scratch.ok(&format!("{command} --variant {variant}"));
+        }
+    }
+}

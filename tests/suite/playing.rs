@@ -124,9 +124,9 @@ fn saved_games_give_the_persons_score_against_each_level() {
 #[test]
 fn a_game_is_added_to_a_file_in_the_form_that_it_has() {
     let (scratch, play) =
-        (Scratch::new(), format!("{SHORT} --name =Ann --two-players 'B; b' --save"));
+        (Scratch::new(), format!("{SHORT} --name =1+1 --two-players 'B; b' --save"));
     let saved = "My games\r\nResult;Notes;Variant;First;Second;Moves\r\n1-0;é;morabaraba:pieces=3;x;y;a1 g7 b2 g4 c3xg7";
-    let added = "\r\nfirst;;morabaraba:pieces=3;'=Ann;\"B; b\";a1 g7 b2 g4 c3xg4\r\n";
+    let added = "\r\nfirst;;morabaraba:pieces=3;'=1+1;\"B; b\";a1 g7 b2 g4 c3xg4\r\n";
     scratch.write("plain.csv", saved).write("wide.csv", utf16(saved));
     for file in ["plain.csv", "wide.csv"] {
         typed(&scratch, &format!("{play} {file}"), FIRST_WINS);

@@ -5,13 +5,14 @@ use std::fmt::Write;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::game::{Game, GameReader};
 use crate::claims::Findings;
 use crate::dice::short_hash;
 use crate::engine::EngineSpec;
-use crate::error::{Locate, Result, bad_input};
+use crate::error::{Result, bad_input};
 use crate::experiment::{CellInfo, MOST_CELLS, Plan, Ratings};
-use crate::game::{Ending, Side, Turn, parse_turns};
-use crate::input::{quoted, whole};
+use crate::game::Turn;
+use crate::input::quoted;
 use crate::measure::Record;
 use crate::stats::Design;
 use crate::store::{GameRow, Manifest};
@@ -28,7 +29,7 @@ pub struct Cells {
     cells: Vec<Cell>,
     /// Games whose partner has not come yet, by cell and the `pair` column.
     waiting: FxHashMap<(usize, String), Game>,
-    unknown_ending: Option<String>,
+    reader: GameReader,
     /// A buffer for the key into `numbers`.
     key: String,
 }
@@ -41,12 +42,6 @@ struct Cell {
     last_pair: Option<String>,
 }
 
-struct Game {
-    pair: u64,
-    record: Record,
-    turns: Vec<Turn>,
-}
-
 impl Cells {
     pub fn knows(manifest: &Manifest, row: &GameRow) -> bool {
         let is_listed =
@@ -56,8 +51,10 @@ impl Cells {
 
     pub fn known(manifest: Manifest) -> Self {
         let expected = Some(manifest.cells.iter().map(|cell| cell.games).collect());
+        let keeps_turns = manifest.experiment.branching;
+        let reader = GameReader { is_ours: true, keeps_turns, unknown_ending: None };
         let mut cells =
-            Self { expected, plan: manifest.experiment, ..Self::unknown(Plan::default()) };
+            Self { expected, reader, plan: manifest.experiment, ..Self::unknown(Plan::default()) };
         for (number, info) in cells.plan.cells.iter().enumerate() {
             cells.numbers.insert(info.cell.clone(), number);
             cells.cells.push(Cell::new(&cells.plan, info));
@@ -67,14 +64,14 @@ impl Cells {
 
     pub fn unknown(plan: Plan) -> Self {
         let plan = Plan { ratings: Some(Ratings { anchor: None }), ..plan };
-        let (numbers, cells, waiting, unknown_ending, key) = Default::default();
-        Self { plan, expected: None, numbers, cells, waiting, unknown_ending, key }
+        let (numbers, cells, waiting, reader, key) = Default::default();
+        Self { plan, expected: None, numbers, cells, waiting, reader, key }
     }
 
     /// In a new cell, `a` is `player`, or failing that whoever is first in this game.
     pub fn add(&mut self, row: &GameRow, player: &str) -> Result<()> {
         let number = self.cell_of(row, player)?;
-        let game = self.read_game(row, number)?;
+        let game = self.reader.read(row, &self.plan.cells[number], self.cells[number].games)?;
         let (cell, pair) = (&mut self.cells[number], row.pair.filter(|pair| !pair.is_empty()));
         cell.games += 1;
         match pair.map(|pair| (number, pair.to_owned())) {
@@ -172,57 +169,6 @@ impl Cells {
         }
     }
 
-    fn read_game(&mut self, row: &GameRow, cell: usize) -> Result<Game> {
-        let (info, seen) = (&self.plan.cells[cell], self.cells[cell].games);
-        let given = |text: &&str| !text.is_empty();
-        let numbered = |text: Option<&str>| text.and_then(|text| text.parse::<u64>().ok());
-        let is = |name: &String| row.first.is_some_and(|first| first.eq_ignore_ascii_case(name));
-        let a_side = match (is(&info.a), is(&info.b)) {
-            (true, true) => Side::of_game(numbered(row.game).unwrap_or(seen)),
-            (true, false) => Side::First,
-            (false, true) => Side::Second,
-            (false, false) => {
-                return Err(bad_input!("the players are not those of cell {}", info.cell));
-            }
-        };
-        // Another program's endings and notation are no reason to refuse its results.
-        let is_ours = self.expected.is_some();
-        let ending = match row.ending.filter(given).map(Ending::parse).transpose() {
-            Err(_) if !is_ours => {
-                self.unknown_ending.get_or_insert_with(|| quoted(row.ending.unwrap_or_default()));
-                None
-            }
-            ending => ending.at("`ending`")?,
-        };
-        let mut record = Record::bare(a_side, row.winner()?, ending);
-        record.turns = row
-            .turns
-            .filter(given)
-            .map(|text| whole(text, 0..=1_000_000))
-            .transpose()
-            .at("`turns`")?;
-        let turns =
-            match row.moves.filter(|moves| is_ours || given(moves)).map(parse_turns).transpose() {
-                Err(_) if !is_ours => None,
-                turns => turns.at("`moves`")?,
-            };
-        if let Some(turns) = &turns {
-            if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
-            {
-                return Err(bad_input!(
-                    "`turns` is {said}, but `moves` holds {}: is the file cut short?",
-                    turns.len()
-                ));
-            }
-            record = Record {
-                turns: record.turns.or(Some(turns.len() as u32)),
-                ..record.with_turns(turns)
-            };
-        }
-        let pair = numbered(row.pair).unwrap_or(if row.pair.is_some() { seen / 2 } else { seen });
-        Ok(Game { pair, record, turns: turns.filter(|_| self.plan.branching).unwrap_or_default() })
-    }
-
     pub fn finish(mut self, notes: &mut Vec<String>) -> Findings {
         if !self.waiting.is_empty() {
             notes.push(format!(
@@ -233,7 +179,7 @@ impl Cells {
         for ((cell, _), game) in self.waiting {
             let _a_cell_that_waits_is_not_finished = self.cells[cell].add(&[game]);
         }
-        notes.extend(self.unknown_ending.map(|e| {
+        notes.extend(self.reader.unknown_ending.map(|e| {
             format!("endings such as {e} are not ours, and are left out of the shares of endings")
         }));
         let games: Vec<u64> = self.cells.iter().map(|cell| cell.games).collect();

@@ -1,6 +1,7 @@
 //! Summaries from a games file, streamed.
 
 mod cells;
+mod game;
 
 use std::path::Path;
 

@@ -1,0 +1,76 @@
+//! What one row of a games file says of its game.
+
+use crate::error::{Locate, Result, bad_input};
+use crate::experiment::CellInfo;
+use crate::game::{Ending, Side, Turn, parse_turns};
+use crate::input::{quoted, whole};
+use crate::measure::Record;
+use crate::store::GameRow;
+
+pub struct Game {
+    pub pair: u64,
+    pub record: Record,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Default)]
+pub struct GameReader {
+    /// A manifest vouches for the file, so whatever cannot be read is an error.
+    pub is_ours: bool,
+    pub keeps_turns: bool,
+    /// The first ending that is another program's.
+    pub unknown_ending: Option<String>,
+}
+
+impl GameReader {
+    /// `seen` games of its cell came before it.
+    pub fn read(&mut self, row: &GameRow, info: &CellInfo, seen: u64) -> Result<Game> {
+        let given = |text: &&str| !text.is_empty();
+        let numbered = |text: Option<&str>| text.and_then(|text| text.parse::<u64>().ok());
+        let is = |name: &String| row.first.is_some_and(|first| first.eq_ignore_ascii_case(name));
+        let a_side = match (is(&info.a), is(&info.b)) {
+            (true, true) => Side::of_game(numbered(row.game).unwrap_or(seen)),
+            (true, false) => Side::First,
+            (false, true) => Side::Second,
+            (false, false) => {
+                return Err(bad_input!("the players are not those of cell {}", info.cell));
+            }
+        };
+        // Another program's endings and notation are no reason to refuse its results.
+        let is_ours = self.is_ours;
+        let ending = match row.ending.filter(given).map(Ending::parse).transpose() {
+            Err(_) if !is_ours => {
+                self.unknown_ending.get_or_insert_with(|| quoted(row.ending.unwrap_or_default()));
+                None
+            }
+            ending => ending.at("`ending`")?,
+        };
+        let mut record = Record::bare(a_side, row.winner()?, ending);
+        record.turns = row
+            .turns
+            .filter(given)
+            .map(|text| whole(text, 0..=1_000_000))
+            .transpose()
+            .at("`turns`")?;
+        let turns =
+            match row.moves.filter(|moves| is_ours || given(moves)).map(parse_turns).transpose() {
+                Err(_) if !is_ours => None,
+                turns => turns.at("`moves`")?,
+            };
+        if let Some(turns) = &turns {
+            if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
+            {
+                return Err(bad_input!(
+                    "`turns` is {said}, but `moves` holds {}: is the file cut short?",
+                    turns.len()
+                ));
+            }
+            record = Record {
+                turns: record.turns.or(Some(turns.len() as u32)),
+                ..record.with_turns(turns)
+            };
+        }
+        let pair = numbered(row.pair).unwrap_or(if row.pair.is_some() { seen / 2 } else { seen });
+        Ok(Game { pair, record, turns: turns.filter(|_| self.keeps_turns).unwrap_or_default() })
+    }
+}
