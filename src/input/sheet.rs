@@ -4,6 +4,7 @@
 use std::io::{self, Chain, Cursor, Read};
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use super::value::quoted;
 use crate::error::{Error, Result, bad_input};
@@ -116,8 +117,13 @@ impl<R: Read> Sheet<R> {
                     "{extra} lies beyond the last column: put quotes around a value with a separator in it"
                 )));
             }
-            if self.record.iter().any(|field| str::from_utf8(field).is_err()) {
-                return Err(self.error(line, "this line is not UTF-8: save the file as CSV UTF-8"));
+            if !self.record.as_slice().is_ascii() {
+                // An accent can be stored in two ways, which must not make two names of one.
+                let composed = |field| str::from_utf8(field).map(|text| text.nfc().collect());
+                let fields: Result<Vec<String>, _> = self.record.iter().map(composed).collect();
+                let not_text =
+                    |_| self.error(line, "this line is not UTF-8: save the file as CSV UTF-8");
+                self.record = fields.map_err(not_text)?.into();
             }
             return Ok(Some(Row { line, record: &self.record }));
         }

@@ -152,3 +152,15 @@ fn parquet_holds_the_same_games_as_csv() {
     };
     assert!(reader.into_iter().map(|row| as_text(row.unwrap())).eq(scratch.table("csv/games.csv")));
 }
+
+#[test]
+fn an_accent_stored_in_two_ways_is_one_name_and_another_notation_is_noted() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "games.csv",
+        "first,second,result,moves\ncaf\u{e9},x,1-0,12 7\nx,cafe\u{301},0-1,A1:B2\n",
+    );
+    let ran = scratch.ok("analyze games.csv --format csv");
+    assert_mentions(&ran.err, &["line 3", "not in our notation"]);
+    assert_eq!(&find(&crate::support::rows(&ran.out), "metric=a_score")["count"], "2");
+}

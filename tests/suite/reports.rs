@@ -101,3 +101,19 @@ fn users_text_stays_text_in_every_format() {
         &[r"\begin{tabular}{lrr}", r"=$<$script$>$\&\_\$\textbackslash{}$|$ & 1 &"],
     );
 }
+
+#[test]
+fn an_effort_at_its_default_is_drawn_although_the_name_leaves_it_out() {
+    let scratch = Scratch::new();
+    let variant = "five-mens-morris:turn_limit=8";
+    scratch.write(
+        "it.toml",
+        format!(
+            "games = 2\nvariant = '{variant}'\na = 'mcts'\nb = 'random'\nplayouts = [1, 10, 1000]"
+        ),
+    );
+    scratch.ok("run it.toml --out out");
+    scratch.ok("report out");
+    let dots = scratch.table("out/figures/by-playouts.csv");
+    assert_eq!(dots.iter().map(|dot| &dot["playouts"]).collect::<Vec<_>>(), ["1", "10", "1000"]);
+}

@@ -282,7 +282,7 @@ fn blunders_fall_with_depth_are_reproducible_and_are_drawn() {
     );
     assert_mentions(
         &scratch.ok("report one").out,
-        &["blunders-by-depth.svg", "wrong-results-by-depth.svg"],
+        &["blunders-in-games-by-depth.svg", "wrong-results-by-depth.svg"],
     );
 
     scratch.ok("match easy easy --games 2 --out morabaraba");

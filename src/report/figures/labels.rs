@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::engine::EngineSpec;
 use crate::report::SavedRow;
 
 /// What tells cells apart. Rule options and engine settings show in the names.
@@ -34,11 +35,12 @@ pub fn without_setting(engine: &str, key: &str) -> String {
     if kept.is_empty() { name.to_owned() } else { format!("{name}:{kept}") }
 }
 
-/// The number that an engine's name gives a setting.
-pub fn setting(row: &SavedRow, side: &str, key: &str) -> Option<f64> {
-    let mut settings =
-        row.text(side).split([':', ',']).filter_map(|setting| setting.split_once('='));
-    settings.find(|setting| setting.0 == key)?.1.parse().ok()
+/// The number that an engine has for a setting, which its name leaves out if it is the default.
+pub fn setting(row: &SavedRow, column: &str, key: &str) -> Option<f64> {
+    let mut settings = row.text(column).split([':', ',']).filter_map(|it| it.split_once('='));
+    let named = settings.find(|setting| setting.0 == key).map(|setting| setting.1.to_owned());
+    let value = named.or_else(|| row.text(column).parse::<EngineSpec>().ok()?.get(key));
+    value?.parse().ok().filter(|&number| number > 0.0)
 }
 
 /// The traits in which cells differ.

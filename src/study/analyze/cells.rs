@@ -51,8 +51,7 @@ impl Cells {
 
     pub fn known(manifest: Manifest) -> Self {
         let expected = Some(manifest.cells.iter().map(|cell| cell.games).collect());
-        let keeps_turns = manifest.experiment.branching;
-        let reader = GameReader { is_ours: true, keeps_turns, unknown_ending: None };
+        let reader = GameReader::of_run(&manifest.experiment);
         let mut cells =
             Self { expected, reader, plan: manifest.experiment, ..Self::unknown(Plan::default()) };
         for (number, info) in cells.plan.cells.iter().enumerate() {
@@ -179,9 +178,7 @@ impl Cells {
         for ((cell, _), game) in self.waiting {
             let _a_cell_that_waits_is_not_finished = self.cells[cell].add(&[game]);
         }
-        notes.extend(self.reader.unknown_ending.map(|e| {
-            format!("endings such as {e} are not ours, and are left out of the shares of endings")
-        }));
+        notes.extend(self.reader.notes());
         let games: Vec<u64> = self.cells.iter().map(|cell| cell.games).collect();
         match &self.expected {
             Some(expected) if *expected != games => notes.push(format!(

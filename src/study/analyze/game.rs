@@ -1,7 +1,7 @@
 //! What one row of a games file says of its game.
 
 use crate::error::{Locate, Result, bad_input};
-use crate::experiment::CellInfo;
+use crate::experiment::{CellInfo, Plan};
 use crate::game::{Ending, Side, Turn, parse_turns};
 use crate::input::{quoted, whole};
 use crate::measure::Record;
@@ -16,13 +16,32 @@ pub struct Game {
 #[derive(Default)]
 pub struct GameReader {
     /// A manifest vouches for the file, so whatever cannot be read is an error.
-    pub is_ours: bool,
-    pub keeps_turns: bool,
+    is_ours: bool,
+    keeps_turns: bool,
     /// The first ending that is another program's.
-    pub unknown_ending: Option<String>,
+    unknown_ending: Option<String>,
+    /// The first line with turns in another notation.
+    unknown_notation: Option<u64>,
 }
 
 impl GameReader {
+    pub fn of_run(plan: &Plan) -> Self {
+        Self { is_ours: true, keeps_turns: plan.branching, ..Self::default() }
+    }
+
+    /// What it had to leave out.
+    pub fn notes(self) -> impl Iterator<Item = String> {
+        let endings = self.unknown_ending.map(|ending| {
+            format!(
+                "endings such as {ending} are not ours, and are left out of the shares of endings"
+            )
+        });
+        let turns = self.unknown_notation.map(|line| {
+            format!("`moves` on line {line} is not in our notation, so distinct games and first mills are not counted")
+        });
+        endings.into_iter().chain(turns)
+    }
+
     /// `seen` games of its cell came before it.
     pub fn read(&mut self, row: &GameRow, info: &CellInfo, seen: u64) -> Result<Game> {
         let given = |text: &&str| !text.is_empty();
@@ -54,7 +73,10 @@ impl GameReader {
             .at("`turns`")?;
         let turns =
             match row.moves.filter(|moves| is_ours || given(moves)).map(parse_turns).transpose() {
-                Err(_) if !is_ours => None,
+                Err(_) if !is_ours => {
+                    self.unknown_notation.get_or_insert(row.line);
+                    None
+                }
                 turns => turns.at("`moves`")?,
             };
         if let Some(turns) = &turns {
