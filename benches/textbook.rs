@@ -106,9 +106,9 @@ impl Board {
     }
 
     fn evaluate(&self, position: Position, side: usize) -> i32 {
-        let of_line = |line: &u32| match (line & position.pieces[side]).count_ones() {
-            3 => 30,
-            2 if line & position.empty() != 0 => 10,
+        let of_line = |line: &u32| match line & !position.pieces[side] {
+            0 => 30,
+            gap if gap & (gap - 1) == 0 && gap & position.empty() != 0 => 10,
             _ => 0,
         };
         let lines: u32 = self.lines.iter().map(of_line).sum();

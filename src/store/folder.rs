@@ -22,12 +22,18 @@ const OWNED: &str = "owned.txt";
 pub enum Keep {
     Nothing,
     Games,
+    AllButFigures,
     Everything,
 }
 
 impl Keep {
     fn keeps(self, name: &str) -> bool {
-        self == Self::Everything || self == Self::Games && super::is_games_file(name)
+        match self {
+            Self::Nothing => false,
+            Self::Games => super::is_games_file(name),
+            Self::AllButFigures => !name.starts_with("figures/"),
+            Self::Everything => true,
+        }
     }
 }
 
@@ -177,7 +183,7 @@ impl Folder {
 
     /// Moves the new files into place, with the working journal if the manifest lists it.
     pub fn commit(&mut self, mut manifest: Manifest, keep: Keep) -> Result<()> {
-        let moves_journal = keep != Keep::Everything && manifest.files.iter().any(|f| f == JOURNAL);
+        let moves_journal = !keep.keeps(JOURNAL) && manifest.files.iter().any(|f| f == JOURNAL);
         let staged = std::mem::take(&mut self.staged);
         let mut files = staged.clone();
         files.extend(moves_journal.then(|| JOURNAL.to_owned()));

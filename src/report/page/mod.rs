@@ -51,9 +51,13 @@ impl Page {
                     h1 { (self.title) }
                     p { (self.introduction) }
                     @if self.sections.len() > 1 {
-                        nav { @for (number, section) in self.sections.iter().enumerate() { a href={ "#part-" (number) } { (section.title) } " " } }
+                        nav { @for (number, section) in self.sections.iter().enumerate() {
+                            a href={ "#part-" (number) } { (section.title) } " "
+                        } }
                     }
-                    @for (number, part) in self.sections.iter().enumerate() { section id={ "part-" (number) } { (part.html()) } }
+                    @for (number, part) in self.sections.iter().enumerate() {
+                        section id={ "part-" (number) } { (part.html()) }
+                    }
                     script { (PreEscaped(include_str!("replay.js"))) }
                 }
             }
@@ -70,11 +74,17 @@ impl Section {
             @for table in &self.lead { (table.html()) }
             @for (svg, caption, data) in &self.figures {
                 // The figures escape their own text.
-                figure { div.wide role="img" aria-label=(caption) { (PreEscaped(svg)) } figcaption { (caption) " Data: " code { (data) } } }
+                figure {
+                    div role="img" aria-label=(caption) { (PreEscaped(svg)) }
+                    figcaption { (caption) " Data: " code { (data) } }
+                }
             }
             @for table in &self.tables { details { summary { (table.title) } (table.html()) } }
             @if !self.replays.is_empty() {
-                details open[self.figures.len() < 3] { summary { "Games" } div.replays { @for replay in &self.replays { (replay.html()) } } }
+                details open[self.figures.len() < 3] {
+                    summary { "Games" }
+                    div.replays { @for replay in &self.replays { (replay.html()) } }
+                }
             }
         }
     }

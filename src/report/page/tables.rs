@@ -43,6 +43,28 @@ impl Excerpt {
         Self::new(title, columns.iter().map(heading).collect(), rows.collect())
     }
 
+    /// With the verdict beside the name, where a phone shows it.
+    pub fn of_claims(claims: &Saved) -> Option<Self> {
+        let row = |row: &SavedRow| {
+            let bound = ["above", "below"].into_iter().find(|side| !row.text(side).is_empty());
+            let claimed = match (bound, cell(row, "published_n")) {
+                (Some(side), _) => format!("{side} {}", cell(row, side)),
+                (None, size) if size.is_empty() => cell(row, "published"),
+                (None, size) => format!("{} of {size}", cell(row, "published")),
+            };
+            let columns = ["claim", "verdict", "estimate", "predicted_low", "text"];
+            let mut values = columns.map(|column| cell(row, column)).to_vec();
+            values.insert(3, claimed);
+            values
+        };
+        let columns = ["claim", "verdict", "measured", "claimed", "predicted", "text"];
+        Self::new(
+            "Claims",
+            columns.map(str::to_owned).into(),
+            claims.rows.iter().map(row).collect(),
+        )
+    }
+
     /// A row for each cell, with its main metrics side by side.
     pub fn of_summary(summary: &Saved) -> Option<Self> {
         let is_self_play = summary.rows.iter().all(|row| row.text("a") == row.text("b"));
@@ -76,7 +98,10 @@ impl Excerpt {
             div.wide { table aria-label=(self.title) {
                 thead { tr { @for column in &self.columns { th { (column) } } } }
                 tbody { @for row in self.rows.iter().take(MOST_ROWS) {
-                    tr { @for value in row { td.prose[value.len() > 45].differs[value == "differs"].consistent[value == "consistent"] { (value) } } }
+                    tr { @for value in row {
+                        td.prose[value.len() > 45].differs[value == "differs"]
+                            .consistent[value == "consistent"] { (value) }
+                    } }
                 } }
             } }
             @if self.rows.len() > MOST_ROWS { p { "The CSV file has more rows than these." } }

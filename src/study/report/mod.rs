@@ -17,6 +17,16 @@ pub const PAGE: &str = "report.html";
 /// The page shows the beginning of a longer table.
 const MOST_ROWS: usize = 5000;
 
+/// Each table's file, its title, and the columns that the page leaves out.
+const FOLDED_TABLES: [(&str, &str, &[&str]); 6] = [
+    ("blunders.csv", "Blunders", &["depth", "method", "confidence"]),
+    ("blunder_parity.csv", "Blunders at even depths less those at odd ones", &["confidence"]),
+    ("ratings.csv", "Ratings", &["first_move_low", "first_move_high", "league", "opening_turns"]),
+    ("cross_table.csv", "Cross table", &["league"]),
+    ("contrasts.csv", "Contrasts", &["confidence"]),
+    ("calibration.csv", "How well the intervals and tests keep their promises", &[]),
+];
+
 /// Adds the report to a folder, and gives the names of its files.
 pub fn report(path: &Path) -> Result<Vec<String>> {
     let manifest = Folder::finished_run(path)?;
@@ -27,7 +37,7 @@ pub fn report(path: &Path) -> Result<Vec<String>> {
         .sorted_by_key(|part| super::builtin::QUESTIONS.iter().position(|file| file.0 == *part));
     write(&mut folder, path, &manifest, &parts.collect_vec(), &Resources::default())?;
     let files = folder.staged_in("");
-    folder.commit(manifest, Keep::Everything).map(|()| files)
+    folder.commit(manifest, Keep::AllButFigures).map(|()| files)
 }
 
 /// Writes the report on the tables in `source` and in its folders `parts`.
@@ -98,34 +108,11 @@ fn section(
         folder.write(&format!("{stem}.csv"), |to| figure.data.write(Format::Csv, to))?;
         section.figures.push((figure.svg, figure.caption, format!("{stem}.csv")));
     }
-    let hidden = [
-        "engine_dependent",
-        "metric",
-        "effective_n",
-        "method",
-        "confidence",
-        "league",
-        "opening_turns",
-    ];
-    section
-        .lead
-        .extend(Excerpt::of("Claims", &read("claims.csv")?, &hidden).filter(|_| part.is_empty()));
+    section.lead.extend(Excerpt::of_claims(&read("claims.csv")?).filter(|_| part.is_empty()));
     section.tables.extend(Excerpt::of_summary(&read("summary.csv")?));
-    section.tables.extend(Excerpt::of("Blunders", &read("blunders.csv")?, &hidden[3..]));
-    section.tables.extend(Excerpt::of(
-        "Blunders at even depths less those at odd ones",
-        &read("blunder_parity.csv")?,
-        &hidden[3..],
-    ));
-    let first_move = ["first_move_low", "first_move_high", "league", "opening_turns"];
-    section.tables.extend(Excerpt::of("Ratings", &read("ratings.csv")?, &first_move));
-    section.tables.extend(Excerpt::of("Cross table", &read("cross_table.csv")?, &["league"]));
-    section.tables.extend(Excerpt::of("Contrasts", &read("contrasts.csv")?, &["confidence"]));
-    section.tables.extend(Excerpt::of(
-        "How well the intervals and tests keep their promises",
-        &read("calibration.csv")?,
-        &[],
-    ));
+    for (name, title, hidden) in FOLDED_TABLES {
+        section.tables.extend(Excerpt::of(title, &read(name)?, hidden));
+    }
     Ok(section)
 }
 
