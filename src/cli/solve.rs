@@ -10,6 +10,7 @@ use crate::error::Locate;
 use crate::input::whole;
 use crate::report::readable::thousands;
 use crate::solve::{Plan, Tables, check_solvable};
+use crate::store::free_space;
 use crate::study::solving::{check_folder, claim, clear, sum_up};
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
@@ -69,6 +70,9 @@ impl Args {
             HumanBytes(plan.memory()),
             HumanBytes(plan.entries()),
         ));
+        if let Some(free) = free_space(&self.out).filter(|&free| free < plan.entries()) {
+            say(format_args!("warning: the disk has only {} free", HumanBytes(free)));
+        }
         if self.dry_run {
             return Ok(Exit::Done);
         }

@@ -161,7 +161,7 @@ impl EngineSpec {
             .map_or_else(|| self.to_string(), |declaration| format!("{self} {declaration}"))
     }
 
-    /// A player for games of `variant`.
+    /// A player for games of `variant`. With no tables for it, `perfect` plays as its fallback.
     pub fn engine(&self, variant: &Variant) -> Box<dyn Engine> {
         self.build(variant, &Resources::default())
     }

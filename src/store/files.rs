@@ -28,6 +28,15 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     file.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
 }
 
+/// The room on the disk that a path is or would be on, where the system tells.
+pub fn free_space(path: &Path) -> Option<u64> {
+    #[cfg(unix)]
+    let of = |path: &Path| rustix::fs::statvfs(path).ok().map(|disk| disk.f_bavail * disk.f_frsize);
+    #[cfg(not(unix))]
+    let of = |_: &Path| None;
+    std::path::absolute(path).ok()?.ancestors().find_map(of)
+}
+
 pub fn check_has_folder(file: &Path) -> Result<()> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
     folder

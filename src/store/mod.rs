@@ -9,7 +9,7 @@ mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
 
-pub use files::{check_is_new, lock, write_atomically, write_new_file};
+pub use files::{check_is_new, free_space, lock, write_atomically, write_new_file};
 pub use folder::{Folder, JOURNAL, Keep};
 pub use games_reader::{ColumnNames, GameRow, GamesReader};
 pub use games_writer::{GamesFormat, GamesWriter, is_games_file};

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use crate::dice::{Dice, Key};
+use crate::engine::v3::{Search, V3Spec};
 use crate::engine::{Engine, EngineSpec, Resources};
 use crate::error::{Result, bad_input};
 use crate::game::{Game, Turn, Variant, parse_turns};
@@ -150,6 +151,7 @@ impl Server {
     }
 
     fn choose(&mut self, spec: EngineSpec, game: &Game) -> Result<Turn> {
+        spec.check(&self.variant)?;
         self.seated.take_if(|(old, variant, _)| *old != spec || *variant != self.variant);
         let seat = || (spec.clone(), self.variant, spec.build(&self.variant, &self.resources));
         let turn = self.seated.get_or_insert_with(seat).2.choose(game, &mut self.dice);
@@ -165,7 +167,6 @@ impl Server {
         match &self.chosen {
             Some((before, turn)) if before == game.turns() && turns.contains(turn) => *turn,
             _ => {
-                use crate::engine::v3::{Search, V3Spec};
                 Search::new(&V3Spec::DEFAULT, *game.rules(), &self.resources)
                     .best_turn(game, turns)
                     .0

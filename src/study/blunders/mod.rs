@@ -103,9 +103,9 @@ impl Judge<'_> {
         self.progress.inc_length((engines.len() * exam.len()) as u64);
         for engine in engines.into_iter().filter(|_| exam.len() > 0) {
             let Ok(spec) = engine.parse::<EngineSpec>() else {
-                found
-                    .notes
-                    .push(format!("`{engine}` is no built-in engine, so it is set no endgames"));
+                found.notes.push(format!(
+                    "`{engine}` cannot be made from its name, so it is set no endgames"
+                ));
                 continue;
             };
             self.progress.set_message(engine.clone());
