@@ -1,4 +1,4 @@
-"""The Dask driver on two loopback workers, one of which is killed: `python tests/cluster.py BINARY`."""
+"""The Dask driver on two loopback workers, one of them killed: `python tests/cluster.py BINARY`."""
 
 import os
 import signal
