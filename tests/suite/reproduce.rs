@@ -6,10 +6,13 @@ use crate::support::*;
 const CLAIMS: &str = "board full-board-random full-board-engine first-move nine-less-lopsided parity-even \
                       parity-odd rebuild-morabaraba rebuild-nine levels corner";
 
+/// It is played as two shards. `.ci/run` plays it whole, and once more here would take minutes.
 #[test]
-fn the_quick_run_judges_every_claim_on_enough_games_and_gives_the_same_from_shards() {
+fn the_quick_run_judges_every_claim_on_enough_games() {
     let scratch = Scratch::new();
-    let ran = scratch.ok("reproduce --quick");
+    scratch.ok("reproduce --quick --shard 1/2 --out one");
+    scratch.ok("reproduce --quick --shard 2/2 --out two");
+    let ran = scratch.ok("merge two one --out results/quick");
     assert_mentions(&ran.out, &CLAIMS.split(' ').chain(["1.16066%"]).collect::<Vec<_>>());
     assert!(!ran.err.contains('\r'), "no progress bar is drawn without a terminal");
 
@@ -65,11 +68,13 @@ fn the_quick_run_judges_every_claim_on_enough_games_and_gives_the_same_from_shar
     assert!(scratch.read("results/quick/report.html") == page);
     scratch.refused("reproduce --out results/quick", &["reproduce --quick", "--force"]);
 
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/first-move.toml");
+    scratch.ok(&format!("run '{path}' --quick --no-games --out unsharded"));
+    scratch.assert_same_tables("unsharded", "results/quick/first-move");
+
     // Into the earlier output, which it may replace.
     let before = scratch.csv_files("results/quick");
-    scratch.ok("reproduce --quick --shard 1/2 --out one");
-    scratch.ok("reproduce --quick --shard 2/2 --out two");
-    scratch.ok("merge two one --out results/quick");
+    scratch.ok("merge one two --out results/quick");
     assert!(scratch.csv_files("results/quick") == before);
 }
 
