@@ -4,7 +4,7 @@ mod bits;
 
 pub use bits::{bits_of, deposit_bits, deposit_portably, extract_bits, nth_bit};
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 use crate::error::{Locate, Result};
 use crate::input::choose;
@@ -24,6 +24,7 @@ impl Cpu {
         let mut all = vec![Self { name: "portable", level: Level::baseline() }];
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {
+            use fearless_simd::Simd;
             let best = Level::new();
             all.extend(best.as_avx2().map(|simd| Self { name: "avx2", level: simd.level() }));
             all.extend(best.as_avx512().map(|simd| Self { name: "avx512", level: simd.level() }));
