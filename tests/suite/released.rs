@@ -1,0 +1,147 @@
+//! What an earlier release wrote opens whole in this one.
+
+use std::path::Path;
+
+use crate::reports::figures;
+use crate::support::*;
+
+const RUNS: [(&str, &str); 4] = [
+    ("finished", "run sweep.toml"),
+    ("league", "run league.toml"),
+    ("sprt", "match v2:depth=2 v2:depth=1 --opening-turns 4 --sprt 0,50 --seed 7"),
+    (
+        "endings",
+        "match random random --games 200 --variant morabaraba:quiet_limit=30,turn_limit=110 --seed 8",
+    ),
+];
+
+fn released() -> Scratch {
+    fn copy(from: &Path, to: &Path) {
+        std::fs::create_dir_all(to).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            match entry.path().is_dir() {
+                true => copy(&entry.path(), &to.join(entry.file_name())),
+                false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+            }
+        }
+    }
+    let scratch = Scratch::new();
+    copy(&data_file("released/2431e81"), &scratch.path(""));
+    scratch
+}
+
+/// Later releases may add columns after the released ones, and change no value.
+#[track_caller]
+fn assert_extends(new: &str, old: &str) {
+    assert_eq!(new.lines().count(), old.lines().count());
+    for (new, old) in new.lines().zip(old.lines()) {
+        assert!(new == old || new.starts_with(&format!("{old},")), "{new}\nwas\n{old}");
+    }
+}
+
+#[track_caller]
+fn assert_has_tables_of(scratch: &Scratch, folder: &str, run: &str, left_out: &str) {
+    let (new, mut old) = (scratch.csv_files(folder), released().csv_files(run));
+    old.remove(left_out);
+    assert!(old.contains_key("summary.csv"));
+    old.iter().for_each(|(name, text)| assert_extends(&new[name], text));
+}
+
+fn games_file(run: &str) -> String {
+    format!("{run}/games.csv{}", if run == "league" { ".gz" } else { "" })
+}
+
+#[test]
+fn its_experiments_play_the_same_games_to_the_same_tables() {
+    let scratch = released();
+    for (run, command) in RUNS {
+        scratch.ok(&format!("{command} --out new-{run}"));
+        assert_has_tables_of(&scratch, &format!("new-{run}"), run, "");
+    }
+}
+
+#[test]
+fn its_finished_runs_are_resumed_from_their_journals() {
+    let scratch = released();
+    for (run, command) in RUNS {
+        std::fs::remove_file(scratch.path(&games_file(run))).unwrap();
+        let journal = || std::fs::read(scratch.path(&format!("{run}/journal.bin"))).unwrap();
+        let before = journal();
+        scratch.ok(&format!("{command} --out {run} --resume"));
+        assert!(journal() == before, "{run} was played again");
+        assert_has_tables_of(&scratch, run, run, "");
+    }
+}
+
+#[test]
+fn its_killed_run_goes_on_to_the_tables_of_an_unbroken_one() {
+    let (scratch, command) = (released(), "match hard hard --games 200 --seed 9");
+    let kept = std::fs::read(scratch.path("killed/.millstat/journal.bin")).unwrap();
+    scratch.ok(&format!("{command} --out killed --resume"));
+    assert!(std::fs::read(scratch.path("killed/journal.bin")).unwrap().starts_with(&kept));
+    scratch.ok(&format!("{command} --out whole"));
+    scratch.assert_same_tables("killed", "whole");
+}
+
+#[test]
+fn its_runs_are_extended() {
+    let scratch = released();
+    for (run, command) in &RUNS[..2] {
+        scratch.ok(&format!("{command} --games 100 --out {run} --resume"));
+        scratch.ok(&format!("{command} --games 100 --out whole-{run}"));
+        scratch.assert_same_tables(run, &format!("whole-{run}"));
+    }
+}
+
+#[test]
+fn its_shards_are_merged_with_each_other_and_with_new_ones() {
+    let scratch = released();
+    scratch.ok("run sweep.toml --shard 2/2 --out new");
+    for other in ["shard2", "new"] {
+        scratch.ok(&format!("merge shard1 {other} --out with-{other}"));
+        assert_has_tables_of(&scratch, &format!("with-{other}"), "finished", "");
+    }
+}
+
+#[test]
+fn its_games_are_analysed_and_verified() {
+    let scratch = released();
+    for (run, games) in [("finished", 240), ("league", 240), ("sprt", 62), ("endings", 200)] {
+        let file = games_file(run);
+        assert_eq!(
+            scratch.ok(&format!("verify {file}")).out,
+            format!("All {games} games are right.\n")
+        );
+        scratch.ok(&format!("analyze {file} --out again-{run}"));
+        assert_has_tables_of(&scratch, &format!("again-{run}"), run, "games.csv");
+    }
+}
+
+#[test]
+fn its_runs_are_reported() {
+    let scratch = released();
+    for (run, figure) in
+        [("finished", "branching"), ("league", "ratings"), ("sprt", "sprt"), ("endings", "endings")]
+    {
+        scratch.ok(&format!("report {run}"));
+        assert!(figures(&scratch, run).contains(&figure.to_owned()), "{run}");
+        assert_mentions(&scratch.read(&format!("{run}/report.html")), &["The shortest game"]);
+        assert_has_tables_of(&scratch, run, run, "");
+    }
+}
+
+#[test]
+fn its_tables_are_probed_checked_and_played_from() {
+    let (scratch, variant) = (released(), "--variant five-mens-morris:pieces=4");
+    let values = scratch.csv("probe --tables tables --position b2,b4,d6/c5,d5,f2/0,0/first");
+    find(&values, "turn=d6-b6xf2 value=win distance=1");
+    let ran = scratch.ok(&format!("solve {variant} --out tables --check"));
+    assert_mentions(&ran.err, &[" 0 tables to solve", "follow from their successors"]);
+    assert_extends(&scratch.read("tables/endgames.csv"), &released().read("tables/endgames.csv"));
+
+    scratch.ok(&format!("solve {variant} --out new"));
+    let [old, new] = ["tables", "new"].map(|folder| {
+        scratch.csv(&format!("match perfect:tables={folder} easy {variant} --games 20"))
+    });
+    assert_eq!(old, new);
+}
