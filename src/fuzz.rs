@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use crate::engine::Resources;
-use crate::engine::external::protocol::Reply;
+use crate::engine::{LoadedSpec, PlayerSpec, Resources};
 use crate::experiment::{Experiment, Fields};
 use crate::game::parse_turns;
-use crate::study::serve::Server;
+use crate::uci::{Reply, Server};
 use crate::{Dice, EngineSpec, Game, Variant};
 
 const USUAL_INPUTS: u64 = 5000;
@@ -105,9 +104,9 @@ fn specs_and_experiments() {
         "engines = ['v1', 'x']\nvariant = 'y'\n[external.x]\ncommand = 'c'\n[variants.y]\nbase = 'triodi'\npieces = 4",
     ];
     fuzz_text(&good, |text| {
-        if let Ok(engine) = text.parse::<EngineSpec>() {
+        if let Ok(engine) = text.parse::<PlayerSpec>() {
             assert_eq!(
-                engine.to_string().parse::<EngineSpec>().unwrap().to_string(),
+                engine.to_string().parse::<PlayerSpec>().unwrap().to_string(),
                 engine.to_string()
             );
         }
@@ -133,8 +132,12 @@ fn engine_replies_and_commands() {
         "setoption name Variant value triodi:pieces=3",
         "go depth 2 nodes 50",
     ];
-    let mut server =
-        Server::new("random".parse().unwrap(), Variant::default(), 1, Resources::default());
+    let mut server = Server::new(
+        LoadedSpec::open("random").unwrap(),
+        Variant::default(),
+        1,
+        Resources::default(),
+    );
     fuzz_text(&good, |line| {
         assert!(Reply::parse(line).into_best_move().is_none_or(|text| line.contains(&text)));
         server.answer(line);

@@ -9,9 +9,13 @@
 #[doc(hidden)]
 pub mod cli;
 
-mod claims;
+mod archive;
+mod bench;
+mod book;
 mod cpu;
 mod dice;
+mod disk;
+mod drawing;
 mod engine;
 mod error;
 mod experiment;
@@ -19,16 +23,25 @@ mod experiment;
 mod fuzz;
 mod game;
 mod input;
+mod library;
 mod measure;
+mod play;
+mod progress;
+mod publish;
 mod report;
+mod reproduce;
+mod results;
+mod review;
+mod run;
 mod solve;
 mod stats;
 mod store;
-mod study;
+mod table;
 mod tournament;
+mod uci;
 
 pub use dice::Dice;
-pub use engine::{Analysis, Engine, EngineSpec, Forfeit};
+pub use engine::{Analysis, Engine, Forfeit};
 pub use error::{Error, Result};
 pub use game::{Ending, Game, Outcome, Point, Position, Side, Turn, Variant};
-pub use study::library::{Estimate, Results, Tournament};
+pub use library::{EngineSpec, Estimate, Results, Tournament};

@@ -2,11 +2,10 @@ use std::path::PathBuf;
 
 use super::options::FormatFlag;
 use super::run::print_findings;
-use super::terminal::{Outcome, say, say_all};
+use super::terminal::{CommandResult, say, say_all};
+use crate::archive::{ColumnNames, analyze};
+use crate::run::IfOccupied;
 use crate::stats::Confidence;
-use crate::store::ColumnNames;
-use crate::study::IfOccupied;
-use crate::study::analyze::analyze;
 
 /// The name under which `play` saves its player.
 pub const PERSON: &str = "human";
@@ -14,7 +13,7 @@ pub const PERSON: &str = "human";
 /// Sum up a file of games: ours, or anyone's with the two players and a result
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat analyze runs/diagonals/games.csv --out runs/again")]
-pub struct Args {
+pub struct AnalyzeArgs {
     /// A CSV file. Games are paired only where a `pair` column says so
     games: PathBuf,
     /// A folder for the tables [default: none is written]
@@ -33,12 +32,32 @@ pub struct Args {
     #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
-    columns: ColumnNames,
+    columns: ColumnFlags,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
-        let analysis = analyze(&self.games, &self.columns, &self.player, self.confidence)?;
+#[derive(clap::Args)]
+#[command(next_help_heading = "Columns of someone else's file")]
+struct ColumnFlags {
+    /// The column of the player who moved first
+    #[arg(long, value_name = "COLUMN", requires = "second")]
+    first: Option<String>,
+    /// The column of the player who moved second
+    #[arg(long, value_name = "COLUMN", requires = "first")]
+    second: Option<String>,
+    /// The column of the result
+    #[arg(long, value_name = "COLUMN")]
+    result: Option<String>,
+}
+
+impl AnalyzeArgs {
+    pub fn run(self) -> CommandResult {
+        let ColumnFlags { first, second, result } = self.columns;
+        let analysis = analyze(
+            &self.games,
+            &ColumnNames { first, second, result },
+            &self.player,
+            self.confidence,
+        )?;
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {
             let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };

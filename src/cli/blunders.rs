@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
 use super::options::{FormatFlag, ThreadsFlag};
-use super::terminal::{Outcome, print_table, progress_bar, say, say_all};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, print_table, say, say_all};
 use crate::engine::Resources;
 use crate::input::whole;
-use crate::report::readable::with_interval;
-use crate::report::{Format, Table, Value, row};
+use crate::review::blunders::{Judge, overview};
 use crate::solve::Tables;
-use crate::study::blunders::{Blunders, Judge, Rate};
+use crate::table::{Format, Table};
 
 /// Measure how often a run's engines throw away a win or a draw
 ///
@@ -17,7 +17,7 @@ use crate::study::blunders::{Blunders, Judge, Rate};
 /// endgames. A rate counts only turns at which a blunder was possible.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat blunders runs/six --tables tables/six")]
-pub struct Args {
+pub struct BlundersArgs {
     /// The output folder of `run` or `match`, which gets blunders.csv and blunder_parity.csv
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -34,33 +34,20 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl BlundersArgs {
+    pub fn run(self) -> CommandResult {
         let tables: Vec<_> = self.tables.iter().map(|dir| Tables::open_whole(dir)).try_collect()?;
         let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
-        let judge = Judge { tables: &tables, positions: self.positions, resources, progress };
-        let found = self.threads.pool()?.install(move || judge.judge(&self.folder))?;
-        say_all("note", &found.notes);
+        let judge =
+            Judge { tables: &tables, positions: self.positions, resources, progress: &progress };
+        let mut notes = Vec::new();
+        let rows = self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;
+        progress.finish_and_clear();
+        say_all("note", notes);
         say("`millstat report` draws these too.");
         match self.format.format {
-            Format::Csv | Format::Json => print_table(found.table(), self.format.format),
-            format => print_table(overview(&found), format),
+            Format::Csv | Format::Json => print_table(Table::of(rows), self.format.format),
+            format => print_table(overview(&rows), format),
         }
     }
-}
-
-/// A row for each engine and sample.
-fn overview(found: &Blunders) -> Table<'_> {
-    let metrics = ["win_thrown", "draw_thrown", "wrong_result"];
-    let is_same =
-        |a: &Rate, b: &Rate| (&a.cell, &a.variant, &a.engine) == (&b.cell, &b.variant, &b.engine);
-    let rows = found.rates.chunk_by(is_same).map(move |rates| {
-        let shown = metrics.map(|metric| {
-            let estimate =
-                rates.iter().find(|rate| rate.metric == metric).map(|rate| rate.estimate);
-            Value::from(estimate.map(|it| with_interval(it.value, it.interval, true)))
-        });
-        chain(row![&rates[0].variant, &rates[0].engine, rates[0].source()], shown).collect()
-    });
-    Table::new(&format!("variant,engine,sample,{}", metrics.join(",")), rows)
 }

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
 
-use super::options::VariantFlag;
-use super::terminal::{Exit, Outcome, say};
-use crate::report::drawing::{Paper, printable_set};
-use crate::store::write_new_file;
+use super::options::{VariantFlag, one_of};
+use super::terminal::{CommandResult, ExitStatus, say};
+use crate::disk::write_new_file;
+use crate::drawing::{Paper, printable_set};
 
 /// Write a set to print, as a PDF: the board, the pieces to cut out, and the rules
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat board --variant nine-mens-morris --paper letter")]
-pub struct Args {
+pub struct BoardArgs {
     #[command(flatten)]
     variant: VariantFlag,
     /// The size of the sheets
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = one_of::<Paper>(), default_value = "a4", ignore_case = true)]
     paper: Paper,
     /// The file to write [default: the variant's name and .pdf]
     #[arg(long, value_name = "FILE")]
@@ -22,13 +22,13 @@ pub struct Args {
     force: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl BoardArgs {
+    pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
         let usual = || variant.to_string().replace([':', ',', '='], "-") + ".pdf";
         let out = self.out.unwrap_or_else(|| usual().into());
         write_new_file(&out, self.force, &printable_set(&variant, self.paper))?;
         say(format_args!("Wrote {}", out.display()));
-        Ok(Exit::Done)
+        Ok(ExitStatus::Done)
     }
 }

@@ -1,13 +1,14 @@
 use super::options::{FormatFlag, ThreadsFlag};
-use super::terminal::{Exit, Outcome, print_table};
+use super::terminal::{CommandResult, ExitStatus, print_table};
 use crate::engine::Resources;
 use crate::input::whole;
-use crate::study::calibration::{REPEATS, calibrate};
+use crate::reproduce::calibration::{REPEATS, calibrate};
+use crate::table::Table;
 
 /// Measure the coverage of every interval, and the SPRT's error rates, by simulation
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat calibrate --repeats 1000")]
-pub struct Args {
+pub struct CalibrateArgs {
     /// Simulated studies for each case
     #[arg(long, value_name = "N", default_value_t = REPEATS, value_parser = |text: &str| whole(text, 1_u64..=1 << 30))]
     repeats: u64,
@@ -20,10 +21,12 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl CalibrateArgs {
+    pub fn run(self) -> CommandResult {
         let pool = self.threads.pool()?;
-        let table = calibrate(self.repeats, self.seed, &pool, &Resources::default());
-        table.map_or(Ok(Exit::Interrupted), |table| print_table(table, self.format.format))
+        let rows = calibrate(self.repeats, self.seed, &pool, &Resources::default());
+        rows.map_or(Ok(ExitStatus::Interrupted), |rows| {
+            print_table(Table::of(rows), self.format.format)
+        })
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::{FormatFlag, PlayFlags, SamplingFlags};
-use super::terminal::{Interrupt, Outcome};
+use super::terminal::{CommandResult, Interrupt};
 use crate::error::bad_input;
 use crate::experiment::{Experiment, Fields};
 
@@ -11,7 +11,7 @@ use crate::experiment::{Experiment, Fields};
     after_help = "Examples:\n  millstat match v2:depth=4 v1:depth=4 --opening-turns 4 --games 400\n  \
                         millstat match v2:two=20 v2 --opening-turns 4 --sprt 0,30"
 )]
-pub struct Args {
+pub struct MatchArgs {
     /// The engine whose score and Elo are shown: random, easy, medium, hard, v1:depth=3, ...
     a: String,
     /// Its opponent
@@ -40,8 +40,8 @@ pub struct Args {
     play: PlayFlags,
 }
 
-impl Args {
-    pub fn run(self, interrupt: &Interrupt) -> Outcome {
+impl MatchArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let mut fields = Fields::default();
         fields.set("name", "match", "match");
         fields.set("a", "engine A", &self.a);

@@ -2,7 +2,7 @@
 
 use clap_complete::Shell;
 
-use super::terminal::{Outcome, print};
+use super::terminal::{CommandResult, print};
 
 /// Print the script that completes millstat's commands in a shell
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Completions {
 pub struct Man {}
 
 impl Completions {
-    pub fn run(self, mut command: clap::Command) -> Outcome {
+    pub fn run(self, mut command: clap::Command) -> CommandResult {
         // The generator panics on a closed pipe, so it writes to memory first.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "millstat", &mut script);
@@ -31,7 +31,7 @@ impl Completions {
 
 impl Man {
     /// One page, with a section for each command.
-    pub fn run(self, command: clap::Command) -> Outcome {
+    pub fn run(self, command: clap::Command) -> CommandResult {
         let mut command = command.disable_help_subcommand(true);
         command.build();
         print(|to| {

@@ -3,14 +3,15 @@ use std::path::PathBuf;
 use super::options::{FormatFlag, OutputFlags, ThreadsFlag};
 use super::reproduce::print_reproduction;
 use super::run::print_findings;
-use super::terminal::{Exit, Interrupt, Outcome, say};
+use super::terminal::{CommandResult, ExitStatus, Interrupt, say};
+use crate::reproduce::Programme;
+use crate::run::Shards;
 use crate::store::GamesFormat;
-use crate::study::merge::{Merged, merge};
 
 /// Join shards into the very files that one unbroken run gives
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat merge runs/shard-1 runs/shard-2 --out runs/whole")]
-pub struct Args {
+pub struct MergeArgs {
     /// The folders of all the shards, in any order
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
@@ -25,18 +26,28 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self, interrupt: &Interrupt) -> Outcome {
-        let (tournament, format) = (self.threads.tournament(interrupt)?, self.format.format);
+impl MergeArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let (runner, format) = (self.threads.runner(interrupt)?, self.format.format);
         let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
-        let merged = merge(&self.shards, &tournament, destination);
-        tournament.progress.finish_and_clear();
-        match merged? {
-            Merged::Run(findings) if findings.is_complete() => print_findings(&findings, format)?,
-            Merged::Reproduction(found) if found.is_complete => print_reproduction(&found, format)?,
-            _ => return Ok(Exit::Interrupted),
+        let shards = Shards::read(&self.shards, destination)?;
+        let printed = if shards.manifest.kind.is_reproduction() {
+            let found = Programme::merge(&shards, &runner);
+            runner.progress.finish();
+            Some(found?)
+                .filter(|found| found.is_complete)
+                .map(|found| print_reproduction(&found, format))
+        } else {
+            let found = shards.merge(&runner);
+            runner.progress.finish();
+            Some(found?)
+                .filter(|found| found.is_complete())
+                .map(|found| print_findings(&found, format))
         };
+        if printed.transpose()?.is_none() {
+            return Ok(ExitStatus::Interrupted);
+        }
         say(format_args!("Wrote {}", self.out.display()));
-        Ok(Exit::Done)
+        Ok(ExitStatus::Done)
     }
 }

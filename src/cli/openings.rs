@@ -3,20 +3,21 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::options::{ThreadsFlag, VariantFlag};
-use super::terminal::{Exit, Outcome, print, progress_bar, say};
-use crate::engine::{EngineSpec, Resources};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, ExitStatus, print, say};
+use crate::book::{Balance, distinct};
+use crate::disk::{check_is_new, write_new_file};
+use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::experiment::REDUCED_MARK;
 use crate::input::{number, whole};
-use crate::report::readable::thousands;
-use crate::store::{check_is_new, write_new_file};
-use crate::study::openings::{Balance, distinct};
+use crate::report::thousands;
 
 /// Write all distinct openings of a given length, up to symmetry
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat openings --turns 3 --balanced --out book.txt\n  \
                         millstat match hard medium --opening book.txt")]
-pub struct Args {
+pub struct OpeningsArgs {
     #[command(flatten)]
     variant: VariantFlag,
     /// The length of each opening
@@ -30,9 +31,10 @@ pub struct Args {
         long,
         value_name = "ENGINE",
         default_value = "v2:depth=4,noise=0.02",
+value_parser = LoadedSpec::open,
         requires = "balanced"
     )]
-    judge: EngineSpec,
+    judge: LoadedSpec,
     /// How many games it plays from each opening
     #[arg(long, value_name = "N", default_value_t = 40, requires = "balanced")]
     #[arg(value_parser = |text: &str| whole(text, 1_u64..=1_000_000))]
@@ -53,8 +55,8 @@ pub struct Args {
     force: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl OpeningsArgs {
+    pub fn run(self) -> CommandResult {
         let (variant, Self { turns, judge, games, margin, seed, .. }) =
             (self.variant.variant, &self);
         self.out.iter().try_for_each(|out| check_is_new(out, self.force))?;
@@ -84,7 +86,7 @@ impl Args {
         say(format_args!("{} of {all} distinct openings", thousands(openings.len() as u64)));
         match &self.out {
             Some(out) => write_new_file(out, self.force, text.as_bytes())
-                .map(|()| Exit::Done)
+                .map(|()| ExitStatus::Done)
                 .map_err(Into::into),
             None => print(|to| to.write_all(text.as_bytes())),
         }

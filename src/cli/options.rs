@@ -2,21 +2,25 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::terminal::{Interrupt, progress_bar};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::progress::progress_bar;
+use super::terminal::Interrupt;
 use crate::error::{Locate, Result};
-use crate::experiment::Fields;
+use crate::experiment::{Fields, Shard};
 use crate::game::{Position, Variant};
-use crate::input::whole;
-use crate::report::Format;
+use crate::input::{Named, whole};
+use crate::run::{Destination, IfOccupied};
 use crate::store::GamesFormat;
-use crate::study::{Destination, IfOccupied};
-use crate::tournament::{Shard, Tournament};
+use crate::table::Format;
+use crate::tournament::Runner;
 
 #[derive(clap::Args)]
 pub struct FormatFlag {
     /// How to print the results
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = one_of::<Format>(), default_value = "table", ignore_case = true)]
     pub format: Format,
 }
 
@@ -48,6 +52,11 @@ pub struct ThreadsFlag {
     pub threads: Option<NonZero<usize>>,
 }
 
+/// Reads a name from a list, which the help and the completions then show.
+pub fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::all().map(T::name)).try_map(|name| T::from_name(&name))
+}
+
 pub fn seed(text: &str) -> Result<u64> {
     whole(text, 0..=u64::MAX)
 }
@@ -58,12 +67,12 @@ fn threads(text: &str) -> Result<NonZero<usize>> {
 
 impl ThreadsFlag {
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        Tournament::new(self.threads, Default::default()).pool()
+        Runner::new(self.threads, Default::default()).pool()
     }
 
-    pub fn tournament(&self, interrupt: &Interrupt) -> anyhow::Result<Tournament> {
-        let tournament = Tournament::new(self.threads, interrupt.resources()?);
-        Ok(Tournament { progress: progress_bar("games"), ..tournament })
+    pub fn runner(&self, interrupt: &Interrupt) -> anyhow::Result<Runner> {
+        let runner = Runner::new(self.threads, interrupt.resources()?);
+        Ok(Runner { progress: Arc::new(progress_bar("games")), ..runner })
     }
 }
 
@@ -77,7 +86,7 @@ pub struct OutputFlags {
     #[arg(long)]
     no_games: bool,
     /// The format of the file of games
-    #[arg(long, value_enum, value_name = "FORMAT", conflicts_with = "no_games")]
+    #[arg(long, value_parser = one_of::<GamesFormat>(), value_name = "FORMAT", conflicts_with = "no_games")]
     games_format: Option<GamesFormat>,
 }
 
@@ -116,11 +125,8 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
-    pub fn tournament(&self, interrupt: &Interrupt) -> anyhow::Result<Tournament> {
-        Ok(Tournament {
-            shard: self.shard.unwrap_or(Shard::WHOLE),
-            ..self.threads.tournament(interrupt)?
-        })
+    pub fn runner(&self, interrupt: &Interrupt) -> anyhow::Result<Runner> {
+        Ok(Runner { shard: self.shard.unwrap_or(Shard::WHOLE), ..self.threads.runner(interrupt)? })
     }
 
     pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {

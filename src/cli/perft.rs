@@ -1,12 +1,12 @@
 use super::options::{PositionFlag, VariantFlag};
-use super::terminal::{Outcome, print};
-use crate::engine::minimax::DEEPEST;
+use super::terminal::{CommandResult, print};
+use crate::engine::DEEPEST;
 use crate::input::whole;
 
-/// Count the sequences of turns of a given length, to check the rules against another program
+/// Count the sequences of turns of a given length, to check the rules
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat perft --variant morabaraba --depth 5")]
-pub struct Args {
+pub struct PerftArgs {
     #[command(flatten)]
     variant: VariantFlag,
     #[command(flatten)]
@@ -16,8 +16,8 @@ pub struct Args {
     depth: u32,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl PerftArgs {
+    pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
         let position = self.position.read(&variant)?;
         print(|to| writeln!(to, "{}", variant.perft(position, self.depth)))

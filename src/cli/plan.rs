@@ -1,19 +1,19 @@
 use super::options::{FormatFlag, ThreadsFlag};
-use super::terminal::{Exit, Interrupt, Outcome, print_table, say};
+use super::terminal::{CommandResult, ExitStatus, Interrupt, print_table, say};
 use crate::error::bad_input;
 use crate::experiment::{Experiment, Fields};
 use crate::input::{number, whole};
 use crate::measure::Metric;
-use crate::report::{Table, row};
+use crate::run::run;
 use crate::stats::{Confidence, GameVariance, Inference, Sprt};
-use crate::study::run::run;
+use crate::table::Table;
 
 /// Say how many games a precision takes, or a difference in strength needs to show
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 #[command(after_help = "Examples:\n  millstat plan --precision 0.01 --rate 0.86\n  \
                         millstat plan --elo 20 medium v1 --opening-turns 4")]
-pub struct Args {
+pub struct PlanArgs {
     #[command(flatten)]
     goal: Goal,
     /// The chance of detecting that lead
@@ -73,12 +73,19 @@ struct Pilot {
     threads: ThreadsFlag,
 }
 
-impl Args {
-    pub fn run(self, interrupt: &Interrupt) -> Outcome {
+#[derive(Default, serde::Serialize)]
+struct GamesNeeded {
+    goal: String,
+    design: String,
+    games: u64,
+}
+
+impl PlanArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let (rate, variance) = match &self.pilot.a {
             Some(_) => match self.pilot.measure(interrupt)? {
                 Some(measured) => measured,
-                None => return Ok(Exit::Interrupted),
+                None => return Ok(ExitStatus::Interrupted),
             },
             None => (self.rate, GameVariance::assumed(self.rate, self.draws)),
         };
@@ -86,8 +93,9 @@ impl Args {
             Err(bad_input!("--draws: so many draws leave no room for a score of {rate} to vary"))?;
         }
         let (confidence, mut rows) = (self.confidence, Vec::new());
-        let mut add =
-            |goal: &str, design: &str, games: f64| rows.push(row![goal, design, games as u64]);
+        let mut add = |goal: &str, design: &str, games: f64| {
+            rows.push(GamesNeeded { goal: goal.into(), design: design.into(), games: games as u64 })
+        };
         if let Some(half_width) = self.goal.precision {
             let (goal, binomial) = (format!("precision of ±{half_width}"), rate * (1.0 - rate));
             add(
@@ -112,7 +120,7 @@ impl Args {
             add(&goal, &format!("--sprt 0,{elo}, on average if the lead is real"), if_true);
             add(&goal, &format!("--sprt 0,{elo}, on average at worst"), at_worst);
         }
-        print_table(Table::new("goal,design,games", rows), self.format.format)
+        print_table(Table::of(rows), self.format.format)
     }
 }
 
@@ -127,7 +135,7 @@ impl Pilot {
         fields.set_flag("opening", self.opening.as_ref());
         fields.set_flag("games", Some(self.games));
         fields.set_flag("seed", Some(self.seed));
-        let findings = run(&Experiment::new(&fields)?, &self.threads.tournament(interrupt)?, None)?;
+        let findings = run(&Experiment::new(&fields)?, &self.threads.runner(interrupt)?, None)?;
         if !findings.is_complete() {
             return Ok(None);
         }

@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
 use super::options::VariantFlag;
-use super::terminal::{Exit, Outcome, ask, fresh_seed, print, say};
-use crate::engine::{EngineSpec, Resources};
+use super::terminal::{CommandResult, ExitStatus, ask, fresh_seed, print, say};
+use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::game::Side;
 use crate::input::Named;
-use crate::report::printable;
-use crate::store::Logbook;
-use crate::study::bout::{Bout, Player};
+use crate::play::{Dialogue, Logbook, Seat};
+use crate::table::printable;
 
 /// Play in the terminal, against the computer or another person
 #[derive(clap::Args)]
@@ -16,12 +15,12 @@ use crate::study::bout::{Bout, Player};
     after_help = "Examples:\n  millstat play --engine easy --side second --save my-games.csv\n  \
                         millstat analyze my-games.csv"
 )]
-pub struct Args {
+pub struct PlayArgs {
     #[command(flatten)]
     variant: VariantFlag,
     /// Your opponent: easy, medium, hard or any other engine
-    #[arg(long, default_value = "medium", visible_alias = "level")]
-    engine: EngineSpec,
+    #[arg(long, default_value = "medium", visible_alias = "level", value_parser = LoadedSpec::open)]
+    engine: LoadedSpec,
     /// Your side: first or second
     #[arg(long, default_value = "first", value_parser = Side::from_name)]
     side: Side,
@@ -33,8 +32,8 @@ pub struct Args {
     #[arg(conflicts_with = "engine")]
     two_players: Option<String>,
     /// The engine that gives hints
-    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000")]
-    hints: EngineSpec,
+    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = LoadedSpec::open)]
+    hints: LoadedSpec,
     /// Add the game to this CSV file if it is played to its end
     #[arg(long, value_name = "FILE", visible_alias = "append")]
     save: Option<PathBuf>,
@@ -43,34 +42,34 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl PlayArgs {
+    pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
         self.engine.check(&variant).at("--engine")?;
         self.hints.check(&variant).at("--hints")?;
         self.save.as_deref().map(Logbook::open).transpose().at("--save")?;
         let opponent = match &self.two_players {
             Some(name) => person(name).at("--two-players")?,
-            None => Player {
+            None => Seat {
                 name: self.engine.to_string(),
                 engine: Some(self.engine.build(&variant, &Resources::from_environment()?)),
             },
         };
         let mut players = [person(&self.name).at("--name")?, opponent];
         players.rotate_left(self.side as usize);
-        let mut bout =
-            Bout::new(variant, players, &self.hints, self.seed.unwrap_or_else(fresh_seed));
+        let mut dialogue =
+            Dialogue::new(variant, players, &self.hints, self.seed.unwrap_or_else(fresh_seed));
 
-        let mut text = bout.introduction();
+        let mut text = dialogue.introduction();
         loop {
             print(|to| to.write_all(text.as_bytes()))?;
-            if let Some(verdict) = bout.verdict() {
+            if let Some(verdict) = dialogue.verdict() {
                 print(|to| writeln!(to, "{verdict}"))?;
-                return self.save.map_or(Ok(Exit::Done), |path| save(&bout, &path));
+                return self.save.map_or(Ok(ExitStatus::Done), |path| save(&dialogue, &path));
             }
-            let answer = match bout.prompt() {
-                Some(prompt) => ask(&prompt)?.and_then(|line| bout.answer(&line)),
-                None => Some(bout.let_engine_play()),
+            let answer = match dialogue.prompt() {
+                Some(prompt) => ask(&prompt)?.and_then(|line| dialogue.answer(&line)),
+                None => Some(dialogue.let_engine_play()),
             };
             let Some(answer) = answer else {
                 let unsaved = if self.save.is_some() { ", and is not saved" } else { "" };
@@ -81,25 +80,25 @@ impl Args {
     }
 }
 
-fn person(name: &str) -> crate::Result<Player> {
+fn person(name: &str) -> crate::Result<Seat> {
     match printable(name).trim() {
         "" => Err(bad_input!("the name is empty")),
-        name => Ok(Player { name: name.to_owned(), engine: None }),
+        name => Ok(Seat { name: name.to_owned(), engine: None }),
     }
 }
 
 /// The file is read again, as it may have changed during the game.
-fn save(bout: &Bout, path: &std::path::Path) -> Outcome {
+fn save(dialogue: &Dialogue, path: &std::path::Path) -> CommandResult {
     let saved = Logbook::open(path).and_then(|book| {
         let number = book.games;
-        book.append(|column| bout.column(column, number)).map(|()| number)
+        book.append(|column| dialogue.column(column, number)).map(|()| number)
     });
     match saved {
         Ok(number) => say(format_args!("Saved as game {number} of {}", path.display())),
         Err(error) => {
-            say(format_args!("The turns were: {}", bout.column("moves", 0).text()));
+            say(format_args!("The turns were: {}", dialogue.column("moves", 0).text()));
             Err(error)?;
         }
     }
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use super::options::{FormatFlag, PositionFlag};
-use super::terminal::{Outcome, print, print_table};
+use super::terminal::{CommandResult, print, print_table};
 use crate::error::bad_input;
 use crate::game::{Turn, Variant};
 use crate::input::Named;
-use crate::report::{Format, Table, row};
 use crate::solve::{Tables, TrueValue};
+use crate::table::{Format, Table};
 
 /// Look up the true value of a position, and of each of its turns
 ///
@@ -16,7 +16,7 @@ use crate::solve::{Tables, TrueValue};
 #[command(
     after_help = "Example:\n  millstat probe --tables tables/six --position b2,d2/f6/4,5/second"
 )]
-pub struct Args {
+pub struct ProbeArgs {
     /// A folder that `solve` wrote
     #[arg(long, value_name = "DIR")]
     tables: PathBuf,
@@ -29,8 +29,15 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+#[derive(Default, serde::Serialize)]
+struct ValueRow {
+    turn: Option<String>,
+    value: &'static str,
+    distance: Option<u16>,
+}
+
+impl ProbeArgs {
+    pub fn run(self) -> CommandResult {
         let tables = Tables::open(&self.tables)?;
         let variant = self.variant.unwrap_or(tables.variant);
         tables.check_serve(&variant)?;
@@ -43,23 +50,23 @@ impl Args {
                     tables.reach()
                 )
             })?;
-        let row = |turn: Option<Turn>, value: TrueValue| {
-            row![turn.map(|turn| turn.to_string()), value.word(), value.distance().map(u32::from)]
+        let row = |turn: Option<Turn>, value: TrueValue| ValueRow {
+            turn: turn.map(|turn| turn.to_string()),
+            value: value.word(),
+            distance: value.distance(),
         };
         let rows = turns.iter().map(|&(turn, value)| row(Some(turn), value));
-        let columns = "turn,value,distance";
+
         match self.format.format {
             Format::Table => print(|to| {
                 writeln!(to, "{position}: a {value} for {}", position.side_to_move().name())?;
                 if turns.is_empty() {
                     return Ok(());
                 }
-                writeln!(to).and_then(|()| Table::new(columns, rows).write(Format::Table, to))
+                writeln!(to).and_then(|()| Table::of(rows).write(Format::Table, to))
             }),
             // The row with no turn is the position's own.
-            format => {
-                print_table(Table::new(columns, [row(None, value)].into_iter().chain(rows)), format)
-            }
+            format => print_table(Table::of([row(None, value)].into_iter().chain(rows)), format),
         }
     }
 }

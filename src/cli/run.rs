@@ -1,22 +1,26 @@
 use std::path::{Path, PathBuf};
 
+use indicatif::{HumanBytes, HumanDuration};
+
 use super::options::{FormatFlag, PlayFlags, SamplingFlags};
-use super::terminal::{Exit, Interrupt, Outcome, print, print_table, resume_command, say, say_all};
-use crate::claims::Findings;
+use super::terminal::{
+    CommandResult, ExitStatus, Interrupt, print, print_table, resume_command, say, say_all,
+};
 use crate::experiment::Experiment;
-use crate::report::readable::write_findings;
-use crate::report::warnings::warnings;
-use crate::report::{Format, tables};
+use crate::report::{thousands, warnings, write_findings};
+use crate::results::Findings;
+use crate::results::tables::SummaryRow;
+use crate::run::{Destination, Forecast, run};
 use crate::store::GamesFormat;
-use crate::study::{self, Destination, dry_run};
-use crate::tournament::Tournament;
+use crate::table::Format;
+use crate::tournament::Runner;
 
 /// Run an experiment file
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  millstat run experiments/diagonals.toml --games 400 --out runs/diagonals"
 )]
-pub struct Args {
+pub struct RunArgs {
     /// The experiment, in TOML; `millstat init` writes one to start from
     file: PathBuf,
     /// The output folder [default: runs/NAME]
@@ -33,8 +37,8 @@ pub struct Args {
     play: PlayFlags,
 }
 
-impl Args {
-    pub fn run(self, interrupt: &Interrupt) -> Outcome {
+impl RunArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let mut fields = Experiment::read_fields(&self.file)?;
         if self.quick {
             fields.make_quick()?;
@@ -55,24 +59,24 @@ pub fn play(
     out: Option<PathBuf>,
     format: Format,
     interrupt: &Interrupt,
-) -> Outcome {
+) -> CommandResult {
     say_all("note", &experiment.notes);
-    let tournament = flags.tournament(interrupt)?;
+    let runner = flags.runner(interrupt)?;
     let destination = out.map(|folder| flags.destination(folder, Some(GamesFormat::Csv)));
     if flags.dry_run {
-        return forecast(&[experiment], &tournament, destination.as_ref(), format);
+        return forecast(&[experiment], &runner, destination.as_ref(), format);
     }
-    let findings = study::run::run(experiment, &tournament, destination.as_ref());
-    tournament.progress.finish_and_clear();
+    let findings = run(experiment, &runner, destination.as_ref());
+    runner.progress.finish();
     let findings = findings.inspect_err(|error| offer_to_resume(error, destination.is_some()))?;
     print_findings(&findings, format)?;
     Ok(conclude(findings.is_complete(), destination.as_ref()))
 }
 
-pub fn print_findings(findings: &Findings, format: Format) -> Outcome {
+pub fn print_findings(findings: &Findings, format: Format) -> CommandResult {
     let printed = print(|to| match format {
         Format::Table => write_findings(findings, format, to),
-        _ => tables::summary(findings).write(format, to),
+        _ => SummaryRow::table(findings).write(format, to),
     });
     say_all("warning", warnings(findings));
     printed
@@ -80,21 +84,36 @@ pub fn print_findings(findings: &Findings, format: Format) -> Outcome {
 
 pub fn forecast(
     experiments: &[&Experiment],
-    tournament: &Tournament,
+    runner: &Runner,
     destination: Option<&Destination>,
     format: Format,
-) -> Outcome {
-    tournament.progress.finish_and_clear();
-    let forecast = dry_run::forecast(experiments, tournament, destination);
-    if tournament.resources.is_halted() {
-        return Ok(Exit::Interrupted);
+) -> CommandResult {
+    runner.progress.finish();
+    let forecast = Forecast::new(experiments, runner, destination);
+    if runner.resources.is_halted() {
+        return Ok(ExitStatus::Interrupted);
     }
     print_table(forecast.table(), format)?;
+    let total = forecast.total();
+    let bound = match total.is_lower_bound {
+        true => "more than",
+        false if forecast.stops_early => "at most about",
+        false => "about",
+    };
+    let forecast = format!(
+        "{} cells, {} games: {bound} {} on {} threads, and {bound} {} of disk (from a short sample of {} cells).",
+        thousands(total.cells),
+        thousands(total.games),
+        HumanDuration(total.time),
+        forecast.threads,
+        HumanBytes(total.bytes),
+        thousands(total.sampled_cells),
+    );
     match format {
         Format::Table => print(|to| writeln!(to, "\n{forecast}")),
         _ => {
             say(forecast);
-            Ok(Exit::Done)
+            Ok(ExitStatus::Done)
         }
     }
 }
@@ -110,12 +129,12 @@ pub fn offer_to_resume(error: &crate::Error, has_folder: bool) {
 }
 
 /// Says where the files are, or how to go on.
-pub fn conclude(is_complete: bool, destination: Option<&Destination>) -> Exit {
+pub fn conclude(is_complete: bool, destination: Option<&Destination>) -> ExitStatus {
     match (is_complete, destination) {
         (true, None) => {}
         (true, Some(destination)) => say(format_args!("Wrote {}", destination.folder.display())),
         (false, None) => say("Interrupted. Give --out DIR to be able to resume."),
         (false, Some(_)) => say(format_args!("Interrupted. Go on with:\n  {}", resume_command())),
     }
-    if is_complete { Exit::Done } else { Exit::Interrupted }
+    if is_complete { ExitStatus::Done } else { ExitStatus::Interrupted }
 }

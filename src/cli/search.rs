@@ -1,39 +1,45 @@
 use itertools::Itertools;
 
 use super::options::{FormatFlag, PositionFlag, VariantFlag};
-use super::terminal::{Outcome, print_table};
-use crate::engine::{EngineSpec, Resources};
+use super::terminal::{CommandResult, print_table};
+use crate::engine::{LoadedSpec, Resources};
 use crate::error::Locate;
 use crate::game::Game;
-use crate::report::{Table, row};
+use crate::table::Table;
 
 /// Give an engine's score for a position, and all its best turns
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  millstat search --position b6/e3/11,11/first --engine v2:depth=4"
 )]
-pub struct Args {
+pub struct SearchArgs {
     #[command(flatten)]
     variant: VariantFlag,
     #[command(flatten)]
     position: PositionFlag,
     /// The engine, with any settings
-    #[arg(long, default_value = "medium")]
-    engine: EngineSpec,
+    #[arg(long, default_value = "medium", value_parser = LoadedSpec::open)]
+    engine: LoadedSpec,
     #[command(flatten)]
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+#[derive(Default, serde::Serialize)]
+struct SearchRow {
+    score: i32,
+    best: String,
+}
+
+impl SearchArgs {
+    pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
         let position = self.position.read(&variant)?;
         let resources = Resources::from_environment()?;
         let analysis = self
             .engine
-            .analyse_game(&Game::from_position(variant, position), &resources)
+            .analyse(&Game::from_position(variant, position), &resources)
             .at("--engine")?;
-        let row = row![analysis.score, analysis.best.iter().join(" ")];
-        print_table(Table::new("score,best", [row]), self.format.format)
+        let row = SearchRow { score: analysis.score, best: analysis.best.iter().join(" ") };
+        print_table(Table::of([row]), self.format.format)
     }
 }

@@ -1,15 +1,17 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{Path, PathBuf};
 
-use super::terminal::{Exit, Outcome, ask, print, print_table, say};
-use crate::engine::{EngineSpec, Resources};
+use super::options::one_of;
+use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
+use crate::archive::RecordedGame;
+use crate::disk::write_new_file;
+use crate::drawing::{LEGEND, Scene};
+use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::game::{Game, Variant};
 use crate::input::whole;
-use crate::report::Format;
-use crate::report::drawing::{LEGEND, Scene};
-use crate::store::write_new_file;
-use crate::study::review::{Recorded, Review};
+use crate::review::Commentary;
+use crate::table::Format;
 
 /// Step through a recorded game with an engine's scores, or draw a position as SVG
 ///
@@ -19,7 +21,7 @@ use crate::study::review::{Recorded, Review};
 #[command(after_help = "Examples:\n  millstat show runs/match/games.csv --game 3\n  \
                         millstat show runs/match/games.csv --game 3 --turn 20 --svg turn20.svg\n  \
                         millstat show --position a1,d2/b4/10,11/second --svg position.svg")]
-pub struct Args {
+pub struct ShowArgs {
     /// A CSV file with a column `moves`
     #[arg(required_unless_present = "position")]
     games: Option<PathBuf>,
@@ -41,8 +43,8 @@ pub struct Args {
     #[arg(long)]
     variant: Option<Variant>,
     /// The engine that scores
-    #[arg(long, default_value = "medium")]
-    engine: EngineSpec,
+    #[arg(long, default_value = "medium", value_parser = LoadedSpec::open)]
+    engine: LoadedSpec,
     /// Write the position to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -50,39 +52,44 @@ pub struct Args {
     #[arg(long, requires = "svg")]
     force: bool,
     /// Print a table of the turns and their scores in place of the boards
-    #[arg(long, value_enum, ignore_case = true, conflicts_with_all = ["svg", "turn", "position"])]
+    #[arg(long, value_parser = one_of::<Format>(), ignore_case = true, conflicts_with_all = ["svg", "turn", "position"])]
     format: Option<Format>,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl ShowArgs {
+    pub fn run(self) -> CommandResult {
         let Some(path) = &self.games else { return self.show_position() };
         let cell = self.cell.as_deref().unwrap_or_default().trim();
-        let recorded = Recorded::find(path, self.variant, cell, self.game)?;
-        let review =
-            Review { recorded, engine: self.engine, resources: Resources::from_environment()? };
-        let length = review.length();
+        let recorded = RecordedGame::find(path, self.variant, cell, self.game)?;
+        if self.svg.is_none() {
+            self.engine.check_scores(recorded.game.variant()).at("--engine")?;
+        }
+        let commentary =
+            Commentary { recorded, engine: self.engine, resources: Resources::from_environment()? };
+        let length = commentary.length();
         if self.turn.is_some_and(|turn| turn > length) {
             Err(bad_input!("--turn: this game has {length} turns"))?;
         }
         match (self.svg, self.format) {
             (Some(file), _) => {
-                export(&review.stage(self.turn.unwrap_or(length)), &file, self.force)
+                export(&commentary.stage(self.turn.unwrap_or(length)), &file, self.force)
             }
-            (_, Some(format)) => print_table(review.table(format == Format::Table)?, format),
+            (_, Some(format)) => print_table(commentary.table(format == Format::Table)?, format),
             _ => {
                 let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
-                let opening = format!("{}\n{LEGEND}\n\n{}", review.heading(), review.frame(first)?);
+                let opening =
+                    format!("{}\n{LEGEND}\n\n{}", commentary.heading(), commentary.frame(first)?);
                 print(|to| to.write_all(opening.as_bytes()))?;
                 if first < last && stdin().is_terminal() && stdout().is_terminal() {
-                    return step_through(&review);
+                    return step_through(&commentary);
                 }
-                (first + 1..=last).try_fold(Exit::Done, |_, turns| print_frame(&review, turns))
+                (first + 1..=last)
+                    .try_fold(ExitStatus::Done, |_, turns| print_frame(&commentary, turns))
             }
         }
     }
 
-    fn show_position(self) -> Outcome {
+    fn show_position(self) -> CommandResult {
         let variant = self.variant.unwrap_or_default();
         let position = variant.position(&self.position.unwrap_or_default()).at("--position")?;
         let game = Game::from_position(variant, position);
@@ -93,38 +100,40 @@ impl Args {
     }
 }
 
-fn export(game: &Game, file: &Path, force: bool) -> Outcome {
+fn export(game: &Game, file: &Path, force: bool) -> CommandResult {
     write_new_file(file, force, Scene::of(game).svg().as_bytes())?;
     say(format_args!("Wrote {}", file.display()));
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }
 
-fn print_frame(review: &Review, turns: usize) -> Outcome {
-    let frame = review.frame(turns)?;
+fn print_frame(commentary: &Commentary, turns: usize) -> CommandResult {
+    let frame = commentary.frame(turns)?;
     print(|to| write!(to, "\n{frame}"))
 }
 
-fn step_through(review: &Review) -> Outcome {
+fn step_through(commentary: &Commentary) -> CommandResult {
     let mut turns: usize = 0;
     while let Some(line) = ask("\nEnter: next, b: back, a number: that turn, svg FILE, q: quit > ")?
     {
         let wanted = match line.trim() {
             "q" | "quit" => break,
-            "" | "n" if turns == review.length() => break,
+            "" | "n" if turns == commentary.length() => break,
             "" | "n" => Ok(turns + 1),
             "b" | "back" => Ok(turns.saturating_sub(1)),
             line => match line.strip_prefix("svg ") {
                 Some(file) => {
-                    export(&review.stage(turns), Path::new(file.trim()), false).map_err(say).ok();
+                    export(&commentary.stage(turns), Path::new(file.trim()), false)
+                        .map_err(say)
+                        .ok();
                     continue;
                 }
-                None => whole(line, 0..=review.length()),
+                None => whole(line, 0..=commentary.length()),
             },
         };
         match wanted {
-            Ok(wanted) => turns = print_frame(review, wanted).map(|_| wanted)?,
+            Ok(wanted) => turns = print_frame(commentary, wanted).map(|_| wanted)?,
             Err(error) => say(error),
         }
     }
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }

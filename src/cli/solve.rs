@@ -4,14 +4,17 @@ use std::time::Instant;
 use indicatif::HumanBytes;
 
 use super::options::{FormatFlag, ThreadsFlag, VariantFlag};
-use super::terminal::{Exit, Outcome, print_table, progress_bar, say};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, ExitStatus, print_table, say};
 use crate::cpu::Cpu;
+use crate::disk::free_space;
 use crate::error::Locate;
 use crate::input::whole;
-use crate::report::readable::thousands;
-use crate::solve::{Plan, Tables, check_solvable};
-use crate::store::free_space;
-use crate::study::solving::{check_folder, claim, clear, sum_up};
+use crate::report::thousands;
+use crate::solve::{
+    SolvePlan, Tables, check_folder, check_solvable, claim_folder, clear_folder, write_endgames,
+};
+use crate::table::Table;
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
 ///
@@ -22,7 +25,7 @@ use crate::study::solving::{check_folder, claim, clear, sum_up};
     after_help = "Examples:\n  millstat solve --variant six-mens-morris --out tables/six\n  \
                         millstat solve --variant morabaraba --max-pieces 10 --out tables/morabaraba"
 )]
-pub struct Args {
+pub struct SolveArgs {
     #[command(flatten)]
     variant: VariantFlag,
     /// Only the endgames with empty hands and at most N pieces, both sides' together [default: the
@@ -51,22 +54,22 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl SolveArgs {
+    pub fn run(self) -> CommandResult {
         let (variant, cpu) = (self.variant.variant, Cpu::from_environment()?);
         check_solvable(&variant).at("--variant")?;
         if self.force {
-            clear(&self.out)?;
+            clear_folder(&self.out)?;
         }
-        let (pool, open) = (self.threads.pool()?, || Tables::of_variant(variant, &self.out, cpu));
-        let (began, before) = (Instant::now(), open());
-        check_folder(&before)?;
-        let plan = Plan::new(&before, self.max_pieces);
+        let (pool, began) = (self.threads.pool()?, Instant::now());
+        let mut tables = Tables::of_variant(variant, &self.out, cpu);
+        check_folder(&tables)?;
+        let plan = SolvePlan::new(&tables, self.max_pieces);
         say(format_args!(
             "{variant}: {} tables to solve, {} solved already. It needs about {} of memory and {} of disk.\n\
              If it is stopped, the same command goes on.",
             plan.sectors(),
-            before.sectors().len(),
+            tables.sectors().len(),
             HumanBytes(plan.memory()),
             HumanBytes(plan.entries()),
         ));
@@ -74,14 +77,13 @@ impl Args {
             say(format_args!("warning: the disk has only {} free", HumanBytes(free)));
         }
         if self.dry_run {
-            return Ok(Exit::Done);
+            return Ok(ExitStatus::Done);
         }
-        let _lock = claim(&before)?;
-        before.sectors().into_iter().try_for_each(|sector| before.read(sector).map(drop))?;
-        pool.install(|| plan.solve(&progress_bar("positions")))?;
-
-        let tables = open();
-        let endgames = sum_up(&tables)?;
+        let _lock = claim_folder(&tables)?;
+        let mut censuses = tables.censuses()?;
+        censuses.extend(pool.install(|| plan.solve(&progress_bar("positions")))?);
+        tables.look_for_tables();
+        let endgames = Table::of(write_endgames(&tables, &censuses)?);
         say(format_args!("Wrote {} in {:.1} s", self.out.display(), began.elapsed().as_secs_f64()));
         if self.check {
             let checked = pool.install(|| tables.check(&progress_bar("positions")))?;

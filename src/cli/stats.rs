@@ -1,21 +1,22 @@
 use super::options::FormatFlag;
-use super::terminal::{Outcome, print, print_table};
+use super::terminal::{CommandResult, print, print_table};
 use crate::error::{Locate, Result, bad_input};
 use crate::input::whole;
-use crate::report::{Format, Table, Value, row};
+use crate::results::tables::PairCounts;
 use crate::stats::binomial::{clopper_pearson, wilson};
 use crate::stats::{Confidence, EloScale, Pentanomial, Sprt};
+use crate::table::{Format, Table};
 
 /// Work out intervals and tests from counts
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat stats binomial 172 200")]
-pub struct Args {
+pub struct StatsArgs {
     #[command(subcommand)]
-    kind: Kind,
+    kind: StatsCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Kind {
+enum StatsCommand {
     /// The Wilson and Clopper–Pearson intervals for COUNT out of TOTAL
     #[command(
         allow_negative_numbers = true,
@@ -55,17 +56,41 @@ enum Kind {
     },
 }
 
+#[derive(Default, serde::Serialize)]
+struct BinomialRow {
+    count: u64,
+    total: u64,
+    confidence: f64,
+    wilson_low: f64,
+    wilson_high: f64,
+    exact_low: f64,
+    exact_high: f64,
+}
+
+#[derive(Default, serde::Serialize)]
+struct PentanomialRow {
+    counts: PairCounts,
+    elo: f64,
+    elo_low: f64,
+    elo_high: f64,
+    normalized_elo: f64,
+    elo0: Option<f64>,
+    elo1: Option<f64>,
+    llr_logistic: Option<f64>,
+    llr_normalized: Option<f64>,
+}
+
 fn count(text: &str) -> Result<u64> {
     whole(text, 0..=1_000_000_000_000_000)
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl StatsArgs {
+    pub fn run(self) -> CommandResult {
         let (table, format) = match self.kind {
-            Kind::Binomial { count, total, confidence, format } => {
+            StatsCommand::Binomial { count, total, confidence, format } => {
                 (binomial(count, total, confidence)?, format)
             }
-            Kind::Pentanomial { counts, elo0, elo1, format } => {
+            StatsCommand::Pentanomial { counts, elo0, elo1, format } => {
                 let counts = Pentanomial(std::array::from_fn(|score| counts[score]));
                 (pentanomial(counts, elo0.zip(elo1))?, format)
             }
@@ -86,9 +111,15 @@ fn binomial(count: u64, total: u64, confidence: Confidence) -> Result<Table<'sta
     }
     let [wilson, exact] = [wilson, clopper_pearson]
         .map(|method| method(count as f64 / total as f64, total as f64, confidence));
-    let row =
-        row![count, total, confidence.level(), wilson.low, wilson.high, exact.low, exact.high];
-    Ok(Table::new("count,total,confidence,wilson_low,wilson_high,exact_low,exact_high", [row]))
+    Ok(Table::of([BinomialRow {
+        count,
+        total,
+        confidence: confidence.level(),
+        wilson_low: wilson.low,
+        wilson_high: wilson.high,
+        exact_low: exact.low,
+        exact_high: exact.high,
+    }]))
 }
 
 fn pentanomial(counts: Pentanomial, bounds: Option<(f64, f64)>) -> Result<Table<'static>> {
@@ -99,12 +130,15 @@ fn pentanomial(counts: Pentanomial, bounds: Option<(f64, f64)>) -> Result<Table<
     let llr = |scale| sprt.map(|sprt| Sprt { scale, ..sprt }.llr(&counts));
     let ((elo, interval), (elo0, elo1)) =
         (counts.fishtest_elo(Confidence::default()), bounds.unzip());
-    let row = [
-        counts.0.map(Value::from).to_vec(),
-        row![elo, interval.low, interval.high, counts.regularized().0.normalized_elo()],
-        row![elo0, elo1, llr(EloScale::Logistic), llr(EloScale::Normalized)],
-    ];
-    let columns =
-        "p0,p1,p2,p3,p4,elo,elo_low,elo_high,normalized_elo,elo0,elo1,llr_logistic,llr_normalized";
-    Ok(Table::new(columns, [row.concat()]))
+    Ok(Table::of([PentanomialRow {
+        counts: counts.into(),
+        elo,
+        elo_low: interval.low,
+        elo_high: interval.high,
+        normalized_elo: counts.regularized().0.normalized_elo(),
+        elo0,
+        elo1,
+        llr_logistic: llr(EloScale::Logistic),
+        llr_normalized: llr(EloScale::Normalized),
+    }]))
 }

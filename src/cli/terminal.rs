@@ -1,4 +1,4 @@
-//! Standard output and error, the progress bar, Ctrl-C and the exit status.
+//! Standard output and error,  Ctrl-C and the exit status.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
@@ -6,24 +6,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
 use itertools::Itertools;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::engine::Resources;
-use crate::report::readable::thousands;
-use crate::report::{Format, Table, printable};
+use crate::table::{Format, Table, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
+pub enum ExitStatus {
     Done = 0,
     Failed = 1,
     BadInput = 2,
     Interrupted = 130,
 }
 
-pub type Outcome = anyhow::Result<Exit>;
+pub type CommandResult = anyhow::Result<ExitStatus>;
 
 /// Writes a line to standard error, which may well be closed.
 pub fn say(message: impl Display) {
@@ -37,10 +35,10 @@ pub fn say_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
 }
 
 /// Writes results to standard output.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> CommandResult {
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush())?;
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }
 
 /// Prompts for a line. `None` at the end of the input.
@@ -57,28 +55,8 @@ pub fn ask(prompt: &str) -> anyhow::Result<Option<String>> {
     Ok((!bytes.is_empty()).then_some(line))
 }
 
-pub fn print_table(table: Table, format: Format) -> Outcome {
+pub fn print_table(table: Table, format: Format) -> CommandResult {
     print(|to| table.write(format, to))
-}
-
-/// A bar that counts `unit`s. It is not drawn unless standard error is a terminal.
-pub fn progress_bar(unit: &'static str) -> ProgressBar {
-    let rate = move |state: &ProgressState, to: &mut dyn std::fmt::Write| {
-        let _ = match state.per_sec() {
-            rate if rate < 10.0 => write!(to, "{rate:.1} {unit}/s"),
-            rate => write!(to, "{} {unit}/s", thousands(rate as u64)),
-        };
-    };
-    let style = ProgressStyle::with_template(
-        "{wide_bar} {human_pos}/{human_len}  {rate}  {eta} left  {msg}",
-    );
-    let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::stderr_with_hz(5))
-        .with_style(style.expect("the template is valid").with_key("rate", rate))
-        .with_finish(ProgressFinish::AndClear);
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar
 }
 
 /// Ctrl-C, or a request to terminate. It ends the process, unless a command has asked to be
@@ -94,7 +72,7 @@ impl Interrupt {
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(
                 signal,
-                Exit::Interrupted as i32,
+                ExitStatus::Interrupted as i32,
                 Arc::clone(&ends_process),
             )?;
             flag::register(signal, Arc::clone(&was_heard))?;
@@ -113,7 +91,7 @@ impl Interrupt {
                 std::thread::sleep(GRACE / 30);
             }
             std::thread::sleep(GRACE);
-            std::process::exit(Exit::Interrupted as i32)
+            std::process::exit(ExitStatus::Interrupted as i32)
         });
         Ok(resources)
     }

@@ -1,24 +1,25 @@
 use std::path::PathBuf;
 
 use super::options::{ThreadsFlag, VariantFlag};
-use super::terminal::{Exit, Outcome, progress_bar, say};
-use crate::engine::{EngineSpec, Kind, Resources};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, ExitStatus, say};
+use crate::disk::{check_is_new, write_new_file};
+use crate::engine::v3::Tuner;
+use crate::engine::{LoadedSpec, PlayerSpec, Resources};
 use crate::error::bad_input;
 use crate::input::whole;
-use crate::store::{check_is_new, write_new_file};
-use crate::study::tune::Tuner;
 
 /// Tune the weights of v3 by self-play
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat tune --variant lasker-morris --out lasker.csv\n  \
                         millstat match v3:nodes=5000,weights=lasker.csv v3:nodes=5000 --variant lasker-morris \
                         --opening-turns 4 --sprt 0,20")]
-pub struct Args {
+pub struct TuneArgs {
     #[command(flatten)]
     variant: VariantFlag,
     /// The v3 that plays, with the weights to start from
-    #[arg(long, default_value = "v3:nodes=2000,weights=plain")]
-    engine: EngineSpec,
+    #[arg(long, default_value = "v3:nodes=2000,weights=plain", value_parser = LoadedSpec::open)]
+    engine: LoadedSpec,
     /// Each round plays games with the last round's weights, and fits new ones
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = |text: &str| whole(text, 1_u64..=1000))]
     rounds: u64,
@@ -38,14 +39,15 @@ pub struct Args {
     force: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
-        let Kind::V3(player) = self.engine.0.clone() else {
+impl TuneArgs {
+    pub fn run(self) -> CommandResult {
+        let PlayerSpec::V3(player) = PlayerSpec::clone(&self.engine) else {
             return Err(bad_input!("--engine: only v3 can be tuned, not `{}`", self.engine))?;
         };
         check_is_new(&self.out, self.force)?;
-        let tuner =
-            Tuner { variant: self.variant.variant, player, games: self.games, seed: self.seed };
+        let variant = self.variant.variant;
+        let weights = self.engine.weights(&player, &variant.rules);
+        let tuner = Tuner { variant, player, weights, games: self.games, seed: self.seed };
         let resources = Resources::from_environment()?;
         let weights = self
             .threads
@@ -53,6 +55,6 @@ impl Args {
             .install(|| tuner.tune(self.rounds, &resources, &progress_bar("games")));
         write_new_file(&self.out, self.force, weights.to_string().as_bytes())?;
         say(format_args!("Wrote {}", self.out.display()));
-        Ok(Exit::Done)
+        Ok(ExitStatus::Done)
     }
 }

@@ -1,20 +1,20 @@
 use std::io::BufRead;
 
 use super::options::VariantFlag;
-use super::terminal::{Exit, Outcome, fresh_seed, print};
-use crate::engine::{EngineSpec, Resources};
+use super::terminal::{CommandResult, ExitStatus, fresh_seed, print};
+use crate::engine::{LoadedSpec, Resources};
 use crate::error::Locate;
-use crate::study::serve::Server;
+use crate::uci::Server;
 
 /// Serve an engine on standard input and output, in Sanmill's dialect of UCI
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  millstat uci --engine hard\n  printf 'position startpos moves d2\\ngo depth 6\\n' | millstat uci --engine v3"
 )]
-pub struct Args {
+pub struct UciArgs {
     /// The engine; the option `Engine` changes it
-    #[arg(long, default_value = "v3")]
-    engine: EngineSpec,
+    #[arg(long, default_value = "v3", value_parser = LoadedSpec::open)]
+    engine: LoadedSpec,
     #[command(flatten)]
     variant: VariantFlag,
     /// The seed of its choices; the option `Seed` changes it [default: a new one each time]
@@ -22,8 +22,8 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl UciArgs {
+    pub fn run(self) -> CommandResult {
         let (seed, resources) =
             (self.seed.unwrap_or_else(fresh_seed), Resources::from_environment()?);
         self.engine.check(&self.variant.variant).at("--engine")?;
@@ -34,6 +34,6 @@ impl Args {
                 line => print(|to| to.write_all(server.answer(line).as_bytes()))?,
             };
         }
-        Ok(Exit::Done)
+        Ok(ExitStatus::Done)
     }
 }

@@ -1,23 +1,23 @@
 use itertools::{Itertools, chain};
 
 use super::options::FormatFlag;
-use super::terminal::{Outcome, print, print_table};
+use super::terminal::{CommandResult, print, print_table};
 use crate::game::{Rules, Variant};
 use crate::input::Settings;
-use crate::report::{Format, Table, Value, row};
+use crate::table::{Format, Table, Value, row};
 
 /// List the variants and their rules
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  millstat variants\n  millstat variants morabaraba:fly_at=0")]
-pub struct Args {
+pub struct VariantsArgs {
     /// A variant whose rules to spell out in words
     variant: Option<Variant>,
     #[command(flatten)]
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl VariantsArgs {
+    pub fn run(self) -> CommandResult {
         let variants =
             self.variant.map_or_else(|| Variant::family().collect(), |variant| vec![variant]);
         let (format, usual) = (self.format.format, Variant::default().rules);
@@ -31,7 +31,7 @@ impl Args {
             chain(row![variant.to_string(), variant.rules.board.points.count_ones()], options)
                 .collect()
         });
-        let table = Table::new(&format!("variant,points,{}", keys.join(",")), rows);
+        let table = Table::with_columns(chain(["variant", "points"], keys.clone()), rows);
         match (format, self.variant) {
             (Format::Table, None) => print(|to| {
                 table.write(format, to)?;

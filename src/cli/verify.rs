@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use super::options::FormatFlag;
-use super::terminal::{Exit, Outcome, print, print_table, say};
+use super::terminal::{CommandResult, ExitStatus, print, print_table, say};
+use crate::archive::{Verified, verify};
 use crate::game::Variant;
-use crate::report::readable::thousands;
-use crate::report::{Format, Table, row};
-use crate::study::verify::{Verified, verify};
+use crate::report::thousands;
+use crate::table::{Format, Table};
 
 /// Wrong games beyond this many are counted, but not listed.
 const MOST_LISTED: u64 = 100;
@@ -13,7 +13,7 @@ const MOST_LISTED: u64 = 100;
 /// Replay every game of a file, and check its turns, result and ending
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat verify runs/diagonals/games.csv")]
-pub struct Args {
+pub struct VerifyArgs {
     /// A CSV file with a column `moves`
     games: PathBuf,
     /// The rules to check against [default: the file's column `variant`]
@@ -23,8 +23,8 @@ pub struct Args {
     format: FormatFlag,
 }
 
-impl Args {
-    pub fn run(self) -> Outcome {
+impl VerifyArgs {
+    pub fn run(self) -> CommandResult {
         let mut listed = 0;
         let Verified { games, wrong } = verify(&self.games, self.variant, |line, fault| {
             listed += 1;
@@ -39,8 +39,8 @@ impl Args {
             (Format::Table, _) => print(|to| {
                 writeln!(to, "{} of {} games are wrong.", thousands(wrong), thousands(games))
             }),
-            (format, _) => print_table(Table::new("games,wrong", [row![games, wrong]]), format),
+            (format, _) => print_table(Table::of([Verified { games, wrong }]), format),
         };
-        if wrong > 0 { Ok(Exit::Failed) } else { printed }
+        if wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
     }
 }

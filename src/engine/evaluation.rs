@@ -10,7 +10,7 @@ pub const HEAVIEST: i32 = 10_000;
 
 /// What each feature is worth to the side that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Weights {
+pub struct MinimaxWeights {
     pub material: i32,
     pub mill: i32,
     pub two: i32,
@@ -20,7 +20,7 @@ pub struct Weights {
     pub guard: i32,
 }
 
-impl Weights {
+impl MinimaxWeights {
     pub const DEFAULT: Self = Self {
         material: 100,
         mill: 30,
@@ -71,10 +71,10 @@ fn lines<T: Lanes>(set: T) -> [T; 3] {
     [set | set << 24, set >> 1 | (set << 16) & SPOKES, last_corner | (set << 8) & SPOKES]
 }
 
-/// Weights and a board, resolved for the inner loop.
+/// MinimaxWeights and a board, resolved for the inner loop.
 #[derive(Clone, Copy)]
 pub struct Evaluator {
-    pub weights: Weights,
+    pub weights: MinimaxWeights,
     /// No evaluation is further from zero than this.
     pub bound: i32,
     /// The board, if any of the tips has a weight.
@@ -92,11 +92,12 @@ pub struct Evaluation<T> {
 }
 
 impl Evaluator {
-    pub fn new(weights: Weights, board: &Board) -> Self {
+    pub fn new(weights: MinimaxWeights, board: &Board) -> Self {
         let [first, middle, last] = lines(board.points as i32);
         let with = |spokes: u32| (CORNERS | spokes << 24) as i32;
         let moves = with(board.move_spokes) & middle;
-        let Weights { material, mill, two, mobility, double_threat, open_mill, guard } = weights;
+        let MinimaxWeights { material, mill, two, mobility, double_threat, open_mill, guard } =
+            weights;
         let tips = double_threat.abs() + 12 * (open_mill.abs() + guard.abs());
         let bound = tips + 12 * material.abs() + 20 * (mill.abs() + two.abs() + 2 * mobility.abs());
         Self {

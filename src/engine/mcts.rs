@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::player::{Engine, Forfeit};
 use super::playout::play_randomly;
-use super::{Engine, Forfeit, Resources};
+use super::resources::Resources;
 use crate::dice::Dice;
 use crate::game::{Game, Side, Turn};
 use crate::input::{Setting, Settings, setting, whole};
@@ -29,11 +30,11 @@ impl Settings for MctsSpec {
 pub struct Mcts {
     spec: MctsSpec,
     resources: Resources,
-    tree: Vec<Node>,
+    tree: Vec<TreeNode>,
     playouts: u64,
 }
 
-struct Node {
+struct TreeNode {
     turn: Turn,
     visits: u32,
     /// For the side that played `turn`.
@@ -41,7 +42,7 @@ struct Node {
     children: Range<u32>,
 }
 
-impl Node {
+impl TreeNode {
     fn new(turn: Turn) -> Self {
         Self { turn, visits: 0, half_points: 0, children: 0..0 }
     }
@@ -64,7 +65,7 @@ impl Mcts {
                     (game.rules().turns(game.position()), self.tree.len() as u32);
                 turns.sort_unstable_by_key(|turn| turn.number());
                 dice.shuffle(&mut turns);
-                self.tree.extend(turns.into_iter().map(Node::new));
+                self.tree.extend(turns.into_iter().map(TreeNode::new));
                 self.tree[index].children = start..self.tree.len() as u32;
             }
             index = self.most_urgent_child(index);
@@ -75,12 +76,12 @@ impl Mcts {
 
     /// By UCB1, with each child tried once first.
     fn most_urgent_child(&self, parent: usize) -> usize {
-        let Node { visits, children, .. } = &self.tree[parent];
+        let TreeNode { visits, children, .. } = &self.tree[parent];
         // The same logarithm on every platform, so that a seed gives the same game.
         let curiosity = libm::log(f64::from((*visits).max(1))) / 2.0;
         let urgency = |&index: &usize| match self.tree[index] {
-            Node { visits: 0, .. } => f64::INFINITY,
-            Node { visits, half_points, .. } => {
+            TreeNode { visits: 0, .. } => f64::INFINITY,
+            TreeNode { visits, half_points, .. } => {
                 f64::from(half_points) / f64::from(2 * visits)
                     + (curiosity / f64::from(visits)).sqrt()
             }
@@ -93,7 +94,7 @@ impl Mcts {
 
 impl Engine for Mcts {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        self.tree = vec![Node::new(Turn::NULL)];
+        self.tree = vec![TreeNode::new(Turn::NULL)];
         let (mut trial, mut path) = (game.clone(), Vec::new());
         for _ in 0..self.spec.playouts {
             trial.return_to(game);

@@ -1,75 +1,26 @@
 //! The players: how each is named and set up, and how it chooses a turn.
+//!
+//! Text parses to a [`PlayerSpec`], which loads its files to become a [`LoadedSpec`], which builds
+//! any number of [`Engine`]s.
 
+mod custom;
+mod effort;
 mod evaluation;
-pub mod external;
+mod loaded;
 mod mcts;
 pub mod minimax;
 mod perfect;
+mod player;
 mod playout;
 mod random;
 mod resources;
 mod spec;
 pub mod v3;
 
+pub use custom::CustomEngine;
+pub use effort::Effort;
+pub use loaded::LoadedSpec;
+pub use player::{Analysis, DEEPEST, Engine, Forfeit, WIN, take_turn};
 pub use playout::play_randomly;
 pub use resources::Resources;
-pub use spec::EngineSpec;
-pub(crate) use spec::{Guest, Kind};
-
-use crate::dice::Dice;
-use crate::game::{Ending, Game, Turn};
-
-/// A player.
-pub trait Engine {
-    /// Called before each game. Forget here whatever could change the next game's play.
-    fn new_game(&mut self) {}
-
-    /// A legal turn for a game that is not over. Take all randomness from `dice`. In a
-    /// tournament, an illegal turn forfeits the game as an error does.
-    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit>;
-
-    /// How many positions it has searched since it was made, if it counts them.
-    fn nodes(&self) -> u64 {
-        0
-    }
-}
-
-/// Why an engine loses a game without playing it out.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{reason}")]
-pub struct Forfeit {
-    pub(crate) ending: Ending,
-    pub(crate) reason: String,
-}
-
-impl Forfeit {
-    /// The engine cannot go on. The game's `ending` is `crash`.
-    pub fn new(reason: impl Into<String>) -> Self {
-        Self::because(Ending::Crash, reason.into())
-    }
-
-    pub(crate) fn because(ending: Ending, reason: String) -> Self {
-        Self { ending, reason }
-    }
-
-    pub(crate) fn illegal(objection: crate::Error) -> Self {
-        Self::because(Ending::IllegalMove, objection.to_string())
-    }
-}
-
-/// What a search found out about a position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The value for the side to move. A loss in `n` turns scores `n - 100000`.
-    pub score: i32,
-    /// Every turn with that score in alphabetical order, or for v3 one; none if the game is over.
-    pub best: Vec<Turn>,
-}
-
-/// Has an engine play its turn. If it forfeits instead, the game ends and this tells why.
-pub fn take_turn(engine: &mut dyn Engine, game: &mut Game, dice: &mut Dice) -> Option<Forfeit> {
-    let played =
-        engine.choose(game, dice).and_then(|turn| game.play(turn).map_err(Forfeit::illegal));
-    played.err().inspect(|forfeit| game.forfeit(forfeit.ending))
-}
+pub use spec::{PlayerName, PlayerSpec};

@@ -119,7 +119,7 @@ fn unless_mill(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::EngineSpec;
+    use crate::EngineSpec;
     use crate::game::Variant;
 
     #[test]

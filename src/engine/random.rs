@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{Engine, Forfeit};
+use super::player::{Engine, Forfeit};
 use crate::cpu::{Cpu, nth_bit};
 use crate::dice::Dice;
 use crate::game::{Game, Point, Position, Rules, Turn};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::minimax::AnswerCache;
+use super::minimax::answers::AnswerCache;
 use crate::cpu::Cpu;
 use crate::error::Result;
 

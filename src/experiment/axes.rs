@@ -6,10 +6,10 @@ use super::cell::Cell;
 use super::declarations::Declarations;
 use super::fields::{Field, Fields};
 use super::openings::{ListOptions, Opening};
-use crate::engine::EngineSpec;
+use crate::engine::{LoadedSpec, PlayerSpec};
 use crate::error::{Locate, Result};
 use crate::game::{Rules, Variant};
-use crate::input::{Settings, whole};
+use crate::input::{Settings, Stated, whole};
 
 pub const MOST_CELLS: usize = 100_000;
 
@@ -21,14 +21,14 @@ const SHOWN: [&str; 8] =
 
 /// Every key that shapes the cells.
 pub fn keys() -> Vec<String> {
-    let sided = |prefix| EngineSpec::all_keys().map(move |key| format!("{prefix}{key}"));
+    let sided = |prefix| PlayerSpec::axis_keys().map(move |key| format!("{prefix}{key}"));
     let plain = KEYS.into_iter().chain(Rules::keys()).map(str::to_owned);
     plain.chain(["", "a_", "b_"].into_iter().flat_map(sided)).collect()
 }
 
 /// One value of an axis.
 #[derive(Clone)]
-pub struct Value {
+pub struct AxisValue {
     /// Its canonical spelling.
     pub text: String,
     meaning: Meaning,
@@ -36,10 +36,8 @@ pub struct Value {
 
 #[derive(Clone)]
 enum Meaning {
-    /// With the options that its spec names, which no axis changes.
-    Variant(Variant, Vec<String>),
-    /// With the settings that its spec names, likewise.
-    Engine(EngineSpec, Vec<String>),
+    Variant(Stated<Variant>),
+    Engine(Stated<LoadedSpec>),
     Opening(Opening),
     OpeningTurns(u32),
     /// A rule option or an engine setting, to be applied from its text.
@@ -49,11 +47,11 @@ enum Meaning {
 pub struct Axis<'a> {
     pub key: &'a str,
     pub field: &'a Field,
-    pub values: Vec<Value>,
+    pub values: Vec<AxisValue>,
 }
 
 /// What the text of a value may refer to.
-pub struct Reader<'a> {
+pub struct AxisReader<'a> {
     pub list_options: ListOptions<'a>,
     pub declarations: Declarations<'a>,
 }
@@ -65,7 +63,7 @@ impl Axis<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AxisReader<'a> {
     pub fn axes(&self, fields: &'a Fields, notes: &mut Vec<String>) -> Result<Vec<Axis<'a>>> {
         let (keys, mut axes) = (keys(), Vec::new());
         let is_axis = |field: &&Field| {
@@ -86,7 +84,7 @@ impl<'a> Reader<'a> {
         }
         for field in fields.iter().filter(is_axis) {
             let read = |text: &String| self.value(&field.key, text, notes).at(&field.place);
-            let values: Vec<Value> = field.values()?.iter().map(read).try_collect()?;
+            let values: Vec<AxisValue> = field.values()?.iter().map(read).try_collect()?;
             if field.key == "engines" {
                 axes.push(Axis { key: "a", field, values: values.clone() });
                 axes.push(Axis { key: "b", field, values });
@@ -97,15 +95,15 @@ impl<'a> Reader<'a> {
         Ok(axes)
     }
 
-    pub fn value(&self, key: &str, text: &str, notes: &mut Vec<String>) -> Result<Value> {
+    pub fn value(&self, key: &str, text: &str, notes: &mut Vec<String>) -> Result<AxisValue> {
         let (text, meaning) = match key {
             "variant" => {
-                let (variant, named) = self.declarations.variant(text)?;
-                (variant.to_string(), Meaning::Variant(variant, named))
+                let variant = self.declarations.variant(text)?;
+                (variant.spec.to_string(), Meaning::Variant(variant))
             }
             "a" | "b" | "engines" => {
-                let (engine, named) = self.declarations.engine(text)?;
-                (engine.to_string(), Meaning::Engine(engine, named))
+                let engine = self.declarations.engine(text)?;
+                (engine.spec.to_string(), Meaning::Engine(engine))
             }
             "opening" => {
                 let opening = Opening::parse(text, self.list_options, notes)?;
@@ -118,24 +116,22 @@ impl<'a> Reader<'a> {
             _ if Rules::keys().contains(key) => {
                 (Variant::default().rules.canonical_value(key, text)?, Meaning::Setting)
             }
-            _ => (EngineSpec::canonical_value(split_side(key).1, text)?, Meaning::Setting),
+            _ => (PlayerSpec::canonical_value(split_side(key).1, text)?, Meaning::Setting),
         };
-        Ok(Value { text, meaning })
+        Ok(AxisValue { text, meaning })
     }
 }
 
 /// The cell at a point, and whether each axis had a say in it.
 pub fn cell_at(axes: &[Axis], point: &[usize]) -> Result<(Cell, Vec<bool>)> {
     let values = || axes.iter().zip(point).map(|(axis, &i)| (axis.key, &axis.values[i]));
-    let (mut variant, mut named_options) = (Variant::default(), &[][..]);
+    let mut variant = Stated::<Variant>::default();
     let (mut opening, mut opening_turns) = (Opening::Fixed(Vec::new()), 0);
     let mut engines = [None, None];
     for (key, value) in values() {
         match &value.meaning {
-            Meaning::Variant(chosen, named) => (variant, named_options) = (*chosen, named),
-            Meaning::Engine(engine, named) => {
-                engines[usize::from(key == "b")] = Some((engine.clone(), named.clone()));
-            }
+            Meaning::Variant(chosen) => variant = chosen.clone(),
+            Meaning::Engine(engine) => engines[usize::from(key == "b")] = Some(engine.clone()),
             Meaning::Opening(chosen) => opening = chosen.clone(),
             Meaning::OpeningTurns(turns) => opening_turns = *turns,
             Meaning::Setting => {}
@@ -150,19 +146,19 @@ pub fn cell_at(axes: &[Axis], point: &[usize]) -> Result<(Cell, Vec<bool>)> {
     // A setting for one side goes before one for both.
     for (index, (key, value)) in settings.sorted_by_key(|(_, (key, _))| split_side(key).0.len()) {
         let (sides, key) = split_side(key);
-        if Rules::keys().contains(key) && !named_options.iter().any(|named| named == key) {
-            variant.rules.set(key, &value.text)?;
+        if Rules::keys().contains(key) && !variant.states(key) {
+            variant.spec.rules.set(key, &value.text)?;
             used[index] = true;
         }
-        for (engine, named) in &mut engines[sides] {
-            if engine.get(key).is_some() && !named.iter().any(|named| named == key) {
-                engine.set(key, &value.text).at(&axes[index].field.place)?;
-                named.push(key.to_owned());
+        for engine in &mut engines[sides] {
+            if engine.spec.get(key).is_some() && !engine.states(key) {
+                engine.spec.set(key, &value.text).at(&axes[index].field.place)?;
+                engine.keys.push(key.to_owned());
                 used[index] = true;
             }
         }
     }
-    let [(a, _), (b, _)] = engines;
+    let (variant, [a, b]) = (variant.spec, engines.map(|engine| engine.spec));
     for (key, engine) in [("a", &a), ("b", &b)] {
         let axis = axes.iter().find(|axis| axis.key == key);
         axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;

@@ -3,15 +3,16 @@
 use super::openings::Opening;
 use super::plan::CellInfo;
 use crate::dice::short_hash;
-use crate::engine::EngineSpec;
-use crate::game::{Variant, parse_turns};
+use crate::engine::LoadedSpec;
+use crate::game::Variant;
+use crate::input::Name;
 use crate::stats::Design;
 
 #[derive(Clone)]
 pub struct Cell {
     pub variant: Variant,
-    pub a: EngineSpec,
-    pub b: EngineSpec,
+    pub a: LoadedSpec,
+    pub b: LoadedSpec,
     pub opening: Opening,
     /// Turns played by `random` after the fixed opening.
     pub opening_turns: u32,
@@ -22,7 +23,7 @@ impl Cell {
     /// Changing it would change every seeded game.
     pub fn canonical(&self) -> String {
         let Self { variant, a, b, opening, opening_turns } = self;
-        let [a, b] = [a, b].map(EngineSpec::identity);
+        let [a, b] = [a, b].map(|engine| engine.identity());
         format!("variant={variant};a={a};b={b};opening={opening};opening_turns={opening_turns}")
     }
 
@@ -31,9 +32,9 @@ impl Cell {
         let repeats = self.engines_are_deterministic() && self.opening_turns == 0;
         CellInfo {
             cell: short_hash(&self.canonical()),
-            variant: self.variant.to_string(),
-            a: self.a.to_string(),
-            b: self.b.to_string(),
+            variant: Name::new(self.variant),
+            a: Name::new(&self.a),
+            b: Name::new(&self.b),
             a_depth: self.a.depth(),
             b_depth: self.b.depth(),
             opening_turns: Some(self.opening_turns),
@@ -46,13 +47,13 @@ impl Cell {
         }
     }
 
-    /// The cell that a manifest describes, unless it needs more than names: a file of openings.
+    /// The cell that a manifest describes, unless it needs more than names, such as a file of openings.
     pub fn from_info(info: &CellInfo) -> Option<Self> {
         let cell = Self {
-            variant: info.variant.parse().ok()?,
-            a: info.a.parse().ok()?,
-            b: info.b.parse().ok()?,
-            opening: Opening::Fixed(parse_turns(&info.opening).ok()?),
+            variant: *info.variant.meaning()?,
+            a: info.a.meaning()?.without_files()?,
+            b: info.b.meaning()?.without_files()?,
+            opening: Opening::Fixed(info.fixed_opening()?),
             opening_turns: info.opening_turns?,
         };
         let is_it = short_hash(&cell.canonical()) == info.cell;

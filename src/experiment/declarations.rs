@@ -7,28 +7,27 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::fields::{Field, Fields};
-use crate::engine::external::Declaration;
-use crate::engine::{EngineSpec, Kind};
+use crate::engine::{CustomEngine, LoadedSpec, PlayerSpec};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Rules, Variant};
-use crate::input::{Settings, quoted, split_spec, whole};
+use crate::input::{Settings, Stated, quoted, whole};
+use crate::uci::Declaration;
 
 const DEFAULT_DEADLINE_MS: u64 = 10_000;
 
 pub struct Declarations<'a> {
     folder: &'a Path,
-    engines: Vec<EngineSpec>,
-    /// Each name, and the spec that it stands for.
-    variants: Vec<(&'a str, String)>,
+    engines: Vec<Arc<dyn CustomEngine>>,
+    variants: Vec<(&'a str, Stated<Variant>)>,
 }
 
 impl<'a> Declarations<'a> {
-    pub fn read(fields: &'a Fields, guests: &[EngineSpec]) -> Result<Self> {
+    pub fn read(fields: &'a Fields, guests: &[Arc<dyn CustomEngine>]) -> Result<Self> {
         let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
         let mut engines = guests.to_vec();
         for field in named("external")? {
             check_engine_name(&field.written).at(&field.place)?;
-            engines.push(EngineSpec(Kind::External(Arc::new(external(field, &fields.folder)?))));
+            engines.push(Arc::new(external(field, &fields.folder)?));
         }
         let variants = named("variants")?
             .into_iter()
@@ -36,28 +35,14 @@ impl<'a> Declarations<'a> {
         Ok(Self { folder: &fields.folder, engines, variants: variants.collect::<Result<_>>()? })
     }
 
-    /// An engine, and the settings that its spec names.
-    pub fn engine(&self, spec: &str) -> Result<(EngineSpec, Vec<String>)> {
-        // Weights and tables lie where the experiment's other files do.
-        let (name, settings) = split_spec(spec)?;
-        let located = settings.iter().map(|(key, value)| match self.folder.join(value) {
-            file if ["weights", "tables"].contains(&&**key) && file.exists() => {
-                format!("{key}={}", file.display())
-            }
-            _ => format!("{key}={value}"),
-        });
-        EngineSpec::parse_naming(&format!("{name}:{}", located.format(",")), &self.engines)
+    /// Weights and tables lie where the experiment's other files do.
+    pub fn engine(&self, text: &str) -> Result<Stated<LoadedSpec>> {
+        let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &self.engines)?;
+        Ok(Stated { spec: spec.load(self.folder)?, keys })
     }
 
-    /// A variant, and the options that its spec names.
-    pub fn variant(&self, spec: &str) -> Result<(Variant, Vec<String>)> {
-        let (name, options) = split_spec(spec)?;
-        let declared =
-            self.variants.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name));
-        let base = declared.map_or(name, |(_, spec)| spec);
-        let mut variant: Variant = base.parse()?;
-        options.iter().try_for_each(|(key, value)| variant.rules.set(key, value))?;
-        Ok((variant, split_spec(base)?.1.into_iter().chain(options).map(|(key, _)| key).collect()))
+    pub fn variant(&self, text: &str) -> Result<Stated<Variant>> {
+        Stated::<Variant>::parse(text, &self.variants)
     }
 }
 
@@ -65,7 +50,7 @@ impl<'a> Declarations<'a> {
 pub fn check_engine_name(name: &str) -> Result<()> {
     let is_plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    match name.parse::<EngineSpec>() {
+    match name.parse::<PlayerSpec>() {
         Ok(_) => {
             Err(bad_input!("{} is the name of a built-in engine: choose another", quoted(name)))
         }
@@ -116,16 +101,17 @@ fn external(field: &Field, folder: &Path) -> Result<Declaration> {
     })
 }
 
-/// The spec of a base with overrides.
-fn variant(field: &Field) -> Result<String> {
+/// A base with overrides.
+fn variant(field: &Field) -> Result<Stated<Variant>> {
     let table = only_table(field)?;
     if field.written.parse::<Variant>().is_ok() {
         return Err(field.error("this is the name of a built-in variant: choose another"));
     }
     table.allow_only(Rules::keys().chain(["base"]))?;
-    let mut variant: Variant = table.required("base", str::parse)?;
-    for key in Rules::keys() {
-        table.one(key, |value| (Rules::setting(key)?.set)(&mut variant.rules, value))?;
+    let mut variant = table.required("base", |text| Stated::<Variant>::parse(text, &[]))?;
+    for key in Rules::keys().filter(|key| table.get(key).is_some()) {
+        table.one(key, |value| (Rules::setting(key)?.set)(&mut variant.spec.rules, value))?;
+        variant.keys.push(key.to_owned());
     }
-    Ok(variant.to_string())
+    Ok(variant)
 }

@@ -1,22 +1,24 @@
 //! The cells of an experiment, as the product of its axes.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::axes::{Axis, Reader, cell_at};
+use super::axes::{Axis, AxisReader, cell_at};
 use super::cell::Cell;
 use super::declarations::Declarations;
 use super::fields::Fields;
 use super::openings::ListOptions;
 use super::plan::CellInfo;
-use crate::engine::EngineSpec;
+use crate::engine::CustomEngine;
 use crate::error::{Locate, Result, bad_input};
 use crate::input::{boolean, choose, quoted, unknown};
 
 /// The cells of an experiment, and the points of the axes that lead to each.
 pub struct Grid<'a> {
     axes: Vec<Axis<'a>>,
-    pub reader: Reader<'a>,
+    pub reader: AxisReader<'a>,
     /// An index into each axis, and the cell there. Points that differ only in a setting that
     /// their engines do not take share a cell.
     points: Vec<(Vec<usize>, usize)>,
@@ -30,7 +32,7 @@ pub struct Grid<'a> {
 impl<'a> Grid<'a> {
     pub fn new(
         fields: &'a Fields,
-        guests: &[EngineSpec],
+        guests: &[Arc<dyn CustomEngine>],
         seed: u64,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
@@ -51,7 +53,7 @@ impl<'a> Grid<'a> {
             reduced: fields.one("symmetry", boolean)?,
             is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
         };
-        let reader = Reader { list_options, declarations: Declarations::read(fields, guests)? };
+        let reader = AxisReader { list_options, declarations: Declarations::read(fields, guests)? };
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;

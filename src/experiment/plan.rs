@@ -3,13 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::questions::{Claim, Contrast};
+use crate::engine::PlayerName;
 use crate::error::{Result, bad_input};
-use crate::measure::StopRule;
-use crate::stats::{Confidence, Design, Inference};
-
-/// Pairs on random openings are dealt into this many groups where cells are to be compared.
-const COMPARISON_GROUPS: u64 = 256;
+use crate::game::{Turn, VariantName, parse_turns};
+use crate::measure::{Metric, StopRule};
+use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -42,9 +40,9 @@ pub struct Ratings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CellInfo {
     pub cell: String,
-    pub variant: String,
-    pub a: String,
-    pub b: String,
+    pub variant: VariantName,
+    pub a: PlayerName,
+    pub b: PlayerName,
     pub a_depth: Option<u32>,
     pub b_depth: Option<u32>,
     /// `None` for games from a file that does not tell.
@@ -61,6 +59,52 @@ pub struct CellInfo {
     pub unrepeatable: bool,
     /// The number of pairs after which the games can only repeat, if there is one.
     pub exhausted_after: Option<u64>,
+}
+
+/// A metric's mean over some cells, less its mean over others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    pub metric: Metric,
+    /// Indices into the plan's cells.
+    pub cells: Vec<usize>,
+    pub minus: Vec<usize>,
+    /// Each cell counts by its distance from this value.
+    pub distance_from: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub name: String,
+    #[serde(flatten)]
+    pub measurement: Measurement,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub name: String,
+    pub text: String,
+    #[serde(flatten)]
+    pub measurement: Measurement,
+    pub expectation: Expectation,
+    pub published_n: u64,
+    /// It must hold in each of its cells, and not just on their average.
+    pub each: bool,
+    pub engine_dependent: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Expectation {
+    /// A study of `published_n` games found this share.
+    Published(f64),
+    Above(f64),
+    Below(f64),
+}
+
+impl Measurement {
+    pub fn combines_cells(&self) -> bool {
+        self.cells.len() + self.minus.len() > 1
+    }
 }
 
 impl Plan {
@@ -94,6 +138,11 @@ impl Plan {
 }
 
 impl CellInfo {
+    /// The turns that every game begins with. `None` where they come from a list.
+    pub fn fixed_opening(&self) -> Option<Vec<Turn>> {
+        parse_turns(&self.opening).ok()
+    }
+
     /// The cell as a message names it.
     pub fn describe(&self) -> String {
         let mut text = format!("{} against {}", self.a, self.b);

@@ -1,10 +1,10 @@
 //! The claims and contrasts that an experiment file asks about its cells.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use super::fields::Fields;
 use super::grid::Grid;
+use super::plan::{Claim, Contrast, Expectation, Measurement};
 use crate::error::{Result, bad_input};
 use crate::input::{Named, boolean, number, quoted, whole};
 use crate::measure::Metric;
@@ -15,51 +15,7 @@ const CLAIM_KEYS: [&str; 7] =
 /// The sample size of a claim that gives none.
 const DEFAULT_PUBLISHED_N: u64 = 200;
 
-/// A metric's mean over some cells, less its mean over others.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Measurement {
-    pub metric: Metric,
-    /// Indices into the plan's cells.
-    pub cells: Vec<usize>,
-    pub minus: Vec<usize>,
-    /// Each cell counts by its distance from this value.
-    pub distance_from: Option<f64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contrast {
-    pub name: String,
-    #[serde(flatten)]
-    pub measurement: Measurement,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Claim {
-    pub name: String,
-    pub text: String,
-    #[serde(flatten)]
-    pub measurement: Measurement,
-    pub expectation: Expectation,
-    pub published_n: u64,
-    /// It must hold in each of its cells, and not just on their average.
-    pub each: bool,
-    pub engine_dependent: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Expectation {
-    /// A study of `published_n` games found this share.
-    Published(f64),
-    Above(f64),
-    Below(f64),
-}
-
 impl Measurement {
-    pub fn combines_cells(&self) -> bool {
-        self.cells.len() + self.minus.len() > 1
-    }
-
     fn read(table: &Fields, grid: &Grid) -> Result<Self> {
         let select = |selectors: &[Fields]| -> Result<Vec<usize>> {
             let cells: Vec<_> = selectors.iter().map(|s| grid.select(s)).try_collect()?;

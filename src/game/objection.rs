@@ -1,25 +1,23 @@
 //! Why a turn is illegal, in words.
 
 use super::point::Point;
-use super::referee::Game;
+use super::position::Position;
+use super::rules::Rules;
 use super::turn::Turn;
 use crate::input::Named;
 
-impl Game {
+impl Rules {
     /// The rule that an illegal turn breaks.
-    pub(super) fn objection(&self, turn: Turn) -> String {
-        let (rules, position) = (self.rules(), self.position());
+    pub(super) fn objection(&self, position: Position, turn: Turn) -> String {
         let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
         let has = |set: u32, point: Point| set & point.bit() != 0;
-        if let Some(outcome) = self.outcome() {
-            return format!("the game is already over ({})", outcome.ending);
-        }
+
         match (turn.from(), turn.shot()) {
-            _ if !has(rules.board.points, to) => format!("this board has no point {to}"),
+            _ if !has(self.board.points, to) => format!("this board has no point {to}"),
             (None, _) if mover.hand() == 0 => {
                 format!("{side} has no piece left to place, and must move one, as in a1-a4")
             }
-            (Some(_), _) if !rules.slides(mover) => {
+            (Some(_), _) if !self.slides(mover) => {
                 format!("{side} must place all pieces before moving one")
             }
             (Some(from), _) if !has(mover.pieces(), from) => {
@@ -27,15 +25,15 @@ impl Game {
             }
             _ if has(position.occupied(), to) => format!("{to} is occupied"),
             (Some(from), _)
-                if !rules.flies(mover) && !has(rules.board.neighbours(from.bit()), to) =>
+                if !self.flies(mover) && !has(self.board.neighbours(from.bit()), to) =>
             {
                 format!("{to} is not next to {from} along a line, and {side} may not fly")
             }
-            _ if rules.is_banned(position, turn) => {
+            _ if self.is_banned(position, turn) => {
                 "a piece that went from one mill into another may not go straight back".into()
             }
             (_, None) => "it makes a mill, so it must shoot a piece".into(),
-            _ if !rules.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
+            _ if !self.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
             (_, Some(victim)) if !has(position.opponent.pieces(), victim) => {
                 format!("there is no enemy piece on {victim}")
             }

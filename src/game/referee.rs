@@ -119,16 +119,25 @@ impl Game {
         turns
     }
 
+    /// The legal turns that make the same move as `turn`, one for each victim.
+    pub(crate) fn turns_of_move(&self, turn: Turn) -> Vec<Turn> {
+        let mut turns = self.legal_turns();
+        turns.retain(|legal| (legal.from(), legal.to()) == (turn.from(), turn.to()));
+        turns
+    }
+
     /// Plays a turn, or says which rule it breaks and leaves the game as it was.
     pub fn play(&mut self, turn: Turn) -> Result<()> {
         self.check(turn).map(|()| self.play_legal(turn))
     }
 
     pub(crate) fn check(&self, turn: Turn) -> Result<()> {
-        match self.outcome.is_none() && self.rules().allows(self.position, turn) {
-            true => Ok(()),
-            false => Err(bad_input!("`{turn}` is illegal: {}", self.objection(turn))),
-        }
+        let why = match self.outcome {
+            Some(outcome) => format!("the game is already over ({})", outcome.ending),
+            None if self.rules().allows(self.position, turn) => return Ok(()),
+            None => self.rules().objection(self.position, turn),
+        };
+        Err(bad_input!("`{turn}` is illegal: {why}"))
     }
 
     /// Whether a move needs nothing but a shot to be a legal turn.

@@ -57,15 +57,20 @@ const DIAGONALS: [(&str, (u32, u32)); 3] = [
     ("moves-only", (ALL_POINTS, MIDPOINTS)),
 ];
 
+impl Board {
+    /// The value of the option `diagonals`.
+    pub fn diagonals(&self) -> String {
+        let spokes = (self.move_spokes, self.mill_spokes);
+        DIAGONALS.iter().filter(|entry| entry.1 == spokes).map(|entry| entry.0).collect()
+    }
+}
+
 impl Settings for Rules {
     const KIND: &'static str = "rule option";
     const SETTINGS: &'static [Setting<Self>] = &[
         Setting {
             key: "diagonals",
-            get: |rules| {
-                let spokes = (rules.board.move_spokes, rules.board.mill_spokes);
-                DIAGONALS.iter().filter(|entry| entry.1 == spokes).map(|entry| entry.0).collect()
-            },
+            get: |rules| rules.board.diagonals(),
             set: |rules, text| {
                 let board = &mut rules.board;
                 (board.move_spokes, board.mill_spokes) = *choose("value", text, &DIAGONALS)?;

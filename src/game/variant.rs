@@ -7,7 +7,7 @@ use super::board::{ALL_POINTS, Board, MIDPOINTS};
 use super::position::Position;
 use super::rules::{FullBoard, Protection, Rules};
 use crate::error::{Error, Result};
-use crate::input::{Settings, split_spec, unknown};
+use crate::input::{Name, Settings, Spec, Spelling, Stated, split_spec, unknown};
 
 const PLAIN: Board = Board { points: ALL_POINTS, move_spokes: MIDPOINTS, mill_spokes: MIDPOINTS };
 const DIAGONAL: Board = Board { move_spokes: ALL_POINTS, mill_spokes: ALL_POINTS, ..PLAIN };
@@ -74,9 +74,11 @@ impl Variant {
             _ => word[..1].to_uppercase() + &word[1..],
         };
         let name = itertools::join(self.base.0.split('-').map(word), " ");
-        match self.to_string().split_once(':') {
-            Some((_, options)) => format!("{name} ({})", options.replace(',', ", ")),
-            None => name,
+        let options =
+            self.spelling().settings.into_iter().map(|(key, value)| format!("{key}={value}"));
+        match itertools::join(options, ", ") {
+            options if options.is_empty() => name,
+            options => format!("{name} ({options})"),
         }
     }
 
@@ -107,19 +109,39 @@ impl FromStr for Variant {
     type Err = Error;
 
     fn from_str(spec: &str) -> Result<Self> {
+        Stated::<Self>::parse(spec, &[]).map(|stated| stated.spec)
+    }
+}
+
+/// A variant in a table or a manifest.
+pub type VariantName = Name<Variant>;
+
+impl Stated<Variant> {
+    /// Reads a spec, whose name may be one of those `declared`.
+    pub fn parse(spec: &str, declared: &[(&str, Self)]) -> Result<Self> {
         let (name, options) = split_spec(spec)?;
-        let mut variant = Self::family()
-            .find(|variant| variant.base.0.eq_ignore_ascii_case(name))
-            .ok_or_else(|| unknown("variant", name, FAMILY.iter().map(|base| base.0)))?;
+        let built_in = Variant::family().map(|spec| (spec.base.0, Self { spec, keys: Vec::new() }));
+        let mut known = built_in.chain(declared.iter().cloned());
+        let names = FAMILY.iter().map(|base| base.0).chain(declared.iter().map(|entry| entry.0));
+        let (_, mut stated) = known
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .ok_or_else(|| unknown("variant", name, names))?;
         for (key, value) in options {
-            variant.rules.set(&key, value)?;
+            stated.spec.rules.set(&key, value)?;
+            stated.keys.push(key);
         }
-        Ok(variant)
+        Ok(stated)
+    }
+}
+
+impl Spec for Variant {
+    fn spelling(&self) -> Spelling {
+        self.rules.spell(self.base.0, &self.base.1, &[])
     }
 }
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.rules.spell(self.base.0, &self.base.1, &[]))
+        self.spelling().fmt(f)
     }
 }

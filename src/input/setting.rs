@@ -1,9 +1,8 @@
-//! The `name:key=value,key=value` form that variants and engines share.
+//! The settings of a variant or an engine, each with how to read and write it.
 
-use itertools::Itertools;
-
-use super::value::{quoted, unknown};
-use crate::error::{Locate, Result, bad_input};
+use super::spec::Spelling;
+use super::value::unknown;
+use crate::error::{Locate, Result};
 
 /// One key of a `T`, with how to read and write its value as text.
 pub struct Setting<T> {
@@ -62,33 +61,12 @@ pub trait Settings: Sized + 'static {
     }
 
     /// The canonical spelling: the name, then `always` and whatever differs from `defaults`.
-    fn spell(&self, name: &str, defaults: &Self, always: &[&str]) -> String {
+    fn spell(&self, name: &str, defaults: &Self, always: &[&str]) -> Spelling {
         let shown = Self::SETTINGS
             .iter()
             .filter(|s| always.contains(&s.key) || (s.get)(self) != (s.get)(defaults))
             .filter(|s| !(s.get)(self).is_empty())
-            .map(|s| format!("{}={}", s.key, (s.get)(self)))
-            .join(",");
-        if shown.is_empty() { name.to_owned() } else { format!("{name}:{shown}") }
+            .map(|s| (s.key, (s.get)(self)));
+        Spelling { name: name.to_owned(), settings: shown.collect() }
     }
-}
-
-/// Splits a spec into its name and its settings, whose keys come back in lower case.
-pub fn split_spec(spec: &str) -> Result<(&str, Vec<(String, &str)>)> {
-    let (name, rest) = spec.split_once(':').unwrap_or((spec, ""));
-    let mut settings: Vec<(String, &str)> = Vec::new();
-    for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
-        let Some((key, value)) = part.split_once('=') else {
-            return Err(bad_input!("{} has no value: write settings as key=value", quoted(part)));
-        };
-        let key = key.trim().to_lowercase().replace('-', "_");
-        if settings.iter().any(|(earlier, _)| *earlier == key) {
-            return Err(bad_input!("{} is set twice in {}", quoted(&key), quoted(spec)));
-        }
-        if settings.len() == 100 {
-            return Err(bad_input!("{} has too many settings", quoted(spec)));
-        }
-        settings.push((key, value.trim()));
-    }
-    Ok((name.trim(), settings))
 }

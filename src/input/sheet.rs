@@ -17,7 +17,7 @@ const HEAD_BYTES: u64 = 1 << 16;
 const LONGEST_ROW: usize = 2 << 20;
 
 pub struct Sheet<R> {
-    reader: Reader<Lines<Chain<Cursor<Vec<u8>>, R>>>,
+    reader: Reader<LineEnds<Chain<Cursor<Vec<u8>>, R>>>,
     file: String,
     /// In lower case, with `_` for spaces.
     header: Vec<String>,
@@ -54,7 +54,7 @@ impl<R: Read> Sheet<R> {
             let headers = splits.filter(|(names, _)| is_header(names));
             if let Some((header, separator)) = headers.max_by_key(|(names, _)| names.len()) {
                 let rest = Cursor::new(head[start + line.len()..].to_vec()).chain(source);
-                let lines = Lines { source: rest, line_end, since_row: 0 };
+                let lines = LineEnds { source: rest, line_end, since_row: 0 };
                 let reader = reader(separator).from_reader(lines);
                 let (file, record) = (file.to_owned(), ByteRecord::new());
                 return Ok(Some(Self { reader, file, header, header_line, separator, record }));
@@ -160,14 +160,14 @@ pub fn column_name(text: &str) -> String {
 }
 
 /// Ends every line with `\n`, the last too, and refuses a row that never ends.
-struct Lines<R> {
+struct LineEnds<R> {
     source: R,
     /// 0 once the source is used up.
     line_end: u8,
     since_row: usize,
 }
 
-impl<R: Read> Read for Lines<R> {
+impl<R: Read> Read for LineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.since_row > LONGEST_ROW {
             return Err(io::Error::other("this row is over 2 MB long: is a quote left open?"));

@@ -1,17 +1,21 @@
 //! The measures of a cell.
 
-use super::record::{Kind, Record};
+use std::str::FromStr;
+
+use super::record::{GameKind, Record};
+use crate::error::{Error, Result};
 use crate::game::{Ending, Side};
 use crate::input::Named;
 use crate::stats::Quantity;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Metric {
     FirstWinDecided,
     Win(Side),
     Draw,
     FirstScore,
     Ending(Ending),
+    #[default]
     AScore,
     AScoreAs(Side),
     AWinDecided,
@@ -53,6 +57,14 @@ impl Named for Metric {
 }
 crate::input::serde_by_name!(Metric);
 
+impl FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::from_name(text)
+    }
+}
+
 impl Metric {
     /// What is sampled. The Elo scales are functions of the score.
     pub fn quantity(self) -> Quantity {
@@ -80,12 +92,12 @@ impl Metric {
     }
 
     /// The same for a metric that is not a mean.
-    pub(super) fn observe_kinds(self, games: impl Iterator<Item = Kind>) -> (u64, u64) {
+    pub(super) fn observe_kinds(self, games: impl Iterator<Item = GameKind>) -> (u64, u64) {
         sum(games.map(|game| self.share_of(game)))
     }
 
     /// `None` for a game that does not count towards this metric.
-    fn share_of(self, game: Kind) -> Option<(u64, u64)> {
+    fn share_of(self, game: GameKind) -> Option<(u64, u64)> {
         let rate = |happened: bool| (u64::from(happened), 1);
         let score = |side: Side| (game.points(side), 2);
         Some(match self {

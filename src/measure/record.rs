@@ -6,7 +6,7 @@ use crate::game::{Ending, Outcome, Side, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
-    pub kind: Kind,
+    pub kind: GameKind,
     /// `None`, like the other options here, where someone else's games file does not tell.
     pub turns: Option<u32>,
     /// The turn of the first shot, counted from 1. The first mill of a game always shoots.
@@ -17,7 +17,7 @@ pub struct Record {
 
 /// The few-valued facts of a game, which rates are counted over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct GameKind {
     /// The side that engine `a` played.
     pub a_side: Side,
     pub winner: Option<Side>,
@@ -25,7 +25,7 @@ pub struct Kind {
     pub first_shooter: Option<Side>,
 }
 
-impl Kind {
+impl GameKind {
     /// A side's result in half points.
     pub fn points(self, side: Side) -> u64 {
         self.winner.map_or(1, |winner| 2 * u64::from(winner == side))
@@ -35,7 +35,7 @@ impl Kind {
 impl Record {
     /// A game of which only the result is known.
     pub fn bare(a_side: Side, winner: Option<Side>, ending: Option<Ending>) -> Self {
-        let kind = Kind { a_side, winner, ending, first_shooter: None };
+        let kind = GameKind { a_side, winner, ending, first_shooter: None };
         Self { kind, turns: None, first_shot: None, fingerprint: None }
     }
 
@@ -51,7 +51,7 @@ impl Record {
 
     pub fn with_digest(self, turns: u32, first_shot: Option<u32>, fingerprint: u64) -> Self {
         let first_shooter = first_shot.map(|turn| Side::of_turn(turn as usize - 1));
-        let kind = Kind { first_shooter, ..self.kind };
+        let kind = GameKind { first_shooter, ..self.kind };
         Self { kind, turns: Some(turns), first_shot, fingerprint: Some(fingerprint) }
     }
 }

@@ -17,9 +17,10 @@ pub enum StopRule {
 }
 
 /// Why a cell ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stopped {
     /// It played the games asked for, with no rule to stop it sooner.
+    #[default]
     Games,
     /// It reached the cap on games before its rule stopped it.
     Cap,

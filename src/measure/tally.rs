@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::metric::Metric;
-use super::record::{Kind, Record};
+use super::record::{GameKind, Record};
 use crate::game::Side;
 use crate::stats::{
-    Design, Distinct, DistinctCount, Estimate, Inference, Moments, Pentanomial, Sample, elo,
+    Design, Distinct, DistinctCount, Inference, IntervalEstimate, Moments, Pentanomial, Sample, elo,
 };
 
 const MEANS: [Metric; 2] = [Metric::Turns, Metric::FirstMillTurn];
@@ -21,7 +21,7 @@ pub struct Tally {
     pub distinct: Option<DistinctCount>,
     groups: u64,
     /// How often each kind of pair came up in each group. A lone game has no second kind.
-    kinds: FxHashMap<(u32, [Option<Kind>; 2]), u64>,
+    kinds: FxHashMap<(u32, [Option<GameKind>; 2]), u64>,
     /// The sums for `MEANS`, for each group that has been reached.
     means: Vec<[Moments; 2]>,
 }
@@ -81,7 +81,7 @@ impl Tally {
         Sample { quantity: metric.quantity(), design: self.design, groups }
     }
 
-    pub fn estimate(&self, metric: Metric, inference: Inference) -> Estimate {
+    pub fn estimate(&self, metric: Metric, inference: Inference) -> IntervalEstimate {
         let estimate = self.sample(metric).estimate(inference);
         match metric {
             Metric::Elo => estimate.map(elo),

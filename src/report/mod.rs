@@ -1,16 +1,15 @@
-//! Results as tables, as text for the terminal, and as pictures.
+//! Results for people: text for the terminal, figures, and the page.
 
-pub mod drawing;
+pub mod charts;
+pub mod digest;
 pub mod figures;
-pub mod page;
-pub mod readable;
-mod saved;
-mod table;
-pub mod tables;
-mod value;
-pub mod warnings;
+mod numbers;
+mod page;
+mod replays;
+mod section;
+mod terminal;
 
-pub use saved::{Saved, SavedRow};
-pub use table::{Format, Table, printable};
-pub use value::Value;
-pub(crate) use value::row;
+pub use numbers::{percent, thousands, with_interval};
+pub use page::{PAGE, Page};
+pub use section::Section;
+pub use terminal::{warnings, write_findings};

@@ -1,9 +1,12 @@
 //! Counting a solved sector's wins, draws and losses.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::index::Layout;
+use super::sector::Sector;
 use super::state::State;
 use crate::cpu::deposit_portably;
 
@@ -15,6 +18,8 @@ pub struct Census {
     pub classes: [u64; 3],
     pub longest_win: Option<u16>,
 }
+
+pub type Censuses = BTreeMap<Sector, Census>;
 
 impl Census {
     pub fn take(layout: &Layout, states: &[State]) -> Self {

@@ -3,7 +3,6 @@
 //! This goes forward through the plain rules, and shares only the index with the solver. If every
 //! value follows from its successors', all are true, by induction on the distance.
 
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::tables::Tables;
@@ -11,15 +10,16 @@ use super::value::TrueValue;
 use crate::cpu::deposit_portably;
 use crate::error::{Error, Result};
 use crate::game::Position;
+use crate::progress::Progress;
 
 impl Tables {
     /// Checks every stored value on the threads of the current pool, and tells how many there are.
-    pub fn check(&self, progress: &ProgressBar) -> Result<u64> {
+    pub fn check(&self, progress: &dyn Progress) -> Result<u64> {
         let sectors = self.sectors();
         let entries = sectors.iter().map(|&sector| self.layout(sector).size() as u64).sum();
-        progress.set_length(entries);
+        progress.expect(entries);
         for sector in sectors {
-            progress.set_message(format!("checking {sector}"));
+            progress.begin_stage(&format!("checking {sector}"));
             let table = self.read(sector)?;
             let (layout, shares) = (&table.layout, table.layout.shares());
             layout.rows.occupied.par_iter().enumerate().try_for_each(|(row, &occupied)| {
@@ -34,7 +34,7 @@ impl Tables {
                         )));
                     }
                 }
-                progress.inc(layout.width as u64);
+                progress.advance(layout.width as u64);
                 Ok(())
             })?;
         }
@@ -58,25 +58,26 @@ impl Tables {
 mod tests {
     use super::*;
     use crate::cpu::Cpu;
+    use crate::progress::Unwatched;
+    use crate::solve::sector_table::SectorTable;
     use crate::solve::state::State;
-    use crate::solve::table::Table;
-    use crate::solve::{Plan, Sector};
+    use crate::solve::{Sector, SolvePlan};
 
     #[test]
     fn one_wrong_value_under_a_right_checksum_is_found() {
-        let (folder, bar) = (tempfile::tempdir().unwrap(), ProgressBar::hidden());
+        let folder = tempfile::tempdir().unwrap();
         let variant = "five-mens-morris".parse().unwrap();
         let open = || Tables::of_variant(variant, folder.path(), Cpu::fastest());
-        Plan::new(&open(), Some(6)).solve(&bar).unwrap();
+        SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
         let table = tables.read(sector).unwrap();
-        assert_eq!(tables.check(&bar).unwrap(), table.layout.size() as u64);
+        assert_eq!(tables.check(&Unwatched).unwrap(), table.layout.size() as u64);
 
         let state = |place| table.value_at(place).distance().map_or(State::DRAW, State::decided_in);
         let mut states: Vec<_> = (0..table.layout.size()).map(state).collect();
         *states.iter_mut().find(|state| state.distance() == Some(3)).unwrap() =
             State::decided_in(5);
-        Table::write(&tables.path(sector), &tables.essence(), &table.layout, &states).unwrap();
-        assert!(open().check(&bar).unwrap_err().to_string().contains("3-3.table is wrong"));
+        SectorTable::write(&tables.path(sector), tables.rules, &table.layout, &states).unwrap();
+        assert!(open().check(&Unwatched).unwrap_err().to_string().contains("3-3.table is wrong"));
     }
 }

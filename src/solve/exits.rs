@@ -3,14 +3,14 @@
 use fearless_simd::Simd;
 
 use super::sector::{Exit, Sector};
+use super::sector_table::SectorTable;
 use super::state::State;
-use super::table::Table;
 use super::value::TrueValue;
 use crate::cpu::{bits_of, deposit_bits};
 use crate::game::{Position, Rules, Visitor};
 
 /// The tables of a sector's exits, in the order of [`Exit`].
-pub type Exits = [Option<Table>; 3];
+pub type Exits = [Option<SectorTable>; 3];
 
 /// Sets the first state of each position in a row.
 #[inline(always)]
@@ -28,7 +28,7 @@ pub fn fill_row<S: Simd>(
             Some(_) => State::DRAW,
             None => {
                 let (worst_left, quiet_turns) = (TrueValue::ABOVE_ALL, 0);
-                let mut turns = Turns { simd, exits, position, worst_left, quiet_turns };
+                let mut turns = ExitFinder { simd, exits, position, worst_left, quiet_turns };
                 rules.each_turn(position, false, &mut turns);
                 let best_exit = match turns.worst_left {
                     TrueValue::ABOVE_ALL => TrueValue::LOST,
@@ -40,7 +40,7 @@ pub fn fill_row<S: Simd>(
     }
 }
 
-struct Turns<'a, S> {
+struct ExitFinder<'a, S> {
     simd: S,
     exits: &'a Exits,
     position: Position,
@@ -49,7 +49,7 @@ struct Turns<'a, S> {
     quiet_turns: u32,
 }
 
-impl<S: Simd> Visitor for Turns<'_, S> {
+impl<S: Simd> Visitor for ExitFinder<'_, S> {
     #[inline(always)]
     fn one(&mut self, points: u32) {
         let from = points & self.position.mover.pieces();

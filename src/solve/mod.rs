@@ -1,24 +1,26 @@
-//! What can be known exactly, by counting or by retrograde analysis.
+//! The true values of positions, by retrograde analysis.
 //!
-//! A [`Plan`] solves one [`Sector`] after another, and [`Tables`] looks positions up.
+//! A [`SolvePlan`] solves one [`Sector`] after another, and [`Tables`] looks positions up.
 
 mod census;
 mod check;
-mod counting;
+mod endgames;
 mod exits;
+mod folder;
 mod index;
 mod plan;
 mod retrograde;
 mod sector;
+mod sector_table;
 mod state;
 mod subsets;
-mod table;
 mod tables;
 mod value;
+mod value_rules;
 
-pub use census::Census;
-pub use counting::{BoardFacts, FullBoards};
-pub use plan::{Plan, check_solvable};
+pub use endgames::write_endgames;
+pub use folder::{check_folder, claim_folder, clear_folder};
+pub use plan::{SolvePlan, check_solvable};
 pub use sector::Sector;
-pub use tables::{LABEL, Tables};
+pub use tables::Tables;
 pub use value::TrueValue;

@@ -1,23 +1,25 @@
 //! What a solve has yet to do, what that needs, and doing it.
 
-use indicatif::ProgressBar;
+use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::census::Censuses;
 use super::retrograde::{Draft, settle};
 use super::sector::Sector;
+use super::sector_table::SectorTable;
 use super::state::State;
-use super::table::Table;
 use super::tables::Tables;
 use crate::error::{Error, Result, bad_input};
 use crate::game::{FullBoard, Variant};
+use crate::progress::Progress;
 
 /// A state, its stored byte, and room for a quarter of the positions to be news at once.
 const BYTES_AT_WORK: usize = 5;
 
-pub struct Plan<'a> {
+pub struct SolvePlan<'a> {
     tables: &'a Tables,
     /// The sectors that are solved together, in the order of the work.
-    circles: Vec<Vec<Sector>>,
+    groups: Vec<Vec<Sector>>,
 }
 
 /// Refuses a game whose values do not follow from the pieces and hands alone.
@@ -38,68 +40,66 @@ pub fn check_solvable(variant: &Variant) -> Result<()> {
     Err(bad_input!("{variant} cannot be solved: {why}"))
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SolvePlan<'a> {
     /// The whole game, or the endgames with empty hands and at most so many pieces.
     pub fn new(tables: &'a Tables, most_pieces: Option<u32>) -> Self {
         let rules = &tables.variant.rules;
         let is_wanted = |sector: &Sector| {
             most_pieces.is_none_or(|most| sector.in_hand() == 0 && sector.on_board() <= most)
         };
-        let circles = (Sector::all(rules).into_iter().filter(is_wanted))
-            .map(|sector| sector.circle(rules))
-            .filter(|circle| {
-                circle.is_sorted() && !circle.iter().all(|&sector| tables.has(sector))
-            });
-        Self { tables, circles: circles.collect() }
+        let groups = (Sector::all(rules).into_iter().filter(is_wanted))
+            .map(|sector| sector.solved_together(rules))
+            .filter(|group| group.is_sorted() && !group.iter().all(|&sector| tables.has(sector)));
+        Self { tables, groups: groups.collect() }
     }
 
     pub fn sectors(&self) -> usize {
-        self.circles.iter().flatten().count()
+        self.groups.iter().flatten().count()
     }
 
     /// The entries to be written, each a byte on the disk.
     pub fn entries(&self) -> u64 {
-        self.size(self.circles.iter().flatten().copied()) as u64
+        self.size(self.groups.iter().flatten().copied()) as u64
     }
 
     /// About the most that is in use at once, mapped tables included.
     pub fn memory(&self) -> u64 {
-        let of_circle = |circle: &Vec<Sector>| {
-            let exits = circle.iter().flat_map(|sector| sector.exits(&self.tables.variant.rules));
-            BYTES_AT_WORK * self.size(circle.iter().copied()) + self.size(exits.flatten())
+        let of_group = |group: &Vec<Sector>| {
+            let exits = group.iter().flat_map(|sector| sector.exits(&self.tables.variant.rules));
+            BYTES_AT_WORK * self.size(group.iter().copied()) + self.size(exits.flatten())
         };
-        self.circles.iter().map(of_circle).max().unwrap_or(0) as u64
+        self.groups.iter().map(of_group).max().unwrap_or(0) as u64
     }
 
     fn size(&self, sectors: impl Iterator<Item = Sector>) -> usize {
         sectors.map(|sector| self.tables.layout(sector).size()).sum()
     }
 
-    /// Solves on the threads of the current pool, and counts entries on the bar.
-    pub fn solve(&self, progress: &ProgressBar) -> Result<()> {
-        progress.set_length(self.entries());
-        self.circles.iter().try_for_each(|circle| self.solve_circle(circle, progress))
+    /// Solves on the threads of the current pool, and gives the census of each new table.
+    pub fn solve(&self, progress: &dyn Progress) -> Result<Censuses> {
+        progress.expect(self.entries());
+        self.groups.iter().map(|group| self.solve_group(group, progress)).flatten_ok().collect()
     }
 
-    fn solve_circle(&self, circle: &[Sector], progress: &ProgressBar) -> Result<()> {
+    fn solve_group(&self, group: &[Sector], progress: &dyn Progress) -> Result<Censuses> {
         let (tables, rules) = (self.tables, self.tables.variant.rules);
         let draft = |&sector: &Sector| {
-            progress.set_message(sector.to_string());
+            progress.begin_stage(&sector.to_string());
             let [a, b, c] = sector.exits(&rules).map(|e| e.map(|e| tables.read(e)).transpose());
             Ok(Draft::new(rules, tables.layout(sector), &[a?, b?, c?], tables.cpu, progress))
         };
-        let mut drafts: Vec<Draft> = circle.iter().map(draft).collect::<Result<_>>()?;
-        if circle[0].has_quiet_turns(&rules) {
+        let mut drafts: Vec<Draft> = group.iter().map(draft).collect::<Result<_>>()?;
+        if group[0].has_quiet_turns(&rules) {
             settle(&mut drafts, progress);
         }
-        for Draft { layout, states, .. } in &drafts {
+        let write = |Draft { layout, states, .. }: &Draft| {
             let sector = layout.sector;
             if states.par_chunks(1 << 16).any(|some| some.contains(&State::TOO_FAR)) {
                 let most = State::LONGEST - 1;
                 return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
             }
-            Table::write(&tables.path(sector), &tables.essence(), layout, states)?;
-        }
-        Ok(())
+            Ok((sector, SectorTable::write(&tables.path(sector), tables.rules, layout, states)?))
+        };
+        drafts.iter().map(write).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Solving a circle of sectors backward from the endings, one distance at a time.
+//! Solving a sector and its twin backward from the endings, one distance at a time.
 //!
 //! Each row has one owner, which pulls the news from the rows that its quiet turns lead to. So no
 //! two threads write to one place, and the result is the same on any number of them.
@@ -6,7 +6,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::{Simd, dispatch};
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
@@ -14,6 +13,7 @@ use super::index::Layout;
 use super::state::State;
 use crate::cpu::{Cpu, bits_of, deposit_bits};
 use crate::game::{Position, Rules};
+use crate::progress::Progress;
 
 /// A position that has just been decided, by the pieces of the side that moved last.
 #[derive(Clone, Copy)]
@@ -35,27 +35,33 @@ pub struct Draft {
 }
 
 /// Draws what follows from the quiet turns between these sectors: twins, or one that is its own.
-pub fn settle(circle: &mut [Draft], progress: &ProgressBar) {
-    let soonest = |circle: &[Draft]| circle.iter().flat_map(|draft| &draft.due).copied().min();
-    while let Some(distance) = soonest(circle).filter(|&due| due < State::LONGEST) {
-        progress.set_message(format!("{}, distance {distance}", circle[0].layout.sector));
-        let news: Vec<_> = circle.iter_mut().map(|draft| draft.news(distance)).collect();
-        for (draft, news) in circle.iter_mut().zip(news.iter().rev()) {
+pub fn settle(group: &mut [Draft], progress: &dyn Progress) {
+    let soonest = |group: &[Draft]| group.iter().flat_map(|draft| &draft.due).copied().min();
+    while let Some(distance) = soonest(group).filter(|&due| due < State::LONGEST) {
+        progress.begin_stage(&format!("{}, distance {distance}", group[0].layout.sector));
+        let news: Vec<_> = group.iter_mut().map(|draft| draft.news(distance)).collect();
+        for (draft, news) in group.iter_mut().zip(news.iter().rev()) {
             draft.learn(news, distance);
         }
     }
 }
 
 impl Draft {
-    /// Makes the first pass, and counts its positions on the bar.
-    pub fn new(rules: Rules, layout: Layout, exits: &Exits, cpu: Cpu, bar: &ProgressBar) -> Self {
+    /// Makes the first pass, and counts its positions as steps.
+    pub fn new(
+        rules: Rules,
+        layout: Layout,
+        exits: &Exits,
+        cpu: Cpu,
+        progress: &dyn Progress,
+    ) -> Self {
         let (shares, context) = (layout.shares(), (&rules, layout.sector, exits));
         let mut states = Vec::new();
         states.par_extend(rayon::iter::repeat_n(State::DRAW, layout.size()));
         let rows = states.par_chunks_mut(layout.width).zip(&layout.rows.occupied);
         let fill = |(row, &occupied): (&mut [State], &u32)| {
             dispatch!(cpu.level, simd => fill_row(simd, context, occupied, &shares, row));
-            bar.inc(row.len() as u64);
+            progress.advance(row.len() as u64);
             row.iter().min().and_then(|state| state.distance()).unwrap_or(u16::MAX)
         };
         let due = rows.map(fill).collect();

@@ -57,7 +57,7 @@ impl Sector {
     }
 
     /// The sectors that must be solved together with this one, itself first.
-    pub fn circle(self, rules: &Rules) -> Vec<Self> {
+    pub fn solved_together(self, rules: &Rules) -> Vec<Self> {
         let count = 1 + usize::from(self.has_quiet_turns(rules));
         [self, self.twin()].into_iter().take(count).dedup().collect()
     }

@@ -9,15 +9,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::census::Censuses;
 use super::index::{Index, Layout};
 use super::sector::Sector;
-use super::table::{FORMAT_VERSION, Table};
+use super::sector_table::{FORMAT_VERSION, SectorTable};
 use super::value::TrueValue;
+use super::value_rules::ValueRules;
 use crate::cpu::Cpu;
 use crate::dice::short_hash;
 use crate::error::{Result, bad_input};
 use crate::game::{Position, Rules, Turn, Variant};
-use crate::input::{Settings, file};
+use crate::input::file;
 
 /// The file that says which game a folder's tables are for.
 pub const LABEL: &str = "tables.json";
@@ -31,21 +33,28 @@ struct Label {
 pub struct Tables {
     pub variant: Variant,
     pub folder: PathBuf,
+    pub(super) rules: ValueRules,
     pub(super) cpu: Cpu,
     index: Index,
     /// The sectors that have a file, each opened and checked when it is first needed.
-    solved: FxHashMap<Sector, OnceLock<Table>>,
+    solved: FxHashMap<Sector, OnceLock<SectorTable>>,
 }
 
 impl Tables {
     /// The tables that a folder has so far, which need not exist yet.
     pub fn of_variant(variant: Variant, folder: &Path, cpu: Cpu) -> Self {
         let (folder, index) = (folder.to_owned(), Index::new(variant.rules.board));
-        let mut tables = Self { variant, folder, cpu, index, solved: FxHashMap::default() };
-        let sectors = Sector::all(&variant.rules).into_iter();
-        let solved = sectors.filter(|&sector| tables.path(sector).exists());
-        tables.solved = solved.map(|sector| (sector, OnceLock::new())).collect();
+        let (rules, solved) = (ValueRules::of(&variant.rules), FxHashMap::default());
+        let mut tables = Self { variant, folder, rules, cpu, index, solved };
+        tables.look_for_tables();
         tables
+    }
+
+    /// Takes note of the tables that the folder has now.
+    pub fn look_for_tables(&mut self) {
+        let sectors = Sector::all(&self.variant.rules).into_iter();
+        let solved = sectors.filter(|&sector| self.path(sector).exists());
+        self.solved = solved.map(|sector| (sector, OnceLock::new())).collect();
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
@@ -88,7 +97,7 @@ impl Tables {
 
     /// A name for what they hold, wherever they lie.
     pub fn name(&self) -> String {
-        let content = format!("{} {}", self.essence(), self.sectors().iter().format(" "));
+        let content = format!("{} {}", self.rules, self.sectors().iter().format(" "));
         format!("solved-{}", short_hash(&content))
     }
 
@@ -104,7 +113,7 @@ impl Tables {
 
     /// Whether their values hold under these rules.
     pub fn serve(&self, rules: &Rules) -> bool {
-        essence(rules) == self.essence()
+        ValueRules::of(rules) == self.rules
     }
 
     pub fn check_serve(&self, variant: &Variant) -> Result<()> {
@@ -113,10 +122,6 @@ impl Tables {
             true => Ok(()),
             false => Err(bad_input!("the tables in {folder} are for {own}, not for {variant}")),
         }
-    }
-
-    pub(super) fn essence(&self) -> String {
-        essence(&self.variant.rules)
     }
 
     /// The solved sectors, in order.
@@ -137,11 +142,16 @@ impl Tables {
     }
 
     /// Opens a table for as long as the caller keeps it.
-    pub fn read(&self, sector: Sector) -> Result<Table> {
-        Table::open(&self.path(sector), &self.essence(), self.layout(sector))
+    pub fn read(&self, sector: Sector) -> Result<SectorTable> {
+        SectorTable::open(&self.path(sector), self.rules, self.layout(sector))
     }
 
-    pub(super) fn table(&self, sector: Sector) -> Result<Option<&Table>> {
+    /// Reads and checks every table, and gives what each holds.
+    pub fn censuses(&self) -> Result<Censuses> {
+        self.sectors().into_iter().map(|sector| Ok((sector, self.read(sector)?.census))).collect()
+    }
+
+    pub(super) fn table(&self, sector: Sector) -> Result<Option<&SectorTable>> {
         let Some(slot) = self.solved.get(&sector) else { return Ok(None) };
         if slot.get().is_none() {
             let _another_thread_may_be_first = slot.set(self.read(sector)?);
@@ -159,7 +169,7 @@ impl Tables {
         }
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let look_up =
-            |table: &Table| dispatch!(self.cpu.level, s => table.value(s, occupied, movers));
+            |table: &SectorTable| dispatch!(self.cpu.level, s => table.value(s, occupied, movers));
         Ok(self.table(Sector::of(position))?.map(look_up))
     }
 
@@ -170,18 +180,14 @@ impl Tables {
         if self.value(position)?.is_none() {
             return Ok(None);
         }
-        for turn in rules.turns(position).into_iter().filter(|_| rules.ending(position).is_none()) {
+        if rules.ending(position).is_some() {
+            return Ok(Some(valued));
+        }
+        for turn in rules.turns(position) {
             let Some(value) = self.value(rules.after(position, turn))? else { return Ok(None) };
             valued.push((turn, value.a_turn_earlier()));
         }
         valued.sort_unstable_by_key(|&(turn, value)| (std::cmp::Reverse(value), turn));
         Ok(Some(valued))
     }
-}
-
-/// The rules that a position's value depends on. The number of pieces and the limits do not.
-fn essence(rules: &Rules) -> String {
-    let keys = ["diagonals", "fly_at", "protection", "full_board", "slide_early", "ban_return"];
-    let options = keys.iter().map(|key| format!("{key}={}", rules.get(key).unwrap_or_default()));
-    format!("points={},{}", rules.board.points.count_ones(), options.format(","))
 }

@@ -1,13 +1,13 @@
 //! Weighted sums of estimates, such as the difference between two cells.
 
-use super::estimate::{Estimate, Method};
+use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 use super::sample::{Design, Sample};
 
 /// One estimate in a sum, and the sample that it came from.
 pub struct Term {
     pub weight: f64,
-    pub estimate: Estimate,
+    pub estimate: IntervalEstimate,
     pub sample: Sample,
 }
 
@@ -28,7 +28,7 @@ impl Term {
 
 /// The sum of the terms, with an interval by the method of variance estimates recovery (MOVER;
 /// Zou and Donner 2008), which keeps each term's skew and so is sound near 0% and 100%.
-pub fn combine(terms: &[Term], confidence: Confidence) -> Estimate {
+pub fn combine(terms: &[Term], confidence: Confidence) -> IntervalEstimate {
     let value = terms.iter().map(|term| Some(term.weight * term.estimate.value?)).sum();
     let value = Option::filter(value, |value: &f64| !value.is_nan());
     let random = || terms.iter().filter(|term| term.estimate.method != Method::Deterministic);
@@ -52,7 +52,7 @@ pub fn combine(terms: &[Term], confidence: Confidence) -> Estimate {
         (interval, Some(_)) => (interval, Method::MoverPaired),
         (interval, None) => (interval, Method::MoverIndependent),
     };
-    Estimate {
+    IntervalEstimate {
         value,
         interval,
         count: None,

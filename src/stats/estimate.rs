@@ -1,10 +1,10 @@
 //! A measured value with its uncertainty.
 
 use super::interval::Interval;
-use crate::input::Named;
+use crate::input::{Named, serde_by_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
+pub struct IntervalEstimate {
     /// `None` where it is undefined, such as a share of no games.
     pub value: Option<f64>,
     pub interval: Option<Interval>,
@@ -17,7 +17,12 @@ pub struct Estimate {
     pub method: Method,
 }
 
-impl Estimate {
+impl IntervalEstimate {
+    /// An effective size is not known to more than a decimal.
+    pub fn rounded_effective(&self) -> f64 {
+        (self.effective * 10.0).round() / 10.0
+    }
+
     /// A share or a score, seen from the other side.
     pub fn complement(self) -> Self {
         let (value, interval) =
@@ -33,10 +38,13 @@ impl Estimate {
 }
 
 /// How an interval was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
     /// There are too few observations for one.
+    #[default]
     None,
+    /// The value is counted, not sampled.
+    Exact,
     Deterministic,
     Wilson,
     WilsonPairs,
@@ -58,6 +66,7 @@ impl Named for Method {
     const KIND: &'static str = "method";
     const NAMES: &'static [(&'static str, Self)] = &[
         ("none", Self::None),
+        ("exact", Self::Exact),
         ("deterministic", Self::Deterministic),
         ("wilson", Self::Wilson),
         ("wilson-pairs", Self::WilsonPairs),
@@ -75,3 +84,4 @@ impl Named for Method {
         ("mover-independent", Self::MoverIndependent),
     ];
 }
+serde_by_name!(Method);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{LN_10, SQRT_2};
 
-use super::estimate::{Estimate, Method};
+use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 
 /// A pair's mean score, for each of the five counts.
@@ -82,7 +82,7 @@ impl Pentanomial {
 
     /// Normalized Elo, by the delta method. The interval is as many standard errors wide as that
     /// of `score`, and so inherits its allowance for clusters and early stops.
-    pub fn normalized_elo(&self, score: Estimate) -> Estimate {
+    pub fn normalized_elo(&self, score: IntervalEstimate) -> IntervalEstimate {
         let shares = self.shares();
         let (value, deviation) = (shares.normalized_elo(), shares.deviation());
         let interval = score.interval.filter(|_| deviation > 0.0).map(|scores| {
@@ -97,6 +97,6 @@ impl Pentanomial {
             _ => interval.map_or(Method::None, |_| Method::Delta),
         };
         let value = Some(value).filter(|value| !value.is_nan());
-        Estimate { value, interval, count: None, method, ..score }
+        IntervalEstimate { value, interval, count: None, method, ..score }
     }
 }

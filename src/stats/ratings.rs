@@ -5,11 +5,11 @@
 
 use std::f64::consts::{LN_10, SQRT_2};
 
-use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use statrs::function::erf::erfc;
 
 use super::interval::{Confidence, Interval, normal_quantile};
+use super::linear::{NewtonSystem, take_step};
 use crate::dice::{Dice, Key};
 
 const RESAMPLES: u64 = 1000;
@@ -45,7 +45,7 @@ impl League {
             self.meetings.iter().any(|m| m.groups.get(group).is_some_and(|games| *games != [0; 3]))
         };
         let played: Vec<usize> = (0..groups).filter(was_played).collect();
-        let start = DVector::zeros(self.players + 2);
+        let start = vec![0.0; self.players + 2];
         let fit = self.fit(&self.counts(&vec![1; groups], || 0.5), start);
 
         let resample = |mut dice: Dice| {
@@ -85,11 +85,12 @@ impl League {
     }
 
     /// Newton's method over the ratings, the first move and the draw term, in that order.
-    fn fit(&self, counts: &[[f64; 3]], mut fit: DVector<f64>) -> DVector<f64> {
-        let (first_move, draws, size) = (self.players, self.players + 1, self.players + 2);
+    fn fit(&self, counts: &[[f64; 3]], mut fit: Vec<f64>) -> Vec<f64> {
+        let (first_move, draws) = (self.players, self.players + 1);
         for _ in 0..200 {
             // A slight pull towards zero fixes the level, which the games leave free.
-            let (mut slope, mut curve) = (&fit * -1e-6, DMatrix::identity(size, size) * 1e-6);
+            let NewtonSystem { mut slope, mut curve } =
+                NewtonSystem::of_penalty(fit.iter().copied(), 1e-6);
             for (meeting, [wins, drawn, losses]) in self.meetings.iter().zip(counts) {
                 let lead = (fit[meeting.first] - fit[meeting.second] + fit[first_move]) / 2.0;
                 let odds = [lead.exp(), fit[draws].exp(), (-lead).exp()];
@@ -99,27 +100,27 @@ impl League {
                 for (i, sign) in parts {
                     slope[i] += sign * (wins - losses - games * edge);
                     for (j, other_sign) in parts {
-                        curve[(i, j)] += sign * other_sign * games * (win + loss - edge * edge);
+                        curve[i][j] += sign * other_sign * games * (win + loss - edge * edge);
                     }
-                    curve[(i, draws)] -= sign * games * edge * draw;
-                    curve[(draws, i)] -= sign * games * edge * draw;
+
+                    curve[draws][i] -= sign * games * edge * draw;
                 }
                 slope[draws] += drawn - games * draw;
-                curve[(draws, draws)] += games * draw * (1.0 - draw);
+                curve[draws][draws] += games * draw * (1.0 - draw);
             }
-            let Some(step) = curve.lu().solve(&slope) else { break };
+            let Some(step) = (NewtonSystem { slope, curve }).step() else { break };
             // A long step could overshoot where the likelihood is flat.
-            fit += &step / step.amax().max(1.0);
-            if step.amax() < 1e-7 {
+            if take_step(&mut fit, &step, 1.0) < 1e-7 {
                 break;
             }
         }
         fit
     }
 
-    fn elos(&self, fit: &DVector<f64>) -> Vec<f64> {
-        let ratings = fit.rows(0, self.players);
-        let zero = self.anchor.map_or(ratings.mean(), |anchor| ratings[anchor]);
+    fn elos(&self, fit: &[f64]) -> Vec<f64> {
+        let ratings = &fit[..self.players];
+        let mean = ratings.iter().sum::<f64>() / self.players as f64;
+        let zero = self.anchor.map_or(mean, |anchor| ratings[anchor]);
         let units = ratings.iter().map(|rating| rating - zero).chain([fit[self.players]]);
         units.map(|unit| unit * ELO_PER_UNIT).collect()
     }

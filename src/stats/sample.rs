@@ -2,11 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::estimate::{Estimate, Method};
+use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 use super::moments::Moments;
 use super::{binomial, sequence};
 use crate::input::Named;
+
+/// Observations are dealt into this many groups by their number, so that samples on the same
+/// openings can be compared group by group in bounded memory.
+pub const COMPARISON_GROUPS: u64 = 256;
 
 /// Where a sample's randomness comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,17 +70,17 @@ pub struct Sample {
 }
 
 /// The variance of a ratio, and the independent units that it was estimated from.
-struct Spread {
+struct Variability {
     variance: f64,
     units: Moments,
 }
 
 impl Sample {
-    pub fn estimate(&self, inference: Inference) -> Estimate {
+    pub fn estimate(&self, inference: Inference) -> IntervalEstimate {
         let all: Moments = self.groups.iter().copied().sum();
         let per_observation = if self.quantity == Quantity::Score { 2 } else { 1 };
         let total = all.m / per_observation;
-        let mut estimate = Estimate {
+        let mut estimate = IntervalEstimate {
             value: (total > 0).then(|| all.ratio()),
             interval: None,
             count: Some(all.x as f64 / per_observation as f64),
@@ -94,7 +98,7 @@ impl Sample {
         estimate
     }
 
-    fn spread(&self, all: Moments) -> Spread {
+    fn variability(&self, all: Moments) -> Variability {
         let unbiased = |of: &Moments| of.scatter() * of.units as f64 / (of.units.max(2) - 1) as f64;
         let played = || self.groups.iter().filter(|group| group.units > 0);
         let (scatter, units) = match self.design {
@@ -110,10 +114,10 @@ impl Sample {
             _ if self.quantity == Quantity::Mean => (unbiased(&all), all),
             _ => (all.scatter(), all),
         };
-        Spread { variance: scatter / (all.m as f64).powi(2), units }
+        Variability { variance: scatter / (all.m as f64).powi(2), units }
     }
 
-    fn bound_share(&self, all: Moments, inference: Inference, estimate: &mut Estimate) {
+    fn bound_share(&self, all: Moments, inference: Inference, estimate: &mut IntervalEstimate) {
         let (share, confidence) = (all.ratio(), inference.confidence);
         let independent = self.design == Design::Independent && self.quantity == Quantity::Rate;
         let observations = estimate.total as f64;
@@ -147,7 +151,7 @@ impl Sample {
 
     /// The number of independent yes-or-no trials whose share would vary as much as this one.
     fn effective_size(&self, all: Moments, observations: f64, confidence: Confidence) -> f64 {
-        let Spread { mut variance, units } = self.spread(all);
+        let Variability { mut variance, units } = self.variability(all);
         let (share, z, fewest) = (all.ratio(), confidence.z(), units.equal_units());
         let binomial = share * (1.0 - share);
         if binomial == 0.0 || variance == 0.0 && self.quantity == Quantity::Rate {
@@ -164,8 +168,8 @@ impl Sample {
         plain.max(binomial / (variance + unseen)).max(fewest)
     }
 
-    fn bound_mean(&self, all: Moments, inference: Inference, estimate: &mut Estimate) {
-        let Spread { variance, units } = self.spread(all);
+    fn bound_mean(&self, all: Moments, inference: Inference, estimate: &mut IntervalEstimate) {
+        let Variability { variance, units } = self.variability(all);
         estimate.effective = units.units as f64;
         if units.units < 2 {
             return;

@@ -8,9 +8,15 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::files::{lock, remove, write_atomically};
+use serde::Serialize;
+
+use super::games_format::is_games_file;
 use super::manifest::{MANIFEST, Manifest, RunKind};
+use crate::disk::{lock, remove, write_atomically};
 use crate::error::{OnPath, Result, bad_input};
+use crate::results::Findings;
+use crate::results::tables::files_of;
+use crate::table::{FileRow, Format, Table};
 
 pub const JOURNAL: &str = "journal.bin";
 const WORKSHOP: &str = ".millstat";
@@ -30,7 +36,7 @@ impl Keep {
     fn keeps(self, name: &str) -> bool {
         match self {
             Self::Nothing => false,
-            Self::Games => super::is_games_file(name),
+            Self::Games => is_games_file(name),
             Self::AllButFigures => !name.starts_with("figures/"),
             Self::Everything => true,
         }
@@ -174,6 +180,24 @@ impl Folder {
         let (file, path) = self.create(name)?;
         let mut writer = BufWriter::new(file);
         fill(&mut writer).and_then(|()| writer.flush()).on(&path)
+    }
+
+    pub fn write_table(&mut self, name: &str, table: Table) -> Result<()> {
+        self.write(name, |to| table.write(Format::Csv, to))
+    }
+
+    pub fn write_rows<R: FileRow + Serialize + Default>(
+        &mut self,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Result<()> {
+        self.write_table(R::FILE, Table::of(rows))
+    }
+
+    /// Writes every table of a run, under a prefix.
+    pub fn write_findings(&mut self, prefix: &str, findings: &Findings) -> Result<()> {
+        files_of(&findings.plan).try_for_each(|(name, table)| {
+            self.write_table(&format!("{prefix}{name}"), table(findings))
+        })
     }
 
     /// The files created so far under a prefix, without it.

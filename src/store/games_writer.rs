@@ -3,65 +3,26 @@
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::folder::Folder;
+use super::games_format::{COLUMNS, GamesFormat};
 use crate::error::{OnPath, Result};
 use crate::experiment::CellInfo;
 use crate::game::{Side, write_turns};
 use crate::input::Named;
-use crate::tournament::{GameSink, Pair};
-
-pub const COLUMNS: &str = "cell,game,pair,variant,first,second,result,ending,turns,moves";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum GamesFormat {
-    #[default]
-    Csv,
-    /// CSV compressed with gzip
-    #[value(name = "csv.gz")]
-    Gzip,
-    #[cfg(feature = "parquet")]
-    Parquet,
-}
-
-impl GamesFormat {
-    /// A folder's games file, if it has one in a format that millstat reads too.
-    pub fn find_in(folder: &Path) -> Option<PathBuf> {
-        let files = [Self::Csv, Self::Gzip].map(|format| folder.join(format.file_name()));
-        files.into_iter().find(|file| file.exists())
-    }
-
-    /// About how much room so many bytes of CSV take.
-    pub fn bytes_for(self, csv_bytes: usize) -> usize {
-        if self == Self::Csv { csv_bytes } else { csv_bytes * 2 / 5 }
-    }
-
-    pub fn file_name(self) -> &'static str {
-        match self {
-            Self::Csv => "games.csv",
-            Self::Gzip => "games.csv.gz",
-            #[cfg(feature = "parquet")]
-            Self::Parquet => "games.parquet",
-        }
-    }
-}
-
-/// Whether a path within a result folder is that of a games file, in any format.
-pub fn is_games_file(name: &str) -> bool {
-    name.rsplit('/').next().is_some_and(|file| file.starts_with("games."))
-}
+use crate::results::Pair;
 
 pub struct GamesWriter {
     path: PathBuf,
-    output: Output,
+    output: GamesOutput,
     line: String,
 }
 
-enum Output {
+enum GamesOutput {
     Plain(BufWriter<File>),
     Gzip(BufWriter<Box<GzEncoder<File>>>),
     #[cfg(feature = "parquet")]
@@ -73,13 +34,13 @@ impl GamesWriter {
         const BUFFER: usize = 1 << 18;
         let (file, path) = folder.create(&format!("{prefix}{}", format.file_name()))?;
         let mut output = match format {
-            GamesFormat::Csv => Output::Plain(BufWriter::with_capacity(BUFFER, file)),
-            GamesFormat::Gzip => Output::Gzip(BufWriter::with_capacity(
+            GamesFormat::Csv => GamesOutput::Plain(BufWriter::with_capacity(BUFFER, file)),
+            GamesFormat::Gzip => GamesOutput::Gzip(BufWriter::with_capacity(
                 BUFFER,
                 Box::new(GzEncoder::new(file, Compression::new(2))),
             )),
             #[cfg(feature = "parquet")]
-            GamesFormat::Parquet => Output::Parquet(Box::new(
+            GamesFormat::Parquet => GamesOutput::Parquet(Box::new(
                 super::parquet::ParquetWriter::new(file).map_err(io::Error::from).on(&path)?,
             )),
         };
@@ -89,18 +50,18 @@ impl GamesWriter {
 
     pub fn finish(self) -> Result<()> {
         match self.output {
-            Output::Plain(mut file) => file.flush(),
-            Output::Gzip(file) => {
+            GamesOutput::Plain(mut file) => file.flush(),
+            GamesOutput::Gzip(file) => {
                 file.into_inner().map_err(Into::into).and_then(|mut gz| gz.try_finish())
             }
             #[cfg(feature = "parquet")]
-            Output::Parquet(writer) => writer.finish().map_err(Into::into),
+            GamesOutput::Parquet(writer) => writer.finish().map_err(Into::into),
         }
         .on(&self.path)
     }
 }
 
-impl Output {
+impl GamesOutput {
     fn write_text(&mut self, text: &str) -> io::Result<()> {
         match self {
             Self::Plain(file) => file.write_all(text.as_bytes()),
@@ -113,8 +74,8 @@ impl Output {
 
 /// Rows are joined by hand: passing every game's turns through the CSV writer would cost more
 /// than playing random ones. Canonical names hold no quote, and need quotes only for a comma.
-impl GameSink for GamesWriter {
-    fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
+impl GamesWriter {
+    pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
         let games =
             pair.records.iter().zip(pair.turns).zip([[&cell.a, &cell.b], [&cell.b, &cell.a]]);
         for (game, ((record, turns), [first, second])) in (2 * number..).zip(games) {
@@ -124,9 +85,9 @@ impl GameSink for GamesWriter {
             );
             self.line.clear();
             #[cfg(feature = "parquet")]
-            if let Output::Parquet(writer) = &mut self.output {
+            if let GamesOutput::Parquet(writer) = &mut self.output {
                 write_turns(turns, &mut self.line);
-                let texts = [&cell.cell, &cell.variant, first, second, result, ending, &self.line];
+                let texts = [&*cell.cell, &cell.variant, first, second, result, ending, &self.line];
                 writer
                     .push(texts, [game, number, turns.len() as u64])
                     .map_err(io::Error::from)
@@ -134,7 +95,7 @@ impl GameSink for GamesWriter {
                 continue;
             }
             let _ = write!(self.line, "{},{game},{number},", cell.cell);
-            for name in [&cell.variant, first, second] {
+            for name in [&*cell.variant, first, second] {
                 let quote = if name.contains(',') { "\"" } else { "" };
                 self.line.extend([quote, name, quote, ","]);
             }

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, bad_input};
-use crate::experiment::{CellInfo, Plan};
+use crate::experiment::{CellInfo, Plan, Shard};
 use crate::measure::{Examples, Stopped};
-use crate::tournament::{CellResult, Shard};
+use crate::results::CellResult;
 
 pub const MANIFEST: &str = "manifest.json";
 /// The version of a result folder: its manifest, its tables and its journal.
@@ -52,7 +52,7 @@ pub struct CellOutcome {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timings {
-    /// Of the last sitting, if the run was resumed.
+    /// Since it was last resumed, if it was.
     pub seconds: f64,
     pub threads: usize,
     pub instruction_set: String,
@@ -181,6 +181,10 @@ impl RunKind {
     /// Whether the manifest describes the cells of games that were played into its folder.
     pub fn played_its_games(self) -> bool {
         matches!(self, Self::Run | Self::ReproducePart)
+    }
+
+    pub fn is_reproduction(self) -> bool {
+        matches!(self, Self::Reproduce | Self::ReproduceQuick)
     }
 
     fn description(self) -> &'static str {

@@ -1,17 +1,15 @@
-//! Result folders and the files in them.
+//! Result folders and the files in them: the manifest, the journal and the games file.
 
-mod files;
 mod folder;
-mod games_reader;
+mod games_format;
 mod games_writer;
-mod logbook;
+mod journal;
 mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
 
-pub use files::{check_is_new, free_space, lock, write_atomically, write_new_file};
 pub use folder::{Folder, JOURNAL, Keep};
-pub use games_reader::{ColumnNames, GameRow, GamesReader};
-pub use games_writer::{GamesFormat, GamesWriter, is_games_file};
-pub use logbook::Logbook;
+pub use games_format::{GamesFormat, is_games_file};
+pub use games_writer::GamesWriter;
+pub use journal::{CellKey, Journal};
 pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};

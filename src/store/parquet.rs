@@ -10,7 +10,7 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use super::games_writer::COLUMNS;
+use super::games_format::COLUMNS;
 
 const NUMBERS: [&str; 3] = ["game", "pair", "turns"];
 /// A group of rows is held in memory until its turns take this much.

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::batch::Batch;
 use crate::dice::Key;
 use crate::engine::{Engine, Resources, play_randomly, take_turn};
 use crate::experiment::Cell;
 use crate::game::{Game, Side, Symmetry};
 use crate::measure::Record;
+use crate::results::Batch;
 
 /// One thread's engines and board for one cell.
 pub struct Players<'a> {

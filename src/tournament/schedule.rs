@@ -8,12 +8,11 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::batch::Batch;
-use super::journal::{CellKey, Journal};
-use super::shard::Shard;
 use crate::engine::Resources;
 use crate::error::{Error, Result};
-use crate::experiment::Plan;
+use crate::experiment::{Plan, Shard};
+use crate::results::Batch;
+use crate::store::{CellKey, Journal};
 
 /// Long enough to hide the cost of locking, short enough to keep all threads busy to the end.
 const JOB_TIME: Duration = Duration::from_millis(4);
@@ -42,12 +41,12 @@ pub struct Schedule<'a> {
     pairs_per_cell: u64,
     journal: Option<&'a Journal>,
     resources: &'a Resources,
-    state: Mutex<State>,
+    state: Mutex<ScheduleState>,
     room: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct ScheduleState {
     /// Where the next job starts.
     cell: usize,
     pair: u64,
@@ -94,7 +93,8 @@ impl<'a> Schedule<'a> {
     }
 
     fn next_job(&self) -> Option<(u64, Job)> {
-        let is_full = |state: &mut State| state.waiting_bytes > WINDOW_BYTES && !state.is_stopped;
+        let is_full =
+            |state: &mut ScheduleState| state.waiting_bytes > WINDOW_BYTES && !state.is_stopped;
         let mut state = self.room.wait_while(self.lock(), is_full).ok()?;
         if state.pair == self.pairs_per_cell {
             let next = state.cell + 1;
@@ -148,12 +148,12 @@ impl<'a> Schedule<'a> {
         self.room.notify_all();
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, ScheduleState> {
         self.state.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 }
 
-impl State {
+impl ScheduleState {
     fn move_to(&mut self, cell: usize) {
         (self.cell, self.pair, self.timed) = (cell, 0, Default::default());
     }

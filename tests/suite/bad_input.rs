@@ -119,16 +119,10 @@ fn a_closed_pipe_is_not_an_error() {
 fn every_command_has_an_example_and_a_section_in_the_man_page() {
     let scratch = Scratch::new();
     let (help, man) = (scratch.ok("--help").out, scratch.ok("man").out);
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed
-        .filter_map(|line| line[2..].split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.len() > 15);
+    let listed = help.lines().take_while(|line| *line != "Options:");
+    let commands: Vec<_> =
+        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(commands.len() >= 27);
     for command in commands {
         assert_mentions(
             &scratch.ok(&format!("{command} --help")).out,

@@ -128,11 +128,39 @@ fn every_variant_works_with_every_engine_and_command() {
     scratch.ok("run it.toml --out out");
     assert_eq!(scratch.ok("verify out/games.csv").out, "All 130 games are right.\n");
     scratch.ok("report out");
-    for variant in variants {
-        for command in
-            ["search --engine v3", "openings --turns 2", "board", "play --side second", "uci"]
-        {
-            scratch.ok(&format!("{command} --variant {variant}"));
-        }
+    for row in &family {
+        let (variant, points) = (&row["variant"], row.number("points") as usize);
+        let out = |command: &str| scratch.ok(&format!("{command} --variant {variant}")).out;
+        let is_first_turn =
+            |turn: &str| game(variant, "start", "").play(turn.parse().unwrap()).is_ok();
+
+        assert!(is_first_turn(&rows(&out("search --engine v3 --format csv"))[0]["best"]));
+        // A corner or a midpoint, of the middle square or of one of the two that are alike.
+        let openings = out("openings --turns 1");
+        let openings: Vec<_> = openings.lines().skip(1).collect();
+        assert_eq!(openings.len(), if points == 24 { 4 } else { 2 });
+        assert!(openings.into_iter().all(is_first_turn));
+
+        out(&format!("board --out {variant}.pdf"));
+        let sheets = std::fs::read(scratch.path(&format!("{variant}.pdf"))).unwrap();
+        assert_mentions(
+            &String::from_utf8_lossy(&sheets),
+            &[&format!("({} dark pieces", &row["pieces"])],
+        );
+
+        let dialogue = out("play --side second");
+        assert!(is_first_turn(&dialogue.split_once("(X) plays ").unwrap().1[..2]));
+        assert_eq!(
+            dialogue.matches(" + ").count() + dialogue.matches(" +\n").count(),
+            2 * points - 1
+        );
+
+        let asked =
+            std::fs::File::open(scratch.write("asked.txt", "go depth 1\n").path("asked.txt"));
+        let served =
+            scratch.command(&format!("uci --variant {variant}")).stdin(asked.unwrap()).output();
+        assert!(is_first_turn(
+            Ran::from(served.unwrap()).out.split_once("bestmove ").unwrap().1.trim()
+        ));
     }
 }

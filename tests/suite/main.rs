@@ -4,6 +4,7 @@
 mod plain;
 
 mod analyze;
+mod architecture;
 mod bad_input;
 mod comparing;
 mod engines;
@@ -19,6 +20,7 @@ mod reproduce;
 mod rules;
 mod snapshots;
 mod solving;
+mod specs;
 mod stronger;
 mod support;
 mod surviving;

@@ -44,12 +44,31 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
             engines.iter().filter(|e| e["claim"] == row["claim"] && e["verdict"] == *"consistent");
         assert_eq!(agree.count() as f64, row.number("consistent"));
     }
-    assert!(
-        scratch
-            .table("results/quick/multiverse/fitted.csv")
-            .iter()
-            .all(|row| row["label"] == *"fitted")
-    );
+    let matched = |rows: &[Row], engine: &str| {
+        rows.iter()
+            .filter(|row| row["engine"] == *engine && row["verdict"] == *"consistent")
+            .count()
+    };
+    let fitted = scratch.table("results/quick/multiverse/fitted.csv");
+    assert_eq!(fitted.len(), 3 * spread.len());
+    let is_fitted = |row: &&Row| fitted.iter().any(|it| it["engine"] == row["engine"]);
+    let best_of_the_rest = engines
+        .iter()
+        .filter(|row| !is_fitted(row))
+        .map(|row| matched(&engines, &row["engine"]))
+        .max();
+    let mut changed = 0;
+    for row in &fitted {
+        let (engine, claim) = (&row["engine"], &row["claim"]);
+        assert_eq!(row.number("claims_fitted_in_grid") as usize, matched(&engines, engine));
+        assert_eq!(row.number("claims_fitted_afresh") as usize, matched(&fitted, engine));
+        assert!(Some(matched(&engines, engine)) >= best_of_the_rest);
+        changed += usize::from(
+            row["estimate"]
+                != find(&engines, &format!("engine={engine} claim={claim}"))["estimate"],
+        );
+    }
+    assert!(2 * changed > fitted.len(), "they are measured on another seed");
     let drawn = figures(&scratch, "results/quick").join(" ");
     assert_mentions(
         &drawn,

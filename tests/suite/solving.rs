@@ -2,7 +2,7 @@
 
 use millstat::{Dice, EngineSpec, Game, Side, Variant};
 
-use crate::support::{Scratch, assert_mentions, find, reference, wait_until};
+use crate::support::{Scratch, assert_mentions, assert_near, find, reference, wait_until};
 
 const FIVE: &str = "five-mens-morris:three_piece_limit=0";
 
@@ -274,12 +274,18 @@ fn blunders_fall_with_depth_are_reproducible_and_are_drawn() {
     let rate =
         |depth: u32| find(&rates, &format!("depth={depth} sample=endgames metric=win_thrown"));
     assert!(rate(4).number("high") < rate(1).number("low"));
-    assert!(
-        scratch
-            .table("one/blunder_parity.csv")
-            .iter()
-            .all(|row| row.covers(row.number("estimate")))
-    );
+    let parity = scratch.table("one/blunder_parity.csv");
+    assert_eq!(parity.len(), 5);
+    for row in &parity {
+        let (sample, metric) = (&row["sample"], &row["metric"]);
+        let [one, two, three, four] = [1, 2, 3, 4].map(|depth| {
+            find(&rates, &format!("depth={depth} sample={sample} metric={metric}"))
+                .number("estimate")
+        });
+        let even_less_odd = (two - (one + three) / 2.0 + (two + four) / 2.0 - three) / 2.0;
+        assert_near(row.number("estimate"), even_less_odd, 1e-8);
+        assert!(row.covers(even_less_odd) && row.width() > 0.0);
+    }
     assert_mentions(
         &scratch.ok("report one").out,
         &["blunders-in-games-by-depth.svg", "wrong-results-by-depth.svg"],

@@ -1,5 +1,7 @@
 //! v3, its tuning, mcts, and the tips as evaluation settings.
 
+use std::collections::BTreeSet;
+
 use millstat::{Dice, EngineSpec, Game};
 
 use crate::support::*;
@@ -67,9 +69,31 @@ fn v3_finds_the_forced_wins_and_losses_of_the_reference() {
 
 #[test]
 fn v3_takes_a_repetition_when_it_is_losing_and_avoids_one_when_it_is_winning() {
-    let position = "a7,b2,d3,f4/b6,c4,d5,e3,e4,f2,f6,g1/0,0/first";
-    let losing = game("nine-mens-morris", position, "a7-a4 g1-d1 a4-a7 d1-g1");
-    assert_eq!(choice("v3:depth=1", &losing).to_string(), "a7-a4");
+    let position = "a7,b2,d3,f4/b6,c5,d7,e3,f6,g1,d1/0,0";
+    // Both sides go there and back, so that `turn` would now repeat a position.
+    let before_repeating = |side: &str, turn: &str, reply: &str| {
+        let back = |turn: &str| format!("{}-{}", &turn[3..], &turn[..2]);
+        let turns = format!("{turn} {reply} {} {}", back(turn), back(reply));
+        game("nine-mens-morris", &format!("{position}/{side}"), &turns)
+    };
+    let [seeing, blind] = ["v3:depth=1", "v3:depth=1,history=false"];
+
+    let mut blind_choices = BTreeSet::new();
+    for turn in ["a7-a4", "b2-b4", "d3-c3"] {
+        let losing = before_repeating("first", turn, "e3-e4");
+        assert_eq!(choice(seeing, &losing).to_string(), turn);
+        blind_choices.insert(choice(blind, &losing));
+    }
+    assert_eq!(blind_choices.len(), 1);
+
+    let best = choice(blind, &game("nine-mens-morris", &format!("{position}/second"), ""));
+    let winning = before_repeating("second", &best.to_string(), "a7-a4");
+    assert_eq!(choice(blind, &winning), best);
+    assert_ne!(choice(seeing, &winning), best);
+}
+
+#[test]
+fn v3_shoots_before_the_limit_on_quiet_turns_draws_the_game() {
     let limited = game(
         "nine-mens-morris:quiet_limit=2",
         "a1,a4,b6,d7,e3,e5,f4/b2,c5,d3,g1,f2/0,0/second",

@@ -21,9 +21,9 @@ pub struct AnswerCache {
 
 #[derive(Default)]
 #[repr(align(64))]
-struct CacheLine(Mutex<Option<Entry>>);
+struct CacheLine(Mutex<Option<Answer>>);
 
-struct Entry {
+struct Answer {
     position: Position,
     question: u32,
     /// Packed turns. An answer with more is not kept.
@@ -75,11 +75,12 @@ impl AnswerCache {
         if best.iter().all(|&turn| packed.try_push(slot.symmetry.turn(turn).pack()).is_ok())
             && let Ok(mut entry) = self.entry(slot).try_lock()
         {
-            *entry = Some(Entry { position: slot.position, question: slot.question, best: packed });
+            *entry =
+                Some(Answer { position: slot.position, question: slot.question, best: packed });
         }
     }
 
-    fn entry(&self, slot: &Slot) -> &Mutex<Option<Entry>> {
+    fn entry(&self, slot: &Slot) -> &Mutex<Option<Answer>> {
         let allocate = || (0..1 << INDEX_BITS).map(|_| CacheLine::default()).collect();
         let index = (slot.position.scatter() >> (64 - INDEX_BITS)) + u64::from(slot.question);
         &self.entries.get_or_init(allocate)[index as usize % (1 << INDEX_BITS)].0

@@ -3,10 +3,10 @@
 use fearless_simd::Simd;
 
 use super::children::{Beyond, MAY_END};
-use super::search::{Node, Search, Window};
-use super::transpositions::INFINITY;
+use super::node::{INFINITY, Node, Window};
+use super::search::MinimaxSearch;
 
-impl Search {
+impl MinimaxSearch {
     /// The score of a leaf, whose `depth` is the number of extra shots that it may search.
     #[inline(always)]
     pub fn leaf<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {

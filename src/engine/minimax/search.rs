@@ -1,53 +1,17 @@
 //! Principal-variation search from the root down to the last turn.
 
-use std::ops::Neg;
-
 use fearless_simd::{Simd, dispatch};
 
-use super::WIN;
 use super::children::{Beyond, Children};
+use super::node::{INFINITY, Node, Window};
 use super::spec::Scoring;
-use super::transpositions::{Entry, INFINITY, Transpositions};
-use crate::engine::Resources;
+use super::transpositions::{KnownBounds, Transpositions};
 use crate::engine::evaluation::Evaluator;
+use crate::engine::player::WIN;
+use crate::engine::resources::Resources;
 use crate::game::{Position, Rules, Turn};
 
-/// The scores that matter to a node: a result of `alpha` or less is only an upper bound, and one
-/// of `beta` or more is only a lower bound.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub alpha: i32,
-    pub beta: i32,
-}
-
-impl Window {
-    const FULL: Self = Self { alpha: -INFINITY, beta: INFINITY };
-
-    #[inline(always)]
-    pub fn above(self, score: i32) -> Self {
-        Self { alpha: self.alpha.max(score), ..self }
-    }
-}
-
-impl Neg for Window {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
-
-/// A position in the tree.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub position: Position,
-    pub ply: u32,
-    /// The turns that are left to search, or at a leaf the extra shots.
-    pub depth: u32,
-}
-
-pub struct Search {
+pub struct MinimaxSearch {
     pub rules: Rules,
     pub scoring: Scoring,
     pub evaluator: Evaluator,
@@ -60,13 +24,13 @@ pub struct Search {
 }
 
 /// Where a node has got to in its turns: a guess first, which may spare listing the others.
-struct Turns {
+struct TurnCursor {
     guess: Turn,
     taken: u32,
     is_listed: bool,
 }
 
-impl Search {
+impl MinimaxSearch {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
         Self {
             rules,
@@ -91,7 +55,7 @@ impl Search {
     #[inline(always)]
     fn best_turns<S: Simd>(&mut self, simd: S, root: Node, best: &mut Vec<Turn>) -> i32 {
         // Shallower searches find the turn to try first. Steps of two keep the parity.
-        let mut turns = Turns { guess: Turn::NULL, taken: 0, is_listed: false };
+        let mut turns = TurnCursor { guess: Turn::NULL, taken: 0, is_listed: false };
         for depth in (2 + root.depth % 2..root.depth).step_by(2) {
             self.inner(simd, Node { depth, ..root }, Window::FULL);
             turns.guess = self.transpositions.get(Node { depth, ..root }).turn;
@@ -170,7 +134,7 @@ impl Search {
             1 => (self.last_turn(simd, node, window), known.turn),
             _ => self.best_turn(simd, node, window, known.turn),
         };
-        self.transpositions.put(Entry {
+        self.transpositions.put(KnownBounds {
             lower: if score > window.alpha { score } else { lower },
             upper: if score < window.beta { score } else { upper },
             turn,
@@ -194,7 +158,7 @@ impl Search {
             #[inline(always)]
             move || {
                 let (mut best, mut best_turn) = (-INFINITY, guess);
-                let mut turns = Turns { guess, taken: 0, is_listed: false };
+                let mut turns = TurnCursor { guess, taken: 0, is_listed: false };
                 while best < window.beta
                     && let Some(turn) = self.next_turn(simd, node, &mut turns)
                 {
@@ -211,7 +175,7 @@ impl Search {
     }
 
     #[inline(always)]
-    fn next_turn<S: Simd>(&mut self, simd: S, node: Node, turns: &mut Turns) -> Option<Turn> {
+    fn next_turn<S: Simd>(&mut self, simd: S, node: Node, turns: &mut TurnCursor) -> Option<Turn> {
         turns.taken += 1;
         if turns.taken == 1 && self.rules.allows(node.position, turns.guess) {
             return Some(turns.guess);

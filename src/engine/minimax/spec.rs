@@ -1,10 +1,8 @@
 //! The settings of v1 and v2.
 
-use crate::engine::evaluation::{HEAVIEST, Weights};
-use crate::input::{Named, Setting, Settings, boolean, number, setting, whole};
-
-/// The greatest `depth`, and the greatest `quiescence`.
-pub const DEEPEST: u32 = 64;
+use crate::engine::evaluation::{HEAVIEST, MinimaxWeights};
+use crate::engine::player::DEEPEST;
+use crate::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
@@ -29,7 +27,7 @@ impl Named for Ties {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scoring {
     pub depth: u32,
-    pub weights: Weights,
+    pub weights: MinimaxWeights,
     pub quiescence: u32,
     pub shot_ply: bool,
 }
@@ -48,7 +46,8 @@ impl MinimaxSpec {
             Version::V1 => (0, Ties::First),
             Version::V2 => (2, Ties::Random),
         };
-        let scoring = Scoring { depth, weights: Weights::DEFAULT, quiescence, shot_ply: false };
+        let scoring =
+            Scoring { depth, weights: MinimaxWeights::DEFAULT, quiescence, shot_ply: false };
         Self { version, scoring, ties, noise: 0.0 }
     }
 
@@ -56,7 +55,7 @@ impl MinimaxSpec {
         self.ties == Ties::First && self.noise == 0.0
     }
 
-    pub fn canonical(&self) -> String {
+    pub fn spelling(&self) -> Spelling {
         let name = if self.version == Version::V1 { "v1" } else { "v2" };
         self.spell(name, &Self::new(self.version, self.scoring.depth), &["depth"])
     }

@@ -1,13 +1,10 @@
 //! Bounds on the scores of positions that a search has met before.
 
-use super::search::Node;
+use super::node::{INFINITY, Node};
 use crate::game::{Position, Side, Turn};
 
-/// Beyond every score.
-pub const INFINITY: i32 = 1 << 21;
-
 pub struct Transpositions {
-    entries: Box<[Entry]>,
+    entries: Box<[KnownBounds]>,
     index_bits: u32,
 }
 
@@ -15,7 +12,7 @@ pub struct Transpositions {
 /// serve only the same depth and ply; the turn is a good guess for any.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Entry {
+pub struct KnownBounds {
     pub position: Position,
     pub depth: u16,
     pub ply: u16,
@@ -24,7 +21,7 @@ pub struct Entry {
     pub turn: Turn,
 }
 
-impl Entry {
+impl KnownBounds {
     #[inline(always)]
     fn unknown(Node { position, depth, ply }: Node, turn: Turn) -> Self {
         let (depth, ply) = (depth as u16, ply as u16);
@@ -36,7 +33,7 @@ impl Transpositions {
     /// Kept small for a shallow search, where a miss in the cache costs more than a hit saves.
     pub fn for_depth(depth: u32) -> Self {
         let index_bits = (2 * depth + 1).min(18);
-        let nothing = Entry::unknown(
+        let nothing = KnownBounds::unknown(
             Node { position: Position::new([0; 2], [0; 2], Side::First), depth: 0, ply: 0 },
             Turn::NULL,
         );
@@ -44,17 +41,17 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn get(&self, node: Node) -> Entry {
+    pub fn get(&self, node: Node) -> KnownBounds {
         let entry = &self.entries[self.index(node.position)];
         let is_same = entry.position == node.position;
         if is_same && (entry.depth, entry.ply) == (node.depth as u16, node.ply as u16) {
             return *entry;
         }
-        Entry::unknown(node, if is_same { entry.turn } else { Turn::NULL })
+        KnownBounds::unknown(node, if is_same { entry.turn } else { Turn::NULL })
     }
 
     #[inline(always)]
-    pub fn put(&mut self, entry: Entry) {
+    pub fn put(&mut self, entry: KnownBounds) {
         self.entries[self.index(entry.position)] = entry;
     }
 

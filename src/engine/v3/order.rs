@@ -12,7 +12,7 @@ const LARGEST_MERIT: i32 = 1 << 14;
 
 /// A node's turns, each as its rank and the points that it changes.
 #[derive(Default)]
-pub struct Turns(ArrayVec<(i32, u32), MOST_TURNS>);
+pub struct RankedTurns(ArrayVec<(i32, u32), MOST_TURNS>);
 
 /// What has refuted other lines.
 pub struct Order {
@@ -33,7 +33,7 @@ impl Order {
         position: Position,
         ply: i32,
         only_shots: bool,
-        turns: &mut Turns,
+        turns: &mut RankedTurns,
     ) {
         let (board, enemy, empty) =
             (&rules.board, position.opponent.pieces(), rules.empty(position));
@@ -71,7 +71,7 @@ impl Order {
     }
 }
 
-impl Turns {
+impl RankedTurns {
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<(i32, u32)> {
         let (best, _) = self.0.iter().enumerate().max_by_key(|(_, turn)| turn.0)?;

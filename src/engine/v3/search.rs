@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 
-use super::order::{FORCING, Order, Turns};
+use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
-use super::table::{Bound, Table, WON};
-use super::weights::Weights;
-use crate::engine::Resources;
-use crate::engine::minimax::{DEEPEST, WIN};
+use super::transpositions::{Bound, TranspositionTable, WON};
+use super::weights::V3Weights;
+use crate::dice::Dice;
+use crate::engine::player::{DEEPEST, Engine, Forfeit, WIN};
+use crate::engine::resources::Resources;
 use crate::game::{Game, Position, Rules, Turn};
 
 /// How many shots may follow the last turn.
@@ -18,25 +19,25 @@ const QUIESCENCE: i32 = 4;
 /// For each turn of depth, how far ahead a position must be to go unsearched.
 const SAFE_LEAD: i32 = 45;
 
-pub struct Search {
+pub struct V3 {
     spec: V3Spec,
     rules: Rules,
-    weights: Weights,
+    weights: V3Weights,
     resources: Resources,
-    table: Table,
+    table: TranspositionTable,
     order: Order,
     /// The working space of each ply.
-    turns: Box<[Turns]>,
+    turns: Box<[RankedTurns]>,
     /// The game's positions since its last placement or shot, then those on the way to a node.
     path: Vec<Position>,
-    pub nodes: u64,
+    nodes: u64,
     last_node: u64,
     deadline: Option<Instant>,
     is_stopped: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct SearchNode {
     position: Position,
     ply: i32,
     depth: i32,
@@ -44,18 +45,18 @@ struct Node {
     quiet: usize,
 }
 
-impl Search {
-    pub fn new(spec: &V3Spec, rules: Rules, resources: &Resources) -> Self {
+impl V3 {
+    pub fn new(spec: &V3Spec, weights: V3Weights, rules: Rules, resources: &Resources) -> Self {
         let by_depth = spec.depth().map(|depth| 4_u64.saturating_pow(depth + 1));
         let nodes = by_depth.into_iter().chain((spec.nodes > 0).then_some(spec.nodes)).min();
         Self {
             spec: spec.clone(),
             rules,
-            weights: spec.weights.resolve(&rules),
+            weights,
             resources: resources.clone(),
-            table: Table::for_nodes(nodes.unwrap_or(u64::MAX)),
+            table: TranspositionTable::for_nodes(nodes.unwrap_or(u64::MAX)),
             order: Order::new(),
-            turns: (0..=DEEPEST as i32 + QUIESCENCE).map(|_| Turns::default()).collect(),
+            turns: (0..=DEEPEST as i32 + QUIESCENCE).map(|_| RankedTurns::default()).collect(),
             path: Vec::new(),
             nodes: 0,
             last_node: 0,
@@ -77,8 +78,10 @@ impl Search {
         self.is_stopped = false;
         self.table.begin_search();
         self.path = game.recent().iter().copied().chain([game.position()]).collect();
-        let (mut root, mut score) =
-            (Node { position: game.position(), ply: 0, depth: 0, quiet: game.recent().len() }, 0);
+        let (mut root, mut score) = (
+            SearchNode { position: game.position(), ply: 0, depth: 0, quiet: game.recent().len() },
+            0,
+        );
         let deepest =
             if turns.len() == 1 { 1 } else { self.spec.depth().unwrap_or(DEEPEST) as i32 };
         // A win is searched a little further, in case a reduced line hides a quicker one.
@@ -91,7 +94,7 @@ impl Search {
 
     /// Brings the best turn to the front. What was searched before a stop still counts.
     #[inline(always)]
-    fn iterate<S: Simd>(&mut self, simd: S, root: Node, turns: &mut [Turn], score: &mut i32) {
+    fn iterate<S: Simd>(&mut self, simd: S, root: SearchNode, turns: &mut [Turn], score: &mut i32) {
         let mut alpha = -WIN;
         for index in 0..turns.len() {
             let reduction = i32::from(self.spec.reductions && index > 3 && root.depth > 4);
@@ -118,14 +121,14 @@ impl Search {
     fn try_turn<S: Simd>(
         &mut self,
         simd: S,
-        node: Node,
+        node: SearchNode,
         turn: Turn,
         reduction: Option<i32>,
         alpha: i32,
         beta: i32,
     ) -> i32 {
         let quiet = if turn.is_quiet() { node.quiet + 1 } else { 0 };
-        let child = Node {
+        let child = SearchNode {
             position: self.rules.after(node.position, turn),
             ply: node.ply + 1,
             depth: node.depth - 1,
@@ -134,7 +137,7 @@ impl Search {
         if let Some(reduction) = reduction {
             let mut score = -self.search(
                 simd,
-                Node { depth: child.depth - reduction, ..child },
+                SearchNode { depth: child.depth - reduction, ..child },
                 -alpha - 1,
                 -alpha,
             );
@@ -149,7 +152,7 @@ impl Search {
     }
 
     #[inline(never)]
-    fn search<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
+    fn search<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         simd.vectorize(
             #[inline(always)]
             move || {
@@ -183,7 +186,7 @@ impl Search {
 
     /// One repetition counts as a draw: whoever chose it can choose it again.
     #[inline(always)]
-    fn is_drawn(&self, node: Node) -> bool {
+    fn is_drawn(&self, node: SearchNode) -> bool {
         let mut earlier = self.path.iter().rev().take(node.quiet).skip(3).step_by(2);
         self.spec.history
             && node.quiet > 0
@@ -193,7 +196,7 @@ impl Search {
 
     /// Beyond the last turn, the side to move settles for the evaluation or shoots.
     #[inline(always)]
-    fn shots<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
+    fn shots<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         let mut best = self.weights.evaluate(&self.rules, node.position);
         if best >= beta || node.depth <= -QUIESCENCE || self.rules.mill_targets(node.position) == 0
         {
@@ -222,8 +225,8 @@ impl Search {
     }
 
     #[inline(always)]
-    fn all_turns<S: Simd>(&mut self, simd: S, node: Node, alpha: i32, beta: i32) -> i32 {
-        let Node { position, ply, depth, .. } = node;
+    fn all_turns<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
+        let SearchNode { position, ply, depth, .. } = node;
         let (is_principal, mut guess) = (beta - alpha > 1, 0);
         if let Some((entry, score)) = self.table.get(position, ply) {
             let settles =
@@ -289,6 +292,23 @@ impl Search {
         };
         self.table.put(position, ply, depth, best, bound, best_points);
         best
+    }
+}
+
+impl Engine for V3 {
+    fn new_game(&mut self) {
+        self.forget();
+    }
+
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        // Of equally good turns the first is played, so their order is what varies the games.
+        let mut turns = game.legal_turns();
+        dice.shuffle(&mut turns);
+        Ok(self.best_turn(game, turns).0)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
     }
 }
 

@@ -1,8 +1,37 @@
 //! The settings of v3.
 
-use super::weights::WeightSet;
-use crate::engine::minimax::DEEPEST;
-use crate::input::{Setting, Settings, boolean, setting, whole};
+use std::fmt;
+
+use crate::engine::player::DEEPEST;
+use crate::error::Result;
+use crate::input::{Setting, Settings, Spelling, boolean, choose, setting, whole};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WeightSet {
+    /// Built in: tuned on Morabaraba where diagonals make mills, and else on Nine Men's Morris.
+    Tuned,
+    /// Those of v2, from which tuning starts.
+    Plain,
+    /// A file's path, or once it is loaded the name that it has by its content.
+    File(String),
+}
+
+impl WeightSet {
+    fn parse(text: &str) -> Result<Self> {
+        let built_in = [("tuned", Self::Tuned), ("plain", Self::Plain)];
+        Ok(choose("weights", text, &built_in).cloned().unwrap_or(Self::File(text.to_owned())))
+    }
+}
+
+impl fmt::Display for WeightSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Tuned => "tuned",
+            Self::Plain => "plain",
+            Self::File(name) => name,
+        })
+    }
+}
 
 /// A search ends at whichever of its limits comes first. A limit of 0 is not set.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +68,7 @@ impl V3Spec {
         }
     }
 
-    pub fn canonical(&self) -> String {
+    pub fn spelling(&self) -> Spelling {
         self.spell("v3", &Self::DEFAULT, &["depth"])
     }
 }
@@ -54,7 +83,7 @@ impl Settings for V3Spec {
         },
         setting!(nodes, |text| whole(text, 1..=1_000_000_000_000)),
         setting!(ms, |text| whole(text, 1..=86_400_000)),
-        setting!(weights, str::parse),
+        setting!(weights, WeightSet::parse),
         setting!(reductions, boolean),
         setting!(pruning, boolean),
         setting!(history, boolean),

@@ -2,18 +2,17 @@
 
 use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 
 use super::features::{FEATURES, Phase, features};
 use crate::dice::short_hash;
-use crate::error::{Error, Locate, Result, bad_input};
+use crate::error::{Locate, Result, bad_input};
 use crate::game::board::ALL_POINTS;
 use crate::game::{Position, Rules};
 use crate::input::sheet::Sheet;
-use crate::input::{Named, choose, file, unknown, whole};
+use crate::input::{Named, file, unknown, whole};
 
 const COLUMNS: [&str; 4] = ["phase", "feature", "mover", "opponent"];
 /// Evaluations stay below this, and so well clear of a win.
@@ -22,18 +21,9 @@ const LARGEST_SCORE: i32 = 20_000;
 /// By phase, then for the side to move and the other, then by feature. A score of 100 is
 /// about the worth of a piece.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Weights(pub [[[i16; FEATURES.len()]; 2]; Phase::COUNT]);
+pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; Phase::COUNT]);
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum WeightSet {
-    /// Built in: tuned on Morabaraba where diagonals make mills, and else on Nine Men's Morris.
-    Tuned,
-    /// Those of v2, from which tuning starts.
-    Plain,
-    Given(Arc<Weights>),
-}
-
-impl Weights {
+impl V3Weights {
     #[inline(always)]
     pub fn evaluate(&self, rules: &Rules, position: Position) -> i32 {
         let (weights, features) =
@@ -43,7 +33,25 @@ impl Weights {
         sum.clamp(-LARGEST_SCORE, LARGEST_SCORE)
     }
 
-    fn plain() -> Self {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&file::read(path, 1)?, &path.display().to_string())
+    }
+
+    /// A name for the weights, wherever their file lies.
+    pub fn name(&self) -> String {
+        format!("file-{}", short_hash(&self.to_string()))
+    }
+
+    pub fn tuned(rules: &Rules) -> Self {
+        static TUNED: LazyLock<[V3Weights; 2]> = LazyLock::new(|| {
+            [include_str!("nine-mens-morris.csv"), include_str!("morabaraba.csv")].map(|text| {
+                V3Weights::parse(text, "built-in weights").expect("they are well formed")
+            })
+        });
+        TUNED[usize::from(rules.board.mill_spokes == ALL_POINTS)].clone()
+    }
+
+    pub fn plain() -> Self {
         let mover = FEATURES.map(|feature| match feature {
             "pieces" => 100,
             "pieces_in_mills" | "open_lines" => 10,
@@ -81,7 +89,7 @@ impl Weights {
     }
 }
 
-impl fmt::Display for Weights {
+impl fmt::Display for V3Weights {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}", COLUMNS.join(","))?;
         for ((phase, [mover, opponent]), (index, feature)) in
@@ -90,43 +98,5 @@ impl fmt::Display for Weights {
             writeln!(f, "{},{feature},{},{}", phase.name(), mover[index], opponent[index])?;
         }
         Ok(())
-    }
-}
-
-impl WeightSet {
-    pub fn resolve(&self, rules: &Rules) -> Weights {
-        static TUNED: LazyLock<[Weights; 2]> = LazyLock::new(|| {
-            [include_str!("nine-mens-morris.csv"), include_str!("morabaraba.csv")]
-                .map(|text| Weights::parse(text, "built-in weights").expect("they are well formed"))
-        });
-        match self {
-            Self::Tuned => TUNED[usize::from(rules.board.mill_spokes == ALL_POINTS)].clone(),
-            Self::Plain => Weights::plain(),
-            Self::Given(weights) => Weights::clone(weights),
-        }
-    }
-}
-
-impl FromStr for WeightSet {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        choose("weights", text, &[("tuned", Self::Tuned), ("plain", Self::Plain)]).cloned().or_else(
-            |_| {
-                let weights = Weights::parse(&file::read(Path::new(text), 1)?, text)?;
-                Ok(Self::Given(Arc::new(weights)))
-            },
-        )
-    }
-}
-
-/// A file goes by its content, not its path.
-impl fmt::Display for WeightSet {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Tuned => f.write_str("tuned"),
-            Self::Plain => f.write_str("plain"),
-            Self::Given(weights) => write!(f, "file-{}", short_hash(&weights.to_string())),
-        }
     }
 }

@@ -1,24 +1,35 @@
 //! The figures of claims, contrasts and ratings.
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::Figure;
-use super::charts::{Axis, Forest, ForestRow};
+use super::figure::Figure;
 use crate::input::Named;
-use crate::measure::Metric;
-use crate::report::{Saved, SavedRow, Table, Value, row};
+use crate::report::charts::{ChartAxis, Forest, ForestRow};
+use crate::results::tables::{ClaimRow, ContrastRow, RatingRow};
+use crate::table::{Bounds, Table};
 
 /// A taller figure is no longer one picture.
 pub const MOST_ROWS: usize = 40;
 
+#[derive(Default, Serialize)]
+struct LabelledRow {
+    label: String,
+    bounds: Bounds,
+}
+
+#[derive(Default, Serialize)]
+struct ClaimedRow {
+    measured: LabelledRow,
+    published: Option<f64>,
+    predicted_low: Option<f64>,
+    predicted_high: Option<f64>,
+    verdict: String,
+}
+
 impl ForestRow {
-    pub(super) fn of(label: String, row: &SavedRow, column: &str) -> Self {
-        Self {
-            label,
-            value: row.number(column),
-            interval: row.interval("low", "high"),
-            ..Self::default()
-        }
+    pub(super) fn of(label: String, bounds: Bounds) -> Self {
+        Self { label, value: bounds.estimate, interval: bounds.interval(), ..Self::default() }
     }
 }
 
@@ -29,18 +40,21 @@ pub fn forest_figure(name: &str, caption: &str, mut forest: Forest) -> Option<Fi
         caption += &format!(" Only the first {MOST_ROWS} rows are drawn.");
         forest.rows.truncate(MOST_ROWS);
     }
-    let has_marks = forest.legend.is_some();
-    let values =
-        |ForestRow { label, value, interval, diamond, band, note }: &ForestRow| -> Vec<Value> {
-            let measured = row![label, *value, interval.map(|i| i.low), interval.map(|i| i.high)];
-            let marks = row![*diamond, band.map(|band| band.low), band.map(|band| band.high), note];
-            if has_marks { [measured, marks].concat() } else { measured }
-        };
-    let marks = if has_marks { ",published,predicted_low,predicted_high,verdict" } else { "" };
-    let data = Table::new(
-        &format!("label,estimate,low,high{marks}"),
-        forest.rows.iter().map(values).collect_vec(),
-    );
+    let measured = |row: &ForestRow| LabelledRow {
+        label: row.label.clone(),
+        bounds: Bounds::new(row.value, row.interval),
+    };
+    let claimed = |row: &ForestRow| ClaimedRow {
+        measured: measured(row),
+        published: row.diamond,
+        predicted_low: row.band.map(|band| band.low),
+        predicted_high: row.band.map(|band| band.high),
+        verdict: row.note.clone(),
+    };
+    let data = match forest.legend {
+        Some(_) => Table::of(forest.rows.iter().map(claimed).collect_vec()),
+        None => Table::of(forest.rows.iter().map(measured).collect_vec()),
+    };
     (!forest.rows.is_empty()).then(|| Figure {
         name: name.into(),
         caption,
@@ -49,31 +63,20 @@ pub fn forest_figure(name: &str, caption: &str, mut forest: Forest) -> Option<Fi
     })
 }
 
-fn is_share(row: &SavedRow) -> bool {
-    Metric::from_name(row.text("metric")).is_ok_and(Metric::is_share)
-}
-
-pub fn claims(claims: &Saved) -> Option<Figure> {
-    let row = |row: &SavedRow| {
-        let bound = [("above", ">"), ("below", "<")]
-            .into_iter()
-            .find_map(|(key, sign)| Some((sign, row.number(key)?)));
-        let name = row.text("claim");
+pub fn claims(claims: &[ClaimRow]) -> Option<Figure> {
+    let row = |row: &ClaimRow| {
+        let sign = row.above.map(|_| " (>)").or(row.below.map(|_| " (<)")).unwrap_or_default();
         ForestRow {
-            diamond: row.number("published").or(bound.map(|bound| bound.1)),
-            band: row.interval("predicted_low", "predicted_high"),
-            note: row.text("verdict").into(),
-            ..ForestRow::of(
-                bound.map_or(name.into(), |(sign, _)| format!("{name} ({sign})")),
-                row,
-                "estimate",
-            )
+            diamond: row.published.or(row.above).or(row.below),
+            band: row.predicted(),
+            note: row.verdict.name().into(),
+            ..ForestRow::of(format!("{}{sign}", row.claim), row.bounds)
         }
     };
     let forest = Forest {
         title: "Claims against measurements".into(),
-        axis: Axis::new("Rate, score, or difference between two", true).guided(0.5),
-        rows: claims.rows.iter().filter(|row| is_share(row)).map(row).collect(),
+        axis: ChartAxis::new("Rate, score, or difference between two", true).guided(0.5),
+        rows: claims.iter().filter(|row| row.is_share()).map(row).collect(),
         legend: Some([
             "measured, with interval",
             "claimed",
@@ -85,20 +88,17 @@ pub fn claims(claims: &Saved) -> Option<Figure> {
     forest_figure("claims", caption, forest)
 }
 
-pub fn contrasts(contrasts: &Saved) -> Option<Figure> {
-    let shares = is_share(contrasts.rows.first()?);
-    let first_metric = contrasts.rows[0].text("metric");
+pub fn contrasts(contrasts: &[ContrastRow]) -> Option<Figure> {
+    let first = contrasts.first()?.metric;
+    let shares = first.is_share();
     let shown = contrasts
-        .rows
         .iter()
-        .filter(|row| if shares { is_share(row) } else { row.text("metric") == first_metric });
-    let metrics = shown.clone().map(|row| row.text("metric")).unique().join(" or ");
+        .filter(|row| if shares { row.metric.is_share() } else { row.metric == first });
+    let metrics = shown.clone().map(|row| row.metric.name()).unique().join(" or ");
     let forest = Forest {
         title: "Contrasts between cells".into(),
-        axis: Axis::new(format!("Difference in {metrics}"), shares).guided(0.0),
-        rows: shown
-            .map(|row| ForestRow::of(row.text("contrast").into(), row, "estimate"))
-            .collect(),
+        axis: ChartAxis::new(format!("Difference in {metrics}"), shares).guided(0.0),
+        rows: shown.map(|row| ForestRow::of(row.contrast.clone(), row.bounds)).collect(),
         legend: None,
     };
     forest_figure(
@@ -108,20 +108,19 @@ pub fn contrasts(contrasts: &Saved) -> Option<Figure> {
     )
 }
 
-pub fn ratings(ratings: &Saved) -> Option<Figure> {
-    let leagues = ratings.rows.iter().map(|row| row.text("league")).unique().count();
-    let row = |row: &SavedRow| {
-        let league = format!(" ({}, league {})", row.text("variant"), row.text("league"));
+pub fn ratings(ratings: &[RatingRow]) -> Option<Figure> {
+    let is_one_league = ratings.iter().map(|row| row.league).all_equal();
+    let row = |row: &RatingRow| {
+        let league = format!(" ({}, league {})", row.variant, row.league);
         ForestRow::of(
-            row.text("engine").to_owned() + if leagues > 1 { &league } else { "" },
-            row,
-            "elo",
+            row.engine.to_string() + if is_one_league { "" } else { &league },
+            row.rating(),
         )
     };
     let forest = Forest {
         title: "Ratings".into(),
-        axis: Axis::new("Elo", false).guided(0.0),
-        rows: ratings.rows.iter().map(row).collect(),
+        axis: ChartAxis::new("Elo", false).guided(0.0),
+        rows: ratings.iter().map(row).collect(),
         legend: None,
     };
     forest_figure(

@@ -1,17 +1,17 @@
 //! The figures of lines: by depth or other effort, by turn, and by game.
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::charts::{Axis, Lines, Panel, Series};
-use super::labels::{TRAITS, label, metric_label, setting, traits, varying};
+use super::figure::{Figure, MOST_PANELS};
+use super::labels::{TRAITS, label, metric_label, traits, varying};
 use super::summary::main_rows;
-use super::{Figure, MOST_PANELS};
-use crate::report::{Saved, SavedRow, Table, row};
-use crate::stats::Interval;
+use crate::engine::Effort;
+use crate::input::Named;
+use crate::report::charts::{ChartAxis, Lines, Panel, Series};
+use crate::results::tables::{BranchingRow, SprtRow, SummaryRow};
+use crate::table::{Bounds, NamedColumns, Table};
 
-/// The engine settings that say how hard it thinks, and whether they grow by factors.
-pub const EFFORTS: [(&str, bool); 4] =
-    [("depth", false), ("nodes", true), ("playouts", true), ("ms", true)];
 const MOST_SERIES: usize = 11;
 
 /// One point of a line.
@@ -19,65 +19,69 @@ pub struct Dot {
     /// What tells its line from the others.
     pub traits: [String; TRAITS],
     pub x: f64,
-    y: f64,
-    band: Option<Interval>,
+    pub y: Bounds,
 }
 
-impl Dot {
-    pub fn of(row: &SavedRow, traits: [String; TRAITS], x: Option<f64>, y: &str) -> Option<Self> {
-        Some(Self { traits, x: x?, y: row.number(y)?, band: row.interval("low", "high") })
-    }
+#[derive(Default, Serialize)]
+struct DotRow {
+    panel: String,
+    series: String,
+    /// One column, named for the axis.
+    x: NamedColumns,
+    y: Bounds,
 }
 
 /// The main metric against depth, or whichever effort varies.
-pub fn by_effort(summary: &Saved) -> Option<Figure> {
+pub fn by_effort(summary: &[SummaryRow]) -> Option<Figure> {
     let (metric, rows) = main_rows(summary);
-    let values = |key: &str| {
-        rows.iter().filter_map(|row| setting(row, "a", key)).map(f64::to_bits).unique().count()
+    let values = |effort| rows.iter().filter_map(|row| row.cell.a.effort(effort)).unique().count();
+    let effort = Effort::all().find(|&effort| values(effort) > 2)?;
+    let (key, is_logarithmic) = (effort.name(), effort.grows_by_factors());
+    let dot = |row: &&SummaryRow| {
+        Some(Dot {
+            traits: traits(&row.cell, Some(effort)),
+            x: row.cell.a.effort(effort)? as f64,
+            y: row.bounds,
+        })
     };
-    let (key, is_logarithmic) = EFFORTS.into_iter().find(|(key, _)| values(key) > 2)?;
-    let dot = |row: &&SavedRow| Dot::of(row, traits(row, key), setting(row, "a", key), "estimate");
     let axes = [
-        Axis { is_logarithmic, ..Axis::new(key, false) },
-        Axis::new(metric_label(metric), true).guided(0.5),
+        ChartAxis { is_logarithmic, ..ChartAxis::new(key, false) },
+        ChartAxis::new(metric_label(metric), true).guided(0.5),
     ];
     let title = format!("{}, by {key}", metric_label(metric));
     let caption = "Bands are the intervals. A ring marks a cell with no randomness, which is one game played over and over.";
     lines(&format!("by-{key}"), title, caption, axes, &rows.iter().filter_map(dot).collect_vec())
 }
 
-pub fn branching(table: &Saved) -> Option<Figure> {
+pub fn branching(rows: &[BranchingRow]) -> Option<Figure> {
     // Late turns that few games reach would only be noise.
-    let rows = table
-        .rows
-        .iter()
-        .filter(|row| row.number("total") >= Some(30.0) && row.number("turn") <= Some(80.0));
-    let axes = [Axis::new("turn", false), Axis::new("Legal turns", false)];
+    let rows = rows.iter().filter(|row| row.total >= 30 && row.turn <= 80);
+    let dots =
+        rows.map(|row| Dot { traits: traits(&row.cell, None), x: row.turn.into(), y: row.bounds });
+    let axes = [ChartAxis::new("turn", false), ChartAxis::new("Legal turns", false)];
     let caption =
         "The mean number of legal turns, as far as turn 80 or the last that 30 games reach.";
-    let dot = |row| Dot::of(row, traits(row, ""), row.number("turn"), "estimate");
-    lines(
-        "branching",
-        "Branching factor by turn".into(),
-        caption,
-        axes,
-        &rows.filter_map(dot).collect_vec(),
-    )
+    lines("branching", "Branching factor by turn".into(), caption, axes, &dots.collect_vec())
 }
 
-pub fn sprt_path(table: &Saved) -> Option<Figure> {
-    let guides =
-        ["lower", "upper"].iter().filter_map(|bound| table.rows.first()?.number(bound)).collect();
-    let axes =
-        [Axis::new("games", false), Axis { guides, ..Axis::new("Log-likelihood ratio", false) }];
+pub fn sprt_path(rows: &[SprtRow]) -> Option<Figure> {
+    let guides = rows.first().map(|row| vec![row.lower, row.upper])?;
+    let axes = [
+        ChartAxis::new("games", false),
+        ChartAxis { guides, ..ChartAxis::new("Log-likelihood ratio", false) },
+    ];
     let caption = "The test accepts the upper Elo bound at the upper dashed line, and the lower one at the lower.";
-    let dot = |row| Dot::of(row, traits(row, ""), row.number("games"), "llr");
+    let dot = |row: &SprtRow| Dot {
+        traits: traits(&row.cell, None),
+        x: row.games as f64,
+        y: Bounds::new(Some(row.llr), None),
+    };
     lines(
         "sprt",
         "The path of the sequential test".into(),
         caption,
         axes,
-        &table.rows.iter().filter_map(dot).collect_vec(),
+        &rows.iter().map(dot).collect_vec(),
     )
 }
 
@@ -86,17 +90,18 @@ pub fn lines(
     name: &str,
     title: String,
     caption: &str,
-    [x, mut y]: [Axis; 2],
+    [x, mut y]: [ChartAxis; 2],
     dots: &[Dot],
 ) -> Option<Figure> {
-    let cells = dots.iter().map(|dot| dot.traits.clone()).collect_vec();
+    let dots = dots.iter().filter_map(|dot| Some((dot, dot.y.estimate?))).collect_vec();
+    let cells = dots.iter().map(|(dot, _)| dot.traits.clone()).collect_vec();
     let varying = varying(&cells);
     // Too many lines in one panel would hide each other.
     let is_crowded = varying.len() == 1 && cells.iter().unique().count() > 6;
     let (of_panel, of_series) =
         varying.split_at(varying.len().saturating_sub(usize::from(!is_crowded)));
     let (mut panels, mut is_cut) = (Vec::<Panel>::new(), false);
-    for Dot { traits: cell, x, y, band } in dots {
+    for (Dot { traits: cell, x, y: bounds }, y) in dots {
         let (title, name) = (label(cell, of_panel), label(cell, of_series));
         let panel = find_or_add(
             &mut panels,
@@ -108,27 +113,28 @@ pub fn lines(
         match panel
             .and_then(|panel| find_or_add(&mut panel.series, MOST_SERIES, |s| s.name == name, new))
         {
-            Some(series) => series.points.push((*x, *y, *band)),
+            Some(series) => series.points.push((*x, y, bounds.interval())),
             None => is_cut = true,
         }
     }
-    let mut data = Vec::new();
+    let (mut data, across) =
+        (Vec::new(), |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]));
     for Panel { title, series } in &mut panels {
         for Series { name, points } in series {
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let ends = |band: &Option<Interval>| band.map(|band| (band.low, band.high)).unzip();
-            data.extend(
-                points
-                    .iter()
-                    .map(|(x, y, band)| row![&*title, &*name, *x, *y, ends(band).0, ends(band).1]),
-            );
+            data.extend(points.iter().map(|&(x, y, band)| DotRow {
+                panel: title.clone(),
+                series: name.clone(),
+                x: across(x),
+                y: Bounds::new(Some(y), band),
+            }));
         }
     }
     if panels.len() > 1 {
         y.label = y.label.replace(" among decided games", " (decided)");
     }
     let caption = caption.to_owned() + if is_cut { " Only the first cells are drawn." } else { "" };
-    let data = Table::new(&format!("panel,series,{},estimate,low,high", x.label), data);
+    let data = Table::shaped_like(&DotRow { x: across(0.0), ..DotRow::default() }, data);
     (!panels.is_empty()).then(|| Figure {
         name: name.into(),
         caption,

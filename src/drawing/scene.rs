@@ -1,0 +1,36 @@
+//! What a picture of a game shows.
+
+use crate::game::{Board, Game, Point, Position, Side, Turn};
+use crate::input::Named;
+
+pub struct Scene {
+    pub(super) board: Board,
+    pub(super) position: Position,
+    pub(super) last: Option<Turn>,
+}
+
+impl Scene {
+    pub fn of(game: &Game) -> Self {
+        Self {
+            board: game.rules().board,
+            position: game.position(),
+            last: game.turns().last().copied(),
+        }
+    }
+
+    pub(super) fn owner(&self, point: Point) -> Option<Side> {
+        Side::all().find(|&side| self.position.army(side).pieces() & point.bit() != 0)
+    }
+
+    /// The closed mills, each as a set of points.
+    pub(super) fn mills(&self) -> Vec<u32> {
+        let is_closed =
+            |line: &u32| Side::all().any(|side| line & !self.position.army(side).pieces() == 0);
+        self.board.mill_lines().into_iter().filter(is_closed).collect()
+    }
+}
+
+/// How many of the seven rows and columns a board leaves unused on each side.
+pub fn margin(board: &Board) -> usize {
+    usize::from(board.points.count_ones() < 24)
+}

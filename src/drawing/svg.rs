@@ -1,0 +1,110 @@
+//! The board as SVG.
+
+use maud::{Markup, html};
+
+use super::scene::Scene;
+use crate::game::{Board, Point, Side, points_of};
+use crate::table::printable;
+
+const STEP: i32 = 64;
+const EDGE: i32 = 48;
+const SIZE: i32 = 6 * STEP + 2 * EDGE;
+const INK: &str = "#222";
+const MARK: &str = "#d55e00";
+
+fn centre(point: Point) -> (i32, i32) {
+    let (column, row) = point.coordinates();
+    (EDGE + STEP * i32::from(column), EDGE + STEP * (6 - i32::from(row)))
+}
+
+/// The lines, the points, and the letters and numbers that name them.
+fn lines(board: &Board) -> Markup {
+    let (columns, rows): (Vec<_>, Vec<_>) = points_of(board.points).map(Point::coordinates).unzip();
+    html! {
+        g stroke=(INK) stroke-width="2" {
+            @for [(x1, y1), (x2, y2)] in board.edges().map(|ends| ends.map(centre)) {
+                line x1=(x1) y1=(y1) x2=(x2) y2=(y2) {}
+            }
+        }
+        @for (x, y) in points_of(board.points).map(centre) { circle cx=(x) cy=(y) r="5" fill=(INK) {} }
+        g fill="#555" font-size="15" text-anchor="middle" {
+            @for index in 0..7_u8 {
+                @if columns.contains(&index) {
+                    text x=(EDGE + STEP * i32::from(index)) y=(SIZE - 6) { (char::from(b'a' + index)) }
+                }
+                @if rows.contains(&index) { text x="10" y=(SIZE - EDGE - STEP * i32::from(index) + 5) { (index + 1) } }
+            }
+        }
+    }
+}
+
+fn document(width: i32, height: i32, title: &str, content: &Markup) -> String {
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family="sans-serif" {
+            title { (printable(title)) }
+            rect width=(width) height=(height) fill="#fff" {}
+            (content)
+        }
+    };
+    svg.into_string() + "\n"
+}
+
+impl Scene {
+    /// The position with its hands, and the last turn ringed. Each point has a piece, hidden if it is
+    /// empty, so that a page can step through a game by changing attributes.
+    pub fn svg(&self) -> String {
+        let Self { board, position, last } = self;
+        let touched = last.map_or(0, |turn| turn.bits().iter().sum());
+        let content = html! {
+            (lines(board))
+            @for point in points_of(board.points) {
+                @let ((x, y), owner) = (centre(point), self.owner(point));
+                g data-point=(point.name()) {
+                    circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
+                        fill=(if owner == Some(Side::First) { INK } else { "#fff" })
+                        visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
+                    circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
+                        visibility=(if touched & point.bit() != 0 { "visible" } else { "hidden" }) {}
+                }
+            }
+            text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {
+                "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
+            }
+        };
+        document(SIZE, SIZE + 34, &position.to_string(), &content)
+    }
+}
+
+/// A board whose points show a score: blue above a half, and orange below.
+pub fn coloured_board(board: &Board, title: &str, scores: &[(Point, f64)]) -> String {
+    let (width, left) = (720, 70);
+    let colour = |score: f64| {
+        let (full, depth) = (
+            if score < 0.5 { [230.0, 159.0, 0.0] } else { [0.0, 114.0, 178.0] },
+            (2.0 * score - 1.0).abs().min(1.0),
+        );
+        let [red, green, blue] = full.map(|full: f64| (255.0 + depth * (full - 255.0)).round());
+        format!("rgb({red},{green},{blue})")
+    };
+    let content = html! {
+        text x="14" y="25" font-size="16" font-weight="bold" fill=(INK) { (printable(title)) }
+        g transform={ "translate(" (left) " 30)" } {
+            (lines(board))
+            @for &(point, score) in scores {
+                @let (x, y) = centre(point);
+                circle cx=(x) cy=(y) r="24" fill=(colour(score)) stroke=(INK) {}
+                text x=(x) y=(y + 5) font-size="15" text-anchor="middle" fill=(if score > 0.9 { "#fff" } else { "#000" }) {
+                    (format!("{:.0}%", 100.0 * score))
+                }
+            }
+        }
+        g transform={ "translate(" (left + SIZE + 30) " 100)" } font-size="14" fill=(INK) {
+            text y="-16" { "First's score" }
+            @for step in 0..=10 {
+                rect y=(32 * step) width="26" height="32" fill=(colour(1.0 - f64::from(step) / 10.0)) stroke="#ccc" {}
+                text x="34" y=(32 * step + 21) { (100 - 10 * step) "%" }
+            }
+        }
+    };
+    document(width, SIZE + 40, title, &content)
+}

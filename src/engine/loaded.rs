@@ -1,0 +1,177 @@
+//! A spec whose files have been read, and the engines that are built from it.
+
+use std::fmt;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::mcts::Mcts;
+use super::minimax::{Minimax, MinimaxSpec, Version};
+use super::perfect::{Perfect, look_up};
+use super::player::{Analysis, Engine};
+use super::random::Random;
+use super::resources::Resources;
+use super::spec::PlayerSpec;
+use super::v3::{V3, V3Spec, V3Weights, WeightSet};
+use crate::error::{Locate, Result, bad_input};
+use crate::game::{Game, Rules, Variant};
+use crate::solve::Tables;
+
+/// It prints its files by their content, so that it has the same name wherever they lie.
+#[derive(Clone)]
+pub struct LoadedSpec {
+    spec: PlayerSpec,
+    weights: Option<Arc<V3Weights>>,
+    tables: Option<Arc<Tables>>,
+}
+
+impl PlayerSpec {
+    /// Reads the files that it names, from `folder` or else from the working folder.
+    pub fn load(self, folder: &Path) -> Result<LoadedSpec> {
+        self.load_with(|name| {
+            Ok(Some(folder.join(name)).filter(|path| path.exists()).unwrap_or_else(|| name.into()))
+        })
+    }
+
+    /// The engine, unless it needs a file. This is for a name from a table, which is never opened.
+    pub fn without_files(&self) -> Option<LoadedSpec> {
+        self.clone().load_with(|name| Err(bad_input!("{name} is not at hand"))).ok()
+    }
+
+    fn load_with(mut self, locate: impl Fn(&str) -> Result<PathBuf>) -> Result<LoadedSpec> {
+        let (mut weights, mut tables, mut searcher) = (None, None, &mut self);
+        if let Self::Perfect(perfect) = searcher {
+            if let Some(name) = &mut perfect.tables {
+                let opened = Tables::open_whole(&locate(name)?).at("`tables`")?;
+                (*name, tables) = (opened.name(), Some(Arc::new(opened)));
+            }
+            searcher = &mut perfect.fallback;
+        }
+        if let Self::V3(V3Spec { weights: WeightSet::File(name), .. }) = searcher {
+            let read = V3Weights::read(&locate(name)?).at("`weights`")?;
+            (*name, weights) = (read.name(), Some(Arc::new(read)));
+        }
+        Ok(LoadedSpec { spec: self, weights, tables })
+    }
+}
+
+impl LoadedSpec {
+    /// Reads a spec that the user gave, and the files that it names.
+    pub fn open(text: &str) -> Result<Self> {
+        text.parse::<PlayerSpec>()?.load(Path::new(""))
+    }
+
+    /// Changes a setting that names no file.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        debug_assert!(PlayerSpec::axis_keys().any(|known| known == key));
+        self.spec.set(key, value)
+    }
+
+    /// Refuses a variant that it cannot play as its name promises.
+    pub fn check(&self, variant: &Variant) -> Result<()> {
+        match (&self.spec, &self.tables) {
+            (_, Some(tables)) => tables.check_serve(variant),
+            (PlayerSpec::Perfect(_), None) => Err(bad_input!(
+                "`perfect` needs tables: make them with `solve`, and write perfect:tables=DIR"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses an engine that cannot score the positions of a variant.
+    pub fn check_scores(&self, variant: &Variant) -> Result<()> {
+        match self.without_tables() {
+            PlayerSpec::Minimax(_) | PlayerSpec::V3(_) => self.check(variant),
+            other => Err(bad_input!(
+                "`{other}` does not score positions: name an engine that searches, such as `medium`"
+            )),
+        }
+    }
+
+    /// With no tables for the variant, `perfect` is its fallback.
+    pub fn build(&self, variant: &Variant, resources: &Resources) -> Box<dyn Engine> {
+        let rules = variant.rules;
+        let engine: Box<dyn Engine> = match self.without_tables() {
+            PlayerSpec::Random(spec) => Box::new(Random { by: spec.by, cpu: resources.cpu }),
+            PlayerSpec::Minimax(spec) => Box::new(Minimax::new(*spec, rules, resources)),
+            PlayerSpec::V3(spec) => Box::new(self.v3(spec, rules, resources)),
+            PlayerSpec::Mcts(spec) => Box::new(Mcts::new(*spec, resources)),
+            PlayerSpec::Custom(engine) => engine.clone().build(resources),
+            PlayerSpec::Perfect(_) => unreachable!("a fallback needs no tables"),
+        };
+        match self.tables.clone().filter(|tables| tables.serve(&rules)) {
+            Some(tables) => Box::new(Perfect { tables, fallback: engine }),
+            None => engine,
+        }
+    }
+
+    /// The score and the best turns, from an engine that scores positions.
+    pub fn analyse(&self, game: &Game, resources: &Resources) -> Result<Analysis> {
+        let (rules, position) = (*game.rules(), game.position());
+        self.check_scores(game.variant())?;
+        if let Some(analysis) = self.tables.as_ref().and_then(|tables| look_up(tables, position)) {
+            return Ok(analysis);
+        }
+        let minimax = |spec| Minimax::new(spec, rules, resources).analyse(position);
+        match self.without_tables() {
+            PlayerSpec::Minimax(spec) => Ok(minimax(*spec)),
+            PlayerSpec::V3(spec) if game.outcome().is_none() => {
+                let (turn, score) =
+                    self.v3(spec, rules, resources).best_turn(game, game.legal_turns());
+                Ok(Analysis { score, best: vec![turn] })
+            }
+            // A finished game needs no search.
+            _ => Ok(minimax(MinimaxSpec::new(Version::V1, 1))),
+        }
+    }
+
+    /// The weights that its v3 has under these rules.
+    pub fn weights(&self, spec: &V3Spec, rules: &Rules) -> V3Weights {
+        match (&self.weights, &spec.weights) {
+            (Some(from_file), _) => V3Weights::clone(from_file),
+            (None, WeightSet::Plain) => V3Weights::plain(),
+            (None, _) => V3Weights::tuned(rules),
+        }
+    }
+
+    fn v3(&self, spec: &V3Spec, rules: Rules, resources: &Resources) -> V3 {
+        V3::new(spec, self.weights(spec, &rules), rules, resources)
+    }
+
+    /// What plays where no tables reach.
+    fn without_tables(&self) -> &PlayerSpec {
+        if let PlayerSpec::Perfect(spec) = &self.spec { &spec.fallback } else { &self.spec }
+    }
+}
+
+impl From<MinimaxSpec> for LoadedSpec {
+    fn from(spec: MinimaxSpec) -> Self {
+        Self { spec: PlayerSpec::Minimax(spec), weights: None, tables: None }
+    }
+}
+
+impl Deref for LoadedSpec {
+    type Target = PlayerSpec;
+
+    fn deref(&self) -> &PlayerSpec {
+        &self.spec
+    }
+}
+
+impl PartialEq for LoadedSpec {
+    fn eq(&self, other: &Self) -> bool {
+        self.spec == other.spec
+    }
+}
+
+impl fmt::Display for LoadedSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.spec.fmt(f)
+    }
+}
+
+impl fmt::Debug for LoadedSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,67 @@
+//! The search as an engine: noise, the cache of answers, and the choice among equal turns.
+
+use fearless_simd::dispatch;
+
+use super::answers::Question;
+use super::search::MinimaxSearch;
+use super::spec::{MinimaxSpec, Ties};
+use crate::dice::Dice;
+use crate::engine::player::{Analysis, Engine, Forfeit};
+use crate::engine::random::random_turn;
+use crate::engine::resources::Resources;
+use crate::game::{Game, Position, Rules, Turn};
+
+pub struct Minimax {
+    spec: MinimaxSpec,
+    search: MinimaxSearch,
+    /// `None` where searching is quicker than looking the answer up.
+    question: Option<Question>,
+}
+
+impl Minimax {
+    pub fn new(spec: MinimaxSpec, rules: Rules, resources: &Resources) -> Self {
+        let question =
+            (spec.scoring.depth > 2).then(|| resources.answers.question(rules, spec.scoring));
+        Self { spec, search: MinimaxSearch::new(rules, spec.scoring, resources.clone()), question }
+    }
+
+    /// Searches a position, without the cache of answers.
+    pub fn analyse(&mut self, position: Position) -> Analysis {
+        let mut best = Vec::new();
+        let score = self.search.root(position, &mut best);
+        best.sort_unstable();
+        Analysis { score, best }
+    }
+
+    fn best_turns(&mut self, position: Position) -> Vec<Turn> {
+        let Some(question) = self.question else { return self.analyse(position).best };
+        let slot = question.about(position);
+        self.search.resources.answers.get(&slot).unwrap_or_else(|| {
+            let best = self.analyse(position).best;
+            if !self.search.resources.is_halted() {
+                self.search.resources.answers.put(&slot, &best);
+            }
+            best
+        })
+    }
+}
+
+impl Engine for Minimax {
+    fn nodes(&self) -> u64 {
+        self.search.nodes
+    }
+
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        if self.spec.noise > 0.0 && dice.chance(self.spec.noise) {
+            let level = self.search.resources.cpu.level;
+            return Ok(
+                dispatch!(level, simd => random_turn(simd, game.rules(), game.position(), dice)),
+            );
+        }
+        let best = self.best_turns(game.position());
+        Ok(match self.spec.ties {
+            Ties::First => best[0],
+            Ties::Random => *dice.pick(&best),
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! An experiment, read from its fields.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::cell::Cell;
+use super::fields::Fields;
+use super::grid::Grid;
+use super::plan::{Plan, Ratings};
+use super::{axes, questions};
+use crate::engine::CustomEngine;
+use crate::error::{Result, bad_input};
+use crate::input::{Named, boolean, file, number, whole};
+use crate::measure::{Metric, StopRule};
+use crate::stats::{EloScale, Inference, RateInterval, Sprt};
+
+pub const MOST_GAMES: u64 = 1_000_000_000_000;
+const DEFAULT_GAMES: u64 = 1000;
+/// The cap on games where a rule is meant to stop the cell first.
+const DEFAULT_CAP: u64 = 1_000_000;
+
+/// The keys that hold one value for the whole experiment.
+const KEYS: [&str; 20] = [
+    "format",
+    "name",
+    "description",
+    "seed",
+    "games",
+    "confidence",
+    "interval",
+    "branching",
+    "anchor",
+    "sprt",
+    "sprt_scale",
+    "alpha",
+    "beta",
+    "precision",
+    "precision_metric",
+    "claim",
+    "contrast",
+    "quick",
+    "external",
+    "variants",
+];
+
+/// What to play and how to sum it up.
+#[derive(Clone)]
+pub struct Experiment {
+    pub plan: Plan,
+    /// In the order of `plan.cells`.
+    pub cells: Vec<Cell>,
+    /// What the user should know before the games begin.
+    pub notes: Vec<String>,
+}
+
+impl Experiment {
+    /// The fields of an experiment file, which is named after the file unless it says otherwise.
+    pub fn read_fields(path: &Path) -> Result<Fields> {
+        let mut fields = Fields::parse(&file::read(path, 1)?, &path.display().to_string())?;
+        fields.folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        if fields.get("name").is_none() {
+            fields.set("name", "the file's name", path.file_stem().unwrap_or_default().display());
+        }
+        Ok(fields)
+    }
+
+    pub fn new(fields: &Fields) -> Result<Self> {
+        Self::with_guests(fields, &[])
+    }
+
+    /// `guests` are engines that the fields may name besides the built-in and the declared ones.
+    pub fn with_guests(fields: &Fields, guests: &[Arc<dyn CustomEngine>]) -> Result<Self> {
+        let axis_keys = axes::keys();
+        fields.allow_only(KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)))?;
+        fields.one("format", |text| match text {
+            "1" => Ok(()),
+            _ => Err(bad_input!("this release reads experiment files of format 1, not {text}")),
+        })?;
+        let mut notes = Vec::new();
+        let stop = stop_rule(fields)?;
+        let default_games = if stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
+        let asked = fields.one("games", |text| whole(text, 1..=MOST_GAMES))?;
+        let games = asked.unwrap_or(default_games).next_multiple_of(2);
+        if asked.is_some_and(|asked| asked != games) {
+            notes.push(format!("games come in pairs, so {} is rounded up to {games}", games - 1));
+        }
+        let seed = fields.one("seed", |text| whole(text, 0..=u64::MAX))?.unwrap_or(1);
+        let inference = Inference {
+            confidence: fields.one("confidence", str::parse)?.unwrap_or_default(),
+            interval: fields.one("interval", RateInterval::from_name)?.unwrap_or_default(),
+            sequential: stop.is_some(),
+        };
+
+        let grid = Grid::new(fields, guests, seed, &mut notes)?;
+        let text = |key| fields.one(key, |text| Ok(text.to_owned()));
+        let plan = Plan {
+            name: text("name")?.unwrap_or_else(|| "experiment".into()),
+            description: text("description")?.unwrap_or_default(),
+            seed,
+            games,
+            inference,
+            stop,
+            branching: fields.one("branching", boolean)?.unwrap_or(false),
+            ratings: ratings(fields, &grid)?,
+            claims: questions::claims(fields, &grid)?,
+            contrasts: questions::contrasts(fields, &grid)?,
+            external: Vec::new(),
+            axes: grid.columns(),
+            cells: grid.infos(games),
+        };
+        let mut experiment = Self { plan, cells: grid.cells, notes };
+        let describe = |engine: &dyn CustomEngine| {
+            Some(format!("the engine `{}` {}", engine.name(), engine.declaration()?))
+        };
+        let declared = experiment.custom_engines().filter_map(describe).collect_vec();
+        experiment.plan.external.clone_from(&declared);
+        experiment.notes.extend(declared);
+        Ok(experiment)
+    }
+
+    pub fn custom_engines(&self) -> impl Iterator<Item = &dyn CustomEngine> {
+        let engines = self.cells.iter().flat_map(|cell| [&cell.a, &cell.b]);
+        engines.filter_map(|engine| engine.custom()).unique_by(|engine| engine.name())
+    }
+
+    /// An experiment whose games are all in a journal, so that it needs no engines.
+    pub fn played(plan: Plan) -> Self {
+        Self { plan, cells: Vec::new(), notes: Vec::new() }
+    }
+
+    /// An experiment of other cells, sampled as `like` is.
+    pub fn of_cells(like: &Plan, cells: Vec<Cell>) -> Self {
+        let infos = cells.iter().map(|cell| cell.info(like.games, Vec::new())).collect();
+        let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
+        Self { plan, cells, notes: Vec::new() }
+    }
+}
+
+fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
+    fields.require_for("sprt", &["sprt_scale", "alpha", "beta"])?;
+    fields.require_for("precision", &["precision_metric"])?;
+    fields.exclude("sprt", "precision")?;
+    if let Some(mut sprt) = fields.joined("sprt", str::parse::<Sprt>)? {
+        sprt.scale = fields.one("sprt_scale", EloScale::from_name)?.unwrap_or(sprt.scale);
+        sprt.alpha = fields.one("alpha", Sprt::parse_error_rate)?.unwrap_or(sprt.alpha);
+        sprt.beta = fields.one("beta", Sprt::parse_error_rate)?.unwrap_or(sprt.beta);
+        return Ok(Some(StopRule::Sprt(sprt)));
+    }
+    let metric = fields.one("precision_metric", Metric::from_name)?.unwrap_or(Metric::AScore);
+    let half_width = fields.one("precision", |text| match metric.is_share() {
+        true => number(text, 1e-6..=0.5)
+            .map_err(|cause| bad_input!("{cause}: it is a fraction, so ±1 point is 0.01")),
+        false => number(text, 1e-6..=1e6),
+    })?;
+    Ok(half_width.map(|half_width| StopRule::Precision { half_width, metric }))
+}
+
+fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
+    let anchor = fields.one("anchor", |text| {
+        let anchor = grid.reader.declarations.engine(text)?.spec;
+        let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
+        match grid.is_league && grid.cells.iter().any(plays) {
+            true => Ok(anchor.to_string()),
+            false => Err(bad_input!("`{anchor}` is in no round robin or gauntlet of this file")),
+        }
+    })?;
+    Ok(grid.is_league.then_some(Ratings { anchor }))
+}

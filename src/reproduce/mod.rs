@@ -1,0 +1,14 @@
+//! The main job: the built-in experiments, and a verdict on every published claim.
+
+mod built_in;
+pub mod calibration;
+mod counting;
+mod exact;
+mod multiverse;
+mod page;
+mod programme;
+mod verdicts;
+
+pub use page::page;
+pub use programme::{Programme, Reproduction};
+pub use verdicts::write_verdicts;

@@ -1,0 +1,15 @@
+//! What games come to: a cell's result, verdicts on claims, ratings, and the tables of a run.
+
+mod batch;
+mod branching;
+mod cell;
+mod findings;
+mod league;
+pub mod tables;
+mod verdict;
+
+pub use batch::{Batch, Pair};
+pub use cell::{CellResult, CellScore};
+pub use findings::Findings;
+pub use league::RatedLeague;
+pub use verdict::{Judgement, Verdict};

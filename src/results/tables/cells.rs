@@ -1,0 +1,235 @@
+//! The tables with rows for each cell.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::engine::PlayerName;
+use crate::experiment::{CellInfo, Plan};
+use crate::game::{Side, VariantName};
+use crate::input::Named;
+use crate::measure::{Metric, StopRule, Stopped};
+use crate::results::findings::Findings;
+use crate::stats::{Method, Pentanomial};
+use crate::table::{Bounds, FileRow, NamedColumns, Table, Value};
+
+/// The columns that name a row's cell.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CellColumns {
+    pub cell: String,
+    pub variant: VariantName,
+    pub a: PlayerName,
+    pub b: PlayerName,
+    a_depth: Option<u32>,
+    b_depth: Option<u32>,
+    pub opening_turns: Option<u32>,
+    #[serde(skip_deserializing)]
+    axes: NamedColumns,
+    /// It is written as one of the axes. The others show in the names too.
+    #[serde(skip_serializing)]
+    pub opening: String,
+}
+
+impl CellColumns {
+    pub fn new(plan: &Plan, info: &CellInfo) -> Self {
+        let CellInfo {
+            cell, variant, a, b, a_depth, b_depth, opening_turns, opening, axes, ..
+        } = info.clone();
+        let values = axes.iter().map(|value| Value::infer(value));
+        let axes = NamedColumns(plan.axes.iter().cloned().zip(values).collect());
+        Self { cell, variant, a, b, a_depth, b_depth, opening_turns, axes, opening }
+    }
+
+    /// With the plan's axes, for the header.
+    fn blank(plan: &Plan) -> Self {
+        let axes = plan.axes.iter().map(|axis| (axis.clone(), Value::Empty));
+        Self { axes: NamedColumns(axes.collect()), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SummaryRow {
+    pub cell: CellColumns,
+    pub metric: Metric,
+    #[serde(serialize_with = "with_every_digit_if_whole")]
+    count: Option<f64>,
+    total: u64,
+    pub bounds: Bounds,
+    confidence: f64,
+    method: Method,
+    pub games: u64,
+    pub distinct_games: Option<u64>,
+    pub distinct_exact: Option<bool>,
+    effective_n: f64,
+}
+
+impl FileRow for SummaryRow {
+    const FILE: &str = "summary.csv";
+}
+
+impl SummaryRow {
+    pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
+        let inference = findings.plan.inference;
+        findings.cells().flat_map(move |(info, result)| {
+            let (cell, tally) = (CellColumns::new(&findings.plan, info), &result.tally);
+            Metric::all().filter(|&metric| tally.shows(metric)).map(move |metric| {
+                let estimate = tally.estimate(metric, inference);
+                Self {
+                    cell: cell.clone(),
+                    metric,
+                    count: estimate.count,
+                    total: estimate.total,
+                    bounds: estimate.into(),
+                    confidence: inference.confidence.level(),
+                    method: estimate.method,
+                    games: tally.games,
+                    distinct_games: tally.distinct.map(|distinct| distinct.count),
+                    distinct_exact: tally.distinct.map(|distinct| distinct.exact),
+                    effective_n: estimate.rounded_effective(),
+                }
+            })
+        })
+    }
+
+    pub fn table(findings: &Findings) -> Table<'_> {
+        let pattern = Self { cell: CellColumns::blank(&findings.plan), ..Self::default() };
+        Table::shaped_like(&pattern, Self::all(findings))
+    }
+}
+
+/// A score's count may end in a half.
+fn with_every_digit_if_whole<S: Serializer>(count: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    match count {
+        Some(count) if count.fract() == 0.0 => to.serialize_u64(*count as u64),
+        _ => count.serialize(to),
+    }
+}
+
+/// Engine `a`'s results by side, and the five counts of pair scores.
+#[derive(Default, Serialize)]
+pub struct PairsRow {
+    cell: CellColumns,
+    wins_as_first: u64,
+    draws_as_first: u64,
+    losses_as_first: u64,
+    wins_as_second: u64,
+    draws_as_second: u64,
+    losses_as_second: u64,
+    counts: PairCounts,
+    stopped: Stopped,
+}
+
+/// How many pairs scored 0, ½, 1, 1½ and 2.
+#[derive(Default, Serialize)]
+pub struct PairCounts {
+    p0: u64,
+    p1: u64,
+    p2: u64,
+    p3: u64,
+    p4: u64,
+}
+
+impl From<Pentanomial> for PairCounts {
+    fn from(Pentanomial([p0, p1, p2, p3, p4]): Pentanomial) -> Self {
+        Self { p0, p1, p2, p3, p4 }
+    }
+}
+
+impl FileRow for PairsRow {
+    const FILE: &str = "pairs.csv";
+}
+
+impl PairsRow {
+    pub fn table(findings: &Findings) -> Table<'_> {
+        let rows = findings.cells().map(|(info, result)| {
+            let [wins_as_first, draws_as_first, losses_as_first] =
+                result.tally.a_results(Side::First);
+            let [wins_as_second, draws_as_second, losses_as_second] =
+                result.tally.a_results(Side::Second);
+            Self {
+                cell: CellColumns::new(&findings.plan, info),
+                wins_as_first,
+                draws_as_first,
+                losses_as_first,
+                wins_as_second,
+                draws_as_second,
+                losses_as_second,
+                counts: result.tally.pentanomial().into(),
+                stopped: result.stopped,
+            }
+        });
+        Table::shaped_like(
+            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
+            rows,
+        )
+    }
+}
+
+/// The mean number of legal turns before a turn.
+#[derive(Default, Serialize, Deserialize)]
+pub struct BranchingRow {
+    pub cell: CellColumns,
+    pub turn: u32,
+    pub total: u64,
+    pub bounds: Bounds,
+    method: Method,
+}
+
+impl FileRow for BranchingRow {
+    const FILE: &str = "branching.csv";
+}
+
+impl BranchingRow {
+    pub fn table(findings: &Findings) -> Table<'_> {
+        let rows = findings.cells().flat_map(|(info, result)| {
+            let cell = CellColumns::new(&findings.plan, info);
+            (1..).zip(&result.branching).map(move |(turn, &estimate)| Self {
+                cell: cell.clone(),
+                turn,
+                total: estimate.total,
+                bounds: estimate.into(),
+                method: estimate.method,
+            })
+        });
+        Table::shaped_like(
+            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
+            rows,
+        )
+    }
+}
+
+/// One point on the path of a sequential test, with the two thresholds.
+#[derive(Default, Serialize, Deserialize)]
+pub struct SprtRow {
+    pub cell: CellColumns,
+    pub games: u64,
+    pub llr: f64,
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl FileRow for SprtRow {
+    const FILE: &str = "sprt.csv";
+}
+
+impl SprtRow {
+    pub fn table(findings: &Findings) -> Table<'_> {
+        let [lower, upper] = match findings.plan.stop {
+            Some(StopRule::Sprt(sprt)) => sprt.thresholds(),
+            _ => [f64::NAN; 2],
+        };
+        let rows = findings.cells().flat_map(move |(info, result)| {
+            let cell = CellColumns::new(&findings.plan, info);
+            let row = move |&(pairs, llr)| Self {
+                cell: cell.clone(),
+                games: 2 * pairs,
+                llr,
+                lower,
+                upper,
+            };
+            result.sprt_path.iter().map(row)
+        });
+        Table::shaped_like(
+            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
+            rows,
+        )
+    }
+}

@@ -1,0 +1,11 @@
+//! The tidy tables of a run: one observation a row, and rates as fractions.
+
+mod cells;
+mod claims;
+mod files;
+mod leagues;
+
+pub use cells::{BranchingRow, CellColumns, PairCounts, SprtRow, SummaryRow};
+pub use claims::{ClaimRow, ContrastRow};
+pub use files::files_of;
+pub use leagues::{CrossRow, RatingRow};

@@ -1,0 +1,102 @@
+//! Judging a finished run, and adding the tables to its folder.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::endgames::EndgameSample;
+use super::games;
+use super::parity::{ParityRow, parity};
+use super::rates::{BlunderRow, Rate, Source};
+use super::trial::STAKES;
+use crate::engine::Resources;
+use crate::error::{Result, bad_input};
+use crate::experiment::{CellInfo, Plan};
+use crate::game::Variant;
+use crate::input::Name;
+use crate::progress::Progress;
+use crate::solve::Tables;
+use crate::store::{Folder, Keep};
+use crate::table::FileRow;
+
+/// What the engines are judged by.
+pub struct Judge<'a> {
+    pub tables: &'a [Tables],
+    /// How many won endgames each engine is set, and as many drawn ones.
+    pub positions: u64,
+    pub resources: Resources,
+    pub progress: &'a dyn Progress,
+}
+
+impl Judge<'_> {
+    /// Works on the threads of the current pool.
+    pub fn judge(&self, path: &Path, notes: &mut Vec<String>) -> Result<Vec<BlunderRow>> {
+        let manifest = Folder::finished_run(path)?;
+        let mut folder = Folder::open(path)?;
+        folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
+        let plan = &manifest.experiment;
+        let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
+        let mut rates = games::judge(path, plan, &games, notes)?;
+        for &(variant, tables) in games.iter().unique_by(|game| game.0) {
+            rates.extend(self.set_endgames(plan, variant, tables, notes)?);
+        }
+        let parity = parity(&rates, plan.inference.confidence);
+        if parity.is_empty() {
+            notes.push(format!(
+                "{} has no rows: it needs an engine at four or more depths in a row",
+                ParityRow::FILE
+            ));
+        }
+        let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
+        folder.write_rows(rows.iter().cloned())?;
+        folder.write_rows(parity)?;
+        folder.commit(manifest, Keep::Everything).map(|()| rows)
+    }
+
+    fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tables)> {
+        let variant = cell.variant.meaning();
+        let variant =
+            *variant.ok_or_else(|| bad_input!("{}: the variant is not known", cell.describe()))?;
+        let tables = self.tables.iter().find(|tables| tables.serve(&variant.rules));
+        Ok((variant, tables.ok_or_else(|| bad_input!("--tables: none is for {variant}"))?))
+    }
+
+    /// Sets every engine of a variant the same endgames.
+    fn set_endgames(
+        &self,
+        plan: &Plan,
+        variant: Variant,
+        tables: &Tables,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Rate>> {
+        let endgames = EndgameSample::draw(variant, tables, self.positions, plan.seed)?;
+        let cells = plan.cells.iter().filter(|cell| cell.variant.meaning() == Some(&variant));
+        let engines =
+            cells.flat_map(|cell| [&cell.a, &cell.b]).unique_by(|name| &***name).collect_vec();
+        self.progress.expect((engines.len() * endgames.len()) as u64);
+        let mut rates = Vec::new();
+        for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
+            let Some(spec) = engine.meaning().and_then(|spec| spec.without_files()) else {
+                notes.push(format!(
+                    "`{engine}` cannot be made from its name, so it is set no endgames"
+                ));
+                continue;
+            };
+            self.progress.begin_stage(engine);
+            let samples = endgames.blunders_of(&spec, &self.resources, self.progress);
+            rates.extend(STAKES.into_iter().zip(samples).map(|(metric, sample)| {
+                let (variant, engine) = (Name::new(variant), engine.clone());
+                let names = BlunderRow {
+                    variant,
+                    engine,
+                    sample: Source::Endgames,
+                    metric,
+                    ..BlunderRow::default()
+                };
+                let estimate = EndgameSample::estimate(&sample, plan.inference);
+                Rate::new(names, estimate, sample, plan.inference.confidence)
+            }));
+        }
+        Ok(rates)
+    }
+}

@@ -1,0 +1,13 @@
+//! A run in its folder: starting, resuming, merging and forecasting it.
+
+mod destination;
+mod forecast;
+mod merge;
+mod open_run;
+mod play;
+
+pub use destination::{Destination, IfOccupied, earlier_journal};
+pub use forecast::Forecast;
+pub use merge::Shards;
+pub use open_run::{OpenRun, timings};
+pub use play::run;

@@ -1,0 +1,51 @@
+//! The rules that a position's value depends on, which decide whom a folder of tables serves.
+
+use std::fmt;
+
+use crate::game::{Board, FullBoard, Protection, Rules};
+use crate::input::Named;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ValueRules {
+    board: Board,
+    fly_at: u32,
+    protection: Protection,
+    full_board: FullBoard,
+    slide_early: bool,
+    ban_return: bool,
+}
+
+impl ValueRules {
+    /// It names every field, so that a new rule does not compile until it is sorted in here.
+    pub fn of(rules: &Rules) -> Self {
+        let Rules {
+            board,
+            fly_at,
+            protection,
+            full_board,
+            slide_early,
+            ban_return,
+            // A position shows its own pieces, and the tables ignore the draws by history.
+            pieces: _,
+            repetition: _,
+            three_piece_limit: _,
+            quiet_limit: _,
+            turn_limit: _,
+        } = *rules;
+        Self { board, fly_at, protection, full_board, slide_early, ban_return }
+    }
+}
+
+/// Stored tables carry this text, so a new rule may add to it only where it is switched on.
+impl fmt::Display for ValueRules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { board, fly_at, protection, full_board, slide_early, ban_return } = self;
+        let (points, diagonals) = (board.points.count_ones(), board.diagonals());
+        let (protection, full_board) = (protection.name(), full_board.name());
+        write!(
+            f,
+            "points={points},diagonals={diagonals},fly_at={fly_at},protection={protection},\
+             full_board={full_board},slide_early={slide_early},ban_return={ban_return}"
+        )
+    }
+}

@@ -1,0 +1,22 @@
+//! Tables: row types under serde, the formats that they are written in, and reading them back.
+//!
+//! A row type's fields are its columns, in order. A field that is a struct stands for its own
+//! fields, so tables share runs of columns such as [`Bounds`].
+
+mod columns;
+mod deserialize;
+mod format;
+mod rows;
+mod serialize;
+mod stored;
+mod text;
+mod value;
+
+pub use columns::{Bounds, NamedColumns};
+pub use format::Format;
+pub use rows::{FileRow, Table};
+pub use serialize::cells_of;
+pub use stored::{StoredTable, read_rows};
+pub use text::printable;
+pub use value::Value;
+pub(crate) use value::row;
