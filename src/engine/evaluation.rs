@@ -1,6 +1,6 @@
 //! The static evaluation of v1 and v2, for one position or for a vector of them.
 
-use std::ops::{Add, BitAnd, BitOr, Mul, Not, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Shl, Shr, Sub};
 
 use crate::game::Position;
 use crate::game::board::{Board, CORNERS};
@@ -30,6 +30,22 @@ impl MinimaxWeights {
         open_mill: 0,
         guard: 0,
     };
+}
+
+impl Neg for MinimaxWeights {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self {
+            material: -self.material,
+            mill: -self.mill,
+            two: -self.two,
+            mobility: -self.mobility,
+            double_threat: -self.double_threat,
+            open_mill: -self.open_mill,
+            guard: -self.guard,
+        }
+    }
 }
 
 /// An `i32`, or a vector of them.

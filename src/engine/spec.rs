@@ -50,7 +50,9 @@ fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
         ("mcts", PlayerSpec::Mcts(MctsSpec::DEFAULT)),
         ("perfect", PlayerSpec::Perfect(PerfectSpec::default())),
     ];
-    chain(engines.map(plain), LEVELS.map(level)).collect()
+    let v0 =
+        Stated { spec: PlayerSpec::Minimax(MinimaxSpec::v0(4)), keys: vec!["perspective".into()] };
+    chain!([("v0", v0)], engines.map(plain), LEVELS.map(level)).collect()
 }
 
 impl Stated<PlayerSpec> {

@@ -14,11 +14,11 @@ pub struct Setting<T> {
 /// The [`Setting`] for the field of that name, which may lie `in` another field. It is a
 /// [`Named`](super::Named) value, or is read by the given function and written by `Display`.
 macro_rules! setting {
-    ($field:ident) => {
+    ($field:ident $(in $($outer:ident).+)?) => {
         $crate::input::Setting {
             key: stringify!($field),
-            get: |this| $crate::input::Named::name(this.$field).to_owned(),
-            set: |this, text| $crate::input::Named::from_name(text).map(|value| this.$field = value),
+            get: |this| $crate::input::Named::name(this$($(.$outer)+)?.$field).to_owned(),
+            set: |this, text| $crate::input::Named::from_name(text).map(|value| this$($(.$outer)+)?.$field = value),
         }
     };
     ($field:ident $(in $($outer:ident).+)?, $read:expr) => {

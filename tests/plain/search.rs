@@ -11,6 +11,8 @@ pub struct Search {
     pub shot_ply: bool,
     /// Material, mills, twos, mobility, and the tips: a double threat, mills to open, and guards.
     pub weights: [i32; 7],
+    /// `mover`, `first` or `root`.
+    pub perspective: &'static str,
     pub alpha_beta: bool,
 }
 
@@ -50,7 +52,12 @@ impl Search {
             Some(_) => return ply as i32 - 100_000,
             None => {}
         }
-        let mut best = if depth == 0 { self.evaluate(rules, position) } else { -INFINITY };
+        let sign = match self.perspective {
+            "first" if position.mover == 1 => -1,
+            "root" if ply % 2 == 1 => -1,
+            _ => 1,
+        };
+        let mut best = if depth == 0 { sign * self.evaluate(rules, position) } else { -INFINITY };
         let is_cut = |best: i32| self.alpha_beta && best >= beta;
         if depth == 0 && extra == 0 || is_cut(best) {
             return best;

@@ -30,6 +30,11 @@ fn an_engine_has_one_canonical_spelling() {
         "v2:depth=3,mill=20,noise=0.1"
     );
     assert_eq!(canonical("v1:ties=random,quiescence=0"), "v1:depth=4,ties=random");
+    assert_eq!(
+        ["v0", "v1:perspective=first", "v0:perspective=mover", "easy:perspective=first"]
+            .map(canonical),
+        ["v0:depth=4", "v0:depth=4", "v1:depth=4", "v2:depth=2,perspective=first"]
+    );
     assert_eq!(["random:by=move", "random:by=turn"].map(canonical), ["random", "random:by=turn"]);
 }
 

@@ -97,18 +97,23 @@ fn weights() -> impl Strategy<Value = [i32; 7]> {
     ]
 }
 
+fn perspective() -> impl Strategy<Value = &'static str> {
+    select(&["mover", "mover", "first", "root"][..])
+}
+
 fn assert_search_agrees(both: &Both, search: Search) {
     let Search {
         depth,
         quiescence,
         shot_ply,
+        perspective,
         weights: [material, mill, two, mobility, double_threat, open_mill, guard],
         ..
     } = search;
     let spec = format!(
         "v1:depth={depth},quiescence={quiescence},shot_ply={shot_ply},\
          material={material},mill={mill},two={two},mobility={mobility},\
-         double_threat={double_threat},open_mill={open_mill},guard={guard}"
+         double_threat={double_threat},open_mill={open_mill},guard={guard},perspective={perspective}"
     );
     let found = spec
         .parse::<EngineSpec>()
@@ -137,13 +142,13 @@ proptest! {
     #[test]
     fn the_tuned_search_equals_a_plain_minimax(
         variant in select(&FAMILY[..]), options in select(&OPTIONS[..]), seed: u64, share in 0.0..1.0,
-        depth in 1..=3_u32, quiescence in 0..=2_u32, shot_ply: bool, weights in weights(),
+        depth in 1..=3_u32, quiescence in 0..=2_u32, shot_ply: bool, weights in weights(), perspective in perspective(),
     ) {
         let mut both = Both::new(variant, options);
         both.play_part(seed, share);
         // With many turns, a search with no cut-offs at all takes too long.
         let alpha_beta = depth + quiescence > 2 && both.game.legal_turns().len() > 14;
-        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights, alpha_beta });
+        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights, perspective, alpha_beta });
     }
 }
 
@@ -153,17 +158,17 @@ proptest! {
     #[test]
     fn deep_searches_equal_a_plain_alpha_beta(
         variant in select(&FAMILY[..]), seed: u64, share in 0.2..1.0,
-        depth in 4..=6_u32, quiescence in 0..=3_u32, shot_ply: bool,
+        depth in 4..=6_u32, quiescence in 0..=3_u32, shot_ply: bool, perspective in perspective(),
     ) {
         let mut both = Both::new(variant, "fly_at=0");
         both.play_part(seed, share);
-        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights: [100, 30, 10, 2, 0, 0, 0], alpha_beta: true });
+        assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights: [100, 30, 10, 2, 0, 0, 0], perspective, alpha_beta: true });
     }
 
     /// One engine keeps its tables and its cache of answers from turn to turn and game to game.
     #[test]
-    fn what_an_engine_remembers_changes_none_of_its_turns(variant in select(&FAMILY[..]), seed: u64) {
-        let spec: EngineSpec = "v1:depth=3,quiescence=1".parse().unwrap();
+    fn what_an_engine_remembers_changes_none_of_its_turns(variant in select(&FAMILY[..]), seed: u64, perspective in perspective()) {
+        let spec: EngineSpec = format!("v1:depth=3,quiescence=1,perspective={perspective}").parse().unwrap();
         let (variant, mut dice): (Variant, _) = (variant.0.parse().unwrap(), Dice::new(seed));
         let mut engine = spec.engine(&variant);
         for _ in 0..4 {

@@ -52,7 +52,7 @@ fn the_peers_games_replay_with_as_many_legal_turns() {
 
 #[test]
 fn the_search_matches_every_row() {
-    for row in reference("search.csv") {
+    for row in ["search.csv", "perspective.csv"].into_iter().flat_map(reference) {
         let (variant, engine): (Variant, EngineSpec) =
             (row["variant"].parse().unwrap(), row["engine"].parse().unwrap());
         let found = engine.analyse(&variant, variant.position(&row["position"]).unwrap()).unwrap();

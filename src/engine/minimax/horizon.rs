@@ -12,7 +12,10 @@ impl MinimaxSearch {
     pub fn leaf<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
         match self.final_score(node.position, node.ply) {
             Some(score) => score,
-            None => self.shots(simd, node, self.evaluator.score(node.position), window),
+            None => {
+                let standing = self.evaluators[node.ply as usize % 2].score(node.position);
+                self.shots(simd, node, standing, window)
+            }
         }
     }
 
@@ -58,7 +61,7 @@ impl MinimaxSearch {
                 let settled = children.expand(
                     simd,
                     &self.rules,
-                    &self.evaluator,
+                    &self.evaluators[(node.ply as usize + 1) % 2],
                     node.position,
                     ONLY_SHOTS,
                     beyond,

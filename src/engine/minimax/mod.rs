@@ -1,4 +1,4 @@
-//! v1 and v2: fixed-depth negamax, whose answer depends on the position alone.
+//! v0, v1 and v2: fixed-depth negamax, whose answer depends on the position alone.
 //!
 //! They are defined by what they compute. Everything in this folder besides [`spec`] only makes
 //! that quicker, and is held to a plain minimax by the tests.

@@ -14,7 +14,8 @@ use crate::game::{Position, Rules, Turn};
 pub struct MinimaxSearch {
     pub rules: Rules,
     pub scoring: Scoring,
-    pub evaluator: Evaluator,
+    /// For the leaves at an even ply and at an odd one, which differ only under a sign slip.
+    pub evaluators: [Evaluator; 2],
     pub resources: Resources,
     /// The working space of each ply.
     pub children: Box<[Children]>,
@@ -35,7 +36,7 @@ impl MinimaxSearch {
         Self {
             rules,
             scoring,
-            evaluator: Evaluator::new(scoring.weights, &rules.board),
+            evaluators: [Evaluator::new(scoring.weights, &rules.board); 2],
             resources,
             children: (0..=scoring.depth + scoring.quiescence).map(|_| Children::new()).collect(),
             nodes: 0,
@@ -45,6 +46,13 @@ impl MinimaxSearch {
 
     /// The exact score of a position. `best` gets every turn with that score.
     pub fn root(&mut self, position: Position, best: &mut Vec<Turn>) -> i32 {
+        let (Scoring { weights, perspective, .. }, side) = (self.scoring, position.side_to_move());
+        self.evaluators = [side, !side].map(|mover| {
+            Evaluator::new(
+                if perspective.flips(side, mover) { -weights } else { weights },
+                &self.rules.board,
+            )
+        });
         let root = Node { position, ply: 0, depth: self.scoring.depth };
         let ended = self.final_score(position, 0);
         ended.unwrap_or_else(
@@ -121,7 +129,7 @@ impl MinimaxSearch {
     #[inline(always)]
     fn inner<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
         // Nothing beats a win on the next turn, or is worse than a loss then.
-        let extreme = self.evaluator.bound.max(WIN - node.ply as i32 - 1);
+        let extreme = self.evaluators[0].bound.max(WIN - node.ply as i32 - 1);
         let known = self.transpositions.get(node);
         let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
         if lower >= window.beta || lower == upper {
@@ -183,14 +191,9 @@ impl MinimaxSearch {
         let children = &mut self.children[node.ply as usize];
         if !std::mem::replace(&mut turns.is_listed, true) {
             self.nodes += 1;
-            children.expand(
-                simd,
-                &self.rules,
-                &self.evaluator,
-                node.position,
-                false,
-                Beyond::Search,
-            );
+            // The turns are put in the order that the leaves below them will favour.
+            let evaluator = &self.evaluators[(node.ply + node.depth) as usize % 2];
+            children.expand(simd, &self.rules, evaluator, node.position, false, Beyond::Search);
         }
         loop {
             let turn = children.take_best(simd, node.position)?.turn;

@@ -1,7 +1,8 @@
-//! The settings of v1 and v2.
+//! The settings of v0, v1 and v2.
 
 use crate::engine::evaluation::{HEAVIEST, MinimaxWeights};
 use crate::engine::player::DEEPEST;
+use crate::game::Side;
 use crate::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,33 @@ impl Named for Ties {
         &[("first", Self::First), ("random", Self::Random)];
 }
 
+/// Whose side a leaf is evaluated from. Negamax needs the mover's, and forgetting that is a
+/// well-known slip, which the others make on purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Perspective {
+    Mover,
+    First,
+    /// The side that is searching.
+    Root,
+}
+
+impl Named for Perspective {
+    const KIND: &'static str = "value";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("mover", Self::Mover), ("first", Self::First), ("root", Self::Root)];
+}
+
+impl Perspective {
+    /// Whether the evaluation changes sign where `mover` is to move in a search by `root`.
+    pub fn flips(self, root: Side, mover: Side) -> bool {
+        match self {
+            Self::Mover => false,
+            Self::First => mover == Side::Second,
+            Self::Root => mover != root,
+        }
+    }
+}
+
 /// The settings that a position's score depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scoring {
@@ -30,6 +58,7 @@ pub struct Scoring {
     pub weights: MinimaxWeights,
     pub quiescence: u32,
     pub shot_ply: bool,
+    pub perspective: Perspective,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,9 +75,16 @@ impl MinimaxSpec {
             Version::V1 => (0, Ties::First),
             Version::V2 => (2, Ties::Random),
         };
-        let scoring =
-            Scoring { depth, weights: MinimaxWeights::DEFAULT, quiescence, shot_ply: false };
+        let (weights, perspective) = (MinimaxWeights::DEFAULT, Perspective::Mover);
+        let scoring = Scoring { depth, weights, quiescence, shot_ply: false, perspective };
         Self { version, scoring, ties, noise: 0.0 }
+    }
+
+    /// v0 is another name for v1 with the slip.
+    pub const fn v0(depth: u32) -> Self {
+        let mut spec = Self::new(Version::V1, depth);
+        spec.scoring.perspective = Perspective::First;
+        spec
     }
 
     pub fn is_deterministic(&self) -> bool {
@@ -56,8 +92,13 @@ impl MinimaxSpec {
     }
 
     pub fn spelling(&self) -> Spelling {
-        let name = if self.version == Version::V1 { "v1" } else { "v2" };
-        self.spell(name, &Self::new(self.version, self.scoring.depth), &["depth"])
+        let depth = self.scoring.depth;
+        let (name, defaults) = match (self.version, self.scoring.perspective) {
+            (Version::V1, Perspective::First) => ("v0", Self::v0(depth)),
+            (Version::V1, _) => ("v1", Self::new(Version::V1, depth)),
+            (Version::V2, _) => ("v2", Self::new(Version::V2, depth)),
+        };
+        self.spell(name, &defaults, &["depth"])
     }
 }
 
@@ -80,5 +121,6 @@ impl Settings for MinimaxSpec {
         setting!(ties),
         setting!(noise, |text| number(text, 0.0..=1.0)),
         setting!(shot_ply in scoring, boolean),
+        setting!(perspective in scoring),
     ];
 }
