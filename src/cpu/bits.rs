@@ -148,10 +148,8 @@ pub(super) mod hardware {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-
     use super::*;
-    use crate::cpu::Cpu;
+    use crate::cpu::{Cpu, dispatch};
     use crate::dice::Dice;
 
     #[test]
@@ -163,7 +161,7 @@ mod tests {
             let spread: u32 = each().map(|(index, bit)| bit * (bits >> index & 1)).sum();
             let gathered: u32 = each().map(|(i, bit)| u32::from(bits & bit != 0) << i).sum();
             let set = u64::from(top) << 32 | u64::from(mask) << 4;
-            dispatch!(cpu.level, simd => {
+            dispatch!(cpu, simd => {
                 assert_eq!(deposit_bits(simd, bits, mask), spread);
                 assert_eq!(extract_bits(simd, bits, mask), gathered);
                 for (n, index) in (0..).zip((0..64).filter(|index| set >> index & 1 == 1)) {

@@ -2,6 +2,8 @@
 
 mod bits;
 mod choice;
+mod dispatch;
 
 pub use bits::{bits_of, deposit_bits, deposit_portably, extract_bits, nth_bit};
 pub use choice::Cpu;
+pub(crate) use dispatch::dispatch;

@@ -3,10 +3,10 @@
 //! Between two mills nothing changes but where the pieces stand, so each such stretch is played
 //! by a loop that knows its phase of the game and leaves the referee out.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::random::{random_point, random_turn, with_shot};
-use crate::cpu::{Cpu, nth_bit};
+use crate::cpu::{Cpu, dispatch, nth_bit};
 use crate::dice::Dice;
 use crate::game::board::{Edges, edge_ends};
 use crate::game::{Game, Position, Rules, Turn};
@@ -14,7 +14,7 @@ use crate::game::{Game, Position, Rules, Turn};
 /// Lets `random` play both sides for at most `turns` turns.
 pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
     let (rules, end) = (*game.rules(), game.turns().len().saturating_add(turns as usize));
-    dispatch!(cpu.level, simd => {
+    dispatch!(cpu, simd => {
         while game.outcome().is_none() && game.turns().len() < end {
             if let Some(turn) = stretch(simd, &rules, game, end - game.turns().len(), dice) {
                 game.play_legal(turn);

@@ -1,9 +1,9 @@
 //! The `random` engine. The order in which it numbers its choices fixes every seeded game.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::player::{Engine, Forfeit};
-use crate::cpu::{Cpu, nth_bit};
+use crate::cpu::{Cpu, dispatch, nth_bit};
 use crate::dice::Dice;
 use crate::game::{Game, Point, Position, Rules, Turn};
 use crate::input::{Named, Setting, Settings, setting};
@@ -41,7 +41,7 @@ pub struct Random {
 impl Engine for Random {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         let (rules, position) = (game.rules(), game.position());
-        Ok(dispatch!(self.cpu.level, simd => match self.by {
+        Ok(dispatch!(self.cpu, simd => match self.by {
             By::Move => random_turn(simd, rules, position, dice),
             By::Turn => {
                 let mut turns = rules.turns(position);

@@ -5,13 +5,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
 use super::index::Layout;
 use super::state::State;
-use crate::cpu::{Cpu, bits_of, deposit_bits};
+use crate::cpu::{Cpu, bits_of, deposit_bits, dispatch};
 use crate::game::{Position, Rules};
 use crate::progress::Progress;
 
@@ -60,7 +60,7 @@ impl Draft {
         states.par_extend(rayon::iter::repeat_n(State::DRAW, layout.size()));
         let rows = states.par_chunks_mut(layout.width).zip(&layout.rows.occupied);
         let fill = |(row, &occupied): (&mut [State], &u32)| {
-            dispatch!(cpu.level, simd => fill_row(simd, context, occupied, &shares, row));
+            dispatch!(cpu, simd => fill_row(simd, context, occupied, &shares, row));
             progress.advance(row.len() as u64);
             row.iter().min().and_then(|state| state.distance()).unwrap_or(u16::MAX)
         };
@@ -72,7 +72,7 @@ impl Draft {
     fn news(&mut self, distance: u16) -> Vec<Vec<News>> {
         let mut due = std::mem::take(&mut self.due);
         let of_row = |(row, due): (usize, &mut u16)| match *due == distance {
-            true => dispatch!(self.cpu.level, simd => self.news_of_row(simd, row, due)),
+            true => dispatch!(self.cpu, simd => self.news_of_row(simd, row, due)),
             false => Vec::new(),
         };
         let news = due.par_iter_mut().enumerate().map(of_row).collect();
@@ -117,7 +117,7 @@ impl Draft {
         let (this, is_near) = (&*self, self.rows_near(news));
         let rows = states.par_chunks_mut(this.layout.width).zip(&mut due).enumerate();
         rows.filter(|(row, _)| is_near[*row].load(Relaxed)).for_each(|(row, (states, due))| {
-            let wait = dispatch!(this.cpu.level, simd => match distance % 2 {
+            let wait = dispatch!(this.cpu, simd => match distance % 2 {
                 0 => this.learn_in_row(simd, row, states, news, distance, State::with_win),
                 _ => this.learn_in_row(simd, row, states, news, distance, State::with_loss),
             });

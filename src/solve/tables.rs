@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use fearless_simd::dispatch;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -15,7 +14,7 @@ use super::sector::Sector;
 use super::sector_table::{FORMAT_VERSION, SectorTable};
 use super::value::TrueValue;
 use super::value_rules::ValueRules;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, dispatch};
 use crate::dice::short_hash;
 use crate::error::{Result, bad_input};
 use crate::game::{Position, Rules, Turn, Variant};
@@ -169,7 +168,7 @@ impl Tables {
         }
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let look_up =
-            |table: &SectorTable| dispatch!(self.cpu.level, s => table.value(s, occupied, movers));
+            |table: &SectorTable| dispatch!(self.cpu, s => table.value(s, occupied, movers));
         Ok(self.table(Sector::of(position))?.map(look_up))
     }
 

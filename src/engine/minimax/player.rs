@@ -1,10 +1,9 @@
 //! The search as an engine: noise, the cache of answers, and the choice among equal turns.
 
-use fearless_simd::dispatch;
-
 use super::answers::Question;
 use super::search::MinimaxSearch;
 use super::spec::{MinimaxSpec, Ties};
+use crate::cpu::dispatch;
 use crate::dice::Dice;
 use crate::engine::player::{Analysis, Engine, Forfeit};
 use crate::engine::random::random_turn;
@@ -53,9 +52,9 @@ impl Engine for Minimax {
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         if self.spec.noise > 0.0 && dice.chance(self.spec.noise) {
-            let level = self.search.resources.cpu.level;
+            let cpu = self.search.resources.cpu;
             return Ok(
-                dispatch!(level, simd => random_turn(simd, game.rules(), game.position(), dice)),
+                dispatch!(cpu, simd => random_turn(simd, game.rules(), game.position(), dice)),
             );
         }
         let best = self.best_turns(game.position());

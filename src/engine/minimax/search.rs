@@ -1,11 +1,12 @@
 //! Principal-variation search from the root down to the last turn.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::children::{Beyond, Children};
 use super::node::{INFINITY, Node, Window};
 use super::spec::Scoring;
 use super::transpositions::{KnownBounds, Transpositions};
+use crate::cpu::dispatch;
 use crate::engine::evaluation::Evaluator;
 use crate::engine::player::WIN;
 use crate::engine::resources::Resources;
@@ -56,7 +57,7 @@ impl MinimaxSearch {
         let root = Node { position, ply: 0, depth: self.scoring.depth };
         let ended = self.final_score(position, 0);
         ended.unwrap_or_else(
-            || dispatch!(self.resources.cpu.level, simd => self.best_turns(simd, root, best)),
+            || dispatch!(self.resources.cpu, simd => self.best_turns(simd, root, best)),
         )
     }
 

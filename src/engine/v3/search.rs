@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
 use super::transpositions::{Bound, TranspositionTable, WON};
 use super::weights::V3Weights;
+use crate::cpu::dispatch;
 use crate::dice::Dice;
 use crate::engine::player::{DEEPEST, Engine, Forfeit, WIN};
 use crate::engine::resources::Resources;
@@ -87,7 +88,7 @@ impl V3 {
         // A win is searched a little further, in case a reduced line hides a quicker one.
         while root.depth < deepest && !self.is_stopped && root.depth <= WIN - i32::abs(score) + 2 {
             root.depth += 1;
-            dispatch!(self.resources.cpu.level, simd => self.iterate(simd, root, &mut turns, &mut score));
+            dispatch!(self.resources.cpu, simd => self.iterate(simd, root, &mut turns, &mut score));
         }
         (turns[0], score)
     }
