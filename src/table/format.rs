@@ -51,6 +51,9 @@ impl Table<'_> {
     fn write_for_terminal(self, to: &mut dyn Write) -> io::Result<()> {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+        if let Some((_, width)) = console::Term::stdout().size_checked() {
+            table.set_width(width);
+        }
         table.set_header(self.columns.iter().map(|name| printable(name)));
         table.add_rows(self.rows.map(|row| row.iter().map(|v| printable(&v.text())).collect_vec()));
         table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 1)));
