@@ -28,8 +28,7 @@ impl VariantsArgs {
         let rows = variants.iter().map(|variant| {
             let options =
                 keys.iter().map(|key| Value::infer(&variant.rules.get(key).unwrap_or_default()));
-            chain(row![variant.to_string(), variant.rules.board.points.count_ones()], options)
-                .collect()
+            chain(row![variant.to_string(), variant.rules.board.points.len()], options).collect()
         });
         let table = Table::with_columns(chain(["variant", "points"], keys.clone()), rows);
         match (format, self.variant) {

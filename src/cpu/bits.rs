@@ -43,16 +43,6 @@ pub fn extract_bits<S: Simd>(simd: S, bits: u32, mask: u32) -> u32 {
     }
 }
 
-/// Each set bit of a word as a word of its own, lowest first.
-#[inline(always)]
-pub fn bits_of(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let bit = set & set.wrapping_neg();
-        set ^= bit;
-        (bit != 0).then_some(bit)
-    })
-}
-
 #[inline(always)]
 fn bits_below(set: u32, index: u32) -> u32 {
     (set & ((1 << index) - 1)).count_ones()
@@ -157,7 +147,8 @@ mod tests {
         let mut dice = Dice::new(1);
         for cpu in Cpu::available().into_iter().cycle().take(30_000) {
             let [bits, mask, top] = [1 << 24, 1 << 24, u32::MAX].map(|bound| dice.below(bound));
-            let each = || bits_of(mask).enumerate();
+            let each =
+                || (0..24).map(|index| mask & 1 << index).filter(|&bit| bit != 0).enumerate();
             let spread: u32 = each().map(|(index, bit)| bit * (bits >> index & 1)).sum();
             let gathered: u32 = each().map(|(i, bit)| u32::from(bits & bit != 0) << i).sum();
             let set = u64::from(top) << 32 | u64::from(mask) << 4;

@@ -3,7 +3,7 @@
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 
 use super::scene::margin;
-use crate::game::{Point, Variant, points_of};
+use crate::game::{Point, Variant};
 use crate::input::Named;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,7 +76,7 @@ fn board(sheet: &mut PdfPage, variant: &Variant, top: f32) {
     for [(x1, y1), (x2, y2)] in board.edges().map(|ends| ends.map(centre)) {
         sheet.content.move_to(x1, height - y1).line_to(x2, height - y2).stroke();
     }
-    for point in points_of(board.points) {
+    for point in board.points.iter() {
         sheet.circle(centre(point), 8.0).fill_nonzero();
     }
     for index in margin..7 - margin {

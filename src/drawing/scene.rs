@@ -1,6 +1,6 @@
 //! What a picture of a game shows.
 
-use crate::game::{Board, Game, Point, Position, Side, Turn};
+use crate::game::{Board, Game, Point, PointSet, Position, Side, Turn};
 use crate::input::Named;
 
 pub struct Scene {
@@ -19,18 +19,19 @@ impl Scene {
     }
 
     pub(super) fn owner(&self, point: Point) -> Option<Side> {
-        Side::all().find(|&side| self.position.army(side).pieces() & point.bit() != 0)
+        Side::all().find(|&side| self.position.army(side).pieces().contains(point))
     }
 
-    /// The closed mills, each as a set of points.
-    pub(super) fn mills(&self) -> Vec<u32> {
-        let is_closed =
-            |line: &u32| Side::all().any(|side| line & !self.position.army(side).pieces() == 0);
+    /// The closed mills.
+    pub(super) fn mills(&self) -> Vec<PointSet> {
+        let is_closed = |line: &PointSet| {
+            Side::all().any(|side| line.is_subset(self.position.army(side).pieces()))
+        };
         self.board.mill_lines().into_iter().filter(is_closed).collect()
     }
 }
 
 /// How many of the seven rows and columns a board leaves unused on each side.
 pub fn margin(board: &Board) -> usize {
-    usize::from(board.points.count_ones() < 24)
+    usize::from(board.points.len() < 24)
 }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::scene::Scene;
-use crate::game::{Board, Point, Side, points_of};
+use crate::game::{Board, Point, Side};
 use crate::table::printable;
 
 const STEP: i32 = 64;
@@ -19,14 +19,14 @@ fn centre(point: Point) -> (i32, i32) {
 
 /// The lines, the points, and the letters and numbers that name them.
 fn lines(board: &Board) -> Markup {
-    let (columns, rows): (Vec<_>, Vec<_>) = points_of(board.points).map(Point::coordinates).unzip();
+    let (columns, rows): (Vec<_>, Vec<_>) = board.points.iter().map(Point::coordinates).unzip();
     html! {
         g stroke=(INK) stroke-width="2" {
             @for [(x1, y1), (x2, y2)] in board.edges().map(|ends| ends.map(centre)) {
                 line x1=(x1) y1=(y1) x2=(x2) y2=(y2) {}
             }
         }
-        @for (x, y) in points_of(board.points).map(centre) { circle cx=(x) cy=(y) r="5" fill=(INK) {} }
+        @for (x, y) in board.points.iter().map(centre) { circle cx=(x) cy=(y) r="5" fill=(INK) {} }
         g fill="#555" font-size="15" text-anchor="middle" {
             @for index in 0..7_u8 {
                 @if columns.contains(&index) {
@@ -54,17 +54,18 @@ impl Scene {
     /// empty, so that a page can step through a game by changing attributes.
     pub fn svg(&self) -> String {
         let Self { board, position, last } = self;
-        let touched = last.map_or(0, |turn| turn.bits().iter().sum());
+        let is_touched =
+            |point| last.is_some_and(|turn| turn.points().iter().any(|set| set.contains(point)));
         let content = html! {
             (lines(board))
-            @for point in points_of(board.points) {
+            @for point in board.points.iter() {
                 @let ((x, y), owner) = (centre(point), self.owner(point));
                 g data-point=(point.name()) {
                     circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
                         fill=(if owner == Some(Side::First) { INK } else { "#fff" })
                         visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
                     circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
-                        visibility=(if touched & point.bit() != 0 { "visible" } else { "hidden" }) {}
+                        visibility=(if is_touched(point) { "visible" } else { "hidden" }) {}
                 }
             }
             text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {

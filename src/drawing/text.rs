@@ -5,7 +5,7 @@ use std::fmt::Write;
 use console::{Style, style};
 
 use super::scene::{Scene, margin};
-use crate::game::{Point, Side, points_of};
+use crate::game::{Point, PointSet, Side};
 use crate::input::Named;
 
 /// How many columns and lines of characters lie between two points of the grid.
@@ -31,7 +31,7 @@ impl Scene {
         let mut grid = vec![vec![style(' '); 6 * ACROSS + 3]; 6 * DOWN + 1];
         let mills = self.mills();
         for [one, other] in self.board.edges() {
-            let is_mill = mills.iter().any(|mill| (one.bit() | other.bit()) & !mill == 0);
+            let is_mill = mills.iter().any(|mill| mill.contains(one) && mill.contains(other));
             let [(x, y), (x2, y2)] = match [one, other].map(place) {
                 [a, b] if (a.1, a.0) < (b.1, b.0) => [a, b],
                 [a, b] => [b, a],
@@ -45,26 +45,26 @@ impl Scene {
                 grid[y + 1][x.midpoint(x2)] = style(if is_mill { '#' } else { slant });
             }
         }
-        for point in points_of(self.board.points) {
+        for point in self.board.points.iter() {
             let (x, y) = place(point);
             let colour = match self.owner(point) {
                 Some(Side::First) => Style::new().bold().blue(),
                 Some(Side::Second) => Style::new().bold().yellow(),
                 None => Style::new(),
             };
-            let marks = self.marks(point, mills.iter().any(|mill| mill & point.bit() != 0));
+            let marks = self.marks(point, mills.iter().any(|mill| mill.contains(point)));
             grid[y][x - 1..=x + 1].clone_from_slice(&marks.map(|mark| colour.apply_to(mark)));
         }
         self.framed(&grid)
     }
 
     fn marks(&self, point: Point, is_in_mill: bool) -> [char; 3] {
-        let [from, to, victim] = self.last.map_or([0; 3], |turn| turn.bits());
+        let [from, to, victim] = self.last.map_or([PointSet::EMPTY; 3], |turn| turn.points());
         let piece = self.owner(point).map_or('+', piece_letter);
-        match point.bit() {
-            bit if bit == to => ['[', piece, ']'],
-            bit if bit == from => ['[', ' ', ']'],
-            bit if bit == victim => ['[', '*', ']'],
+        match PointSet::of(point) {
+            set if set == to => ['[', piece, ']'],
+            set if set == from => ['[', ' ', ']'],
+            set if set == victim => ['[', '*', ']'],
             _ if is_in_mill => ['(', piece, ')'],
             _ => [' ', piece, ' '],
         }

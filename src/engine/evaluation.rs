@@ -2,8 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Shl, Shr, Sub};
 
-use crate::game::Position;
-use crate::game::board::{Board, CORNERS};
+use crate::game::{Board, PointSet, Position};
 
 /// No weight may be larger, which keeps every score inside 22 bits.
 pub const HEAVIEST: i32 = 10_000;
@@ -77,6 +76,12 @@ impl<T> Lanes for T where
 {
 }
 
+/// A set of points as one of the [`Lanes`].
+#[inline(always)]
+pub fn lane(set: PointSet) -> i32 {
+    set.bits() as i32
+}
+
 /// A set of points seen line by line: bit `i` of the three words tells whether the set holds the
 /// first, middle and last point of line `i`, so one operation looks at all 20 lines at once. The
 /// sides of the squares keep the bit of their first corner, and the spokes take the top byte.
@@ -109,8 +114,8 @@ pub struct Evaluation<T> {
 
 impl Evaluator {
     pub fn new(weights: MinimaxWeights, board: &Board) -> Self {
-        let [first, middle, last] = lines(board.points as i32);
-        let with = |spokes: u32| (CORNERS | spokes << 24) as i32;
+        let [first, middle, last] = lines(lane(board.points));
+        let with = |spokes: PointSet| lane(PointSet::CORNERS) | lane(spokes) << 24;
         let moves = with(board.move_spokes) & middle;
         let MinimaxWeights { material, mill, two, mobility, double_threat, open_mill, guard } =
             weights;
@@ -128,24 +133,25 @@ impl Evaluator {
     /// The evaluation for the side to move.
     #[inline(always)]
     pub fn score(&self, position: Position) -> i32 {
-        let [own, other] = [position.mover.pieces() as i32, position.opponent.pieces() as i32];
-        self.evaluate(own, other, position.lead(), |bits: i32| bits.count_ones() as i32).score
+        let [own, other] = [position.mover.pieces(), position.opponent.pieces()];
+        self.evaluate(lane(own), lane(other), position.lead(), |bits: i32| bits.count_ones() as i32)
+            .score
             + self.tips(own, other)
     }
 
     /// What the tips add to [`Self::evaluate`]. They are off by default, and so not in its lanes.
     #[inline(always)]
-    pub fn tips(&self, own: i32, other: i32) -> i32 {
+    pub fn tips(&self, own: PointSet, other: PointSet) -> i32 {
         let Some(board) = &self.tips_on else { return 0 };
-        let empty = board.points & !(own | other) as u32;
-        let worth = |own: u32, other: u32| {
-            let can_open = board.in_mills(own) & board.neighbours(empty) & !board.neighbours(other);
-            self.weights.double_threat
-                * i32::from((board.mill_points(own) & empty).count_ones() > 1)
-                + self.weights.open_mill * can_open.count_ones() as i32
-                + self.weights.guard * (board.mill_points(other) & own).count_ones() as i32
+        let empty = board.points.without(own | other);
+        let worth = |own: PointSet, other: PointSet| {
+            let can_open =
+                board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
+            self.weights.double_threat * i32::from((board.mill_points(own) & empty).len() > 1)
+                + self.weights.open_mill * can_open.len() as i32
+                + self.weights.guard * (board.mill_points(other) & own).len() as i32
         };
-        worth(own as u32, other as u32) - worth(other as u32, own as u32)
+        worth(own, other) - worth(other, own)
     }
 
     /// The evaluation for the side with the pieces `own`, which has `lead` pieces more than the

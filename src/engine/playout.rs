@@ -9,7 +9,7 @@ use super::random::{random_point, random_turn, with_shot};
 use crate::cpu::{Cpu, dispatch, nth_bit};
 use crate::dice::Dice;
 use crate::game::board::{Edges, edge_ends};
-use crate::game::{Game, Position, Rules, Turn};
+use crate::game::{Game, PointSet, Position, Rules, Turn};
 
 /// Lets `random` play both sides for at most `turns` turns.
 pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
@@ -38,7 +38,7 @@ fn stretch<S: Simd>(
     if rules.ban_return || hands != [0; 2] && (rules.slide_early || hands[0] == 0) {
         return Some(random_turn(simd, rules, start, dice));
     } else if hands != [0; 2] {
-        let placements = (2 * hands[0]).min(2 * hands[1] + 1).min(rules.empty(start).count_ones());
+        let placements = (2 * hands[0]).min(2 * hands[1] + 1).min(rules.empty(start).len());
         game.play_stretch(
             most.min(placements as usize),
             false,
@@ -49,8 +49,9 @@ fn stretch<S: Simd>(
             },
         );
     } else if !rules.flies(start.mover) && !rules.flies(start.opponent) {
-        let sets = [start.mover.pieces(), start.opponent.pieces(), rules.empty(start)];
-        let [mut mover, mut opponent, mut empty] = sets.map(Edges::of);
+        let mut mover = Edges::of(start.mover.pieces());
+        let mut opponent = Edges::of(start.opponent.pieces());
+        let mut empty = Edges::of(rules.empty(start));
         game.play_stretch(
             most,
             true,
@@ -81,7 +82,7 @@ fn stretch<S: Simd>(
                     rules,
                     &mut mill,
                     Turn::shift(from, to),
-                    position.after_quiet(from.bit() | to.bit()),
+                    position.after_quiet(PointSet::of(from) | PointSet::of(to)),
                 )
             },
         );

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::player::{Engine, Forfeit};
 use crate::cpu::{Cpu, dispatch, nth_bit};
 use crate::dice::Dice;
-use crate::game::{Game, Point, Position, Rules, Turn};
+use crate::game::{Game, Point, PointSet, Position, Rules, Turn};
 use crate::input::{Named, Setting, Settings, setting};
 
 /// What is drawn uniformly.
@@ -75,7 +75,7 @@ pub fn with_shot<S: Simd>(
     dice: &mut Dice,
 ) -> Turn {
     match rules.victims(position) {
-        0 => turn,
+        PointSet::EMPTY => turn,
         victims => turn.shooting(random_point(simd, victims, dice)),
     }
 }
@@ -92,7 +92,7 @@ fn random_move<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut D
     if !rules.slides(mover) {
         return Turn::place(random_point(simd, empty, dice));
     }
-    let placements = if mover.hand() > 0 { u64::from(empty) } else { 0 };
+    let placements = if mover.hand() > 0 { u64::from(empty.bits()) } else { 0 };
     let moves = placements | rules.board.open_edges(mover.pieces(), empty) << 24;
     match nth_bit(simd, moves, dice.below(moves.count_ones())) {
         point @ 0..24 => Turn::place(Point::new(point)),
@@ -101,6 +101,6 @@ fn random_move<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut D
 }
 
 #[inline(always)]
-pub fn random_point<S: Simd>(simd: S, set: u32, dice: &mut Dice) -> Point {
-    Point::new(nth_bit(simd, set.into(), dice.below(set.count_ones())))
+pub fn random_point<S: Simd>(simd: S, set: PointSet, dice: &mut Dice) -> Point {
+    Point::new(nth_bit(simd, set.bits().into(), dice.below(set.len())))
 }

@@ -3,20 +3,19 @@
 //! Each square is one byte of a set, so its neighbours are rotations within the byte. The lines
 //! that cross the squares, called spokes here, join the same bit of the three bytes.
 
-use super::point::{Point, points_of};
+use super::point::Point;
+use super::point_set::PointSet;
 
-pub const ALL_POINTS: u32 = 0xff_ffff;
-pub const CORNERS: u32 = 0x55_5555;
-pub const MIDPOINTS: u32 = 0xaa_aaaa;
+const OUTER_SQUARE: PointSet = PointSet::from_bits(0xff);
 
 /// Which points and lines a variant's board has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    pub points: u32,
+    pub points: PointSet,
     /// The points whose spoke carries moves.
-    pub move_spokes: u32,
+    pub move_spokes: PointSet,
     /// The points whose spoke makes a mill.
-    pub mill_spokes: u32,
+    pub mill_spokes: PointSet,
 }
 
 /// The points whose clockwise neighbour is in `set`.
@@ -33,52 +32,55 @@ const fn after(set: u32) -> u32 {
 
 /// For each point, which of its neighbours and lines a set of pieces holds.
 struct Surroundings {
-    before: u32,
-    after: u32,
+    before: PointSet,
+    after: PointSet,
     /// A neighbour along a spoke is held.
-    across: u32,
+    across: PointSet,
     /// The point is a midpoint between two held corners.
-    between: u32,
+    between: PointSet,
     /// The point is a corner, and the rest of the side that starts there is held.
-    side_start: u32,
+    side_start: PointSet,
     /// The point is a corner, and the rest of the side that ends there is held.
-    side_end: u32,
+    side_end: PointSet,
     /// The rest of the point's spoke is held.
-    spoke: u32,
+    spoke: PointSet,
 }
 
 impl Board {
     #[inline(always)]
-    fn surroundings(&self, set: u32) -> Surroundings {
+    fn surroundings(&self, set: PointSet) -> Surroundings {
+        let (set, points) = (set.bits(), PointSet::from_bits);
         let (before_set, after_set) = (before(set), after(set));
         Surroundings {
-            before: before_set,
-            after: after_set,
-            across: (set << 8 | set >> 8) & self.move_spokes,
-            between: before_set & after_set & MIDPOINTS,
-            side_start: (set & before_set) >> 1 & CORNERS,
-            side_end: after(set & after_set) & CORNERS,
-            spoke: (set >> 8 | set << 16) & (set >> 16 | set << 8) & self.mill_spokes,
+            before: points(before_set),
+            after: points(after_set),
+            across: points((set << 8 | set >> 8) & self.move_spokes.bits()),
+            between: points(before_set & after_set) & PointSet::MIDPOINTS,
+            side_start: points((set & before_set) >> 1) & PointSet::CORNERS,
+            side_end: points(after(set & after_set)) & PointSet::CORNERS,
+            spoke: points(
+                (set >> 8 | set << 16) & (set >> 16 | set << 8) & self.mill_spokes.bits(),
+            ),
         }
     }
 
     /// The points next to any point of `set`.
     #[inline(always)]
-    pub fn neighbours(&self, set: u32) -> u32 {
+    pub fn neighbours(&self, set: PointSet) -> PointSet {
         let near = self.surroundings(set);
         (near.before | near.after | near.across) & self.points
     }
 
     /// The points, empty or not, that share a mill line with two of `pieces`.
     #[inline(always)]
-    pub fn mill_points(&self, pieces: u32) -> u32 {
+    pub fn mill_points(&self, pieces: PointSet) -> PointSet {
         let near = self.surroundings(pieces);
         near.between | near.side_start | near.side_end | near.spoke
     }
 
     /// Whether one point is among the mill points of `pieces`.
     #[inline(always)]
-    pub fn completes_mill(&self, pieces: u32, point: Point) -> bool {
+    pub fn completes_mill(&self, pieces: PointSet, point: Point) -> bool {
         /// For each point, the other two on each of its sides and on its spoke.
         const PARTNERS: [[u32; 4]; 32] = {
             let (mut partners, mut index) = ([[0; 4]; 32], 0);
@@ -95,12 +97,13 @@ impl Board {
             partners
         };
         let [one, other, spoke, _] = PARTNERS[point.index() as usize % 32];
-        (one & !pieces).min(other & !pieces).min(spoke & !(pieces & self.mill_spokes)) == 0
+        let (held, held_on_spokes) = (pieces.bits(), (pieces & self.mill_spokes).bits());
+        (one & !held).min(other & !held).min(spoke & !held_on_spokes) == 0
     }
 
     /// Those of the mill points that a piece from outside the line can slide to.
     #[inline(always)]
-    pub fn mill_points_in_reach(&self, pieces: u32) -> u32 {
+    pub fn mill_points_in_reach(&self, pieces: PointSet) -> PointSet {
         let near = self.surroundings(pieces);
         (near.between | near.side_start | near.side_end) & near.across
             | (near.side_start | near.spoke) & near.after
@@ -109,25 +112,26 @@ impl Board {
 
     /// The empty points where a new piece would make two lines of two at once.
     #[inline(always)]
-    pub fn fork_points(&self, pieces: u32, empty: u32) -> u32 {
-        let [open, held, bare] = [pieces | empty, pieces, empty].map(|set| self.surroundings(set));
-        let start = open.side_start & !(held.side_start | bare.side_start);
+    pub fn fork_points(&self, pieces: PointSet, empty: PointSet) -> PointSet {
+        let open = self.surroundings(pieces | empty);
+        let (held, bare) = (self.surroundings(pieces), self.surroundings(empty));
+        let start = open.side_start.without(held.side_start | bare.side_start);
         let end = (open.side_end | open.between)
-            & !(held.side_end | held.between | bare.side_end | bare.between);
-        let spoke = open.spoke & !(held.spoke | bare.spoke);
+            .without(held.side_end | held.between | bare.side_end | bare.between);
+        let spoke = open.spoke.without(held.spoke | bare.spoke);
         (start & end | spoke & (start | end)) & empty
     }
 
     /// Those of `pieces` that stand in a mill.
     #[inline(always)]
-    pub fn in_mills(&self, pieces: u32) -> u32 {
+    pub fn in_mills(&self, pieces: PointSet) -> PointSet {
         self.mill_points(pieces) & pieces
     }
 
     /// The edges with one of `pieces` at one end and an empty point at the other: one bit for
     /// each slide, numbered as in [`edge_ends`].
     #[inline(always)]
-    pub fn open_edges(&self, pieces: u32, empty: u32) -> u64 {
+    pub fn open_edges(&self, pieces: PointSet, empty: PointSet) -> u64 {
         Edges::of(pieces).open(Edges::of(empty), self)
     }
 
@@ -135,22 +139,22 @@ impl Board {
     pub fn edges(&self) -> impl Iterator<Item = [Point; 2]> {
         let all = self.open_edges(self.points, self.points);
         let ends = (0..40).filter(move |edge| all >> edge & 1 == 1).map(edge_ends);
-        ends.map(|ends| [Point::first_of(ends), Point::new(ends.ilog2())])
+        ends.map(|ends| [ends.first(), ends.last()])
     }
 
     /// Every mill line, as a set of three points.
-    pub fn mill_lines(&self) -> Vec<u32> {
-        let sides = points_of(self.points & MIDPOINTS).map(Point::bit);
-        let spokes = points_of(self.points & self.mill_spokes & 0xff).map(Point::bit);
+    pub fn mill_lines(&self) -> Vec<PointSet> {
+        let sides = (self.points & PointSet::MIDPOINTS).singles().map(PointSet::bits);
+        let spokes = (self.points & self.mill_spokes & OUTER_SQUARE).singles().map(PointSet::bits);
         let sides = sides.map(|middle| before(middle) | middle | after(middle));
-        sides.chain(spokes.map(|outer| outer * 0x01_0101)).collect()
+        sides.chain(spokes.map(|outer| outer * 0x01_0101)).map(PointSet::from_bits).collect()
     }
 }
 
 /// The two ends of an edge. Edges 0 to 23 run clockwise from the point of that number, and edges
 /// 24 to 39 run inward from points 0 to 15. Seeded games depend on this numbering.
 #[inline(always)]
-pub const fn edge_ends(edge: u32) -> u32 {
+pub const fn edge_ends(edge: u32) -> PointSet {
     const ENDS: [u32; 64] = {
         let mut ends = [0; 64];
         let mut edge = 0;
@@ -163,7 +167,7 @@ pub const fn edge_ends(edge: u32) -> u32 {
         }
         ends
     };
-    ENDS[edge as usize % 64]
+    PointSet::from_bits(ENDS[edge as usize % 64])
 }
 
 /// A set of points seen edge by edge: bit `i` of the two words tells whether the set holds the
@@ -173,9 +177,9 @@ pub struct Edges([u64; 2]);
 
 impl Edges {
     #[inline(always)]
-    pub const fn of(set: u32) -> Self {
-        let wide = set as u64;
-        Self([wide | (wide & 0xffff) << 24, before(set) as u64 | (wide >> 8) << 24])
+    pub const fn of(set: PointSet) -> Self {
+        let wide = set.bits() as u64;
+        Self([wide | (wide & 0xffff) << 24, before(set.bits()) as u64 | (wide >> 8) << 24])
     }
 
     /// The same as `of` after a piece has slid along an edge, but sooner.
@@ -196,7 +200,7 @@ impl Edges {
     /// The edges with one of these pieces at one end and an empty point at the other.
     #[inline(always)]
     pub fn open(self, empty: Self, board: &Board) -> u64 {
-        let usable = u64::from(ALL_POINTS) | u64::from(board.move_spokes) << 24;
+        let usable = u64::from(PointSet::ALL.bits()) | u64::from(board.move_spokes.bits()) << 24;
         (self.0[0] & empty.0[1] | self.0[1] & empty.0[0]) & usable
     }
 }

@@ -4,11 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::board::{Board, edge_ends};
 use super::ending::{Ending, Outcome};
-use super::point::Point;
+use super::point_set::PointSet;
 use super::position::{Army, Position, Side};
 use super::rules::{FullBoard, Protection, Rules};
 use super::turn::Turn;
-use crate::cpu::bits_of;
 
 /// No position has more turns than eight flying pieces × eight empty points × eight victims.
 pub const MOST_TURNS: usize = 512;
@@ -16,12 +15,12 @@ pub const MOST_TURNS: usize = 512;
 /// Takes turns as the sets of points that they change, which [`Position::turn_changing`] reads.
 /// They come in groups, so that a visitor with vector instructions needs no loop.
 pub trait Visitor {
-    fn one(&mut self, points: u32);
+    fn one(&mut self, points: PointSet);
 
     /// `common` together with each single point of `set`.
     #[inline(always)]
-    fn each_with(&mut self, common: u32, set: u32) {
-        for point in bits_of(set) {
+    fn each_with(&mut self, common: PointSet, set: PointSet) {
+        for point in set.singles() {
             self.one(common | point);
         }
     }
@@ -36,9 +35,9 @@ pub trait Visitor {
     }
 }
 
-impl<F: FnMut(u32)> Visitor for F {
+impl<F: FnMut(PointSet)> Visitor for F {
     #[inline(always)]
-    fn one(&mut self, points: u32) {
+    fn one(&mut self, points: PointSet) {
         self(points);
     }
 }
@@ -47,18 +46,18 @@ impl<F: FnMut(u32)> Visitor for F {
 struct Mills<'a, V> {
     board: &'a Board,
     mover: Army,
-    victims: u32,
+    victims: PointSet,
     only_shots: bool,
     visitor: &'a mut V,
 }
 
 impl<V: Visitor> Visitor for Mills<'_, V> {
     #[inline(always)]
-    fn one(&mut self, moved: u32) {
+    fn one(&mut self, moved: PointSet) {
         let pieces = self.mover.pieces();
-        match self.board.completes_mill(pieces & !moved, Point::first_of(moved & !pieces)) {
+        match self.board.completes_mill(pieces.without(moved), moved.without(pieces).first()) {
             true if moved == self.mover.ban() => {}
-            true if self.victims != 0 => self.visitor.each_with(moved, self.victims),
+            true if !self.victims.is_empty() => self.visitor.each_with(moved, self.victims),
             _ if self.only_shots => {}
             _ => self.visitor.one(moved),
         }
@@ -67,17 +66,17 @@ impl<V: Visitor> Visitor for Mills<'_, V> {
 
 impl Rules {
     pub fn start(&self) -> Position {
-        Position::new([0; 2], [self.pieces; 2], Side::First)
+        Position::new([PointSet::EMPTY; 2], [self.pieces; 2], Side::First)
     }
 
     #[inline(always)]
-    pub fn empty(&self, position: Position) -> u32 {
-        self.board.points & !position.occupied()
+    pub fn empty(&self, position: Position) -> PointSet {
+        self.board.points.without(position.occupied())
     }
 
     #[inline(always)]
     pub(crate) fn flies(&self, army: Army) -> bool {
-        army.hand() == 0 && army.pieces().count_ones() <= self.fly_at
+        army.hand() == 0 && army.pieces().len() <= self.fly_at
     }
 
     /// Whether a side that does not fly may slide.
@@ -88,37 +87,37 @@ impl Rules {
 
     /// The enemy pieces that a mill may shoot.
     #[inline(always)]
-    pub fn victims(&self, position: Position) -> u32 {
+    pub fn victims(&self, position: Position) -> PointSet {
         let enemy = position.opponent.pieces();
-        let exposed = enemy & !self.board.in_mills(enemy);
+        let exposed = enemy.without(self.board.in_mills(enemy));
         match self.protection {
             Protection::None => enemy,
-            Protection::UnlessAll if exposed == 0 => enemy,
+            Protection::UnlessAll if exposed.is_empty() => enemy,
             _ => exposed,
         }
     }
 
     #[inline(always)]
     pub fn makes_mill(&self, position: Position, turn: Turn) -> bool {
-        self.board.completes_mill(position.mover.pieces() & !turn.bits()[0], turn.to())
+        self.board.completes_mill(position.mover.pieces().without(turn.points()[0]), turn.to())
     }
 
     /// Whether the ban on going straight back forbids this move.
     #[inline(always)]
     pub fn is_banned(&self, position: Position, turn: Turn) -> bool {
-        let [from, to, _] = turn.bits();
+        let [from, to, _] = turn.points();
         from | to == position.mover.ban() && self.makes_mill(position, turn)
     }
 
     /// Visits each move onto one of the empty `targets`.
     #[inline(always)]
-    fn each_move(&self, position: Position, targets: u32, visitor: &mut impl Visitor) {
+    fn each_move(&self, position: Position, targets: PointSet, visitor: &mut impl Visitor) {
         let mover = position.mover;
         if mover.hand() > 0 {
-            visitor.each_with(0, targets);
+            visitor.each_with(PointSet::EMPTY, targets);
         }
         if self.flies(mover) {
-            for from in bits_of(mover.pieces()) {
+            for from in mover.pieces().singles() {
                 visitor.each_with(from, targets);
             }
         } else if self.slides(mover) {
@@ -128,7 +127,7 @@ impl Rules {
 
     /// The empty points where the mover can make a mill, were no move banned.
     #[inline(always)]
-    pub fn mill_targets(&self, position: Position) -> u32 {
+    pub fn mill_targets(&self, position: Position) -> PointSet {
         let mover = position.mover;
         let anywhere = mover.hand() > 0 || self.flies(mover);
         let points = match anywhere {
@@ -142,14 +141,14 @@ impl Rules {
     #[inline(always)]
     pub fn each_turn(&self, position: Position, only_shots: bool, visitor: &mut impl Visitor) {
         let mill_targets = self.mill_targets(position);
-        if mill_targets != 0 {
+        if !mill_targets.is_empty() {
             let victims = self.victims(position);
             let mut mills =
                 Mills { board: &self.board, mover: position.mover, victims, only_shots, visitor };
             self.each_move(position, mill_targets, &mut mills);
         }
         if !only_shots {
-            self.each_move(position, self.empty(position) & !mill_targets, visitor);
+            self.each_move(position, self.empty(position).without(mill_targets), visitor);
         }
     }
 
@@ -164,20 +163,24 @@ impl Rules {
     /// Whether a turn is legal in a position that has not ended.
     #[inline(always)]
     pub fn allows(&self, position: Position, turn: Turn) -> bool {
-        let (mover, [from, to, victim]) = (position.mover, turn.bits());
+        let (mover, [from, to, victim]) = (position.mover, turn.points());
         let reaches = match from {
-            0 => mover.hand() > 0,
-            _ if from & mover.pieces() == 0 => false,
-            _ => self.flies(mover) || self.slides(mover) && self.board.neighbours(from) & to != 0,
+            PointSet::EMPTY => mover.hand() > 0,
+            _ if !from.intersects(mover.pieces()) => false,
+            _ => {
+                self.flies(mover)
+                    || self.slides(mover) && self.board.neighbours(from).intersects(to)
+            }
         };
-        if !reaches || to & self.empty(position) == 0 {
+        if !reaches || !to.intersects(self.empty(position)) {
             return false;
         }
         if !self.makes_mill(position, turn) {
-            return victim == 0;
+            return victim.is_empty();
         }
         let victims = self.victims(position);
-        (victims & victim != 0 || victims | victim == 0) && !self.is_banned(position, turn)
+        (victims.intersects(victim) || (victims | victim).is_empty())
+            && !self.is_banned(position, turn)
     }
 
     /// The position after a legal turn.
@@ -185,10 +188,11 @@ impl Rules {
     pub fn after(&self, position: Position, turn: Turn) -> Position {
         let mut next = position.after(turn);
         if self.ban_return {
-            let [from, to, _] = turn.bits();
-            let left_mill = self.board.in_mills(position.mover.pieces()) & from != 0;
+            let [from, to, _] = turn.points();
+            let left_mill = self.board.in_mills(position.mover.pieces()).intersects(from);
             let banned = left_mill && self.makes_mill(position, turn);
-            next.opponent = next.opponent.with_ban(if banned { from | to } else { 0 });
+            next.opponent =
+                next.opponent.with_ban(if banned { from | to } else { PointSet::EMPTY });
         }
         next
     }
@@ -199,7 +203,7 @@ impl Rules {
         let loss = |ending| Some(Outcome { winner: Some(!position.side_to_move()), ending });
         if position.mover.strength() < 3 {
             loss(Ending::TwoPieces)
-        } else if self.empty(position) == 0 {
+        } else if self.empty(position).is_empty() {
             let winner = (self.full_board == FullBoard::FirstLoses).then_some(Side::Second);
             Some(Outcome { winner, ending: Ending::FullBoard })
         } else if self.is_blocked(position) {
@@ -229,7 +233,7 @@ impl Rules {
             edges.is_power_of_two()
                 && self.is_banned(position, Turn::along(edges.trailing_zeros(), mover.pieces()))
         };
-        (edges == 0 || mover.ban() != 0 && only_banned_slide())
+        (edges == 0 || !mover.ban().is_empty() && only_banned_slide())
             && mover.hand() == 0
             && !self.flies(mover)
     }

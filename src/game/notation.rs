@@ -7,6 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::point::Point;
+use super::point_set::PointSet;
 use super::position::{Position, Side};
 use super::rules::Rules;
 use super::turn::Turn;
@@ -145,7 +146,7 @@ impl Rules {
         let [first, second, hands, side] = text.split('/').collect_array().ok_or_else(malformed)?;
         let [first_hand, second_hand] = hands.split(',').collect_array().ok_or_else(malformed)?;
         let hand = |text| whole(text, 0..=self.pieces).at("pieces in hand");
-        let first = self.parse_points(first, 0)?;
+        let first = self.parse_points(first, PointSet::EMPTY)?;
         let pieces = [first, self.parse_points(second, first)?];
         let position =
             Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], Side::from_name(side)?);
@@ -165,18 +166,16 @@ impl Rules {
         Ok(position)
     }
 
-    fn parse_points(&self, text: &str, taken: u32) -> Result<u32> {
+    fn parse_points(&self, text: &str, taken: PointSet) -> Result<PointSet> {
         if text.trim() == "-" {
-            return Ok(0);
+            return Ok(PointSet::EMPTY);
         }
-        text.split(',').try_fold(0, |set, name| match name.parse::<Point>()? {
-            point if point.bit() & self.board.points == 0 => {
+        text.split(',').try_fold(PointSet::EMPTY, |set, name| match name.parse::<Point>()? {
+            point if !self.board.points.contains(point) => {
                 Err(bad_input!("this board has no point {point}"))
             }
-            point if point.bit() & (set | taken) != 0 => {
-                Err(bad_input!("{point} holds two pieces"))
-            }
-            point => Ok(set | point.bit()),
+            point if (set | taken).contains(point) => Err(bad_input!("{point} holds two pieces")),
+            point => Ok(set | PointSet::of(point)),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Why a turn is illegal, in words.
 
-use super::point::Point;
+use super::point_set::PointSet;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
@@ -10,22 +10,22 @@ impl Rules {
     /// The rule that an illegal turn breaks.
     pub(super) fn objection(&self, position: Position, turn: Turn) -> String {
         let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
-        let has = |set: u32, point: Point| set & point.bit() != 0;
 
         match (turn.from(), turn.shot()) {
-            _ if !has(self.board.points, to) => format!("this board has no point {to}"),
+            _ if !self.board.points.contains(to) => format!("this board has no point {to}"),
             (None, _) if mover.hand() == 0 => {
                 format!("{side} has no piece left to place, and must move one, as in a1-a4")
             }
             (Some(_), _) if !self.slides(mover) => {
                 format!("{side} must place all pieces before moving one")
             }
-            (Some(from), _) if !has(mover.pieces(), from) => {
+            (Some(from), _) if !mover.pieces().contains(from) => {
                 format!("{side} has no piece on {from}")
             }
-            _ if has(position.occupied(), to) => format!("{to} is occupied"),
+            _ if position.occupied().contains(to) => format!("{to} is occupied"),
             (Some(from), _)
-                if !self.flies(mover) && !has(self.board.neighbours(from.bit()), to) =>
+                if !self.flies(mover)
+                    && !self.board.neighbours(PointSet::of(from)).contains(to) =>
             {
                 format!("{to} is not next to {from} along a line, and {side} may not fly")
             }
@@ -34,7 +34,7 @@ impl Rules {
             }
             (_, None) => "it makes a mill, so it must shoot a piece".into(),
             _ if !self.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
-            (_, Some(victim)) if !has(position.opponent.pieces(), victim) => {
+            (_, Some(victim)) if !position.opponent.pieces().contains(victim) => {
                 format!("there is no enemy piece on {victim}")
             }
             (_, Some(victim)) => format!("{victim} is in a mill, which protects it"),

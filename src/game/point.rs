@@ -1,4 +1,4 @@
-//! The 24 points, and sets of them as the low bits of a `u32`.
+//! The 24 points.
 
 use std::fmt;
 use std::str::FromStr;
@@ -25,20 +25,9 @@ impl Point {
         Self(index as u8)
     }
 
-    /// The lowest-numbered point of a set that is not empty.
-    #[inline(always)]
-    pub(crate) const fn first_of(set: u32) -> Self {
-        Self::new(set.trailing_zeros())
-    }
-
     #[inline(always)]
     pub(crate) const fn index(self) -> u32 {
         self.0 as u32
-    }
-
-    #[inline(always)]
-    pub(crate) const fn bit(self) -> u32 {
-        1 << self.0
     }
 
     /// Its column and row, each from 0 to 6, counted from `a1`.
@@ -50,16 +39,6 @@ impl Point {
     pub(crate) fn name(self) -> &'static str {
         NAMES[usize::from(self.0)]
     }
-}
-
-/// The points of a set, lowest number first.
-#[inline(always)]
-pub fn points_of(mut set: u32) -> impl Iterator<Item = Point> {
-    std::iter::from_fn(move || {
-        let point = (set != 0).then(|| Point::first_of(set));
-        set &= set.wrapping_sub(1);
-        point
-    })
 }
 
 impl FromStr for Point {

@@ -2,8 +2,8 @@
 
 use std::ops::Not;
 
-use super::board::ALL_POINTS;
-use super::point::{Point, points_of};
+use super::point::Point;
+use super::point_set::PointSet;
 use super::turn::Turn;
 use crate::input::Named;
 
@@ -51,13 +51,13 @@ impl Army {
     const ONE_IN_HAND: u64 = 1 << 24;
 
     #[inline(always)]
-    pub fn new(side: Side, pieces: u32, hand: u32) -> Self {
-        Self(u64::from(pieces | hand << 24 | (side as u32) << 28))
+    pub fn new(side: Side, pieces: PointSet, hand: u32) -> Self {
+        Self(u64::from(pieces.bits() | hand << 24 | (side as u32) << 28))
     }
 
     #[inline(always)]
-    pub fn pieces(self) -> u32 {
-        self.0 as u32 & ALL_POINTS
+    pub fn pieces(self) -> PointSet {
+        PointSet::from_bits(self.0 as u32 & PointSet::ALL.bits())
     }
 
     #[inline(always)]
@@ -68,36 +68,40 @@ impl Army {
     /// Pieces on the board and in hand.
     #[inline(always)]
     pub fn strength(self) -> u32 {
-        self.pieces().count_ones() + self.hand()
+        self.pieces().len() + self.hand()
     }
 
     /// Both ends of the move that may not be taken back into a mill, or no points.
     #[inline(always)]
-    pub fn ban(self) -> u32 {
-        (self.0 >> 32) as u32
+    pub fn ban(self) -> PointSet {
+        PointSet::from_bits((self.0 >> 32) as u32)
     }
 
     #[inline(always)]
-    pub fn with_ban(self, ends: u32) -> Self {
-        Self(u64::from(self.0 as u32) | u64::from(ends) << 32)
+    pub fn with_ban(self, ends: PointSet) -> Self {
+        Self(u64::from(self.0 as u32) | u64::from(ends.bits()) << 32)
     }
 
     /// After moving between the points `from` and `to`; no `from` is a placement.
     #[inline(always)]
-    pub fn moved(self, from: u32, to: u32) -> Self {
-        Self((self.0 ^ u64::from(from | to)) - u64::from(from == 0) * Self::ONE_IN_HAND)
+    pub fn moved(self, from: PointSet, to: PointSet) -> Self {
+        Self(
+            (self.0 ^ u64::from((from | to).bits()))
+                - u64::from(from.is_empty()) * Self::ONE_IN_HAND,
+        )
     }
 
     #[inline(always)]
-    pub fn without(self, victim: u32) -> Self {
-        Self(self.0 ^ u64::from(victim))
+    pub fn without(self, victim: PointSet) -> Self {
+        Self(self.0 ^ u64::from(victim.bits()))
     }
 
     /// With the pieces and the ban moved to other points.
     #[inline(always)]
-    pub fn map(self, image: impl Fn(u32) -> u32) -> Self {
-        let pieces = self.0 & !u64::from(ALL_POINTS) | u64::from(image(self.pieces()));
-        if self.ban() == 0 { Self(pieces) } else { Self(pieces).with_ban(image(self.ban())) }
+    pub fn map(self, image: impl Fn(PointSet) -> PointSet) -> Self {
+        let pieces =
+            self.0 & !u64::from(PointSet::ALL.bits()) | u64::from(image(self.pieces()).bits());
+        if self.ban().is_empty() { Self(pieces) } else { Self(pieces).with_ban(image(self.ban())) }
     }
 }
 
@@ -113,7 +117,7 @@ pub struct Position {
 
 impl Position {
     /// A position from each side's points and hand, first's before second's. Nothing is checked.
-    pub(crate) fn new(pieces: [u32; 2], hands: [u32; 2], to_move: Side) -> Self {
+    pub(crate) fn new(pieces: [PointSet; 2], hands: [u32; 2], to_move: Side) -> Self {
         let army = |side: Side| Army::new(side, pieces[side as usize], hands[side as usize]);
         Self { mover: army(to_move), opponent: army(!to_move) }
     }
@@ -126,7 +130,7 @@ impl Position {
 
     /// The points that a side's pieces stand on.
     pub fn pieces(self, side: Side) -> impl Iterator<Item = Point> {
-        points_of(self.army(side).pieces())
+        self.army(side).pieces().iter()
     }
 
     /// How many pieces a side has yet to place.
@@ -139,7 +143,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn occupied(self) -> u32 {
+    pub(crate) fn occupied(self) -> PointSet {
         self.mover.pieces() | self.opponent.pieces()
     }
 
@@ -151,15 +155,15 @@ impl Position {
 
     /// The turn that changes these points: those that it moves between, and its victim's.
     #[inline(always)]
-    pub(crate) fn turn_changing(self, points: u32) -> Turn {
+    pub(crate) fn turn_changing(self, points: PointSet) -> Turn {
         let (from, victim) = (points & self.mover.pieces(), points & self.opponent.pieces());
-        Turn::from_bits([from, points ^ from ^ victim, victim])
+        Turn::from_points([from, points ^ from ^ victim, victim])
     }
 
     /// Whether both hands are empty and either side is on three pieces.
     #[inline(always)]
     pub(crate) fn is_three_piece_ending(self) -> bool {
-        let on_three = |army: Army| army.pieces().count_ones() == 3;
+        let on_three = |army: Army| army.pieces().len() == 3;
         self.mover.hand() | self.opponent.hand() == 0
             && (on_three(self.mover) | on_three(self.opponent))
     }
@@ -167,13 +171,13 @@ impl Position {
     /// The position after a legal turn, with no thought for bans.
     #[inline(always)]
     pub(crate) fn after(self, turn: Turn) -> Self {
-        let [from, to, victim] = turn.bits();
+        let [from, to, victim] = turn.points();
         Self { mover: self.opponent.without(victim), opponent: self.mover.moved(from, to) }
     }
 
     /// The position after a move between two points that shoots nothing and starts no ban.
     #[inline(always)]
-    pub(crate) fn after_quiet(self, ends: u32) -> Self {
+    pub(crate) fn after_quiet(self, ends: PointSet) -> Self {
         Self { mover: self.opponent, opponent: self.mover.without(ends) }
     }
 

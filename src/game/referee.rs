@@ -1,7 +1,6 @@
 //! A game in progress: the position, its history, and the endings that need that history.
 
 use super::ending::{Ending, Outcome};
-use super::point::points_of;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
@@ -142,7 +141,7 @@ impl Game {
 
     /// Whether a move needs nothing but a shot to be a legal turn.
     pub(crate) fn awaits_shot(&self, turn: Turn) -> bool {
-        let victim = points_of(self.rules().victims(self.position)).next();
+        let victim = self.rules().victims(self.position).iter().next();
         turn.shot().is_none()
             && victim.is_some_and(|victim| self.check(turn.shooting(victim)).is_ok())
     }

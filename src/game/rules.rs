@@ -1,6 +1,7 @@
 //! The rules as data, and the options that change them.
 
-use super::board::{ALL_POINTS, Board, MIDPOINTS};
+use super::board::Board;
+use super::point_set::PointSet;
 use crate::input::{Named, Setting, Settings, boolean, choose, setting, whole};
 
 /// The longest game that the rules can allow, which bounds the memory of one game.
@@ -51,10 +52,10 @@ impl Named for FullBoard {
 }
 
 /// The spokes that carry moves and those that make mills, by the value of `diagonals`.
-const DIAGONALS: [(&str, (u32, u32)); 3] = [
-    ("true", (ALL_POINTS, ALL_POINTS)),
-    ("false", (MIDPOINTS, MIDPOINTS)),
-    ("moves-only", (ALL_POINTS, MIDPOINTS)),
+const DIAGONALS: [(&str, (PointSet, PointSet)); 3] = [
+    ("true", (PointSet::ALL, PointSet::ALL)),
+    ("false", (PointSet::MIDPOINTS, PointSet::MIDPOINTS)),
+    ("moves-only", (PointSet::ALL, PointSet::MIDPOINTS)),
 ];
 
 impl Board {

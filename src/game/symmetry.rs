@@ -1,7 +1,7 @@
 //! The 16 symmetries of a board: four rotations, a mirror, and turning it inside out.
 
-use super::board::{ALL_POINTS, Board};
-use super::point::Point;
+use super::board::Board;
+use super::point_set::PointSet;
 use super::position::Position;
 use super::turn::Turn;
 
@@ -24,7 +24,7 @@ impl Symmetry {
             quarter_turns: number & 3,
             mirrored: number & 4 != 0,
             inside_out: number & 8 != 0,
-            two_squares: board.points != ALL_POINTS,
+            two_squares: board.points != PointSet::ALL,
         }
     }
 
@@ -43,20 +43,23 @@ impl Symmetry {
 
     /// The image of a set of points.
     #[inline(always)]
-    pub fn points(self, set: u32) -> u32 {
-        let [outer, middle, inner, _] = set.to_le_bytes().map(|square| {
+    pub fn points(self, set: PointSet) -> PointSet {
+        let image = |square: u8| {
             let square = if self.mirrored { square.reverse_bits().rotate_left(1) } else { square };
             square.rotate_left(2 * self.quarter_turns)
-        });
-        u32::from_le_bytes(match (self.inside_out, self.two_squares) {
+        };
+        let [outer, middle, inner, _] = set.bits().to_le_bytes();
+        let [outer, middle, inner] = [image(outer), image(middle), image(inner)];
+        let squares = match (self.inside_out, self.two_squares) {
             (false, _) => [outer, middle, inner, 0],
             (true, false) => [inner, middle, outer, 0],
             (true, true) => [outer, inner, middle, 0],
-        })
+        };
+        PointSet::from_bits(u32::from_le_bytes(squares))
     }
 
     pub fn turn(self, turn: Turn) -> Turn {
-        turn.map(|point| Point::first_of(self.points(point.bit())))
+        turn.map(|point| self.points(PointSet::of(point)).first())
     }
 
     #[inline(always)]

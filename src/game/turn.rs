@@ -1,7 +1,8 @@
 //! One move together with its shot.
 
-use super::board::{ALL_POINTS, edge_ends};
+use super::board::edge_ends;
 use super::point::Point;
+use super::point_set::PointSet;
 
 /// A placement, slide or flight, and the piece that it shoots, if any.
 ///
@@ -31,9 +32,9 @@ impl Turn {
 
     /// The slide along an edge, starting from the end that `pieces` holds.
     #[inline(always)]
-    pub(crate) const fn along(edge: u32, pieces: u32) -> Self {
+    pub(crate) fn along(edge: u32, pieces: PointSet) -> Self {
         let ends = edge_ends(edge);
-        Self::shift(Point::first_of(ends & pieces), Point::first_of(ends & !pieces))
+        Self::shift((ends & pieces).first(), ends.without(pieces).first())
     }
 
     /// The same move, shooting the piece on `victim`.
@@ -63,17 +64,17 @@ impl Turn {
 
     /// [`Self::from`], [`Self::to`] and [`Self::shot`] as sets of at most one point.
     #[inline(always)]
-    pub(crate) const fn bits(self) -> [u32; 3] {
-        const fn bit(index: u32) -> u32 {
-            1 << (index & 31) & ALL_POINTS
+    pub(crate) const fn points(self) -> [PointSet; 3] {
+        const fn set(index: u32) -> PointSet {
+            PointSet::from_bits(1 << (index & 31) & PointSet::ALL.bits())
         }
-        [bit(self.0 >> 16), bit(self.0 >> 8), bit(self.0)]
+        [set(self.0 >> 16), set(self.0 >> 8), set(self.0)]
     }
 
     #[inline(always)]
-    pub(crate) const fn from_bits([from, to, victim]: [u32; 3]) -> Self {
-        const fn index(bit: u32) -> u32 {
-            (bit | 1 << NONE).trailing_zeros()
+    pub(crate) const fn from_points([from, to, victim]: [PointSet; 3]) -> Self {
+        const fn index(set: PointSet) -> u32 {
+            (set.bits() | 1 << NONE).trailing_zeros()
         }
         Self(index(from) << 16 | index(to) << 8 | index(victim))
     }
@@ -104,8 +105,8 @@ impl Turn {
 
     /// Whether an unpacked turn names only real points.
     pub(crate) fn is_well_formed(self) -> bool {
-        let [shot, to, from, _] = self.0.to_le_bytes().map(u32::from);
-        to < 24 && [from, shot].iter().all(|&point| point < 24 || point == NONE)
+        let [shot, to, from, _] = self.0.to_le_bytes();
+        to < 24 && [from, shot].iter().all(|&point| point < 24 || u32::from(point) == NONE)
     }
 
     /// The turn with each of its points replaced.

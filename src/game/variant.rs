@@ -3,16 +3,21 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::board::{ALL_POINTS, Board, MIDPOINTS};
+use super::board::Board;
+use super::point_set::PointSet;
 use super::position::Position;
 use super::rules::{FullBoard, Protection, Rules};
 use crate::error::{Error, Result};
 use crate::input::{Name, Settings, Spec, Spelling, Stated, split_spec, unknown};
 
-const PLAIN: Board = Board { points: ALL_POINTS, move_spokes: MIDPOINTS, mill_spokes: MIDPOINTS };
-const DIAGONAL: Board = Board { move_spokes: ALL_POINTS, mill_spokes: ALL_POINTS, ..PLAIN };
-const MOVES_ONLY: Board = Board { move_spokes: ALL_POINTS, ..PLAIN };
-const TWO_SQUARES: Board = Board { points: 0xff_ff00, ..PLAIN };
+const PLAIN: Board = Board {
+    points: PointSet::ALL,
+    move_spokes: PointSet::MIDPOINTS,
+    mill_spokes: PointSet::MIDPOINTS,
+};
+const DIAGONAL: Board = Board { move_spokes: PointSet::ALL, mill_spokes: PointSet::ALL, ..PLAIN };
+const MOVES_ONLY: Board = Board { move_spokes: PointSet::ALL, ..PLAIN };
+const TWO_SQUARES: Board = Board { points: PointSet::from_bits(0xff_ff00), ..PLAIN };
 
 const NINE: Rules = Rules {
     board: PLAIN,

@@ -1,7 +1,7 @@
 //! Rules and endings in words, for the terminal and the printed sheet.
 
-use super::board::ALL_POINTS;
 use super::ending::{Ending, Outcome};
+use super::point_set::PointSet;
 use super::rules::{FullBoard, Protection, Rules};
 use super::variant::Variant;
 use crate::input::Named;
@@ -39,14 +39,15 @@ impl Rules {
         let when =
             |applies: bool, text: &str| if applies { format!(" {text}") } else { String::new() };
         let (board, pieces) = (self.board, self.pieces);
-        let diagonals = match (board.move_spokes == ALL_POINTS, board.mill_spokes == ALL_POINTS) {
-            _ if board.points != ALL_POINTS => {
-                " The lines between the squares are too short for a mill."
-            }
-            (true, true) => " The diagonals count too.",
-            (true, false) => " The diagonals carry moves, but make no mills.",
-            _ => "",
-        };
+        let diagonals =
+            match (board.move_spokes == PointSet::ALL, board.mill_spokes == PointSet::ALL) {
+                _ if board.points != PointSet::ALL => {
+                    " The lines between the squares are too short for a mill."
+                }
+                (true, true) => " The diagonals count too.",
+                (true, false) => " The diagonals carry moves, but make no mills.",
+                _ => "",
+            };
         let protection = match self.protection {
             Protection::UnlessAll => {
                 "A piece in a mill is safe, unless all of that player's pieces on the board are in mills."
@@ -62,7 +63,7 @@ impl Rules {
                 "With none in hand and {count} pieces or fewer, you may fly: move a piece to any empty point."
             ),
         };
-        let can_fill = 2 * pieces >= board.points.count_ones();
+        let can_fill = 2 * pieces >= board.points.len();
         let draws = [
             (can_fill && self.full_board == FullBoard::Draw).then(|| "the board is full".into()),
             self.repetition.then(|| "the same position comes up for the third time".into()),
@@ -77,7 +78,7 @@ impl Rules {
                 "The game",
                 format!(
                     "Two players have {pieces} pieces each, and take turns on a board of {} points that starts empty. Dark goes first.",
-                    board.points.count_ones()
+                    board.points.len()
                 ),
             ),
             (

@@ -8,7 +8,7 @@ use crate::dice::{Dice, Key};
 use crate::drawing::{LEGEND, Scene, piece_letter};
 use crate::engine::{Engine, LoadedSpec, Resources, take_turn};
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Side, Turn, Variant, parse_turns, points_of};
+use crate::game::{Game, Side, Turn, Variant, parse_turns};
 use crate::input::{Named, quoted, unknown};
 use crate::table::Value;
 
@@ -184,7 +184,7 @@ impl Dialogue {
     }
 
     fn victims(&self) -> String {
-        let victims = points_of(self.game.rules().victims(self.game.position()));
+        let victims = self.game.rules().victims(self.game.position()).iter();
         victims.map(|point| point.to_string()).sorted().join(" ")
     }
 

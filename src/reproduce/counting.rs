@@ -1,7 +1,6 @@
 //! Exact facts about a board.
 
-use crate::game::board::{Board, CORNERS};
-use crate::game::{Point, points_of};
+use crate::game::{Board, Point, PointSet};
 
 /// The ways to fill a board with two equal armies.
 pub struct FullBoards {
@@ -11,11 +10,13 @@ pub struct FullBoards {
 
 impl FullBoards {
     pub fn count(board: &Board) -> Self {
-        let half = board.points.count_ones() / 2;
-        let armies =
-            (0..=board.points).filter(|set| set & !board.points == 0 && set.count_ones() == half);
-        let has_mill =
-            |first: u32| board.in_mills(first) | board.in_mills(board.points & !first) != 0;
+        let half = board.points.len() / 2;
+        let armies = (0..=board.points.bits())
+            .map(PointSet::from_bits)
+            .filter(|set| set.is_subset(board.points) && set.len() == half);
+        let has_mill = |first: PointSet| {
+            !(board.in_mills(first) | board.in_mills(board.points.without(first))).is_empty()
+        };
         let (all, without_mill) = armies
             .fold((0, 0), |(all, clean), first| (all + 1, clean + u64::from(!has_mill(first))));
         Self { all, without_mill }
@@ -39,15 +40,13 @@ pub struct BoardFacts {
 
 impl BoardFacts {
     pub fn compare(plain: &Board, diagonal: &Board) -> Self {
-        let neighbours = |board: &Board, point: Point| board.neighbours(point.bit()).count_ones();
-        let count = |test: &dyn Fn(Point) -> bool| {
-            points_of(plain.points).filter(|&p| test(p)).count() as u64
-        };
+        let neighbours = |board: &Board, point: Point| board.neighbours(PointSet::of(point)).len();
+        let count =
+            |test: &dyn Fn(Point) -> bool| plain.points.iter().filter(|&p| test(p)).count() as u64;
         let corner_lines = |board: &Board| {
             let lines = board.mill_lines();
-            let through =
-                |point: Point| lines.iter().filter(|&line| line & point.bit() != 0).count();
-            points_of(CORNERS).map(through).min().unwrap_or(0) as u64
+            let through = |point: Point| lines.iter().filter(|line| line.contains(point)).count();
+            PointSet::CORNERS.iter().map(through).min().unwrap_or(0) as u64
         };
         Self {
             points_with_a_new_neighbour: count(&|p| neighbours(diagonal, p) > neighbours(plain, p)),

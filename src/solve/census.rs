@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::index::Layout;
+use super::index::{Layout, movers_portably};
 use super::sector::Sector;
 use super::state::State;
-use crate::cpu::deposit_portably;
+use crate::game::PointSet;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Census {
@@ -24,10 +24,10 @@ pub type Censuses = BTreeMap<Sector, Census>;
 impl Census {
     pub fn take(layout: &Layout, states: &[State]) -> Self {
         let shares = layout.shares();
-        let of_row = |(states, &occupied): (&[State], &u32)| {
+        let of_row = |(states, &occupied): (&[State], &PointSet)| {
             let symmetries: Vec<_> = layout.rows.symmetries_of(occupied).collect();
             let is_least = |share: u32| {
-                let movers = deposit_portably(share, occupied);
+                let movers = movers_portably(share, occupied);
                 symmetries.iter().all(|image| image.of(movers) >= movers)
             };
             let (in_row, longest_win) = count(states.iter());

@@ -5,9 +5,9 @@
 
 use rayon::prelude::*;
 
+use super::index::movers_portably;
 use super::tables::Tables;
 use super::value::TrueValue;
-use crate::cpu::deposit_portably;
 use crate::error::{Error, Result};
 use crate::game::Position;
 use crate::progress::Progress;
@@ -24,7 +24,7 @@ impl Tables {
             let (layout, shares) = (&table.layout, table.layout.shares());
             layout.rows.occupied.par_iter().enumerate().try_for_each(|(row, &occupied)| {
                 for (place, &share) in (row * layout.width..).zip(&shares) {
-                    let position = sector.position(occupied, deposit_portably(share, occupied));
+                    let position = sector.position(occupied, movers_portably(share, occupied));
                     let (stored, due) = (table.value_at(place), self.recompute(position)?);
                     if due != Some(stored) {
                         let due = due.map_or("not all solved".into(), |due| format!("a {due}"));

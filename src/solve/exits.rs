@@ -2,12 +2,12 @@
 
 use fearless_simd::Simd;
 
+use super::index::movers;
 use super::sector::{Exit, Sector};
 use super::sector_table::SectorTable;
 use super::state::State;
 use super::value::TrueValue;
-use crate::cpu::{bits_of, deposit_bits};
-use crate::game::{Position, Rules, Visitor};
+use crate::game::{PointSet, Position, Rules, Visitor};
 
 /// The tables of a sector's exits, in the order of [`Exit`].
 pub type Exits = [Option<SectorTable>; 3];
@@ -17,12 +17,12 @@ pub type Exits = [Option<SectorTable>; 3];
 pub fn fill_row<S: Simd>(
     simd: S,
     (rules, sector, exits): (&Rules, Sector, &Exits),
-    occupied: u32,
+    occupied: PointSet,
     shares: &[u32],
     states: &mut [State],
 ) {
     for (state, &share) in states.iter_mut().zip(shares) {
-        let position = sector.position(occupied, deposit_bits(simd, share, occupied));
+        let position = sector.position(occupied, movers(simd, share, occupied));
         *state = match rules.ending(position) {
             Some(outcome) if outcome.winner.is_some() => State::decided_in(0),
             Some(_) => State::DRAW,
@@ -51,26 +51,26 @@ struct ExitFinder<'a, S> {
 
 impl<S: Simd> Visitor for ExitFinder<'_, S> {
     #[inline(always)]
-    fn one(&mut self, points: u32) {
+    fn one(&mut self, points: PointSet) {
         let from = points & self.position.mover.pieces();
         self.each_with(from, points ^ from);
     }
 
     #[inline(always)]
-    fn each_with(&mut self, common: u32, set: u32) {
+    fn each_with(&mut self, common: PointSet, set: PointSet) {
         let (occupied, opponents) = (self.position.occupied(), self.position.opponent.pieces());
-        let exit = match (common & occupied != 0, set & opponents != 0) {
-            (true, false) => return self.quiet_turns += set.count_ones(),
+        let exit = match (common.intersects(occupied), set.intersects(opponents)) {
+            (true, false) => return self.quiet_turns += set.len(),
             (true, true) => Exit::MoveAndShot,
             (false, true) => Exit::PlacementAndShot,
-            (false, false) if set == 0 => return,
+            (false, false) if set.is_empty() => return,
             (false, false) => Exit::Placement,
         };
         let Some(table) = &self.exits[exit as usize] else {
             return self.worst_left = TrueValue::LOST;
         };
-        for point in bits_of(set) {
-            let value = table.value(self.simd, occupied ^ common ^ point, opponents & !point);
+        for point in set.singles() {
+            let value = table.value(self.simd, occupied ^ common ^ point, opponents.without(point));
             self.worst_left = self.worst_left.min(value);
         }
     }

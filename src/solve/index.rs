@@ -12,28 +12,29 @@ use fearless_simd::Simd;
 
 use super::sector::Sector;
 use super::subsets::{Subsets, binomial};
-use crate::cpu::extract_bits;
-use crate::game::{Board, Symmetry};
+use crate::cpu::{deposit_bits, deposit_portably, extract_bits};
+use crate::game::{Board, PointSet, Symmetry};
 
 /// One symmetry, as the image of each square.
-pub struct Image([[u32; 256]; 3]);
+pub struct Image([[PointSet; 256]; 3]);
 
 impl Image {
     fn new(symmetry: Symmetry) -> Self {
-        Self([0, 8, 16].map(|shift| std::array::from_fn(|i| symmetry.points((i as u32) << shift))))
+        let image = |bits: usize| symmetry.points(PointSet::from_bits(bits as u32));
+        Self([0, 8, 16].map(|shift| std::array::from_fn(|square| image(square << shift))))
     }
 
     #[inline(always)]
-    pub fn of(&self, set: u32) -> u32 {
-        let [outer, middle, inner, _] = set.to_le_bytes().map(usize::from);
-        self.0[0][outer] | self.0[1][middle] | self.0[2][inner]
+    pub fn of(&self, set: PointSet) -> PointSet {
+        let [outer, middle, inner, _] = set.bits().to_le_bytes();
+        self.0[0][outer as usize] | self.0[1][middle as usize] | self.0[2][inner as usize]
     }
 }
 
 /// The rows for one number of pieces on the board.
 pub struct Rows {
     /// The occupied points of each row: the least set among its images.
-    pub occupied: Vec<u32>,
+    pub occupied: Vec<PointSet>,
     /// For every set of that size, its row × 16 + the symmetry that takes it there.
     links: Vec<u32>,
     sets: Subsets,
@@ -45,7 +46,7 @@ pub struct Rows {
 
 impl Rows {
     fn new(board: &Board, pieces: u32) -> Self {
-        let (points, unused_bits) = (board.points.count_ones(), board.points.trailing_zeros());
+        let (points, unused_bits) = (board.points.len(), board.points.first().index());
         let images: Box<[_; 16]> = Box::new(std::array::from_fn(|number| {
             let symmetry = Symmetry::new(board, number as u32);
             [symmetry, symmetry.inverse()].map(Image::new)
@@ -54,11 +55,12 @@ impl Rows {
         let mut links = vec![u32::MAX; binomial(points, pieces)];
         for (number, set) in Subsets::list(points, pieces).enumerate() {
             if links[number] == u32::MAX {
+                let set = PointSet::from_bits(set << unused_bits);
                 for (symmetry, [_, back]) in images.iter().enumerate().rev() {
-                    let source = back.of(set << unused_bits) >> unused_bits;
+                    let source = back.of(set).bits() >> unused_bits;
                     links[sets.number(source)] = (occupied.len() * 16 + symmetry) as u32;
                 }
-                occupied.push(set << unused_bits);
+                occupied.push(set);
             }
         }
         Self { occupied, links, sets, unused_bits, images }
@@ -66,13 +68,13 @@ impl Rows {
 
     /// The row of a set of occupied points, the symmetry that leads there, and the one back.
     #[inline(always)]
-    pub fn find(&self, occupied: u32) -> (usize, &[Image; 2]) {
-        let link = self.links[self.sets.number(occupied >> self.unused_bits)] as usize;
+    pub fn find(&self, occupied: PointSet) -> (usize, &[Image; 2]) {
+        let link = self.links[self.sets.number(occupied.bits() >> self.unused_bits)] as usize;
         (link / 16, &self.images[link % 16])
     }
 
     /// The symmetries that leave a row's points where they are.
-    pub fn symmetries_of(&self, occupied: u32) -> impl Iterator<Item = &Image> {
+    pub fn symmetries_of(&self, occupied: PointSet) -> impl Iterator<Item = &Image> {
         self.images.iter().map(|[image, _]| image).filter(move |i| i.of(occupied) == occupied)
     }
 }
@@ -98,15 +100,26 @@ impl Layout {
 
     /// The column of the mover's pieces in the row with these `occupied` points.
     #[inline(always)]
-    pub fn column<S: Simd>(&self, simd: S, occupied: u32, movers: u32) -> usize {
-        self.columns.number(extract_bits(simd, movers, occupied))
+    pub fn column<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> usize {
+        self.columns.number(extract_bits(simd, movers.bits(), occupied.bits()))
     }
 
     #[inline(always)]
-    pub fn place<S: Simd>(&self, simd: S, occupied: u32, movers: u32) -> usize {
+    pub fn place<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> usize {
         let (row, [image, _]) = self.rows.find(occupied);
         row * self.width + self.column(simd, self.rows.occupied[row], image.of(movers))
     }
+}
+
+/// Those of the `occupied` points that one of the [`Layout::shares`] gives to the mover.
+#[inline(always)]
+pub fn movers<S: Simd>(simd: S, share: u32, occupied: PointSet) -> PointSet {
+    PointSet::from_bits(deposit_bits(simd, share, occupied.bits()))
+}
+
+#[inline(always)]
+pub fn movers_portably(share: u32, occupied: PointSet) -> PointSet {
+    PointSet::from_bits(deposit_portably(share, occupied.bits()))
 }
 
 /// The rows of a board, each worked out when it is first needed.

@@ -24,7 +24,7 @@ pub struct SolvePlan<'a> {
 
 /// Refuses a game whose values do not follow from the pieces and hands alone.
 pub fn check_solvable(variant: &Variant) -> Result<()> {
-    let (rules, points) = (&variant.rules, variant.rules.board.points.count_ones());
+    let (rules, points) = (&variant.rules, variant.rules.board.points.len());
     let either_side_fills = 2 * rules.pieces + u32::from(rules.slide_early) > points;
     let flights = |pieces: u32| pieces * points.saturating_sub(pieces);
     let why = if rules.ban_return {

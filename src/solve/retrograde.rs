@@ -9,18 +9,18 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
-use super::index::Layout;
+use super::index::{Layout, movers};
 use super::state::State;
-use crate::cpu::{Cpu, bits_of, deposit_bits, dispatch};
-use crate::game::{Position, Rules};
+use crate::cpu::{Cpu, dispatch};
+use crate::game::{PointSet, Position, Rules};
 use crate::progress::Progress;
 
 /// A position that has just been decided, by the pieces of the side that moved last.
 #[derive(Clone, Copy)]
 struct News {
-    pieces: u32,
+    pieces: PointSet,
     /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
-    arrivals: u32,
+    arrivals: PointSet,
 }
 
 /// A sector being solved.
@@ -59,7 +59,7 @@ impl Draft {
         let mut states = Vec::new();
         states.par_extend(rayon::iter::repeat_n(State::DRAW, layout.size()));
         let rows = states.par_chunks_mut(layout.width).zip(&layout.rows.occupied);
-        let fill = |(row, &occupied): (&mut [State], &u32)| {
+        let fill = |(row, &occupied): (&mut [State], &PointSet)| {
             dispatch!(cpu, simd => fill_row(simd, context, occupied, &shares, row));
             progress.advance(row.len() as u64);
             row.iter().min().and_then(|state| state.distance()).unwrap_or(u16::MAX)
@@ -100,10 +100,12 @@ impl Draft {
             while decided != 0 {
                 let share = shares[decided.trailing_zeros() as usize];
                 decided &= decided - 1;
-                let now = sector.position(occupied, deposit_bits(simd, share, occupied));
+                let now = sector.position(occupied, movers(simd, share, occupied));
                 let before = Position { mover: now.opponent, opponent: now.mover };
-                let (pieces, can_shoot) = (before.mover.pieces(), self.rules.victims(before) != 0);
-                let shooters = if can_shoot { self.rules.board.in_mills(pieces) } else { 0 };
+                let (pieces, can_shoot) =
+                    (before.mover.pieces(), !self.rules.victims(before).is_empty());
+                let shooters =
+                    if can_shoot { self.rules.board.in_mills(pieces) } else { PointSet::EMPTY };
                 news.push(News { pieces, arrivals: pieces ^ shooters });
             }
         }
@@ -144,12 +146,12 @@ impl Draft {
 
     /// Visits each pair of an occupied and an empty point that the side to move could go between.
     #[inline(always)]
-    fn each_move(&self, occupied: u32, mut visit: impl FnMut(u32, u32)) {
+    fn each_move(&self, occupied: PointSet, mut visit: impl FnMut(PointSet, PointSet)) {
         let (board, sector) = (self.rules.board, self.layout.sector);
         let flies = sector.hands[0] == 0 && sector.pieces[0] <= self.rules.fly_at;
-        for from in bits_of(occupied) {
+        for from in occupied.singles() {
             let reach = if flies { board.points } else { board.neighbours(from) };
-            for to in bits_of(reach & !occupied) {
+            for to in reach.without(occupied).singles() {
                 visit(from, to);
             }
         }
@@ -167,7 +169,7 @@ impl Draft {
         learn: impl Fn(State, u16) -> State,
     ) -> u16 {
         let (layout, occupied) = (&self.layout, self.layout.rows.occupied[row]);
-        let (mut wait, mut arrived) = (u16::MAX, [0; 256]);
+        let (mut wait, mut arrived) = (u16::MAX, [PointSet::EMPTY; 256]);
         self.each_move(
             occupied,
             #[inline(always)]
@@ -179,7 +181,7 @@ impl Draft {
                     let mut count = 0;
                     for News { pieces, arrivals } in news {
                         arrived[count % arrived.len()] = *pieces;
-                        count += usize::from(arrivals & target != 0);
+                        count += usize::from(arrivals.intersects(target));
                     }
                     for &pieces in &arrived[..count] {
                         let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);

@@ -7,7 +7,7 @@ use std::fmt;
 
 use itertools::{Itertools, iproduct};
 
-use crate::game::{Position, Rules, Side};
+use crate::game::{PointSet, Position, Rules, Side};
 
 /// The side to move comes first. Which colour it has makes no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,10 +19,10 @@ pub struct Sector {
 impl Sector {
     #[inline(always)]
     pub fn of(position: Position) -> Self {
-        let armies = [position.mover, position.opponent];
+        let Position { mover, opponent } = position;
         Self {
-            pieces: armies.map(|army| army.pieces().count_ones()),
-            hands: armies.map(|army| army.hand()),
+            pieces: [mover.pieces().len(), opponent.pieces().len()],
+            hands: [mover.hand(), opponent.hand()],
         }
     }
 
@@ -30,7 +30,7 @@ impl Sector {
     pub fn all(rules: &Rules) -> Vec<Self> {
         let counts = || 0..=rules.pieces;
         let occurs = |Self { pieces, hands }: &Self| {
-            let has_room = pieces[0] + pieces[1] <= rules.board.points.count_ones();
+            let has_room = pieces[0] + pieces[1] <= rules.board.points.len();
             let takes_turns = hands[0] == hands[1] || hands[0] == hands[1] + 1;
             let is_alive = |side: usize| (3..=rules.pieces).contains(&(pieces[side] + hands[side]));
             has_room && (takes_turns || rules.slide_early) && is_alive(0) && is_alive(1)
@@ -72,7 +72,7 @@ impl Sector {
         let after = |placed: u32, shot: u32| {
             let pieces = [self.pieces[1].checked_sub(shot)?, self.pieces[0] + placed];
             let hands = [self.hands[1], self.hands[0].checked_sub(placed)?];
-            let can_be_played = self.on_board() < rules.board.points.count_ones()
+            let can_be_played = self.on_board() < rules.board.points.len()
                 && (placed == 1 || self.has_quiet_turns(rules));
             (can_be_played && pieces[0] + hands[0] >= 3).then_some(Self { pieces, hands })
         };
@@ -81,7 +81,7 @@ impl Sector {
 
     /// The position with pieces on these points, those on `movers` being the side to move's.
     #[inline(always)]
-    pub fn position(self, occupied: u32, movers: u32) -> Position {
+    pub fn position(self, occupied: PointSet, movers: PointSet) -> Position {
         Position::new([movers, occupied ^ movers], self.hands, Side::First)
     }
 }

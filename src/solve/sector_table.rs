@@ -24,6 +24,7 @@ use super::state::State;
 use super::value::TrueValue;
 use super::value_rules::ValueRules;
 use crate::error::{OnPath, Result, bad_input};
+use crate::game::PointSet;
 
 pub const FORMAT_VERSION: u32 = 1;
 const SIGNATURE: &str = "millstat table";
@@ -110,7 +111,7 @@ impl SectorTable {
     }
 
     #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, occupied: u32, movers: u32) -> TrueValue {
+    pub fn value<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> TrueValue {
         self.value_at(self.layout.place(simd, occupied, movers))
     }
 

@@ -40,7 +40,7 @@ impl ValueRules {
 impl fmt::Display for ValueRules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { board, fly_at, protection, full_board, slide_early, ban_return } = self;
-        let (points, diagonals) = (board.points.count_ones(), board.diagonals());
+        let (points, diagonals) = (board.points.len(), board.diagonals());
         let (protection, full_board) = (protection.name(), full_board.name());
         write!(
             f,

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::list::{Changes, List};
-use crate::engine::evaluation::Evaluator;
-use crate::game::{MOST_TURNS, Position, Rules, Turn};
+use crate::engine::evaluation::{Evaluator, lane};
+use crate::game::{MOST_TURNS, PointSet, Position, Rules, Turn};
 
 /// A rank is a score and the turn's index in one number, so that the greatest names the best turn.
 const INDEX_BITS: u32 = MOST_TURNS.ilog2();
@@ -86,9 +86,9 @@ impl Children {
         let splat = |value: i32| S::i32s::splat(simd, value);
         let Dangers { threats, threats_after_shot, stuck_below, fatal_shots } =
             Dangers::of(rules, position, beyond);
-        let (own, other) = (position.mover.pieces() as i32, position.opponent.pieces() as i32);
-        let (empty, lead) = (rules.empty(position) as i32, position.lead());
-        let (none, lanes) = (splat(NO_RANK), S::i32s::from_fn(simd, |lane| lane as i32));
+        let (own, other) = (lane(position.mover.pieces()), lane(position.opponent.pieces()));
+        let (empty, lead) = (lane(rules.empty(position)), position.lead());
+        let (none, lanes) = (splat(NO_RANK), S::i32s::from_fn(simd, |index| index as i32));
 
         let mut best = none;
         for block in self.blocks::<S>() {
@@ -139,12 +139,13 @@ impl Children {
         position: Position,
         block: std::ops::Range<usize>,
     ) -> [i32; 16] {
-        let (own, other, mut tips) =
-            (position.mover.pieces() as i32, position.opponent.pieces() as i32, [0; 16]);
+        let (own, other) = (position.mover.pieces(), position.opponent.pieces());
+        let mut tips = [0; 16];
         for (tip, change) in
             tips.iter_mut().zip(&self.changes[block.start..block.end.min(self.count)])
         {
-            *tip = evaluator.tips(change & !other ^ own, !change & other);
+            let change = PointSet::from_bits(*change as u32);
+            *tip = evaluator.tips(change.without(other) ^ own, other.without(change));
         }
         tips
     }
@@ -162,8 +163,8 @@ impl Children {
         if self.taken == NO_RANK {
             return None;
         }
-        let turn = position.turn_changing(self.changes[self.taken as usize % MOST_TURNS] as u32);
-        Some(Child { turn, score: self.taken >> INDEX_BITS })
+        let change = PointSet::from_bits(self.changes[self.taken as usize % MOST_TURNS] as u32);
+        Some(Child { turn: position.turn_changing(change), score: self.taken >> INDEX_BITS })
     }
 
     /// The turns, a vector's worth at a time.
@@ -192,15 +193,15 @@ impl Dangers {
         let (pieces, strength) = (position.opponent.pieces(), position.opponent.strength());
         let is_free = |shots: u32| position.opponent.hand() > 0 || strength - shots <= rules.fly_at;
         let (anywhere, in_reach) = match beyond {
-            Beyond::Nothing => (0, 0),
+            Beyond::Nothing => (PointSet::EMPTY, PointSet::EMPTY),
             _ => (rules.board.mill_points(pieces), rules.board.mill_points_in_reach(pieces)),
         };
         Self {
-            threats: if is_free(0) { anywhere } else { in_reach } as i32,
-            threats_after_shot: if is_free(1) { anywhere } else { in_reach } as i32,
+            threats: lane(if is_free(0) { anywhere } else { in_reach }),
+            threats_after_shot: lane(if is_free(1) { anywhere } else { in_reach }),
             // A ban can take away one slide.
             stuck_below: if is_free(0) { 0 } else { 1 + i32::from(rules.ban_return) },
-            fatal_shots: if strength == 3 { pieces as i32 } else { 0 },
+            fatal_shots: if strength == 3 { lane(pieces) } else { 0 },
         }
     }
 }

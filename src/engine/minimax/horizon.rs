@@ -22,7 +22,9 @@ impl MinimaxSearch {
     /// The better of `standing` and the shooting turns of a leaf that has not ended.
     #[inline(always)]
     fn shots<S: Simd>(&mut self, simd: S, node: Node, standing: i32, window: Window) -> i32 {
-        if node.depth == 0 || standing >= window.beta || self.rules.mill_targets(node.position) == 0
+        if node.depth == 0
+            || standing >= window.beta
+            || self.rules.mill_targets(node.position).is_empty()
         {
             return standing;
         }

@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use crate::engine::evaluation::lane;
 use crate::game::board::edge_ends;
-use crate::game::{MOST_TURNS, Visitor};
+use crate::game::{MOST_TURNS, PointSet, Visitor};
 
 /// The lanes of AVX-512, which packs chosen lanes together in one instruction.
 const LANES: usize = 16;
@@ -23,8 +24,8 @@ impl<S: Simd> List<'_, S> {
     fn append<const BITS: usize>(
         &mut self,
         mut chosen: u64,
-        common: u32,
-        value: impl Fn(u32) -> u32,
+        common: PointSet,
+        value: impl Fn(u32) -> PointSet,
     ) {
         if S::i32s::LEN != LANES {
             while chosen != 0 {
@@ -37,11 +38,11 @@ impl<S: Simd> List<'_, S> {
             let values = S::i32s::from_fn(
                 self.simd,
                 #[inline(always)]
-                |lane| value((start + lane) as u32) as i32,
+                |index| lane(value((start + index) as u32)),
             );
             let lanes = (chosen >> start) as u16;
-            let packed = (values | common as i32)
-                .compress(S::mask32s::from_bitmask(self.simd, lanes.into()));
+            let packed =
+                (values | lane(common)).compress(S::mask32s::from_bitmask(self.simd, lanes.into()));
             packed.store_slice(&mut self.changes[self.count.min(MOST_TURNS)..][..LANES]);
             self.count += lanes.count_ones() as usize;
         }
@@ -50,18 +51,18 @@ impl<S: Simd> List<'_, S> {
 
 impl<S: Simd> Visitor for List<'_, S> {
     #[inline(always)]
-    fn one(&mut self, points: u32) {
-        self.changes[self.count % MOST_TURNS] = points as i32;
+    fn one(&mut self, points: PointSet) {
+        self.changes[self.count % MOST_TURNS] = lane(points);
         self.count += 1;
     }
 
     #[inline(always)]
-    fn each_with(&mut self, common: u32, set: u32) {
-        self.append::<24>(set.into(), common, |point| 1 << point);
+    fn each_with(&mut self, common: PointSet, set: PointSet) {
+        self.append::<24>(set.bits().into(), common, |index| PointSet::from_bits(1 << index));
     }
 
     #[inline(always)]
     fn each_edge(&mut self, edges: u64) {
-        self.append::<40>(edges, 0, edge_ends);
+        self.append::<40>(edges, PointSet::EMPTY, edge_ends);
     }
 }

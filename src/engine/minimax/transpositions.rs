@@ -1,7 +1,7 @@
 //! Bounds on the scores of positions that a search has met before.
 
 use super::node::{INFINITY, Node};
-use crate::game::{Position, Side, Turn};
+use crate::game::{PointSet, Position, Side, Turn};
 
 pub struct Transpositions {
     entries: Box<[KnownBounds]>,
@@ -34,7 +34,11 @@ impl Transpositions {
     pub fn for_depth(depth: u32) -> Self {
         let index_bits = (2 * depth + 1).min(18);
         let nothing = KnownBounds::unknown(
-            Node { position: Position::new([0; 2], [0; 2], Side::First), depth: 0, ply: 0 },
+            Node {
+                position: Position::new([PointSet::EMPTY; 2], [0; 2], Side::First),
+                depth: 0,
+                ply: 0,
+            },
             Turn::NULL,
         );
         Self { entries: vec![nothing; 1 << index_bits].into(), index_bits }

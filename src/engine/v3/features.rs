@@ -1,7 +1,7 @@
 //! What v3's evaluation looks at. The score is linear in these, so that they can be tuned.
 
-use crate::game::board::{CORNERS, Edges};
-use crate::game::{Army, Position, Rules};
+use crate::game::board::Edges;
+use crate::game::{Army, PointSet, Position, Rules};
 use crate::input::Named;
 
 /// What is counted for each side.
@@ -72,7 +72,7 @@ impl Phase {
             (_, (true, true)) => Self::BothFly,
             (_, (true, false)) => Self::MoverFlies,
             (_, (false, true)) => Self::OpponentFlies,
-            _ if position.occupied().count_ones() >= 14 => Self::Crowded,
+            _ if position.occupied().len() >= 14 => Self::Crowded,
             _ => Self::Sliding,
         }
     }
@@ -90,9 +90,9 @@ pub fn features(rules: &Rules, position: Position) -> [[i16; FEATURES.len()]; 2]
 /// What one side's pieces bear on.
 struct Outlook {
     army: Army,
-    neighbours: u32,
-    mill_points: u32,
-    in_reach: u32,
+    neighbours: PointSet,
+    mill_points: PointSet,
+    in_reach: PointSet,
     is_free: bool,
 }
 
@@ -111,41 +111,46 @@ impl Outlook {
 
     /// In the order of [`FEATURES`].
     #[inline(always)]
-    fn against(&self, other: &Self, rules: &Rules, empty: u32) -> [i16; FEATURES.len()] {
-        const CROSSINGS: u32 = 0x00_aa00;
+    fn against(&self, other: &Self, rules: &Rules, empty: PointSet) -> [i16; FEATURES.len()] {
+        const CROSSINGS: PointSet = PointSet::from_bits(0x00_aa00);
         let (board, pieces, strength) = (&rules.board, self.army.pieces(), self.army.strength());
         let (in_mills, open_lines) = (self.mill_points & pieces, self.mill_points & empty);
         let threats = if self.is_free { open_lines } else { self.in_reach & empty };
         let can_move = board.neighbours(empty);
         let slides = Edges::of(pieces).open(Edges::of(empty), board).count_ones();
         let (reach, own_reach) =
-            (self.neighbours & empty, self.neighbours & empty & !other.neighbours);
-        [
+            (self.neighbours & empty, self.neighbours & empty.without(other.neighbours));
+        let counts = [
             strength,
-            in_mills.count_ones(),
-            open_lines.count_ones(),
-            threats.count_ones(),
-            u32::from(threats.count_ones() > 1),
-            (self.in_reach & empty & !other.neighbours).count_ones(),
-            (board.neighbours(self.in_reach & empty) & in_mills).count_ones(),
-            (in_mills & can_move & !other.neighbours).count_ones(),
-            (other.mill_points & pieces).count_ones(),
-            board.fork_points(pieces, empty).count_ones(),
+            in_mills.len(),
+            open_lines.len(),
+            threats.len(),
+            u32::from(threats.len() > 1),
+            (self.in_reach & empty.without(other.neighbours)).len(),
+            (board.neighbours(self.in_reach & empty) & in_mills).len(),
+            (in_mills & can_move.without(other.neighbours)).len(),
+            (other.mill_points & pieces).len(),
+            board.fork_points(pieces, empty).len(),
             slides,
-            reach.count_ones(),
-            own_reach.count_ones(),
-            (board.neighbours(own_reach) & empty).count_ones(),
-            (pieces & !can_move).count_ones(),
+            reach.len(),
+            own_reach.len(),
+            (board.neighbours(own_reach) & empty).len(),
+            pieces.without(can_move).len(),
             u32::from(slides <= 1),
             u32::from(slides <= 3),
             u32::from(slides <= 5),
-            (pieces & CROSSINGS).count_ones(),
-            (pieces & CORNERS).count_ones(),
-            (pieces & self.neighbours).count_ones(),
+            (pieces & CROSSINGS).len(),
+            (pieces & PointSet::CORNERS).len(),
+            (pieces & self.neighbours).len(),
             u32::from(strength == 4),
             u32::from(strength == 5),
             1,
-        ]
-        .map(|count| count as i16)
+        ];
+        // `map` would be a call, and so run without the chosen instructions.
+        let mut features = [0; _];
+        for (feature, count) in features.iter_mut().zip(&counts) {
+            *feature = *count as i16;
+        }
+        features
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::game::{MOST_TURNS, Position, Rules};
+use crate::game::{MOST_TURNS, PointSet, Position, Rules};
 
 /// Turns that rank above this shoot or stop a mill, and are never searched less deeply.
 pub const FORCING: i32 = 1 << 20;
@@ -12,18 +12,18 @@ const LARGEST_MERIT: i32 = 1 << 14;
 
 /// A node's turns, each as its rank and the points that it changes.
 #[derive(Default)]
-pub struct RankedTurns(ArrayVec<(i32, u32), MOST_TURNS>);
+pub struct RankedTurns(ArrayVec<(i32, PointSet), MOST_TURNS>);
 
 /// What has refuted other lines.
 pub struct Order {
     /// By side, and the lowest and highest point of a move.
     merit: Box<[[[i32; 32]; 32]; 2]>,
-    killers: [u32; 256],
+    killers: [PointSet; 256],
 }
 
 impl Order {
     pub fn new() -> Self {
-        Self { merit: Box::new([[[0; 32]; 32]; 2]), killers: [0; 256] }
+        Self { merit: Box::new([[[0; 32]; 32]; 2]), killers: [PointSet::EMPTY; 256] }
     }
 
     #[inline(always)]
@@ -42,17 +42,17 @@ impl Order {
         let merit = &self.merit[position.side_to_move() as usize];
         let killer = self.killers[ply as usize % 256];
         turns.0.clear();
-        rules.each_turn(position, only_shots, &mut |points: u32| {
-            let (victim, moved) = (points & enemy, points & !enemy);
+        rules.each_turn(position, only_shots, &mut |points: PointSet| {
+            let (victim, moved) = (points & enemy, points.without(enemy));
             let mut rank =
-                merit[moved.trailing_zeros() as usize % 32][(moved | 1).ilog2() as usize];
+                merit[moved.first().index() as usize % 32][moved.last().index() as usize];
             rank += if points == killer { KILLER } else { 0 };
-            rank += if moved & threats != 0 { FORCING + LARGEST_MERIT } else { 0 };
-            if victim != 0 {
+            rank += if moved.intersects(threats) { FORCING + LARGEST_MERIT } else { 0 };
+            if !victim.is_empty() {
                 // Best is a victim that was about to make a mill, then one that can move.
-                let left = (board.mill_points(enemy ^ victim) & empty & !moved).count_ones() as i32;
-                rank += SHOT - 40_000 * left
-                    + 2000 * (board.neighbours(victim) & empty).count_ones() as i32;
+                let left = (board.mill_points(enemy ^ victim) & empty.without(moved)).len() as i32;
+                rank +=
+                    SHOT - 40_000 * left + 2000 * (board.neighbours(victim) & empty).len() as i32;
             }
             turns.0.push((rank, points));
         });
@@ -60,9 +60,16 @@ impl Order {
 
     /// Rewards the quiet turn that refuted a line, or blames one that was tried in vain.
     #[inline(always)]
-    pub fn learn(&mut self, position: Position, ply: i32, depth: i32, moved: u32, refuted: bool) {
+    pub fn learn(
+        &mut self,
+        position: Position,
+        ply: i32,
+        depth: i32,
+        moved: PointSet,
+        refuted: bool,
+    ) {
         let merit = &mut self.merit[position.side_to_move() as usize];
-        let merit = &mut merit[moved.trailing_zeros() as usize % 32][(moved | 1).ilog2() as usize];
+        let merit = &mut merit[moved.first().index() as usize % 32][moved.last().index() as usize];
         let change = (16 * depth * depth).min(2000);
         *merit += if refuted { change } else { -change } - *merit * change / LARGEST_MERIT;
         if refuted {
@@ -73,7 +80,7 @@ impl Order {
 
 impl RankedTurns {
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<(i32, u32)> {
+    pub fn take_best(&mut self) -> Option<(i32, PointSet)> {
         let (best, _) = self.0.iter().enumerate().max_by_key(|(_, turn)| turn.0)?;
         Some(self.0.swap_remove(best))
     }

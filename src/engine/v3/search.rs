@@ -13,7 +13,7 @@ use crate::cpu::dispatch;
 use crate::dice::Dice;
 use crate::engine::player::{DEEPEST, Engine, Forfeit, WIN};
 use crate::engine::resources::Resources;
-use crate::game::{Game, Position, Rules, Turn};
+use crate::game::{Game, PointSet, Position, Rules, Turn};
 
 /// How many shots may follow the last turn.
 const QUIESCENCE: i32 = 4;
@@ -199,7 +199,9 @@ impl V3 {
     #[inline(always)]
     fn shots<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         let mut best = self.weights.evaluate(&self.rules, node.position);
-        if best >= beta || node.depth <= -QUIESCENCE || self.rules.mill_targets(node.position) == 0
+        if best >= beta
+            || node.depth <= -QUIESCENCE
+            || self.rules.mill_targets(node.position).is_empty()
         {
             return best;
         }
@@ -228,7 +230,7 @@ impl V3 {
     #[inline(always)]
     fn all_turns<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         let SearchNode { position, ply, depth, .. } = node;
-        let (is_principal, mut guess) = (beta - alpha > 1, 0);
+        let (is_principal, mut guess) = (beta - alpha > 1, PointSet::EMPTY);
         if let Some((entry, score)) = self.table.get(position, ply) {
             let settles =
                 entry.bound == Bound::Exact || (entry.bound == Bound::Lower) == (score >= beta);
@@ -244,20 +246,19 @@ impl V3 {
             }
         }
 
-        let (mut best, mut best_points, mut tried) = (-WIN, 0, 0_u32);
-        let mut in_vain = ArrayVec::<u32, 16>::new();
-        let mut next = Some((FORCING, guess))
-            .filter(|_| guess != 0 && self.rules.allows(position, position.turn_changing(guess)));
+        let (mut best, mut best_points, mut tried) = (-WIN, PointSet::EMPTY, 0_u32);
+        let mut in_vain = ArrayVec::<PointSet, 16>::new();
+        let mut next = Some((FORCING, guess)).filter(|_| {
+            !guess.is_empty() && self.rules.allows(position, position.turn_changing(guess))
+        });
         let mut is_listed = false;
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
                 self.order.list(&self.rules, position, ply, false, &mut self.turns[ply as usize]);
             }
             let is_guess = next.is_some();
-            let Some((rank, points)) = next.take().or_else(|| self.turns[ply as usize].take_best())
-            else {
-                break;
-            };
+            let taken = if is_guess { next.take() } else { self.turns[ply as usize].take_best() };
+            let Some((rank, points)) = taken else { break };
             if points == guess && !is_guess {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! v3's transposition table.
 
-use crate::game::Position;
+use crate::game::{PointSet, Position};
 
 /// Scores beyond this are wins, which are stored as distances from the position itself.
 pub const WON: i32 = 30_000;
@@ -19,7 +19,7 @@ pub struct Transposition {
     check: u32,
     score: i32,
     /// The points that the best turn changes, or none.
-    pub best: u32,
+    pub best: PointSet,
     pub depth: i8,
     pub bound: Bound,
     /// The search that stored it.
@@ -63,12 +63,12 @@ impl TranspositionTable {
         depth: i32,
         score: i32,
         bound: Bound,
-        best: u32,
+        best: PointSet,
     ) {
         let (index, check) = self.locate(position);
         let old = &mut self.entries[index];
         if old.check == check || old.age != self.age || i32::from(old.depth) <= depth + 2 {
-            let best = if best == 0 && old.check == check { old.best } else { best };
+            let best = if best.is_empty() && old.check == check { old.best } else { best };
             let score = score + ply * decisiveness(score);
             *old = Transposition { check, score, best, depth: depth as i8, bound, age: self.age };
         }

@@ -9,8 +9,7 @@ use itertools::Itertools;
 use super::features::{FEATURES, Phase, features};
 use crate::dice::short_hash;
 use crate::error::{Locate, Result, bad_input};
-use crate::game::board::ALL_POINTS;
-use crate::game::{Position, Rules};
+use crate::game::{PointSet, Position, Rules};
 use crate::input::sheet::Sheet;
 use crate::input::{Named, file, unknown, whole};
 
@@ -48,7 +47,7 @@ impl V3Weights {
                 V3Weights::parse(text, "built-in weights").expect("they are well formed")
             })
         });
-        TUNED[usize::from(rules.board.mill_spokes == ALL_POINTS)].clone()
+        TUNED[usize::from(rules.board.mill_spokes == PointSet::ALL)].clone()
     }
 
     pub fn plain() -> Self {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::figure::{Figure, MOST_PANELS};
 use super::labels::{label, traits};
 use crate::drawing::coloured_board;
-use crate::game::{Point, Symmetry, points_of};
+use crate::game::{Point, PointSet, Symmetry};
 use crate::measure::Metric;
 use crate::results::tables::SummaryRow;
 use crate::table::{Bounds, Table};
@@ -34,14 +34,13 @@ pub fn boards(summary: &[SummaryRow]) -> Vec<Figure> {
         let board = measured.get(1)?.0.cell.variant.meaning()?.rules.board;
         // A point that was not played takes the value of its nearest image that was.
         let source = |point: Point| {
-            let images = Symmetry::all(&board).map(|symmetry| symmetry.points(point.bit()));
+            let images = Symmetry::all(&board).map(|symmetry| symmetry.points(PointSet::of(point)));
             images
-                .filter_map(|image| measured.iter().find(|(_, played)| played.bit() == image))
+                .filter_map(|image| measured.iter().find(|(_, played)| image.contains(*played)))
                 .next()
         };
-        let points = points_of(board.points)
-            .filter_map(|point| Some((point, source(point)?.0)))
-            .collect_vec();
+        let points =
+            board.points.iter().filter_map(|point| Some((point, source(point)?.0))).collect_vec();
         let values = points
             .iter()
             .filter_map(|(point, row)| Some((*point, row.bounds.estimate?)))

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::trial::{STAKES, Trial};
-use crate::cpu::bits_of;
 use crate::dice::{Dice, Key};
 use crate::engine::{LoadedSpec, Resources};
 use crate::error::Result;
@@ -87,8 +86,8 @@ impl EndgameSample {
 }
 
 fn random_position(variant: &Variant, sector: Sector, dice: &mut Dice) -> Position {
-    let mut points = bits_of(variant.rules.board.points).collect_vec();
+    let mut points = variant.rules.board.points.iter().collect_vec();
     dice.shuffle(&mut points);
-    let first = |count: u32| points[..count as usize].iter().sum();
+    let first = |count: u32| points[..count as usize].iter().copied().collect();
     sector.position(first(sector.on_board()), first(sector.pieces[0]))
 }

@@ -1,0 +1,131 @@
+//! Sets of points.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::point::Point;
+
+/// A set of points, as one bit for the index of each. Sets are ordered as those numbers are.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct PointSet(u32);
+
+impl PointSet {
+    pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self(0xff_ffff);
+    pub const CORNERS: Self = Self(0x55_5555);
+    pub const MIDPOINTS: Self = Self(0xaa_aaaa);
+
+    #[inline(always)]
+    pub const fn of(point: Point) -> Self {
+        Self(1 << point.index())
+    }
+
+    /// Only the low 24 bits may be set.
+    #[inline(always)]
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub const fn contains(self, point: Point) -> bool {
+        self.intersects(Self::of(point))
+    }
+
+    #[inline(always)]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn is_subset(self, other: Self) -> bool {
+        self.without(other).is_empty()
+    }
+
+    #[inline(always)]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// The lowest-numbered point of a set that is not empty.
+    #[inline(always)]
+    pub const fn first(self) -> Point {
+        Point::new(self.0.trailing_zeros())
+    }
+
+    /// The highest-numbered point of a set that is not empty.
+    #[inline(always)]
+    pub const fn last(self) -> Point {
+        Point::new((self.0 | 1).ilog2())
+    }
+
+    /// The points, lowest number first.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Point> {
+        self.singles().map(Self::first)
+    }
+
+    /// Each point as a set of its own, lowest number first.
+    #[inline(always)]
+    pub fn singles(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let lowest = self.0 & self.0.wrapping_neg();
+            self.0 ^= lowest;
+            (lowest != 0).then_some(Self(lowest))
+        })
+    }
+}
+
+impl BitAnd for PointSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for PointSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitXor for PointSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        points.into_iter().map(Self::of).fold(Self::EMPTY, BitOr::bitor)
+    }
+}
+
+impl fmt::Debug for PointSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
