@@ -92,7 +92,7 @@ fn lines<T: Lanes>(set: T) -> [T; 3] {
     [set | set << 24, set >> 1 | (set << 16) & SPOKES, last_corner | (set << 8) & SPOKES]
 }
 
-/// MinimaxWeights and a board, resolved for the inner loop.
+/// Weights and a board, resolved for the inner loop.
 #[derive(Clone, Copy)]
 pub struct Evaluator {
     pub weights: MinimaxWeights,

@@ -74,21 +74,25 @@ impl Mcts {
         }
     }
 
-    /// By UCB1, with each child tried once first.
+    /// By UCB1, with each child tried once first. A tie goes to the last.
     fn most_urgent_child(&self, parent: usize) -> usize {
         let TreeNode { visits, children, .. } = &self.tree[parent];
         // The same logarithm on every platform, so that a seed gives the same game.
         let curiosity = libm::log(f64::from((*visits).max(1))) / 2.0;
-        let urgency = |&index: &usize| match self.tree[index] {
-            TreeNode { visits: 0, .. } => f64::INFINITY,
-            TreeNode { visits, half_points, .. } => {
-                f64::from(half_points) / f64::from(2 * visits)
-                    + (curiosity / f64::from(visits)).sqrt()
+        let (mut most_urgent, mut highest) = (0, f64::NEG_INFINITY);
+        for index in children.start as usize..children.end as usize {
+            let urgency = match self.tree[index] {
+                TreeNode { visits: 0, .. } => f64::INFINITY,
+                TreeNode { visits, half_points, .. } => {
+                    f64::from(half_points) / f64::from(2 * visits)
+                        + (curiosity / f64::from(visits)).sqrt()
+                }
+            };
+            if urgency >= highest {
+                (most_urgent, highest) = (index, urgency);
             }
-        };
-        let children =
-            (children.start as usize..children.end as usize).map(|index| (urgency(&index), index));
-        children.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a game that is not over has a turn").1
+        }
+        most_urgent
     }
 }
 

@@ -14,42 +14,50 @@ use super::turn::Turn;
 use crate::error::{Error, Locate, Result, bad_input};
 use crate::input::{Named, quoted, whole};
 
+const LONGEST_TURN: usize = "a1-a4xb2".len();
+
 impl Turn {
+    /// Writes the turn at the start of `bytes`, and gives its length.
     #[inline]
-    fn write(self, text: &mut String) {
+    fn write(self, bytes: &mut [u8; LONGEST_TURN]) -> usize {
+        let mut length = 0;
         if let Some(from) = self.from() {
-            text.push_str(from.name());
-            text.push('-');
+            bytes[..2].copy_from_slice(from.name().as_bytes());
+            (bytes[2], length) = (b'-', 3);
         }
-        text.push_str(self.to().name());
-        if let Some(victim) = self.shot() {
-            text.push('x');
-            text.push_str(victim.name());
-        }
+        bytes[length..length + 2].copy_from_slice(self.to().name().as_bytes());
+        let Some(victim) = self.shot() else { return length + 2 };
+        bytes[length + 2] = b'x';
+        bytes[length + 3..length + 5].copy_from_slice(victim.name().as_bytes());
+        length + 5
     }
 
     /// Sorts as the notation does, without writing it.
-    fn alphabetical_key(self) -> [u16; 3] {
+    #[inline]
+    fn alphabetical_key(self) -> u64 {
         let key = |point: Point| {
             let name = point.name().as_bytes();
-            u16::from_be_bytes([name[0], name[1]])
+            u64::from(u16::from_be_bytes([name[0], name[1]]))
         };
         let (to, victim) = (key(self.to()), self.shot().map_or(0, key));
-        match self.from() {
-            Some(from) => [key(from), to, victim],
-            None => [to, if victim == 0 { 0 } else { u16::MAX }, victim],
-        }
+        let (first, second) = match self.from() {
+            Some(from) => (key(from), to),
+            None => (to, if victim == 0 { 0 } else { u16::MAX.into() }),
+        };
+        first << 32 | second << 16 | victim
     }
 }
 
 /// Turns are ordered alphabetically by their notation.
 impl Ord for Turn {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.alphabetical_key().cmp(&other.alphabetical_key())
     }
 }
 
 impl PartialOrd for Turn {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -58,7 +66,7 @@ impl PartialOrd for Turn {
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut text = String::new();
-        self.write(&mut text);
+        write_turns(&[*self], &mut text);
         f.pad(&text)
     }
 }
@@ -92,12 +100,11 @@ impl FromStr for Turn {
 
 /// Appends turns to `text`, with spaces between.
 pub fn write_turns(turns: &[Turn], text: &mut String) {
-    for (index, turn) in turns.iter().enumerate() {
-        if index > 0 {
-            text.push(' ');
-        }
-        turn.write(text);
+    let (mut bytes, mut end) = (vec![b' '; (LONGEST_TURN + 1) * turns.len()], 0);
+    for turn in turns {
+        end += 1 + turn.write(bytes[end..].first_chunk_mut().expect("there is room for each"));
     }
+    text.push_str(str::from_utf8(&bytes[..end.saturating_sub(1)]).expect("turns are ASCII"));
 }
 
 /// Reads turns in either case, with or without move numbers, and with shots joined or set apart.

@@ -36,6 +36,7 @@ impl Point {
         (name[0] - b'a', name[1] - b'1')
     }
 
+    #[inline]
     pub(crate) fn name(self) -> &'static str {
         NAMES[usize::from(self.0)]
     }

@@ -154,7 +154,8 @@ impl Game {
     /// Plays a turn that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_legal(&mut self, turn: Turn) {
-        debug_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
+        #[cfg(any(test, debug_assertions))]
+        assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
         self.record(self.position, turn, turn.is_quiet());
         self.position = self.rules().after(self.position, turn);
         self.judge();

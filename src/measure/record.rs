@@ -60,7 +60,9 @@ impl Record {
 fn fingerprint(turns: &[Turn]) -> u64 {
     turns.chunks(64).fold(0, |hash, turns| {
         let mut bytes = [[0; 4]; 64];
-        bytes.iter_mut().zip(turns).for_each(|(bytes, turn)| *bytes = turn.number().to_le_bytes());
+        for index in 0..turns.len().min(bytes.len()) {
+            bytes[index] = turns[index].number().to_le_bytes();
+        }
         xxh3_64_with_seed(bytes[..turns.len()].as_flattened(), hash)
     })
 }

@@ -76,10 +76,11 @@ impl League {
     fn counts(&self, times: &[u64], mut prior: impl FnMut() -> f64) -> Vec<[f64; 3]> {
         let share = self.players as f64 / self.meetings.len() as f64;
         let count = |meeting: &Meeting| {
-            std::array::from_fn(|result| {
-                let games = meeting.groups.iter().zip(times).map(|(games, n)| games[result] * n);
-                games.sum::<u64>() as f64 + share * prior()
-            })
+            let mut totals = [0; 3];
+            for ([wins, draws, losses], n) in meeting.groups.iter().zip(times) {
+                totals = [totals[0] + wins * n, totals[1] + draws * n, totals[2] + losses * n];
+            }
+            totals.map(|games| games as f64 + share * prior())
         };
         self.meetings.iter().map(count).collect()
     }
@@ -91,10 +92,12 @@ impl League {
             // A slight pull towards zero fixes the level, which the games leave free.
             let NewtonSystem { mut slope, mut curve } =
                 NewtonSystem::of_penalty(fit.iter().copied(), 1e-6);
+            let draw_odds = fit[draws].exp();
             for (meeting, [wins, drawn, losses]) in self.meetings.iter().zip(counts) {
                 let lead = (fit[meeting.first] - fit[meeting.second] + fit[first_move]) / 2.0;
-                let odds = [lead.exp(), fit[draws].exp(), (-lead).exp()];
-                let [win, draw, loss] = odds.map(|odd| odd / odds.iter().sum::<f64>());
+                let (win, loss) = (lead.exp(), (-lead).exp());
+                let total = win + draw_odds + loss;
+                let (win, draw, loss) = (win / total, draw_odds / total, loss / total);
                 let (games, edge) = (wins + drawn + losses, win - loss);
                 let parts = [(meeting.first, 0.5), (meeting.second, -0.5), (first_move, 0.5)];
                 for (i, sign) in parts {

@@ -191,14 +191,17 @@ impl Dangers {
     #[inline(always)]
     fn of(rules: &Rules, position: Position, beyond: Beyond) -> Self {
         let (pieces, strength) = (position.opponent.pieces(), position.opponent.strength());
+        let board = &rules.board;
         let is_free = |shots: u32| position.opponent.hand() > 0 || strength - shots <= rules.fly_at;
-        let (anywhere, in_reach) = match beyond {
+        let (threats, threats_after_shot) = match beyond {
             Beyond::Nothing => (PointSet::EMPTY, PointSet::EMPTY),
-            _ => (rules.board.mill_points(pieces), rules.board.mill_points_in_reach(pieces)),
+            _ if is_free(0) => (board.mill_points(pieces), board.mill_points(pieces)),
+            _ if is_free(1) => (board.mill_points_in_reach(pieces), board.mill_points(pieces)),
+            _ => (board.mill_points_in_reach(pieces), board.mill_points_in_reach(pieces)),
         };
         Self {
-            threats: lane(if is_free(0) { anywhere } else { in_reach }),
-            threats_after_shot: lane(if is_free(1) { anywhere } else { in_reach }),
+            threats: lane(threats),
+            threats_after_shot: lane(threats_after_shot),
             // A ban can take away one slide.
             stuck_below: if is_free(0) { 0 } else { 1 + i32::from(rules.ban_return) },
             fatal_shots: if strength == 3 { lane(pieces) } else { 0 },

@@ -48,12 +48,9 @@ impl MinimaxSearch {
     /// The exact score of a position. `best` gets every turn with that score.
     pub fn root(&mut self, position: Position, best: &mut Vec<Turn>) -> i32 {
         let (Scoring { weights, perspective, .. }, side) = (self.scoring, position.side_to_move());
-        self.evaluators = [side, !side].map(|mover| {
-            Evaluator::new(
-                if perspective.flips(side, mover) { -weights } else { weights },
-                &self.rules.board,
-            )
-        });
+        for (evaluator, mover) in self.evaluators.iter_mut().zip([side, !side]) {
+            evaluator.weights = if perspective.flips(side, mover) { -weights } else { weights };
+        }
         let root = Node { position, ply: 0, depth: self.scoring.depth };
         let ended = self.final_score(position, 0);
         ended.unwrap_or_else(

@@ -120,37 +120,32 @@ impl Outlook {
         let slides = Edges::of(pieces).open(Edges::of(empty), board).count_ones();
         let (reach, own_reach) =
             (self.neighbours & empty, self.neighbours & empty.without(other.neighbours));
-        let counts = [
-            strength,
-            in_mills.len(),
-            open_lines.len(),
-            threats.len(),
-            u32::from(threats.len() > 1),
-            (self.in_reach & empty.without(other.neighbours)).len(),
-            (board.neighbours(self.in_reach & empty) & in_mills).len(),
-            (in_mills & can_move.without(other.neighbours)).len(),
-            (other.mill_points & pieces).len(),
-            board.fork_points(pieces, empty).len(),
-            slides,
-            reach.len(),
-            own_reach.len(),
-            (board.neighbours(own_reach) & empty).len(),
-            pieces.without(can_move).len(),
-            u32::from(slides <= 1),
-            u32::from(slides <= 3),
-            u32::from(slides <= 5),
-            (pieces & CROSSINGS).len(),
-            (pieces & PointSet::CORNERS).len(),
-            (pieces & self.neighbours).len(),
-            u32::from(strength == 4),
-            u32::from(strength == 5),
+        let count = |set: PointSet| set.len() as i16;
+        [
+            strength as i16,
+            count(in_mills),
+            count(open_lines),
+            count(threats),
+            i16::from(threats.len() > 1),
+            count(self.in_reach & empty.without(other.neighbours)),
+            count(board.neighbours(self.in_reach & empty) & in_mills),
+            count(in_mills & can_move.without(other.neighbours)),
+            count(other.mill_points & pieces),
+            count(board.fork_points(pieces, empty)),
+            slides as i16,
+            count(reach),
+            count(own_reach),
+            count(board.neighbours(own_reach) & empty),
+            count(pieces.without(can_move)),
+            i16::from(slides <= 1),
+            i16::from(slides <= 3),
+            i16::from(slides <= 5),
+            count(pieces & CROSSINGS),
+            count(pieces & PointSet::CORNERS),
+            count(pieces & self.neighbours),
+            i16::from(strength == 4),
+            i16::from(strength == 5),
             1,
-        ];
-        // `map` would be a call, and so run without the chosen instructions.
-        let mut features = [0; _];
-        for (feature, count) in features.iter_mut().zip(&counts) {
-            *feature = *count as i16;
-        }
-        features
+        ]
     }
 }

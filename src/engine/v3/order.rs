@@ -81,7 +81,13 @@ impl Order {
 impl RankedTurns {
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<(i32, PointSet)> {
-        let (best, _) = self.0.iter().enumerate().max_by_key(|(_, turn)| turn.0)?;
-        Some(self.0.swap_remove(best))
+        let (mut best, mut highest) = (0, i32::MIN);
+        for (index, &(rank, _)) in self.0.iter().enumerate() {
+            if rank >= highest {
+                (best, highest) = (index, rank);
+            }
+        }
+        let last = self.0.pop()?;
+        Some(self.0.get_mut(best).map_or(last, |best| std::mem::replace(best, last)))
     }
 }

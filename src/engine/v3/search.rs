@@ -188,11 +188,14 @@ impl V3 {
     /// One repetition counts as a draw: whoever chose it can choose it again.
     #[inline(always)]
     fn is_drawn(&self, node: SearchNode) -> bool {
-        let mut earlier = self.path.iter().rev().take(node.quiet).skip(3).step_by(2);
+        let is_repeated = || {
+            let mut earlier = self.path.iter().rev().take(node.quiet).skip(3).step_by(2);
+            earlier.any(|&position| position == node.position)
+        };
         self.spec.history
             && node.quiet > 0
             && (node.quiet >= self.rules.quiet_limit_at(node.position)
-                || self.rules.repetition && earlier.any(|&position| position == node.position))
+                || self.rules.repetition && node.quiet > 3 && is_repeated())
     }
 
     /// Beyond the last turn, the side to move settles for the evaluation or shoots.

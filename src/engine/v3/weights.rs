@@ -27,8 +27,13 @@ impl V3Weights {
     pub fn evaluate(&self, rules: &Rules, position: Position) -> i32 {
         let (weights, features) =
             (&self.0[Phase::of(rules, position) as usize], features(rules, position));
-        let terms = weights.as_flattened().iter().zip(features.as_flattened());
-        let sum: i32 = terms.map(|(&weight, &count)| i32::from(weight) * i32::from(count)).sum();
+        // Unlike `zip` and `sum`, a plain loop is sure to be inlined, and so to be vectorised.
+        let mut sum = 0;
+        for side in 0..2 {
+            for term in 0..FEATURES.len() {
+                sum += i32::from(weights[side][term]) * i32::from(features[side][term]);
+            }
+        }
         sum.clamp(-LARGEST_SCORE, LARGEST_SCORE)
     }
 
