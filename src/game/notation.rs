@@ -22,23 +22,20 @@ impl Turn {
     fn write(self, bytes: &mut [u8; LONGEST_TURN]) -> usize {
         let mut length = 0;
         if let Some(from) = self.from() {
-            bytes[..2].copy_from_slice(from.name().as_bytes());
+            [bytes[0], bytes[1]] = from.letters();
             (bytes[2], length) = (b'-', 3);
         }
-        bytes[length..length + 2].copy_from_slice(self.to().name().as_bytes());
+        [bytes[length], bytes[length + 1]] = self.to().letters();
         let Some(victim) = self.shot() else { return length + 2 };
         bytes[length + 2] = b'x';
-        bytes[length + 3..length + 5].copy_from_slice(victim.name().as_bytes());
+        [bytes[length + 3], bytes[length + 4]] = victim.letters();
         length + 5
     }
 
     /// Sorts as the notation does, without writing it.
     #[inline]
     fn alphabetical_key(self) -> u64 {
-        let key = |point: Point| {
-            let name = point.name().as_bytes();
-            u64::from(u16::from_be_bytes([name[0], name[1]]))
-        };
+        let key = |point: Point| u64::from(u16::from_be_bytes(point.letters()));
         let (to, victim) = (key(self.to()), self.shot().map_or(0, key));
         let (first, second) = match self.from() {
             Some(from) => (key(from), to),

@@ -32,8 +32,15 @@ impl Point {
 
     /// Its column and row, each from 0 to 6, counted from `a1`.
     pub(crate) fn coordinates(self) -> (u8, u8) {
+        let [column, row] = self.letters();
+        (column - b'a', row - b'1')
+    }
+
+    /// Its name, as two bytes that need no call to copy.
+    #[inline]
+    pub(crate) fn letters(self) -> [u8; 2] {
         let name = self.name().as_bytes();
-        (name[0] - b'a', name[1] - b'1')
+        [name[0], name[1]]
     }
 
     #[inline]
