@@ -32,6 +32,14 @@ pub struct Child {
     pub score: i32,
 }
 
+/// What a node asks of its turns.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub only_shots: bool,
+    pub beyond: Beyond,
+    pub enough: i32,
+}
+
 /// What lies beyond a node's turns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Beyond {
@@ -50,7 +58,8 @@ impl Children {
     /// Lists and evaluates the turns of a position that has not ended, or only those that shoot.
     ///
     /// A turn whose evaluation is already its score is settled. This gives the best such score,
-    /// or one below all others, and leaves only the turns that are not settled to be taken.
+    /// or one below all others, and leaves only the turns that are not settled to be taken. It stops
+    /// at a settled score that is `enough`, and then no turn may be taken.
     ///
     /// Inlined into the search, it would have its constants spilled to the stack at every node.
     #[inline(never)]
@@ -60,8 +69,7 @@ impl Children {
         rules: &Rules,
         evaluator: &Evaluator,
         position: Position,
-        only_shots: bool,
-        beyond: Beyond,
+        Wanted { only_shots, beyond, enough }: Wanted,
     ) -> i32 {
         simd.vectorize(
             #[inline(always)]
@@ -69,7 +77,7 @@ impl Children {
                 let mut list = List { simd, changes: &mut self.changes, count: 0 };
                 rules.each_turn(position, only_shots, &mut list);
                 (self.count, self.taken) = (list.count, i32::MAX);
-                self.rank(simd, rules, evaluator, position, beyond)
+                self.rank(simd, rules, evaluator, position, beyond, enough)
             },
         )
     }
@@ -82,6 +90,7 @@ impl Children {
         evaluator: &Evaluator,
         position: Position,
         beyond: Beyond,
+        enough: i32,
     ) -> i32 {
         let splat = |value: i32| S::i32s::splat(simd, value);
         let Dangers { threats, threats_after_shot, stuck_below, fatal_shots } =
@@ -124,6 +133,9 @@ impl Children {
             if beyond != Beyond::Search {
                 let is_settled = is_safe & !may_end;
                 best = best.max(is_settled.select(rank, none));
+                if (best >> INDEX_BITS).simd_ge(enough).any_true() {
+                    break;
+                }
                 rank = is_settled.select(none, rank);
             }
             rank.store_slice(&mut self.ranks[block]);

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::children::{Beyond, MAY_END};
+use super::children::{Beyond, MAY_END, Wanted};
 use super::node::{INFINITY, Node, Window};
 use super::search::MinimaxSearch;
 
@@ -65,8 +65,7 @@ impl MinimaxSearch {
                     &self.rules,
                     &self.evaluators[(node.ply as usize + 1) % 2],
                     node.position,
-                    ONLY_SHOTS,
-                    beyond,
+                    Wanted { only_shots: ONLY_SHOTS, beyond, enough: window.beta },
                 );
                 best = best.max(settled);
                 while best < window.beta
