@@ -57,11 +57,12 @@ def run_shard(job: Job, shard: str) -> bytes | str:
             return ran.stderr
         if ran.returncode != 0:
             raise RuntimeError(f"shard {shard} failed: {ran.stderr}")
-        # The journal holds the games too, so these two are all that `merge` reads.
+        # The journal holds the games too, so these are all that `merge` reads.
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
-            for name in ("manifest.json", "journal.bin"):
-                tar.add(out / name, name)
+            for name in ("manifest.json", "journal.bin", "experiment"):
+                if (out / name).exists():
+                    tar.add(out / name, name)
         return archive.getvalue()
 
 

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::FormatFlag;
+use super::options::ResultFlags;
 use super::run::print_findings;
 use super::terminal::{CommandResult, say, say_all};
 use crate::archive::{ColumnNames, analyze};
@@ -30,7 +30,7 @@ pub struct AnalyzeArgs {
     #[arg(long, value_name = "NAME", default_value = PERSON)]
     player: String,
     #[command(flatten)]
-    format: FormatFlag,
+    results: ResultFlags,
     #[command(flatten)]
     columns: ColumnFlags,
 }
@@ -64,6 +64,6 @@ impl AnalyzeArgs {
             analysis.write(&self.games, out, if_occupied)?;
             say(format_args!("Wrote {}", out.display()));
         }
-        print_findings(&analysis.findings, self.format.format)
+        print_findings(&analysis.findings, &self.results)
     }
 }

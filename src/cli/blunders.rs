@@ -7,7 +7,7 @@ use super::progress::progress_bar;
 use super::terminal::{CommandResult, print_table, say, say_all};
 use crate::engine::Resources;
 use crate::input::whole;
-use crate::review::blunders::{Judge, overview};
+use crate::review::blunders::{Judge, labelled, overview};
 use crate::solve::Tables;
 use crate::table::{Format, Table};
 
@@ -41,13 +41,14 @@ impl BlundersArgs {
         let judge =
             Judge { tables: &tables, positions: self.positions, resources, progress: &progress };
         let mut notes = Vec::new();
-        let rows = self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;
+        let (rows, plan) =
+            self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;
         progress.finish_and_clear();
         say_all("note", notes);
         say("`millstat report` draws these too.");
         match self.format.format {
             Format::Csv | Format::Json => print_table(Table::of(rows), self.format.format),
-            format => print_table(overview(&rows), format),
+            format => print_table(overview(&labelled(rows, &plan)), format),
         }
     }
 }

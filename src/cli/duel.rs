@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::{FormatFlag, PlayFlags, SamplingFlags};
+use super::options::{PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{CommandResult, Interrupt};
 use crate::error::bad_input;
 use crate::experiment::{Experiment, Fields};
@@ -33,7 +33,7 @@ pub struct MatchArgs {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatFlag,
+    results: ResultFlags,
     #[command(flatten)]
     sampling: SamplingFlags,
     #[command(flatten)]
@@ -56,6 +56,6 @@ impl MatchArgs {
         if self.out.is_none() && self.play.needs_folder() {
             Err(bad_input!("--resume, --shard and --games-format need a folder: add --out DIR"))?;
         }
-        super::run::play(&experiment, &self.play, self.out, self.format.format, interrupt)
+        super::run::play(&experiment, &self.play, self.out, &self.results, interrupt)
     }
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::{FormatFlag, OutputFlags, ThreadsFlag};
+use super::options::{OutputFlags, ResultFlags, ThreadsFlag};
 use super::reproduce::print_reproduction;
 use super::run::print_findings;
 use super::terminal::{CommandResult, ExitStatus, Interrupt, say};
@@ -23,12 +23,12 @@ pub struct MergeArgs {
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
-    format: FormatFlag,
+    results: ResultFlags,
 }
 
 impl MergeArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
-        let (runner, format) = (self.threads.runner(interrupt)?, self.format.format);
+        let (runner, format) = (self.threads.runner(interrupt)?, &self.results);
         let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
         let shards = Shards::read(&self.shards, destination)?;
         let printed = if shards.manifest.kind.is_reproduction() {

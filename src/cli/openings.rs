@@ -11,7 +11,7 @@ use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::experiment::REDUCED_MARK;
 use crate::input::{number, whole};
-use crate::report::thousands;
+use crate::table::thousands;
 
 /// Write all distinct openings of a given length, up to symmetry
 #[derive(clap::Args)]

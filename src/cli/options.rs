@@ -24,6 +24,22 @@ pub struct FormatFlag {
     pub format: Format,
 }
 
+/// How a command prints the results of its games.
+#[derive(clap::Args)]
+pub struct ResultFlags {
+    #[command(flatten)]
+    format: FormatFlag,
+    /// In any format, give the rounded table that the terminal shows and not every row and digit
+    #[arg(long)]
+    pub rounded: bool,
+}
+
+impl ResultFlags {
+    pub fn format(&self) -> Format {
+        self.format.format
+    }
+}
+
 #[derive(clap::Args)]
 pub struct VariantFlag {
     /// The game, with any rule options: morabaraba:pieces=9
@@ -164,8 +180,11 @@ pub struct SamplingFlags {
     /// Stop when the interval's half-width is at most H, such as 0.01
     #[arg(long, value_name = "H", allow_negative_numbers = true)]
     precision: Option<String>,
-    /// The metric that --precision is about [default: a_score]
-    #[arg(long, value_name = "METRIC", visible_alias = "metric")]
+    /// The metric that the run is about, which its report opens with and --precision watches
+    #[arg(long)]
+    metric: Option<String>,
+    /// Another metric for --precision to watch [default: that one, or a_score]
+    #[arg(long, value_name = "METRIC")]
     precision_metric: Option<String>,
     /// The level of the intervals [default: 0.95]
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
@@ -184,10 +203,19 @@ impl SamplingFlags {
             ("alpha", &self.alpha),
             ("beta", &self.beta),
             ("precision", &self.precision),
+            ("metric", &self.metric),
             ("precision_metric", &self.precision_metric),
             ("confidence", &self.confidence),
             ("interval", &self.interval),
         ];
         flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
+        // The flag goes before a file's `precision_metric` too.
+        if let Some(metric) = self
+            .metric
+            .as_ref()
+            .filter(|_| self.precision_metric.is_none() && fields.get("precision_metric").is_some())
+        {
+            fields.set("precision_metric", "--metric", metric);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::progress::{Progress, Unwatched};
-use crate::report::thousands;
+use crate::table::thousands;
 
 /// A bar that counts `unit`s. It is not drawn unless standard error is a terminal.
 pub fn progress_bar(unit: &'static str) -> ProgressBar {

@@ -2,26 +2,29 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{HumanBytes, HumanDuration};
 
-use super::options::{FormatFlag, PlayFlags, SamplingFlags};
+use super::options::{PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{
     CommandResult, ExitStatus, Interrupt, print, print_table, resume_command, say, say_all,
 };
 use crate::experiment::Experiment;
-use crate::report::{thousands, warnings, write_findings};
+use crate::report::{RunView, digest, warnings, write_findings};
 use crate::results::Findings;
 use crate::results::tables::SummaryRow;
-use crate::run::{Destination, Forecast, run};
+use crate::run::{Destination, Forecast, fields_in, run};
 use crate::store::GamesFormat;
-use crate::table::Format;
+use crate::table::{Format, thousands};
 use crate::tournament::Runner;
 
-/// Run an experiment file
+/// Run an experiment file, or repeat the run in a result folder
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  millstat run experiments/diagonals.toml --games 400 --out runs/diagonals"
+    after_help = "Examples:\n  millstat run experiments/diagonals.toml --games 400 --out runs/diagonals\n  \
+ millstat run runs/diagonals --out runs/again"
 )]
 pub struct RunArgs {
-    /// The experiment, in TOML; `millstat init` writes one to start from
+    /// The experiment, in TOML; `millstat init` writes one to start from. Or a result folder, which
+    /// holds its experiment
+    #[arg(value_name = "FILE|DIR")]
     file: PathBuf,
     /// The output folder [default: runs/NAME]
     #[arg(long, value_name = "DIR")]
@@ -30,7 +33,7 @@ pub struct RunArgs {
     #[arg(long)]
     quick: bool,
     #[command(flatten)]
-    format: FormatFlag,
+    results: ResultFlags,
     #[command(flatten)]
     sampling: SamplingFlags,
     #[command(flatten)]
@@ -39,7 +42,11 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
-        let mut fields = Experiment::read_fields(&self.file)?;
+        let mut fields = if self.file.is_dir() {
+            fields_in(&self.file)?
+        } else {
+            Experiment::read_fields(&self.file)?
+        };
         if self.quick {
             fields.make_quick()?;
         }
@@ -48,7 +55,7 @@ impl RunArgs {
         let experiment = Experiment::new(&fields)?;
         let folder =
             self.out.unwrap_or_else(|| Path::new("runs").join(experiment.plan.file_name()));
-        play(&experiment, &self.play, Some(folder), self.format.format, interrupt)
+        play(&experiment, &self.play, Some(folder), &self.results, interrupt)
     }
 }
 
@@ -57,26 +64,32 @@ pub fn play(
     experiment: &Experiment,
     flags: &PlayFlags,
     out: Option<PathBuf>,
-    format: Format,
+    results: &ResultFlags,
     interrupt: &Interrupt,
 ) -> CommandResult {
     say_all("note", &experiment.notes);
     let runner = flags.runner(interrupt)?;
     let destination = out.map(|folder| flags.destination(folder, Some(GamesFormat::Csv)));
     if flags.dry_run {
-        return forecast(&[experiment], &runner, destination.as_ref(), format);
+        return forecast(&[experiment], &runner, destination.as_ref(), results.format());
     }
     let findings = run(experiment, &runner, destination.as_ref());
     runner.progress.finish();
     let findings = findings.inspect_err(|error| offer_to_resume(error, destination.is_some()))?;
-    print_findings(&findings, format)?;
+    print_findings(&findings, results)?;
     Ok(conclude(findings.is_complete(), destination.as_ref()))
 }
 
-pub fn print_findings(findings: &Findings, format: Format) -> CommandResult {
-    let printed = print(|to| match format {
-        Format::Table => write_findings(findings, format, to),
-        _ => SummaryRow::table(findings).write(format, to),
+pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult {
+    let printed = print(|to| match flags.format() {
+        Format::Table => write_findings(findings, to),
+        format if flags.rounded => {
+            let rows = RunView::of(findings, usize::MAX).summary;
+            digest::summary(&rows, &digest::usual_metrics(&findings.plan, &rows))
+                .table
+                .write(format, to)
+        }
+        format => SummaryRow::table(findings).write(format, to),
     });
     say_all("warning", warnings(findings));
     printed

@@ -10,11 +10,10 @@ use crate::cpu::Cpu;
 use crate::disk::free_space;
 use crate::error::Locate;
 use crate::input::whole;
-use crate::report::thousands;
 use crate::solve::{
     SolvePlan, Tables, check_folder, check_solvable, claim_folder, clear_folder, write_endgames,
 };
-use crate::table::Table;
+use crate::table::{Table, thousands};
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
 ///

@@ -4,8 +4,7 @@ use super::options::FormatFlag;
 use super::terminal::{CommandResult, ExitStatus, print, print_table, say};
 use crate::archive::{Verified, verify};
 use crate::game::Variant;
-use crate::report::thousands;
-use crate::table::{Format, Table};
+use crate::table::{Format, Table, thousands};
 
 /// Wrong games beyond this many are counted, but not listed.
 const MOST_LISTED: u64 = 100;

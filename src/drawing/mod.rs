@@ -7,5 +7,5 @@ mod text;
 
 pub use pdf::{Paper, printable_set};
 pub use scene::Scene;
-pub use svg::coloured_board;
+
 pub use text::{LEGEND, piece_letter};

@@ -75,37 +75,3 @@ impl Scene {
         document(SIZE, SIZE + 34, &position.to_string(), &content)
     }
 }
-
-/// A board whose points show a score: blue above a half, and orange below.
-pub fn coloured_board(board: &Board, title: &str, scores: &[(Point, f64)]) -> String {
-    let (width, left) = (720, 70);
-    let colour = |score: f64| {
-        let (full, depth) = (
-            if score < 0.5 { [230.0, 159.0, 0.0] } else { [0.0, 114.0, 178.0] },
-            (2.0 * score - 1.0).abs().min(1.0),
-        );
-        let [red, green, blue] = full.map(|full: f64| (255.0 + depth * (full - 255.0)).round());
-        format!("rgb({red},{green},{blue})")
-    };
-    let content = html! {
-        text x="14" y="25" font-size="16" font-weight="bold" fill=(INK) { (printable(title)) }
-        g transform={ "translate(" (left) " 30)" } {
-            (lines(board))
-            @for &(point, score) in scores {
-                @let (x, y) = centre(point);
-                circle cx=(x) cy=(y) r="24" fill=(colour(score)) stroke=(INK) {}
-                text x=(x) y=(y + 5) font-size="15" text-anchor="middle" fill=(if score > 0.9 { "#fff" } else { "#000" }) {
-                    (format!("{:.0}%", 100.0 * score))
-                }
-            }
-        }
-        g transform={ "translate(" (left + SIZE + 30) " 100)" } font-size="14" fill=(INK) {
-            text y="-16" { "First's score" }
-            @for step in 0..=10 {
-                rect y=(32 * step) width="26" height="32" fill=(colour(1.0 - f64::from(step) / 10.0)) stroke="#ccc" {}
-                text x="34" y=(32 * step + 21) { (100 - 10 * step) "%" }
-            }
-        }
-    };
-    document(width, SIZE + 40, title, &content)
-}

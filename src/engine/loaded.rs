@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+
 use std::sync::Arc;
 
 use super::mcts::Mcts;
@@ -15,6 +15,7 @@ use super::spec::PlayerSpec;
 use super::v3::{V3, V3Spec, V3Weights, WeightSet};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Game, Rules, Variant};
+use crate::input::Sources;
 use crate::solve::Tables;
 
 /// It prints its files by their content, so that it has the same name wherever they lie.
@@ -26,39 +27,36 @@ pub struct LoadedSpec {
 }
 
 impl PlayerSpec {
-    /// Reads the files that it names, from `folder` or else from the working folder.
-    pub fn load(self, folder: &Path) -> Result<LoadedSpec> {
-        self.load_with(|name| {
-            Ok(Some(folder.join(name)).filter(|path| path.exists()).unwrap_or_else(|| name.into()))
-        })
-    }
-
-    /// The engine, unless it needs a file. This is for a name from a table, which is never opened.
-    pub fn without_files(&self) -> Option<LoadedSpec> {
-        self.clone().load_with(|name| Err(bad_input!("{name} is not at hand"))).ok()
-    }
-
-    fn load_with(mut self, locate: impl Fn(&str) -> Result<PathBuf>) -> Result<LoadedSpec> {
+    /// Reads the files that it names.
+    pub fn load(mut self, sources: &Sources) -> Result<LoadedSpec> {
         let (mut weights, mut tables, mut searcher) = (None, None, &mut self);
         if let Self::Perfect(perfect) = searcher {
             if let Some(name) = &mut perfect.tables {
-                let opened = Tables::open_whole(&locate(name)?).at("`tables`")?;
+                let opened = Tables::open_whole(&sources.locate(name)).at("`tables`")?;
                 (*name, tables) = (opened.name(), Some(Arc::new(opened)));
             }
             searcher = &mut perfect.fallback;
         }
         if let Self::V3(V3Spec { weights: WeightSet::File(name), .. }) = searcher {
-            let read = V3Weights::read(&locate(name)?).at("`weights`")?;
+            let (file, text) = sources.read(name, 1).at("`weights`")?;
+            let read = V3Weights::parse(&text, &file).at("`weights`")?;
             (*name, weights) = (read.name(), Some(Arc::new(read)));
         }
         Ok(LoadedSpec { spec: self, weights, tables })
+    }
+
+    /// The engine, unless it needs a file. This is for a name from a table, which is never opened.
+    pub fn without_files(&self) -> Option<LoadedSpec> {
+        let needs_file =
+            matches!(self, Self::Perfect(_) | Self::V3(V3Spec { weights: WeightSet::File(_), .. }));
+        (!needs_file).then(|| LoadedSpec { spec: self.clone(), weights: None, tables: None })
     }
 }
 
 impl LoadedSpec {
     /// Reads a spec that the user gave, and the files that it names.
     pub fn open(text: &str) -> Result<Self> {
-        text.parse::<PlayerSpec>()?.load(Path::new(""))
+        text.parse::<PlayerSpec>()?.load(&Sources::default())
     }
 
     /// Changes a setting that names no file.

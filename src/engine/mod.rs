@@ -23,4 +23,4 @@ pub use loaded::LoadedSpec;
 pub use player::{Analysis, DEEPEST, Engine, Forfeit, WIN, take_turn};
 pub use playout::play_randomly;
 pub use resources::Resources;
-pub use spec::{PlayerName, PlayerSpec};
+pub use spec::{LEVELS, PlayerName, PlayerSpec};

@@ -30,7 +30,7 @@ pub enum PlayerSpec {
 pub type PlayerName = Name<PlayerSpec>;
 
 /// The levels are v2 at these depths.
-const LEVELS: [(&str, u32); 3] = [("easy", 2), ("medium", 4), ("hard", 6)];
+pub const LEVELS: [(&str, u32); 3] = [("easy", 2), ("medium", 4), ("hard", 6)];
 
 fn minimax(version: Version, depth: u32) -> PlayerSpec {
     PlayerSpec::Minimax(MinimaxSpec::new(version, depth))
@@ -161,6 +161,34 @@ impl PlayerSpec {
 }
 
 impl PlayerName {
+    /// What to call it where no experiment says: by its level, if it is exactly one.
+    pub fn familiar(&self) -> Self {
+        let levels = LEVELS.map(|level| level.0.to_owned());
+        self.by_level(&levels)
+            .filter(|name| levels.contains(&name.to_string()))
+            .unwrap_or_else(|| self.clone())
+    }
+
+    /// The name with no settings.
+    pub fn bare(&self) -> String {
+        self.meaning().map_or_else(|| self.to_string(), |spec| spec.spelling().name)
+    }
+
+    /// The name by its level, such as `medium:noise=0.1`, if it is one of these levels.
+    pub fn by_level(&self, levels: &[String]) -> Option<Self> {
+        let PlayerSpec::Minimax(spec @ MinimaxSpec { version: Version::V2, .. }) =
+            self.meaning()?
+        else {
+            return None;
+        };
+        let (name, _) = LEVELS.iter().find(|(name, depth)| {
+            *depth == spec.scoring.depth && levels.iter().contains(&name.to_string())
+        })?;
+        let mut spelling = Spelling { name: name.to_string(), ..spec.spelling() };
+        spelling.settings.retain(|(key, _)| *key != "depth");
+        Some(Self::new(spelling))
+    }
+
     pub fn effort(&self, effort: Effort) -> Option<u64> {
         self.meaning()?.effort(effort)
     }

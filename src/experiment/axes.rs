@@ -1,5 +1,7 @@
 //! Lists as axes, and the cell that one value of each makes.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
 use super::cell::Cell;
@@ -24,6 +26,12 @@ pub fn keys() -> Vec<String> {
     let sided = |prefix| PlayerSpec::axis_keys().map(move |key| format!("{prefix}{key}"));
     let plain = KEYS.into_iter().chain(Rules::keys()).map(str::to_owned);
     plain.chain(["", "a_", "b_"].into_iter().flat_map(sided)).collect()
+}
+
+/// Whether a column of a summary is that of a further axis.
+pub fn has_own_column(key: &str) -> bool {
+    static FURTHER: LazyLock<Vec<String>> = LazyLock::new(keys);
+    FURTHER.iter().any(|known| known == key) && !SHOWN.contains(&key)
 }
 
 /// One value of an axis.
@@ -59,7 +67,7 @@ pub struct AxisReader<'a> {
 impl Axis<'_> {
     /// Whether a summary needs a column of its own for it.
     pub fn needs_column(&self) -> bool {
-        (self.field.is_list() || self.key == "opening") && !SHOWN.contains(&self.key)
+        (self.field.is_list() || self.key == "opening") && has_own_column(self.key)
     }
 }
 

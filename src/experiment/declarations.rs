@@ -1,6 +1,5 @@
 //! The engines and variants that an experiment file gives names of its own.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,35 +9,38 @@ use super::fields::{Field, Fields};
 use crate::engine::{CustomEngine, LoadedSpec, PlayerSpec};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Rules, Variant};
-use crate::input::{Settings, Stated, quoted, whole};
+use crate::input::{Settings, Sources, Stated, quoted, whole};
 use crate::uci::Declaration;
 
 const DEFAULT_DEADLINE_MS: u64 = 10_000;
 
 pub struct Declarations<'a> {
-    folder: &'a Path,
+    sources: &'a Sources,
     engines: Vec<Arc<dyn CustomEngine>>,
     variants: Vec<(&'a str, Stated<Variant>)>,
 }
 
 impl<'a> Declarations<'a> {
-    pub fn read(fields: &'a Fields, guests: &[Arc<dyn CustomEngine>]) -> Result<Self> {
+    pub fn read(
+        fields: &'a Fields,
+        sources: &'a Sources,
+        guests: &[Arc<dyn CustomEngine>],
+    ) -> Result<Self> {
         let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
         let mut engines = guests.to_vec();
         for field in named("external")? {
             check_engine_name(&field.written).at(&field.place)?;
-            engines.push(Arc::new(external(field, &fields.folder)?));
+            engines.push(Arc::new(external(field, sources)?));
         }
         let variants = named("variants")?
             .into_iter()
             .map(|field| Ok((field.written.as_str(), variant(field)?)));
-        Ok(Self { folder: &fields.folder, engines, variants: variants.collect::<Result<_>>()? })
+        Ok(Self { sources, engines, variants: variants.collect::<Result<_>>()? })
     }
 
-    /// Weights and tables lie where the experiment's other files do.
     pub fn engine(&self, text: &str) -> Result<Stated<LoadedSpec>> {
         let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &self.engines)?;
-        Ok(Stated { spec: spec.load(self.folder)?, keys })
+        Ok(Stated { spec: spec.load(self.sources)?, keys })
     }
 
     pub fn variant(&self, text: &str) -> Result<Stated<Variant>> {
@@ -66,7 +68,7 @@ fn only_table(field: &Field) -> Result<&Fields> {
     field.tables()?.iter().exactly_one().map_err(|_| field.error("expected one table"))
 }
 
-fn external(field: &Field, folder: &Path) -> Result<Declaration> {
+fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
     let table = only_table(field)?;
     table.allow_only(["command", "args", "options", "go", "seed_option", "deadline_ms"])?;
     // A line break would let a value pass for a command of its own.
@@ -88,7 +90,7 @@ fn external(field: &Field, folder: &Path) -> Result<Declaration> {
     Ok(Declaration {
         name: field.written.clone(),
         program: if command.contains(['/', '\\']) {
-            folder.join(&command)
+            sources.locate(&command)
         } else {
             (&command).into()
         },

@@ -44,12 +44,13 @@ impl Fields {
             let source = quoted(text.lines().nth(line(offset)).unwrap_or_default());
             bad_input!("{}: {source} is not valid TOML: {}", place(offset), error.message())
         })?;
-        Self::from_table(table.get_ref(), file.to_owned(), &place)
+        Self::from_table(table.get_ref(), file.to_owned(), false, &place)
     }
 
     fn from_table(
         table: &DeTable,
         start: String,
+        is_of_paths: bool,
         place: &impl Fn(usize) -> String,
     ) -> Result<Self> {
         let mut fields: Vec<Field> = Vec::new();
@@ -71,7 +72,10 @@ impl Fields {
             items.iter().try_for_each(|item| field.push(item, place))?;
             fields.push(field);
         }
-        if let Some(twice) = fields.iter().duplicates_by(|field| &field.key).next() {
+        // The keys of `[files]` are paths, in which case and hyphens count.
+        if let Some(twice) =
+            fields.iter().duplicates_by(|field| &field.key).next().filter(|_| !is_of_paths)
+        {
             return Err(twice.error("this key is given twice"));
         }
         Ok(Self { place: start, folder: PathBuf::new(), fields })
@@ -79,15 +83,11 @@ impl Fields {
 
     /// Sets a key from elsewhere, such as a flag, which messages then name.
     pub fn set(&mut self, key: &str, source: &str, value: impl Display) {
-        self.replace(Field {
-            key: key.to_owned(),
-            place: source.to_owned(),
-            written: key.to_owned(),
-            name: source.to_owned(),
-            values: vec![value.to_string()],
-            tables: Vec::new(),
-            is_list: false,
-        });
+        self.replace(Field { values: vec![value.to_string()], ..Field::new(key, source) });
+    }
+
+    pub fn set_list(&mut self, key: &str, source: &str, values: Vec<String>) {
+        self.replace(Field { values, is_list: true, ..Field::new(key, source) });
     }
 
     /// Sets a key from the flag of the same name, if that was given.
@@ -177,6 +177,11 @@ impl Fields {
 }
 
 impl Field {
+    fn new(key: &str, source: &str) -> Self {
+        let [key, written, place, name] = [key, key, source, source].map(str::to_owned);
+        Self { key, written, place, name, values: Vec::new(), tables: Vec::new(), is_list: false }
+    }
+
     fn push(&mut self, item: &Spanned<DeValue>, place: &impl Fn(usize) -> String) -> Result<()> {
         let text = match item.get_ref() {
             DeValue::String(text) => text.trim().to_owned(),
@@ -187,7 +192,12 @@ impl Field {
             DeValue::Datetime(date) => date.to_string(),
             DeValue::Array(_) => return Err(self.error("expected a list of values, not of lists")),
             DeValue::Table(table) => {
-                self.tables.push(Fields::from_table(table, place(item.span().start), place)?);
+                self.tables.push(Fields::from_table(
+                    table,
+                    place(item.span().start),
+                    self.key == "files",
+                    place,
+                )?);
                 return Ok(());
             }
         };

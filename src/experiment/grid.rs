@@ -11,9 +11,9 @@ use super::declarations::Declarations;
 use super::fields::Fields;
 use super::openings::ListOptions;
 use super::plan::CellInfo;
-use crate::engine::CustomEngine;
+use crate::engine::{CustomEngine, LEVELS};
 use crate::error::{Locate, Result, bad_input};
-use crate::input::{boolean, choose, quoted, unknown};
+use crate::input::{Sources, boolean, choose, quoted, split_spec, unknown};
 
 /// The cells of an experiment, and the points of the axes that lead to each.
 pub struct Grid<'a> {
@@ -32,6 +32,7 @@ pub struct Grid<'a> {
 impl<'a> Grid<'a> {
     pub fn new(
         fields: &'a Fields,
+        sources: &'a Sources,
         guests: &[Arc<dyn CustomEngine>],
         seed: u64,
         notes: &mut Vec<String>,
@@ -48,12 +49,13 @@ impl<'a> Grid<'a> {
         let stands_for =
             |text: &str| choose("value", text, &[("sample", true), ("fixed", false)]).copied();
         let list_options = ListOptions {
-            folder: &fields.folder,
+            sources,
             seed,
             reduced: fields.one("symmetry", boolean)?,
             is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
         };
-        let reader = AxisReader { list_options, declarations: Declarations::read(fields, guests)? };
+        let reader =
+            AxisReader { list_options, declarations: Declarations::read(fields, sources, guests)? };
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;
@@ -110,6 +112,14 @@ impl<'a> Grid<'a> {
 
     pub fn columns(&self) -> Vec<String> {
         self.further_axes().map(|index| self.axes[index].key.to_owned()).collect()
+    }
+
+    /// The levels that are called by name.
+    pub fn levels(&self) -> Vec<String> {
+        let engines = self.axes.iter().filter(|axis| ["a", "b"].contains(&axis.key));
+        let written = engines.flat_map(|axis| axis.field.list().unwrap_or_default());
+        let names = written.filter_map(|text| Some(split_spec(text).ok()?.0.to_lowercase()));
+        names.filter(|name| LEVELS.iter().any(|level| level.0 == name)).unique().collect()
     }
 
     pub fn infos(&self, games: u64) -> Vec<CellInfo> {

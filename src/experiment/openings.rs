@@ -1,7 +1,7 @@
 //! Fixed first turns, and files of them.
 
 use std::fmt;
-use std::path::Path;
+
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::dice::{Key, short_hash};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Game, Turn, Variant, parse_turns};
-use crate::input::file;
+use crate::input::Sources;
 use crate::input::sheet::Sheet;
 
 /// A comment line with these words marks a list as reduced by symmetry.
@@ -41,7 +41,7 @@ pub struct OpeningList {
 /// How an experiment wants its lists read.
 #[derive(Clone, Copy)]
 pub struct ListOptions<'a> {
-    pub folder: &'a Path,
+    pub sources: &'a Sources,
     pub seed: u64,
     /// `None` leaves it to the mark in the file.
     pub reduced: Option<bool>,
@@ -51,14 +51,13 @@ pub struct ListOptions<'a> {
 impl Opening {
     /// Reads turns, or else the file that `text` names.
     pub fn parse(text: &str, options: ListOptions, notes: &mut Vec<String>) -> Result<Self> {
-        let path = options.folder.join(text);
         let has_extension = |(_, end): (&str, &str)| end.chars().all(char::is_alphabetic);
         let like_path =
             text.contains(['/', '\\']) || text.rsplit_once('.').is_some_and(has_extension);
         match parse_turns(text) {
             Ok(turns) => Ok(Self::Fixed(turns)),
-            Err(_) if like_path || path.is_file() => {
-                Ok(Self::List(Arc::new(OpeningList::read(&path, options, notes)?)))
+            Err(_) if like_path || options.sources.path(text).is_file() => {
+                Ok(Self::List(Arc::new(OpeningList::read(text, options, notes)?)))
             }
             Err(cause) => Err(bad_input!("expected turns or a file of openings: {cause}")),
         }
@@ -106,8 +105,8 @@ impl fmt::Display for Opening {
 }
 
 impl OpeningList {
-    fn read(path: &Path, options: ListOptions, notes: &mut Vec<String>) -> Result<Self> {
-        let (text, file) = (file::read(path, MOST_MEGABYTES)?, path.display().to_string());
+    fn read(name: &str, options: ListOptions, notes: &mut Vec<String>) -> Result<Self> {
+        let (file, text) = options.sources.read(name, MOST_MEGABYTES)?;
         let mut openings = Vec::new();
         for (line, opening) in entries(&text, &file)? {
             let turns = parse_turns(&opening)
@@ -148,6 +147,12 @@ impl OpeningList {
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
         Key::new(options.seed, "order of openings").stream(0).shuffle(&mut openings);
         Ok(Self { file, name, openings, reduced, is_sample: options.is_sample })
+    }
+
+    /// In the order of play, or only one if they are all alike.
+    pub fn lengths(&self) -> Vec<u32> {
+        let lengths = self.openings.iter().map(|(turns, _)| turns.len() as u32);
+        lengths.clone().all_equal_value().map_or_else(|_| lengths.collect(), |length| vec![length])
     }
 
     pub fn len(&self) -> u64 {

@@ -1,7 +1,11 @@
 //! An experiment as plain data with every default filled in: what the manifest stores, and all
 //! that is needed to turn games into tables.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use super::inquiry::{Claim, Contrast, Landmark};
 
 use crate::engine::PlayerName;
 use crate::error::{Result, bad_input};
@@ -13,6 +17,13 @@ use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
 pub struct Plan {
     pub name: String,
     pub description: String,
+    /// What a report opens with. In the answer, `{NAME}` stands for a claim's or contrast's estimate.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub question: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub answer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metric: Option<Metric>,
     pub seed: u64,
     /// For each cell; a cap where there is a stopping rule.
     pub games: u64,
@@ -23,6 +34,14 @@ pub struct Plan {
     pub ratings: Option<Ratings>,
     pub claims: Vec<Claim>,
     pub contrasts: Vec<Contrast>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Landmark>,
+    /// The levels that the experiment calls by name, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub levels: Option<Vec<String>>,
+    /// For each list, the length of each opening in the order of play, or one length for them all.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_lengths: BTreeMap<String, Vec<u32>>,
     /// The declarations of the other programs that play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub external: Vec<String>,
@@ -61,52 +80,6 @@ pub struct CellInfo {
     pub exhausted_after: Option<u64>,
 }
 
-/// A metric's mean over some cells, less its mean over others.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Measurement {
-    pub metric: Metric,
-    /// Indices into the plan's cells.
-    pub cells: Vec<usize>,
-    pub minus: Vec<usize>,
-    /// Each cell counts by its distance from this value.
-    pub distance_from: Option<f64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contrast {
-    pub name: String,
-    #[serde(flatten)]
-    pub measurement: Measurement,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Claim {
-    pub name: String,
-    pub text: String,
-    #[serde(flatten)]
-    pub measurement: Measurement,
-    pub expectation: Expectation,
-    pub published_n: u64,
-    /// It must hold in each of its cells, and not just on their average.
-    pub each: bool,
-    pub engine_dependent: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Expectation {
-    /// A study of `published_n` games found this share.
-    Published(f64),
-    Above(f64),
-    Below(f64),
-}
-
-impl Measurement {
-    pub fn combines_cells(&self) -> bool {
-        self.cells.len() + self.minus.len() > 1
-    }
-}
-
 impl Plan {
     /// Checks what the rest of the program relies on, in a plan that was read from a file.
     pub fn check(&self) -> Result<()> {
@@ -114,11 +87,36 @@ impl Plan {
         let mut measurements = measurements.chain(self.contrasts.iter().map(|c| &c.measurement));
         let fits = |cell: &CellInfo| cell.axes.len() == self.axes.len() && cell.openings != Some(0);
         let is_sound = self.cells.iter().all(fits)
+            && self.marks.iter().flat_map(|mark| &mark.cells).all(|&i| i < self.cells.len())
+            && self.opening_lengths.values().all(|lengths| !lengths.is_empty())
             && self.inference.confidence.level().to_string().parse::<Confidence>().is_ok()
-            && measurements.all(|m| {
-                !m.cells.is_empty() && m.cells.iter().chain(&m.minus).all(|&i| i < self.cells.len())
-            });
+            && measurements
+                .all(|m| !m.cells.is_empty() && m.all_cells().all(|i| i < self.cells.len()));
         if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
+    }
+
+    pub fn is_self_play(&self) -> bool {
+        self.cells.iter().all(|cell| cell.a == cell.b)
+    }
+
+    /// The metric that the experiment is about, whether or not it names one.
+    pub fn main_metric(&self) -> Metric {
+        let watched = self.stop.map(|rule| match rule {
+            StopRule::Precision { metric, .. } => metric,
+            StopRule::Sprt(_) => Metric::AScore,
+        });
+        (self.metric.or(watched))
+            .or(self.claims.first().map(|claim| claim.measurement.metric))
+            .or(self.contrasts.first().map(|contrast| contrast.measurement.metric))
+            .unwrap_or(if self.is_self_play() { Metric::FirstWinDecided } else { Metric::AScore })
+    }
+
+    /// How many turns are played before the engines take over, for each pair in turn and then over
+    /// again. `None` for a list in a manifest that does not tell.
+    pub fn opening_lengths(&self, cell: &CellInfo) -> Option<Vec<usize>> {
+        let listed = || self.opening_lengths.get(&cell.opening).cloned();
+        let fixed = cell.fixed_opening().map(|turns| vec![turns.len() as u32]).or_else(listed)?;
+        Some(fixed.iter().map(|fixed| (fixed + cell.opening_turns.unwrap_or(0)) as usize).collect())
     }
 
     /// The name, with nothing in it that means something to a file system.
@@ -145,7 +143,11 @@ impl CellInfo {
 
     /// The cell as a message names it.
     pub fn describe(&self) -> String {
-        let mut text = format!("{} against {}", self.a, self.b);
+        self.describe_as(&self.a, &self.b)
+    }
+
+    pub fn describe_as(&self, a: &str, b: &str) -> String {
+        let mut text = format!("{a} against {b}");
         if !self.variant.is_empty() {
             text += &format!(" in {}", self.variant);
         }

@@ -4,25 +4,20 @@ use itertools::Itertools;
 
 use super::fields::Fields;
 use super::grid::Grid;
-use super::plan::{Claim, Contrast, Expectation, Measurement};
+use super::inquiry::{Claim, Contrast, DEFAULT_PUBLISHED_N, Expectation, Landmark, Measurement};
+use super::plan::Plan;
 use crate::error::{Result, bad_input};
-use crate::input::{Named, boolean, number, quoted, whole};
+use crate::input::{Named, boolean, number, quoted, unknown, whole};
 use crate::measure::Metric;
 
 const MEASUREMENT_KEYS: [&str; 5] = ["name", "metric", "cells", "minus", "distance_from"];
 const CLAIM_KEYS: [&str; 7] =
     ["text", "published", "published_n", "above", "below", "each", "engine_dependent"];
-/// The sample size of a claim that gives none.
-const DEFAULT_PUBLISHED_N: u64 = 200;
 
 impl Measurement {
     fn read(table: &Fields, grid: &Grid) -> Result<Self> {
-        let select = |selectors: &[Fields]| -> Result<Vec<usize>> {
-            let cells: Vec<_> = selectors.iter().map(|s| grid.select(s)).try_collect()?;
-            Ok(cells.into_iter().flatten().unique().collect())
-        };
-        let minus = select(table.tables("minus")?)?;
-        let mut cells = select(table.tables("cells")?)?;
+        let minus = select(table, "minus", grid)?;
+        let mut cells = select(table, "cells", grid)?;
         if cells.is_empty() {
             cells.extend((0..grid.cells.len()).filter(|cell| !minus.contains(cell)));
         }
@@ -35,6 +30,12 @@ impl Measurement {
         let metric = table.required("metric", Metric::from_name)?;
         Ok(Self { metric, cells, minus, distance_from: table.one("distance_from", any_number)? })
     }
+}
+
+/// The cells that any of the tables under a key picks.
+fn select(table: &Fields, key: &str, grid: &Grid) -> Result<Vec<usize>> {
+    let cells: Vec<_> = table.tables(key)?.iter().map(|it| grid.select(it)).try_collect()?;
+    Ok(cells.into_iter().flatten().unique().collect())
 }
 
 fn any_number(text: &str) -> Result<f64> {
@@ -65,6 +66,37 @@ pub fn contrasts(fields: &Fields, grid: &Grid) -> Result<Vec<Contrast>> {
     named(fields, "contrast", &[])?.into_iter().map(read).collect()
 }
 
+pub fn marks(fields: &Fields, grid: &Grid, metric: Metric) -> Result<Vec<Landmark>> {
+    let read = |table: &Fields| {
+        table.allow_only(["name", "value", "cells"])?;
+        let cells = Some(select(table, "cells", grid)?).filter(|cells| !cells.is_empty());
+        Ok(Landmark {
+            name: table
+                .one("name", |text| Ok(text.to_owned()))?
+                .unwrap_or("published value".into()),
+            value: table.required("value", if metric.is_share() { share } else { any_number })?,
+            cells: cells.unwrap_or_else(|| (0..grid.cells.len()).collect()),
+        })
+    };
+    fields.tables("mark")?.iter().map(read).collect()
+}
+
+fn share(text: &str) -> Result<f64> {
+    number(text, 0.0..=1.0).map_err(|cause| bad_input!("{cause}: 86% is written 0.86"))
+}
+
+/// Checks that each `{NAME}` is that of a claim or a contrast.
+pub fn answer(text: &str, plan: &Plan) -> Result<String> {
+    let names =
+        || plan.claims.iter().map(|it| &*it.name).chain(plan.contrasts.iter().map(|it| &*it.name));
+    for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
+        if !names().contains(name) {
+            return Err(unknown("claim or contrast", name, names()));
+        }
+    }
+    Ok(text.to_owned())
+}
+
 pub fn claims(fields: &Fields, grid: &Grid) -> Result<Vec<Claim>> {
     let tables = named(fields, "claim", &CLAIM_KEYS)?;
     tables.into_iter().map(|(name, table)| claim(name, table, grid)).collect()
@@ -83,7 +115,7 @@ fn claim(name: String, table: &Fields, grid: &Grid) -> Result<Claim> {
             "a published figure is about one cell, not {}: pick it as in cells = {{ depth = 4 }}",
             measurement.cells.len() + measurement.minus.len()
         )),
-        _ => number(text, 0.0..=1.0).map_err(|cause| bad_input!("{cause}: 86% is written 0.86")),
+        _ => share(text),
     })?;
     let expectations = [
         published.map(Expectation::Published),
@@ -100,6 +132,7 @@ fn claim(name: String, table: &Fields, grid: &Grid) -> Result<Claim> {
         measurement,
         expectation,
         published_n: published_n.unwrap_or(DEFAULT_PUBLISHED_N),
+        published_n_assumed: Some(published_n.is_none()),
         each,
         engine_dependent: table.one("engine_dependent", boolean)?.unwrap_or(true),
     })

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::bundle::bundle;
 use super::cell::Cell;
 use super::fields::Fields;
 use super::grid::Grid;
 use super::plan::{Plan, Ratings};
 use super::{axes, questions};
 use crate::engine::CustomEngine;
-use crate::error::{Result, bad_input};
-use crate::input::{Named, boolean, file, number, whole};
+use crate::error::{Locate, Result, bad_input};
+use crate::input::{Named, Sources, boolean, file, number, unknown, whole};
 use crate::measure::{Metric, StopRule};
 use crate::stats::{EloScale, Inference, RateInterval, Sprt};
 
@@ -22,10 +23,13 @@ const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_CAP: u64 = 1_000_000;
 
 /// The keys that hold one value for the whole experiment.
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 26] = [
     "format",
     "name",
     "description",
+    "question",
+    "answer",
+    "metric",
     "seed",
     "games",
     "confidence",
@@ -40,6 +44,9 @@ const KEYS: [&str; 20] = [
     "precision_metric",
     "claim",
     "contrast",
+    "mark",
+    "only",
+    "files",
     "quick",
     "external",
     "variants",
@@ -53,6 +60,8 @@ pub struct Experiment {
     pub cells: Vec<Cell>,
     /// What the user should know before the games begin.
     pub notes: Vec<String>,
+    /// The files that a result folder keeps of it, each with its text.
+    pub bundle: Vec<(String, String)>,
 }
 
 impl Experiment {
@@ -93,11 +102,15 @@ impl Experiment {
             sequential: stop.is_some(),
         };
 
-        let grid = Grid::new(fields, guests, seed, &mut notes)?;
+        let sources = Sources::new(&fields.folder, moved_files(fields)?);
+        let grid = Grid::new(fields, &sources, guests, seed, &mut notes)?;
         let text = |key| fields.one(key, |text| Ok(text.to_owned()));
-        let plan = Plan {
+        let list = |cell: &Cell| Some((cell.opening.to_string(), cell.opening.list()?.lengths()));
+        let mut plan = Plan {
             name: text("name")?.unwrap_or_else(|| "experiment".into()),
             description: text("description")?.unwrap_or_default(),
+            question: text("question")?.unwrap_or_default(),
+            metric: fields.one("metric", Metric::from_name)?,
             seed,
             games,
             inference,
@@ -106,11 +119,25 @@ impl Experiment {
             ratings: ratings(fields, &grid)?,
             claims: questions::claims(fields, &grid)?,
             contrasts: questions::contrasts(fields, &grid)?,
-            external: Vec::new(),
+            levels: Some(grid.levels()),
+            opening_lengths: grid
+                .cells
+                .iter()
+                .unique_by(|cell| cell.opening.to_string())
+                .filter_map(list)
+                .collect(),
             axes: grid.columns(),
             cells: grid.infos(games),
+            ..Plan::default()
         };
-        let mut experiment = Self { plan, cells: grid.cells, notes };
+        plan.marks = questions::marks(fields, &grid, plan.main_metric())?;
+        plan.answer =
+            fields.one("answer", |text| questions::answer(text, &plan))?.unwrap_or_default();
+        let bundle = bundle(fields, sources.take_used());
+        let mut experiment = Self { plan, cells: grid.cells, notes, bundle };
+        if let Some(field) = fields.get("only") {
+            experiment.keep_only(field.values()?).at(&field.place)?;
+        }
         let describe = |engine: &dyn CustomEngine| {
             Some(format!("the engine `{}` {}", engine.name(), engine.declaration()?))
         };
@@ -120,22 +147,56 @@ impl Experiment {
         Ok(experiment)
     }
 
+    /// Keeps these claims and the cells that they need, and drops whatever is about the others.
+    fn keep_only(&mut self, names: &[String]) -> Result<()> {
+        let plan = &mut self.plan;
+        let known = plan.claims.iter().map(|claim| &*claim.name);
+        if let Some(name) = names.iter().find(|name| !known.clone().contains(name.as_str())) {
+            return Err(unknown("claim", name, known));
+        }
+        plan.claims.retain(|claim| names.contains(&claim.name));
+        let kept = plan
+            .claims
+            .iter()
+            .flat_map(|it| it.measurement.all_cells())
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let measurements = plan.claims.iter_mut().map(|claim| &mut claim.measurement);
+        let lists = measurements.flat_map(|it| [&mut it.cells, &mut it.minus]);
+        for cells in lists.chain(plan.marks.iter_mut().map(|mark| &mut mark.cells)) {
+            *cells = cells.iter().filter_map(|cell| kept.binary_search(cell).ok()).collect();
+        }
+        (plan.contrasts, plan.ratings) = Default::default();
+        if questions::answer(&plan.answer, plan).is_err() {
+            plan.answer.clear();
+        }
+        plan.cells = kept.iter().map(|&cell| plan.cells[cell].clone()).collect();
+        self.cells = kept.iter().map(|&cell| self.cells[cell].clone()).collect();
+        Ok(())
+    }
+
     pub fn custom_engines(&self) -> impl Iterator<Item = &dyn CustomEngine> {
         let engines = self.cells.iter().flat_map(|cell| [&cell.a, &cell.b]);
         engines.filter_map(|engine| engine.custom()).unique_by(|engine| engine.name())
     }
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
-    pub fn played(plan: Plan) -> Self {
-        Self { plan, cells: Vec::new(), notes: Vec::new() }
+    pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
+        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
     }
 
     /// An experiment of other cells, sampled as `like` is.
     pub fn of_cells(like: &Plan, cells: Vec<Cell>) -> Self {
         let infos = cells.iter().map(|cell| cell.info(like.games, Vec::new())).collect();
         let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
-        Self { plan, cells, notes: Vec::new() }
+        Self { plan, cells, notes: Vec::new(), bundle: Vec::new() }
     }
+}
+
+fn moved_files(fields: &Fields) -> Result<Vec<(String, String)>> {
+    let files = fields.tables("files")?.iter().flat_map(Fields::iter);
+    files.map(|file| Ok((file.written.clone(), file.values()?[0].clone()))).collect()
 }
 
 fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
@@ -148,7 +209,8 @@ fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
         sprt.beta = fields.one("beta", Sprt::parse_error_rate)?.unwrap_or(sprt.beta);
         return Ok(Some(StopRule::Sprt(sprt)));
     }
-    let metric = fields.one("precision_metric", Metric::from_name)?.unwrap_or(Metric::AScore);
+    let named = |key| fields.one(key, Metric::from_name);
+    let metric = named("precision_metric")?.or(named("metric")?).unwrap_or(Metric::AScore);
     let half_width = fields.one("precision", |text| match metric.is_share() {
         true => number(text, 1e-6..=0.5)
             .map_err(|cause| bad_input!("{cause}: it is a fraction, so ±1 point is 0.01")),

@@ -3,11 +3,13 @@
 pub mod file;
 mod setting;
 pub mod sheet;
+mod sources;
 mod spec;
 mod value;
 
 pub(crate) use setting::setting;
 pub use setting::{Setting, Settings};
+pub use sources::{Sources, UsedFile};
 pub use spec::{Name, Spec, Spelling, Stated, split_spec};
 pub(crate) use value::serde_by_name;
 pub use value::{Named, boolean, choose, number, quoted, unknown, whole};

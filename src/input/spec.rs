@@ -96,6 +96,14 @@ impl<T> AsRef<str> for Name<T> {
     }
 }
 
+impl<T: FromStr> FromStr for Name<T> {
+    type Err = std::convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(Self::new(text))
+    }
+}
+
 impl<T> Default for Name<T> {
     fn default() -> Self {
         Self { text: String::new(), meaning: None }

@@ -3,8 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-
 use crate::error::{Error, Result, bad_input};
 
 /// A small set of values, each with one name in input and output.
@@ -36,7 +34,11 @@ pub fn choose<'a, T>(kind: &str, text: &str, choices: &'a [(&str, T)]) -> Result
 
 /// The error for a name that is not known, offering the nearest that is.
 pub fn unknown<'a>(kind: &str, text: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    let known = known.into_iter().collect_vec();
+    unknown_among(kind, text, known.into_iter().collect())
+}
+
+/// Not generic, so that it is compiled once.
+fn unknown_among(kind: &str, text: &str, known: Vec<&str>) -> Error {
     let typed: String = text.trim().to_lowercase().chars().take(60).collect();
     let likeness = |name: &str| {
         let begins_alike = typed.len() > 2 && name.starts_with(&typed);

@@ -14,7 +14,7 @@ use crate::report::write_findings;
 use crate::results::Findings;
 use crate::run::{Destination, IfOccupied, run};
 use crate::store::GamesFormat;
-use crate::table::Format;
+
 use crate::tournament::Runner;
 
 /// An experiment, in which engines written in Rust can take part.
@@ -125,7 +125,7 @@ impl Results {
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut text = Vec::new();
-        write_findings(&self.0, Format::Table, &mut text).map_err(|_| fmt::Error)?;
+        write_findings(&self.0, &mut text).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Ending, Side};
 use crate::input::Named;
 use crate::stats::Quantity;
+use crate::table::Unit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Metric {
@@ -79,6 +80,46 @@ impl Metric {
     /// Whether its values lie between 0 and 1.
     pub fn is_share(self) -> bool {
         self.quantity() != Quantity::Mean && !matches!(self, Self::Elo | Self::NormalizedElo)
+    }
+
+    pub fn unit(self, is_difference: bool) -> Unit {
+        match (self.is_share(), is_difference) {
+            (true, false) => Unit::Percent,
+            (true, true) => Unit::Points,
+            (false, _) => Unit::Plain,
+        }
+    }
+
+    pub fn is_among_decided(self) -> bool {
+        matches!(self, Self::FirstWinDecided | Self::AWinDecided)
+    }
+
+    /// Its value where neither side or engine has an edge, if it has one.
+    pub fn even(self) -> Option<f64> {
+        match self {
+            Self::Elo | Self::NormalizedElo => Some(0.0),
+            _ => (self.is_among_decided() || self.quantity() == Quantity::Score).then_some(0.5),
+        }
+    }
+
+    /// What it measures, in words that can follow "the". `a` is what to call that engine.
+    pub fn in_words(self, a: &str) -> String {
+        match self {
+            Self::FirstWinDecided => "first player's share of decided games".into(),
+            Self::Win(side) => format!("{} player's share of all games", side.name()),
+            Self::Draw => "share of draws".into(),
+            Self::FirstScore => "first player's score".into(),
+            Self::Ending(Ending::FullBoard) => "share of full boards".into(),
+            Self::Ending(ending) => format!("share of games with the ending {ending}"),
+            Self::AScore => format!("score of {a}"),
+            Self::AScoreAs(side) => format!("score of {a} as {} player", side.name()),
+            Self::AWinDecided => format!("share of decided games won by {a}"),
+            Self::Elo => format!("Elo lead of {a}"),
+            Self::NormalizedElo => format!("normalized Elo lead of {a}"),
+            Self::Turns => "mean length in turns".into(),
+            Self::FirstMillTurn => "mean turn of the first mill".into(),
+            Self::FirstShooterWin => "share won by whoever shoots first".into(),
+        }
     }
 
     /// What the games of one pair add to the top and the bottom of the metric's ratio.

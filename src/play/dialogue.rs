@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::dice::{Dice, Key};
 use crate::drawing::{LEGEND, Scene, piece_letter};
-use crate::engine::{Engine, LoadedSpec, Resources, take_turn};
+use crate::engine::{Engine, LoadedSpec, PlayerName, Resources, take_turn};
 use crate::error::{Result, bad_input};
 use crate::game::{Game, Side, Turn, Variant, parse_turns};
 use crate::input::{Named, quoted, unknown};
@@ -201,7 +201,11 @@ impl Dialogue {
     }
 
     fn name(&self, side: Side) -> String {
-        format!("{} ({})", self.players[side as usize].name, piece_letter(side))
+        format!(
+            "{} ({})",
+            PlayerName::new(&self.players[side as usize].name).familiar(),
+            piece_letter(side)
+        )
     }
 
     /// A stream for each turn, so that after an undo the same turn gets the same answer.

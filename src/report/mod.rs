@@ -1,15 +1,15 @@
-//! Results for people: text for the terminal, figures, and the page.
+//! Results for people: text for the terminal, rounded tables, figures, and the page.
 
-pub mod charts;
+mod answer;
 pub mod digest;
 pub mod figures;
-mod numbers;
 mod page;
 mod replays;
 mod section;
 mod terminal;
+mod view;
 
-pub use numbers::{percent, thousands, with_interval};
 pub use page::{PAGE, Page};
 pub use section::Section;
-pub use terminal::{warnings, write_findings};
+pub use terminal::{warnings, write_findings, write_reasons};
+pub use view::{RunView, relabel_claim};

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::archive::RecordedGame;
 use crate::engine::Resources;
 use crate::error::Result;
-use crate::experiment::Cell;
+use crate::experiment::{Cell, Labels};
 use crate::game::{Game, Side};
 use crate::store::{GamesFormat, Manifest};
 use crate::tournament::Players;
@@ -41,7 +43,9 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
         ),
     ];
     let mut replays = Vec::new();
-    for (rule, chosen) in chosen.into_iter().filter(|_| manifest.kind.played_its_games()) {
+    // A game that is an example of two things is shown once.
+    let distinct = chosen.into_iter().unique_by(|(_, game)| *game);
+    for (rule, chosen) in distinct.filter(|_| manifest.kind.played_its_games()) {
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
         let game = match GamesFormat::find_in(folder) {
@@ -49,10 +53,11 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
             None => (Cell::from_info(info).filter(|_| manifest.reproducible))
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
         };
+        let labels = Labels::of(plan);
         let (first, second) = if Side::of_game(number) == Side::First {
-            (&info.a, &info.b)
+            (labels.label(&info.a), labels.label(&info.b))
         } else {
-            (&info.b, &info.a)
+            (labels.label(&info.b), labels.label(&info.a))
         };
         let origin = format!(
             "{first} moves first against {second} in {} (cell {}, game {number})",

@@ -1,27 +1,32 @@
-//! One experiment's part of a report.
+//! One part of a report: a question, its answer, and what shows it.
 
 use std::path::Path;
 
-use itertools::Itertools;
-
+use super::answer::{answer, question};
 use super::digest;
 use super::figures::{self, Figure};
-use super::numbers::thousands;
 use super::replays::{self, Replay};
+use super::view::RunView;
 use crate::engine::Resources;
 use crate::error::Result;
-use crate::results::tables::{ClaimRow, ContrastRow, CrossRow, RatingRow, SummaryRow};
+use crate::results::tables::ClaimRow;
 use crate::store::Manifest;
-use crate::table::{Table, read_rows};
+use crate::table::{Table, thousands};
 
 #[derive(Default)]
 pub struct Section {
-    pub title: String,
-    pub text: String,
-    /// Shown before the figures.
-    pub lead: Option<Table<'static>>,
+    /// What links to it say.
+    pub name: String,
+    pub question: String,
+    pub answer: String,
+    /// The first follows the answer at once.
     pub figures: Vec<Figure>,
-    /// Folded away after them, each under its title.
+    /// What stands between the first figure and the others.
+    pub lead: Option<Table<'static>>,
+    /// Prose under each row of `lead`.
+    pub row_notes: Vec<String>,
+    pub paragraphs: Vec<String>,
+    /// Folded away, each under its title.
     pub tables: Vec<(&'static str, Table<'static>)>,
     pub replays: Vec<Replay>,
 }
@@ -29,26 +34,52 @@ pub struct Section {
 impl Section {
     /// What the tables of a run lend themselves to.
     pub fn of_run(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Self> {
-        let (plan, games) =
-            (&manifest.experiment, manifest.cells.iter().map(|cell| cell.games).sum());
-        let cells = if plan.cells.len() == 1 { "cell" } else { "cells" };
-        let size = format!("{} games in {} {cells}.", thousands(games), plan.cells.len());
-        let sentences =
-            [plan.description.trim_end_matches('.'), if games > 0 { &size } else { "" }];
-        let claims: Vec<ClaimRow> = read_rows(folder)?;
+        let plan = &manifest.experiment;
+        let (view, games) =
+            (RunView::read(folder, plan)?, manifest.cells.iter().map(|cell| cell.games).sum());
+        let question = question(&view);
+        let about = Some(plan.description.trim_end_matches('.'))
+            .filter(|it| !it.is_empty() && **it != question);
+        let size = format!(
+            "{}This rests on {} games in {} {}.",
+            about.map(|about| format!("{about}. ")).unwrap_or_default(),
+            thousands(games),
+            thousands(plan.cells.len() as u64),
+            if plan.cells.len() == 1 { "cell" } else { "cells" }
+        );
         let mut section = Self {
-            title: "Results".into(),
-            text: sentences.iter().filter(|text| !text.is_empty()).join(". "),
-            lead: (!claims.is_empty()).then(|| digest::claims(&claims)),
-            figures: figures::of_run(folder)?,
-            tables: Vec::new(),
+            name: plan.name.clone(),
+            question,
+            answer: answer(&view),
+            figures: figures::of_run(&view),
+            paragraphs: vec![size],
             replays: replays::of(folder, manifest, resources)?,
+            ..Self::of_verdicts(&view.claims)
         };
-        section.fold::<SummaryRow>("Cells", &read_rows(folder)?, digest::summary);
-        section.fold::<RatingRow>("Ratings", &read_rows(folder)?, digest::ratings);
-        section.fold::<CrossRow>("Cross table", &read_rows(folder)?, digest::cross_table);
-        section.fold::<ContrastRow>("Contrasts", &read_rows(folder)?, digest::contrasts);
+        if !view.summary.is_empty() {
+            let digest =
+                digest::summary(&view.summary, &digest::usual_metrics(plan, &view.summary));
+            section.paragraphs.extend(
+                (!digest.shared.is_empty()).then(|| format!("All cells have {}.", digest.shared)),
+            );
+            section.tables.push(("Cells", digest.table));
+        }
+        section.fold("Ratings", &view.ratings, digest::ratings);
+        section.fold("Contrasts", &view.contrasts, digest::contrasts);
         Ok(section)
+    }
+
+    /// Nothing but the verdicts, each with its claim in words and its reason.
+    pub fn of_verdicts(claims: &[ClaimRow]) -> Self {
+        let note = |row: &ClaimRow| match row.text.trim_end_matches('.') {
+            "" => digest::trace(row),
+            text => format!("Claim: {text}. {}", digest::trace(row)),
+        };
+        Self {
+            lead: (!claims.is_empty()).then(|| digest::claims(claims)),
+            row_notes: claims.iter().map(note).collect(),
+            ..Self::default()
+        }
     }
 
     /// Adds a table, unless it has no rows.

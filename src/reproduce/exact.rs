@@ -1,6 +1,6 @@
 //! The claims that are settled by counting, with no game played.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::counting::{BoardFacts, FullBoards};
 use crate::game::Variant;
@@ -10,7 +10,11 @@ use crate::results::tables::ClaimRow;
 use crate::stats::Method;
 use crate::table::{Bounds, FileRow};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+pub const BOARD: &str = "board";
+pub const BOARD_TEXT: &str = "The diagonals give 12 points a new neighbour, raise the four-neighbour points \
+                              from 4 to 8, and put each corner on 3 lines, not 2";
+
+#[derive(Clone, Default, Serialize)]
 pub struct ExactFact {
     pub fact: String,
     pub published: Option<f64>,
@@ -48,17 +52,26 @@ pub fn exact_facts() -> Vec<ExactFact> {
 
 /// The `board` claim holds if every published count does. The first of them stands for it.
 pub fn board_claim(facts: &[ExactFact]) -> ClaimRow {
+    let counts = |value: fn(&ExactFact) -> Option<f64>| {
+        itertools::join(
+            facts.iter().filter(|fact| fact.published.is_some()).filter_map(value),
+            ", ",
+        )
+    };
     let holds = facts.iter().all(|fact| fact.published.is_none_or(|value| value == fact.value));
     ClaimRow {
-        claim: "board".into(),
+        claim: BOARD.into(),
         published: facts[0].published,
         bounds: Bounds::new(Some(facts[0].value), None),
         verdict: if holds { Verdict::Consistent } else { Verdict::Differs },
         metric: Name::new(&facts[0].fact),
         method: Method::Exact,
-        text: "The diagonals give 12 points a new neighbour, raise the four-neighbour points \
-               from 4 to 8, and put each corner on 3 lines, not 2"
-            .into(),
+        text: BOARD_TEXT.into(),
+        reason: format!(
+            "The page's counts are {}, and ours are {}.",
+            counts(|it| it.published),
+            counts(|it| Some(it.value))
+        ),
         ..ClaimRow::default()
     }
 }

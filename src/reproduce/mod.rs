@@ -2,13 +2,17 @@
 
 mod built_in;
 pub mod calibration;
+mod catalogue;
 mod counting;
 mod exact;
+mod explanations;
 mod multiverse;
 mod page;
 mod programme;
 mod verdicts;
 
+pub use catalogue::catalogue;
+pub use explanations::{ExplanationRow, explanations_digest};
 pub use page::page;
 pub use programme::{Programme, Reproduction};
 pub use verdicts::write_verdicts;

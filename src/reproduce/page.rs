@@ -1,36 +1,64 @@
-//! The report of a reproduction: the verdicts, then each experiment, then the multiverse.
+//! The report of a reproduction: the verdicts and explanations, then each experiment.
 
 use std::path::Path;
 
 use super::built_in::QUESTIONS;
-use super::calibration::{self, CalibrationRow};
-use super::multiverse;
+use super::explanations::{self, V0_CAME_LATER, tally};
+
+use super::{calibration, multiverse};
 use crate::engine::Resources;
 use crate::error::Result;
-use crate::report::{Page, Section};
-use crate::store::Manifest;
-use crate::table::read_rows;
+use crate::report::{Page, RunView, Section, figures};
+use crate::store::{MANIFEST, Manifest};
 
-pub fn page(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Page> {
-    let mut verdicts =
-        Section { title: "Verdicts".into(), ..Section::of_run(folder, manifest, resources)? };
-    verdicts.fold::<CalibrationRow>(
-        "How well the intervals and tests keep their promises",
-        &read_rows(folder)?,
-        calibration::digest,
-    );
-    let mut sections = vec![verdicts];
-    for (name, _) in QUESTIONS {
-        let Some(manifest) = Manifest::read(&folder.join(name))? else { continue };
-        let mut section = Section::of_run(&folder.join(name), &manifest, resources)?;
-        // Its claims are among the verdicts already.
+pub const DIFFERS: &str = "The page's engine is not public. So where a claim depends on an engine, \"differs\" means \
+    that our reconstruction behaves differently, and not that the page is wrong.";
+
+/// `files` are those of the reproduction, which tell its folders from anyone else's.
+pub fn page(
+    folder: &Path,
+    manifest: &Manifest,
+    files: &[String],
+    resources: &Resources,
+) -> Result<Page> {
+    let view = RunView::read(folder, &manifest.experiment)?;
+    let mut sections = Vec::from_iter(verdicts(&view));
+    sections.extend(explanations::section(folder, view.plan)?);
+    for file in QUESTIONS.iter().filter(|file| files.contains(&format!("{}/{MANIFEST}", file.name)))
+    {
+        let (name, path) = (file.name, folder.join(file.name));
+        let Some(manifest) = Manifest::read(&path)? else { continue };
+        let mut section = Section::of_run(&path, &manifest, resources)?;
+        // Its claims are in a figure above already.
         section.figures.retain(|figure| figure.name != "claims");
         section
             .figures
             .iter_mut()
             .for_each(|figure| figure.name.insert_str(0, &format!("{name}-")));
-        sections.push(Section { title: name.to_string(), lead: None, ..section });
+        if file.has_slip {
+            section.paragraphs.insert(0, V0_CAME_LATER.into());
+        }
+        sections.push(section);
     }
-    sections.push(multiverse::section(folder)?);
+    sections.extend(multiverse::section(folder, &view)?);
+    sections.extend(calibration::section(folder)?);
     Ok(Page::new(manifest, sections))
+}
+
+fn verdicts(view: &RunView) -> Option<Section> {
+    let claims = view.claims.iter().map(|row| (row.claim.clone(), row));
+    let figure = figures::claims(
+        "claims",
+        "The published claims against our measurements",
+        claims,
+        &view.interval(),
+    );
+    (!view.claims.is_empty()).then(|| Section {
+        name: "verdicts".into(),
+        question: "Do the published figures come out again?".into(),
+        answer: tally(&view.claims, "claims"),
+        figures: figure.into_iter().collect(),
+        paragraphs: vec![DIFFERS.into()],
+        ..Section::of_verdicts(&view.claims)
+    })
 }

@@ -4,54 +4,92 @@ use std::time::Instant;
 
 use itertools::{Itertools, chain};
 
-use super::built_in::{self, MULTIVERSE, QUESTIONS};
+use super::built_in::{BuiltIn, MULTIVERSE, QUESTIONS, Sizing};
 use super::calibration::{CalibrationRow, REPEATS, calibrate};
-use super::exact::{ExactFact, board_claim, exact_facts};
-use super::multiverse::{self, SpreadRow, Universe, engines};
+use super::catalogue::{CALIBRATION, checked_names};
+use super::exact::{BOARD, ExactFact, board_claim, exact_facts};
+use super::explanations::{Change, ExplanationRow};
+use super::multiverse::{self, Multiverse, SpreadRow};
 use super::page::page;
-use crate::engine::minimax::MinimaxSpec;
 use crate::error::Result;
 use crate::experiment::{Experiment, Plan, Shard};
 use crate::report::PAGE;
 use crate::results::Findings;
-use crate::results::tables::{ClaimRow, files_of};
+use crate::results::tables::ClaimRow;
 use crate::run::{Destination, OpenRun, Shards, timings};
-use crate::store::{JOURNAL, MANIFEST, Manifest, RunKind};
+use crate::store::{JOURNAL, MANIFEST, Manifest, RunKind, Selection};
 use crate::table::FileRow;
 use crate::tournament::Runner;
 
-/// How many of the best-fitting engines are measured again.
-const FITTED_ENGINES: usize = 3;
+/// The claim that is measured again with the best-fitting engine.
+const FITTED_CLAIM: &str = "first-move";
 
-/// All that is to be played.
 pub struct Programme {
     quick: bool,
-    pub questions: Vec<Experiment>,
-    /// Its cells' engines are those of the multiverse.
-    grid: Experiment,
-    pub multiverse: Experiment,
+    seed: u64,
+    selection: Selection,
+    questions: Vec<(BuiltIn, Experiment)>,
+    multiverse: Option<Multiverse>,
 }
 
-/// What was found. It is partial if the runner was halted, or is a shard.
+/// What was found. It is partial if the runner was halted, or plays a shard.
 #[derive(Default)]
 pub struct Reproduction {
+    pub claims: Vec<ClaimRow>,
+    pub explanations: Vec<ExplanationRow>,
     pub exact: Vec<ExactFact>,
     pub parts: Vec<Findings>,
     pub spread: Vec<SpreadRow>,
+    pub calibration: Vec<CalibrationRow>,
+    pub is_selection: bool,
     pub is_complete: bool,
 }
 
 impl Programme {
-    pub fn new(quick: bool, seed: Option<u64>) -> Result<Self> {
-        let questions: Vec<_> =
-            QUESTIONS.iter().map(|&file| built_in::load(file, quick, seed)).try_collect()?;
-        let grid = built_in::load(MULTIVERSE, quick, seed)?;
-        let multiverse = multiverse::experiment(&grid, &engines(&grid), &questions);
-        Ok(Self { quick, questions, grid, multiverse })
+    /// With no names in the selection, it has everything.
+    pub fn new(quick: bool, seed: Option<u64>, selection: &Selection) -> Result<Self> {
+        let sizing = Sizing { quick, seed, games: selection.games };
+        let selection = Selection { names: checked_names(&selection.names)?, ..*selection };
+        let all: Vec<_> = QUESTIONS
+            .iter()
+            .map(|&file| Ok((file, file.load(sizing, Vec::new())?)))
+            .collect::<Result<_>>()?;
+        let grid = MULTIVERSE.load(sizing, Vec::new())?;
+        let mut programme = Self {
+            quick,
+            seed: grid.plan.seed,
+            selection,
+            questions: Vec::new(),
+            multiverse: None,
+        };
+        for (file, experiment) in &all {
+            let claims = experiment.plan.claims.iter().map(|claim| claim.name.clone());
+            let named =
+                claims.filter(|claim| programme.selection.names.contains(claim)).collect_vec();
+            if programme.includes(file.name) {
+                programme.questions.push((*file, experiment.clone()));
+            } else if !named.is_empty() {
+                programme.questions.push((*file, file.load(sizing, named)?));
+            }
+        }
+        programme.multiverse =
+            programme.includes(MULTIVERSE.name).then(|| Multiverse::new(&grid, &all));
+        Ok(programme)
+    }
+
+    fn includes(&self, name: &str) -> bool {
+        self.selection.names.is_empty() || self.selection.names.iter().any(|named| named == name)
+    }
+
+    fn calibrates(&self) -> bool {
+        self.includes(CALIBRATION) && !(self.quick && self.selection.names.is_empty())
     }
 
     pub fn experiments(&self) -> impl Iterator<Item = &Experiment> {
-        self.questions.iter().chain([&self.multiverse])
+        chain(
+            self.questions.iter().map(|it| &it.1),
+            self.multiverse.iter().map(|it| &it.experiment),
+        )
     }
 
     pub fn run(&self, runner: &Runner, destination: &Destination) -> Result<Reproduction> {
@@ -60,82 +98,136 @@ impl Programme {
 
     /// Joins the shards of a reproduction.
     pub fn merge(shards: &Shards, runner: &Runner) -> Result<Reproduction> {
-        let Manifest { kind, experiment, .. } = &shards.manifest;
-        let programme = Self::new(*kind == RunKind::ReproduceQuick, Some(experiment.seed))?;
+        let Manifest { kind, experiment, selection, .. } = &shards.manifest;
+        let programme =
+            Self::new(*kind == RunKind::ReproduceQuick, Some(experiment.seed), selection)?;
         programme.finish(shards.fill(programme.begin(Shard::WHOLE, &shards.destination)?)?, runner)
     }
 
     fn begin(&self, shard: Shard, destination: &Destination) -> Result<OpenRun> {
         let kind = if self.quick { RunKind::ReproduceQuick } else { RunKind::Reproduce };
-        let plan = Plan { name: "reproduce".into(), seed: self.grid.plan.seed, ..Plan::default() };
-        let games = destination.games.map(|format| format.file_name());
-        let parts = self.questions.iter().flat_map(|Experiment { plan, .. }| {
-            chain!(files_of(plan).map(|file| file.0), games, [MANIFEST])
-                .map(|name| format!("{}/{name}", plan.name))
+        let plan = Plan { name: "reproduce".into(), seed: self.seed, ..Plan::default() };
+        let parts = self.questions.iter().flat_map(|(file, experiment)| {
+            chain(destination.files_of(experiment), [MANIFEST.into()])
+                .map(|name| format!("{}/{name}", file.name))
         });
-        let own = [ClaimRow::FILE, ExactFact::FILE, CalibrationRow::FILE, PAGE, JOURNAL];
+        let own = [
+            ClaimRow::FILE,
+            ExplanationRow::FILE,
+            ExactFact::FILE,
+            CalibrationRow::FILE,
+            PAGE,
+            JOURNAL,
+        ];
         let names = chain(own, multiverse::FILES).map(str::to_owned).chain(parts);
-        OpenRun::begin(destination, Manifest::new(kind, plan, shard), names.collect())
+        let manifest =
+            Manifest { selection: self.selection.clone(), ..Manifest::new(kind, plan, shard) };
+        OpenRun::begin(destination, manifest, names.collect())
     }
 
     fn finish(&self, mut open: OpenRun, runner: &Runner) -> Result<Reproduction> {
         self.experiments().for_each(|experiment| runner.expect(&experiment.plan));
-        let mut found = Reproduction { exact: exact_facts(), ..Reproduction::default() };
-        for question in &self.questions {
-            found.parts.push(play_part(&mut open, runner, question)?);
-            if runner.resources.is_halted() {
-                return Ok(found);
-            }
-        }
-        let Some(universes) =
-            play_multiverse(&open, runner, &self.multiverse, &engines(&self.grid))?
-        else {
-            return Ok(found);
+        let mut found = Reproduction {
+            is_selection: !self.selection.names.is_empty(),
+            ..Reproduction::default()
         };
-        // What is fitted depends on all the games, so `merge` plays that part for the shards.
-        let is_shard = runner.shard != Shard::WHOLE;
-        if !is_shard {
-            let Some(fitted) = self.refit(&open, runner, &universes)? else {
-                return Ok(found);
-            };
-            found.spread = multiverse::write_tables(&mut open.folder, &universes, &fitted)?;
-            open.folder.write_rows(found.claims())?;
-            open.folder.write_rows(found.exact.clone())?;
-            if !self.quick {
-                runner.progress.begin_stage("calibration");
-                let (seed, pool) = (self.grid.plan.seed, runner.pool()?);
-                let Some(rows) = calibrate(REPEATS, seed, &pool, &runner.resources) else {
-                    return Ok(found);
-                };
-                open.folder.write_rows(rows)?;
-            }
-            page(&open.folder.stage(), &open.manifest, &runner.resources.halted_apart())?
-                .write(&mut open.folder)?;
+        if self.includes(BOARD) {
+            found.exact = exact_facts();
+            found.claims.push(board_claim(&found.exact));
         }
-        open.finish(runner, is_shard)?;
-        Ok(Reproduction { is_complete: true, ..found })
+        let is_shard = runner.shard != Shard::WHOLE;
+        found.is_complete = self.play_questions(&mut open, runner, &mut found)?
+            && self.play_multiverse(&mut open, runner, &mut found)?
+            && (is_shard || self.sum_up(&mut open, runner, &mut found)?);
+        if found.is_complete {
+            open.finish(runner, is_shard)?;
+        }
+        Ok(found)
     }
 
-    /// Measures the engines that fit the most claims again, on another seed: they were picked
-    /// for their results, so those results flatter them.
-    fn refit(
+    /// Like the two steps after it, this gives `false` if the runner was halted.
+    fn play_questions(
         &self,
-        open: &OpenRun,
+        open: &mut OpenRun,
         runner: &Runner,
-        universes: &[Universe],
-    ) -> Result<Option<Vec<Universe>>> {
-        let ranked = universes.iter().sorted_by_key(|u| std::cmp::Reverse(u.claims_fitted()));
-        let best = ranked.take(FITTED_ENGINES).map(|universe| universe.engine).collect_vec();
-        let mut afresh = multiverse::experiment(&self.grid, &best, &self.questions);
-        afresh.plan.seed = afresh.plan.seed.wrapping_add(1);
-        runner.expect(&afresh.plan);
-        play_multiverse(open, runner, &afresh, &best)
+        found: &mut Reproduction,
+    ) -> Result<bool> {
+        for (file, experiment) in &self.questions {
+            let findings = play_part(open, runner, experiment)?;
+            // A name that is both an experiment's and a claim's asks for that claim alone.
+            let is_namesake = |row: &ClaimRow| row.claim == file.name;
+            let rows = ClaimRow::all(&findings).collect_vec();
+            let has_namesake = rows.iter().any(is_namesake);
+            let rows = rows.into_iter().filter(|row| !has_namesake || self.includes(&row.claim));
+            match file.has_slip {
+                true => found
+                    .explanations
+                    .extend(rows.map(|row| ExplanationRow { row, change: Change::V0 })),
+                false => found.claims.extend(rows),
+            }
+            found.parts.push(findings);
+            if runner.resources.is_halted() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
-}
 
-impl Reproduction {
-    pub fn claims(&self) -> Vec<ClaimRow> {
-        chain([board_claim(&self.exact)], self.parts.iter().flat_map(ClaimRow::all)).collect()
+    fn play_multiverse(
+        &self,
+        open: &mut OpenRun,
+        runner: &Runner,
+        found: &mut Reproduction,
+    ) -> Result<bool> {
+        let Some(grid) = &self.multiverse else { return Ok(true) };
+        runner.progress.begin_stage(MULTIVERSE.name);
+        let play = |Multiverse { experiment: Experiment { plan, cells, .. }, .. }: &Multiverse| {
+            let results = runner.play(plan, cells, Some(&open.journal), None);
+            results.map(|results| {
+                Some(Findings::new(plan.clone(), results)).filter(Findings::is_complete)
+            })
+        };
+        let Some(findings) = play(grid)? else { return Ok(false) };
+        // What is fitted depends on all the games, so `merge` plays that part for the shards.
+        if runner.shard != Shard::WHOLE {
+            return Ok(true);
+        }
+        let universes = grid.universes(&findings);
+        let best = grid.best_fitting(&universes);
+        runner.expect(&best.experiment.plan);
+        let Some(afresh) = play(&best)? else { return Ok(false) };
+        let fitted = best.universes(&afresh);
+        found.spread = multiverse::write_tables(&mut open.folder, &universes, &fitted)?;
+        let judgement = fitted[0].judgements.iter().find(|it| it.claim.name == FITTED_CLAIM);
+        let row = judgement.map(|judgement| ClaimRow::new(&afresh.plan, judgement));
+        found.explanations.extend(row.map(|row| ExplanationRow { row, change: Change::Fitted }));
+        Ok(true)
+    }
+
+    fn sum_up(
+        &self,
+        open: &mut OpenRun,
+        runner: &Runner,
+        found: &mut Reproduction,
+    ) -> Result<bool> {
+        let folder = &mut open.folder;
+        if self.calibrates() {
+            runner.progress.begin_stage(CALIBRATION);
+            let Some(rows) = calibrate(REPEATS, self.seed, &runner.pool()?, &runner.resources)
+            else {
+                return Ok(false);
+            };
+            folder.write_rows(rows.clone())?;
+            found.calibration = rows;
+        }
+        folder.write_rows(found.claims.clone())?;
+        folder.write_rows(found.explanations.clone())?;
+        if !found.exact.is_empty() {
+            folder.write_rows(found.exact.clone())?;
+        }
+        let resources = runner.resources.halted_apart();
+        page(&folder.stage(), &open.manifest, &folder.staged_in(""), &resources)?.write(folder)?;
+        Ok(true)
     }
 }
 
@@ -155,17 +247,4 @@ fn play_part(open: &mut OpenRun, runner: &Runner, part: &Experiment) -> Result<F
         })?;
     }
     Ok(findings)
-}
-
-/// `None` if the runner was halted.
-fn play_multiverse(
-    open: &OpenRun,
-    runner: &Runner,
-    experiment: &Experiment,
-    engines: &[MinimaxSpec],
-) -> Result<Option<Vec<Universe>>> {
-    runner.progress.begin_stage("multiverse");
-    let results = runner.play(&experiment.plan, &experiment.cells, Some(&open.journal), None)?;
-    let findings = Findings::new(experiment.plan.clone(), results);
-    Ok(findings.is_complete().then(|| multiverse::universes(engines, &findings.judgements)))
 }

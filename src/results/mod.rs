@@ -5,11 +5,12 @@ mod branching;
 mod cell;
 mod findings;
 mod league;
+mod measurement;
+mod study;
 pub mod tables;
 mod verdict;
 
 pub use batch::{Batch, Pair};
 pub use cell::{CellResult, CellScore};
 pub use findings::Findings;
-pub use league::RatedLeague;
 pub use verdict::{Judgement, Verdict};

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::archive::RecordedGame;
 use crate::drawing::{Scene, piece_letter};
-use crate::engine::{Analysis, LoadedSpec, Resources, WIN};
+use crate::engine::{Analysis, LoadedSpec, PlayerName, Resources, WIN};
 use crate::error::{Locate, Result};
 use crate::game::{Game, Side, Turn};
 use crate::input::Named;
@@ -62,6 +62,7 @@ impl Commentary {
 
     pub fn heading(&self) -> String {
         let RecordedGame { game, players: [first, second], cell } = &self.recorded;
+        let [first, second] = [first, second].map(|name| PlayerName::new(name).familiar());
         let cell = cell.as_ref().map(|cell| format!(", cell {cell}")).unwrap_or_default();
         format!("{}: {first} (X) against {second} (O){cell}", game.variant().title())
     }
@@ -79,7 +80,12 @@ impl Commentary {
                 format!("{}: {}.", winner.as_deref().unwrap_or("A draw"), outcome.reason())
             }
             None => {
-                format!("{}: {}. Best next: {}", self.engine, in_words(score), a_few(&best))
+                format!(
+                    "{}: {}. Best next: {}",
+                    PlayerName::new(&self.engine).familiar(),
+                    in_words(score),
+                    a_few(&best)
+                )
             }
         };
         Ok(format!("{played}\n\n{}\n{opinion}\n", Scene::of(&game).text()))

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, bad_input};
-use crate::experiment::CellInfo;
+use crate::experiment::{CellInfo, Experiment};
+use crate::results::tables::files_of;
 use crate::store::{CellKey, Folder, GamesFormat, JOURNAL, Journal, Manifest, RunKind};
 
 /// Where a run's files go.
@@ -13,6 +14,15 @@ pub struct Destination {
     pub if_occupied: IfOccupied,
     /// `None` for summaries only.
     pub games: Option<GamesFormat>,
+}
+
+impl Destination {
+    /// The files that playing an experiment leads to, besides the manifest and the journal.
+    pub fn files_of(&self, experiment: &Experiment) -> Vec<String> {
+        let tables = files_of(&experiment.plan).map(|file| file.0);
+        let names = tables.chain(self.games.map(GamesFormat::file_name)).map(str::to_owned);
+        names.chain(experiment.bundle.iter().map(|file| file.0.clone())).collect()
+    }
 }
 
 /// What to do about a run that is already in the folder.
@@ -48,8 +58,10 @@ pub fn earlier_journal(
             None => Ok(journal),
         };
     }
-    let replaces_its_like =
-        old.kind == new.kind && old.shard == new.shard && new.kind.is_reproduction();
+    let replaces_its_like = old.kind == new.kind
+        && old.shard == new.shard
+        && old.selection.is_whole() == new.selection.is_whole()
+        && new.kind.is_reproduction();
     match old.difference(new) {
         None => Ok(journal.filter(|_| is_unfinished)),
         Some(_) if replaces_its_like => folder.abandon().map(|()| None),

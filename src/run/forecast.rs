@@ -20,7 +20,7 @@ const BUDGET: Duration = Duration::from_secs(4);
 const TIME_FOR_A_CELL: Duration = Duration::from_millis(250);
 /// The bytes of a cell's rows in the summary and the manifest, and of a row of games less its names and turns.
 const BYTES_FOR_A_CELL: f64 = 4000.0;
-const BYTES_FOR_A_ROW: usize = 50;
+const BYTES_FOR_A_ROW: usize = 70;
 
 pub struct Forecast<'a> {
     cells: Vec<CellCost<'a>>,

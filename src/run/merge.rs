@@ -8,17 +8,18 @@ use super::destination::Destination;
 use super::open_run::OpenRun;
 use super::play::{begin, finish};
 use crate::error::{Result, bad_input};
-use crate::experiment::{Experiment, Shard};
+use crate::experiment::{BUNDLE_FOLDER, Experiment, Shard};
 use crate::results::Findings;
 use crate::store::{CellKey, CellOutcome, Folder, JOURNAL, Journal, Manifest, is_games_file};
 use crate::tournament::Runner;
 
 /// All the shards of one run, found to be whole and to belong together.
 pub struct Shards {
-    /// That of the first shard.
+    /// That of one of them.
     pub manifest: Manifest,
     pub destination: Destination,
     journals: Vec<Journal>,
+    bundle: Vec<(String, String)>,
 }
 
 struct ShardFolder<'a> {
@@ -46,7 +47,11 @@ impl Shards {
             |part: &ShardFolder| part.manifest.files.iter().any(|name| is_games_file(name));
         destination.games.take_if(|_| !parts.iter().all(kept_games));
 
-        Ok(Self { manifest: parts.swap_remove(0).manifest, destination, journals })
+        // An earlier release kept no experiment in its shards, and its manifests tell less.
+        let bundles = parts.iter().map(ShardFolder::bundle).enumerate();
+        let (index, bundle) =
+            bundles.filter_map(|(index, bundle)| Some((index, bundle?))).next().unwrap_or_default();
+        Ok(Self { manifest: parts.swap_remove(index).manifest, destination, journals, bundle })
     }
 
     /// Gives a run that has just begun every pair of the shards.
@@ -58,8 +63,12 @@ impl Shards {
 
     /// Joins the shards of one experiment.
     pub fn merge(self, runner: &Runner) -> Result<Findings> {
-        let open = self.fill(begin(&self.manifest.experiment, Shard::WHOLE, &self.destination)?)?;
-        finish(open, &Experiment::played(self.manifest.experiment), runner)
+        let experiment = Experiment::played(self.manifest.experiment.clone(), self.bundle.clone());
+        finish(
+            self.fill(begin(&experiment, Shard::WHOLE, &self.destination)?)?,
+            &experiment,
+            runner,
+        )
     }
 }
 
@@ -77,6 +86,19 @@ impl<'a> ShardFolder<'a> {
             }
             Some(manifest) => Ok(Self { folder, manifest }),
         }
+    }
+
+    /// The experiment's files, if they are all there.
+    fn bundle(&self) -> Option<Vec<(String, String)>> {
+        let is_bundled = |name: &&String| {
+            name.strip_prefix(BUNDLE_FOLDER).is_some_and(|it| !it.contains(['/', '\\']))
+        };
+        let read = |name: &String| {
+            Some((name.clone(), std::fs::read_to_string(self.folder.join(name)).ok()?))
+        };
+        let files: Vec<_> =
+            self.manifest.files.iter().filter(is_bundled).map(read).collect::<Option<_>>()?;
+        Some(files).filter(|files| !files.is_empty())
     }
 
     fn journal(&self) -> Result<Journal> {

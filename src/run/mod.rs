@@ -5,9 +5,11 @@ mod forecast;
 mod merge;
 mod open_run;
 mod play;
+mod repeat;
 
 pub use destination::{Destination, IfOccupied, earlier_journal};
 pub use forecast::Forecast;
 pub use merge::Shards;
 pub use open_run::{OpenRun, timings};
 pub use play::run;
+pub use repeat::fields_in;

@@ -51,13 +51,16 @@ impl OpenRun {
         Ok(Self { folder, journal, manifest, games: destination.games, began: Instant::now() })
     }
 
-    /// Plays through the journal, and writes the games under `prefix` if they are wanted.
+    /// Plays through the journal, and writes the experiment and any games under `prefix`.
     pub fn play(
         &mut self,
         runner: &Runner,
         experiment: &Experiment,
         prefix: &str,
     ) -> Result<Vec<CellResult>> {
+        for (name, text) in &experiment.bundle {
+            self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
+        }
         let create = |format| GamesWriter::create(&mut self.folder, prefix, format);
         let mut writer = self.games.map(create).transpose()?;
 

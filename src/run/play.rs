@@ -3,9 +3,9 @@
 use super::destination::Destination;
 use super::open_run::OpenRun;
 use crate::error::{Result, bad_input};
-use crate::experiment::{Experiment, Plan, Shard};
+use crate::experiment::{Experiment, Shard};
 use crate::results::Findings;
-use crate::results::tables::files_of;
+
 use crate::store::{JOURNAL, Manifest, RunKind};
 use crate::tournament::Runner;
 
@@ -27,19 +27,17 @@ pub fn run(
         runner.expect(plan);
         return Ok(Findings::new(plan.clone(), runner.play(plan, &experiment.cells, None, None)?));
     };
-    let open = begin(plan, runner.shard, destination)?;
+    let open = begin(experiment, runner.shard, destination)?;
     finish(open, experiment, runner)
 }
 
-pub(super) fn begin(plan: &Plan, shard: Shard, destination: &Destination) -> Result<OpenRun> {
-    let games = destination.games.map(|format| format.file_name());
-    let names = files_of(plan)
-        .map(|file| file.0)
-        .chain(games)
-        .chain([JOURNAL])
-        .map(str::to_owned)
-        .collect();
-    OpenRun::begin(destination, Manifest::new(RunKind::Run, plan.clone(), shard), names)
+pub(super) fn begin(
+    experiment: &Experiment,
+    shard: Shard,
+    destination: &Destination,
+) -> Result<OpenRun> {
+    let names = [destination.files_of(experiment), vec![JOURNAL.into()]].concat();
+    OpenRun::begin(destination, Manifest::new(RunKind::Run, experiment.plan.clone(), shard), names)
 }
 
 pub(super) fn finish(

@@ -144,9 +144,8 @@ impl Folder {
     /// Refuses to go on if a file of one of these names is someone else's.
     pub fn reserve(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         let names = names.into_iter().map(|name| name.as_ref().to_owned()).chain([MANIFEST.into()]);
-        let is_in_the_way = |path: &PathBuf| {
-            path.symlink_metadata().is_ok() || path.parent().is_some_and(Path::is_file)
-        };
+        let is_in_the_way =
+            |path: &PathBuf| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
         let foreign =
             names.filter(|name| !self.owned.contains(name)).map(|name| self.path.join(name));
         match foreign.into_iter().find(is_in_the_way) {
@@ -233,7 +232,8 @@ impl Folder {
         }
         for path in outdated.difference(&staged).map(|name| self.path.join(name)) {
             remove(fs::remove_file, &path)?;
-            let _only_if_empty = path.parent().map(fs::remove_dir);
+            let inside = path.ancestors().skip(1).take_while(|folder| *folder != self.path);
+            let _only_if_empty = inside.map(fs::remove_dir).find(Result::is_err);
         }
         for name in incoming() {
             let path = self.path.join(name);

@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crate::input::Named;
 
-pub const COLUMNS: &str = "cell,game,pair,variant,first,second,result,ending,turns,moves";
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GamesFormat {
     #[default]
@@ -31,6 +29,10 @@ impl GamesFormat {
     pub fn find_in(folder: &Path) -> Option<PathBuf> {
         let files = [Self::Csv, Self::Gzip].map(|format| folder.join(format.file_name()));
         files.into_iter().find(|file| file.exists())
+    }
+
+    pub fn is_csv(self) -> bool {
+        matches!(self, Self::Csv | Self::Gzip)
     }
 
     /// About how much room so many bytes of CSV take.

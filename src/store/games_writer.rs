@@ -1,6 +1,5 @@
 //! Writing the games file.
 
-use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -9,10 +8,11 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::folder::Folder;
-use super::games_format::{COLUMNS, GamesFormat};
+use super::game_line::{COLUMNS, GameField, GameLine};
+use super::games_format::GamesFormat;
 use crate::error::{OnPath, Result};
-use crate::experiment::CellInfo;
-use crate::game::{Side, write_turns};
+use crate::experiment::{CellInfo, Plan};
+use crate::game::Side;
 use crate::input::Named;
 use crate::results::Pair;
 
@@ -20,6 +20,10 @@ pub struct GamesWriter {
     path: PathBuf,
     output: GamesOutput,
     line: String,
+    /// The bare names of `a` and `b` in the current cell.
+    names: [String; 2],
+    /// Those of the current cell, or one of 0 where they are not known.
+    opening_lengths: Vec<usize>,
 }
 
 enum GamesOutput {
@@ -44,8 +48,43 @@ impl GamesWriter {
                 super::parquet::ParquetWriter::new(file).map_err(io::Error::from).on(&path)?,
             )),
         };
-        output.write_text(&format!("{COLUMNS}\n")).on(&path)?;
-        Ok(Self { path, output, line: String::new() })
+        let mut line = String::new();
+        if format.is_csv() {
+            output.write(COLUMNS.map(|(name, _)| GameField::Text(name)), &mut line).on(&path)?;
+        }
+        Ok(Self { path, output, line, names: Default::default(), opening_lengths: Vec::new() })
+    }
+
+    pub fn begin_cell(&mut self, plan: &Plan, cell: &CellInfo) {
+        self.names = [cell.a.bare(), cell.b.bare()];
+        self.opening_lengths = plan.opening_lengths(cell).unwrap_or(vec![0]);
+    }
+
+    pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
+        let opening_length =
+            self.opening_lengths[(number % self.opening_lengths.len() as u64) as usize];
+        for (index, (record, turns)) in pair.records.iter().zip(pair.turns).enumerate() {
+            let (kind, engines) = (record.kind, [&cell.a, &cell.b]);
+            let fields = [
+                GameField::Text(&cell.cell),
+                GameField::Whole(2 * number + index as u64),
+                GameField::Whole(number),
+                GameField::Text(&cell.variant),
+                GameField::Text(engines[index]),
+                GameField::Text(engines[1 - index]),
+                GameField::Text(kind.winner.map_or("draw", Side::name)),
+                GameField::Text(kind.ending.map_or("", Named::name)),
+                GameField::Whole(turns.len() as u64),
+                GameField::Turns(turns),
+                GameField::Text(&self.names[index]),
+                GameField::Text(&self.names[1 - index]),
+                GameField::Turns(&turns[..opening_length.min(turns.len())]),
+                GameField::Halves(kind.points(kind.a_side)),
+                GameField::MaybeWhole(record.first_shot.map(u64::from)),
+            ];
+            self.output.write(fields, &mut self.line).on(&self.path)?;
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<()> {
@@ -62,48 +101,21 @@ impl GamesWriter {
 }
 
 impl GamesOutput {
-    fn write_text(&mut self, text: &str) -> io::Result<()> {
-        match self {
-            Self::Plain(file) => file.write_all(text.as_bytes()),
-            Self::Gzip(file) => file.write_all(text.as_bytes()),
+    /// `line` is only a buffer.
+    fn write(&mut self, fields: GameLine, line: &mut String) -> io::Result<()> {
+        let file: &mut dyn Write = match self {
+            Self::Plain(file) => file,
+            Self::Gzip(file) => file,
             #[cfg(feature = "parquet")]
-            Self::Parquet(_) => Ok(()),
+            Self::Parquet(writer) => return Ok(writer.push(fields)?),
+        };
+        line.clear();
+        for field in fields {
+            field.write_csv(line);
+            line.push(',');
         }
-    }
-}
-
-/// Rows are joined by hand: passing every game's turns through the CSV writer would cost more
-/// than playing random ones. Canonical names hold no quote, and need quotes only for a comma.
-impl GamesWriter {
-    pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
-        let games =
-            pair.records.iter().zip(pair.turns).zip([[&cell.a, &cell.b], [&cell.b, &cell.a]]);
-        for (game, ((record, turns), [first, second])) in (2 * number..).zip(games) {
-            let (result, ending) = (
-                record.kind.winner.map_or("draw", Side::name),
-                record.kind.ending.map_or("", Named::name),
-            );
-            self.line.clear();
-            #[cfg(feature = "parquet")]
-            if let GamesOutput::Parquet(writer) = &mut self.output {
-                write_turns(turns, &mut self.line);
-                let texts = [&*cell.cell, &cell.variant, first, second, result, ending, &self.line];
-                writer
-                    .push(texts, [game, number, turns.len() as u64])
-                    .map_err(io::Error::from)
-                    .on(&self.path)?;
-                continue;
-            }
-            let _ = write!(self.line, "{},{game},{number},", cell.cell);
-            for name in [&*cell.variant, first, second] {
-                let quote = if name.contains(',') { "\"" } else { "" };
-                self.line.extend([quote, name, quote, ","]);
-            }
-            let _ = write!(self.line, "{result},{ending},{},", turns.len());
-            write_turns(turns, &mut self.line);
-            self.line.push('\n');
-            self.output.write_text(&self.line).on(&self.path)?;
-        }
-        Ok(())
+        line.pop();
+        line.push('\n');
+        file.write_all(line.as_bytes())
     }
 }

@@ -21,6 +21,8 @@ pub struct Manifest {
     pub program: String,
     pub program_version: String,
     pub kind: RunKind,
+    #[serde(default, skip_serializing_if = "Selection::is_whole")]
+    pub selection: Selection,
     pub shard: Shard,
     /// Whether playing it again gives the same bytes.
     pub reproducible: bool,
@@ -40,6 +42,19 @@ pub enum RunKind {
     ReproduceQuick,
     /// One experiment's folder within the output of `reproduce`.
     ReproducePart,
+}
+
+/// What `reproduce` was asked for, in place of all claims at their usual sizes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub names: Vec<String>,
+    pub games: Option<u64>,
+}
+
+impl Selection {
+    pub fn is_whole(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +80,7 @@ impl Manifest {
             program: env!("CARGO_PKG_NAME").into(),
             program_version: env!("CARGO_PKG_VERSION").into(),
             kind,
+            selection: Selection::default(),
             shard,
             reproducible: experiment.cells.iter().all(|cell| !cell.unrepeatable),
             experiment,
@@ -131,6 +147,9 @@ impl Manifest {
     pub fn difference(&self, new: &Self) -> Option<String> {
         let (old_plan, new_plan) = (&self.experiment, &new.experiment);
         self.obstacle(new, |_| true).or_else(|| {
+            if self.selection != new.selection {
+                return Some("it is of other claims or sizes".into());
+            }
             if old_plan.games != new_plan.games {
                 return Some(format!(
                     "it has {} games in a cell, not {}",
@@ -150,6 +169,11 @@ impl Manifest {
                 && !(self.kind.played_its_games() && new.kind == RunKind::Analysis)
             {
                 format!("it is {}", self.kind.description())
+            } else if self.selection.is_whole() != new.selection.is_whole() {
+                format!(
+                    "it is of {} claims and sizes",
+                    if self.selection.is_whole() { "all the usual" } else { "chosen" }
+                )
             } else if old_plan.seed != new_plan.seed {
                 format!("its seed is {}, not {}", old_plan.seed, new_plan.seed)
             } else if self.shard != new.shard {

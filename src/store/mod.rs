@@ -1,6 +1,7 @@
 //! Result folders and the files in them: the manifest, the journal and the games file.
 
 mod folder;
+mod game_line;
 mod games_format;
 mod games_writer;
 mod journal;
@@ -12,4 +13,4 @@ pub use folder::{Folder, JOURNAL, Keep};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};
-pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Timings};
+pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings};

@@ -55,6 +55,12 @@ impl<'de> Deserializer<'de> for FieldReader<'de> {
         visitor.visit_f64(number.ok_or_else(|| self.expected("a number"))?)
     }
 
+    /// A map gets the whole line.
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let columns = self.header.iter().zip(self.line);
+        visitor.visit_map(MapDeserializer::new(columns.map(|(name, text)| (&**name, &**text))))
+    }
+
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
@@ -68,7 +74,7 @@ impl<'de> Deserializer<'de> for FieldReader<'de> {
 
     serde::forward_to_deserialize_any! {
         i8 i16 i32 i64 u8 u16 f32 char str string bytes byte_buf unit unit_struct newtype_struct
-        seq tuple tuple_struct map enum identifier ignored_any
+        seq tuple tuple_struct enum identifier ignored_any
     }
 }
 

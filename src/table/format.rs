@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use comfy_table::{ContentArrangement, presets};
 use itertools::Itertools;
 
+use super::printed::PrintedTable;
 use super::rows::Table;
-use super::text::{escape, printable};
+use super::text::printable;
 use super::value::Value;
 use crate::input::Named;
 
@@ -43,8 +44,8 @@ impl Table<'_> {
             Format::Table => self.write_for_terminal(to),
             Format::Csv => self.write_csv(to),
             Format::Json => self.write_json(to),
-            Format::Markdown => self.write_markdown(to),
-            Format::Latex => self.write_latex(to),
+            Format::Markdown => PrintedTable::new(self).write_markdown(to),
+            Format::Latex => PrintedTable::new(self).write_latex(to),
         }
     }
 
@@ -81,45 +82,5 @@ impl Table<'_> {
             write!(to, "{}\n  {object}", if index == 0 { "" } else { "," })?;
         }
         writeln!(to, "\n]")
-    }
-
-    fn write_markdown(self, to: &mut dyn Write) -> io::Result<()> {
-        let escaped =
-            |text: &str| escape(text, |c| "\\|*`[]<>&~$".contains(c).then(|| format!("\\{c}")));
-        writeln!(to, "| {} |", self.columns.iter().map(|name| escaped(name)).format(" | "))?;
-        writeln!(to, "|{}", "---|".repeat(self.columns.len()))?;
-        for row in self.rows {
-            writeln!(to, "| {} |", row.iter().map(|value| escaped(&value.text())).format(" | "))?;
-        }
-        Ok(())
-    }
-
-    fn write_latex(self, to: &mut dyn Write) -> io::Result<()> {
-        let escaped = |text: &str| {
-            escape(text, |c| match c {
-                '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{c}")),
-                // After `\\`, a bracket or a star would be read as part of that command.
-                '[' | '*' => Some(format!("{{{c}}}")),
-                '\\' => Some(r"\textbackslash{}".into()),
-                '~' => Some(r"\textasciitilde{}".into()),
-                '^' => Some(r"\textasciicircum{}".into()),
-                '<' | '>' | '|' => Some(format!("${c}$")),
-                _ => None,
-            })
-        };
-        let rows = self.rows.collect_vec();
-        let is_text = |column: usize| rows.iter().any(|row| matches!(row[column], Value::Text(_)));
-        let alignment =
-            (0..self.columns.len()).map(|column| if is_text(column) { 'l' } else { 'r' });
-        writeln!(to, "\\begin{{tabular}}{{{}}}\n\\hline", alignment.format(""))?;
-        writeln!(
-            to,
-            "{} \\\\\n\\hline",
-            self.columns.iter().map(|name| escaped(name)).format(" & ")
-        )?;
-        for row in &rows {
-            writeln!(to, "{} \\\\", row.iter().map(|value| escaped(&value.text())).format(" & "))?;
-        }
-        writeln!(to, "\\hline\n\\end{{tabular}}")
     }
 }

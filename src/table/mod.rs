@@ -3,17 +3,22 @@
 //! A row type's fields are its columns, in order. A field that is a struct stands for its own
 //! fields, so tables share runs of columns such as [`Bounds`].
 
+mod bounds;
 mod columns;
 mod deserialize;
 mod format;
+mod printed;
+mod rounded;
 mod rows;
 mod serialize;
 mod stored;
 mod text;
 mod value;
 
-pub use columns::{Bounds, NamedColumns};
+pub use bounds::Bounds;
+pub use columns::{NamedColumns, Words};
 pub use format::Format;
+pub use rounded::{Rounded, Unit, percent, thousands};
 pub use rows::{FileRow, Table};
 pub use serialize::cells_of;
 pub use stored::{StoredTable, read_rows};

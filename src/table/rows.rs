@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use super::serialize::cells_of;
 use super::value::Value;
+use crate::error::Result;
+use crate::input::sheet::column_name;
+use crate::input::unknown;
 
 /// The rows of a file in a result folder.
 pub trait FileRow {
@@ -42,9 +45,34 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub fn with_column(mut self, name: &str, values: impl IntoIterator<Item = Value> + 'a) -> Self {
+        self.columns.push(name.to_owned());
+        let rows = self.rows.zip(values).map(|(row, value)| [row, vec![value]].concat());
+        Self { columns: self.columns, rows: Box::new(rows) }
+    }
+
+    /// With only these columns, or with all if none is named.
+    pub fn select(self, names: &[String]) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(self);
+        }
+        let kept =
+            names.iter().map(|name| column_of(&self.columns, name)).collect::<Result<Vec<_>>>()?;
+        let columns: Vec<_> = kept.iter().map(|&column| self.columns[column].clone()).collect();
+        Ok(Self::with_columns(
+            columns,
+            self.rows.map(move |row| kept.iter().map(|&column| row[column].clone()).collect()),
+        ))
+    }
+
     /// A table of one row, as a column of names and a column of values.
     pub fn transposed(self) -> Self {
         let named = self.columns.into_iter().zip(self.rows.flatten());
         Self::with_columns(["name", "value"], named.map(|(name, value)| vec![name.into(), value]))
     }
+}
+
+pub fn column_of(columns: &[String], name: &str) -> Result<usize> {
+    let found = columns.iter().position(|column| column_name(column) == column_name(name));
+    found.ok_or_else(|| unknown("column", name, columns.iter().map(String::as_str)))
 }

@@ -4,20 +4,24 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::deserialize::FieldReader;
-use super::rows::{FileRow, Table};
+use super::rows::{FileRow, Table, column_of};
 use super::text::unguarded;
 use super::value::Value;
 use crate::error::{Locate, Result, bad_input};
-use crate::input::sheet::{Sheet, column_name};
-use crate::input::{file, unknown};
+use crate::input::file;
+use crate::input::sheet::Sheet;
 
 /// More rows than this are no table to look at, and would only fill the memory.
 const MOST_ROWS: usize = 200_000;
 /// A report shows what lies within this many rows of a table.
 const MOST_REPORTED_ROWS: usize = 50_000;
+
+/// So many first columns tell our tables apart, and every release has written them.
+const COLUMNS_THAT_TELL: usize = 8;
 
 pub struct StoredTable {
     path: PathBuf,
@@ -36,7 +40,7 @@ pub fn read_rows<R: FileRow + DeserializeOwned>(folder: &Path) -> Result<Vec<R>>
 }
 
 impl StoredTable {
-    /// The rows that meet every condition, each a column and a value.
+    /// The rows that have, in each column that is named, one of the values given for it.
     pub fn read(path: &Path, conditions: &[(&str, &str)]) -> Result<Self> {
         let stored = Self::read_up_to(path, conditions, MOST_ROWS + 1)?;
         match stored.lines.len() > MOST_ROWS {
@@ -56,12 +60,15 @@ impl StoredTable {
         let mut stored =
             Self { path: path.to_owned(), columns: sheet.header().into(), lines: Vec::new() };
         let wanted = |&(column, value)| Ok((stored.column(column).at("--where")?, value));
-        let conditions: Vec<(usize, &str)> =
-            conditions.iter().map(wanted).collect::<Result<_>>()?;
+        let conditions: Vec<(usize, &str)> = conditions.iter().map(wanted).try_collect()?;
+        let conditions = conditions.into_iter().into_group_map();
         while stored.lines.len() < most
             && let Some(row) = sheet.next_row()?
         {
-            if conditions.iter().all(|&(column, value)| row.get(column) == value) {
+            if conditions
+                .iter()
+                .all(|(&column, values)| values.contains(&unguarded(row.get(column))))
+            {
                 let values =
                     (0..stored.columns.len()).map(|column| unguarded(row.get(column)).to_owned());
                 stored.lines.push((row.line, values.collect()));
@@ -71,8 +78,22 @@ impl StoredTable {
     }
 
     fn column(&self, name: &str) -> Result<usize> {
-        let found = self.columns.iter().position(|column| *column == column_name(name));
-        found.ok_or_else(|| unknown("column", name, self.columns.iter().map(String::as_str)))
+        column_of(&self.columns, name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Whether it begins as the tables of a row type do, whichever release wrote it.
+    pub fn holds<R: Serialize + Default>(&self) -> bool {
+        let columns = Table::of::<R>([]).columns;
+        let has = |name: &String| self.columns.contains(name);
+        columns.iter().take(COLUMNS_THAT_TELL).all(has)
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        self.column(name).is_ok()
     }
 
     pub fn rows<R: DeserializeOwned>(&self) -> Result<Vec<R>> {
@@ -83,28 +104,22 @@ impl StoredTable {
         self.lines.iter().map(read).collect()
     }
 
-    /// As a table of these columns, or of all if none is named.
-    pub fn table(&self, names: &[String]) -> Result<Table<'_>> {
-        let mut columns: Vec<usize> = names.iter().map(|name| self.column(name)).try_collect()?;
-        if columns.is_empty() {
-            columns.extend(0..self.columns.len());
-        }
+    pub fn table(&self) -> Table<'_> {
         // One value that is not a number, such as a hash, makes text of its whole column.
-        let is_text = |column: usize| {
-            self.columns[column] == "cell"
+        let is_text = |(column, name): (usize, &String)| {
+            ["cell", "cells", "minus"].contains(&&**name)
                 || self
                     .lines
                     .iter()
                     .any(|(_, line)| matches!(Value::infer(&line[column]), Value::Text(_)))
         };
-        let readers = columns.iter().map(|&column| (column, is_text(column))).collect_vec();
-        let rows = self.lines.iter().map(move |(_, line)| {
-            let value = |&(column, is_text): &(usize, bool)| match is_text {
-                true => Value::from(&line[column]),
-                false => Value::infer(&line[column]),
-            };
-            readers.iter().map(value).collect()
-        });
-        Ok(Table::with_columns(columns.iter().map(|&column| &self.columns[column]), rows))
+        let is_text = self.columns.iter().enumerate().map(is_text).collect_vec();
+        let value = |(text, is_text): (&String, &bool)| {
+            if *is_text { Value::from(text) } else { Value::infer(text) }
+        };
+        Table::with_columns(
+            &self.columns,
+            self.lines.iter().map(move |(_, line)| line.iter().zip(&is_text).map(value).collect()),
+        )
     }
 }

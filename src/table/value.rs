@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
+use super::rounded::Rounded;
 use super::text::guarded;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,7 @@ pub enum Value {
     Whole(i128),
     Real(f64),
     Truth(bool),
+    Rounded(Rounded),
 }
 
 /// A row of anything that converts to a [`Value`].
@@ -41,12 +43,13 @@ impl Value {
                 number => number.to_string().into(),
             },
             Self::Truth(truth) => truth.to_string().into(),
+            Self::Rounded(rounded) => rounded.to_string().into(),
         }
     }
 
     pub fn csv_text(&self) -> String {
         match self {
-            Self::Text(text) => guarded(text),
+            Self::Text(_) | Self::Rounded(_) => guarded(&self.text()),
             _ => self.text().into_owned(),
         }
     }
@@ -58,7 +61,7 @@ impl Value {
             Self::Whole(_) | Self::Real(_) | Self::Truth(_) => {
                 self.text().parse().unwrap_or_else(|_| self.text().into())
             }
-            Self::Text(text) => text.as_str().into(),
+            Self::Text(_) | Self::Rounded(_) => self.text().into(),
         }
     }
 }
@@ -67,7 +70,7 @@ impl Serialize for Value {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Empty => to.serialize_none(),
-            Self::Text(text) => to.serialize_str(text),
+            Self::Text(_) | Self::Rounded(_) => to.serialize_str(&self.text()),
             Self::Whole(number) => to.serialize_i128(*number),
             Self::Real(number) => to.serialize_f64(*number),
             Self::Truth(truth) => to.serialize_bool(*truth),
@@ -84,6 +87,12 @@ fn rounded(number: f64) -> f64 {
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
         if number.is_nan() { Self::Empty } else { Self::Real(number) }
+    }
+}
+
+impl From<Rounded> for Value {
+    fn from(rounded: Rounded) -> Self {
+        Self::Rounded(rounded)
     }
 }
 

@@ -57,6 +57,9 @@ impl<'a> Scoreboard<'a> {
             journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
         }
 
+        if let Some(games_file) = self.games_file.as_mut().filter(|_| self.current.is_none()) {
+            games_file.begin_cell(plan, cell);
+        }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
         let (mut reached, mut stopped) = (job.pairs.start, false);
         for pair in batch.pairs() {

@@ -135,6 +135,7 @@ fn verify_names_each_wrong_game_and_fails() {
 #[test]
 fn parquet_holds_the_same_games_as_csv() {
     use parquet::file::reader::SerializedFileReader;
+    use parquet::record::Field;
 
     let scratch = Scratch::new();
     for format in ["csv", "parquet"] {
@@ -145,9 +146,16 @@ fn parquet_holds_the_same_games_as_csv() {
     let reader =
         SerializedFileReader::try_from(scratch.path("parquet/games.parquet").as_path()).unwrap();
     let as_text = |row: parquet::record::Row| {
-        let fields = row
-            .get_column_iter()
-            .map(|(name, value)| (name.clone(), value.to_string().replace('"', "")));
+        let fields = row.get_column_iter().map(|(name, value)| {
+            (
+                name.clone(),
+                match value {
+                    Field::Null => String::new(),
+                    Field::Double(number) => number.to_string(),
+                    _ => value.to_string().replace('"', ""),
+                },
+            )
+        });
         Row(fields.collect())
     };
     assert!(reader.into_iter().map(|row| as_text(row.unwrap())).eq(scratch.table("csv/games.csv")));

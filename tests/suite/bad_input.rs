@@ -72,7 +72,7 @@ fn a_wrong_argument_is_refused_by_its_flag() {
     scratch.write("file", "");
     let cases: &[(&str, &[&str])] = &[
         ("run nowhere.toml", &["cannot read nowhere.toml"]),
-        ("run .", &["a folder"]),
+        ("run .", &["holds no run"]),
         ("match eazy hard", &["engine A", "Did you mean `easy`?"]),
         ("match easy easy --games -2", &["--games", "whole number"]),
         ("match easy easy --variant nine", &["--variant", "Did you mean `nine-mens-morris`?"]),

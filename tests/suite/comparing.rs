@@ -266,7 +266,9 @@ fn users_claims_get_the_same_verdicts() {
     let claims = [
         ("published = 0.47", "consistent"),
         ("published = 0.47\npublished_n = 3000", "differs"),
-        ("published = 0.47\npublished_n = 30000", "inconclusive"),
+        ("published = 0.47\npublished_n = 30000", "differs"),
+        ("published = 0.436\npublished_n = 30000", "inconclusive"),
+        ("above = 0.4\npublished_n = 30000", "consistent"),
         ("above = 0.4", "consistent"),
         ("below = 0.4", "differs"),
         ("above = 0.436", "inconclusive"),

@@ -55,7 +55,7 @@ fn pairs_swap_sides_on_an_opening_that_all_cells_share() {
     assert!(
         scratch
             .read("out/games.csv")
-            .starts_with("cell,game,pair,variant,first,second,result,ending,turns,moves\n")
+            .starts_with("cell,game,pair,variant,first,second,result,ending,turns,moves,")
     );
     let games = scratch.table("out/games.csv");
     let opening = |game: &Row| game["moves"][..5].to_owned();

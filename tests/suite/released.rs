@@ -30,21 +30,15 @@ fn released() -> Scratch {
     scratch
 }
 
-/// Later releases may add columns after the released ones, and change no value.
-#[track_caller]
-fn assert_extends(new: &str, old: &str) {
-    assert_eq!(new.lines().count(), old.lines().count());
-    for (new, old) in new.lines().zip(old.lines()) {
-        assert!(new == old || new.starts_with(&format!("{old},")), "{new}\nwas\n{old}");
-    }
-}
-
 #[track_caller]
 fn assert_has_tables_of(scratch: &Scratch, folder: &str, run: &str, left_out: &str) {
     let (new, mut old) = (scratch.csv_files(folder), released().csv_files(run));
     old.remove(left_out);
     assert!(old.contains_key("summary.csv"));
-    old.iter().for_each(|(name, text)| assert_extends(&new[name], text));
+    // The rule for verdicts no longer asks a claim with a threshold for a sample of 200.
+    let revised =
+        |text: &str| text.replace("240,,,inconclusive,true,0.5", "240,,,consistent,true,0.5");
+    old.iter().for_each(|(name, text)| assert_extends(&new[name], &revised(text)));
 }
 
 fn games_file(run: &str) -> String {
@@ -126,7 +120,8 @@ fn its_runs_are_reported() {
         scratch.ok(&format!("report {run}"));
         assert!(figures(&scratch, run).contains(&figure.to_owned()), "{run}");
         assert_mentions(&scratch.read(&format!("{run}/report.html")), &["The shortest game"]);
-        assert_has_tables_of(&scratch, run, run, "");
+        let tables = scratch.csv_files(run);
+        assert!(released().csv_files(run).iter().all(|(name, text)| tables[name] == *text));
     }
 }
 

@@ -40,6 +40,48 @@ fn a_users_experiment_gets_the_figures_that_suit_it() {
 }
 
 #[test]
+fn a_report_opens_with_the_question_the_answer_and_the_figure_of_the_named_metric() {
+    let scratch = Scratch::new();
+    let contrast = "[[contrast]]\nname = 'more pieces'\nmetric = 'turns'\ncells = { pieces = 9 }\nminus = { pieces = 5 }";
+    for (keys, expected) in [
+        ("", ["What is the mean length in turns?", "The mean length in turns is"]),
+        (
+            "question = 'How long?'\nanswer = 'Longer by {more pieces}.'",
+            ["<h2>How long?</h2>", "Longer by "],
+        ),
+    ] {
+        scratch.write(
+            "it.toml",
+            format!(
+                "a = 'easy'\ngames = 40\npieces = [5, 9]\nmetric = 'turns'\n{keys}\n{contrast}"
+            ),
+        );
+        scratch.ok("run it.toml --out out");
+        scratch.ok("report out");
+        let page = scratch.read("out/report.html");
+        assert_mentions(
+            page.split_once("</figure>").unwrap().0,
+            &[expected[0], expected[1], "Mean length in turns"],
+        );
+        assert!(
+            page.contains("engine = easy")
+                && !page.contains("v2:depth=2")
+                && !page.contains("{more")
+        );
+    }
+    let difference = scratch.table("out/contrasts.csv")[0].number("estimate");
+    assert_mentions(&scratch.read("out/report.html"), &[&format!("Longer by {difference:.1} (")]);
+    let (drawn, summary) =
+        (scratch.table("out/figures/estimates.csv"), scratch.table("out/summary.csv"));
+    assert_eq!(drawn[0]["estimate"], find(&summary, "pieces=5 metric=turns")["estimate"]);
+    scratch.write(
+        "it.toml",
+        format!("a = 'easy'\npieces = [5, 9]\nanswer = '{{more piece}}'\n{contrast}"),
+    );
+    scratch.refused("run it.toml", &["it.toml:3", "Did you mean `more pieces`?"]);
+}
+
+#[test]
 fn a_figures_table_holds_the_numbers_of_the_summary() {
     let scratch = Scratch::new();
     scratch.write("it.toml", "games = 40\na = 'v2'\ndepth = [1, 2, 3]").ok("run it.toml --out out");
@@ -95,7 +137,7 @@ fn users_text_stays_text_in_every_format() {
         (&json[0]["a"], &json[0]["total"], json[0]["low"].is_f64()),
         (&name.into(), &1.into(), true)
     );
-    assert_mentions(&export("markdown"), &[r"| =\<script\>\&_\$\\\| | 1 |"]);
+    assert_mentions(&export("markdown"), &[r"| =\<script\>\&\_\$\\\| | 1 |"]);
     assert_mentions(
         &export("latex"),
         &[r"\begin{tabular}{lrr}", r"=$<$script$>$\&\_\$\textbackslash{}$|$ & 1 &"],

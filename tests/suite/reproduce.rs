@@ -27,6 +27,10 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
     find(&scratch.table("results/quick/exact.csv"), "fact=full_boards_without_a_mill value=31386");
     for row in &claims[1..] {
         assert!(row.number("effective_n") >= row.number("published_n"), "{row:?}");
+        assert_mentions(
+            &scratch.read(&format!("results/quick/{}/summary.csv", &row["experiment"])),
+            &row["cells"].split(' ').collect::<Vec<_>>(),
+        );
         if !row["published"].is_empty() {
             let is_predicted = (row.number("predicted_low")..=row.number("predicted_high"))
                 .contains(&row.number("published"));
@@ -38,37 +42,80 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
         scratch.table("results/quick/multiverse/spread.csv"),
         scratch.table("results/quick/multiverse/engines.csv"),
     );
-    assert_eq!(spread.len(), 9);
+    assert_eq!(spread.len(), 9 + 4);
     for row in &spread {
         let agree =
             engines.iter().filter(|e| e["claim"] == row["claim"] && e["verdict"] == *"consistent");
         assert_eq!(agree.count() as f64, row.number("consistent"));
     }
-    let matched = |rows: &[Row], engine: &str| {
-        rows.iter()
-            .filter(|row| row["engine"] == *engine && row["verdict"] == *"consistent")
-            .count()
+    // An engine's nine claims, with the slip in its old engine or without it.
+    let account = |engine: &str, old: &str| {
+        let name = |claim: &str| match claim.starts_with("parity") || claim.starts_with("rebuild") {
+            true if old == "v0" => format!("{claim}-v0"),
+            _ => claim.to_owned(),
+        };
+        let row = |claim| find(&engines, &format!("engine={engine} claim={}", name(claim))).clone();
+        CLAIMS.split(' ').skip(2).map(row).collect::<Vec<_>>()
     };
+    let matched = |rows: &[Row]| rows.iter().filter(|row| row["verdict"] == *"consistent").count();
+    let best_fit =
+        |engine: &str| matched(&account(engine, "v1")).max(matched(&account(engine, "v0")));
     let fitted = scratch.table("results/quick/multiverse/fitted.csv");
-    assert_eq!(fitted.len(), 3 * spread.len());
+    assert_eq!(fitted.len(), 3 * 9);
     let is_fitted = |row: &&Row| fitted.iter().any(|it| it["engine"] == row["engine"]);
-    let best_of_the_rest = engines
-        .iter()
-        .filter(|row| !is_fitted(row))
-        .map(|row| matched(&engines, &row["engine"]))
-        .max();
+    let best_of_the_rest =
+        engines.iter().filter(|row| !is_fitted(row)).map(|row| best_fit(&row["engine"])).max();
     let mut changed = 0;
-    for row in &fitted {
-        let (engine, claim) = (&row["engine"], &row["claim"]);
-        assert_eq!(row.number("claims_fitted_in_grid") as usize, matched(&engines, engine));
-        assert_eq!(row.number("claims_fitted_afresh") as usize, matched(&fitted, engine));
-        assert!(Some(matched(&engines, engine)) >= best_of_the_rest);
-        changed += usize::from(
-            row["estimate"]
-                != find(&engines, &format!("engine={engine} claim={claim}"))["estimate"],
+    for afresh in fitted.chunks(9) {
+        let (first, in_grid) =
+            (&afresh[0], account(&afresh[0]["engine"], &afresh[0]["old_engine"]));
+        assert_eq!(first.number("claims_fitted_in_grid") as usize, matched(&in_grid));
+        assert_eq!(first.number("claims_fitted_afresh") as usize, matched(afresh));
+        assert!(
+            matched(&in_grid) == best_fit(&first["engine"])
+                && Some(matched(&in_grid)) >= best_of_the_rest
         );
+        changed +=
+            afresh.iter().zip(&in_grid).filter(|(a, b)| a["estimate"] != b["estimate"]).count();
     }
     assert!(2 * changed > fitted.len(), "they are measured on another seed");
+
+    let explained = scratch.table("results/quick/explanations.csv");
+    let names: Vec<_> =
+        explained.iter().map(|row| format!("{} {}", &row["claim"], &row["change"])).collect();
+    assert_eq!(
+        names.join(", "),
+        "parity-even v0, parity-odd v0, rebuild-morabaraba v0, rebuild-nine v0, first-move fitted"
+    );
+    assert!(explained[0].0.keys().filter(|column| *column != "change").eq(claims[0].0.keys()));
+    // A separate implementation of v0 gave first 994 and 0 of 1,000 games.
+    for (row, reference) in explained.iter().zip([0.994, 0.0]) {
+        assert_near(row.number("estimate"), reference, row.width());
+    }
+    // The row says all that is needed to play its games again.
+    let [engine, seed, games] = ["engines", "seed", "games"].map(|column| &explained[4][column]);
+    assert_eq!(engine, &fitted[0]["engine"]);
+    let again = scratch.csv(&format!("match {engine} {engine} --seed {seed} --games {games}"));
+    find(
+        &again,
+        &format!(
+            "metric=first_win_decided cell={} estimate={}",
+            &explained[4]["cells"], &explained[4]["estimate"]
+        ),
+    );
+    let drawn = scratch.table("results/quick/figures/parity-sweep-by-depth.csv");
+    for (engine, depth) in
+        ["v0", "v1", "v2"].into_iter().flat_map(|it| (1..=6).map(move |depth| (it, depth)))
+    {
+        let wanted = format!("series={engine} depth={depth} published={}", [0.95, 0.0][depth % 2]);
+        let panel: Vec<_> = drawn
+            .iter()
+            .filter(|row| row["panel"] == *"morabaraba, 2 opening turns")
+            .cloned()
+            .collect();
+        find(&panel, &wanted);
+    }
+    crate::manual::assert_documented(&scratch, "results/quick");
     let drawn = figures(&scratch, "results/quick").join(" ");
     assert_mentions(
         &drawn,
@@ -77,18 +124,26 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
             "parity-sweep-by-depth",
             "family-endings",
             "multiverse-first-move",
+            "multiverse-first-move-grid",
+            "explanations",
             "levels-ratings",
             "corner-first-move-1",
         ],
     );
 
     let page = scratch.read("results/quick/report.html");
+    assert_mentions(&page, &["medium against itself", "thought of after v1 had failed"]);
+    let full_boards =
+        page.split_once("id=\"full-board-random\"").unwrap().1.split_once("</figure>").unwrap().0;
+    assert_mentions(
+        full_boards,
+        &["fill the Morabaraba board?", "They fill it in 1.1", "Share of full boards"],
+    );
     scratch.ok("report results/quick");
     assert!(scratch.read("results/quick/report.html") == page);
     scratch.refused("reproduce --out results/quick", &["reproduce --quick", "--force"]);
 
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/first-move.toml");
-    scratch.ok(&format!("run '{path}' --quick --no-games --out unsharded"));
+    scratch.ok("run results/quick/first-move --no-games --out unsharded");
     scratch.assert_same_tables("unsharded", "results/quick/first-move");
 
     // Into the earlier output, which it may replace.
@@ -101,4 +156,68 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
 fn the_full_run_has_a_multiverse_of_at_least_sixty_engines() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/multiverse.toml");
     assert!(Scratch::new().csv(&format!("run '{path}' --dry-run")).len() >= 60);
+}
+
+#[test]
+fn the_published_design_itself_gets_a_verdict_and_its_reason() {
+    let scratch = Scratch::new();
+    let ran = scratch.ok("reproduce first-move --games 200");
+    assert_mentions(&ran.out, &["medium against itself", "86% lies outside"]);
+    scratch.ok("reproduce board");
+    let claims = scratch.table("runs/reproduce-first-move/claims.csv");
+    assert_eq!(claims.len(), 1);
+    find(
+        &claims,
+        "claim=first-move verdict=differs games=200 engines=v2:depth=4 opening_turns=0 published_n_assumed=false",
+    );
+    assert!(!scratch.path("results").exists());
+}
+
+#[test]
+fn a_named_claim_plays_only_its_cells_and_gives_the_numbers_of_its_experiment() {
+    let scratch = Scratch::new();
+    scratch.ok("reproduce parity parity-v0 --quick --games 40 --out whole");
+    scratch.ok("reproduce Parity-Odd --games 40 --out one");
+    for (table, experiment) in [("claims", "parity"), ("explanations", "parity-v0")] {
+        let [one, whole] = ["one", "whole"].map(|out| scratch.table(&format!("{out}/{table}.csv")));
+        assert_eq!(one, [find(&whole, "claim=parity-odd").clone()]);
+        assert_eq!(
+            scratch.json(&format!("one/{experiment}/manifest.json"))["cells"]
+                .as_array()
+                .unwrap()
+                .len(),
+            1
+        );
+    }
+    for shard in 1..=2 {
+        scratch.ok(&format!("reproduce parity-odd --games 40 --shard {shard}/2 --out {shard}"));
+    }
+    scratch.ok("merge 1 2 --out merged");
+    scratch.assert_same_tables("merged", "one");
+    scratch.ok("run one/parity-v0 --no-games --out again");
+    scratch.assert_same_tables("again", "one/parity-v0");
+
+    scratch.refused("reproduce --out one", &["different run", "--force"]);
+    scratch.refused("reproduce parity-od", &["Did you mean `parity-odd`?"]);
+    scratch.refused("run one", &["many experiments"]);
+}
+
+#[test]
+fn every_listed_name_can_be_run() {
+    let scratch = Scratch::new();
+    let listed = scratch.csv("reproduce --list");
+    let claims = listed.iter().filter(|row| row["kind"] == *"claim").map(|row| &row["name"]);
+    assert_eq!(claims.collect::<Vec<_>>().join(" "), CLAIMS);
+    let experiments =
+        listed.iter().filter(|row| row["kind"] == *"experiment" && row["name"] != *"calibration");
+    let names: Vec<_> = experiments.map(|row| &row["name"]).collect();
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap();
+    assert_eq!(names.len(), files.count() - ["template.toml", "studies"].len());
+    scratch.ok(&format!("reproduce {} --quick --games 2 --out out", names.join(" ")));
+    assert!(names.iter().all(|name| scratch.path(&format!("out/{name}")).is_dir()));
+    assert_mentions(
+        &scratch.ok("reproduce board").out,
+        &["12, exactly", "ours are 12, 4, 8, 2, 3"],
+    );
+    assert_mentions(&scratch.ok("reproduce family --games 2").out, &["lasker-morris"]);
 }

@@ -18,6 +18,7 @@ fn judged(experiment: &str) -> Scratch {
     let tables = data_file("released/2431e81/tables");
     scratch.ok(&format!("blunders out --tables '{}' --positions 0", tables.display()));
     scratch.ok("report out");
+    crate::manual::assert_documented(&scratch, "out");
     scratch
 }
 

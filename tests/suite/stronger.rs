@@ -120,10 +120,8 @@ fn the_seeded_games_of_v3_mcts_and_the_tips_are_pinned() {
                 .unwrap()
                 .success()
         );
-        assert!(
-            scratch.read("out/games.csv")
-                == std::fs::read_to_string(data_file("pinned_stronger_games.csv")).unwrap()
-        );
+        let pinned = std::fs::read_to_string(data_file("pinned_stronger_games.csv")).unwrap();
+        assert_extends(&scratch.read("out/games.csv"), &pinned);
     }
 }
 

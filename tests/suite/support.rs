@@ -206,3 +206,12 @@ pub fn wait_until(has_happened: impl Fn() -> bool) {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }
+
+/// Later releases may add columns after the released ones, and change no value.
+#[track_caller]
+pub fn assert_extends(new: &str, old: &str) {
+    assert_eq!(new.lines().count(), old.lines().count());
+    for (new, old) in new.lines().zip(old.lines()) {
+        assert!(new == old || new.starts_with(&format!("{old},")), "{new}\nwas\n{old}");
+    }
+}

@@ -82,7 +82,7 @@ fn ctrl_c_stops_a_deep_search_and_says_how_to_go_on() {
     std::thread::sleep(Duration::from_secs(2));
     let ran = interrupt(child);
     assert_eq!(ran.status, Some(130));
-    assert_mentions(&ran.out, &["v2:depth=2", "100"]);
+    assert_mentions(&ran.out, &["easy", "100"]);
     assert_mentions(&ran.err, &["run it.toml --out 'my out' --resume\n"]);
     assert!(!scratch.path("my out/summary.csv").exists());
 

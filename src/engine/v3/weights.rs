@@ -1,7 +1,7 @@
 //! v3's weights, and the CSV file that holds them.
 
 use std::fmt;
-use std::path::Path;
+
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -11,7 +11,7 @@ use crate::dice::short_hash;
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{PointSet, Position, Rules};
 use crate::input::sheet::Sheet;
-use crate::input::{Named, file, unknown, whole};
+use crate::input::{Named, unknown, whole};
 
 const COLUMNS: [&str; 4] = ["phase", "feature", "mover", "opponent"];
 /// Evaluations stay below this, and so well clear of a win.
@@ -35,10 +35,6 @@ impl V3Weights {
             }
         }
         sum.clamp(-LARGEST_SCORE, LARGEST_SCORE)
-    }
-
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&file::read(path, 1)?, &path.display().to_string())
     }
 
     /// A name for the weights, wherever their file lies.
@@ -66,7 +62,7 @@ impl V3Weights {
     }
 
     /// A weight that the text leaves out is 0.
-    fn parse(text: &str, name: &str) -> Result<Self> {
+    pub fn parse(text: &str, name: &str) -> Result<Self> {
         let is_header =
             |names: &[String]| COLUMNS.iter().all(|column| names.iter().any(|name| name == column));
         let sheet = Sheet::find(text.as_bytes(), name, is_header)?;

@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::figure::{Figure, MOST_PANELS};
 use super::labels::{label, traits};
-use crate::drawing::coloured_board;
-use crate::game::{Point, PointSet, Symmetry};
+use crate::charts::Network;
+use crate::game::{Point, Symmetry, Turn};
 use crate::measure::Metric;
+use crate::report::view::RunView;
 use crate::results::tables::SummaryRow;
 use crate::table::{Bounds, Table};
 
@@ -19,43 +20,50 @@ struct PointRow {
     bounds: Bounds,
 }
 
-/// Where the openings are single first moves: a board for each setting, coloured by their value.
-pub fn boards(summary: &[SummaryRow]) -> Vec<Figure> {
-    let moves = summary
-        .iter()
-        .filter(|row| row.metric == Metric::FirstScore)
-        .filter_map(|row| Some((row, row.cell.opening.parse::<Point>().ok()?)));
-    let moves = moves.collect_vec();
+/// Where the openings are single first moves, there is a board for each setting.
+pub fn boards(view: &RunView) -> Vec<Figure> {
+    let rows = view.rows_of(Metric::FirstScore);
+    let moves = rows
+        .into_iter()
+        .filter_map(|row| Some((row, row.cell.opening().parse::<Point>().ok()?)))
+        .collect_vec();
     let setting = |row: &SummaryRow| {
-        label(&traits(&row.cell, None), &[0, 1, 2]).replace(", 0 opening turns", "")
+        label(
+            &traits(&row.cell, None),
+            if row.cell.opening_turns == Some(0) { &[0, 1] } else { &[0, 1, 2] },
+        )
     };
     let board = |(number, name): (usize, String)| {
         let measured = moves.iter().filter(|(row, _)| setting(row) == name).collect_vec();
         let board = measured.get(1)?.0.cell.variant.meaning()?.rules.board;
         // A point that was not played takes the value of its nearest image that was.
         let source = |point: Point| {
-            let images = Symmetry::all(&board).map(|symmetry| symmetry.points(PointSet::of(point)));
-            images
-                .filter_map(|image| measured.iter().find(|(_, played)| image.contains(*played)))
-                .next()
+            let mut images =
+                Symmetry::all(&board).map(|symmetry| symmetry.turn(Turn::place(point)).to());
+            images.find_map(|image| measured.iter().find(|(_, played)| *played == image))
         };
-        let points =
-            board.points.iter().filter_map(|point| Some((point, source(point)?.0))).collect_vec();
-        let values = points
-            .iter()
-            .filter_map(|(point, row)| Some((*point, row.bounds.estimate?)))
-            .collect_vec();
+        let points = board.edges().flatten().sorted_by_key(|point| point.index()).dedup();
+        let points = points.filter_map(|point| Some((point, source(point)?.0))).collect_vec();
         let data = points.iter().map(|(point, row)| PointRow {
             setting: name.clone(),
             point: point.name(),
-            played_as: row.cell.opening.clone(),
+            played_as: row.cell.opening(),
             bounds: row.bounds,
         });
+        let chart = Network {
+            measure: "score",
+            edges: board.edges().map(|ends| ends.map(Point::coordinates)).collect(),
+            shares: points
+                .iter()
+                .filter_map(|(point, row)| Some((point.coordinates(), row.bounds.estimate?)))
+                .collect(),
+        };
         Some(Figure {
             name: format!("first-move-{}", number + 1),
-            caption: "The first player's score after opening on each point. Points that are alike by symmetry share one measurement.".into(),
-            svg: coloured_board(&board, &format!("First's score by first move: {name}"), &values),
-            data: Table::of( data.collect_vec()),
+            title: format!("First player's score by first move: {name}"),
+            caption: "Points that are alike by symmetry share one measurement. The figure's data has the intervals.".into(),
+            chart: Box::new(chart),
+            data: Table::of(data.collect_vec()),
         })
     };
     moves

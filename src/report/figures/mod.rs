@@ -1,14 +1,17 @@
 //! Figures, each drawn from a folder's rows and saved with the numbers that it shows.
 
+mod cells;
 mod figure;
 mod first_moves;
+mod forests;
 mod labels;
 mod of_run;
 mod questions;
 mod series;
-mod summary;
 
-pub use figure::Figure;
-pub use labels::metric_label;
+pub use figure::{Figure, PrintSize, capitalised};
+pub use forests::{forest, forest_figure};
+pub use labels::{cell_labels, opening_turns};
 pub use of_run::of_run;
-pub use series::{Dot, lines};
+pub use questions::claims;
+pub use series::{Dot, LineChart};

@@ -1,23 +1,22 @@
-//! Which figures a run gets.
-
-use std::path::Path;
+//! Which figures a run gets. The first is that of its main metric.
 
 use super::figure::Figure;
-use super::{first_moves, questions, series, summary};
-use crate::error::Result;
-use crate::table::read_rows;
+use super::{cells, first_moves, questions, series};
+use crate::report::view::RunView;
 
-pub fn of_run(folder: &Path) -> Result<Vec<Figure>> {
-    let cells = read_rows(folder)?;
-    let mut figures =
-        vec![questions::claims(&read_rows(folder)?), questions::ratings(&read_rows(folder)?)];
-    figures.extend(first_moves::boards(&cells).into_iter().map(Some));
-    figures.extend([
-        series::by_effort(&cells).or_else(|| summary::by_cell(&cells)),
-        questions::contrasts(&read_rows(folder)?),
-        summary::endings(&cells),
-        series::branching(&read_rows(folder)?),
-        series::sprt_path(&read_rows(folder)?),
-    ]);
-    Ok(figures.into_iter().flatten().collect())
+pub fn of_run(view: &RunView) -> Vec<Figure> {
+    let claims = view.claims.iter().map(|row| (row.claim.clone(), row));
+    let main = [cells::by_effort(view).or_else(|| cells::by_cell(view)), questions::ratings(view)];
+    let others = [
+        questions::claims("claims", "Claims against measurements", claims, &view.interval()),
+        questions::contrasts(view),
+        cells::endings(view),
+        series::branching(view),
+        series::sprt_path(view),
+    ];
+    main.into_iter()
+        .flatten()
+        .chain(first_moves::boards(view))
+        .chain(others.into_iter().flatten())
+        .collect()
 }

@@ -1,131 +1,94 @@
 //! The figures of claims, contrasts and ratings.
 
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::figure::Figure;
+use super::forests::{forest, forest_figure};
+use crate::charts::{ChartAxis, ForestRow, Reference};
 use crate::input::Named;
-use crate::report::charts::{ChartAxis, Forest, ForestRow};
-use crate::results::tables::{ClaimRow, ContrastRow, RatingRow};
-use crate::table::{Bounds, Table};
+use crate::report::view::RunView;
+use crate::results::tables::{ClaimRow, RatingRow};
+use crate::table::Unit;
 
-/// A taller figure is no longer one picture.
-pub const MOST_ROWS: usize = 40;
-
-#[derive(Default, Serialize)]
-struct LabelledRow {
-    label: String,
-    bounds: Bounds,
-}
-
-#[derive(Default, Serialize)]
-struct ClaimedRow {
-    measured: LabelledRow,
-    published: Option<f64>,
-    predicted_low: Option<f64>,
-    predicted_high: Option<f64>,
-    verdict: String,
-}
-
-impl ForestRow {
-    pub(super) fn of(label: String, bounds: Bounds) -> Self {
-        Self { label, value: bounds.estimate, interval: bounds.interval(), ..Self::default() }
+/// Each claim comes with its label. Only shares and their differences fit on one axis.
+pub fn claims<'a>(
+    name: &str,
+    title: &str,
+    claims: impl Iterator<Item = (String, &'a ClaimRow)>,
+    interval: &str,
+) -> Option<Figure> {
+    let claims = claims.filter(|(_, row)| row.unit() != Unit::Plain).collect_vec();
+    let axis = match claims.iter().map(|(_, row)| row.unit()).all_equal_value() {
+        Ok(Unit::Percent) => ChartAxis::new("Rate or score", Unit::Percent),
+        Ok(_) => ChartAxis::new("Difference", Unit::Points),
+        Err(_) => ChartAxis::new("Rate or score in percent, or difference", Unit::Points),
+    };
+    let mut caption = Vec::new();
+    if claims.iter().any(|(_, row)| row.published.is_some()) {
+        caption.push("A published value is consistent with ours if it lies in the band.");
     }
-}
-
-/// `None` if it has no rows.
-pub fn forest_figure(name: &str, caption: &str, mut forest: Forest) -> Option<Figure> {
-    let mut caption = caption.to_owned();
-    if forest.rows.len() > MOST_ROWS {
-        caption += &format!(" Only the first {MOST_ROWS} rows are drawn.");
-        forest.rows.truncate(MOST_ROWS);
+    if claims.iter().any(|(_, row)| row.published.is_none()) {
+        caption.push("A threshold is met if our whole interval lies on the side of its arrow.");
     }
-    let measured = |row: &ForestRow| LabelledRow {
-        label: row.label.clone(),
-        bounds: Bounds::new(row.value, row.interval),
-    };
-    let claimed = |row: &ForestRow| ClaimedRow {
-        measured: measured(row),
-        published: row.diamond,
-        predicted_low: row.band.map(|band| band.low),
-        predicted_high: row.band.map(|band| band.high),
-        verdict: row.note.clone(),
-    };
-    let data = match forest.legend {
-        Some(_) => Table::of(forest.rows.iter().map(claimed).collect_vec()),
-        None => Table::of(forest.rows.iter().map(measured).collect_vec()),
-    };
-    (!forest.rows.is_empty()).then(|| Figure {
-        name: name.into(),
-        caption,
-        svg: forest.svg(),
-        data,
-    })
+    let rows = claims.into_iter().map(|(label, row)| ForestRow {
+        label: label + if row.unit() == Unit::Points { " (difference)" } else { "" },
+        bounds: row.bounds,
+        reference: (row.published.map(Reference::Value))
+            .or(row.above.map(Reference::Above))
+            .or(row.below.map(Reference::Below)),
+        band: row.predicted(),
+        note: row.verdict.name().into(),
+    });
+    forest_figure(name, title.into(), &caption.join(" "), forest(axis, rows, interval))
 }
 
-pub fn claims(claims: &[ClaimRow]) -> Option<Figure> {
-    let row = |row: &ClaimRow| {
-        let sign = row.above.map(|_| " (>)").or(row.below.map(|_| " (<)")).unwrap_or_default();
-        ForestRow {
-            diamond: row.published.or(row.above).or(row.below),
-            band: row.predicted(),
-            note: row.verdict.name().into(),
-            ..ForestRow::of(format!("{}{sign}", row.claim), row.bounds)
+/// Those that share an axis with the first.
+pub fn contrasts(view: &RunView) -> Option<Figure> {
+    let first = view.contrasts.first()?;
+    let unit = first.unit();
+    let shown = view
+        .contrasts
+        .iter()
+        .filter(|row| row.unit() == unit && (unit != Unit::Plain || row.metric == first.metric));
+    let metrics = shown.clone().map(|row| row.metric).unique_by(|it| it.name()).collect_vec();
+    let axis = match unit {
+        Unit::Percent => ChartAxis::new("Mean over the cells", unit),
+        _ => {
+            let words = metrics.iter().map(|&metric| view.in_words(metric)).join(" or the ");
+            ChartAxis::new(format!("Difference in the {words}"), unit)
+                .guided([0.0], "no difference")
         }
     };
-    let forest = Forest {
-        title: "Claims against measurements".into(),
-        axis: ChartAxis::new("Rate, score, or difference between two", true).guided(0.5),
-        rows: claims.iter().filter(|row| row.is_share()).map(row).collect(),
-        legend: Some([
-            "measured, with interval",
-            "claimed",
-            "predicted for a study of the claimed size",
-        ]),
-    };
-    let caption = "A claimed figure is consistent with ours if it lies in the band. For a claim marked (>) \
-                   or (<), the diamond is the value that the whole interval must lie beyond.";
-    forest_figure("claims", caption, forest)
-}
-
-pub fn contrasts(contrasts: &[ContrastRow]) -> Option<Figure> {
-    let first = contrasts.first()?.metric;
-    let shares = first.is_share();
-    let shown = contrasts
-        .iter()
-        .filter(|row| if shares { row.metric.is_share() } else { row.metric == first });
-    let metrics = shown.clone().map(|row| row.metric.name()).unique().join(" or ");
-    let forest = Forest {
-        title: "Contrasts between cells".into(),
-        axis: ChartAxis::new(format!("Difference in {metrics}"), shares).guided(0.0),
-        rows: shown.map(|row| ForestRow::of(row.contrast.clone(), row.bounds)).collect(),
-        legend: None,
-    };
+    let rows = shown.map(|row| ForestRow {
+        label: row.contrast.clone(),
+        bounds: row.bounds,
+        ..ForestRow::default()
+    });
+    let caption = "Each difference has an interval of its own, which allows for openings that its cells share.";
     forest_figure(
         "contrasts",
-        "Each difference has an interval of its own. A ring marks one with no randomness behind it.",
-        forest,
+        "Contrasts between cells".into(),
+        caption,
+        forest(axis, rows, &view.interval()),
     )
 }
 
-pub fn ratings(ratings: &[RatingRow]) -> Option<Figure> {
-    let is_one_league = ratings.iter().map(|row| row.league).all_equal();
+pub fn ratings(view: &RunView) -> Option<Figure> {
+    let is_one_league = view.ratings.iter().map(|row| row.league).all_equal();
     let row = |row: &RatingRow| {
         let league = format!(" ({}, league {})", row.variant, row.league);
-        ForestRow::of(
-            row.engine.to_string() + if is_one_league { "" } else { &league },
-            row.rating(),
-        )
+        let label = row.engine.to_string() + if is_one_league { "" } else { &league };
+        ForestRow { label, bounds: row.rating(), ..ForestRow::default() }
     };
-    let forest = Forest {
-        title: "Ratings".into(),
-        axis: ChartAxis::new("Elo", false).guided(0.0),
-        rows: ratings.iter().map(row).collect(),
-        legend: None,
-    };
+    let is_anchored = view.plan.ratings.as_ref()?.anchor.is_some();
+    let axis = ChartAxis::new("Elo", Unit::Plain)
+        .guided([0.0], if is_anchored { "the anchor" } else { "the average" });
+    let caption = "The ratings come from one joint fit, with terms for draws and for the first move. They compare \
+                   decided games, and so lie further apart than the Elo of a score with many draws.";
     forest_figure(
         "ratings",
-        "From one joint fit with terms for draws and the first move, with bootstrap intervals.",
-        forest,
+        "Ratings".into(),
+        caption,
+        forest(axis, view.ratings.iter().map(row), &view.interval()),
     )
 }

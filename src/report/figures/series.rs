@@ -1,25 +1,32 @@
-//! The figures of lines: by depth or other effort, by turn, and by game.
+//! The figures of lines, and how dots are sorted into lines and panels.
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::figure::{Figure, MOST_PANELS};
-use super::labels::{TRAITS, label, metric_label, traits, varying};
-use super::summary::main_rows;
+use super::labels::{Traits, engines_last, label, traits, varying};
+use crate::charts::{ChartAxis, LinePoint, Lines, Panel, Series};
 use crate::engine::Effort;
 use crate::input::Named;
-use crate::report::charts::{ChartAxis, Lines, Panel, Series};
-use crate::results::tables::{BranchingRow, SprtRow, SummaryRow};
-use crate::table::{Bounds, NamedColumns, Table};
+use crate::report::view::RunView;
+use crate::results::tables::CellColumns;
+use crate::table::{Bounds, NamedColumns, Table, Unit};
 
-const MOST_SERIES: usize = 11;
+const MOST_SERIES: usize = 8;
 
 /// One point of a line.
 pub struct Dot {
     /// What tells its line from the others.
-    pub traits: [String; TRAITS],
+    pub traits: Traits,
     pub x: f64,
     pub y: Bounds,
+    pub mark: Option<f64>,
+}
+
+impl Dot {
+    fn of(cell: &CellColumns, x: f64, y: Bounds) -> Self {
+        Self { traits: engines_last(traits(cell, None)), x, y, mark: None }
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -29,118 +36,131 @@ struct DotRow {
     /// One column, named for the axis.
     x: NamedColumns,
     y: Bounds,
+    published: Option<f64>,
 }
 
-/// The main metric against depth, or whichever effort varies.
-pub fn by_effort(summary: &[SummaryRow]) -> Option<Figure> {
-    let (metric, rows) = main_rows(summary);
-    let values = |effort| rows.iter().filter_map(|row| row.cell.a.effort(effort)).unique().count();
-    let effort = Effort::all().find(|&effort| values(effort) > 2)?;
-    let (key, is_logarithmic) = (effort.name(), effort.grows_by_factors());
-    let dot = |row: &&SummaryRow| {
-        Some(Dot {
-            traits: traits(&row.cell, Some(effort)),
-            x: row.cell.a.effort(effort)? as f64,
-            y: row.bounds,
-        })
-    };
-    let axes = [
-        ChartAxis { is_logarithmic, ..ChartAxis::new(key, false) },
-        ChartAxis::new(metric_label(metric), true).guided(0.5),
-    ];
-    let title = format!("{}, by {key}", metric_label(metric));
-    let caption = "Bands are the intervals. A ring marks a cell with no randomness, which is one game played over and over.";
-    lines(&format!("by-{key}"), title, caption, axes, &rows.iter().filter_map(dot).collect_vec())
+/// All of a figure of lines but its dots.
+pub struct LineChart {
+    pub name: String,
+    pub title: String,
+    pub caption: &'static str,
+    pub x: ChartAxis,
+    pub y: ChartAxis,
+    /// What the legend calls the intervals, and the marked values.
+    pub interval: String,
+    pub marked: String,
 }
 
-pub fn branching(rows: &[BranchingRow]) -> Option<Figure> {
+pub fn branching(view: &RunView) -> Option<Figure> {
     // Late turns that few games reach would only be noise.
-    let rows = rows.iter().filter(|row| row.total >= 30 && row.turn <= 80);
-    let dots =
-        rows.map(|row| Dot { traits: traits(&row.cell, None), x: row.turn.into(), y: row.bounds });
-    let axes = [ChartAxis::new("turn", false), ChartAxis::new("Legal turns", false)];
-    let caption =
-        "The mean number of legal turns, as far as turn 80 or the last that 30 games reach.";
-    lines("branching", "Branching factor by turn".into(), caption, axes, &dots.collect_vec())
+    let rows = view.branching.iter().filter(|row| row.total >= 30 && row.turn <= 80);
+    let chart = LineChart {
+        name: "branching".into(),
+        title: "Branching factor by turn".into(),
+        caption: "Each line goes as far as turn 80, or the last turn that 30 games reach.",
+        ..LineChart::new(
+            "turn",
+            ChartAxis::new("Mean number of legal turns", Unit::Plain),
+            view.interval(),
+        )
+    };
+    chart.figure(&rows.map(|row| Dot::of(&row.cell, row.turn.into(), row.bounds)).collect_vec())
 }
 
-pub fn sprt_path(rows: &[SprtRow]) -> Option<Figure> {
-    let guides = rows.first().map(|row| vec![row.lower, row.upper])?;
-    let axes = [
-        ChartAxis::new("games", false),
-        ChartAxis { guides, ..ChartAxis::new("Log-likelihood ratio", false) },
-    ];
-    let caption = "The test accepts the upper Elo bound at the upper dashed line, and the lower one at the lower.";
-    let dot = |row: &SprtRow| Dot {
-        traits: traits(&row.cell, None),
-        x: row.games as f64,
-        y: Bounds::new(Some(row.llr), None),
+pub fn sprt_path(view: &RunView) -> Option<Figure> {
+    let thresholds = view.sprt.first().map(|row| [row.lower, row.upper])?;
+    let y = ChartAxis::new("Log-likelihood ratio", Unit::Plain)
+        .guided(thresholds, "where the test stops");
+    let chart = LineChart {
+        name: "sprt".into(),
+        title: "The path of the sequential test".into(),
+        caption: "The test passes at the upper dotted line, and fails at the lower one.",
+        ..LineChart::new("games", y, view.interval())
     };
-    lines(
-        "sprt",
-        "The path of the sequential test".into(),
-        caption,
-        axes,
-        &rows.iter().map(dot).collect_vec(),
+    chart.figure(
+        &view
+            .sprt
+            .iter()
+            .map(|row| Dot::of(&row.cell, row.games as f64, Bounds::bare(row.llr)))
+            .collect_vec(),
     )
 }
 
-/// The last trait in which cells differ makes the lines, and the others make the panels.
-pub fn lines(
-    name: &str,
-    title: String,
-    caption: &str,
-    [x, mut y]: [ChartAxis; 2],
-    dots: &[Dot],
-) -> Option<Figure> {
-    let dots = dots.iter().filter_map(|dot| Some((dot, dot.y.estimate?))).collect_vec();
-    let cells = dots.iter().map(|(dot, _)| dot.traits.clone()).collect_vec();
+impl LineChart {
+    fn new(x: &str, y: ChartAxis, interval: String) -> Self {
+        let (name, title, caption, marked) = Default::default();
+        Self { name, title, caption, x: ChartAxis::new(x, Unit::Plain), y, interval, marked }
+    }
+
+    pub fn by_effort(effort: Effort, y: ChartAxis, interval: String) -> Self {
+        let mut chart = Self::new(effort.name(), y, interval);
+        chart.x.is_logarithmic = effort.grows_by_factors();
+        chart
+    }
+
+    /// The last trait in which dots differ makes the lines, and the others make the panels.
+    pub fn figure(self, dots: &[Dot]) -> Option<Figure> {
+        let Self { name, title, caption, x, y, interval, marked } = self;
+        let (mut panels, is_cut) = sort_into_panels(dots);
+        let (mut data, across) =
+            (Vec::new(), |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]));
+        for Panel { title, series } in &mut panels {
+            for Series { name, points } in series {
+                points.sort_by(|a, b| a.x.total_cmp(&b.x));
+                data.extend(points.iter().map(|point| DotRow {
+                    panel: title.clone(),
+                    series: name.clone(),
+                    x: across(point.x),
+                    y: Bounds::new(Some(point.y), point.interval),
+                    published: point.mark,
+                }));
+            }
+        }
+        let caption =
+            caption.to_owned() + if is_cut { " Only the first cells are drawn." } else { "" };
+        let data = Table::shaped_like(&DotRow { x: across(0.0), ..DotRow::default() }, data);
+        (!panels.is_empty()).then(|| Figure {
+            name,
+            title,
+            caption,
+            chart: Box::new(Lines { x, y, panels, interval, marked }),
+            data,
+        })
+    }
+}
+
+/// Also tells whether some dots found no room.
+fn sort_into_panels(dots: &[Dot]) -> (Vec<Panel>, bool) {
+    let cells = dots.iter().map(|dot| dot.traits.clone()).collect_vec();
     let varying = varying(&cells);
     // Too many lines in one panel would hide each other.
     let is_crowded = varying.len() == 1 && cells.iter().unique().count() > 6;
     let (of_panel, of_series) =
         varying.split_at(varying.len().saturating_sub(usize::from(!is_crowded)));
     let (mut panels, mut is_cut) = (Vec::<Panel>::new(), false);
-    for (Dot { traits: cell, x, y: bounds }, y) in dots {
-        let (title, name) = (label(cell, of_panel), label(cell, of_series));
+    for dot in dots {
+        let Some(y) = dot.y.estimate else { continue };
+        let (title, name) = (label(&dot.traits, of_panel), label(&dot.traits, of_series));
         let panel = find_or_add(
             &mut panels,
             MOST_PANELS,
-            |p| p.title == title,
+            |it| it.title == title,
             || Panel { title: title.clone(), series: Vec::new() },
         );
         let new = || Series { name: name.clone(), points: Vec::new() };
-        match panel
-            .and_then(|panel| find_or_add(&mut panel.series, MOST_SERIES, |s| s.name == name, new))
-        {
-            Some(series) => series.points.push((*x, y, bounds.interval())),
+        match panel.and_then(|panel| {
+            find_or_add(&mut panel.series, MOST_SERIES, |it| it.name == name, new)
+        }) {
+            Some(series) => series.points.push(LinePoint {
+                x: dot.x,
+                y,
+                interval: dot.y.interval(),
+                mark: dot.mark,
+            }),
             None => is_cut = true,
         }
     }
-    let (mut data, across) =
-        (Vec::new(), |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]));
-    for Panel { title, series } in &mut panels {
-        for Series { name, points } in series {
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            data.extend(points.iter().map(|&(x, y, band)| DotRow {
-                panel: title.clone(),
-                series: name.clone(),
-                x: across(x),
-                y: Bounds::new(Some(y), band),
-            }));
-        }
-    }
-    if panels.len() > 1 {
-        y.label = y.label.replace(" among decided games", " (decided)");
-    }
-    let caption = caption.to_owned() + if is_cut { " Only the first cells are drawn." } else { "" };
-    let data = Table::shaped_like(&DotRow { x: across(0.0), ..DotRow::default() }, data);
-    (!panels.is_empty()).then(|| Figure {
-        name: name.into(),
-        caption,
-        svg: Lines { title, x, y, panels }.svg(),
-        data,
-    })
+    (panels, is_cut)
 }
 
 fn find_or_add<T>(

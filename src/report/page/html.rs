@@ -4,10 +4,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::error::Result;
 use crate::report::figures::Figure;
-use crate::report::numbers::percent;
 use crate::report::section::Section;
-use crate::store::{Folder, Manifest};
-use crate::table::Table;
+use crate::store::{Folder, Manifest, RunKind};
+use crate::table::{Table, percent};
 
 pub const PAGE: &str = "report.html";
 const MOST_ROWS: usize = 120;
@@ -21,12 +20,24 @@ pub struct Page {
 impl Page {
     pub fn new(manifest: &Manifest, sections: Vec<Section>) -> Self {
         let plan = &manifest.experiment;
-        let introduction = format!(
-            "Made by millstat {} from seed {}. Intervals are {}, and stand in brackets.",
+        let mut introduction = format!(
+            "Made by millstat {} from seed {}. Intervals are {}, and stand in brackets. \
+             A cell is one combination of game, engines and openings.",
             manifest.program_version,
             plan.seed,
             percent(plan.inference.confidence.level())
         );
+        if manifest.kind.is_reproduction() {
+            introduction.insert_str(
+                0,
+                "A public page on Morabaraba reports figures for its own computer \
+                opponent, and this report measures them again. ",
+            );
+        }
+        if manifest.kind == RunKind::ReproduceQuick {
+            introduction += " This is a quick run. It plays few games, and its multiverse has only \
+                a few shallow engines.";
+        }
         Self { title: format!("millstat: {}", plan.name), introduction, sections }
     }
 
@@ -34,7 +45,7 @@ impl Page {
         let html = self.html();
         for figure in self.sections.into_iter().flat_map(|section| section.figures) {
             let stem = stem(&figure);
-            folder.write(&format!("{stem}.svg"), |to| to.write_all(figure.svg.as_bytes()))?;
+            folder.write(&format!("{stem}.svg"), |to| to.write_all(figure.svg().as_bytes()))?;
             folder.write_table(&format!("{stem}.csv"), figure.data)?;
         }
         folder.write(PAGE, |to| to.write_all(html.as_bytes()))
@@ -54,12 +65,12 @@ impl Page {
                     h1 { (self.title) }
                     p { (self.introduction) }
                     @if self.sections.len() > 1 {
-                        nav { @for (number, section) in self.sections.iter().enumerate() {
-                            a href={ "#part-" (number) } { (section.title) } " "
+                        nav { @for section in &self.sections {
+                            a href={ "#" (section.name) } { (section.name) } " "
                         } }
                     }
-                    @for (number, part) in self.sections.iter_mut().enumerate() {
-                        section id={ "part-" (number) } { (section(part)) }
+                    @for part in &mut self.sections {
+                        section id=(part.name) { (section(part)) }
                     }
                     script { (PreEscaped(include_str!("replay.js"))) }
                 }
@@ -70,22 +81,28 @@ impl Page {
 }
 
 fn stem(figure: &Figure) -> String {
-    format!("figures/{}", figure.name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-"))
+    format!("figures/{}", figure.file_stem())
+}
+
+fn figure(figure: &Figure) -> Markup {
+    html! {
+        // The figures escape their own text.
+        figure {
+            div.wide role="img" aria-label=(figure.title) { (PreEscaped(figure.svg())) }
+            figcaption { (figure.caption) " Data: " code { (stem(figure)) ".csv" } }
+        }
+    }
 }
 
 fn section(section: &mut Section) -> Markup {
     html! {
-        h2 { (section.title) }
-        p { (section.text) }
-        @if let Some(lead) = &mut section.lead { (table(&section.title, lead)) }
-        @for figure in &section.figures {
-            // The figures escape their own text.
-            figure {
-                div role="img" aria-label=(figure.caption) { (PreEscaped(&figure.svg)) }
-                figcaption { (figure.caption) " Data: " code { (stem(figure)) ".csv" } }
-            }
-        }
-        @for (title, rows) in &mut section.tables { details { summary { (title) } (table(title, rows)) } }
+        h2 { (section.question) }
+        p.answer { (section.answer) }
+        @for first in section.figures.iter().take(1) { (figure(first)) }
+        @if let Some(lead) = &mut section.lead { (table(&section.name, lead, &section.row_notes)) }
+        @for paragraph in &section.paragraphs { p { (paragraph) } }
+        @for other in section.figures.iter().skip(1) { (figure(other)) }
+        @for (title, rows) in &mut section.tables { details { summary { (title) } (table(title, rows, &[])) } }
         @if !section.replays.is_empty() {
             details open[section.figures.len() < 3] {
                 summary { "Games" }
@@ -95,15 +112,16 @@ fn section(section: &mut Section) -> Markup {
     }
 }
 
-fn table(title: &str, table: &mut Table) -> Markup {
+fn table(title: &str, table: &mut Table, row_notes: &[String]) -> Markup {
     html! {
         div.wide { table aria-label=(title) {
             thead { tr { @for column in &table.columns { th { (column.replace('_', " ")) } } } }
-            tbody { @for row in table.rows.by_ref().take(MOST_ROWS) {
+            @for (at, row) in table.rows.by_ref().take(MOST_ROWS).enumerate() { tbody {
                 tr { @for text in row.iter().map(|value| value.text()) {
-                    td.prose[text.len() > 45].differs[text == "differs"]
+                    td.prose[text.len() > 60].differs[text == "differs"]
                         .consistent[text == "consistent"] { (text) }
                 } }
+                @if let Some(note) = row_notes.get(at) { tr { td.note colspan=(row.len()) { div { (note) } } } }
             } }
         } }
         @if table.rows.next().is_some() { p { "The CSV file has more rows than these." } }

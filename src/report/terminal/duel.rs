@@ -4,21 +4,24 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::overview::{distinct, show, write_questions};
-use crate::experiment::{CellInfo, Plan};
+use crate::experiment::{Labels, Plan};
 use crate::game::Side;
 use crate::input::Named;
 use crate::measure::{Metric, StopRule, Stopped};
-use crate::report::numbers::{percent, thousands, with_interval};
+use crate::report::digest::distinct_games;
+use crate::report::view::RunView;
 use crate::results::{CellResult, Findings};
 use crate::stats::{Hypothesis, elo};
-use crate::table::{Format, Table, printable, row};
+use crate::table::{Format, Table, Unit, percent, printable, row, thousands};
 
-pub fn write_duel(findings: &Findings, format: Format, to: &mut dyn Write) -> io::Result<()> {
+pub fn write_duel(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
     let Some((cell, result)) = findings.cells().next() else { return Ok(()) };
     let (plan, tally) = (&findings.plan, &result.tally);
-    let (games, level) = (thousands(tally.games), percent(plan.inference.confidence.level()));
-    writeln!(to, "{}: {games} games, {} distinct\n", printable(&cell.describe()), distinct(tally))?;
+    let (labels, games) = (Labels::of(plan), thousands(tally.games));
+    let distinct = view.summary.first().map(distinct_games).unwrap_or_default();
+    writeln!(to, "{}: {games} games, {distinct} distinct\n", printable(&labels.describe(cell)))?;
+    let [a, b] = [&cell.a, &cell.b].map(|engine| labels.label(engine).to_string());
+    let show = |metric: Metric| metric.unit(false).round(tally.estimate(metric, plan.inference));
 
     let [first, second] = [Side::First, Side::Second].map(|side| tally.a_results(side));
     let sides = [
@@ -26,21 +29,17 @@ pub fn write_duel(findings: &Findings, format: Format, to: &mut dyn Write) -> io
         ("as second", second, Metric::AScoreAs(Side::Second)),
         ("in all", [0, 1, 2].map(|result| first[result] + second[result]), Metric::AScore),
     ];
-    let rows = sides.map(|(side, [wins, draws, losses], score)| {
-        row![side, wins, draws, losses, show(tally, score, plan.inference)]
-    });
-    let columns = [&*cell.a, "wins", "draws", "losses", &format!("score ({level} interval)")];
-    Table::with_columns(columns, rows).write(format, to)?;
+    let rows = sides
+        .map(|(side, [wins, draws, losses], score)| row![side, wins, draws, losses, show(score)]);
+    let columns = [&*a, "wins", "draws", "losses", &format!("score ({})", view.interval())];
+    Table::with_columns(columns, rows).write(Format::Table, to)?;
 
     let counts = tally.pentanomial();
     let pairs = (counts.pairs() > 0)
         .then(|| row!["pairs scoring 0, ½, 1, 1½, 2", counts.0.iter().join(", ")]);
-    let watched = plan.stop.and_then(|rule| match rule {
-        StopRule::Precision { metric, .. } => Some(metric),
-        StopRule::Sprt(_) => None,
-    });
+
     let is_shown = |metric: &Metric| match metric {
-        _ if watched == Some(*metric) => true,
+        _ if *metric == plan.main_metric() && *metric != Metric::AScore => true,
         Metric::Elo | Metric::NormalizedElo | Metric::FirstWinDecided | Metric::Draw => true,
         Metric::Turns | Metric::Ending(_) => tally.count(*metric) > 0,
         _ => false,
@@ -48,26 +47,24 @@ pub fn write_duel(findings: &Findings, format: Format, to: &mut dyn Write) -> io
     let (elos, others): (Vec<_>, Vec<_>) = (Metric::all().filter(is_shown))
         .partition(|metric| matches!(metric, Metric::Elo | Metric::NormalizedElo));
     let metrics = elos.into_iter().chain(others);
-    let rows = metrics.map(|metric| row![metric.name(), show(tally, metric, plan.inference)]);
+    let rows = metrics.map(|metric| row![metric.name(), show(metric)]);
     writeln!(to)?;
-    Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows)).write(format, to)?;
+    Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
+        .write(Format::Table, to)?;
 
-    writeln!(to, "\n{}", printable(&conclusion(plan, cell, result)))?;
-    if let Some(reason) = why_it_stopped(plan, result) {
-        writeln!(to, "{reason}")?;
-    }
-    write_questions(findings, format, to)
+    writeln!(to, "\n{}", printable(&conclusion(plan, [&a, &b], result)))?;
+    why_it_stopped(plan, [&a, &b], result)
+        .map_or(Ok(()), |reason| writeln!(to, "{}", printable(&reason)))
 }
 
-fn conclusion(plan: &Plan, cell: &CellInfo, result: &CellResult) -> String {
+fn conclusion(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> String {
     let score = result.tally.estimate(Metric::AScore, plan.inference);
     let Some(value) = score.value else { return "No game was played.".into() };
     let (leader, other, score) = match value >= 0.5 {
-        true => (&cell.a, &cell.b, score),
-        false => (&cell.b, &cell.a, score.complement()),
+        true => (a, b, score),
+        false => (b, a, score.complement()),
     };
-    let elo = score.map(elo);
-    let lead = with_interval(elo, false);
+    let lead = Unit::Plain.round(score.map(elo));
     let level = percent(plan.inference.confidence.level());
     let sprt_found_a_stronger = result.stopped == Stopped::Sprt(Hypothesis::H1)
         && matches!(plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0);
@@ -82,7 +79,7 @@ fn conclusion(plan: &Plan, cell: &CellInfo, result: &CellResult) -> String {
         Some(interval) if interval.low > 0.5 => format!(
             "{leader} is ahead of {other} by {lead} Elo, and is the stronger with {level} confidence."
         ),
-        Some(_) if sprt_found_a_stronger && *leader == cell.a => format!(
+        Some(_) if sprt_found_a_stronger && leader == a => format!(
             "{leader} is ahead of {other} by {lead} Elo, and the SPRT accepts it as the stronger."
         ),
         Some(_) if value == 0.5 => {
@@ -96,26 +93,38 @@ fn conclusion(plan: &Plan, cell: &CellInfo, result: &CellResult) -> String {
     }
 }
 
-fn why_it_stopped(plan: &Plan, result: &CellResult) -> Option<String> {
-    let rule = match plan.stop? {
+fn why_it_stopped(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> Option<String> {
+    let undecided = match result.stopped {
+        Stopped::NoRandomness => "more games could only repeat these",
+        Stopped::Interrupted => "the run was interrupted",
+        _ => "the run reached its cap on games",
+    };
+    Some(match plan.stop? {
         StopRule::Sprt(sprt) => {
             let (llr, [lower, upper]) = (result.sprt_path.last()?.1, sprt.thresholds());
             let (elo0, elo1, scale) = (sprt.elo0, sprt.elo1, sprt.scale.name());
+            let outcome = match result.stopped {
+                Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 => {
+                    format!("passes: {a} is stronger than {b}. H1 is accepted")
+                }
+                Stopped::Sprt(Hypothesis::H1) => {
+                    format!("passes: {a} leads {b} by more than {elo0} Elo. H1 is accepted")
+                }
+                Stopped::Sprt(Hypothesis::H0) => {
+                    format!("fails: {a} does not lead {b} by {elo1} Elo. H0 is accepted")
+                }
+                _ => format!("is undecided, as {undecided}"),
+            };
             format!(
-                "SPRT of {elo0} against {elo1} {scale} Elo, LLR {llr:.2} ({lower:.2} to {upper:.2})"
+                "The test {outcome} (SPRT of {elo0} against {elo1} {scale} Elo, LLR {llr:.2}, bounds {lower:.2} to {upper:.2})."
             )
         }
         StopRule::Precision { half_width, metric } => {
-            format!("Precision of ±{half_width} on {}", metric.name())
+            let goal = format!("A precision of ±{half_width} on {}", metric.name());
+            match result.stopped {
+                Stopped::Precision => format!("{goal} was reached."),
+                _ => format!("{goal} was not reached, as {undecided}."),
+            }
         }
-    };
-    let outcome = match result.stopped {
-        Stopped::Sprt(Hypothesis::H1) => "H1 is accepted: the upper bound fits better",
-        Stopped::Sprt(Hypothesis::H0) => "H0 is accepted: the lower bound fits better",
-        Stopped::Precision => "reached",
-        Stopped::NoRandomness => "undecided, as more games could only repeat these",
-        Stopped::Interrupted => "undecided when interrupted",
-        Stopped::Cap | Stopped::Games => "undecided at the cap on games",
-    };
-    Some(format!("{rule}: {outcome}."))
+    })
 }

@@ -2,8 +2,8 @@
 
 mod duel;
 mod findings;
-mod overview;
+
 mod warnings;
 
-pub use findings::write_findings;
+pub use findings::{write_findings, write_reasons};
 pub use warnings::warnings;

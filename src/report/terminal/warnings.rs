@@ -1,10 +1,11 @@
 //! What a reader of the results should know, and the flag that helps.
 
-use crate::experiment::CellInfo;
+use crate::experiment::{CellInfo, Labels};
 use crate::game::Ending;
 use crate::input::Named;
 use crate::measure::{Metric, Stopped};
-use crate::report::numbers::thousands;
+use crate::table::thousands;
+
 use crate::results::{CellResult, Findings};
 use crate::stats::{Design, EXACT_UP_TO};
 
@@ -23,13 +24,14 @@ const CHECKS: [Check; 7] = [
 
 /// One warning for each kind of trouble, which names the first cell that has it.
 pub fn warnings(findings: &Findings) -> Vec<String> {
+    let labels = Labels::of(&findings.plan);
     let warning = |check: &Check| {
         let mut troubled =
             findings.cells().filter_map(|(cell, result)| Some((cell, check(cell, result)?)));
         let (cell, trouble) = troubled.next()?;
         Some(match troubled.count() {
-            0 => format!("{}: {trouble}", cell.describe()),
-            more => format!("{} (and {more} more cells): {trouble}", cell.describe()),
+            0 => format!("{}: {trouble}", labels.describe(cell)),
+            more => format!("{} (and {more} more cells): {trouble}", labels.describe(cell)),
         })
     };
     CHECKS.iter().filter_map(warning).collect()

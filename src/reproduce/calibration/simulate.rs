@@ -6,41 +6,26 @@ use serde::{Deserialize, Serialize};
 use super::cases::{Aim, CASES, Case};
 use crate::dice::Key;
 use crate::engine::Resources;
-use crate::report::with_interval;
+
 use crate::stats::Confidence;
 use crate::stats::binomial::wilson;
-use crate::table::{Bounds, FileRow, Table, row};
+use crate::table::{Bounds, FileRow};
 
 pub const REPEATS: u64 = 2000;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CalibrationRow {
-    method: String,
-    situation: String,
-    measure: String,
+    pub method: String,
+    pub situation: String,
+    pub measure: String,
     repeats: u64,
-    bounds: Bounds,
-    aim: String,
+    pub bounds: Bounds,
+    pub aim: String,
     pub meets_aim: bool,
 }
 
 impl FileRow for CalibrationRow {
     const FILE: &str = "calibration.csv";
-}
-
-pub fn digest(rows: &[CalibrationRow]) -> Table<'static> {
-    let line = |row: &CalibrationRow| {
-        row![
-            &row.method,
-            &row.situation,
-            &row.measure,
-            with_interval(row.bounds, true),
-            &row.aim,
-            row.meets_aim
-        ]
-    };
-    let columns = ["method", "situation", "measure", "estimate", "aim", "meets_aim"];
-    Table::with_columns(columns, rows.iter().map(line).collect::<Vec<_>>())
 }
 
 /// `None` if the resources were halted.

@@ -1,110 +1,89 @@
-//! The multiverse in a report, with one specification curve for each claim.
-
-use std::path::Path;
+//! The figures of one claim across all engines.
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::tables::{EngineRow, FittedRow, SpreadRow};
-use super::universe::GridSettings;
-use crate::error::Result;
+use super::settings::GridSettings;
+use super::tables::EngineRow;
+use crate::charts::{ChartAxis, Curve, CurvePoint, Tile, Tiles};
 use crate::input::Named;
-use crate::report::charts::{ChartAxis, Curve, CurvePoint};
-use crate::report::figures::{Figure, metric_label};
-use crate::report::{Section, with_interval};
+use crate::report::RunView;
+use crate::report::figures::{Figure, capitalised};
 use crate::results::Verdict;
-use crate::results::tables::ClaimRow;
-use crate::stats::Method;
-use crate::table::{Bounds, Table, read_rows, row};
+use crate::table::{Bounds, Table, Unit, percent};
 
 const VERDICTS: [Verdict; 3] = [Verdict::Consistent, Verdict::Inconclusive, Verdict::Differs];
+const WEIGHTS: &str = "The weights are material/mill/two/mobility.";
 
 #[derive(Default, Serialize)]
-struct RankedRow {
-    rank: u32,
+struct TileRow {
     settings: GridSettings,
     bounds: Bounds,
     verdict: Verdict,
 }
 
-pub fn section(folder: &Path) -> Result<Section> {
-    let (claims, engines): (Vec<ClaimRow>, _) = (read_rows(folder)?, read_rows(folder)?);
-    let mut section = Section {
-        title: "multiverse".into(),
-        text: "Every engine-dependent claim, judged again for each of a grid of plausible engines."
-            .into(),
-        lead: Some(spread(&read_rows(folder)?)),
-        figures: claims.iter().filter_map(|claim| curve(claim, &engines)).collect(),
-        ..Section::default()
-    };
-    section.fold(
-        "The engines that fit best, measured again on fresh seeds",
-        &read_rows(folder)?,
-        fitted,
-    );
-    Ok(section)
+#[derive(Default, Serialize)]
+struct RankedRow {
+    rank: u32,
+    row: TileRow,
 }
 
-fn spread(rows: &[SpreadRow]) -> Table<'static> {
-    let line = |row: &SpreadRow| {
-        let [least, median, greatest] = [row.least, row.median, row.greatest]
-            .map(|value| with_interval(Bounds::new(value, None), true));
-        row![
-            &row.claim,
-            &row.holds_for,
-            row.consistent,
-            row.differs,
-            row.inconclusive,
-            least,
-            median,
-            greatest,
-            &row.strongest_setting
-        ]
+impl TileRow {
+    fn of(row: &EngineRow) -> Self {
+        Self { settings: row.settings.clone(), bounds: row.bounds, verdict: row.verdict }
+    }
+}
+
+/// Every engine's estimate in its place among the settings, to show at a glance which give a figure.
+pub fn grid(rows: &[EngineRow], view: &RunView) -> Option<Figure> {
+    let (name, published) = (&rows[0].claim, percent(rows[0].claimed(view)?.published?));
+    let is_across =
+        |(key, _): &(String, String)| ["depth", "quiescence", "shot_ply"].contains(&&**key);
+    let split = |row: &EngineRow| -> [(Vec<_>, Vec<_>); 2] {
+        let (across, down): (Vec<_>, Vec<_>) = row.settings.each().into_iter().partition(is_across);
+        [across, down].map(|settings| settings.into_iter().unzip())
     };
-    let columns = [
-        "claim",
-        "holds for",
-        "consistent",
-        "differs",
-        "inconclusive",
-        "least",
-        "median",
-        "greatest",
-        "moved most by",
+    let tile = |row: &EngineRow| {
+        let [(_, column), (_, down)] = split(row);
+        let kind = [Verdict::Consistent, Verdict::Differs]
+            .iter()
+            .position(|it| *it == row.verdict)
+            .unwrap_or(2);
+        Tile {
+            row: down,
+            column,
+            text: row.sampled().map_or("–".into(), |it| format!("{:.0}", 100.0 * it)),
+            kind,
+        }
+    };
+    let count = |verdict| rows.iter().filter(|row| row.verdict == verdict).count();
+    let kinds = [
+        format!("consistent with {published} ({})", count(Verdict::Consistent)),
+        format!("differs ({})", count(Verdict::Differs)),
+        format!("inconclusive, with – for no randomness ({})", count(Verdict::Inconclusive)),
     ];
-    Table::with_columns(columns, rows.iter().map(line).collect_vec())
+    let [(column_keys, _), (row_keys, _)] = split(&rows[0]);
+    Some(Figure {
+        name: format!("multiverse-{name}-grid"),
+        title: format!("Which of the {} engines give the published {published}?", rows.len()),
+        caption: format!(
+            "Each tile is one engine, and shows the {} in percent. {WEIGHTS}",
+            rows[0].claimed(view)?.metric?.in_words("")
+        ),
+        chart: Box::new(Tiles {
+            row_keys,
+            column_keys,
+            kinds,
+            tiles: rows.iter().map(tile).collect(),
+        }),
+        data: Table::of(rows.iter().map(TileRow::of).collect_vec()),
+    })
 }
 
-fn fitted(rows: &[FittedRow]) -> Table<'static> {
-    let line = |row: &FittedRow| {
-        let measured = with_interval(row.bounds, true);
-        row![
-            &row.engine,
-            row.claims_fitted_in_grid,
-            row.claims_fitted_afresh,
-            &row.claim,
-            measured,
-            row.verdict.name()
-        ]
-    };
-    let columns = [
-        "fitted engine",
-        "claims matched in the grid",
-        "and afresh",
-        "claim",
-        "measured",
-        "verdict",
-    ];
-    Table::with_columns(columns, rows.iter().map(line).collect_vec())
-}
-
-fn curve(claim: &ClaimRow, engines: &[EngineRow]) -> Option<Figure> {
-    let name = &claim.claim;
-    let rows = engines
-        .iter()
-        .filter(|row| row.claim == *name)
-        .filter_map(|row| Some((row.sampled()?, row)))
-        .collect_vec();
+/// A specification curve.
+pub fn curve(all: &[EngineRow], view: &RunView) -> Option<Figure> {
+    let (name, claimed, unit) = (&all[0].claim, all[0].claimed(view)?, all[0].unit(view));
+    let rows = all.iter().filter_map(|row| Some((row.sampled()?, row))).collect_vec();
     let each = rows.iter().map(|(_, row)| row.settings.each()).collect_vec();
     let values = (0..each.first()?.len())
         .map(|index| each.iter().map(|own| &own[index]).unique().collect_vec());
@@ -117,32 +96,43 @@ fn curve(claim: &ClaimRow, engines: &[EngineRow]) -> Option<Figure> {
         kind: VERDICTS.iter().position(|verdict| *verdict == row.verdict).unwrap_or(1),
         settings: settings.iter().positions(|named| row.settings.each().contains(named)).collect(),
     };
-    let claimed = claim.published.or(claim.above).or(claim.below)?;
-    let is_difference = matches!(claim.method, Method::MoverPaired | Method::MoverIndependent);
-    let label = if is_difference { "Difference" } else { metric_label(*claim.metric.meaning()?) };
+    let guide = (claimed.published.map(|it| (it, "published:")))
+        .or(claimed.above.map(|it| (it, "claimed only to lie above")))
+        .or(claimed.below.map(|it| (it, "claimed only to lie below")))?;
+    let label = if unit == Unit::Points {
+        "Difference".into()
+    } else {
+        capitalised(&claimed.metric?.in_words("the better engine"))
+    };
     let curve = Curve {
-        title: format!("{name}, across {} plausible engines", ranked.len()),
-        axis: ChartAxis::new(label, true).guided(claimed),
+        axis: ChartAxis::new(label, unit)
+            .guided([guide.0], format!("{} {}", guide.1, unit.exactly(guide.0))),
         across: "Engines, in the order of their estimates",
         kinds: VERDICTS.map(Verdict::name),
+        interval: view.interval(),
+        setting: "the engine has this setting",
         settings: settings.iter().map(|(key, value)| format!("{key} {value}")).collect(),
         points: ranked.iter().map(point).collect(),
     };
-    let data = (1..).zip(&ranked).map(|(rank, (_, row))| RankedRow {
-        rank,
-        settings: row.settings.clone(),
-        bounds: row.bounds,
-        verdict: row.verdict,
-    });
-    let caption = format!(
-        "{}. The dashed line is the claim. The marks below each estimate are its engine's settings; the weights \
-         are material/mill/two/mobility. Engines that leave no randomness in this measurement are not drawn.",
-        claim.text
-    );
+    let (engines, left_out) = match all.len() - rows.len() {
+        0 => (format!("all {}", all.len()), String::new()),
+        count => (
+            format!("{} of the {}", rows.len(), all.len()),
+            format!(
+                " The other {count} engines are inconclusive, as their games have no randomness or none is decided."
+            ),
+        ),
+    };
     Some(Figure {
         name: format!("multiverse-{name}"),
-        caption,
-        svg: curve.svg(),
-        data: Table::of(data.collect_vec()),
+        title: format!("{name}, with {engines} engines"),
+        caption: format!("{WEIGHTS}{left_out}"),
+        chart: Box::new(curve),
+        data: Table::of(
+            (1..)
+                .zip(&ranked)
+                .map(|(rank, (_, row))| RankedRow { rank, row: TileRow::of(row) })
+                .collect_vec(),
+        ),
     })
 }

@@ -1,9 +1,11 @@
 //! The engine-dependent claims, judged again for each engine of a declared grid.
 
 mod figures;
+mod section;
+mod settings;
 mod tables;
 mod universe;
 
-pub use figures::section;
-pub use tables::{FILES, SpreadRow, write_tables};
-pub use universe::{Universe, engines, experiment, universes};
+pub use section::section;
+pub use tables::{FILES, SpreadRow, name_with_slip, write_tables};
+pub use universe::Multiverse;

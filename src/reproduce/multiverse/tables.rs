@@ -3,13 +3,18 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::universe::{GridSettings, Universe};
-use crate::engine::PlayerName;
+use super::settings::GridSettings;
+use super::universe::Universe;
+use crate::engine::minimax::Version;
+use crate::engine::{PlayerName, PlayerSpec};
 use crate::error::Result;
+use crate::input::Named;
+use crate::measure::Metric;
+use crate::report::RunView;
 use crate::results::Verdict;
 use crate::stats::Method;
 use crate::store::Folder;
-use crate::table::{Bounds, FileRow};
+use crate::table::{Bounds, FileRow, Unit};
 
 pub const FILES: [&str; 4] = [EngineRow::FILE, SpreadRow::FILE, EffectRow::FILE, FittedRow::FILE];
 
@@ -23,6 +28,25 @@ pub struct EngineRow {
     total: u64,
     method: Method,
     pub verdict: Verdict,
+    /// For the claims that the old engine plays in.
+    old_engine: PlayerName,
+    perspective: String,
+    claimed: Claimed,
+}
+
+/// What a claim says.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Claimed {
+    pub metric: Option<Metric>,
+    is_difference: Option<bool>,
+    pub published: Option<f64>,
+    pub above: Option<f64>,
+    pub below: Option<f64>,
+}
+
+/// What a claim is called when its old engine has the slip.
+pub fn name_with_slip(claim: &str) -> String {
+    format!("{claim}-v0")
 }
 
 impl FileRow for EngineRow {
@@ -76,6 +100,8 @@ pub struct FittedRow {
     pub bounds: Bounds,
     total: u64,
     pub verdict: Verdict,
+    /// `v1` or `v0`, whichever fitted more claims in the grid.
+    pub old_engine: String,
 }
 
 impl FileRow for FittedRow {
@@ -102,14 +128,55 @@ pub fn write_tables(
 impl EngineRow {
     fn new(universe: &Universe, claim: usize) -> Self {
         let judgement = &universe.judgements[claim];
+        let (name, measurement) = (&judgement.claim.name, &judgement.claim.measurement);
+        let old_engine = &universe.plan.cells[measurement.cells[0]].b;
+        let old = match old_engine.meaning() {
+            Some(PlayerSpec::Minimax(spec)) if spec.version == Version::V1 => Some(spec),
+            _ => None,
+        };
+        let [published, above, below] = judgement.claim.expectation.columns();
+        let is_difference = Some(!measurement.minus.is_empty());
         Self {
-            claim: judgement.claim.name.clone(),
+            claim: if universe.slips[claim] { name_with_slip(name) } else { name.clone() },
             engine: PlayerName::new(universe.engine.spelling()),
             settings: GridSettings::of(&universe.engine),
             bounds: judgement.estimate.into(),
             total: judgement.estimate.total,
             method: judgement.estimate.method,
             verdict: judgement.verdict,
+            old_engine: old.map(|_| old_engine.clone()).unwrap_or_default(),
+            perspective: old.map(|spec| spec.scoring.perspective.name().into()).unwrap_or_default(),
+            claimed: Claimed {
+                metric: Some(measurement.metric),
+                is_difference,
+                published,
+                above,
+                below,
+            },
+        }
+    }
+
+    /// The rows of an earlier release do not tell, but its `claims.csv` does.
+    pub fn claimed(&self, view: &RunView) -> Option<Claimed> {
+        self.claimed.metric.map(|_| self.claimed).or_else(|| {
+            let row = view.claims.iter().find(|row| row.claim == self.claim)?;
+            let (metric, is_difference) =
+                (row.metric.meaning().copied(), Some(row.unit() == Unit::Points));
+            Some(Claimed {
+                metric,
+                is_difference,
+                published: row.published,
+                above: row.above,
+                below: row.below,
+            })
+        })
+    }
+
+    pub fn unit(&self, view: &RunView) -> Unit {
+        if self.claimed(view).is_some_and(|it| it.is_difference == Some(true)) {
+            Unit::Points
+        } else {
+            Unit::Percent
         }
     }
 
@@ -191,15 +258,15 @@ impl EffectRow {
 
 impl FittedRow {
     fn all(fresh: &Universe, grid: &[Universe]) -> impl Iterator<Item = Self> {
-        let in_grid = grid
-            .iter()
-            .find(|universe| universe.engine == fresh.engine)
-            .map(Universe::claims_fitted);
-        fresh.judgements.iter().map(move |judgement| Self {
+        let in_grid = grid.iter().find(|universe| universe.engine == fresh.engine);
+        let has_slip = in_grid.is_some_and(Universe::fits_better_with_slip);
+        let in_grid = in_grid.map(|universe| universe.claims_fitted(has_slip));
+        fresh.account(has_slip).map(move |judgement| Self {
             engine: PlayerName::new(fresh.engine.spelling()),
             label: "fitted".into(),
             claims_fitted_in_grid: in_grid,
-            claims_fitted_afresh: fresh.claims_fitted(),
+            claims_fitted_afresh: fresh.claims_fitted(has_slip),
+            old_engine: if has_slip { "v0" } else { "v1" }.into(),
             claim: judgement.claim.name.clone(),
             bounds: judgement.estimate.into(),
             total: judgement.estimate.total,

@@ -2,74 +2,123 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::engine::PlayerSpec;
 use crate::engine::minimax::{MinimaxSpec, Version};
-use crate::experiment::{Cell, Experiment};
-use crate::input::Named;
-use crate::results::{Judgement, Verdict};
-use crate::table::cells_of;
+use crate::experiment::{Cell, Experiment, Plan};
+use crate::reproduce::built_in::BuiltIn;
+use crate::results::{Findings, Judgement, Verdict};
 
 /// The depth of `medium`, for which a grid engine's depth stands.
 const MEDIUM_DEPTH: i64 = 4;
+/// How many of the best-fitting engines are measured again.
+const FITTED_ENGINES: usize = 3;
+
+pub struct Multiverse {
+    /// It has every claim for the first engine, then for the second, and so on.
+    pub experiment: Experiment,
+    engines: Vec<MinimaxSpec>,
+    /// The experiments whose claims are repeated, and whether the old engine has the slip in each.
+    sources: Vec<(bool, Experiment)>,
+}
 
 /// One engine of the grid, which stands in for `medium`, and its verdicts.
-pub struct Universe {
+pub struct Universe<'a> {
     pub engine: MinimaxSpec,
+    pub plan: &'a Plan,
     /// One for each claim, in the same order in every universe.
-    pub judgements: Vec<Judgement>,
+    pub judgements: &'a [Judgement],
+    /// For each of them, whether the old engine has the slip.
+    pub slips: Vec<bool>,
 }
 
-/// The settings that the grid varies.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct GridSettings {
-    /// As material/mill/two/mobility.
-    weights: String,
-    depth: u32,
-    quiescence: u32,
-    ties: String,
-    noise: f64,
-    shot_ply: bool,
-}
-
-pub fn engines(grid: &Experiment) -> Vec<MinimaxSpec> {
-    let minimax =
-        |cell: &Cell| if let PlayerSpec::Minimax(spec) = *cell.a { Some(spec) } else { None };
-    grid.cells.iter().filter_map(minimax).collect()
-}
-
-/// The experiment that repeats the engine-dependent claims of `sources` for each of `engines`,
-/// with the seed and the games of `grid`.
-pub fn experiment(
-    grid: &Experiment,
-    engines: &[MinimaxSpec],
-    sources: &[Experiment],
-) -> Experiment {
-    let (mut cells, mut claims, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
-    for (engine, source) in engines.iter().cartesian_product(sources) {
-        for mut claim in source.plan.claims.iter().filter(|c| c.engine_dependent).cloned() {
-            for number in claim.measurement.cells.iter_mut().chain(&mut claim.measurement.minus) {
-                let cell = recast(&source.cells[*number], engine);
-                *number = *numbers.entry(cell.canonical()).or_insert(cells.len());
-                cells.extend((*number == cells.len()).then_some(cell));
-            }
-            claims.push(claim);
-        }
+impl Multiverse {
+    pub fn new(grid: &Experiment, sources: &[(BuiltIn, Experiment)]) -> Self {
+        let minimax =
+            |cell: &Cell| if let PlayerSpec::Minimax(spec) = *cell.a { Some(spec) } else { None };
+        let sources = sources.iter().map(|(file, experiment)| (file.has_slip, experiment.clone()));
+        Self::of_engines(
+            &grid.plan,
+            grid.cells.iter().filter_map(minimax).collect(),
+            sources.sorted_by_key(|it| it.0).collect(),
+        )
     }
-    let mut experiment = Experiment::of_cells(&grid.plan, cells);
-    experiment.plan.claims = claims;
-    experiment
+
+    /// With the seed and the games of `like`.
+    fn of_engines(
+        like: &Plan,
+        engines: Vec<MinimaxSpec>,
+        sources: Vec<(bool, Experiment)>,
+    ) -> Self {
+        let (mut cells, mut claims, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for (engine, (_, source)) in engines.iter().cartesian_product(&sources) {
+            for mut claim in source.plan.claims.iter().filter(|c| c.engine_dependent).cloned() {
+                for number in claim.measurement.cells.iter_mut().chain(&mut claim.measurement.minus)
+                {
+                    let cell = recast(&source.cells[*number], engine);
+                    *number = *numbers.entry(cell.canonical()).or_insert(cells.len());
+                    cells.extend((*number == cells.len()).then_some(cell));
+                }
+                claims.push(claim);
+            }
+        }
+        let mut experiment = Experiment::of_cells(like, cells);
+        experiment.plan.claims = claims;
+        Self { experiment, engines, sources }
+    }
+
+    /// Deals the judgements out to the engines.
+    pub fn universes<'a>(&self, findings: &'a Findings) -> Vec<Universe<'a>> {
+        let slips = self.sources.iter().flat_map(|(slip, source)| {
+            source.plan.claims.iter().filter(|it| it.engine_dependent).map(|_| *slip)
+        });
+        let slips = slips.collect_vec();
+        let universe = |(&engine, judgements)| Universe {
+            engine,
+            plan: &findings.plan,
+            judgements,
+            slips: slips.clone(),
+        };
+        self.engines.iter().zip(findings.judgements.chunks(slips.len())).map(universe).collect()
+    }
+
+    /// The engines that fit the most claims, on another seed: they are picked for their results,
+    /// so those results flatter them.
+    pub fn best_fitting(&self, universes: &[Universe]) -> Self {
+        let ranked = universes
+            .iter()
+            .sorted_by_key(|it| std::cmp::Reverse(it.claims_fitted(it.fits_better_with_slip())));
+        let like = Plan {
+            seed: self.experiment.plan.seed.wrapping_add(1),
+            ..self.experiment.plan.clone()
+        };
+        Self::of_engines(
+            &like,
+            ranked.take(FITTED_ENGINES).map(|it| it.engine).collect(),
+            self.sources.clone(),
+        )
+    }
 }
 
-/// Deals the judgements of [`experiment`] out to its engines.
-pub fn universes(engines: &[MinimaxSpec], judgements: &[Judgement]) -> Vec<Universe> {
-    let each = judgements.chunks(judgements.len() / engines.len());
-    let universe = |(engine, judgements): (&MinimaxSpec, &[Judgement])| Universe {
-        engine: *engine,
-        judgements: judgements.to_vec(),
-    };
-    engines.iter().zip(each).map(universe).collect()
+impl Universe<'_> {
+    /// Each claim once. The old engine has the slip in all of them or in none.
+    pub fn account(&self, has_slip: bool) -> impl Iterator<Item = &Judgement> {
+        let having = move |slip: bool| {
+            self.judgements.iter().zip(&self.slips).filter(move |it| *it.1 == slip).map(|it| it.0)
+        };
+        having(false).map(move |plain| {
+            having(has_slip).find(|it| it.claim.name == plain.claim.name).unwrap_or(plain)
+        })
+    }
+
+    pub fn claims_fitted(&self, has_slip: bool) -> u64 {
+        self.account(has_slip).filter(|judgement| judgement.verdict == Verdict::Consistent).count()
+            as u64
+    }
+
+    pub fn fits_better_with_slip(&self) -> bool {
+        self.claims_fitted(true) > self.claims_fitted(false)
+    }
 }
 
 /// A cell with the grid's engine in place of our reconstruction.
@@ -84,6 +133,7 @@ fn recast(cell: &Cell, grid: &MinimaxSpec) -> Cell {
     }
     let recast = |old: &MinimaxSpec| {
         let mut new = MinimaxSpec { version: old.version, ..*grid };
+        new.scoring.perspective = old.scoring.perspective;
         new.scoring.depth = (i64::from(old.scoring.depth) + shift).max(1) as u32;
         if a.version != b.version && old.version == Version::V1 {
             // Against the rebuilt engine, the old one lacks what the rebuild added.
@@ -92,32 +142,4 @@ fn recast(cell: &Cell, grid: &MinimaxSpec) -> Cell {
         new.into()
     };
     Cell { a: recast(a), b: recast(b), ..cell.clone() }
-}
-
-impl Universe {
-    pub fn claims_fitted(&self) -> u64 {
-        self.judgements.iter().filter(|judgement| judgement.verdict == Verdict::Consistent).count()
-            as u64
-    }
-}
-
-impl GridSettings {
-    pub fn of(&MinimaxSpec { scoring, ties, noise, .. }: &MinimaxSpec) -> Self {
-        let weights = scoring.weights;
-        Self {
-            weights: [weights.material, weights.mill, weights.two, weights.mobility]
-                .iter()
-                .join("/"),
-            depth: scoring.depth,
-            quiescence: scoring.quiescence,
-            ties: ties.name().into(),
-            noise,
-            shot_ply: scoring.shot_ply,
-        }
-    }
-
-    /// Each setting's name and value.
-    pub fn each(&self) -> Vec<(String, String)> {
-        cells_of(self).into_iter().map(|(name, value)| (name.into(), value.text().into())).collect()
-    }
 }

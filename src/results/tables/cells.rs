@@ -1,9 +1,11 @@
 //! The tables with rows for each cell.
 
-use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::engine::PlayerName;
-use crate::experiment::{CellInfo, Plan};
+use crate::experiment::{CellInfo, Plan, has_own_column};
 use crate::game::{Side, VariantName};
 use crate::input::Named;
 use crate::measure::{Metric, StopRule, Stopped};
@@ -18,24 +20,45 @@ pub struct CellColumns {
     pub variant: VariantName,
     pub a: PlayerName,
     pub b: PlayerName,
-    a_depth: Option<u32>,
-    b_depth: Option<u32>,
+    pub a_depth: Option<u32>,
+    pub b_depth: Option<u32>,
     pub opening_turns: Option<u32>,
-    #[serde(skip_deserializing)]
-    axes: NamedColumns,
-    /// It is written as one of the axes. The others show in the names too.
-    #[serde(skip_serializing)]
-    pub opening: String,
+    #[serde(deserialize_with = "further_axes")]
+    pub axes: NamedColumns,
+}
+
+fn further_axes<'de, D: Deserializer<'de>>(from: D) -> Result<NamedColumns, D::Error> {
+    let axes = BTreeMap::<String, String>::deserialize(from)?
+        .into_iter()
+        .filter(|(key, _)| has_own_column(key));
+    Ok(NamedColumns(axes.map(|(key, text)| (key, Value::infer(&text))).collect()))
+}
+
+/// The engines' names without their settings, to group by in a plot.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct BareNames {
+    a_name: String,
+    b_name: String,
+}
+
+impl BareNames {
+    fn of(cell: &CellColumns) -> Self {
+        Self { a_name: cell.a.bare(), b_name: cell.b.bare() }
+    }
 }
 
 impl CellColumns {
     pub fn new(plan: &Plan, info: &CellInfo) -> Self {
-        let CellInfo {
-            cell, variant, a, b, a_depth, b_depth, opening_turns, opening, axes, ..
-        } = info.clone();
+        let CellInfo { cell, variant, a, b, a_depth, b_depth, opening_turns, axes, .. } =
+            info.clone();
         let values = axes.iter().map(|value| Value::infer(value));
         let axes = NamedColumns(plan.axes.iter().cloned().zip(values).collect());
-        Self { cell, variant, a, b, a_depth, b_depth, opening_turns, axes, opening }
+        Self { cell, variant, a, b, a_depth, b_depth, opening_turns, axes }
+    }
+
+    pub fn opening(&self) -> String {
+        let opening = self.axes.0.iter().find(|(key, _)| key == "opening");
+        opening.map(|(_, value)| value.text().into_owned()).unwrap_or_default()
     }
 
     /// With the plan's axes, for the header.
@@ -53,12 +76,13 @@ pub struct SummaryRow {
     count: Option<f64>,
     total: u64,
     pub bounds: Bounds,
-    confidence: f64,
-    method: Method,
+    pub confidence: f64,
+    pub method: Method,
     pub games: u64,
     pub distinct_games: Option<u64>,
     pub distinct_exact: Option<bool>,
     effective_n: f64,
+    names: BareNames,
 }
 
 impl FileRow for SummaryRow {
@@ -84,6 +108,7 @@ impl SummaryRow {
                     distinct_games: tally.distinct.map(|distinct| distinct.count),
                     distinct_exact: tally.distinct.map(|distinct| distinct.exact),
                     effective_n: estimate.rounded_effective(),
+                    names: BareNames::of(&cell),
                 }
             })
         })
@@ -115,6 +140,7 @@ pub struct PairsRow {
     losses_as_second: u64,
     counts: PairCounts,
     stopped: Stopped,
+    names: BareNames,
 }
 
 /// How many pairs scored 0, ½, 1, 1½ and 2.
@@ -144,8 +170,10 @@ impl PairsRow {
                 result.tally.a_results(Side::First);
             let [wins_as_second, draws_as_second, losses_as_second] =
                 result.tally.a_results(Side::Second);
+            let cell = CellColumns::new(&findings.plan, info);
             Self {
-                cell: CellColumns::new(&findings.plan, info),
+                names: BareNames::of(&cell),
+                cell,
                 wins_as_first,
                 draws_as_first,
                 losses_as_first,
@@ -171,6 +199,7 @@ pub struct BranchingRow {
     pub total: u64,
     pub bounds: Bounds,
     method: Method,
+    names: BareNames,
 }
 
 impl FileRow for BranchingRow {
@@ -187,6 +216,7 @@ impl BranchingRow {
                 total: estimate.total,
                 bounds: estimate.into(),
                 method: estimate.method,
+                names: BareNames::of(&cell),
             })
         });
         Table::shaped_like(
@@ -204,6 +234,7 @@ pub struct SprtRow {
     pub llr: f64,
     pub lower: f64,
     pub upper: f64,
+    names: BareNames,
 }
 
 impl FileRow for SprtRow {
@@ -224,6 +255,7 @@ impl SprtRow {
                 llr,
                 lower,
                 upper,
+                names: BareNames::of(&cell),
             };
             result.sprt_path.iter().map(row)
         });

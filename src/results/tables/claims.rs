@@ -1,14 +1,18 @@
 //! The tables of claims and contrasts.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Expectation;
+use crate::engine::PlayerName;
+use crate::experiment::{Measurement, Plan};
+use crate::game::VariantName;
 use crate::input::{Name, Named};
 use crate::measure::Metric;
 use crate::results::findings::Findings;
-use crate::results::verdict::{Judgement, Verdict, measure};
+use crate::results::measurement::measure;
+use crate::results::verdict::{Judgement, Verdict};
 use crate::stats::{Interval, Method};
-use crate::table::{Bounds, FileRow};
+use crate::table::{Bounds, FileRow, Unit, Words};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ClaimRow {
@@ -28,6 +32,21 @@ pub struct ClaimRow {
     pub effective_n: Option<f64>,
     pub method: Method,
     pub text: String,
+    pub experiment: String,
+    pub cells: Words<String>,
+    pub engines: Words<PlayerName>,
+    pub opening_turns: Words<u32>,
+    pub reason: String,
+    pub published_n_assumed: Option<bool>,
+    pub consistent_up_to_n: Option<u64>,
+    /// Those of the cells that are subtracted from the others.
+    pub minus: Words<String>,
+    pub variants: Words<VariantName>,
+    /// The fixed first turns or lists, with semicolons between.
+    pub openings: String,
+    pub games: Option<u64>,
+
+    pub seed: Option<u64>,
 }
 
 impl FileRow for ClaimRow {
@@ -36,15 +55,17 @@ impl FileRow for ClaimRow {
 
 impl ClaimRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
-        findings.judgements.iter().map(Self::new)
+        findings.judgements.iter().map(|judgement| Self::new(&findings.plan, judgement))
     }
 
-    fn new(Judgement { claim, estimate, predicted, verdict }: &Judgement) -> Self {
-        let [published, above, below] = match claim.expectation {
-            Expectation::Published(share) => [Some(share), None, None],
-            Expectation::Above(bound) => [None, Some(bound), None],
-            Expectation::Below(bound) => [None, None, Some(bound)],
-        };
+    pub fn new(plan: &Plan, judgement: &Judgement) -> Self {
+        let Judgement { claim, estimate, games, predicted, verdict, reason } = judgement;
+        let cells = || claim.measurement.all_cells().map(|cell| &plan.cells[cell]);
+        let study = judgement
+            .published_study(plan.inference.confidence)
+            .filter(|_| claim.is_size_assumed());
+        let (all_cells, minus) = cell_names(plan, &claim.measurement);
+        let [published, above, below] = claim.expectation.columns();
         Self {
             claim: claim.name.clone(),
             published,
@@ -61,6 +82,30 @@ impl ClaimRow {
             effective_n: Some(estimate.rounded_effective()),
             method: estimate.method,
             text: claim.text.clone(),
+            experiment: plan.name.clone(),
+            cells: all_cells,
+            engines: Words(
+                cells()
+                    .flat_map(|cell| [&cell.a, &cell.b])
+                    .unique_by(|it| &***it)
+                    .cloned()
+                    .collect(),
+            ),
+            opening_turns: Words(cells().filter_map(|cell| cell.opening_turns).unique().collect()),
+            reason: reason.clone(),
+            published_n_assumed: Some(claim.is_size_assumed()),
+            consistent_up_to_n: study.map(|study| study.largest_consistent()),
+            minus,
+            variants: Words(
+                cells().map(|cell| &cell.variant).unique_by(|it| &***it).cloned().collect(),
+            ),
+            openings: cells()
+                .map(|cell| &cell.opening)
+                .filter(|it| !it.is_empty())
+                .unique()
+                .join("; "),
+            games: Some(*games),
+            seed: Some(plan.seed),
         }
     }
 
@@ -68,9 +113,25 @@ impl ClaimRow {
         Some(Interval { low: self.predicted_low?, high: self.predicted_high? })
     }
 
-    pub fn is_share(&self) -> bool {
-        self.metric.meaning().is_some_and(|metric| metric.is_share())
+    pub fn unit(&self) -> Unit {
+        let is_difference = is_difference(&self.cells, &self.minus, self.method);
+        self.metric.meaning().map_or(Unit::Plain, |metric| metric.unit(is_difference))
     }
+}
+
+/// The names of all a measurement's cells, and of those that are subtracted.
+fn cell_names(plan: &Plan, measurement: &Measurement) -> (Words<String>, Words<String>) {
+    let name = |cell: usize| plan.cells[cell].cell.clone();
+    (
+        Words(measurement.all_cells().map(name).collect()),
+        Words(measurement.minus.iter().copied().map(name).collect()),
+    )
+}
+
+/// A table that names no cells is an earlier release's, where only the method tells.
+fn is_difference(cells: &Words<String>, minus: &Words<String>, method: Method) -> bool {
+    !minus.0.is_empty()
+        || cells.0.is_empty() && matches!(method, Method::MoverPaired | Method::MoverIndependent)
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -81,6 +142,8 @@ pub struct ContrastRow {
     confidence: f64,
     method: Method,
     total: u64,
+    cells: Words<String>,
+    minus: Words<String>,
 }
 
 impl FileRow for ContrastRow {
@@ -88,10 +151,15 @@ impl FileRow for ContrastRow {
 }
 
 impl ContrastRow {
+    pub fn unit(&self) -> Unit {
+        self.metric.unit(is_difference(&self.cells, &self.minus, self.method))
+    }
+
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
         let inference = findings.plan.inference;
         findings.plan.contrasts.iter().map(move |contrast| {
             let estimate = measure(&contrast.measurement, &findings.results, inference);
+            let (cells, minus) = cell_names(&findings.plan, &contrast.measurement);
             Self {
                 contrast: contrast.name.clone(),
                 metric: contrast.measurement.metric,
@@ -99,6 +167,8 @@ impl ContrastRow {
                 confidence: inference.confidence.level(),
                 method: estimate.method,
                 total: estimate.total,
+                cells,
+                minus,
             }
         })
     }

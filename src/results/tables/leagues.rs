@@ -23,6 +23,7 @@ pub struct RatingRow {
     pub league: u32,
     opening: String,
     opening_turns: Option<u32>,
+    engine_name: String,
 }
 
 impl FileRow for RatingRow {
@@ -55,6 +56,7 @@ impl RatingRow {
                     league: number,
                     opening: cell.opening.clone(),
                     opening_turns: cell.opening_turns,
+                    engine_name: engine.bare(),
                 }
             })
         })
@@ -87,6 +89,8 @@ pub struct CrossRow {
     high: Option<f64>,
     games: u64,
     pub league: u32,
+    engine_name: String,
+    opponent_name: String,
 }
 
 impl FileRow for CrossRow {
@@ -112,6 +116,8 @@ impl CrossRow {
                 let (variant, engine, opponent) =
                     (cell.variant.clone(), engine.clone(), opponent.clone());
                 Self {
+                    engine_name: engine.bare(),
+                    opponent_name: opponent.bare(),
                     variant,
                     engine,
                     opponent,

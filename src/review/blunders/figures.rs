@@ -1,19 +1,16 @@
-//! Blunders in a report.
+//! Rates of blunders against depth, or another effort.
 
-use std::path::Path;
+use itertools::{Itertools, iproduct};
 
-use itertools::Itertools;
-
-use super::parity::{self, ParityRow};
-use super::rates::{BlunderMetric, BlunderRow, Source, overview};
+use super::rates::{BlunderMetric, BlunderRow, Source};
 use super::series::by_effort;
+use crate::charts::ChartAxis;
 use crate::engine::Effort;
-use crate::error::Result;
+
 use crate::input::{Named, Settings};
-use crate::report::Section;
-use crate::report::charts::ChartAxis;
-use crate::report::figures::{Dot, Figure, lines};
-use crate::table::read_rows;
+
+use crate::report::figures::{Dot, Figure, LineChart, opening_turns};
+use crate::table::{Unit, percent};
 
 struct BlunderFigure {
     name: &'static str,
@@ -29,9 +26,9 @@ const IN_GAMES: BlunderFigure = BlunderFigure {
     name: "blunders-in-games",
     sample: Source::Games,
     metrics: &[(BlunderMetric::WinThrown, "wins"), (BlunderMetric::DrawThrown, "draws")],
-    axis: "Thrown away",
+    axis: "Share of chances thrown away",
     title: "Blunders in the games",
-    caption: "Among the turns at which a blunder was possible, wherever the tables reach.",
+    caption: "The rates are among the turns at which a blunder was possible, wherever the tables reach.",
 };
 
 const FIGURES: [BlunderFigure; 3] = [
@@ -53,19 +50,10 @@ const FIGURES: [BlunderFigure; 3] = [
     },
 ];
 
-/// Adds nothing where the folder's run has not been judged.
-pub fn add_to_section(section: &mut Section, folder: &Path) -> Result<()> {
-    let rows: Vec<BlunderRow> = read_rows(folder)?;
-    for figure in &FIGURES {
-        section.figures.extend(Effort::all().filter_map(|effort| figure.draw(&rows, effort)));
-    }
-    section.fold("Blunders", &rows, overview);
-    section.fold::<ParityRow>(
-        "Blunders at even depths less those at odd ones",
-        &read_rows(folder)?,
-        parity::digest,
-    );
-    Ok(())
+pub fn figures(rows: &[BlunderRow]) -> Vec<Figure> {
+    iproduct!(&FIGURES, Effort::all().collect_vec())
+        .filter_map(|(figure, effort)| figure.draw(rows, effort))
+        .collect()
 }
 
 impl BlunderFigure {
@@ -83,9 +71,8 @@ impl BlunderFigure {
                 .iter()
                 .find(|(metric, _)| (*metric, self.sample) == (row.metric, row.sample));
             let Some((_, panel)) = panel else { continue };
-            let turns = row.opening_turns.map(|turns| format!("{turns} opening turns"));
-            let opening =
-                turns.iter().chain([&row.opening]).filter(|text| !text.is_empty()).join(", ");
+            let turns = opening_turns(row.opening_turns);
+            let opening = [&turns, &row.opening].iter().filter(|text| !text.is_empty()).join(", ");
             let engines = [series.engine, series.opponent]
                 .into_iter()
                 .filter(|name| !name.is_empty())
@@ -96,16 +83,17 @@ impl BlunderFigure {
                 traits: traits.clone(),
                 x: x as f64,
                 y: rows[index].bounds,
+                mark: None,
             };
             dots.extend(series.points.iter().map(dot));
         }
-        let (key, is_logarithmic) = (effort.name(), effort.grows_by_factors());
-        let axes = [
-            ChartAxis { is_logarithmic, ..ChartAxis::new(key, false) },
-            ChartAxis::new(self.axis, true),
-        ];
-        let (name, title) =
-            (format!("{}-by-{key}", self.name), format!("{}, by {key}", self.title));
-        lines(&name, title, &format!("{} Bands are the intervals.", self.caption), axes, &dots)
+        let interval = format!("{} interval", percent(rows.first()?.confidence));
+        let chart = LineChart {
+            name: format!("{}-by-{}", self.name, effort.name()),
+            title: format!("{}, by {}", self.title, effort.name()),
+            caption: self.caption,
+            ..LineChart::by_effort(effort, ChartAxis::new(self.axis, Unit::Percent), interval)
+        };
+        chart.figure(&dots)
     }
 }

@@ -31,7 +31,8 @@ struct CellCounts<'a> {
     info: &'a CellInfo,
     variant: Variant,
     tables: &'a Tables,
-    opening_length: usize,
+    /// For each pair in turn.
+    opening_lengths: Vec<usize>,
     /// For each ratio, by group.
     sums: [Vec<Moments>; 8],
     /// A pair is one unit of the sample, as the turns of its games are not independent.
@@ -50,7 +51,7 @@ pub fn judge(
         return Ok(Vec::new());
     };
     let cell =
-        |(info, game)| CellCounts::new(info, game).map(|counts| (&*counts.info.cell, counts));
+        |(info, game)| CellCounts::new(plan, info, game).map(|counts| (&*counts.info.cell, counts));
     let mut cells: FxHashMap<_, _> =
         plan.cells.iter().zip(games).map(cell).collect::<Result<_>>()?;
     let mut reader = GamesReader::of_moves(&path)?;
@@ -76,23 +77,28 @@ pub fn judge(
 }
 
 impl<'a> CellCounts<'a> {
-    fn new(info: &'a CellInfo, &(variant, tables): &(Variant, &'a Tables)) -> Result<Self> {
-        let fixed = match info.fixed_opening() {
-            Some(turns) => turns.len(),
-            None if tables.sectors().iter().all(|sector| sector.in_hand() == 0) => 0,
+    fn new(
+        plan: &Plan,
+        info: &'a CellInfo,
+        &(variant, tables): &(Variant, &'a Tables),
+    ) -> Result<Self> {
+        let opening_lengths = match plan.opening_lengths(info) {
+            Some(lengths) => lengths,
+            None if tables.sectors().iter().all(|sector| sector.in_hand() == 0) => {
+                vec![info.opening_turns.unwrap_or(0) as usize]
+            }
             None => {
                 return Err(bad_input!(
-                    "the games do not tell where an opening from a file ends, so its turns would \
-                     be held against the engines: use `opening_turns`"
+                    "the manifest does not tell where an opening from a file ends, so its turns \
+                     would be held against the engines: repeat the run with --resume first"
                 ));
             }
         };
-        let opening_length = fixed + info.opening_turns.unwrap_or(0) as usize;
         Ok(Self {
             info,
             variant,
             tables,
-            opening_length,
+            opening_lengths,
             sums: Default::default(),
             open_pair: None,
         })
@@ -103,6 +109,8 @@ impl<'a> CellCounts<'a> {
         if self.open_pair.is_some_and(|(pair, _)| pair != number / 2) {
             self.close_pair();
         }
+        let opening_length =
+            self.opening_lengths[(number / 2) as usize % self.opening_lengths.len()];
         let mut counts = self.open_pair.map_or_else(Counts::default, |(_, counts)| counts);
         let mut count = |ratio: usize, is_so: bool| {
             counts[ratio] = [counts[ratio][0] + u64::from(is_so), counts[ratio][1] + 1];
@@ -110,7 +118,7 @@ impl<'a> CellCounts<'a> {
         replay(&mut Game::new(self.variant), row, |game, turn| {
             let (index, position) = (game.turns().len(), game.position());
             let mover = position.side_to_move();
-            if index == self.opening_length
+            if index == opening_length
                 && let Some(value) = self.tables.value(position)?
             {
                 let winner = match value.result() {
@@ -122,7 +130,7 @@ impl<'a> CellCounts<'a> {
                 (4..).zip(results).for_each(|(ratio, result)| count(ratio, winner == result));
                 count(7, winner != row.winner()?);
             }
-            if index >= self.opening_length
+            if index >= opening_length
                 && let Some(trial) = Trial::at(self.tables, position)?
             {
                 let is_b = self.info.a != self.info.b && mover != Side::of_game(number);

@@ -30,7 +30,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// Works on the threads of the current pool.
-    pub fn judge(&self, path: &Path, notes: &mut Vec<String>) -> Result<Vec<BlunderRow>> {
+    pub fn judge(&self, path: &Path, notes: &mut Vec<String>) -> Result<(Vec<BlunderRow>, Plan)> {
         let manifest = Folder::finished_run(path)?;
         let mut folder = Folder::open(path)?;
         folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
@@ -50,7 +50,7 @@ impl Judge<'_> {
         let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
         folder.write_rows(rows.iter().cloned())?;
         folder.write_rows(parity)?;
-        folder.commit(manifest, Keep::Everything).map(|()| rows)
+        folder.commit(manifest.clone(), Keep::Everything).map(|()| (rows, manifest.experiment))
     }
 
     fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tables)> {

@@ -6,9 +6,10 @@ mod games;
 mod judge;
 mod parity;
 mod rates;
+mod section;
 mod series;
 mod trial;
 
-pub use figures::add_to_section;
 pub use judge::Judge;
-pub use rates::overview;
+pub use rates::{BlunderRow, labelled, overview};
+pub use section::section;

@@ -7,10 +7,9 @@ use super::rates::{BlunderMetric, Rate, Source};
 use super::series::{EffortSeries, by_effort};
 use crate::engine::Effort;
 use crate::input::Named;
-use crate::report::with_interval;
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Confidence, Method};
-use crate::table::{Bounds, FileRow, Table, row};
+use crate::table::{Bounds, FileRow, Table, Unit, row};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct ParityRow {
@@ -87,7 +86,7 @@ pub fn digest(rows: &[ParityRow]) -> Table<'static> {
             against,
             row.metric.name(),
             depths,
-            with_interval(row.bounds, true)
+            Unit::Points.round(row.bounds)
         ]
     };
     let columns = ["variant", "engine", "sample", "against", "metric", "depths", "difference"];

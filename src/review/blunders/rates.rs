@@ -4,11 +4,11 @@ use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::PlayerName;
+use crate::experiment::{Labels, Plan};
 use crate::game::VariantName;
 use crate::input::{Named, serde_by_name};
-use crate::report::with_interval;
 use crate::stats::{Confidence, IntervalEstimate, Method, Sample};
-use crate::table::{Bounds, FileRow, Table, Value, row};
+use crate::table::{Bounds, FileRow, Table, Unit, Value, row};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum BlunderMetric {
@@ -70,6 +70,7 @@ pub struct BlunderRow {
     pub method: Method,
     pub opponent: PlayerName,
     pub opening: String,
+    pub engine_name: String,
 }
 
 impl FileRow for BlunderRow {
@@ -93,6 +94,7 @@ impl Rate {
     ) -> Self {
         let row = BlunderRow {
             depth: names.engine.meaning().and_then(|spec| spec.depth()),
+            engine_name: names.engine.bare(),
             count: estimate.count.map(|count| count as u64),
             total: estimate.total,
             bounds: estimate.into(),
@@ -102,6 +104,12 @@ impl Rate {
         };
         Self { row, estimate, sample }
     }
+}
+
+/// With each level under its name.
+pub fn labelled(mut rows: Vec<BlunderRow>, plan: &Plan) -> Vec<BlunderRow> {
+    Labels::of(plan).relabel(rows.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+    rows
 }
 
 /// A line for each engine and sample.
@@ -114,7 +122,7 @@ pub fn overview(rows: &[BlunderRow]) -> Table<'static> {
             Value::from(
                 rows.iter()
                     .find(|row| row.metric == metric)
-                    .map(|row| with_interval(row.bounds, true)),
+                    .map(|row| Unit::Percent.round(row.bounds)),
             )
         });
         let BlunderRow { variant, engine, sample, opponent, .. } = &rows[0];

@@ -1,0 +1,21 @@
+//! The kinds of chart. They know nothing of mills, and lay themselves out at any size.
+
+mod axis;
+mod bars;
+mod curve;
+mod forest;
+mod layout;
+mod lines;
+mod network;
+mod rows;
+mod style;
+mod tiles;
+
+pub use axis::ChartAxis;
+pub use bars::Bars;
+pub use curve::{Curve, CurvePoint};
+pub use forest::{Forest, ForestRow, Reference};
+pub use layout::{Chart, lay_out};
+pub use lines::{LinePoint, Lines, Panel, Series};
+pub use network::Network;
+pub use tiles::{Tile, Tiles};

@@ -1,0 +1,151 @@
+//! A picture as a PDF of one page, with its font embedded as publishers ask.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use pdf_writer::types::{
+    CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
+};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
+
+use super::font::{self, FACE, glyph, text_width};
+use super::shapes::{Anchor, Colour, Pen, Picture, Shape, Spot, Text};
+
+const FONT: Name = Name(b"Text");
+const BY_GLYPH: SystemInfo =
+    SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
+
+impl Picture {
+    /// `scale` is the length of a pixel in points, of which an inch has 72.
+    pub fn pdf(&self, scale: f64) -> Vec<u8> {
+        let [width, height, scale] =
+            [self.width * scale, self.height * scale, scale].map(|it| it as f32);
+        let (mut content, mut letters) = (Content::new(), BTreeMap::new());
+        content
+            .transform([scale, 0.0, 0.0, -scale, 0.0, height])
+            .set_line_join(LineJoinStyle::RoundJoin);
+        for shape in &self.shapes {
+            paint(content.save_state(), shape, &mut letters);
+            content.restore_state();
+        }
+
+        let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
+        let [catalog, tree, page, stream, font] = [(); _].map(|()| next.bump());
+        pdf.catalog(catalog).pages(tree);
+        pdf.pages(tree).kids([page]).count(1);
+        let mut page = pdf.page(page);
+        page.parent(tree).media_box(Rect::new(0.0, 0.0, width, height)).contents(stream);
+        page.resources().fonts().pair(FONT, font);
+        page.finish();
+        pdf.stream(stream, &deflated(&content.finish())).filter(Filter::FlateDecode);
+        embed_font(&mut pdf, font, next, &letters);
+        pdf.finish()
+    }
+}
+
+/// `letters` gets the letter of each glyph that is used.
+fn paint(content: &mut Content, shape: &Shape, letters: &mut BTreeMap<u16, char>) {
+    let fill_with = |content: &mut Content, colour: &Colour| {
+        content.set_fill_rgb(part(colour, 0), part(colour, 1), part(colour, 2));
+    };
+    match shape {
+        Shape::Line(spots, pen) => _ = trace(take_pen(content, pen), spots).stroke(),
+        Shape::Polygon(corners, colour) => {
+            fill_with(content, colour);
+            trace(content, corners).fill_nonzero();
+        }
+        // A line of no length with round ends is a disc.
+        Shape::Disc(centre, radius, colour) => {
+            take_pen(content, &Pen::solid(*colour, 2.0 * radius))
+                .set_line_cap(LineCapStyle::RoundCap);
+            trace(content, &[*centre; 2]).stroke();
+        }
+        Shape::Text(text @ Text { words, size, colour, .. }) => {
+            fill_with(content, colour);
+            letters.extend(words.chars().map(|letter| (glyph(letter).0, letter)));
+            let glyphs: Vec<u8> =
+                words.chars().flat_map(|letter| glyph(letter).0.to_be_bytes()).collect();
+            content.begin_text().set_font(FONT, *size as f32).set_text_matrix(placement(text));
+            content.show(Str(&glyphs)).end_text();
+        }
+    }
+}
+
+fn part(colour: &Colour, index: usize) -> f32 {
+    f32::from(colour.0[index]) / 255.0
+}
+
+fn take_pen<'a>(content: &'a mut Content, Pen { colour, width, dashes }: &Pen) -> &'a mut Content {
+    content.set_stroke_rgb(part(colour, 0), part(colour, 1), part(colour, 2));
+    content.set_line_width(*width as f32).set_dash_pattern(dashes.iter().map(|&it| it as f32), 0.0)
+}
+
+fn trace<'a>(content: &'a mut Content, spots: &[Spot]) -> &'a mut Content {
+    for (index, &(x, y)) in spots.iter().enumerate() {
+        (if index == 0 { Content::move_to } else { Content::line_to })(content, x as f32, y as f32);
+    }
+    content
+}
+
+/// The page runs downward, so text is mirrored to stand upright.
+fn placement(Text { words, at: (x, y), anchor, size, is_turned, .. }: &Text) -> [f32; 6] {
+    let back = match anchor {
+        Anchor::Start => 0.0,
+        Anchor::Middle => text_width(words, *size) / 2.0,
+        Anchor::End => text_width(words, *size),
+    };
+    let matrix = match is_turned {
+        false => [1.0, 0.0, 0.0, -1.0, x - back, y + Text::BASELINE * size],
+        true => [0.0, -1.0, -1.0, 0.0, x + Text::BASELINE * size, y + back],
+    };
+    matrix.map(|entry| entry as f32)
+}
+
+fn embed_font(pdf: &mut Pdf, font: Ref, mut next: Ref, letters: &BTreeMap<u16, char>) {
+    let ([glyphs, descriptor, file, to_letters], name) =
+        ([(); _].map(|()| next.bump()), Name(font::NAME.as_bytes()));
+    let thousandths = |units: i16| 1000.0 * f32::from(units) / f32::from(FACE.units_per_em());
+    pdf.type0_font(font)
+        .base_font(name)
+        .encoding_predefined(Name(b"Identity-H"))
+        .descendant_font(glyphs)
+        .to_unicode(to_letters);
+
+    let (mut glyphs, mut map) =
+        (pdf.cid_font(glyphs), UnicodeCmap::new(Name(b"Letters"), BY_GLYPH));
+    glyphs
+        .subtype(CidFontType::Type2)
+        .base_font(name)
+        .system_info(BY_GLYPH)
+        .font_descriptor(descriptor);
+    let mut widths = glyphs.cid_to_gid_map_predefined(Name(b"Identity")).widths();
+    for (&id, &letter) in letters {
+        widths.consecutive(id, [1000.0 * glyph(letter).1 as f32]);
+        map.pair(id, letter);
+    }
+    widths.finish();
+    glyphs.finish();
+    pdf.cmap(to_letters, &map.finish());
+
+    let extent = FACE.global_bounding_box();
+    let [left, bottom, right, top] =
+        [extent.x_min, extent.y_min, extent.x_max, extent.y_max].map(thousandths);
+    (pdf.font_descriptor(descriptor).name(name).flags(FontFlags::SYMBOLIC))
+        .bbox(Rect::new(left, bottom, right, top))
+        .italic_angle(0.0)
+        .ascent(thousandths(FACE.ascender()))
+        .descent(thousandths(FACE.descender()))
+        .cap_height(thousandths(FACE.capital_height().unwrap_or(FACE.ascender())))
+        .stem_v(80.0)
+        .font_file2(file);
+    pdf.stream(file, &deflated(font::file()))
+        .filter(Filter::FlateDecode)
+        .pair(Name(b"Length1"), font::file().len() as i32);
+}
+
+fn deflated(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any bytes")
+}

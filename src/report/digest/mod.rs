@@ -1,0 +1,11 @@
+//! A run's tables, cut down and rounded. The terminal, the page and a paper all get these.
+
+mod claims;
+mod leagues;
+mod pivot;
+mod summary;
+
+pub use claims::{assumed_size_note, claims, contrasts, trace};
+pub use leagues::{league, ratings};
+pub use pivot::pivot;
+pub use summary::{distinct_games, summary, usual_metrics};

@@ -1,0 +1,80 @@
+//! A row for each cell, with its main metrics side by side.
+
+use itertools::{Itertools, chain};
+
+use crate::experiment::Plan;
+use crate::input::Named;
+use crate::measure::Metric;
+use crate::results::tables::SummaryRow;
+use crate::table::{Table, Value, row, thousands};
+
+pub struct SummaryDigest {
+    /// What all cells have in common, which is said once.
+    pub shared: String,
+    pub table: Table<'static>,
+}
+
+/// The plan may be empty, for a table with no manifest beside it.
+pub fn usual_metrics(plan: &Plan, rows: &[SummaryRow]) -> Vec<Metric> {
+    let mut metrics = match rows.iter().all(|row| row.cell.a == row.cell.b) {
+        true => vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns],
+        false => vec![Metric::AScore, Metric::Elo, Metric::FirstWinDecided, Metric::Draw],
+    };
+    if !metrics.contains(&plan.main_metric()) {
+        metrics.insert(0, plan.main_metric());
+    }
+    metrics
+}
+
+pub fn summary(rows: &[SummaryRow], metrics: &[Metric]) -> SummaryDigest {
+    let cells = rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).collect_vec();
+    let is_self_play = rows.iter().all(|row| row.cell.a == row.cell.b);
+    let settings = |rows: &[SummaryRow]| {
+        let cell = &rows[0].cell;
+        row![
+            &cell.variant,
+            &cell.a,
+            Some(&cell.b).filter(|_| !is_self_play),
+            cell.opening_turns,
+            cell.opening()
+        ]
+    };
+    // The other axes show in the names.
+    let keys =
+        ["variant", if is_self_play { "engine" } else { "a" }, "b", "opening_turns", "opening"];
+    let (shared, varying): (Vec<_>, Vec<_>) = (0..keys.len())
+        .partition(|&key| cells.iter().map(|rows| settings(rows).swap_remove(key)).all_equal());
+    let shared = shared
+        .into_iter()
+        .filter_map(|key| Some((keys[key], settings(cells.first()?).swap_remove(key))));
+    let shared = shared
+        .filter(|(_, value)| *value != Value::Empty)
+        .map(|(key, value)| format!("{key} = {}", value.text()));
+
+    let line = |rows: &&[SummaryRow]| {
+        let estimates = metrics.iter().map(|&metric| {
+            Value::from(
+                rows.iter()
+                    .find(|row| row.metric == metric)
+                    .map(|row| metric.unit(false).round(row.bounds)),
+            )
+        });
+        let settings = settings(rows);
+        let sizes = row![thousands(rows[0].games), distinct_games(&rows[0])];
+        chain!(varying.iter().map(|&key| settings[key].clone()), sizes, estimates).collect()
+    };
+    let columns = chain!(
+        varying.iter().map(|&key| keys[key]),
+        ["games", "distinct"],
+        metrics.iter().map(|it| it.name())
+    );
+    SummaryDigest {
+        shared: { shared }.join(", "),
+        table: Table::with_columns(columns, cells.iter().map(line).collect_vec()),
+    }
+}
+
+pub fn distinct_games(row: &SummaryRow) -> String {
+    let about = if row.distinct_exact == Some(false) { "about " } else { "" };
+    row.distinct_games.map_or("-".into(), |count| format!("{about}{}", thousands(count)))
+}

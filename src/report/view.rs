@@ -1,0 +1,94 @@
+//! A run's rows as people read them, with each level under its name.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::Result;
+use crate::experiment::{Labels, Plan};
+use crate::measure::Metric;
+use crate::results::Findings;
+use crate::results::tables::{
+    BranchingRow, ClaimRow, ContrastRow, CrossRow, RatingRow, SprtRow, SummaryRow,
+};
+use crate::table::{percent, read_rows};
+
+pub struct RunView<'a> {
+    pub plan: &'a Plan,
+    pub summary: Vec<SummaryRow>,
+    pub claims: Vec<ClaimRow>,
+    pub contrasts: Vec<ContrastRow>,
+    pub ratings: Vec<RatingRow>,
+    pub pairings: Vec<CrossRow>,
+    pub branching: Vec<BranchingRow>,
+    pub sprt: Vec<SprtRow>,
+}
+
+impl<'a> RunView<'a> {
+    pub fn read(folder: &Path, plan: &'a Plan) -> Result<Self> {
+        let view = Self {
+            plan,
+            summary: read_rows(folder)?,
+            claims: read_rows(folder)?,
+            contrasts: read_rows(folder)?,
+            ratings: read_rows(folder)?,
+            pairings: read_rows(folder)?,
+            branching: read_rows(folder)?,
+            sprt: read_rows(folder)?,
+        };
+        Ok(view.relabelled())
+    }
+
+    /// What a terminal shows of a run that has just ended: the tables of its first cells.
+    pub fn of(findings: &'a Findings, most_cells: usize) -> Self {
+        let first_left_out = findings.plan.cells.get(most_cells).map(|cell| &cell.cell);
+        let view = Self {
+            summary: SummaryRow::all(findings)
+                .take_while(|row| Some(&row.cell.cell) != first_left_out)
+                .collect(),
+            claims: ClaimRow::all(findings).collect(),
+            contrasts: ContrastRow::all(findings).collect(),
+            ratings: RatingRow::all(findings).collect(),
+            pairings: CrossRow::all(findings).collect(),
+            ..Self::empty(&findings.plan)
+        };
+        view.relabelled()
+    }
+
+    pub fn empty(plan: &'a Plan) -> Self {
+        let (summary, claims, contrasts, ratings, pairings, branching, sprt) = Default::default();
+        Self { plan, summary, claims, contrasts, ratings, pairings, branching, sprt }
+    }
+
+    pub fn relabelled(mut self) -> Self {
+        let labels = Labels::of(self.plan);
+        let cells = (self.summary.iter_mut().map(|row| &mut row.cell))
+            .chain(self.branching.iter_mut().map(|row| &mut row.cell))
+            .chain(self.sprt.iter_mut().map(|row| &mut row.cell));
+        labels.relabel(cells.flat_map(|cell| [&mut cell.a, &mut cell.b]));
+        labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
+        labels
+            .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+        self.claims.iter_mut().for_each(|row| relabel_claim(self.plan, row));
+        self
+    }
+
+    pub fn rows_of(&self, metric: Metric) -> Vec<&SummaryRow> {
+        self.summary.iter().filter(|row| row.metric == metric).collect()
+    }
+
+    /// Such as "95% interval".
+    pub fn interval(&self) -> String {
+        format!("{} interval", percent(self.plan.inference.confidence.level()))
+    }
+
+    /// A metric in words, with engine `a` named where it is one and the same.
+    pub fn in_words(&self, metric: Metric) -> String {
+        let engine = self.summary.iter().map(|row| &*row.cell.a).all_equal_value();
+        metric.in_words(engine.unwrap_or("the engine named first"))
+    }
+}
+
+pub fn relabel_claim(plan: &Plan, row: &mut ClaimRow) {
+    Labels::among(plan, row.engines.0.iter()).relabel(&mut row.engines.0);
+}

@@ -1,0 +1,43 @@
+//! The experiment that a result folder holds.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::{Result, bad_input};
+use crate::experiment::{BUNDLED_EXPERIMENT, Experiment, Fields};
+use crate::store::{Folder, RunKind};
+
+/// Refuses an experiment that no longer gives the cells of the folder's run.
+pub fn fields_in(folder: &Path) -> Result<Fields> {
+    let (manifest, name, path) =
+        (Folder::finished_run(folder)?, folder.display(), folder.join(BUNDLED_EXPERIMENT));
+    if manifest.kind.is_reproduction() {
+        return Err(bad_input!(
+            "{name} holds many experiments: name the folder of one, or use `millstat reproduce`"
+        ));
+    }
+    if manifest.kind == RunKind::Analysis {
+        return Err(bad_input!("{name} is the output of `analyze`, which played no games"));
+    }
+    if !path.is_file() {
+        return Err(bad_input!(
+            "{name} has no {BUNDLED_EXPERIMENT}: run the file or the match that it came from"
+        ));
+    }
+    let fields = Experiment::read_fields(&path)?;
+    let cells = Experiment::new(&fields)?.plan.cells;
+    match manifest
+        .experiment
+        .cells
+        .iter()
+        .zip_longest(&cells)
+        .all(|both| both.both().is_some_and(|(a, b)| a.cell == b.cell))
+    {
+        true => Ok(fields),
+        false => Err(bad_input!(
+            "{} or a file that it names has changed since the run in {name}. To play it as it is now, name that file",
+            path.display()
+        )),
+    }
+}

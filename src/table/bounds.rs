@@ -1,0 +1,33 @@
+//! The three columns that most tables share.
+
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{Interval, IntervalEstimate};
+
+/// A value and the ends of its interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub estimate: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Bounds {
+    pub fn new(estimate: Option<f64>, interval: Option<Interval>) -> Self {
+        Self { estimate, low: interval.map(|it| it.low), high: interval.map(|it| it.high) }
+    }
+
+    pub fn bare(estimate: impl Into<Option<f64>>) -> Self {
+        Self::new(estimate.into(), None)
+    }
+
+    pub fn interval(self) -> Option<Interval> {
+        Some(Interval { low: self.low?, high: self.high? })
+    }
+}
+
+impl From<IntervalEstimate> for Bounds {
+    fn from(estimate: IntervalEstimate) -> Self {
+        Self::new(estimate.value, estimate.interval)
+    }
+}

@@ -1,0 +1,90 @@
+//! Numbers as people read them.
+
+use std::fmt;
+
+use super::bounds::Bounds;
+
+pub fn thousands(number: u64) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    itertools::join(groups, ",")
+}
+
+/// A given share as a percentage, with no needless zeros.
+pub fn percent(share: f64) -> String {
+    Unit::Percent.exactly(share)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// For a share.
+    Percent,
+    /// For a difference between shares.
+    Points,
+    Plain,
+}
+
+impl Unit {
+    pub fn scale(self) -> f64 {
+        if self == Self::Plain { 1.0 } else { 100.0 }
+    }
+
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Percent => "%",
+            Self::Points => " points",
+            Self::Plain => "",
+        }
+    }
+
+    /// A value that was given and not measured.
+    pub fn exactly(self, value: f64) -> String {
+        format!("{}{}", (value * self.scale() * 1e4).round() / 1e4 + 0.0, self.suffix())
+    }
+
+    pub fn round(self, bounds: impl Into<Bounds>) -> Rounded {
+        Rounded { bounds: bounds.into(), unit: self }
+    }
+}
+
+/// An estimate with enough decimals to tell its interval's ends apart: `70.2% (68.1 to 72.3)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rounded {
+    bounds: Bounds,
+    pub unit: Unit,
+}
+
+impl Rounded {
+    /// As papers set it, `70.2 (68.1–72.3)`. A dash next to a minus sign would be misread.
+    pub fn for_print(&self, with_unit: bool) -> String {
+        let is_signed = self.bounds.low.is_some_and(|low| low < 0.0);
+        let suffix = if with_unit { self.unit.suffix() } else { "" };
+        self.spell(suffix, if is_signed { " to " } else { "–" })
+            .replace('-', "−")
+            .replace("inf", "∞")
+    }
+
+    fn spell(&self, suffix: &str, between: &str) -> String {
+        let Some(value) = self.bounds.estimate else { return "-".into() };
+        let (interval, scale) = (self.bounds.interval(), self.unit.scale());
+        let half_width = interval.map_or(1.0, |interval| interval.half_width() * scale);
+        let decimals = match half_width {
+            ..=0.0 | 0.3.. => usize::from(self.unit != Unit::Plain || half_width < 10.0),
+            0.03.. => 2,
+            0.003.. => 3,
+            _ => 4,
+        };
+        let number = |number: f64| {
+            let text = format!("{:.decimals$}", number * scale);
+            if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+        };
+        let ends = interval.map(|it| format!(" ({}{between}{})", number(it.low), number(it.high)));
+        format!("{}{suffix}{}", number(value), ends.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.spell(self.unit.suffix(), " to "))
+    }
+}
