@@ -20,7 +20,7 @@ impl Search {
     /// The score and every best turn, in alphabetical order.
     pub fn analyse(&self, rules: &Rules, position: &Position) -> (i32, Vec<Turn>) {
         let (mut score, mut best) = (-INFINITY, Vec::new());
-        for turn in shots_first(rules.turns(position)) {
+        for turn in self.likely_first(rules, position, self.depth, 0) {
             let next = rules.after(position, turn);
             let depth = self.depth_after(self.depth, turn);
             let value =
@@ -32,6 +32,18 @@ impl Search {
         }
         best.sort_by_key(Turn::to_string);
         (score, best)
+    }
+
+    /// The order changes no score, but a good one lets alpha-beta cut more.
+    fn likely_first(&self, rules: &Rules, position: &Position, depth: u32, ply: u32) -> Vec<Turn> {
+        let mut turns = shots_first(rules.turns(position));
+        if self.alpha_beta && depth > 2 {
+            turns.sort_by_cached_key(|&turn| {
+                let shallow = [self.depth_after(depth, turn) % 2, 0, ply + 1];
+                self.negamax(rules, &rules.after(position, turn), shallow, -INFINITY, INFINITY)
+            });
+        }
+        turns
     }
 
     fn depth_after(&self, depth: u32, turn: Turn) -> u32 {
@@ -62,7 +74,7 @@ impl Search {
         if depth == 0 && extra == 0 || is_cut(best) {
             return best;
         }
-        for turn in shots_first(rules.turns(position)) {
+        for turn in self.likely_first(rules, position, depth, ply) {
             if is_cut(best) || depth == 0 && turn.shot.is_none() {
                 break;
             }

@@ -6,13 +6,10 @@ use crate::support::*;
 const CLAIMS: &str = "board full-board-random full-board-engine first-move nine-less-lopsided parity-even \
                       parity-odd rebuild-morabaraba rebuild-nine levels corner";
 
-/// It is played as two shards. `.ci/run` plays it whole, and once more here would take minutes.
 #[test]
 fn the_quick_run_judges_every_claim_on_enough_games() {
     let scratch = Scratch::new();
-    scratch.ok("reproduce --quick --shard 1/2 --out one");
-    scratch.ok("reproduce --quick --shard 2/2 --out two");
-    let ran = scratch.ok("merge two one --out results/quick");
+    let ran = scratch.ok("reproduce --quick");
     assert_mentions(&ran.out, &CLAIMS.split(' ').chain(["1.16066%"]).collect::<Vec<_>>());
     assert!(!ran.err.contains('\r'), "no progress bar is drawn without a terminal");
 
@@ -143,13 +140,22 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
     assert!(scratch.read("results/quick/report.html") == page);
     scratch.refused("reproduce --out results/quick", &["reproduce --quick", "--force"]);
 
-    scratch.ok("run results/quick/first-move --no-games --out unsharded");
-    scratch.assert_same_tables("unsharded", "results/quick/first-move");
+    scratch.ok("run results/quick/first-move --no-games --out alone");
+    scratch.assert_same_tables("alone", "results/quick/first-move");
+}
 
-    // Into the earlier output, which it may replace.
-    let before = scratch.csv_files("results/quick");
-    scratch.ok("merge one two --out results/quick");
-    assert!(scratch.csv_files("results/quick") == before);
+#[test]
+fn shards_of_a_reproduction_merge_to_the_whole() {
+    let (scratch, command) = (Scratch::new(), "reproduce multiverse levels --quick --games 8");
+    for (flag, out) in [("", "whole"), ("--shard 1/2", "one"), ("--shard 2/2", "two")] {
+        scratch.ok(&format!("{command} {flag} --out {out}"));
+    }
+    // The second time, it replaces its own output.
+    for shards in ["two one", "one two"] {
+        scratch.ok(&format!("merge {shards} --out merged"));
+        assert!(scratch.csv_files("merged") == scratch.csv_files("whole"));
+    }
+    assert!(scratch.csv_files("merged").contains_key("multiverse/fitted.csv"));
 }
 
 #[test]

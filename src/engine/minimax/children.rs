@@ -58,8 +58,9 @@ impl Children {
     /// Lists and evaluates the turns of a position that has not ended, or only those that shoot.
     ///
     /// A turn whose evaluation is already its score is settled. This gives the best such score,
-    /// or one below all others, and leaves only the turns that are not settled to be taken. It stops
-    /// at a settled score that is `enough`, and then no turn may be taken.
+    /// or one below all others, and leaves only the turns that are not settled to be taken. Once a
+    /// settled score is `enough` it gives just that, whatever the width of the lanes, and no turn
+    /// may be taken.
     ///
     /// Inlined into the search, it would have its constants spilled to the stack at every node.
     #[inline(never)]
@@ -134,7 +135,7 @@ impl Children {
                 let is_settled = is_safe & !may_end;
                 best = best.max(is_settled.select(rank, none));
                 if (best >> INDEX_BITS).simd_ge(enough).any_true() {
-                    break;
+                    return enough;
                 }
                 rank = is_settled.select(none, rank);
             }
