@@ -32,14 +32,6 @@ pub struct Child {
     pub score: i32,
 }
 
-/// What a node asks of its turns.
-#[derive(Clone, Copy)]
-pub struct Wanted {
-    pub only_shots: bool,
-    pub beyond: Beyond,
-    pub enough: i32,
-}
-
 /// What lies beyond a node's turns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Beyond {
@@ -58,9 +50,7 @@ impl Children {
     /// Lists and evaluates the turns of a position that has not ended, or only those that shoot.
     ///
     /// A turn whose evaluation is already its score is settled. This gives the best such score,
-    /// or one below all others, and leaves only the turns that are not settled to be taken. Once a
-    /// settled score is `enough` it gives just that, whatever the width of the lanes, and no turn
-    /// may be taken.
+    /// or one below all others, and leaves only the turns that are not settled to be taken.
     ///
     /// Inlined into the search, it would have its constants spilled to the stack at every node.
     #[inline(never)]
@@ -70,7 +60,8 @@ impl Children {
         rules: &Rules,
         evaluator: &Evaluator,
         position: Position,
-        Wanted { only_shots, beyond, enough }: Wanted,
+        only_shots: bool,
+        beyond: Beyond,
     ) -> i32 {
         simd.vectorize(
             #[inline(always)]
@@ -78,7 +69,7 @@ impl Children {
                 let mut list = List { simd, changes: &mut self.changes, count: 0 };
                 rules.each_turn(position, only_shots, &mut list);
                 (self.count, self.taken) = (list.count, i32::MAX);
-                self.rank(simd, rules, evaluator, position, beyond, enough)
+                self.rank(simd, rules, evaluator, position, beyond)
             },
         )
     }
@@ -91,7 +82,6 @@ impl Children {
         evaluator: &Evaluator,
         position: Position,
         beyond: Beyond,
-        enough: i32,
     ) -> i32 {
         let splat = |value: i32| S::i32s::splat(simd, value);
         let Dangers { threats, threats_after_shot, stuck_below, fatal_shots } =
@@ -134,9 +124,6 @@ impl Children {
             if beyond != Beyond::Search {
                 let is_settled = is_safe & !may_end;
                 best = best.max(is_settled.select(rank, none));
-                if (best >> INDEX_BITS).simd_ge(enough).any_true() {
-                    return enough;
-                }
                 rank = is_settled.select(none, rank);
             }
             rank.store_slice(&mut self.ranks[block]);

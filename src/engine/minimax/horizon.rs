@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::children::{Beyond, MAY_END, Wanted};
+use super::children::{Beyond, MAY_END};
 use super::node::{INFINITY, Node, Window};
 use super::search::MinimaxSearch;
 
@@ -65,7 +65,8 @@ impl MinimaxSearch {
                     &self.rules,
                     &self.evaluators[(node.ply as usize + 1) % 2],
                     node.position,
-                    Wanted { only_shots: ONLY_SHOTS, beyond, enough: window.beta },
+                    ONLY_SHOTS,
+                    beyond,
                 );
                 best = best.max(settled);
                 while best < window.beta

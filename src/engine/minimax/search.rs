@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::children::{Beyond, Children, Wanted};
+use super::children::{Beyond, Children};
 use super::node::{INFINITY, Node, Window};
 use super::spec::Scoring;
 use super::transpositions::{KnownBounds, Transpositions};
@@ -191,8 +191,7 @@ impl MinimaxSearch {
             self.nodes += 1;
             // The turns are put in the order that the leaves below them will favour.
             let evaluator = &self.evaluators[(node.ply + node.depth) as usize % 2];
-            let wanted = Wanted { only_shots: false, beyond: Beyond::Search, enough: INFINITY };
-            children.expand(simd, &self.rules, evaluator, node.position, wanted);
+            children.expand(simd, &self.rules, evaluator, node.position, false, Beyond::Search);
         }
         loop {
             let turn = children.take_best(simd, node.position)?.turn;
