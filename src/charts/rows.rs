@@ -2,7 +2,7 @@
 
 use super::axis::{ChartAxis, Scale};
 use super::layout::{Frame, LINE, widest, write_lines};
-use crate::picture::{Anchor, Colour, Picture, TEXT_SIZE, text_width, wrap};
+use crate::picture::{Anchor, Colour, Picture, TEXT_SIZE, wrap};
 
 pub struct RowLayout<'a> {
     pub labels: Vec<&'a str>,
@@ -51,8 +51,7 @@ impl RowLayout<'_> {
             } else {
                 let lines = wrap(label, TEXT_SIZE, frame.width() - 8.0);
                 let top = middle - 8.0 - LINE * lines.len() as f64;
-                let right = plot.left
-                    + lines.iter().map(|it| text_width(it, TEXT_SIZE)).fold(0.0, f64::max);
+                let right = plot.left + widest(&lines);
                 picture.rectangle((plot.left, top), (right, middle - 8.0), Colour::WHITE);
                 write_lines(picture, &lines, (plot.left, top + LINE / 2.0), Anchor::Start);
             }

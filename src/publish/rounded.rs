@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::{Locate, Result, bad_input};
 use crate::input::Named;
 use crate::report::{RunView, digest};
-use crate::reproduce::{ExplanationRow, explanations_digest};
+use crate::reproduce::{ExplanationRow, as_claims};
 use crate::results::tables::{ClaimRow, ContrastRow, RatingRow, SummaryRow};
 use crate::review::blunders::{self, BlunderRow};
 use crate::store::Manifest;
@@ -28,15 +28,17 @@ pub fn rounded_table(
         let view = RunView { summary: stored.rows()?, ..empty() }.relabelled();
         return summary(&view, pivot, are_picked_by_metric, notes);
     }
-    if stored.holds::<ClaimRow>() {
-        notes.extend(digest::assumed_size_note(stored.rows()?.iter()));
-    }
+
     Ok(match () {
         () if pivot.is_some() => return Err(bad_input!("--pivot: only a summary.csv has axes")),
-        () if stored.holds::<ClaimRow>() && stored.has_column("change") => {
-            explanations_digest(&stored.rows::<ExplanationRow>()?, &plan)
+        () if stored.holds::<ClaimRow>() => {
+            let claims = match stored.has_column("change") {
+                true => as_claims(&stored.rows::<ExplanationRow>()?, &plan),
+                false => stored.rows()?,
+            };
+            notes.extend(digest::assumed_size_note(claims.iter()));
+            digest::claims(&claims)
         }
-        () if stored.holds::<ClaimRow>() => digest::claims(&stored.rows()?),
         () if stored.holds::<ContrastRow>() => digest::contrasts(&stored.rows()?),
         () if stored.holds::<RatingRow>() => {
             digest::ratings(&RunView { ratings: stored.rows()?, ..empty() }.relabelled().ratings)

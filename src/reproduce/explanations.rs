@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::experiment::Plan;
 use crate::input::{Named, serde_by_name};
-use crate::report::{RunView, Section, digest, figures, relabel_claim};
+use crate::report::{RunView, Section, figures, relabel_claim};
 use crate::results::Verdict;
 use crate::results::tables::ClaimRow;
-use crate::table::{FileRow, Table, read_rows};
+use crate::table::{FileRow, read_rows};
 
 pub const V0_CAME_LATER: &str = "v0 is v1 with a sign slip in its search. It was thought of after v1 had failed, so it \
     is at best an explanation that fits, and no proof of what the page's engine did.";
@@ -86,13 +86,12 @@ pub fn tally(rows: &[ClaimRow], what: &str) -> String {
 pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     let changed = read_rows(folder)?;
     let rows = as_claims(&changed, plan);
-    let (labelled, interval) =
-        (rows.iter().map(|row| (row.claim.clone(), row)), RunView::empty(plan).interval());
+
     let figure = figures::claims(
         "explanations",
         "The claims that differ, with one thing changed",
-        labelled,
-        &interval,
+        &rows,
+        &RunView::empty(plan).interval(),
     );
     Ok(figure.map(|figure| Section {
         name: "explanations".into(),
@@ -103,8 +102,4 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         paragraphs: caveats(&changed).map(str::to_owned).collect(),
         ..Section::of_verdicts(&rows)
     }))
-}
-
-pub fn explanations_digest(rows: &[ExplanationRow], plan: &Plan) -> Table<'static> {
-    digest::claims(&as_claims(rows, plan))
 }

@@ -12,7 +12,7 @@ mod programme;
 mod verdicts;
 
 pub use catalogue::catalogue;
-pub use explanations::{ExplanationRow, explanations_digest};
+pub use explanations::{ExplanationRow, as_claims};
 pub use page::page;
 pub use programme::{Programme, Reproduction};
 pub use verdicts::write_verdicts;

@@ -46,11 +46,10 @@ pub fn page(
 }
 
 fn verdicts(view: &RunView) -> Option<Section> {
-    let claims = view.claims.iter().map(|row| (row.claim.clone(), row));
     let figure = figures::claims(
         "claims",
         "The published claims against our measurements",
-        claims,
+        &view.claims,
         &view.interval(),
     );
     (!view.claims.is_empty()).then(|| Section {

@@ -5,10 +5,9 @@ use super::{cells, first_moves, questions, series};
 use crate::report::view::RunView;
 
 pub fn of_run(view: &RunView) -> Vec<Figure> {
-    let claims = view.claims.iter().map(|row| (row.claim.clone(), row));
     let main = [cells::by_effort(view).or_else(|| cells::by_cell(view)), questions::ratings(view)];
     let others = [
-        questions::claims("claims", "Claims against measurements", claims, &view.interval()),
+        questions::claims("claims", "Claims against measurements", &view.claims, &view.interval()),
         questions::contrasts(view),
         cells::endings(view),
         series::branching(view),

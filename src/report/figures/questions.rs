@@ -10,28 +10,23 @@ use crate::report::view::RunView;
 use crate::results::tables::{ClaimRow, RatingRow};
 use crate::table::Unit;
 
-/// Each claim comes with its label. Only shares and their differences fit on one axis.
-pub fn claims<'a>(
-    name: &str,
-    title: &str,
-    claims: impl Iterator<Item = (String, &'a ClaimRow)>,
-    interval: &str,
-) -> Option<Figure> {
-    let claims = claims.filter(|(_, row)| row.unit() != Unit::Plain).collect_vec();
-    let axis = match claims.iter().map(|(_, row)| row.unit()).all_equal_value() {
+/// Only shares and their differences fit on one axis.
+pub fn claims(name: &str, title: &str, claims: &[ClaimRow], interval: &str) -> Option<Figure> {
+    let claims = claims.iter().filter(|row| row.unit() != Unit::Plain).collect_vec();
+    let axis = match claims.iter().map(|row| row.unit()).all_equal_value() {
         Ok(Unit::Percent) => ChartAxis::new("Rate or score", Unit::Percent),
         Ok(_) => ChartAxis::new("Difference", Unit::Points),
         Err(_) => ChartAxis::new("Rate or score in percent, or difference", Unit::Points),
     };
     let mut caption = Vec::new();
-    if claims.iter().any(|(_, row)| row.published.is_some()) {
+    if claims.iter().any(|row| row.published.is_some()) {
         caption.push("A published value is consistent with ours if it lies in the band.");
     }
-    if claims.iter().any(|(_, row)| row.published.is_none()) {
+    if claims.iter().any(|row| row.published.is_none()) {
         caption.push("A threshold is met if our whole interval lies on the side of its arrow.");
     }
-    let rows = claims.into_iter().map(|(label, row)| ForestRow {
-        label: label + if row.unit() == Unit::Points { " (difference)" } else { "" },
+    let rows = claims.into_iter().map(|row| ForestRow {
+        label: row.claim.clone() + if row.unit() == Unit::Points { " (difference)" } else { "" },
         bounds: row.bounds,
         reference: (row.published.map(Reference::Value))
             .or(row.above.map(Reference::Above))
