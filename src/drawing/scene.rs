@@ -14,7 +14,7 @@ impl Scene {
         Self {
             board: game.rules().board,
             position: game.position(),
-            last: game.turns().last().copied(),
+            last: game.turns().last().copied().filter(|&turn| turn != Turn::PASS),
         }
     }
 

@@ -35,7 +35,10 @@ fn stretch<S: Simd>(
     let start = game.position();
     let hands = [start.mover.hand(), start.opponent.hand()];
     let mut mill = None;
-    if rules.ban_return || hands != [0; 2] && (rules.slide_early || hands[0] == 0) {
+    if rules.ban_return
+        || rules.must_pass(start)
+        || hands != [0; 2] && (rules.slide_early || hands[0] == 0)
+    {
         return Some(random_turn(simd, rules, start, dice));
     } else if hands != [0; 2] {
         let placements = (2 * hands[0]).min(2 * hands[1] + 1).min(rules.empty(start).len());
@@ -125,8 +128,12 @@ mod tests {
 
     #[test]
     fn it_plays_the_same_games_as_the_engine_does_turn_by_turn() {
-        let options =
-            ["", "pieces=12,turn_limit=90", "quiet_limit=7", "fly_at=5,three_piece_limit=0"];
+        let options = [
+            "",
+            "pieces=12,turn_limit=90",
+            "quiet_limit=7,blocked=passes",
+            "fly_at=5,three_piece_limit=0",
+        ];
         for (base, options) in itertools::iproduct!(Variant::family(), options) {
             let variant: Variant = format!("{base}:{options}").parse().unwrap();
             let mut engine = "random".parse::<EngineSpec>().unwrap().engine(&variant);

@@ -54,6 +54,9 @@ impl Engine for Random {
 
 #[inline(always)]
 pub fn random_turn<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut Dice) -> Turn {
+    if rules.must_pass(position) {
+        return Turn::PASS;
+    }
     loop {
         let turn = random_move(simd, rules, position, dice);
         if !rules.makes_mill(position, turn) {

@@ -25,7 +25,7 @@ pub use point_set::PointSet;
 pub(crate) use position::Army;
 pub use position::{Position, Side};
 pub use referee::Game;
-pub use rules::{FullBoard, Protection, Rules};
+pub use rules::{Blocked, FullBoard, Protection, Rules};
 pub use symmetry::Symmetry;
 pub use turn::Turn;
 pub use variant::{Variant, VariantName};

@@ -6,7 +6,7 @@ use super::board::{Board, edge_ends};
 use super::ending::{Ending, Outcome};
 use super::point_set::PointSet;
 use super::position::{Army, Position, Side};
-use super::rules::{FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, Protection, Rules};
 use super::turn::Turn;
 
 /// No position has more turns than eight flying pieces × eight empty points × eight victims.
@@ -140,6 +140,9 @@ impl Rules {
     /// Visits each legal turn of a position that has not ended, or only those that shoot.
     #[inline(always)]
     pub fn each_turn(&self, position: Position, only_shots: bool, visitor: &mut impl Visitor) {
+        if !only_shots && self.must_pass(position) {
+            return visitor.one(PointSet::EMPTY);
+        }
         let mill_targets = self.mill_targets(position);
         if !mill_targets.is_empty() {
             let victims = self.victims(position);
@@ -173,7 +176,7 @@ impl Rules {
             }
         };
         if !reaches || !to.intersects(self.empty(position)) {
-            return false;
+            return turn == Turn::PASS && self.must_pass(position);
         }
         if !self.makes_mill(position, turn) {
             return victim.is_empty();
@@ -190,7 +193,7 @@ impl Rules {
         if self.ban_return {
             let [from, to, _] = turn.points();
             let left_mill = self.board.in_mills(position.mover.pieces()).intersects(from);
-            let banned = left_mill && self.makes_mill(position, turn);
+            let banned = left_mill && from != to && self.makes_mill(position, turn);
             next.opponent =
                 next.opponent.with_ban(if banned { from | to } else { PointSet::EMPTY });
         }
@@ -206,10 +209,13 @@ impl Rules {
         } else if self.empty(position).is_empty() {
             let winner = (self.full_board == FullBoard::FirstLoses).then_some(Side::Second);
             Some(Outcome { winner, ending: Ending::FullBoard })
-        } else if self.is_blocked(position) {
+        } else if !self.is_blocked(position) {
+            None
+        } else if self.blocked == Blocked::Loses {
             loss(Ending::Blocked)
         } else {
-            None
+            self.is_blocked(position.swapped())
+                .then_some(Outcome { winner: None, ending: Ending::Blocked })
         }
     }
 
@@ -223,6 +229,12 @@ impl Rules {
     #[inline(always)]
     pub(super) fn three_piece_limit_at(&self, position: Position) -> usize {
         unless_off(if position.is_three_piece_ending() { self.three_piece_limit } else { 0 })
+    }
+
+    /// Whether the only turn of a position that has not ended is a pass.
+    #[inline(always)]
+    pub fn must_pass(&self, position: Position) -> bool {
+        self.blocked == Blocked::Passes && self.is_blocked(position)
     }
 
     #[inline(always)]

@@ -15,11 +15,16 @@ use crate::error::{Error, Locate, Result, bad_input};
 use crate::input::{Named, quoted, whole};
 
 const LONGEST_TURN: usize = "a1-a4xb2".len();
+const PASS: &str = "pass";
 
 impl Turn {
     /// Writes the turn at the start of `bytes`, and gives its length.
     #[inline]
     fn write(self, bytes: &mut [u8; LONGEST_TURN]) -> usize {
+        if self == Self::PASS {
+            bytes[..PASS.len()].copy_from_slice(PASS.as_bytes());
+            return PASS.len();
+        }
         let mut length = 0;
         if let Some(from) = self.from() {
             [bytes[0], bytes[1]] = from.letters();
@@ -78,12 +83,18 @@ impl FromStr for Turn {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case(PASS) {
+            return Ok(Self::PASS);
+        }
         let read = || -> Result<Self> {
             let (moved, victim) = match text.split_once(['x', 'X']) {
                 Some((moved, victim)) => (moved, Some(victim.parse()?)),
                 None => (text, None),
             };
             let turn = match moved.split_once('-') {
+                Some((from, to)) if from.trim().eq_ignore_ascii_case(to.trim()) => {
+                    return Err(bad_input!("it goes nowhere"));
+                }
                 Some((from, to)) => Self::shift(from.parse()?, to.parse()?),
                 None => Self::place(moved.parse()?),
             };

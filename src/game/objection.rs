@@ -12,6 +12,10 @@ impl Rules {
         let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
 
         match (turn.from(), turn.shot()) {
+            _ if turn == Turn::PASS => {
+                "only a side that cannot move passes, and only under blocked=passes".into()
+            }
+            _ if self.must_pass(position) => format!("{side} cannot move, and must pass"),
             _ if !self.board.points.contains(to) => format!("this board has no point {to}"),
             (None, _) if mover.hand() == 0 => {
                 format!("{side} has no piece left to place, and must move one, as in a1-a4")

@@ -86,7 +86,7 @@ impl Army {
     #[inline(always)]
     pub fn moved(self, from: PointSet, to: PointSet) -> Self {
         Self(
-            (self.0 ^ u64::from((from | to).bits()))
+            (self.0 ^ u64::from((from ^ to).bits()))
                 - u64::from(from.is_empty()) * Self::ONE_IN_HAND,
         )
     }
@@ -153,9 +153,13 @@ impl Position {
         self.mover.strength() as i32 - self.opponent.strength() as i32
     }
 
-    /// The turn that changes these points: those that it moves between, and its victim's.
+    /// The turn that changes these points: those that it moves between, and its victim's. A pass
+    /// changes none.
     #[inline(always)]
     pub(crate) fn turn_changing(self, points: PointSet) -> Turn {
+        if points.is_empty() {
+            return Turn::PASS;
+        }
         let (from, victim) = (points & self.mover.pieces(), points & self.opponent.pieces());
         Turn::from_points([from, points ^ from ^ victim, victim])
     }
@@ -166,6 +170,12 @@ impl Position {
         let on_three = |army: Army| army.pieces().len() == 3;
         self.mover.hand() | self.opponent.hand() == 0
             && (on_three(self.mover) | on_three(self.opponent))
+    }
+
+    /// The same pieces, with the other side to move.
+    #[inline(always)]
+    pub(crate) fn swapped(self) -> Self {
+        Self { mover: self.opponent, opponent: self.mover }
     }
 
     /// The position after a legal turn, with no thought for bans.

@@ -15,6 +15,7 @@ pub struct Rules {
     pub fly_at: u32,
     pub protection: Protection,
     pub full_board: FullBoard,
+    pub blocked: Blocked,
     /// A player with pieces in hand may slide instead of placing.
     pub slide_early: bool,
     /// A piece that went from one mill into another may not go straight back into a mill.
@@ -51,6 +52,19 @@ impl Named for FullBoard {
         &[("draw", Self::Draw), ("first-loses", Self::FirstLoses)];
 }
 
+/// What becomes of a side that cannot move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blocked {
+    Loses,
+    Passes,
+}
+
+impl Named for Blocked {
+    const KIND: &'static str = "value";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("loses", Self::Loses), ("passes", Self::Passes)];
+}
+
 /// The spokes that carry moves and those that make mills, by the value of `diagonals`.
 const DIAGONALS: [(&str, (PointSet, PointSet)); 3] = [
     ("true", (PointSet::ALL, PointSet::ALL)),
@@ -82,6 +96,7 @@ impl Settings for Rules {
         setting!(fly_at, |text| whole(text, 0..=12)),
         setting!(protection),
         setting!(full_board),
+        setting!(blocked),
         setting!(slide_early, boolean),
         setting!(ban_return, boolean),
         setting!(repetition, boolean),

@@ -6,7 +6,7 @@ use super::point_set::PointSet;
 
 /// A placement, slide or flight, and the piece that it shoots, if any.
 ///
-/// Written `d2`, `d2-d3` or `a1-a4xb2`.
+/// Written `d2`, `d2-d3` or `a1-a4xb2`. Under `blocked=passes` there is also [`Turn::PASS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Turn(u32);
@@ -17,6 +17,10 @@ const NONE: u32 = 31;
 impl Turn {
     /// Equal to no legal turn: what empty slots of buffers and tables hold.
     pub(crate) const NULL: Self = Self(NONE << 16 | NONE << 8 | NONE);
+
+    /// The only turn of a side that cannot move, where the rules let it pass. It is written `pass`,
+    /// and is a move from a point to that same point, which changes nothing.
+    pub const PASS: Self = Self::shift(Point::new(0), Point::new(0));
 
     /// Places a piece from the hand.
     #[inline(always)]
@@ -111,6 +115,9 @@ impl Turn {
 
     /// The turn with each of its points replaced.
     pub(crate) fn map(self, image: impl Fn(Point) -> Point) -> Self {
+        if self == Self::PASS {
+            return self;
+        }
         let to = image(self.to());
         let moved = self.from().map_or(Self::place(to), |from| Self::shift(image(from), to));
         self.shot().map_or(moved, |victim| moved.shooting(image(victim)))

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::board::Board;
 use super::point_set::PointSet;
 use super::position::Position;
-use super::rules::{FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, Protection, Rules};
 use crate::error::{Error, Result};
 use crate::input::{Name, Settings, Spec, Spelling, Stated, split_spec, unknown};
 
@@ -25,6 +25,7 @@ const NINE: Rules = Rules {
     fly_at: 3,
     protection: Protection::UnlessAll,
     full_board: FullBoard::Draw,
+    blocked: Blocked::Loses,
     slide_early: false,
     ban_return: false,
     repetition: true,

@@ -2,7 +2,7 @@
 
 use super::ending::{Ending, Outcome};
 use super::point_set::PointSet;
-use super::rules::{FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, Protection, Rules};
 use super::variant::Variant;
 use crate::input::Named;
 
@@ -12,6 +12,7 @@ impl Outcome {
         let loser = self.winner.map_or("", |winner| (!winner).name());
         match self.ending {
             Ending::TwoPieces => format!("{loser} is down to two pieces"),
+            Ending::Blocked if self.winner.is_none() => "neither side can move".into(),
             Ending::Blocked => format!("{loser} cannot move"),
             Ending::FullBoard => "the board is full".into(),
             Ending::Repetition => "the position has come up for the third time".into(),
@@ -113,7 +114,11 @@ impl Rules {
             (
                 "Winning",
                 format!(
-                    "You lose when you have fewer than three pieces, on the board and in hand together, or cannot move.{}",
+                    "You lose when you have fewer than three pieces, on the board and in hand together{}{}",
+                    match self.blocked {
+                        Blocked::Loses => ", or cannot move.",
+                        Blocked::Passes => ". If you cannot move, you pass.",
+                    },
                     when(
                         can_fill && self.full_board == FullBoard::FirstLoses,
                         "If the board fills up, the first player loses."

@@ -216,7 +216,7 @@ impl Dialogue {
 
 /// A turn as people type it, also `d2 d3` and `d2d3`.
 fn read_turn(line: &str) -> Result<Turn> {
-    if line.chars().all(char::is_alphabetic) {
+    if line.chars().all(char::is_alphabetic) && line.parse::<Turn>().is_err() {
         return Err(unknown(
             "command",
             line,

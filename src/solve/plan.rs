@@ -10,7 +10,7 @@ use super::sector_table::SectorTable;
 use super::state::State;
 use super::tables::Tables;
 use crate::error::{Error, Result, bad_input};
-use crate::game::{FullBoard, Variant};
+use crate::game::{Blocked, FullBoard, Variant};
 use crate::progress::Progress;
 
 /// A state, its stored byte, and room for a quarter of the positions to be news at once.
@@ -29,6 +29,8 @@ pub fn check_solvable(variant: &Variant) -> Result<()> {
     let flights = |pieces: u32| pieces * points.saturating_sub(pieces);
     let why = if rules.ban_return {
         "its ban on going straight back makes the last turn part of the state"
+    } else if rules.blocked == Blocked::Passes {
+        "the solver does not know blocked=passes"
     } else if rules.full_board == FullBoard::FirstLoses && either_side_fills {
         "either side can fill its board, so full_board=first-loses makes colour part of the state"
     } else if rules.slide_early && flights(rules.fly_at.min(rules.pieces)) > State::MOST_QUIET_TURNS

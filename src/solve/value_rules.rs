@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Board, FullBoard, Protection, Rules};
+use crate::game::{Blocked, Board, FullBoard, Protection, Rules};
 use crate::input::Named;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +11,7 @@ pub struct ValueRules {
     fly_at: u32,
     protection: Protection,
     full_board: FullBoard,
+    blocked: Blocked,
     slide_early: bool,
     ban_return: bool,
 }
@@ -23,6 +24,7 @@ impl ValueRules {
             fly_at,
             protection,
             full_board,
+            blocked,
             slide_early,
             ban_return,
             // A position shows its own pieces, and the tables ignore the draws by history.
@@ -32,20 +34,21 @@ impl ValueRules {
             quiet_limit: _,
             turn_limit: _,
         } = *rules;
-        Self { board, fly_at, protection, full_board, slide_early, ban_return }
+        Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return }
     }
 }
 
 /// Stored tables carry this text, so a new rule may add to it only where it is switched on.
 impl fmt::Display for ValueRules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { board, fly_at, protection, full_board, slide_early, ban_return } = self;
+        let Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return } = self;
         let (points, diagonals) = (board.points.len(), board.diagonals());
         let (protection, full_board) = (protection.name(), full_board.name());
         write!(
             f,
             "points={points},diagonals={diagonals},fly_at={fly_at},protection={protection},\
              full_board={full_board},slide_early={slide_early},ban_return={ban_return}"
-        )
+        )?;
+        if *blocked == Blocked::Passes { f.write_str(",blocked=passes") } else { Ok(()) }
     }
 }

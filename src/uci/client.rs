@@ -122,6 +122,9 @@ impl Engine for Client {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        if game.rules().must_pass(game.position()) {
+            return Ok(Turn::PASS);
+        }
         let process =
             self.process.take().map_or_else(|| self.declaration.start(&self.resources), Ok)?;
         // On a forfeit the process is dropped, and so killed, and the next game starts another.

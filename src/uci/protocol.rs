@@ -33,9 +33,14 @@ impl<'a> Reply<'a> {
     }
 }
 
-/// The position after `turns`, and after a move that has `begun` a turn and awaits its shot.
+/// The position after `turns`, and after a move that has `begun` a turn and awaits its shot. The
+/// protocol has no word for a pass.
 pub fn position_command(turns: &[Turn], begun: Option<Turn>) -> String {
-    let tokens: String =
-        turns.iter().chain(&begun).map(|turn| format!(" {turn}").replace('x', " x")).collect();
+    let tokens: String = turns
+        .iter()
+        .chain(&begun)
+        .filter(|&&turn| turn != Turn::PASS)
+        .map(|turn| format!(" {turn}").replace('x', " x"))
+        .collect();
     format!("position startpos{}{tokens}", if tokens.is_empty() { "" } else { " moves" })
 }

@@ -32,6 +32,9 @@ pub struct Turn {
     shot: Option<usize>,
 }
 
+/// A turn to no point.
+const PASS: Turn = Turn { from: None, to: 24, shot: None };
+
 #[derive(Clone, PartialEq, Debug)]
 pub struct Position {
     /// The side on each point: 0 for first and 1 for second.
@@ -49,7 +52,7 @@ impl Rules {
     /// From every option spelt out, later ones winning: `squares=3,diagonals=true,pieces=12,…`.
     pub fn new(options: &str) -> Self {
         let defaults = "squares=3,diagonals=false,pieces=9,fly_at=3,protection=unless-all,\
-                        full_board=draw,slide_early=false,ban_return=false,repetition=true,\
+                        full_board=draw,blocked=loses,slide_early=false,ban_return=false,repetition=true,\
                         three_piece_limit=20,quiet_limit=0,turn_limit=1000";
         let all = defaults.split(',').chain(options.split(',')).filter_map(|o| o.split_once('='));
         let options = all.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
@@ -145,7 +148,7 @@ impl Rules {
             turns.extend(victims.iter().map(|&victim| Turn { shot: Some(victim), ..turn }));
             turns.extend(victims.is_empty().then_some(turn));
         }
-        turns
+        if turns.is_empty() && self.option("blocked") == "passes" { vec![PASS] } else { turns }
     }
 
     fn victims(&self, position: &Position) -> Vec<usize> {
@@ -160,6 +163,10 @@ impl Rules {
 
     pub fn after(&self, position: &Position, turn: Turn) -> Position {
         let (me, mut next) = (position.mover, position.clone());
+        if turn == PASS {
+            (next.bans[me], next.mover) = (None, 1 - me);
+            return next;
+        }
         match turn.from {
             Some(from) => next.board[from] = None,
             None => next.hands[me] -= 1,
@@ -183,8 +190,14 @@ impl Rules {
             Some((Some(1 - me), "two-pieces"))
         } else if self.points.iter().all(|&point| position.board[point].is_some()) {
             Some(((self.option("full_board") == "first-loses").then_some(1), "full-board"))
+        } else if !self.moves(position).is_empty() {
+            None
+        } else if self.option("blocked") == "loses" {
+            Some((Some(1 - me), "blocked"))
         } else {
-            self.moves(position).is_empty().then_some((Some(1 - me), "blocked"))
+            self.moves(&Position { mover: 1 - me, ..position.clone() })
+                .is_empty()
+                .then_some((None, "blocked"))
         }
     }
 
@@ -203,7 +216,10 @@ impl Rules {
         let draws = [
             ("repetition", self.option("repetition") == "true" && occurrences >= 3),
             ("three-piece-limit", reached("three_piece_limit", run(on_three))),
-            ("quiet-limit", reached("quiet_limit", run(|_, turn| turn.from.is_some()))),
+            (
+                "quiet-limit",
+                reached("quiet_limit", run(|_, turn| turn.from.is_some() || *turn == PASS)),
+            ),
             ("turn-limit", reached("turn_limit", turns.len())),
         ];
         self.shown_ending(now).or(draws.iter().find(|draw| draw.1).map(|draw| (None, draw.0)))
@@ -222,6 +238,9 @@ impl Position {
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if *self == PASS {
+            return f.write_str("pass");
+        }
         let from = self.from.map_or(String::new(), |from| format!("{}-", POINTS[from]));
         let shot = self.shot.map_or(String::new(), |shot| format!("x{}", POINTS[shot]));
         write!(f, "{from}{}{shot}", POINTS[self.to])

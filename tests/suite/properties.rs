@@ -23,10 +23,13 @@ const FAMILY: [(&str, &str); 11] = [
     ("six-mens-morris", "squares=2,pieces=6,fly_at=0"),
     ("five-mens-morris", "squares=2,pieces=5,fly_at=0"),
 ];
-const OPTIONS: [&str; 12] = [
+const OPTIONS: [&str; 15] = [
     "",
     "",
     "",
+    "blocked=passes,fly_at=0",
+    "blocked=passes,pieces=12,protection=always,ban_return=true",
+    "blocked=passes,pieces=11,quiet_limit=30",
     "pieces=4",
     "pieces=12,full_board=first-loses",
     "fly_at=6",

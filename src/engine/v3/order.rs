@@ -37,8 +37,7 @@ impl Order {
     ) {
         let (board, enemy, empty) =
             (&rules.board, position.opponent.pieces(), rules.empty(position));
-        let threats =
-            rules.mill_targets(Position { mover: position.opponent, opponent: position.mover });
+        let threats = rules.mill_targets(position.swapped());
         let merit = &self.merit[position.side_to_move() as usize];
         let killer = self.killers[ply as usize % 256];
         turns.0.clear();

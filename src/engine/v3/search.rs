@@ -233,6 +233,9 @@ impl V3 {
     #[inline(always)]
     fn all_turns<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         let SearchNode { position, ply, depth, .. } = node;
+        if self.rules.must_pass(position) {
+            return self.try_turn(simd, node, Turn::PASS, None, alpha, beta);
+        }
         let (is_principal, mut guess) = (beta - alpha > 1, PointSet::EMPTY);
         if let Some((entry, score)) = self.table.get(position, ply) {
             let settles =
