@@ -15,6 +15,7 @@ import hashlib
 import io
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import tarfile
@@ -23,11 +24,22 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from distributed import Client, Future, LocalCluster, as_completed
+from dask.system import CPU_COUNT
+from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 from tqdm import tqdm
 
 RETRIES = 3
 BAD_INPUT = 2
+
+
+@dataclass(frozen=True)
+class SentFile:
+    content: bytes
+    is_executable: bool
+
+    @classmethod
+    def read(cls, path: Path) -> "SentFile":
+        return cls(path.read_bytes(), bool(path.stat().st_mode & stat.S_IXUSR))
 
 
 @dataclass(frozen=True)
@@ -36,7 +48,7 @@ class Job:
 
     binary: bytes | None
     experiment: str
-    files: dict[str, bytes]
+    files: dict[str, SentFile]
     flags: list[str]
 
 
@@ -44,9 +56,10 @@ def run_shard(job: Job, shard: str) -> bytes | str:
     """Play one shard in a scratch folder. Give it as an archive, or why the input is wrong."""
     with tempfile.TemporaryDirectory() as scratch:
         program, inputs, out = (Path(scratch, name) for name in ("millstat", "in", "out"))
-        for name, content in job.files.items():
+        for name, file in job.files.items():
             (inputs / name).parent.mkdir(parents=True, exist_ok=True)
-            (inputs / name).write_bytes(content)
+            (inputs / name).write_bytes(file.content)
+            (inputs / name).chmod(0o755 if file.is_executable else 0o644)
         if job.binary is not None:
             program.write_bytes(job.binary)
             program.chmod(0o755)
@@ -56,7 +69,7 @@ def run_shard(job: Job, shard: str) -> bytes | str:
         if ran.returncode == BAD_INPUT:
             return ran.stderr
         if ran.returncode != 0:
-            raise RuntimeError(f"shard {shard} failed: {ran.stderr}")
+            raise RuntimeError(f"shard {shard}: {ran.stderr or f'exit status {ran.returncode}'}")
         # The journal holds the games too, so these are all that `merge` reads.
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
@@ -66,7 +79,7 @@ def run_shard(job: Job, shard: str) -> bytes | str:
         return archive.getvalue()
 
 
-def input_files(experiment: Path, extra: list[Path]) -> dict[str, bytes]:
+def input_files(experiment: Path, extra: list[Path]) -> dict[str, SentFile]:
     """The experiment and the files that it needs, by their paths from its folder."""
     content, folder = experiment.read_bytes(), experiment.parent.resolve()
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
@@ -78,8 +91,8 @@ def input_files(experiment: Path, extra: list[Path]) -> dict[str, bytes]:
     for path in paths:
         if not path.is_relative_to(folder):
             raise ValueError(f"{path} must lie in or below the experiment's folder")
-    others = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
-    return {experiment.name: content} | others
+    others = {str(path.relative_to(folder)): SentFile.read(path) for path in paths}
+    return {experiment.name: SentFile.read(experiment)} | others
 
 
 def collect(client: Client, job: Job, wanted: dict[str, Path]) -> None:
@@ -89,15 +102,29 @@ def collect(client: Client, job: Job, wanted: dict[str, Path]) -> None:
         client.submit(run_shard, sent, shard, retries=RETRIES, pure=False): folder
         for shard, folder in wanted.items()
     }
+    failures: list[str] = []
     finished = as_completed(list(futures))  # type: ignore[no-untyped-call]
     for future in tqdm(finished, total=len(futures), unit="shard"):
-        archive, folder = future.result(), futures.pop(future)
+        folder = futures.pop(future)
+        try:
+            archive = future.result()
+        except KilledWorker:
+            failures.append(f"shard {folder.name}: its workers died, perhaps for lack of memory")
+            continue
+        except RuntimeError as error:
+            failures.append(str(error).strip())
+            continue
         if isinstance(archive, str):
             raise ValueError(archive.removeprefix("error: ").strip())
         partial = folder.with_suffix(".partial")
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             tar.extractall(partial, filter="data")
         partial.rename(folder)
+    if failures:
+        raise RuntimeError(
+            f"{len(failures)} shards failed, and the others are kept, so the same command plays "
+            f"only those again. The first was {failures[0]}"
+        )
 
 
 def connect(options: argparse.Namespace) -> Client:
@@ -118,10 +145,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--out", type=Path, required=True, help="the folder for the merged run")
     add("--shards", type=int, default=32, help="several for each worker (default: 32)")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a local cluster)")
-    add("--workers", type=int, default=os.cpu_count(), help="of the local cluster")
+    add("--workers", type=int, default=CPU_COUNT, help="local ones (default: the usable cores)")
     add("--millstat", default="millstat", metavar="PATH", help="the binary (default: on PATH)")
     add("--installed", action="store_true", help="workers use the millstat on their own PATH")
-    add("--file", type=Path, action="append", default=[], help="another file to send: weights")
+    add("--file", type=Path, action="append", default=[], help="another file, such as an engine")
     add("--force", action="store_true", help="replace a different run in the folder")
     options = parser.parse_args(arguments)
     if options.shards < 1 or options.workers < 1:

@@ -2,7 +2,9 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{OnPath, Result, bad_input};
 
@@ -15,16 +17,28 @@ pub fn remove<'a>(how: fn(&'a Path) -> io::Result<()>, path: &'a Path) -> Result
 
 /// Opens or creates a file, and holds it against other processes.
 pub fn lock(path: &Path) -> io::Result<File> {
-    let file = File::options().create(true).append(true).open(path)?;
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another millstat is writing to it")),
+        Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            Err(cause)
+        }
         // Some network file systems have no locks at all, which is no reason to refuse.
         _ => Ok(file),
     }
 }
 
+/// A file that takes the place of `path` when it is committed. Of a symbolic link, it is the target.
+pub fn open_atomically(path: &Path) -> Result<AtomicWriteFile> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    let target = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last();
+    AtomicWriteFile::open(target.unwrap_or_default()).on(path)
+}
+
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = atomic_write_file::AtomicWriteFile::open(path).on(path)?;
+    let mut file = open_atomically(path)?;
     file.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
 }
 

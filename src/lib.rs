@@ -8,6 +8,10 @@
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod fuzz;
 
 mod archive;
 mod bench;
@@ -20,8 +24,7 @@ mod drawing;
 mod engine;
 mod error;
 mod experiment;
-#[cfg(test)]
-mod fuzz;
+
 mod game;
 mod input;
 mod library;

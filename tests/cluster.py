@@ -54,18 +54,34 @@ def check(millstat, scratch, started):
         assert (scratch / "merged" / name).read_bytes() == (scratch / "whole" / name).read_bytes()
 
 
+def check_engine_file(millstat, scratch):
+    """On a local cluster, an engine that is sent along can still be started."""
+    engine = scratch / "engine.sh"
+    engine.write_text(f"#!/bin/sh\nexec '{millstat}' uci --engine random\n")
+    engine.chmod(0o755)
+    experiment = "games = 4\na = 'mine'\n[external.mine]\ncommand = './engine.sh'\n"
+    (scratch / "mine.toml").write_text(experiment)
+    flags = ["--file", "engine.sh", "--shards", "2", "--workers", "1", "--millstat", millstat]
+    command = [sys.executable, DRIVER, "mine.toml", "--out", "mine", *flags]
+    subprocess.run(command, cwd=scratch, check=True)
+    games = (scratch / "mine" / "games.csv").read_text()
+    assert len(games.splitlines()) == 5 and "crash" not in games
+
+
 def main():
     started = []
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TMPDIR"] = scratch
         try:
-            check(str(Path(sys.argv[1]).resolve()), Path(scratch), started)
+            millstat = str(Path(sys.argv[1]).resolve())
+            check(millstat, Path(scratch), started)
+            check_engine_file(millstat, Path(scratch))
         finally:
             for process in started:
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
                     process.wait()
-    print("cluster: 1 passed, 0 failed")
+    print("cluster: 2 passed, 0 failed")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,25 @@
-//! Games from files: reading them, replaying them, and summing them up.
+//! Games from files, as CSV or PGN: reading them, replaying them, summing them up and converting them.
 
 mod analyze;
+mod convert;
+mod pgn_games;
+mod pgn_writer;
+mod pools;
 mod reader;
 mod recorded;
 mod replay;
+mod row;
 mod row_parser;
+mod sheet_games;
 mod sorter;
 mod verify;
+mod whole_game;
 
-pub use analyze::analyze;
-pub use reader::{ColumnNames, GameRow, GamesReader};
+pub use analyze::{AnalysisOptions, analyze};
+pub use convert::convert;
+pub use reader::GamesReader;
 pub use recorded::RecordedGame;
 pub use replay::replay;
+pub use row::GameRow;
+pub use sheet_games::ColumnNames;
 pub use verify::{Verified, verify};

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::reader::GamesReader;
 use super::replay::{Referee, replay};
+use super::row::given;
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Game, Side, Variant};
 use crate::input::{Named, quoted};
@@ -33,13 +34,26 @@ impl RecordedGame {
             let own = row.game.and_then(|text| text.parse().ok()).unwrap_or(games);
             games += 1;
             if number.is_none_or(|number| number == own) {
-                let (mut referee, place) =
-                    (Referee::new(variant), format!("{}:{}", path.display(), row.line));
+                let (mut referee, place) = (
+                    Referee::new(variant, Some(Variant::default())),
+                    format!("{}:{}", path.display(), row.line),
+                );
                 let game = referee.set_up(&row).at(&place)?;
-                replay(game, &row, |_, _| Ok(())).at(&place)?;
+                let is_guessed = variant.is_none() && given(row.variant).is_none();
+                let hint = if is_guessed {
+                    ". It names no variant, so it is taken for morabaraba: name another with --variant"
+                } else {
+                    ""
+                };
+                replay(game, &row, |_, _| Ok(()))
+                    .map_err(|fault| bad_input!("{place}: {fault}{hint}"))?;
                 let players = [(row.first, Side::First), (row.second, Side::Second)]
                     .map(|(name, side)| printable(name.unwrap_or(side.name())));
-                return Ok(Self { game: game.clone(), players, cell: row.cell.map(printable) });
+                return Ok(Self {
+                    game: game.clone(),
+                    players,
+                    cell: given(row.cell).map(printable),
+                });
             }
         }
         let of_cell =

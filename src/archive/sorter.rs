@@ -1,45 +1,57 @@
 //! Sorting the rows of a games file into cells and pairs.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::reader::GameRow;
-use super::row_parser::{ParsedGame, RowParser};
-use crate::dice::short_hash;
-use crate::engine::PlayerName;
+use super::pools::{Roster, cell_key, pool_info, pool_key};
+use super::row::{GameRow, given};
+use super::row_parser::{ParsedGame, RowParser, pair_number};
 use crate::error::{Result, bad_input};
 use crate::experiment::{CellInfo, MOST_CELLS, Plan, Ratings};
-use crate::game::{Turn, VariantName};
+use crate::game::Turn;
 use crate::input::quoted;
-use crate::measure::Record;
+use crate::measure::{Metric, Record};
 use crate::results::{CellResult, CellScore, Findings};
-use crate::stats::Design;
 use crate::store::Manifest;
 
 /// Bounds the memory for a file whose pairs lie far apart.
 const MOST_WAITING: usize = 500_000;
+const MOST_POOLS: usize = 1000;
 
 pub struct CellSorter {
     pub plan: Plan,
     /// How many games each cell should have, if a manifest tells. Otherwise the rows make the cells.
     expected: Option<Vec<u64>>,
-    numbers: FxHashMap<String, usize>,
-    cells: Vec<OpenCell>,
-    /// Games whose partner has not come yet, by cell and the `pair` column.
-    waiting: FxHashMap<(usize, String), ParsedGame>,
+    cells: OpenCells,
+    pools: OpenCells,
+    /// Only the pools are counted.
+    is_pooled: bool,
+    /// Games whose partner has not come yet, by the key of their cell and the `pair` column.
+    waiting: FxHashMap<(String, String), (Berth, ParsedGame)>,
+    roster: Roster,
     parser: RowParser,
-    /// A buffer for the key into `numbers`.
-    key: String,
+}
+
+#[derive(Default)]
+struct OpenCells {
+    numbers: FxHashMap<String, usize>,
+    infos: Vec<CellInfo>,
+    cells: Vec<OpenCell>,
 }
 
 struct OpenCell {
     score: Option<CellScore>,
     /// Takes the place of `score` as soon as the cell is full, which frees its memory.
-    result: Option<CellResult>,
+    result: Option<Box<CellResult>>,
     games: u64,
     last_pair: Option<String>,
+}
+
+/// The cell and the pool that a game counts in.
+#[derive(Clone, Copy)]
+struct Berth {
+    cell: Option<usize>,
+    pool: Option<usize>,
 }
 
 impl CellSorter {
@@ -51,172 +63,200 @@ impl CellSorter {
 
     pub fn known(manifest: Manifest) -> Self {
         let expected = Some(manifest.cells.iter().map(|cell| cell.games).collect());
-        let parser = RowParser::of_run(&manifest.experiment);
-        let mut cells =
-            Self { expected, parser, plan: manifest.experiment, ..Self::unknown(Plan::default()) };
-        for (number, info) in cells.plan.cells.iter().enumerate() {
-            cells.numbers.insert(info.cell.clone(), number);
-            cells.cells.push(OpenCell::new(&cells.plan, info));
+        let (mut plan, mut cells) = (manifest.experiment, OpenCells::default());
+        for info in std::mem::take(&mut plan.cells) {
+            cells.open(&plan, info.cell.clone(), info);
         }
-        cells
+        Self {
+            expected,
+            parser: RowParser::of_run(&plan),
+            plan,
+            cells,
+            ..Self::unknown(Plan::default(), false)
+        }
     }
 
-    pub fn unknown(plan: Plan) -> Self {
+    pub fn unknown(plan: Plan, is_pooled: bool) -> Self {
         let plan = Plan { ratings: Some(Ratings { anchor: None }), ..plan };
-        let (numbers, cells, waiting, parser, key) = Default::default();
-        Self { plan, expected: None, numbers, cells, waiting, parser, key }
+        let (cells, pools, waiting, roster, parser) = Default::default();
+        Self { plan, expected: None, cells, pools, is_pooled, waiting, roster, parser }
     }
 
-    /// In a new cell, `a` is `player`, or failing that whoever is first in this game.
-    pub fn add(&mut self, row: &GameRow, player: &str) -> Result<()> {
-        let number = self.cell_of(row, player)?;
-        let game = self.parser.read(row, &self.plan.cells[number], self.cells[number].games)?;
-        let (cell, pair) = (&mut self.cells[number], row.pair.filter(|pair| !pair.is_empty()));
-        cell.games += 1;
-        match pair.map(|pair| (number, pair.to_owned())) {
-            None => cell.add(&[game])?,
-            Some((_, pair)) if cell.last_pair.as_ref() == Some(&pair) => {
-                return Err(bad_input!("pair {} has more than two games", quoted(&pair)));
-            }
-            Some(key) => match self.waiting.remove(&key) {
-                Some(partner) => {
-                    cell.last_pair = Some(key.1);
-                    cell.add(&[partner, game])?;
-                }
-                None if self.waiting.len() == MOST_WAITING => {
-                    return Err(bad_input!(
-                        "too many games wait for their partner: sort the file by `pair`"
-                    ));
-                }
-                None => _ = self.waiting.insert(key, game),
-            },
+    /// `player` is the one whose scores to give.
+    pub fn add(&mut self, row: &GameRow, player: &str, notes: &mut Vec<String>) -> Result<()> {
+        if given(row.first).is_none() || given(row.second).is_none() {
+            return Err(bad_input!(
+                "a player's name is missing, so this row is no game: if it holds totals, units or a note, remove it"
+            ));
         }
+        let Some(mut game) = self.parser.read(row)? else { return Ok(()) };
+        let (key, seat) = self.seat(row, player, notes)?;
+        if let Some(pool) = seat.pool {
+            game.pair = pair_number(row, self.pools.cells[pool].games);
+            self.pools.cells[pool].games += 1;
+        }
+        let pair = given(row.pair).map(str::to_owned);
+        if let Some(number) = seat.cell {
+            let cell = &mut self.cells.cells[number];
+            game.seat(row, &self.cells.infos[number], cell.games)?;
+            cell.games += 1;
+            if let Some(pair) = pair.as_ref().filter(|_| cell.last_pair == pair) {
+                return Err(bad_input!("pair {} has more than two games", quoted(pair)));
+            }
+        }
+        let Some(key) = pair.map(|pair| (key, pair)) else { return self.count(seat, &[game]) };
+        match self.waiting.remove(&key) {
+            Some((_, partner)) => {
+                seat.cell.inspect(|&cell| self.cells.cells[cell].last_pair = Some(key.1));
+                self.count(seat, &[partner, game])
+            }
+            None if self.waiting.len() == MOST_WAITING => {
+                Err(bad_input!("too many games wait for their partner: sort the file by `pair`"))
+            }
+            None => Ok(_ = self.waiting.insert(key, (seat, game))),
+        }
+    }
+
+    /// Also gives the key of the row's cell.
+    fn seat(
+        &mut self,
+        row: &GameRow,
+        player: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<(String, Berth)> {
+        if self.expected.is_some() {
+            let key = row.cell.unwrap_or_default().to_ascii_lowercase();
+            return match self.cells.numbers.get(&key) {
+                Some(&cell) => Ok((key, Berth { cell: Some(cell), pool: None })),
+                None => Err(bad_input!(
+                    "the manifest.json beside this file has no cell {}",
+                    quoted(&key)
+                )),
+            };
+        }
+        let pool_key = pool_key(row);
+        let key = cell_key(row, &pool_key);
+        let pool = match self.pools.numbers.get(&pool_key) {
+            Some(&pool) => pool,
+            None if self.pools.cells.len() == MOST_POOLS => {
+                return Err(bad_input!("the file has over 1,000 variants, which is the limit"));
+            }
+            None => self.pools.open(&Plan::default(), pool_key.clone(), pool_info(row, &pool_key)),
+        };
+        let cell = match self.cells.numbers.get(&key) {
+            Some(&cell) => Some(cell),
+            None if self.is_pooled => None,
+            None if self.cells.cells.len() == MOST_CELLS => {
+                notes.push("the file has over 100,000 pairings, which is the limit for cells and ratings, so all players are pooled".into());
+                (self.cells, self.roster, self.is_pooled) =
+                    (OpenCells::default(), Roster::default(), true);
+                None
+            }
+            None => Some(self.cells.open(
+                &self.plan,
+                key.clone(),
+                self.roster.new_cell(row, &key, player),
+            )),
+        };
+        Ok((key, Berth { cell, pool: Some(pool) }))
+    }
+
+    fn count(&mut self, seat: Berth, games: &[ParsedGame]) -> Result<()> {
+        let records: Vec<Record> = games.iter().map(|game| game.record).collect();
+        let turns: Vec<&[Turn]> = games.iter().map(|game| &game.turns[..]).collect();
+        if let Some(pool) = seat.pool {
+            self.pools.cells[pool].add(games[0].pair, &records, &turns)?;
+        }
+        let Some(number) = seat.cell.filter(|_| !self.is_pooled) else { return Ok(()) };
+        let cell = &mut self.cells.cells[number];
+        cell.add(games[0].pair, &records, &turns)?;
         let is_full =
             self.expected.as_ref().is_some_and(|games| games.get(number) == Some(&cell.games));
-        if is_full && !self.waiting.keys().any(|(waiting, _)| *waiting == number) {
-            cell.result = cell.finish(&self.plan);
+        if is_full && !self.waiting.values().any(|(seat, _)| seat.cell == Some(number)) {
+            cell.result = cell.finish(&self.plan).map(Box::new);
         }
         Ok(())
     }
 
-    fn cell_of(&mut self, row: &GameRow, player: &str) -> Result<usize> {
-        let [first, second] = [row.first, row.second].map(Option::unwrap_or_default);
-        if first.is_empty() || second.is_empty() {
-            return Err(bad_input!("a player's name is missing"));
-        }
-        self.key.clear();
-        self.key += row.cell.unwrap_or_default();
-        if self.expected.is_none() {
-            let lower =
-                |name: &str| name.bytes().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>();
-            let [one, other] =
-                if lower(first) <= lower(second) { [first, second] } else { [second, first] };
-            let _ = write!(self.key, "\n{}\n{one}\n{other}", row.variant.unwrap_or_default());
-        }
-        self.key.make_ascii_lowercase();
-        if let Some(&number) = self.numbers.get(&self.key) {
-            return Ok(number);
-        }
-        if self.expected.is_some() {
-            return Err(bad_input!(
-                "the manifest.json beside this file has no cell {}",
-                quoted(&self.key)
-            ));
-        }
-        if self.cells.len() == MOST_CELLS {
-            return Err(bad_input!("the file has more than 100,000 pairings, which is the limit"));
-        }
-        let [a, b] =
-            if second.eq_ignore_ascii_case(player) { [second, first] } else { [first, second] };
-        let info = self.describe(row, a, b);
-        self.numbers.insert(self.key.clone(), self.cells.len());
-        self.cells.push(OpenCell::new(&self.plan, &info));
-        self.plan.cells.push(info);
-        Ok(self.cells.len() - 1)
-    }
-
-    /// A cell that no manifest describes.
-    fn describe(&self, row: &GameRow, a: &str, b: &str) -> CellInfo {
-        let spelling = |name: &str| {
-            let mut known = self.plan.cells.iter().take(1000).flat_map(|cell| [&cell.a, &cell.b]);
-            known
-                .find(|known| known.eq_ignore_ascii_case(name))
-                .cloned()
-                .unwrap_or_else(|| PlayerName::new(name))
-        };
-        // A person may be called `easy`, so only our own spelling tells of a depth.
-        let depth =
-            |name: &PlayerName| name.meaning().filter(|spec| spec.to_string() == **name)?.depth();
-        let (a, b) = (spelling(a), spelling(if a.eq_ignore_ascii_case(b) { a } else { b }));
-        let given =
-            row.cell.filter(|id| !id.is_empty() && self.plan.cells.iter().all(|c| c.cell != *id));
-        CellInfo {
-            cell: given.map_or_else(|| short_hash(&self.key), str::to_owned),
-            variant: VariantName::new(row.variant.unwrap_or_default()),
-            a_depth: depth(&a),
-            b_depth: depth(&b),
-            a,
-            b,
-            opening_turns: None,
-            opening: String::new(),
-            openings: None,
-            axes: Vec::new(),
-            design: if row.pair.is_some() { Design::Paired } else { Design::Independent },
-            unrepeatable: false,
-            exhausted_after: None,
-        }
-    }
-
-    pub fn finish(mut self, notes: &mut Vec<String>) -> Findings {
+    pub fn finish(mut self, notes: &mut Vec<String>) -> Result<Findings> {
         if !self.waiting.is_empty() {
             notes.push(format!(
                 "{} games have no partner in their pair, and count alone",
                 self.waiting.len()
             ));
         }
-        for ((cell, _), game) in self.waiting {
-            let _a_cell_that_waits_is_not_finished = self.cells[cell].add(&[game]);
-        }
+        let (lone, expected) = (std::mem::take(&mut self.waiting), self.expected.take());
+        lone.into_values().try_for_each(|(seat, game)| self.count(seat, &[game]))?;
         notes.extend(self.parser.notes());
-        let games: Vec<u64> = self.cells.iter().map(|cell| cell.games).collect();
-        match &self.expected {
-            Some(expected) if *expected != games => notes.push(format!(
+        let (mut plan, mut cells, mut pools) = (self.plan, self.cells, self.pools);
+        let has_set_ups = pools.infos.iter().any(|info| !info.opening.is_empty());
+        if has_set_ups {
+            plan.axes = vec!["opening".into()];
+            cells
+                .infos
+                .iter_mut()
+                .chain(&mut pools.infos)
+                .for_each(|info| info.axes = vec![info.opening.clone()]);
+        }
+        if self.is_pooled {
+            cells = std::mem::take(&mut pools);
+        }
+        let games = cells.cells.iter().map(|cell| cell.games).collect_vec();
+        match expected {
+            Some(expected) if expected != games => notes.push(format!(
                 "the file holds {} games, but the manifest.json beside it lists {}",
                 games.iter().sum::<u64>(),
                 expected.iter().sum::<u64>()
             )),
             Some(_) => {}
             None => {
-                self.plan.games = games.into_iter().max().unwrap_or(0);
+                plan.games = games.into_iter().max().unwrap_or(0);
                 let players =
-                    self.plan.cells.iter().filter(|c| c.a != c.b).flat_map(|c| [&*c.a, &*c.b]);
+                    cells.infos.iter().filter(|c| c.a != c.b).flat_map(|c| [&*c.a, &*c.b]);
                 let is_league = players.unique().nth(2).is_some();
-                self.plan.ratings.take_if(|_| !is_league);
+                plan.ratings.take_if(|_| !is_league);
+                plan.has_pools = !self.is_pooled && cells.infos.len() > pools.infos.len();
+                plan.metric = (plan.has_pools && is_league).then_some(Metric::FirstWinDecided);
             }
         }
-        let results = self.cells.iter_mut().filter_map(|cell| cell.finish(&self.plan)).collect();
-        Findings::new(self.plan, results)
+        let (results, pooled) = (cells.results(&plan), pools.results(&plan));
+        let pools = pools.infos.into_iter().zip(pooled).filter(|_| plan.has_pools).collect();
+        Ok(Findings { pools, ..Findings::new(Plan { cells: cells.infos, ..plan }, results) })
+    }
+}
+
+impl OpenCells {
+    fn open(&mut self, plan: &Plan, key: String, info: CellInfo) -> usize {
+        self.numbers.insert(key, self.cells.len());
+        self.cells.push(OpenCell {
+            score: Some(CellScore::new(plan, &info)),
+            result: None,
+            games: 0,
+            last_pair: None,
+        });
+        self.infos.push(info);
+        self.cells.len() - 1
+    }
+
+    fn results(&mut self, plan: &Plan) -> Vec<CellResult> {
+        std::mem::take(&mut self.cells)
+            .into_iter()
+            .filter_map(|mut cell| cell.finish(plan))
+            .collect()
     }
 }
 
 impl OpenCell {
-    fn new(plan: &Plan, info: &CellInfo) -> Self {
-        Self { score: Some(CellScore::new(plan, info)), result: None, games: 0, last_pair: None }
-    }
-
     fn finish(&mut self, plan: &Plan) -> Option<CellResult> {
-        self.result.take().or_else(|| Some(self.score.take()?.finish(plan)))
+        self.result.take().map(|result| *result).or_else(|| Some(self.score.take()?.finish(plan)))
     }
 
-    fn add(&mut self, games: &[ParsedGame]) -> Result<()> {
-        let Some(score) = &mut self.score else {
-            return Err(bad_input!(
-                "this cell has more games than the manifest.json beside the file lists"
-            ));
-        };
-        let records: Vec<Record> = games.iter().map(|game| game.record).collect();
-        let turns: Vec<&[Turn]> = games.iter().map(|game| &game.turns[..]).collect();
-        score.add(games[0].pair, &records, &turns);
+    fn add(&mut self, pair: u64, records: &[Record], turns: &[&[Turn]]) -> Result<()> {
+        let score = self.score.as_mut();
+        let score = score.ok_or_else(|| {
+            bad_input!("this cell has more games than the manifest.json beside the file lists")
+        })?;
+        score.add(pair, records, turns);
         Ok(())
     }
 }

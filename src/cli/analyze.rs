@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use super::options::ResultFlags;
+use super::options::{ColumnFlags, ResultFlags};
 use super::run::print_findings;
 use super::terminal::{CommandResult, say, say_all};
-use crate::archive::{ColumnNames, analyze};
+use crate::archive::{AnalysisOptions, analyze};
 use crate::run::IfOccupied;
 use crate::stats::Confidence;
 
@@ -12,9 +12,11 @@ pub const PERSON: &str = "human";
 
 /// Sum up a file of games: ours, or anyone's with the two players and a result
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  millstat analyze runs/diagonals/games.csv --out runs/again")]
+#[command(
+    after_help = "Examples:\n  millstat analyze runs/diagonals/games.csv --out runs/again\n  millstat analyze club.pgn"
+)]
 pub struct AnalyzeArgs {
-    /// A CSV file. Games are paired only where a `pair` column says so
+    /// A CSV or PGN file. Games are paired only where a `pair` column says so
     games: PathBuf,
     /// A folder for the tables [default: none is written]
     #[arg(long, value_name = "DIR")]
@@ -29,39 +31,26 @@ pub struct AnalyzeArgs {
     /// board, they are those of whoever moves first in the first game
     #[arg(long, value_name = "NAME", default_value = PERSON)]
     player: String,
+    /// Count all players as one, for an archive of which only the first move's share is wanted
+    #[arg(long, conflicts_with = "player")]
+    pool: bool,
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
     columns: ColumnFlags,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Columns of someone else's file")]
-struct ColumnFlags {
-    /// The column of the player who moved first
-    #[arg(long, value_name = "COLUMN", requires = "second")]
-    first: Option<String>,
-    /// The column of the player who moved second
-    #[arg(long, value_name = "COLUMN", requires = "first")]
-    second: Option<String>,
-    /// The column of the result
-    #[arg(long, value_name = "COLUMN")]
-    result: Option<String>,
-}
-
 impl AnalyzeArgs {
     pub fn run(self) -> CommandResult {
-        let ColumnFlags { first, second, result } = self.columns;
+        let (names, player) = (self.columns.names(), self.player.trim());
         let analysis = analyze(
             &self.games,
-            &ColumnNames { first, second, result },
-            &self.player,
-            self.confidence,
+            &AnalysisOptions { names, player, confidence: self.confidence, is_pooled: self.pool },
         )?;
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {
             let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };
-            analysis.write(&self.games, out, if_occupied)?;
+            say_all("warning", analysis.write(&self.games, out, if_occupied)?);
             say(format_args!("Wrote {}", out.display()));
         }
         print_findings(&analysis.findings, &self.results)

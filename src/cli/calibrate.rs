@@ -2,10 +2,12 @@ use super::options::{FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, print_table};
 use crate::engine::Resources;
 use crate::input::whole;
-use crate::reproduce::calibration::{REPEATS, calibrate};
-use crate::table::Table;
+use crate::reproduce::calibration::{REPEATS, calibrate, worst_cases};
+use crate::table::{Format, Table};
 
 /// Measure the coverage of every interval, and the SPRT's error rates, by simulation
+///
+/// It prints the worst case of each method, and as CSV or JSON every case.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat calibrate --repeats 1000")]
 pub struct CalibrateArgs {
@@ -25,8 +27,12 @@ impl CalibrateArgs {
     pub fn run(self) -> CommandResult {
         let pool = self.threads.pool()?;
         let rows = calibrate(self.repeats, self.seed, &pool, &Resources::default());
-        rows.map_or(Ok(ExitStatus::Interrupted), |rows| {
-            print_table(Table::of(rows), self.format.format)
-        })
+        match (rows, self.format.format) {
+            (None, _) => Ok(ExitStatus::Interrupted),
+            (Some(rows), format @ (Format::Csv | Format::Json)) => {
+                print_table(Table::of(rows), format)
+            }
+            (Some(rows), format) => print_table(worst_cases(&rows), format),
+        }
     }
 }

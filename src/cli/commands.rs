@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use clap::builder::StyledStr;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::terminal::{ExitStatus, Interrupt, say};
+use super::interrupt::Interrupt;
+use super::terminal::{ExitStatus, say};
 use super::{
-    analyze, bench, blunders, board, calibrate, duel, export, init, manual, merge, openings, perft,
-    plan, play, probe, report, reproduce, run, search, show, solve, stats, tune, uci, variants,
-    verify,
+    analyze, bench, blunders, board, calibrate, convert, duel, export, init, manual, merge,
+    openings, perft, plan, play, probe, report, reproduce, run, search, show, solve, stats, tune,
+    uci, variants, verify,
 };
 use crate::error::Error;
 
@@ -35,6 +36,7 @@ enum Command {
     Export(export::ExportArgs),
     Analyze(analyze::AnalyzeArgs),
     Verify(verify::VerifyArgs),
+    Convert(convert::ConvertArgs),
     Merge(merge::MergeArgs),
     Play(play::PlayArgs),
     Show(show::ShowArgs),
@@ -58,7 +60,7 @@ enum Command {
 const GROUPS: [(&str, &[&str]); 8] = [
     ("Measure", &["reproduce", "match", "run", "merge"]),
     ("Prepare an experiment", &["init", "plan", "openings", "variants"]),
-    ("Look at results", &["report", "export", "analyze", "verify", "stats"]),
+    ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
     ("Play and watch", &["play", "show", "board"]),
     ("Compare with perfect play", &["solve", "probe", "blunders"]),
     ("Work on an engine", &["search", "tune", "uci"]),
@@ -94,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Match(args) => args.run(&interrupt),
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
+        Command::Convert(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
         Command::Play(args) => args.run(),
         Command::Show(args) => args.run(),

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags, SamplingFlags};
-use super::terminal::{CommandResult, Interrupt};
+use super::terminal::CommandResult;
 use crate::error::bad_input;
 use crate::experiment::{Experiment, Fields};
 

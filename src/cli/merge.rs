@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use super::interrupt::Interrupt;
 use super::options::{OutputFlags, ResultFlags, ThreadsFlag};
 use super::reproduce::print_reproduction;
 use super::run::print_findings;
-use super::terminal::{CommandResult, ExitStatus, Interrupt, say};
+use super::terminal::{CommandResult, ExitStatus, say};
 use crate::reproduce::Programme;
 use crate::run::Shards;
 use crate::store::GamesFormat;

@@ -1,17 +1,18 @@
 //! The flags that several commands share.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::interrupt::Interrupt;
 use super::progress::progress_bar;
-use super::terminal::Interrupt;
+use crate::archive::ColumnNames;
 use crate::error::{Locate, Result};
 use crate::experiment::{Fields, Shard};
 use crate::game::{Position, Variant};
-use crate::input::{Named, whole};
+use crate::input::{Named, file, whole};
 use crate::run::{Destination, IfOccupied};
 use crate::store::GamesFormat;
 use crate::table::Format;
@@ -50,14 +51,24 @@ pub struct VariantFlag {
 #[derive(clap::Args)]
 pub struct PositionFlag {
     /// `start`, or first's points, second's points, both hands and the side to move:
-    /// a1,d2/b4/10,11/second
+    /// a1,d2/b4/10,11/second. Or Sanmill's FEN, or a file that holds either
     #[arg(long, default_value = "start", allow_hyphen_values = true)]
     position: String,
 }
 
 impl PositionFlag {
     pub fn read(&self, variant: &Variant) -> Result<Position> {
-        variant.position(&self.position).at("--position")
+        read_position(&self.position, variant)
+    }
+}
+
+/// The value of `--position`.
+pub fn read_position(text: &str, variant: &Variant) -> Result<Position> {
+    match variant.position(text) {
+        Err(_) if Path::new(text).is_file() => {
+            variant.position(&file::read(Path::new(text), 1)?).at(text)
+        }
+        read => read.at("--position"),
     }
 }
 
@@ -217,5 +228,25 @@ impl SamplingFlags {
         {
             fields.set("precision_metric", "--metric", metric);
         }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Columns of someone else's file")]
+pub struct ColumnFlags {
+    /// The column of the player who moved first
+    #[arg(long, value_name = "COLUMN", requires = "second")]
+    first: Option<String>,
+    /// The column of the player who moved second
+    #[arg(long, value_name = "COLUMN", requires = "first")]
+    second: Option<String>,
+    /// The column of the result
+    #[arg(long, value_name = "COLUMN")]
+    result: Option<String>,
+}
+
+impl ColumnFlags {
+    pub fn names(self) -> ColumnNames {
+        ColumnNames { first: self.first, second: self.second, result: self.result }
     }
 }

@@ -1,5 +1,6 @@
+use super::interrupt::Interrupt;
 use super::options::{FormatFlag, ThreadsFlag};
-use super::terminal::{CommandResult, ExitStatus, Interrupt, print_table, say};
+use super::terminal::{CommandResult, ExitStatus, print_table, say};
 use crate::error::bad_input;
 use crate::experiment::{Experiment, Fields};
 use crate::input::{number, whole};

@@ -2,9 +2,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::{Itertools, chain};
 
+use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags};
 use super::run::{conclude, forecast, offer_to_resume};
-use super::terminal::{CommandResult, Interrupt, print, print_table, say_all};
+use super::terminal::{CommandResult, print, print_table, say_all};
 use crate::experiment::{MOST_GAMES, Shard};
 use crate::input::whole;
 use crate::report::{digest, warnings};

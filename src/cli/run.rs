@@ -2,16 +2,17 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{HumanBytes, HumanDuration};
 
+use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{
-    CommandResult, ExitStatus, Interrupt, print, print_table, resume_command, say, say_all,
+    CommandResult, ExitStatus, print, print_table, resume_command, say, say_all,
 };
 use crate::experiment::Experiment;
 use crate::report::{RunView, digest, warnings, write_findings};
 use crate::results::Findings;
 use crate::results::tables::SummaryRow;
-use crate::run::{Destination, Forecast, fields_in, run};
-use crate::store::GamesFormat;
+use crate::run::{Destination, Forecast, IfOccupied, fields_in, run};
+use crate::store::{GamesFormat, MANIFEST};
 use crate::table::{Format, thousands};
 use crate::tournament::Runner;
 
@@ -108,17 +109,24 @@ pub fn forecast(
     }
     print_table(forecast.table(), format)?;
     let total = forecast.total();
-    let bound = match total.is_lower_bound {
-        true => "more than",
-        false if forecast.stops_early => "at most about",
-        false => "about",
+    let [least, most] = total.time.map(|time| HumanDuration(time).to_string());
+    let time = match total.slow_cells {
+        0 if forecast.stops_early => format!("at most about {most}"),
+        0 if least == most => format!("about {most}"),
+        0 => format!("about {least} to {most}"),
+        _ if forecast.stops_early => format!("up to more than {least}"),
+        _ => format!("more than {least}"),
+    };
+    let slow = match total.slow_cells {
+        0 => String::new(),
+        count => format!(", of which {} were too slow to finish a game", thousands(count)),
     };
     let forecast = format!(
-        "{} cells, {} games: {bound} {} on {} threads, and {bound} {} of disk (from a short sample of {} cells).",
+        "{} cells, {} games: {time} on {} threads, and {}about {} of disk (from a short sample of {} cells{slow}).",
         thousands(total.cells),
         thousands(total.games),
-        HumanDuration(total.time),
         forecast.threads,
+        if forecast.stops_early { "at most " } else { "" },
         HumanBytes(total.bytes),
         thousands(total.sampled_cells),
     );
@@ -147,7 +155,16 @@ pub fn conclude(is_complete: bool, destination: Option<&Destination>) -> ExitSta
         (true, None) => {}
         (true, Some(destination)) => say(format_args!("Wrote {}", destination.folder.display())),
         (false, None) => say("Interrupted. Give --out DIR to be able to resume."),
-        (false, Some(_)) => say(format_args!("Interrupted. Go on with:\n  {}", resume_command())),
+        (false, Some(destination)) => {
+            if destination.if_occupied == IfOccupied::Replace
+                && destination.folder.join(MANIFEST).exists()
+            {
+                say(
+                    "The finished run in that folder is untouched. To go back to it, give its own command with --resume.",
+                );
+            }
+            say(format_args!("Interrupted. Go on with:\n  {}", resume_command()));
+        }
     }
     if is_complete { ExitStatus::Done } else { ExitStatus::Interrupted }
 }

@@ -1,7 +1,7 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{Path, PathBuf};
 
-use super::options::one_of;
+use super::options::{one_of, read_position};
 use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
 use crate::archive::RecordedGame;
 use crate::disk::write_new_file;
@@ -9,7 +9,7 @@ use crate::drawing::{LEGEND, Scene};
 use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
 use crate::game::{Game, Variant};
-use crate::input::whole;
+use crate::input::{Named, whole};
 use crate::review::Commentary;
 use crate::table::Format;
 
@@ -22,7 +22,7 @@ use crate::table::Format;
                         millstat show runs/match/games.csv --game 3 --turn 20 --svg turn20.svg\n  \
                         millstat show --position a1,d2/b4/10,11/second --svg position.svg")]
 pub struct ShowArgs {
-    /// A CSV file with a column `moves`
+    /// A PGN file, or a CSV file with a column `moves`
     #[arg(required_unless_present = "position")]
     games: Option<PathBuf>,
     /// The game's number [default: the first in the file]
@@ -32,11 +32,11 @@ pub struct ShowArgs {
     /// The game's cell, or how its name begins [default: the first that has the game]
     #[arg(long)]
     cell: Option<String>,
-    /// Only the position after this many turns [default for --svg: the last]
+    /// Only the position after this many turns [default for --svg and FEN: the last]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 0..=100_000_usize))]
     turn: Option<usize>,
-    /// A position to show in place of a game: a1,d2/b4/10,11/second
+    /// A position to show in place of a game: a1,d2/b4/10,11/second, or Sanmill's FEN
     #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["games", "game", "cell", "turn"])]
     position: Option<String>,
     /// The game, with any rule options [default: the file's column `variant`, or morabaraba]
@@ -51,17 +51,42 @@ pub struct ShowArgs {
     /// Replace that file if it exists
     #[arg(long, requires = "svg")]
     force: bool,
-    /// Print a table of the turns and their scores in place of the boards
-    #[arg(long, value_parser = one_of::<Format>(), ignore_case = true, conflicts_with_all = ["svg", "turn", "position"])]
-    format: Option<Format>,
+    /// Print a table of the turns and their scores in place of the boards, or one position as `fen`
+    #[arg(long, value_parser = one_of::<ShowFormat>(), ignore_case = true, conflicts_with = "svg")]
+    format: Option<ShowFormat>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ShowFormat {
+    Turns(Format),
+    Fen,
+}
+
+impl Named for ShowFormat {
+    const KIND: &'static str = "format";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("table", Self::Turns(Format::Table)),
+        ("csv", Self::Turns(Format::Csv)),
+        ("json", Self::Turns(Format::Json)),
+        ("markdown", Self::Turns(Format::Markdown)),
+        ("latex", Self::Turns(Format::Latex)),
+        ("fen", Self::Fen),
+    ];
 }
 
 impl ShowArgs {
     pub fn run(self) -> CommandResult {
+        if matches!(self.format, Some(ShowFormat::Turns(_)))
+            && (self.turn.is_some() || self.position.is_some())
+        {
+            Err(bad_input!(
+                "--format: a table is of a whole game, so it cannot be used with --turn or --position. `fen` can"
+            ))?;
+        }
         let Some(path) = &self.games else { return self.show_position() };
         let cell = self.cell.as_deref().unwrap_or_default().trim();
         let recorded = RecordedGame::find(path, self.variant, cell, self.game)?;
-        if self.svg.is_none() {
+        if self.svg.is_none() && self.format != Some(ShowFormat::Fen) {
             self.engine.check_scores(recorded.game.variant()).at("--engine")?;
         }
         let commentary =
@@ -74,7 +99,10 @@ impl ShowArgs {
             (Some(file), _) => {
                 export(&commentary.stage(self.turn.unwrap_or(length)), &file, self.force)
             }
-            (_, Some(format)) => print_table(commentary.table(format == Format::Table)?, format),
+            (_, Some(ShowFormat::Fen)) => print_fen(&commentary.stage(self.turn.unwrap_or(length))),
+            (_, Some(ShowFormat::Turns(format))) => {
+                print_table(commentary.table(format == Format::Table)?, format)
+            }
             _ => {
                 let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
                 let opening =
@@ -91,10 +119,11 @@ impl ShowArgs {
 
     fn show_position(self) -> CommandResult {
         let variant = self.variant.unwrap_or_default();
-        let position = variant.position(&self.position.unwrap_or_default()).at("--position")?;
+        let position = read_position(&self.position.unwrap_or_default(), &variant)?;
         let game = Game::from_position(variant, position);
         match self.svg {
             Some(file) => export(&game, &file, self.force),
+            None if self.format.is_some() => print_fen(&game),
             None => print(|to| to.write_all(Scene::of(&game).text().as_bytes())),
         }
     }
@@ -104,6 +133,10 @@ fn export(game: &Game, file: &Path, force: bool) -> CommandResult {
     write_new_file(file, force, Scene::of(game).svg().as_bytes())?;
     say(format_args!("Wrote {}", file.display()));
     Ok(ExitStatus::Done)
+}
+
+fn print_fen(game: &Game) -> CommandResult {
+    print(|to| writeln!(to, "{}", game.position().fen()))
 }
 
 fn print_frame(commentary: &Commentary, turns: usize) -> CommandResult {

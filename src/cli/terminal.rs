@@ -1,16 +1,10 @@
-//! Standard output and error,  Ctrl-C and the exit status.
+//! Standard output and error, and the exit status.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use itertools::Itertools;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
-use crate::engine::Resources;
 use crate::table::{Format, Table, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,44 +51,6 @@ pub fn ask(prompt: &str) -> anyhow::Result<Option<String>> {
 
 pub fn print_table(table: Table, format: Format) -> CommandResult {
     print(|to| table.write(format, to))
-}
-
-/// Ctrl-C, or a request to terminate. It ends the process, unless a command has asked to be
-/// halted instead. A hang-up is left alone, so that `nohup` works.
-pub struct Interrupt {
-    ends_process: Arc<AtomicBool>,
-    was_heard: Arc<AtomicBool>,
-}
-
-impl Interrupt {
-    pub fn listen() -> anyhow::Result<Self> {
-        let (ends_process, was_heard) = (Arc::new(AtomicBool::new(true)), Arc::default());
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_shutdown(
-                signal,
-                ExitStatus::Interrupted as i32,
-                Arc::clone(&ends_process),
-            )?;
-            flag::register(signal, Arc::clone(&was_heard))?;
-        }
-        Ok(Self { ends_process, was_heard })
-    }
-
-    /// Resources that an interrupt halts. Work that cannot be halted gets a moment to finish.
-    pub fn resources(&self) -> anyhow::Result<Resources> {
-        const GRACE: Duration = Duration::from_secs(3);
-        let resources = Resources::from_environment()?.halted_by(Arc::clone(&self.was_heard));
-        self.ends_process.store(false, Ordering::Relaxed);
-        let was_heard = Arc::clone(&self.was_heard);
-        std::thread::spawn(move || {
-            while !was_heard.load(Ordering::Relaxed) {
-                std::thread::sleep(GRACE / 30);
-            }
-            std::thread::sleep(GRACE);
-            std::process::exit(ExitStatus::Interrupted as i32)
-        });
-        Ok(resources)
-    }
 }
 
 /// A seed for where nothing is measured, and games should differ from one time to the next.

@@ -29,7 +29,7 @@ impl Cell {
 
     pub fn info(&self, games: u64, axes: Vec<String>) -> CellInfo {
         let openings = self.opening.list().map(|list| list.len());
-        let repeats = self.engines_are_deterministic() && self.opening_turns == 0;
+        let repeats = self.engines_are_deterministic() && !self.pairs_share_chance();
         CellInfo {
             cell: short_hash(&self.canonical()),
             variant: Name::new(self.variant),
@@ -64,9 +64,13 @@ impl Cell {
         self.a.is_deterministic() && self.b.is_deterministic()
     }
 
+    /// Whether a pair starts with random turns, or under a random symmetry.
+    fn pairs_share_chance(&self) -> bool {
+        self.opening_turns > 0 || self.opening.list().is_some_and(|list| list.reduced)
+    }
+
     fn design(&self, pairs: u64) -> Design {
-        let list = self.opening.list();
-        let pairs_share_chance = self.opening_turns > 0 || list.is_some_and(|list| list.reduced);
+        let (list, pairs_share_chance) = (self.opening.list(), self.pairs_share_chance());
         let is_random = pairs_share_chance || !self.engines_are_deterministic();
         match list.filter(|list| list.len() > 1) {
             // A list that is not played through is a sample even of itself.

@@ -1,7 +1,6 @@
 //! Fixed first turns, and files of them.
 
 use std::fmt;
-
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::dice::{Key, short_hash};
 use crate::error::{Locate, Result, bad_input};
-use crate::game::{Game, Turn, Variant, parse_turns};
+use crate::game::{Game, MoveText, Turn, Variant, parse_turns};
 use crate::input::Sources;
+use crate::input::pgn::{PgnFile, has_tags};
 use crate::input::sheet::Sheet;
 
 /// A comment line with these words marks a list as reduced by symmetry.
@@ -160,11 +160,23 @@ impl OpeningList {
     }
 }
 
-/// Each opening's line and text: one on each line, or in one column of a table.
+/// Each opening's line and text: one on each line, in one column of a table, or as a game of PGN.
 fn entries(text: &str, file: &str) -> Result<Vec<(u64, String)>> {
     let is_column = |name: &str| COLUMNS.contains(&name);
     let mut entries = Vec::new();
-    if let Some(mut sheet) =
+    if has_tags(text) {
+        let mut games = PgnFile::new(text.as_bytes(), file);
+        while let Some(game) = games.next_game()? {
+            let place = format!("{file}:{}", game.line);
+            if game.tags.iter().any(|tag| tag.0.eq_ignore_ascii_case("FEN")) {
+                return Err(bad_input!(
+                    "{place}: an opening must start from the empty board, not from a FEN"
+                ));
+            }
+            entries
+                .push((game.line, MoveText::parse(&game.moves).at(place)?.turns.iter().join(" ")));
+        }
+    } else if let Some(mut sheet) =
         Sheet::find(text.as_bytes(), file, |names| names.iter().any(|n| is_column(n)))?
     {
         let column = sheet.column(&COLUMNS)?.expect("the header was found by this column");

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::inquiry::{Claim, Contrast, Landmark};
-
 use crate::engine::PlayerName;
 use crate::error::{Result, bad_input};
 use crate::game::{Turn, VariantName, parse_turns};
@@ -32,6 +31,9 @@ pub struct Plan {
     pub stop: Option<StopRule>,
     pub branching: bool,
     pub ratings: Option<Ratings>,
+    /// The games are also summed up all together, whoever played them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_pools: bool,
     pub claims: Vec<Claim>,
     pub contrasts: Vec<Contrast>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -130,7 +132,7 @@ impl Plan {
     pub fn groups(&self, cell: &CellInfo) -> u64 {
         let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
         let is_compared = !self.contrasts.is_empty() || self.claims.iter().any(combines);
-        let needs_groups = self.ratings.is_some() || is_compared && cell.design == Design::Paired;
+        let needs_groups = is_compared && cell.design == Design::Paired;
         cell.openings.unwrap_or(if needs_groups { COMPARISON_GROUPS } else { 1 })
     }
 }

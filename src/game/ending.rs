@@ -30,6 +30,12 @@ pub enum Ending {
     Crash,
     /// The side to move's engine did not answer in time.
     Timeout,
+    /// A person gave up.
+    Resign,
+    /// Two people agreed on a draw.
+    Agreement,
+    /// The game was broken off.
+    Abandoned,
 }
 
 impl Named for Ending {
@@ -45,6 +51,9 @@ impl Named for Ending {
         ("illegal-move", Self::IllegalMove),
         ("crash", Self::Crash),
         ("timeout", Self::Timeout),
+        ("resign", Self::Resign),
+        ("agreement", Self::Agreement),
+        ("abandoned", Self::Abandoned),
     ];
 }
 
@@ -54,10 +63,26 @@ impl Ending {
         matches!(self, Self::IllegalMove | Self::Crash | Self::Timeout)
     }
 
-    /// Reads a name, also with `_` or a space for its hyphens.
+    /// Whether people ended the game before the rules did.
+    pub(crate) fn is_early(self) -> bool {
+        matches!(self, Self::Resign | Self::Agreement | Self::Abandoned)
+    }
+
+    pub(crate) fn is_by_the_rules(self) -> bool {
+        !self.is_forfeit() && !self.is_early()
+    }
+
+    /// Reads a name, also with `_` or a space for its hyphens, or in the words that people use.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let exact = Self::all().find(|ending| ending.name() == text);
-        exact.map_or_else(|| Self::from_name(&text.replace(['_', ' '], "-")), Ok)
+        if let Some(ending) = Self::all().find(|ending| ending.name() == text) {
+            return Ok(ending);
+        }
+        match &*text.to_lowercase().replace(['_', ' '], "-") {
+            "resigned" | "resigns" | "resignation" => Ok(Self::Resign),
+            "agreed" | "agreed-draw" | "draw-agreed" => Ok(Self::Agreement),
+            "unfinished" | "unterminated" | "broken-off" | "aborted" => Ok(Self::Abandoned),
+            _ => Self::from_name(&text.replace(['_', ' '], "-")),
+        }
     }
 }
 

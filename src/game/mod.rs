@@ -3,7 +3,9 @@
 
 pub mod board;
 mod ending;
+mod fen;
 mod moves;
+mod movetext;
 mod notation;
 mod objection;
 mod point;
@@ -18,8 +20,10 @@ mod words;
 
 pub use board::Board;
 pub use ending::{Ending, Outcome};
+pub use fen::is_fen;
 pub use moves::{MOST_TURNS, Visitor};
-pub use notation::{parse_turns, write_turns};
+pub use movetext::{MoveText, Winner, parse_turns};
+pub use notation::write_turns;
 pub use point::Point;
 pub use point_set::PointSet;
 pub(crate) use position::Army;

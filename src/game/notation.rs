@@ -1,4 +1,4 @@
-//! Turns, games and positions as text.
+//! Turns and positions as text, in our own notation.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::fen::{is_fen, parse_fen};
 use super::point::Point;
 use super::point_set::PointSet;
 use super::position::{Position, Side};
@@ -83,22 +84,29 @@ impl FromStr for Turn {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, str::parse)
+    }
+}
+
+impl Turn {
+    /// Reads a turn whose points are written as `point` reads them.
+    pub(super) fn parse(text: &str, point: fn(&str) -> Result<Point>) -> Result<Self> {
         if text.eq_ignore_ascii_case(PASS) {
             return Ok(Self::PASS);
         }
         let read = || -> Result<Self> {
             let (moved, victim) = match text.split_once(['x', 'X']) {
-                Some((moved, victim)) => (moved, Some(victim.parse()?)),
+                Some((moved, victim)) => (moved, Some(point(victim)?)),
                 None => (text, None),
             };
             let turn = match moved.split_once('-') {
-                Some((from, to)) if from.trim().eq_ignore_ascii_case(to.trim()) => {
-                    return Err(bad_input!("it goes nowhere"));
-                }
-                Some((from, to)) => Self::shift(from.parse()?, to.parse()?),
-                None => Self::place(moved.parse()?),
+                Some((from, to)) => Self::shift(point(from)?, point(to)?),
+                None => Self::place(point(moved)?),
             };
-            Ok(victim.map_or(turn, |victim| turn.shooting(victim)))
+            match turn.from() == Some(turn.to()) {
+                true => Err(bad_input!("it goes nowhere")),
+                false => Ok(victim.map_or(turn, |victim| turn.shooting(victim))),
+            }
         };
         read().map_err(|cause| {
             bad_input!("{} is not a turn such as d2, d2-d3 or a1-a4xb2: {cause}", quoted(text))
@@ -115,26 +123,6 @@ pub fn write_turns(turns: &[Turn], text: &mut String) {
     text.push_str(str::from_utf8(&bytes[..end.saturating_sub(1)]).expect("turns are ASCII"));
 }
 
-/// Reads turns in either case, with or without move numbers, and with shots joined or set apart.
-pub fn parse_turns(text: &str) -> Result<Vec<Turn>> {
-    let mut turns: Vec<Turn> = Vec::new();
-    for word in text.split_whitespace() {
-        let word = match word.starts_with(|c: char| c.is_ascii_digit()) {
-            true => word.trim_start_matches(|c: char| c.is_ascii_digit() || ".)…".contains(c)),
-            false => word.trim_start_matches(['.', '…']),
-        };
-        match (word.strip_prefix(['x', 'X']), turns.last_mut()) {
-            _ if word.is_empty() => {}
-            (Some(victim), Some(last)) if last.shot().is_none() => {
-                *last = last.shooting(victim.parse()?);
-            }
-            (Some(_), _) => return Err(bad_input!("the shot {} follows no move", quoted(word))),
-            (None, _) => turns.push(word.parse()?),
-        }
-    }
-    Ok(turns)
-}
-
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for side in Side::all() {
@@ -147,24 +135,36 @@ impl fmt::Display for Position {
 }
 
 impl Rules {
+    /// Reads `start`, our notation or Sanmill's FEN, and checks that the position fits these rules.
     pub fn parse_position(&self, text: &str) -> Result<Position> {
-        if text.trim().eq_ignore_ascii_case("start") {
-            return Ok(self.start());
-        }
+        let position = match text.trim() {
+            text if text.eq_ignore_ascii_case("start") => self.start(),
+            text if is_fen(text) => parse_fen(text)?,
+            text => self.parse_fields(text)?,
+        };
+        self.check_fits(position).map(|()| position)
+    }
+
+    fn parse_fields(&self, text: &str) -> Result<Position> {
         let malformed = || {
             bad_input!(
                 "{} is not a position: write `start`, or first's points, second's points, both \
-                 hands and the side to move, as in a1,d2/b4/10,11/second",
+                 hands and the side to move, as in a1,d2/b4/10,11/second. Sanmill's FEN is read too",
                 quoted(text)
             )
         };
         let [first, second, hands, side] = text.split('/').collect_array().ok_or_else(malformed)?;
         let [first_hand, second_hand] = hands.split(',').collect_array().ok_or_else(malformed)?;
         let hand = |text| whole(text, 0..=self.pieces).at("pieces in hand");
-        let first = self.parse_points(first, PointSet::EMPTY)?;
-        let pieces = [first, self.parse_points(second, first)?];
-        let position =
-            Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], Side::from_name(side)?);
+        let first = parse_points(first, PointSet::EMPTY)?;
+        let pieces = [first, parse_points(second, first)?];
+        Ok(Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], Side::from_name(side)?))
+    }
+
+    fn check_fits(&self, position: Position) -> Result<()> {
+        if let Some(point) = position.occupied().without(self.board.points).iter().next() {
+            return Err(bad_input!("this board has no point {point}"));
+        }
         if let Some(side) = Side::all().find(|&side| position.army(side).strength() > self.pieces) {
             let (name, has) = (side.name(), position.army(side).strength());
             return Err(bad_input!(
@@ -178,19 +178,16 @@ impl Rules {
                 (!position.side_to_move()).name()
             ));
         }
-        Ok(position)
+        Ok(())
     }
+}
 
-    fn parse_points(&self, text: &str, taken: PointSet) -> Result<PointSet> {
-        if text.trim() == "-" {
-            return Ok(PointSet::EMPTY);
-        }
-        text.split(',').try_fold(PointSet::EMPTY, |set, name| match name.parse::<Point>()? {
-            point if !self.board.points.contains(point) => {
-                Err(bad_input!("this board has no point {point}"))
-            }
-            point if (set | taken).contains(point) => Err(bad_input!("{point} holds two pieces")),
-            point => Ok(set | PointSet::of(point)),
-        })
+fn parse_points(text: &str, taken: PointSet) -> Result<PointSet> {
+    if text.trim() == "-" {
+        return Ok(PointSet::EMPTY);
     }
+    text.split(',').try_fold(PointSet::EMPTY, |set, name| match name.parse::<Point>()? {
+        point if (set | taken).contains(point) => Err(bad_input!("{point} holds two pieces")),
+        point => Ok(set | PointSet::of(point)),
+    })
 }

@@ -25,6 +25,7 @@ const SIGHTING_BITS: u32 = 11;
 #[derive(Clone, Debug)]
 pub struct Game {
     variant: Variant,
+    start: Position,
     position: Position,
     turns: Vec<Turn>,
     /// The positions before this one since the last placement or shot: all that can recur.
@@ -44,6 +45,7 @@ impl Game {
     pub fn from_position(variant: Variant, position: Position) -> Self {
         Self {
             variant,
+            start: position,
             position,
             turns: Vec::new(),
             recent: Vec::new(),
@@ -52,13 +54,13 @@ impl Game {
         }
     }
 
-    /// Goes back to the empty board, keeping the buffers.
+    /// Goes back to where it started, keeping the buffers.
     pub(crate) fn restart(&mut self) {
-        self.position = self.variant.start();
+        self.position = self.start;
         self.turns.clear();
         self.recent.clear();
         self.sightings.fill(0);
-        self.outcome = None;
+        self.outcome = self.rules().ending(self.start);
     }
 
     /// Becomes a copy of an earlier stage of itself, keeping the buffers.
@@ -69,9 +71,9 @@ impl Game {
         self.recent.clone_from(&earlier.recent);
     }
 
-    /// A game from the empty board as it stood after so many of its turns.
+    /// The game as it stood after so many of its turns.
     pub(crate) fn after(&self, turns: usize) -> Self {
-        let mut earlier = Self::new(self.variant);
+        let mut earlier = Self::from_position(self.variant, self.start);
         self.turns[..turns].iter().for_each(|&turn| earlier.play_legal(turn));
         earlier
     }
@@ -79,6 +81,10 @@ impl Game {
     /// The positions before this one since the last placement or shot.
     pub(crate) fn recent(&self) -> &[Position] {
         &self.recent
+    }
+
+    pub(crate) fn start(&self) -> Position {
+        self.start
     }
 
     /// The variant being played.
@@ -144,6 +150,11 @@ impl Game {
         let victim = self.rules().victims(self.position).iter().next();
         turn.shot().is_none()
             && victim.is_some_and(|victim| self.check(turn.shooting(victim)).is_ok())
+    }
+
+    /// Ends the game as people did, before the rules would.
+    pub(crate) fn end_early(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
     }
 
     /// Ends the game as a loss for the side to move.

@@ -88,12 +88,22 @@ impl Variant {
         }
     }
 
+    /// Reads a spec, or a title as PGN has it.
+    pub(crate) fn from_any_name(text: &str) -> Result<Self> {
+        let (name, options) =
+            text.trim().trim_end_matches(')').split_once(['(', ':']).unwrap_or((text, ""));
+        let name = name.trim().to_lowercase().replace(['\'', '’'], "").replace([' ', '_'], "-");
+        format!("{}:{options}", if name == "standard-9mm" { "nine-mens-morris" } else { &name })
+            .parse()
+    }
+
     /// The position before the first turn.
     pub fn start(&self) -> Position {
         self.rules.start()
     }
 
-    /// Reads `start`, or a position such as `a1,d2/b4/10,11/second`, and checks that it fits.
+    /// Reads `start`, a position such as `a1,d2/b4/10,11/second`, or Sanmill's FEN, and checks that
+    /// it fits.
     pub fn position(&self, text: &str) -> Result<Position> {
         self.rules.parse_position(text)
     }

@@ -19,6 +19,9 @@ impl Outcome {
             Ending::ThreePieceLimit => "too many turns passed on three pieces with no shot".into(),
             Ending::QuietLimit => "too many turns passed with no shot or placement".into(),
             Ending::TurnLimit => "the game has reached its greatest length".into(),
+            Ending::Resign => format!("{loser} resigns"),
+            Ending::Agreement => "both agree to it".into(),
+            Ending::Abandoned => "the game is broken off".into(),
             forfeit => format!("{loser} forfeits ({forfeit})"),
         }
     }

@@ -1,6 +1,7 @@
 //! Reading what people type and save, with messages that say what would be right.
 
 pub mod file;
+pub mod pgn;
 mod setting;
 pub mod sheet;
 mod sources;
@@ -12,4 +13,4 @@ pub use setting::{Setting, Settings};
 pub use sources::{Sources, UsedFile};
 pub use spec::{Name, Spec, Spelling, Stated, split_spec};
 pub(crate) use value::serde_by_name;
-pub use value::{Named, boolean, choose, number, quoted, unknown, whole};
+pub use value::{Named, boolean, choose, folded, is_same_name, number, quoted, unknown, whole};

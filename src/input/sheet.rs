@@ -129,12 +129,21 @@ impl<R: Read> Sheet<R> {
         }
     }
 
+    /// The row that was read last, with no line number.
+    pub fn row(&self) -> Row<'_> {
+        Row { line: 0, record: &self.record }
+    }
+
     fn error(&self, line: u64, message: &str) -> Error {
         bad_input!("{}:{line}: {message}", self.file)
     }
 }
 
 impl<'a> Row<'a> {
+    pub fn width(&self) -> usize {
+        self.record.len()
+    }
+
     /// A value without the spaces around it; empty where the row is short.
     pub fn get(&self, column: usize) -> &'a str {
         str::from_utf8(self.record.get(column).unwrap_or_default()).unwrap_or_default().trim()

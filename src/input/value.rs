@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::{Error, Result, bad_input};
 
 /// A small set of values, each with one name in input and output.
@@ -50,6 +52,20 @@ fn unknown_among(kind: &str, text: &str, known: Vec<&str>) -> Error {
         _ => String::new(),
     };
     bad_input!("unknown {kind} {}.{hint} Expected one of: {}", quoted(text), known.join(", "))
+}
+
+/// A name with its letter case taken out, in any script.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_uppercase().to_lowercase().nfc().collect()
+    }
+}
+
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.eq_ignore_ascii_case(other)
+        || !(one.is_ascii() && other.is_ascii()) && folded(one) == folded(other)
 }
 
 /// Users' text as it appears in a message: short, and with no control characters.

@@ -45,6 +45,9 @@ impl Named for Metric {
         ("illegal_move", Self::Ending(Ending::IllegalMove)),
         ("crash", Self::Ending(Ending::Crash)),
         ("timeout", Self::Ending(Ending::Timeout)),
+        ("resign", Self::Ending(Ending::Resign)),
+        ("agreement", Self::Ending(Ending::Agreement)),
+        ("abandoned", Self::Ending(Ending::Abandoned)),
         ("a_score", Self::AScore),
         ("a_score_as_first", Self::AScoreAs(Side::First)),
         ("a_score_as_second", Self::AScoreAs(Side::Second)),
@@ -88,6 +91,13 @@ impl Metric {
             (true, true) => Unit::Points,
             (false, _) => Unit::Plain,
         }
+    }
+
+    pub fn is_about_a(self) -> bool {
+        matches!(
+            self,
+            Self::AScore | Self::AScoreAs(_) | Self::AWinDecided | Self::Elo | Self::NormalizedElo
+        )
     }
 
     pub fn is_among_decided(self) -> bool {

@@ -98,7 +98,7 @@ impl Tally {
     /// Whether a metric belongs in the summary: someone else's file may give only results.
     pub fn shows(&self, metric: Metric) -> bool {
         match metric {
-            Metric::Ending(ending) if ending.is_forfeit() => self.count(metric) > 0,
+            Metric::Ending(ending) if !ending.is_by_the_rules() => self.count(metric) > 0,
             Metric::Ending(_) | Metric::Turns => {
                 self.sample(metric).groups.iter().any(|group| group.units > 0)
             }
@@ -118,21 +118,14 @@ impl Tally {
         counts
     }
 
-    /// First's wins, the draws and second's wins in each group, with `a` on this side.
-    pub fn results_by_group(&self, a_side: Side) -> Vec<[u64; 3]> {
-        let mut groups = vec![[0; 3]; self.means.len()];
-        for (&(group, kinds), times) in &self.kinds {
-            for kind in kinds.into_iter().flatten().filter(|kind| kind.a_side == a_side) {
-                groups[group as usize][kind.points(Side::Second) as usize] += times;
-            }
-        }
-        groups
-    }
-
     /// The wins, draws and losses of `a` on this side.
     pub fn a_results(&self, side: Side) -> [u64; 3] {
-        let groups = self.results_by_group(side);
-        let [first, draws, second] = [0, 1, 2].map(|i| groups.iter().map(|group| group[i]).sum());
-        if side == Side::First { [first, draws, second] } else { [second, draws, first] }
+        let mut results = [0; 3];
+        for (&(_, kinds), times) in &self.kinds {
+            for kind in kinds.into_iter().flatten().filter(|kind| kind.a_side == side) {
+                results[kind.points(!side) as usize] += times;
+            }
+        }
+        results
     }
 }

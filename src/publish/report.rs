@@ -11,7 +11,7 @@ use crate::report::figures::PrintSize;
 use crate::report::{Page, Section};
 use crate::reproduce;
 use crate::review::blunders;
-use crate::store::{Folder, Keep, Manifest};
+use crate::store::{Folder, Keep, Manifest, check_tables};
 
 /// In points. Smaller text is hard to read on paper.
 const SMALL_TEXT: f64 = 6.0;
@@ -70,6 +70,7 @@ pub fn print_figures(
 }
 
 fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
+    check_tables(path, manifest)?;
     let resources = Resources::default();
     if manifest.kind.is_reproduction() {
         return reproduce::page(path, manifest, &manifest.files, &resources);

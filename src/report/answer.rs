@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::digest;
 use super::figures::cell_labels;
 use super::view::RunView;
 use crate::measure::Metric;
@@ -19,6 +20,9 @@ pub fn question(view: &RunView) -> String {
 }
 
 pub fn answer(view: &RunView) -> String {
+    if let Some(overall) = digest::overall(&view.overall).into_iter().next() {
+        return overall;
+    }
     if view.plan.answer.is_empty() {
         return main_estimates(view);
     }

@@ -64,6 +64,8 @@ impl Section {
             );
             section.tables.push(("Cells", digest.table));
         }
+        section.paragraphs.extend(view.rough_note());
+        section.paragraphs.splice(..0, digest::overall(&view.overall).into_iter().skip(1));
         section.fold("Ratings", &view.ratings, digest::ratings);
         section.fold("Contrasts", &view.contrasts, digest::contrasts);
         Ok(section)

@@ -2,20 +2,22 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::error::Result;
 use crate::experiment::{Labels, Plan};
 use crate::measure::Metric;
 use crate::results::Findings;
 use crate::results::tables::{
-    BranchingRow, ClaimRow, ContrastRow, CrossRow, RatingRow, SprtRow, SummaryRow,
+    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, RatingRow, SprtRow, SummaryRow,
 };
-use crate::table::{percent, read_rows};
+use crate::table::{percent, read_rows, thousands};
 
 pub struct RunView<'a> {
     pub plan: &'a Plan,
     pub summary: Vec<SummaryRow>,
+    /// All games of a file together, whoever played them.
+    pub overall: Vec<SummaryRow>,
     pub claims: Vec<ClaimRow>,
     pub contrasts: Vec<ContrastRow>,
     pub ratings: Vec<RatingRow>,
@@ -29,6 +31,7 @@ impl<'a> RunView<'a> {
         let view = Self {
             plan,
             summary: read_rows(folder)?,
+            overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
             claims: read_rows(folder)?,
             contrasts: read_rows(folder)?,
             ratings: read_rows(folder)?,
@@ -46,6 +49,7 @@ impl<'a> RunView<'a> {
             summary: SummaryRow::all(findings)
                 .take_while(|row| Some(&row.cell.cell) != first_left_out)
                 .collect(),
+            overall: SummaryRow::overall(findings).collect(),
             claims: ClaimRow::all(findings).collect(),
             contrasts: ContrastRow::all(findings).collect(),
             ratings: RatingRow::all(findings).collect(),
@@ -57,7 +61,17 @@ impl<'a> RunView<'a> {
 
     pub fn empty(plan: &'a Plan) -> Self {
         let (summary, claims, contrasts, ratings, pairings, branching, sprt) = Default::default();
-        Self { plan, summary, claims, contrasts, ratings, pairings, branching, sprt }
+        Self {
+            plan,
+            summary,
+            overall: Vec::new(),
+            claims,
+            contrasts,
+            ratings,
+            pairings,
+            branching,
+            sprt,
+        }
     }
 
     pub fn relabelled(mut self) -> Self {
@@ -75,6 +89,21 @@ impl<'a> RunView<'a> {
 
     pub fn rows_of(&self, metric: Metric) -> Vec<&SummaryRow> {
         self.summary.iter().filter(|row| row.metric == metric).collect()
+    }
+
+    /// How many of the intervals that a page draws are rough, if any are.
+    pub fn rough_note(&self) -> Option<String> {
+        let marks = chain!(
+            self.rows_of(self.plan.main_metric()).into_iter().map(|row| row.rough),
+            self.claims.iter().map(|row| row.rough),
+            self.contrasts.iter().map(|row| row.rough),
+            self.ratings.iter().map(|row| row.rough)
+        );
+        let count = marks.filter(|mark| *mark == Some(true)).count();
+        (count > 0).then(|| format!(
+            "Rough intervals: {} here rest on so little that they may miss too often. The column `rough` marks them in the CSV files.",
+            thousands(count as u64)
+        ))
     }
 
     /// Such as "95% interval".

@@ -240,8 +240,8 @@ fn play_part(open: &mut OpenRun, runner: &Runner, part: &Experiment) -> Result<F
         open.folder.write_findings(&prefix, &findings)?;
         let mut manifest = Manifest::new(RunKind::ReproducePart, part.plan.clone(), runner.shard);
         manifest.record(&findings.results);
-        (manifest.timings, manifest.files) =
-            (timings(runner, began), open.folder.staged_in(&prefix));
+        manifest.timings = timings(runner, began);
+        open.folder.list_in(&prefix, &mut manifest);
         open.folder.write(&format!("{prefix}{MANIFEST}"), |to| {
             to.write_all(manifest.to_json().as_bytes())
         })?;

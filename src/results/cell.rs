@@ -1,6 +1,7 @@
 //! One cell's result, and how it builds up from its pairs.
 
 use super::branching::Branching;
+use super::grouped::GroupedResults;
 use crate::experiment::{CellInfo, Plan};
 use crate::game::Turn;
 use crate::measure::{Counter, ExampleFinder, Examples, Record, Stopped, Tally, Watch};
@@ -15,6 +16,8 @@ pub struct CellResult {
     pub sprt_path: Vec<(u64, f64)>,
     /// The mean number of legal turns before each turn, if the plan asks for it.
     pub branching: Vec<IntervalEstimate>,
+    /// If the plan asks for ratings.
+    pub grouped: Option<GroupedResults>,
 }
 
 /// One cell while its pairs come in.
@@ -23,6 +26,7 @@ pub struct CellScore {
     examples: ExampleFinder,
     watch: Option<Watch>,
     branching: Option<Branching>,
+    grouped: Option<GroupedResults>,
     stopped: Option<Stopped>,
 }
 
@@ -32,6 +36,7 @@ impl CellScore {
             counter: Counter::new(cell.design, plan.groups(cell)),
             watch: plan.stop.map(|rule| Watch::new(rule, plan.inference, cell.exhausted_after)),
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
+            grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
             examples: ExampleFinder::default(),
             stopped: None,
         }
@@ -41,6 +46,9 @@ impl CellScore {
     pub fn add(&mut self, number: u64, records: &[Record], turns: &[&[Turn]]) -> bool {
         self.counter.add(number, records);
         self.examples.add(number, records);
+        if let Some(grouped) = &mut self.grouped {
+            grouped.add(number, records);
+        }
         if let Some(branching) = &mut self.branching {
             branching.add(number, turns);
         }
@@ -55,6 +63,7 @@ impl CellScore {
         CellResult {
             tally: self.counter.finish(),
             examples: self.examples.finish(),
+            grouped: self.grouped,
             stopped: self.stopped.unwrap_or(ran_out),
             sprt_path: self.watch.map(Watch::into_path).unwrap_or_default(),
             branching: self.branching.map(|b| b.estimates(plan.inference)).unwrap_or_default(),

@@ -12,6 +12,8 @@ pub struct Findings {
     pub results: Vec<CellResult>,
     pub judgements: Vec<Judgement>,
     pub leagues: Vec<RatedLeague>,
+    /// For a file of many people's games: all of them together, by variant.
+    pub pools: Vec<(CellInfo, CellResult)>,
 }
 
 impl Findings {
@@ -21,7 +23,7 @@ impl Findings {
         }
         let judgements = plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
-        Self { plan, results, judgements, leagues }
+        Self { plan, results, judgements, leagues, pools: Vec::new() }
     }
 
     pub fn is_complete(&self) -> bool {

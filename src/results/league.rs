@@ -1,13 +1,12 @@
 //! The cells of a round robin or gauntlet, as leagues to be rated.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::cell::CellResult;
 use crate::dice::Key;
 use crate::engine::PlayerName;
 use crate::experiment::{CellInfo, Plan};
-use crate::game::Side;
-use crate::input::Named;
 use crate::stats::Design;
 use crate::stats::ratings::{League, Meeting, Rating};
 
@@ -22,67 +21,63 @@ pub struct RatedLeague {
 }
 
 pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
-    let Some(ratings) = &plan.ratings else { return Vec::new() };
-    let mut left = (0..results.len()).filter(|&cell| results[cell].tally.games > 0).collect_vec();
-    let mut leagues = Vec::new();
-    while !left.is_empty() {
-        let (cells, names) = take_league(&plan.cells, &mut left);
-        let number = |name: &str| names.iter().position(|known| *known == name);
-        let meeting = |(&cell, side): (&usize, Side)| {
-            let [a, b] = engines(&plan.cells[cell]).map(|name| number(name).unwrap_or_default());
-            let (first, second) = if side == Side::First { (a, b) } else { (b, a) };
-            Meeting { first, second, groups: results[cell].tally.results_by_group(side) }
-        };
-        let league = League {
-            players: names.len(),
-            meetings: cells
-                .iter()
-                .cartesian_product(Side::all().collect_vec())
-                .map(meeting)
-                .collect(),
-            anchor: ratings.anchor.as_deref().and_then(number),
-        };
-        let key = Key::new(plan.seed, "bootstrap");
-        let mut rated = league.rate(key, plan.inference.confidence);
-        let first_move = rated.pop().expect("the first move is rated last");
-        let games = |name: &str| {
-            let played = cells.iter().filter(|&&cell| engines(&plan.cells[cell]).contains(&name));
-            played.map(|&cell| results[cell].tally.games).sum()
-        };
-        let engines = (names.iter().zip(rated))
-            .map(|(name, rating)| (PlayerName::new(name), rating, games(name)))
-            .sorted_by(|a, b| b.1.elo.total_cmp(&a.1.elo))
-            .collect();
-        let is_deterministic = cells.iter().all(|&c| plan.cells[c].design == Design::Deterministic);
-        leagues.push(RatedLeague { cells, engines, first_move, is_deterministic });
-    }
-    leagues
+    let is_rated = |&cell: &usize| results[cell].grouped.is_some() && results[cell].tally.games > 0;
+    let leagues = linked_cells(&plan.cells, (0..results.len()).filter(is_rated).collect());
+    leagues.into_iter().map(|cells| rate(plan, results, cells)).collect()
 }
 
-fn engines(cell: &CellInfo) -> [&str; 2] {
-    [&cell.a, &cell.b]
-}
-
-/// Takes the first of the cells `left` and all that are linked to it, and names their engines.
-fn take_league<'a>(cells: &'a [CellInfo], left: &mut Vec<usize>) -> (Vec<usize>, Vec<&'a str>) {
-    let setting = |cell: &'a CellInfo| (&cell.variant, &cell.opening, cell.opening_turns);
-    let first = &cells[left[0]];
-    let (mut league, mut names) = (Vec::new(), vec![&*first.a]);
-    loop {
-        let size = league.len();
-        league.extend(left.extract_if(.., |&mut cell| {
-            let both = engines(&cells[cell]);
-            let linked =
-                setting(&cells[cell]) == setting(first) && both.iter().any(|e| names.contains(e));
-            for name in both {
-                if linked && !names.contains(&name) {
-                    names.push(name);
-                }
-            }
-            linked
-        }));
-        if league.len() == size {
-            return (league, names);
+fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
+    let (mut numbers, mut engines) = (FxHashMap::default(), Vec::<(&PlayerName, u64)>::new());
+    let mut league = League { players: 0, meetings: Vec::new(), sampled_openings: 0, anchor: None };
+    for &cell in &cells {
+        let (info, result) = (&plan.cells[cell], &results[cell]);
+        let [a, b] = [&info.a, &info.b].map(|name| {
+            let number = *numbers.entry(&**name).or_insert(engines.len());
+            engines.extend((number == engines.len()).then_some((name, 0)));
+            number
+        });
+        [a, b].into_iter().dedup().for_each(|number| engines[number].1 += result.tally.games);
+        let grouped = result.grouped.as_ref().expect("only such cells are rated");
+        league.sampled_openings = league.sampled_openings.max(grouped.sampled_openings());
+        for ((first, second), groups) in [(a, b), (b, a)].into_iter().zip(grouped.sides.clone()) {
+            league.meetings.push(Meeting { first, second, groups });
         }
     }
+    league.players = engines.len();
+    league.anchor =
+        plan.ratings.as_ref().and_then(|it| numbers.get(it.anchor.as_deref()?).copied());
+    let mut rated = league.rate(Key::new(plan.seed, "ratings"), plan.inference.confidence);
+    let first_move = rated.pop().expect("the first move is rated last");
+    let engines = (engines.into_iter().zip(rated))
+        .map(|((name, games), rating)| (name.clone(), rating, games))
+        // Engines with the same results stay in their order, whatever the last digits of the fit.
+        .sorted_by_key(|engine| (-1000.0 * engine.1.elo).round() as i64)
+        .collect();
+    let is_deterministic =
+        cells.iter().all(|&cell| plan.cells[cell].design == Design::Deterministic);
+    RatedLeague { cells, engines, first_move, is_deterministic }
+}
+
+/// The `rated` cells, in sets that are linked by their engines.
+fn linked_cells(cells: &[CellInfo], rated: Vec<usize>) -> Vec<Vec<usize>> {
+    let seats = |cell: usize| {
+        let CellInfo { variant, opening, opening_turns, a, b, .. } = &cells[cell];
+        [a, b].map(|engine| (&**variant, opening, opening_turns, &**engine))
+    };
+    let mut cells_of = FxHashMap::<_, Vec<usize>>::default();
+    for &cell in &rated {
+        seats(cell).into_iter().for_each(|seat| cells_of.entry(seat).or_default().push(cell));
+    }
+    let (mut leagues, mut league_of) = (Vec::<Vec<usize>>::new(), vec![None; cells.len()]);
+    for cell in rated {
+        let league = league_of[cell].unwrap_or(leagues.len());
+        leagues.resize(leagues.len().max(league + 1), Vec::new());
+        leagues[league].push(cell);
+        let mut reached = vec![cell];
+        while let Some(next) = reached.pop() {
+            league_of[next] = Some(league);
+            reached.extend(seats(next).iter().filter_map(|seat| cells_of.remove(seat)).flatten());
+        }
+    }
+    leagues
 }

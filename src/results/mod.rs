@@ -4,6 +4,7 @@ mod batch;
 mod branching;
 mod cell;
 mod findings;
+mod grouped;
 mod league;
 mod measurement;
 mod study;

@@ -98,7 +98,7 @@ impl Commentary {
             (0..=self.length()).map(|turns| self.opinion(turns)).try_collect()?;
         let row = |(index, turn): (usize, &Turn)| TurnRow {
             turn: index + 1,
-            side: Side::of_turn(index).name(),
+            side: Side::of_turn(index + self.recorded.game.start().side_to_move() as usize).name(),
             played: turn.to_string(),
             score: opinions[index + 1].score,
             best: if is_brief {

@@ -1,26 +1,29 @@
-//! What a run would cost, from a short sample of each cell.
+//! What a run would cost, from a short sample of every kind of cell.
 
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::cost::{CostSampler, GameCost};
 use super::destination::Destination;
 use crate::dice::Dice;
-use crate::engine::Resources;
-use crate::experiment::{Cell, CellInfo, Experiment};
-use crate::game::write_turns;
-use crate::store::Journal;
+use crate::engine::{Effort, PlayerName};
+use crate::experiment::{CellInfo, Experiment};
+use crate::input::Named;
+use crate::stats::Interval;
 use crate::table::Table;
-use crate::tournament::{Players, Runner};
+use crate::tournament::Runner;
 
-/// The sampling takes about this long in all, and gives up on a pair that takes longer alone.
-const BUDGET: Duration = Duration::from_secs(4);
+/// Each of the two rounds of sampling takes at most about this long.
+const ROUND: Duration = Duration::from_secs(4);
 const TIME_FOR_A_CELL: Duration = Duration::from_millis(250);
-/// The bytes of a cell's rows in the summary and the manifest, and of a row of games less its names and turns.
+const LEAST_PATIENCE: Duration = Duration::from_millis(50);
+/// The bytes of a cell's rows in the summary and the manifest.
 const BYTES_FOR_A_CELL: f64 = 4000.0;
-const BYTES_FOR_A_ROW: usize = 70;
+/// A few games tell the time of thousands no better than to this factor.
+const SLACK: f64 = 1.5;
 
 pub struct Forecast<'a> {
     cells: Vec<CellCost<'a>>,
@@ -31,10 +34,12 @@ pub struct Forecast<'a> {
 pub struct TotalCost {
     pub cells: u64,
     pub sampled_cells: u64,
+    /// Those in which no game finished, so that the time has no upper end.
+    pub slow_cells: u64,
     pub games: u64,
-    pub time: Duration,
+    /// The least and the most.
+    pub time: [Duration; 2],
     pub bytes: u64,
-    pub is_lower_bound: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -57,14 +62,6 @@ struct CellCost<'a> {
     sample: Option<GameCost>,
 }
 
-#[derive(Clone, Copy)]
-struct GameCost {
-    seconds: f64,
-    bytes: f64,
-    /// Not even one pair finished, so the time is only a lower bound.
-    was_cut_off: bool,
-}
-
 impl<'a> Forecast<'a> {
     pub fn new(
         experiments: &[&'a Experiment],
@@ -73,27 +70,37 @@ impl<'a> Forecast<'a> {
     ) -> Self {
         let all = experiments
             .iter()
-            .flat_map(|e| e.cells.iter().zip(&e.plan.cells).map(move |c| (*e, c)))
+            .flat_map(|e| e.cells.iter().zip(&e.plan.cells).map(move |cell| (&e.plan, cell)))
             .collect_vec();
         let mut cells = (all.iter())
-            .map(|(e, (_, info))| CellCost {
+            .map(|(plan, (_, info))| CellCost {
                 info,
-                games: 2 * runner.shard.share(e.plan.games / 2),
+                games: 2 * runner.shard.share(plan.games / 2),
                 sample: None,
             })
             .collect_vec();
-        // In a shuffled order, so that the cells there is time for can stand for the rest.
-        let mut order = (0..all.len()).collect_vec();
+        // One of each kind comes first, and then the others in a fair order.
+        let (mut order, mut kinds) = ((0..all.len()).collect_vec(), FxHashSet::default());
         Dice::new(1).shuffle(&mut order);
-        let (began, time) = (Instant::now(), TIME_FOR_A_CELL.min(BUDGET / all.len() as u32));
-        for index in order {
-            if began.elapsed() > BUDGET || runner.resources.is_halted() {
-                break;
+        let (firsts, others): (Vec<_>, Vec<_>) =
+            order.into_iter().partition(|&cell| kinds.insert(kind(cells[cell].info)));
+        let (sampler, mut order) =
+            (CostSampler { resources: &runner.resources, destination }, [firsts, others].concat());
+        // No slow cell may use up the time of the others. It gets more in the second round.
+        for _ in 0..2 {
+            let (began, usual) =
+                (Instant::now(), TIME_FOR_A_CELL.min(ROUND / (2 * all.len()) as u32));
+            for (done, &cell) in order.iter().enumerate() {
+                let Some(left) =
+                    ROUND.checked_sub(began.elapsed()).filter(|_| !runner.resources.is_halted())
+                else {
+                    break;
+                };
+                let most = LEAST_PATIENCE.max(left / (order.len() - done) as u32);
+                cells[cell].sample =
+                    Some(sampler.sample(all[cell].1, all[cell].0.seed, usual, most));
             }
-            let (experiment, (cell, info)) = all[index];
-            let resources = &runner.resources;
-            cells[index].sample =
-                Some(sample(cell, info, experiment.plan.seed, time, resources, destination));
+            order.retain(|&cell| cells[cell].sample.is_none_or(|sample| sample.was_cut_off));
         }
         let stops_early = experiments.iter().any(|experiment| experiment.plan.stop.is_some());
         Self { cells, threads: runner.threads.get(), stops_early }
@@ -113,69 +120,50 @@ impl<'a> Forecast<'a> {
         }))
     }
 
-    /// The cells that were sampled stand for all.
+    /// A cell with no sample takes the range of its kind, or failing that of all.
     pub fn total(&self) -> TotalCost {
-        let samples = self
-            .cells
-            .iter()
-            .filter_map(|cell| Some((cell.games as f64, cell.sample?)))
-            .collect_vec();
-        let scale = self.cells.len() as f64 / samples.len().max(1) as f64;
-        let total = |cost: fn(&GameCost) -> f64| {
-            scale * samples.iter().map(|(games, sample)| games * cost(sample)).sum::<f64>()
+        let samples =
+            self.cells.iter().filter_map(|cell| Some((cell.info, cell.sample?))).collect_vec();
+        let mut ranges = FxHashMap::<_, Interval>::default();
+        for &(info, GameCost { seconds, .. }) in &samples {
+            for key in [Some(kind(info)), None] {
+                let range = ranges.entry(key).or_insert(Interval::around(seconds, 0.0));
+                *range = Interval { low: range.low.min(seconds), high: range.high.max(seconds) };
+            }
+        }
+        let usual_bytes =
+            samples.iter().map(|it| it.1.bytes).sum::<f64>() / samples.len().max(1) as f64;
+        let (mut least, mut most, mut bytes) = (0.0, 0.0, 0.0);
+        for &CellCost { info, games, sample } in &self.cells {
+            let alike = || ranges.get(&Some(kind(info))).or(ranges.get(&None)).copied();
+            let own = sample.map(|cost| Interval::around(cost.seconds, 0.0));
+            let seconds = own.or_else(alike).unwrap_or(Interval::around(0.0, 0.0));
+            least += games as f64 * seconds.low / SLACK;
+            most += games as f64 * seconds.high * SLACK;
+            bytes += BYTES_FOR_A_CELL
+                + games as f64
+                    * sample
+                        .filter(|cost| !cost.was_cut_off)
+                        .map_or(usual_bytes, |cost| cost.bytes);
+        }
+        let time = |seconds: f64| {
+            Duration::from_secs_f64((seconds / self.threads as f64).clamp(1.0, 1e15))
         };
-        let time = Duration::try_from_secs_f64(total(|cost| cost.seconds) / self.threads as f64);
         TotalCost {
             cells: self.cells.len() as u64,
             sampled_cells: samples.len() as u64,
+            slow_cells: samples.iter().filter(|it| it.1.was_cut_off).count() as u64,
             games: self.cells.iter().map(|cell| cell.games).sum(),
-            time: time
-                .unwrap_or(Duration::MAX)
-                .clamp(Duration::from_secs(1), Duration::from_secs(1 << 50)),
-            bytes: (total(|cost| cost.bytes) + BYTES_FOR_A_CELL * self.cells.len() as f64) as u64,
-            is_lower_bound: samples.iter().any(|(_, sample)| sample.was_cut_off),
+            time: [time(least), time(most)],
+            bytes: bytes as u64,
         }
     }
 }
 
-fn sample(
-    cell: &Cell,
-    info: &CellInfo,
-    seed: u64,
-    time: Duration,
-    resources: &Resources,
-    destination: Option<&Destination>,
-) -> GameCost {
-    let (done, timer) = mpsc::channel::<()>();
-    let (run, resources) = (resources.clone(), &resources.halted_apart());
-    let (watched, began) = (resources.clone(), Instant::now());
-    std::thread::spawn(move || {
-        let is_playing =
-            || timer.recv_timeout(BUDGET / 100) == Err(mpsc::RecvTimeoutError::Timeout);
-        while is_playing() && began.elapsed() < BUDGET && !run.is_halted() {}
-        watched.halt();
-    });
-    let mut players = Players::new(cell, seed, resources);
-    let (mut text, mut games, mut bytes) = (String::new(), 0, 0);
-    while games < 2 || games % 2 == 1 || began.elapsed() < time {
-        let turns = players.play_game(games).turns();
-        games += 1;
-        let format = destination.and_then(|destination| destination.games);
-        text.clear();
-        write_turns(if format.is_some() { turns } else { &[] }, &mut text);
-        let row = BYTES_FOR_A_ROW + info.variant.len() + info.a.len() + info.b.len() + text.len();
-        bytes +=
-            destination.map_or(0, |_| Journal::bytes_for_a_game(format.map_or(0, |_| turns.len())));
-        bytes += format.map_or(0, |format| format.bytes_for(row));
-        if resources.is_halted() {
-            break;
-        }
-    }
-    let was_cut_off = resources.is_halted();
-    drop(done);
-    GameCost {
-        seconds: began.elapsed().as_secs_f64() / games as f64,
-        bytes: bytes as f64 / games as f64,
-        was_cut_off,
-    }
+/// What decides most of a cell's cost: its engines, and how hard they work.
+fn kind(cell: &CellInfo) -> [(String, Vec<u64>); 2] {
+    let efforts = |name: &PlayerName| {
+        Effort::all().filter_map(|effort| name.meaning()?.effort(effort)).collect()
+    };
+    [&cell.a, &cell.b].map(|name| (name.bare(), efforts(name)))
 }

@@ -57,6 +57,7 @@ impl Shards {
     /// Gives a run that has just begun every pair of the shards.
     pub fn fill(&self, mut open: OpenRun) -> Result<OpenRun> {
         let has_turns = self.journals.iter().all(Journal::has_turns);
+        open.games.take_if(|_| !has_turns);
         open.journal = Journal::create(&open.folder.working_journal(), has_turns)?;
         open.journal.interleave(&self.journals).map(|()| open)
     }

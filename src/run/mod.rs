@@ -1,5 +1,7 @@
 //! A run in its folder: starting, resuming, merging and forecasting it.
 
+mod cost;
+mod decision;
 mod destination;
 mod forecast;
 mod merge;
@@ -7,7 +9,8 @@ mod open_run;
 mod play;
 mod repeat;
 
-pub use destination::{Destination, IfOccupied, earlier_journal};
+pub use decision::decide_analysis;
+pub use destination::{Destination, IfOccupied};
 pub use forecast::Forecast;
 pub use merge::Shards;
 pub use open_run::{OpenRun, timings};

@@ -2,20 +2,20 @@
 
 use std::time::Instant;
 
-use super::destination::{Destination, earlier_journal};
-use crate::error::{OnPath, Result, bad_input};
+use super::decision::{Decision, decide_run, what_stays};
+use super::destination::Destination;
+use crate::error::{OnPath, Result};
 use crate::experiment::Experiment;
 use crate::results::CellResult;
-use crate::store::{
-    Folder, GamesFormat, GamesWriter, JOURNAL, Journal, Keep, Manifest, RunKind, Timings,
-};
+use crate::store::{Folder, GamesFormat, GamesWriter, Journal, Manifest, Timings};
 use crate::tournament::Runner;
 
 pub struct OpenRun {
     pub folder: Folder,
     pub journal: Journal,
     pub manifest: Manifest,
-    games: Option<GamesFormat>,
+    pub(super) games: Option<GamesFormat>,
+    notes: Vec<String>,
     began: Instant,
 }
 
@@ -27,28 +27,23 @@ impl OpenRun {
         names: Vec<String>,
     ) -> Result<Self> {
         let mut folder = Folder::open(&destination.folder)?;
-        let earlier = earlier_journal(&mut folder, &manifest, destination.if_occupied)?;
-        folder.reserve(names)?;
-        let (working, needs_turns) = (folder.working_journal(), destination.games.is_some());
-        if let Some(earlier) = &earlier {
-            if needs_turns && !Journal::keeps_turns(earlier)? {
-                return Err(bad_input!(
-                    "the run in {} did not keep its turns: go on with --no-games, or \
-                     start again with --force",
-                    folder.path().display()
-                ));
-            }
-            // A finished run stays whole until this one has finished too.
-            if *earlier != working {
-                std::fs::copy(earlier, &working).on(earlier)?;
-            }
+        let Decision { journal: earlier, games, notes } =
+            decide_run(&folder, &manifest, destination, &names)?;
+        let working = folder.working_journal();
+        if earlier.as_ref() != Some(&working) {
+            folder.abandon()?;
         }
         let journal = match earlier {
-            Some(_) => Journal::open(&working, true)?,
-            None => Journal::create(&working, needs_turns)?,
+            None => Journal::create(&working, games.is_some())?,
+            Some(earlier) if earlier == working => Journal::open(&working, true)?,
+            // A finished run stays whole until this one has finished too.
+            Some(earlier) => {
+                std::fs::copy(&earlier, &working).on(&earlier)?;
+                Journal::open(&working, true)?
+            }
         };
         folder.begin(&manifest)?;
-        Ok(Self { folder, journal, manifest, games: destination.games, began: Instant::now() })
+        Ok(Self { folder, journal, manifest, games, notes, began: Instant::now() })
     }
 
     /// Plays through the journal, and writes the experiment and any games under `prefix`.
@@ -58,6 +53,7 @@ impl OpenRun {
         experiment: &Experiment,
         prefix: &str,
     ) -> Result<Vec<CellResult>> {
+        self.notes.drain(..).for_each(|note| runner.progress.warn(&note));
         for (name, text) in &experiment.bundle {
             self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
         }
@@ -78,15 +74,10 @@ impl OpenRun {
         let Self { mut folder, journal, mut manifest, began, .. } = self;
         drop(journal);
         manifest.timings = timings(runner, began);
-        manifest.files = keep_journal.then(|| JOURNAL.to_owned()).into_iter().collect();
-        let has_same_games = |old: &Manifest| {
-            old.kind == RunKind::Run
-                && old.difference(&manifest).is_none()
-                && old.cells == manifest.cells
-        };
-        let same_games =
-            manifest.reproducible && folder.finished.as_ref().is_some_and(has_same_games);
-        folder.commit(manifest, if same_games { Keep::Games } else { Keep::Nothing })?;
+        let keep = what_stays(&folder, &manifest);
+        folder.moves_journal = keep_journal;
+        folder.commit(manifest, keep)?;
+        folder.removal_note().inspect(|note| runner.progress.warn(note));
         folder.abandon()
     }
 }

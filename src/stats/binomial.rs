@@ -13,15 +13,20 @@ pub fn wilson(rate: f64, trials: f64, confidence: Confidence) -> Interval {
 }
 
 pub fn clopper_pearson(rate: f64, trials: f64, confidence: Confidence) -> Interval {
-    /// `beta_reg` loses accuracy beyond this many trials, where the two limits below take over.
+    /// `beta_reg` goes wrong near the mean of a larger count, where a series takes over.
+    const GREATEST_COUNT: f64 = 1e4;
+    /// It loses accuracy beyond this many trials, where Poisson's limit holds for a small count.
     const MOST_TRIALS: f64 = 1e9;
     let (count, tail) = (rate * trials, confidence.tail());
     if rate > 0.5 {
         return clopper_pearson(1.0 - rate, trials, confidence).complement();
     }
-    if trials > MOST_TRIALS && count > 1e5 {
-        let normal = |shift: f64| wilson((count + shift) / trials, trials, confidence);
-        return Interval { low: normal(-0.5).low, high: normal(0.5).high };
+    if count > GREATEST_COUNT {
+        let (z, rest) = (confidence.z(), trials - count);
+        return Interval {
+            low: beta_quantile(count, rest + 1.0, -z),
+            high: beta_quantile(count + 1.0, rest, z),
+        };
     }
     if trials > MOST_TRIALS {
         let poisson = clopper_pearson(count / MOST_TRIALS, MOST_TRIALS, confidence);
@@ -35,4 +40,16 @@ pub fn clopper_pearson(rate: f64, trials: f64, confidence: Confidence) -> Interv
         low: bisect(0.0, rate, |p| beta_reg(count, trials - count + 1.0, p) > tail),
         high: bisect(rate, 1.0, |p| beta_reg(count + 1.0, trials - count, p) > 1.0 - tail),
     }
+}
+
+/// The quantile of a beta distribution that goes with the normal one `z`, by the Cornish–Fisher
+/// series, for large `a` and `b`.
+fn beta_quantile(a: f64, b: f64, z: f64) -> f64 {
+    let n = a + b;
+    let deviation = (a * b / (n + 1.0)).sqrt() / n;
+    let skew = 2.0 * (b - a) * (n + 1.0).sqrt() / ((n + 2.0) * (a * b).sqrt());
+    let excess = 6.0 * ((a - b).powi(2) * (n + 1.0) / (a * b * (n + 2.0)) - 1.0) / (n + 3.0);
+    let series = z + skew * (z * z - 1.0) / 6.0 + excess * z * (z * z - 3.0) / 24.0
+        - skew * skew * z * (2.0 * z * z - 5.0) / 36.0;
+    a / n + deviation * series
 }

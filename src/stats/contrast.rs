@@ -4,6 +4,9 @@ use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 use super::sample::{Design, Sample};
 
+/// With fewer pairs or openings, how the terms vary together is known only roughly.
+const ENOUGH_UNITS: u64 = 100;
+
 /// One estimate in a sum, and the sample that it came from.
 pub struct Term {
     pub weight: f64,
@@ -59,7 +62,13 @@ pub fn combine(terms: &[Term], confidence: Confidence) -> IntervalEstimate {
         total: terms.iter().map(|term| term.estimate.total).sum(),
         effective: terms.iter().map(|term| term.estimate.effective).fold(f64::MAX, f64::min),
         method,
+        is_rough: interval.is_some() && random().any(is_rough),
     }
+}
+
+fn is_rough(term: &Term) -> bool {
+    term.estimate.is_rough
+        || term.sample.design != Design::Independent && term.sample.units() < ENOUGH_UNITS
 }
 
 /// The variance of the sum taken group by group, over what it would be were the terms

@@ -15,6 +15,8 @@ pub struct IntervalEstimate {
     /// How many independent observations they are worth.
     pub effective: f64,
     pub method: Method,
+    /// It rests on so little that intervals like it are known to miss too often.
+    pub is_rough: bool,
 }
 
 impl IntervalEstimate {

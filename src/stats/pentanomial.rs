@@ -11,6 +11,9 @@ pub const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Normalized Elo for a lead of one standard deviation of a pair's mean score.
 pub const NORMALIZED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 
+/// With fewer, the deviation that normalized Elo divides by is known only roughly.
+const ENOUGH_PAIRS: u64 = 50;
+
 /// The Elo difference at which `score` is expected; infinite at 0 and 1.
 pub fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
@@ -97,6 +100,7 @@ impl Pentanomial {
             _ => interval.map_or(Method::None, |_| Method::Delta),
         };
         let value = Some(value).filter(|value| !value.is_nan());
-        IntervalEstimate { value, interval, count: None, method, ..score }
+        let is_rough = interval.is_some() && (score.is_rough || self.pairs() < ENOUGH_PAIRS);
+        IntervalEstimate { value, interval, count: None, method, is_rough, ..score }
     }
 }

@@ -12,6 +12,12 @@ use crate::input::Named;
 /// openings can be compared group by group in bounded memory.
 pub const COMPARISON_GROUPS: u64 = 256;
 
+/// An interval is rough with fewer of these. `calibrate` measures that they are enough.
+const ENOUGH_TRIALS: f64 = 20.0;
+const ENOUGH_OF_THE_RARER_OUTCOME: f64 = 10.0;
+const ENOUGH_UNITS_FOR_A_SHARE: u64 = 10;
+const ENOUGH_UNITS_FOR_A_MEAN: u64 = 50;
+
 /// Where a sample's randomness comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -87,6 +93,7 @@ impl Sample {
             total,
             effective: total.min(1) as f64,
             method: Method::None,
+            is_rough: false,
         };
         if self.design == Design::Deterministic {
             estimate.method = Method::Deterministic;
@@ -96,6 +103,14 @@ impl Sample {
             self.bound_share(all, inference, &mut estimate);
         }
         estimate
+    }
+
+    /// The independent units that the variance is estimated from.
+    pub(super) fn units(&self) -> u64 {
+        match self.design {
+            Design::Clustered => self.groups.iter().filter(|group| group.units > 0).count() as u64,
+            _ => self.groups.iter().map(|group| group.units).sum(),
+        }
     }
 
     fn variability(&self, all: Moments) -> Variability {
@@ -147,6 +162,11 @@ impl Sample {
             ),
         };
         (estimate.interval, estimate.effective, estimate.method) = (Some(interval), size, method);
+        let rarer = size * share.min(1.0 - share);
+        let is_few = size < ENOUGH_TRIALS || rarer > 0.0 && rarer < ENOUGH_OF_THE_RARER_OUTCOME;
+        let is_exact = inference.sequential || inference.interval == RateInterval::ClopperPearson;
+        estimate.is_rough =
+            is_few && !is_exact || !independent && self.units() < ENOUGH_UNITS_FOR_A_SHARE;
     }
 
     /// The number of independent yes-or-no trials whose share would vary as much as this one.
@@ -187,5 +207,6 @@ impl Sample {
         }
         let interval = Interval::around(all.ratio(), quantile * variance.sqrt());
         estimate.interval = Some(interval.map(|end| end.max(0.0)));
+        estimate.is_rough = units.units < ENOUGH_UNITS_FOR_A_MEAN || variance == 0.0;
     }
 }

@@ -3,23 +3,25 @@
 //! A run works in the hidden folder `.millstat` inside it, which holds the lock, the journal and
 //! the files being written. Only a finished run moves its files out, each by one rename.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::games_format::is_games_file;
 use super::manifest::{MANIFEST, Manifest, RunKind};
 use crate::disk::{lock, remove, write_atomically};
 use crate::error::{OnPath, Result, bad_input};
+use crate::experiment::BUNDLE_FOLDER;
 use crate::results::Findings;
-use crate::results::tables::files_of;
+use crate::results::tables::{SummaryRow, files_of};
 use crate::table::{FileRow, Format, Table};
 
 pub const JOURNAL: &str = "journal.bin";
-const WORKSHOP: &str = ".millstat";
+pub const WORKSHOP: &str = ".millstat";
 /// Lists the files that are ours while no manifest does, during the moving.
 const OWNED: &str = "owned.txt";
 
@@ -27,7 +29,8 @@ const OWNED: &str = "owned.txt";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     Nothing,
-    Games,
+    /// The games, the journal and the experiment, which all else is made from.
+    Sources,
     AllButFigures,
     Everything,
 }
@@ -36,7 +39,10 @@ impl Keep {
     fn keeps(self, name: &str) -> bool {
         match self {
             Self::Nothing => false,
-            Self::Games => is_games_file(name),
+            Self::Sources => {
+                is_games_file(name) || name == JOURNAL || name.starts_with(BUNDLE_FOLDER)
+            }
+
             Self::AllButFigures => !name.starts_with("figures/"),
             Self::Everything => true,
         }
@@ -54,6 +60,11 @@ pub struct Folder {
     pub unfinished: Option<Manifest>,
     owned: BTreeSet<String>,
     staged: BTreeSet<String>,
+    /// How many rows each of the staged tables has.
+    rows: BTreeMap<String, u64>,
+    /// The working journal is among the new files.
+    pub moves_journal: bool,
+    removed: BTreeSet<String>,
 }
 
 impl Folder {
@@ -68,12 +79,26 @@ impl Folder {
         let (workshop, was_created) = (path.join(WORKSHOP), !path.exists());
         let lock = fs::create_dir_all(&workshop).and_then(|()| lock(&workshop.join("lock")));
         let lock = lock.map_err(|cause| unusable(&cause))?;
-        let (finished, unfinished, owned, staged) = Default::default();
+        let (finished, unfinished, owned, staged, rows, moves_journal, removed) =
+            Default::default();
         let path = path.to_owned();
-        let mut folder =
-            Self { path, workshop, was_created, _lock: lock, finished, unfinished, owned, staged };
+        let mut folder = Self {
+            path,
+            workshop,
+            was_created,
+            _lock: lock,
+            finished,
+            unfinished,
+            owned,
+            staged,
+            rows,
+            moves_journal,
+            removed,
+        };
         folder.finished = Manifest::read(&folder.path)?;
-        folder.unfinished = Manifest::read(&folder.workshop)?;
+        // One with no journal was killed at the very end of its commit.
+        folder.unfinished =
+            Manifest::read(&folder.workshop)?.filter(|_| folder.working_journal().exists());
         folder.owned = folder.owned_files()?;
         remove(fs::remove_dir_all, &folder.stage())?;
         Ok(folder)
@@ -182,7 +207,11 @@ impl Folder {
     }
 
     pub fn write_table(&mut self, name: &str, table: Table) -> Result<()> {
-        self.write(name, |to| table.write(Format::Csv, to))
+        let mut count = 0;
+        let counted = Table::with_columns(table.columns, table.rows.inspect(|_| count += 1));
+        self.write(name, |to| counted.write(Format::Csv, to))?;
+        self.rows.insert(name.to_owned(), count);
+        Ok(())
     }
 
     pub fn write_rows<R: FileRow + Serialize + Default>(
@@ -204,10 +233,25 @@ impl Folder {
         self.staged.iter().filter_map(|name| Some(name.strip_prefix(prefix)?.to_owned())).collect()
     }
 
-    /// Moves the new files into place, with the working journal if the manifest lists it.
+    /// Says in a manifest what has been created under a prefix.
+    pub fn list_in(&self, prefix: &str, manifest: &mut Manifest) {
+        let rows = self
+            .rows
+            .iter()
+            .filter_map(|(name, rows)| Some((name.strip_prefix(prefix)?.to_owned(), *rows)));
+        (manifest.files, manifest.rows) = (self.staged_in(prefix), rows.collect());
+    }
+
+    /// Whether the new summary is the same as the one that it replaces.
+    pub fn is_unchanged(&self) -> bool {
+        let [new, old] =
+            [&self.stage(), &self.path].map(|folder| fs::read(folder.join(SummaryRow::FILE)).ok());
+        new.is_some() && new == old
+    }
+
+    /// Moves the new files into place, and removes those that they outdate.
     pub fn commit(&mut self, mut manifest: Manifest, keep: Keep) -> Result<()> {
-        let moves_journal = !keep.keeps(JOURNAL) && manifest.files.iter().any(|f| f == JOURNAL);
-        let staged = std::mem::take(&mut self.staged);
+        let (moves_journal, staged) = (self.moves_journal, std::mem::take(&mut self.staged));
         let mut files = staged.clone();
         files.extend(moves_journal.then(|| JOURNAL.to_owned()));
         self.reserve(&files)?;
@@ -217,6 +261,12 @@ impl Folder {
         files.extend(
             outdated.extract_if(.., |name| keep.keeps(name) && self.path.join(name).exists()),
         );
+        let earlier_rows = self.finished.iter().flat_map(|old| old.rows.clone());
+        manifest.rows = earlier_rows
+            .filter(|(name, _)| files.contains(name))
+            .chain(self.rows.clone())
+            .collect();
+        outdated.retain(|name| !files.contains(name) && self.path.join(name).exists());
         manifest.files = files.into_iter().collect();
 
         // Everything that needs room on the disk comes before anything is removed.
@@ -230,7 +280,7 @@ impl Folder {
         if keep == Keep::Nothing {
             remove(fs::remove_file, &self.path.join(MANIFEST))?;
         }
-        for path in outdated.difference(&staged).map(|name| self.path.join(name)) {
+        for path in outdated.iter().map(|name| self.path.join(name)) {
             remove(fs::remove_file, &path)?;
             let inside = path.ancestors().skip(1).take_while(|folder| *folder != self.path);
             let _only_if_empty = inside.map(fs::remove_dir).find(Result::is_err);
@@ -243,7 +293,20 @@ impl Folder {
         if moves_journal {
             fs::rename(self.working_journal(), self.path.join(JOURNAL)).on(&self.path)?;
         }
+        self.removed = outdated;
         remove(fs::remove_file, &self.workshop.join(OWNED))
+    }
+
+    /// Names what the commit has removed, if anything.
+    pub fn removal_note(&self) -> Option<String> {
+        let shown = |name: &String| match name.split_once('/') {
+            Some((folder, _)) if !self.path.join(folder).exists() => format!("{folder}/"),
+            _ => name.clone(),
+        };
+        let names = self.removed.iter().map(shown).dedup().join(", ");
+        let place = self.path.display();
+        (!names.is_empty())
+            .then(|| format!("removed from {place}, as they belong to the results before: {names}"))
     }
 
     /// Forgets the unfinished run.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::manifest::Manifest;
+use crate::error::{Result, bad_input};
 use crate::input::Named;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +31,19 @@ impl GamesFormat {
     pub fn find_in(folder: &Path) -> Option<PathBuf> {
         let files = [Self::Csv, Self::Gzip].map(|format| folder.join(format.file_name()));
         files.into_iter().find(|file| file.exists())
+    }
+
+    /// That of the games file of the run in a folder, if it still has one.
+    pub fn of_run(folder: &Path, manifest: &Manifest) -> Result<Option<Self>> {
+        let mut files =
+            manifest.files.iter().filter(|name| is_games_file(name) && folder.join(name).exists());
+        let format = |name: &String| {
+            let format = Self::all().find(|format| format.file_name() == name);
+            format.ok_or_else(|| {
+                bad_input!("this build of millstat cannot add to {}", folder.join(name).display())
+            })
+        };
+        files.next().map(format).transpose()
     }
 
     pub fn is_csv(self) -> bool {

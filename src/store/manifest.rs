@@ -1,5 +1,6 @@
 //! `manifest.json`: what a folder holds, and how it came about.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -31,6 +32,9 @@ pub struct Manifest {
     pub timings: Timings,
     /// What millstat wrote here, and so may replace. Paths start from the folder.
     pub files: Vec<String>,
+    /// How many rows each table was written with, so that one that is cut short shows.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rows: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +91,7 @@ impl Manifest {
             cells: Vec::new(),
             timings: Timings::default(),
             files: Vec::new(),
+            rows: BTreeMap::new(),
         }
     }
 

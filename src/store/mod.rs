@@ -1,5 +1,6 @@
 //! Result folders and the files in them: the manifest, the journal and the games file.
 
+mod completeness;
 mod folder;
 mod game_line;
 mod games_format;
@@ -9,7 +10,8 @@ mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
 
-pub use folder::{Folder, JOURNAL, Keep};
+pub use completeness::check_tables;
+pub use folder::{Folder, JOURNAL, Keep, WORKSHOP};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};

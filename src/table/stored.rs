@@ -1,6 +1,7 @@
 //! A table that millstat wrote, read back. Figures and pages are made from these alone, so they
 //! show exactly what the CSV files say.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -39,6 +40,28 @@ pub fn read_rows<R: FileRow + DeserializeOwned>(folder: &Path) -> Result<Vec<R>>
     }
 }
 
+/// The rows that reach the last column, and have a value in a column if one is given.
+pub fn count_whole_rows(path: &Path, condition: Option<(&str, &str)>) -> Result<usize> {
+    let (mut sheet, mut count) = (open(path)?, 0);
+    let condition = condition
+        .map(|(name, value)| column_of(sheet.header(), name).map(|column| (column, value)));
+    let (condition, width) = (condition.transpose().at(path.display())?, sheet.header().len());
+    while let Some(row) = sheet.next_row()? {
+        count += usize::from(
+            row.width() >= width
+                && condition.is_none_or(|(column, value)| row.get(column) == value),
+        );
+    }
+    Ok(count)
+}
+
+fn open(path: &Path) -> Result<Sheet<Box<dyn Read>>> {
+    let name = path.display().to_string();
+    let is_header = |names: &[String]| names.iter().filter(|name| !name.is_empty()).count() > 1;
+    Sheet::find(file::open(path)?, &name, is_header)?
+        .ok_or_else(|| bad_input!("{name} is not a CSV table"))
+}
+
 impl StoredTable {
     /// The rows that have, in each column that is named, one of the values given for it.
     pub fn read(path: &Path, conditions: &[(&str, &str)]) -> Result<Self> {
@@ -52,11 +75,7 @@ impl StoredTable {
     }
 
     fn read_up_to(path: &Path, conditions: &[(&str, &str)], most: usize) -> Result<Self> {
-        let name = path.display().to_string();
-        let sheet = Sheet::find(file::open(path)?, &name, |names| {
-            names.iter().filter(|n| !n.is_empty()).count() > 1
-        })?;
-        let mut sheet = sheet.ok_or_else(|| bad_input!("{name} is not a CSV table"))?;
+        let mut sheet = open(path)?;
         let mut stored =
             Self { path: path.to_owned(), columns: sheet.header().into(), lines: Vec::new() };
         let wanted = |&(column, value)| Ok((stored.column(column).at("--where")?, value));

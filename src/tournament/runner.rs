@@ -24,13 +24,14 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(threads: Option<NonZero<usize>>, resources: Resources) -> Self {
-        let all_cores = || std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         let (threads, progress) = (threads.unwrap_or_else(all_cores), Arc::new(Unwatched));
         Self { threads, shard: Shard::WHOLE, resources, progress }
     }
 
+    /// For work that keeps every core busy, where more threads would only get in each other's way.
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.get()).build();
+        let threads = self.threads.get().min(4 * all_cores().get());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
     }
 
@@ -78,10 +79,19 @@ impl Runner {
                 Ok(seated.get_or_insert_with(seat).1.play(pairs, keep_turns))
             });
         };
-        let pool = self.pool()?;
-        pool.broadcast(|_| work());
+        let pairs = self.shard.share(plan.games / 2).saturating_mul(plan.cells.len() as u64);
+        std::thread::scope(|scope| {
+            // Where the system has no room for more threads, fewer give the same results.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            (1..pairs.min(self.threads.get() as u64)).map_while(start).for_each(drop);
+            work();
+        });
 
         let results = scoreboard.into_inner().expect("no thread has panicked").finish();
         schedule.finish().and(results)
     }
+}
+
+fn all_cores() -> NonZero<usize> {
+    std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
 }

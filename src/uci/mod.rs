@@ -6,6 +6,6 @@ mod protocol;
 mod server;
 
 pub use client::Declaration;
-#[cfg(test)]
+#[cfg(any(test, feature = "fuzzing"))]
 pub use protocol::Reply;
 pub use server::Server;

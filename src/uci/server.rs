@@ -6,7 +6,7 @@ use crate::dice::{Dice, Key};
 use crate::engine::v3::{V3, V3Spec, V3Weights};
 use crate::engine::{Engine, LoadedSpec, Resources};
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Turn, Variant, parse_turns};
+use crate::game::{Game, Position, Turn, Variant, parse_turns};
 use crate::input::{Settings, boolean, choose, quoted, whole};
 
 /// Sanmill's options for the rules, and ours that they stand for.
@@ -28,8 +28,8 @@ pub struct Server {
     seated: Option<(LoadedSpec, Variant, Box<dyn Engine>)>,
     /// The game, and a move that awaits its shot. `None` after a position that was refused.
     position: Option<(Game, Option<Turn>)>,
-    /// The last turn chosen, and the turns before it.
-    chosen: Option<(Vec<Turn>, Turn)>,
+    /// The last turn chosen, and the position before it.
+    chosen: Option<(Position, Turn)>,
 }
 
 impl Server {
@@ -106,16 +106,28 @@ impl Server {
 
     fn set_position(&mut self, text: &str) -> Result<()> {
         self.position = None;
-        let moves = text
-            .trim()
-            .strip_prefix("startpos")
-            .ok_or_else(|| bad_input!("expected `position startpos moves ...`"))?;
-        let (mut turns, mut game) =
-            (parse_turns(moves.trim().trim_start_matches("moves"))?, Game::new(self.variant));
-        let last = turns.pop();
-        turns.into_iter().try_for_each(|turn| game.play(turn))?;
-        let begun = last.filter(|&turn| game.awaits_shot(turn));
-        last.filter(|_| begun.is_none()).into_iter().try_for_each(|turn| game.play(turn))?;
+        let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
+        let start = match (start.trim(), start.trim().strip_prefix("fen ")) {
+            ("startpos", _) => self.variant.start(),
+            (_, Some(fen)) => self.variant.position(fen)?,
+            _ => {
+                return Err(bad_input!(
+                    "expected `position startpos` or `position fen FEN`, and then any `moves`"
+                ));
+            }
+        };
+        let (turns, mut game, mut begun) =
+            (parse_turns(moves)?, Game::from_position(self.variant, start), None);
+        // The protocol has no word for a pass.
+        let pass = |game: &mut Game| game.play(Turn::PASS).is_ok();
+        for (index, &turn) in turns.iter().enumerate() {
+            pass(&mut game);
+            match index + 1 == turns.len() && game.awaits_shot(turn) {
+                true => begun = Some(turn),
+                false => game.play(turn)?,
+            }
+        }
+        pass(&mut game);
         self.position = Some((game, begun));
         Ok(())
     }
@@ -156,7 +168,7 @@ impl Server {
         let seat = || (spec.clone(), self.variant, spec.build(&self.variant, &self.resources));
         let turn = self.seated.get_or_insert_with(seat).2.choose(game, &mut self.dice);
         let turn = turn.map_err(|forfeit| bad_input!("{forfeit}"))?;
-        self.chosen = Some((game.turns().to_vec(), turn));
+        self.chosen = Some((game.position(), turn));
         Ok(turn)
     }
 
@@ -164,7 +176,7 @@ impl Server {
     fn shot(&mut self, game: &Game, begun: Turn) -> Turn {
         let (turns, rules) = (game.turns_of_move(begun), *game.rules());
         match &self.chosen {
-            Some((before, turn)) if before == game.turns() && turns.contains(turn) => *turn,
+            Some((before, turn)) if *before == game.position() && turns.contains(turn) => *turn,
             _ => {
                 V3::new(&V3Spec::DEFAULT, V3Weights::tuned(&rules), rules, &self.resources)
                     .best_turn(game, turns)

@@ -62,7 +62,10 @@ fn sources() -> BTreeMap<Address, Source> {
                 let own = Some(name).filter(|name| !["mod", "lib"].contains(&&**name));
                 read(&path, module.iter().cloned().chain(own).collect(), found);
             }
-        } else if path.extension().unwrap() == "rs" && module != ["fuzz"] && module != ["main"] {
+        } else if path.extension().unwrap() == "rs"
+            && module.first().is_none_or(|it| it != "fuzz")
+            && module != ["main"]
+        {
             let mut source = Source { module: module.clone(), ..Source::default() };
             source.visit_file(&syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap());
             found.insert(module, source);

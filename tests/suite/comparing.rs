@@ -154,9 +154,11 @@ fn a_gauntlet_is_rated_from_its_anchor() {
     scratch.write("it.toml", "a = 'easy'\nb = ['random', 'v1:depth=1']\nanchor = 'easy'\ngames = 100\nopening_turns = 2").ok("run it.toml --out out");
     let ratings = scratch.table("out/ratings.csv");
     find(&ratings, "engine=v2:depth=2 elo=0 games=200");
+    // Losing all of 50 pairs puts a score's upper end at 446 Elo below.
+    let random = find(&ratings, "engine=random");
     assert!(
-        find(&ratings, "engine=random").number("high")
-            < find(&ratings, "engine=v1:depth=1").number("elo")
+        random.number("high") < -446.0
+            && random.number("elo") < find(&ratings, "engine=v1:depth=1").number("low")
     );
 }
 
@@ -285,22 +287,4 @@ fn users_claims_get_the_same_verdicts() {
         claims.map(|claim| claim.1)
     );
     assert_eq!(&judged[0]["claim"], "'=claim 0");
-}
-
-#[test]
-fn every_method_keeps_its_promise_in_simulation() {
-    let table = Scratch::new().csv("calibrate --repeats 400");
-    assert!(table.len() > 20);
-    // Three and a half standard errors of so short a simulation.
-    for row in table {
-        let errors = if row["measure"] == *"coverage" {
-            1.0 - row.number("estimate")
-        } else {
-            row.number("estimate")
-        };
-        assert!(
-            errors < 0.088 && (errors > 0.012 || row["aim"].contains("conservative")),
-            "{row:?}"
-        );
-    }
 }

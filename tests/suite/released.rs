@@ -38,6 +38,18 @@ fn assert_has_tables_of(scratch: &Scratch, folder: &str, run: &str, left_out: &s
     // The rule for verdicts no longer asks a claim with a threshold for a sample of 200.
     let revised =
         |text: &str| text.replace("240,,,inconclusive,true,0.5", "240,,,consistent,true,0.5");
+    if let Some(ratings) = old.remove("ratings.csv") {
+        // The intervals of ratings were too narrow, and are the only values that are corrected.
+        let without_intervals = |text: &str| {
+            let columns =
+                ["variant", "engine", "elo", "games", "first_move_elo", "league", "opening"];
+            rows(text)
+                .iter()
+                .map(|row| columns.map(|column| row[column].to_owned()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(without_intervals(&new["ratings.csv"]), without_intervals(&ratings));
+    }
     old.iter().for_each(|(name, text)| assert_extends(&new[name], &revised(text)));
 }
 

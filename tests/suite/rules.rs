@@ -224,3 +224,27 @@ fn an_illegal_turn_is_explained_by_its_rule() {
         assert_mentions(&error.to_string(), &[turn, reason]);
     }
 }
+
+#[test]
+fn a_blocked_side_passes_where_the_rule_says_so_and_every_engine_knows() {
+    let position = "a1,d1,g1,g4/a4,d2,f4,g7/0,0/first";
+    assert_eq!(game("triodi", position, "").outcome().unwrap().ending, millstat::Ending::Blocked);
+    let (variant, scratch) = ("triodi:blocked=passes", Scratch::new());
+    assert_eq!(names(&game(variant, position, "").legal_turns()), ["pass"]);
+    assert!(game(variant, position, "pass g7-d7").play(millstat::Turn::PASS).is_err());
+    for spec in ["v3:nodes=200", "mcts:playouts=5", "random:by=turn", "random", "easy"] {
+        let blocked = game(variant, position, "");
+        let mut engine = spec.parse::<millstat::EngineSpec>().unwrap().engine(blocked.variant());
+        assert_eq!(
+            engine.choose(&blocked, &mut millstat::Dice::new(1)).unwrap(),
+            millstat::Turn::PASS
+        );
+    }
+    scratch.write("it.toml", format!("a = ['v3:nodes=200', 'mcts:playouts=5', 'random:by=turn', 'easy']\nb = 'random'\ngames = 40\nvariant = '{variant},pieces=12,protection=always'"));
+    scratch.ok("run it.toml --out out");
+    scratch.ok("verify out/games.csv");
+    let games = scratch.table("out/games.csv");
+    assert!(games.iter().filter(|game| game["moves"].contains("pass")).count() > 5);
+    assert!(games.iter().all(|game| game["ending"] != *"blocked"));
+    scratch.refused(&format!("solve --variant {variant} --out tables"), &["blocked=passes"]);
+}

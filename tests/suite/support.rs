@@ -136,6 +136,11 @@ pub fn data_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
+/// A file as people have it, quoted for a command.
+pub fn people(name: &str) -> String {
+    shlex::try_quote(data_file("people").join(name).to_str().unwrap()).unwrap().into()
+}
+
 pub fn reference(name: &str) -> Vec<Row> {
     let rows = rows(&std::fs::read_to_string(data_file(name)).unwrap());
     assert!(!rows.is_empty());

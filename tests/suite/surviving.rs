@@ -1,6 +1,6 @@
 //! Interrupted, killed, extended and sharded runs end in the very same bytes.
 
-use std::process::Child;
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use millstat::Dice;
@@ -17,11 +17,16 @@ fn scratch_with_whole_run(text: &str) -> Scratch {
 }
 
 #[cfg(unix)]
-pub fn interrupt(child: Child) -> Ran {
+fn send(child: &Child, signal: &str) {
     let sent = std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
+        .args(["-c", &format!("kill -{signal} {}", child.id())])
         .status();
     assert!(sent.unwrap().success());
+}
+
+#[cfg(unix)]
+pub fn interrupt(child: Child) -> Ran {
+    send(&child, "INT");
     child.wait_with_output().unwrap().into()
 }
 
@@ -182,4 +187,65 @@ fn merge_names_the_shard_that_is_wrong() {
         .write("s3/journal.bin", "millstat journal 1 turns=1\n")
         .refused("merge s1 s2 s3 --out out", &["shard 3/3 in s3", "cut short"]);
     assert!(!scratch.path("out").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn more_shards_are_merged_than_files_may_be_open() {
+    let (scratch, command) = (Scratch::new(), "match random random --games 200");
+    scratch.ok(&format!("{command} --out whole --threads 1024"));
+    (1..=40)
+        .for_each(|shard| _ = scratch.ok(&format!("{command} --shard {shard}/40 --out s{shard}")));
+    let limited =
+        format!("ulimit -n 24; exec '{}' merge s* --out merged", env!("CARGO_BIN_EXE_millstat"));
+    let ran = Ran::from(
+        std::process::Command::new("sh")
+            .args(["-c", &limited])
+            .current_dir(scratch.path(""))
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    scratch.assert_same_tables("whole", "merged");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_or_a_quit_ends_the_engines_too_except_under_nohup() {
+    let scratch = Scratch::new();
+    // It thinks for ever, in a child of its own.
+    let engine = "while read line; do case $line in uci) echo uciok;; isready) echo readyok;; go*) sleep 600 & echo $! > new; mv new pid; wait;; esac; done";
+    scratch
+        .write("engine.sh", engine)
+        .write("it.toml", "a = 'x'\ngames = 2\n[external.x]\ncommand = 'sh'\nargs = ['engine.sh']");
+    for (hang_up, signals) in
+        [("--default-signal", "HUP"), ("--default-signal", "QUIT"), ("--ignore-signal", "HUP TERM")]
+    {
+        let _ = std::fs::remove_file(scratch.path("pid"));
+        let mut command = std::process::Command::new("env");
+        command.args([
+            &format!("{hang_up}=HUP"),
+            env!("CARGO_BIN_EXE_millstat"),
+            "run",
+            "it.toml",
+            "--resume",
+        ]);
+        let mut child = command
+            .current_dir(scratch.path(""))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        wait_until(|| scratch.path("pid").exists());
+        for signal in signals.split(' ') {
+            std::thread::sleep(Duration::from_millis(200));
+            assert!(child.try_wait().unwrap().is_none());
+            send(&child, signal);
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        let status = format!("/proc/{}/status", scratch.read("pid").trim());
+        wait_until(|| {
+            std::fs::read_to_string(&status).ok().is_none_or(|status| status.contains("zombie"))
+        });
+    }
 }

@@ -1,7 +1,6 @@
 //! v3's weights, and the CSV file that holds them.
 
 use std::fmt;
-
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -61,7 +60,7 @@ impl V3Weights {
         Self([[mover, mover.map(|weight| -weight)]; Phase::COUNT])
     }
 
-    /// A weight that the text leaves out is 0.
+    /// The text must give every weight once.
     pub fn parse(text: &str, name: &str) -> Result<Self> {
         let is_header =
             |names: &[String]| COLUMNS.iter().all(|column| names.iter().any(|name| name == column));
@@ -70,22 +69,35 @@ impl V3Weights {
             sheet.ok_or_else(|| bad_input!("{name} has no header line `{}`", COLUMNS.join(",")))?;
         let columns: Vec<_> = COLUMNS.iter().map(|column| sheet.column(&[column])).try_collect()?;
         let mut weights = Self([[[0; FEATURES.len()]; 2]; Phase::COUNT]);
+        let mut missing = Phase::all().cartesian_product(FEATURES).collect_vec();
         while let Some(row) = sheet.next_row()? {
             let [phase, feature, mover, opponent] =
                 [0, 1, 2, 3].map(|i| row.get(columns[i].unwrap_or(i)));
             let mut read = || {
                 let index = FEATURES.iter().position(|known| known.eq_ignore_ascii_case(feature));
                 let index = index.ok_or_else(|| unknown("feature", feature, FEATURES))?;
-                for (side, text) in
-                    weights.0[Phase::from_name(phase)? as usize].iter_mut().zip([mover, opponent])
-                {
+                let phase = Phase::from_name(phase)?;
+                let place = missing.iter().position(|&weight| weight == (phase, FEATURES[index]));
+                missing.remove(
+                    place.ok_or_else(|| bad_input!("{},{feature} is given twice", phase.name()))?,
+                );
+                for (side, text) in weights.0[phase as usize].iter_mut().zip([mover, opponent]) {
                     side[index] = whole(text, -10_000..=10_000)?;
                 }
                 Ok(())
             };
             read().at(format_args!("{name}:{}", row.line))?;
         }
-        Ok(weights)
+        let shown =
+            missing.iter().take(3).map(|(phase, feature)| format!("{},{feature}", phase.name()));
+        match missing.len() {
+            0 => Ok(weights),
+            count => Err(bad_input!(
+                "{name} lacks {count} of its {} rows, beginning with {}: is it cut short? A weight that is to be 0 must say so",
+                Phase::COUNT * FEATURES.len(),
+                shown.format("; ")
+            )),
+        }
     }
 }
 

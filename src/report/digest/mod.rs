@@ -8,4 +8,4 @@ mod summary;
 pub use claims::{assumed_size_note, claims, contrasts, trace};
 pub use leagues::{league, ratings};
 pub use pivot::pivot;
-pub use summary::{distinct_games, summary, usual_metrics};
+pub use summary::{distinct_games, overall, summary, usual_metrics};

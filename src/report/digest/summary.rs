@@ -6,7 +6,7 @@ use crate::experiment::Plan;
 use crate::input::Named;
 use crate::measure::Metric;
 use crate::results::tables::SummaryRow;
-use crate::table::{Table, Value, row, thousands};
+use crate::table::{Table, Unit, Value, row, thousands};
 
 pub struct SummaryDigest {
     /// What all cells have in common, which is said once.
@@ -72,6 +72,33 @@ pub fn summary(rows: &[SummaryRow], metrics: &[Metric]) -> SummaryDigest {
         shared: { shared }.join(", "),
         table: Table::with_columns(columns, cells.iter().map(line).collect_vec()),
     }
+}
+
+/// A sentence on the first move for each pool of games.
+pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
+    let sentence = |rows: &[SummaryRow]| {
+        let share = |metric| {
+            let row = rows
+                .iter()
+                .find(|row| row.metric == metric)
+                .filter(|row| row.bounds.estimate.is_some())?;
+            let rough = if row.rough == Some(true) { ", roughly," } else { "" };
+            Some(format!("{}{rough}", Unit::Percent.round(row.bounds)))
+        };
+        let SummaryRow { cell, games, .. } = &rows[0];
+        let variant =
+            if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
+        let start = if cell.opening().is_empty() { "" } else { " from set-up positions" };
+        let first = share(Metric::FirstWinDecided)
+            .map(|share| format!("first wins {share} of the decided ones, and "));
+        format!(
+            "In all {} games{variant}{start}, {}{} are drawn.",
+            thousands(*games),
+            first.unwrap_or_default(),
+            share(Metric::Draw).unwrap_or_default()
+        )
+    };
+    rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).map(sentence).collect()
 }
 
 pub fn distinct_games(row: &SummaryRow) -> String {

@@ -3,14 +3,13 @@
 use maud::{Markup, PreEscaped, html};
 
 use crate::drawing::Scene;
-use crate::game::Game;
 use crate::input::Named;
 use crate::report::replays::Replay;
 
 impl Replay {
     /// The final position, with every earlier one for the script to step through.
     pub(super) fn html(&self) -> Markup {
-        let (turns, mut game) = (self.game.turns(), Game::new(*self.game.variant()));
+        let (turns, mut game) = (self.game.turns(), self.game.after(0));
         let mut frames = vec![game.position().to_string()];
         frames.extend(turns.iter().map(|&turn| {
             game.play_legal(turn);

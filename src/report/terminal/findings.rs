@@ -20,6 +20,9 @@ pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()>
         1 => write_duel(findings, &view, to)?,
         _ => write_overview(findings, &view, to)?,
     }
+    for sentence in digest::overall(&view.overall) {
+        writeln!(to, "\n{}", printable(&sentence))?;
+    }
     if !view.contrasts.is_empty() {
         writeln!(to)?;
         digest::contrasts(&view.contrasts).write(Format::Table, to)?;
@@ -63,12 +66,16 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     if findings.results.len() > MOST_ROWS {
         writeln!(to, "… and {} more cells in summary.csv", findings.results.len() - MOST_ROWS)?;
     }
-    for league in view.ratings.chunk_by(|a, b| a.league == b.league).take(MOST_ROWS) {
+    let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
+    for league in shown.chunk_by(|a, b| a.league == b.league) {
         let (variant, first_move) =
             (printable(&league[0].variant), Unit::Plain.round(league[0].first_move()));
         let place = if variant.is_empty() { variant } else { format!(" in {variant}") };
         writeln!(to, "\nRatings{place}. Moving first is worth {first_move} Elo.\n")?;
         digest::league(league, &view.pairings).write(Format::Table, to)?;
+    }
+    if view.ratings.len() > MOST_ROWS {
+        writeln!(to, "… and {} more ratings in ratings.csv", view.ratings.len() - MOST_ROWS)?;
     }
     Ok(())
 }

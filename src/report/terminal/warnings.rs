@@ -1,13 +1,15 @@
 //! What a reader of the results should know, and the flag that helps.
 
-use crate::experiment::{CellInfo, Labels};
+use itertools::Itertools;
+
+use crate::experiment::{CellInfo, Labels, Plan};
 use crate::game::Ending;
 use crate::input::Named;
 use crate::measure::{Metric, Stopped};
-use crate::table::thousands;
-
+use crate::results::tables::ContrastRow;
 use crate::results::{CellResult, Findings};
 use crate::stats::{Design, EXACT_UP_TO};
+use crate::table::thousands;
 
 /// A check of one cell, which says what is wrong with it.
 type Check = fn(&CellInfo, &CellResult) -> Option<String>;
@@ -25,7 +27,7 @@ const CHECKS: [Check; 7] = [
 /// One warning for each kind of trouble, which names the first cell that has it.
 pub fn warnings(findings: &Findings) -> Vec<String> {
     let labels = Labels::of(&findings.plan);
-    let warning = |check: &Check| {
+    let warning = |check: &dyn Fn(&CellInfo, &CellResult) -> Option<String>| {
         let mut troubled =
             findings.cells().filter_map(|(cell, result)| Some((cell, check(cell, result)?)));
         let (cell, trouble) = troubled.next()?;
@@ -34,7 +36,62 @@ pub fn warnings(findings: &Findings) -> Vec<String> {
             more => format!("{} (and {more} more cells): {trouble}", labels.describe(cell)),
         })
     };
-    CHECKS.iter().filter_map(warning).collect()
+    let of_cells = CHECKS.iter().map(|check| warning(check));
+    let rough = warning(&|cell, result| rough_metrics(&findings.plan, cell, result));
+    of_cells.chain([rough]).flatten().chain(rough_questions(findings)).collect()
+}
+
+/// Those that the terminal shows.
+fn rough_metrics(plan: &Plan, cell: &CellInfo, result: &CellResult) -> Option<String> {
+    let mut shown = vec![plan.main_metric(), Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
+    shown.extend((cell.a != cell.b).then_some(Metric::AScore));
+    shown.extend((plan.cells.len() == 1).then_some(Metric::NormalizedElo));
+    let is_rough = |metric: &Metric| {
+        shown.contains(metric) && result.tally.estimate(*metric, plan.inference).is_rough
+    };
+    let names = Metric::all().filter(is_rough).map(Metric::name).collect_vec();
+    let more = if cell.design == Design::Clustered { "openings" } else { "games" };
+    (!names.is_empty()).then(|| format!("{}. It takes more {more}", rough_intervals(&names)))
+}
+
+fn rough_questions(findings: &Findings) -> impl Iterator<Item = String> {
+    let claims = findings
+        .judgements
+        .iter()
+        .filter(|it| it.estimate.is_rough)
+        .map(|it| it.claim.name.clone());
+    let contrasts =
+        ContrastRow::all(findings).filter(|row| row.rough == Some(true)).map(|row| row.contrast);
+    let leagues = findings.leagues.iter().filter(|league| !league.is_deterministic);
+    let ratings = leagues.flat_map(|league| {
+        let engines =
+            league.engines.iter().filter(|it| it.1.is_rough).map(|it| it.0.familiar().to_string());
+        engines.chain(league.first_move.is_rough.then(|| "the first move".into()))
+    });
+    [
+        ("claims", claims.collect_vec()),
+        ("contrasts", contrasts.collect()),
+        ("ratings", ratings.unique().collect()),
+    ]
+    .into_iter()
+    .filter(|(_, names)| !names.is_empty())
+    .map(|(kind, names)| format!("{kind}: {}", rough_intervals(&names)))
+}
+
+fn rough_intervals(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let mut list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
+    if names.len() > MOST_NAMED {
+        list += &format!(" and {} more", thousands((names.len() - MOST_NAMED) as u64));
+    }
+    match names.len() {
+        1 => format!(
+            "the interval of {list} is rough: it rests on so little that it may miss too often"
+        ),
+        _ => format!(
+            "the intervals of {list} are rough: they rest on so little that they may miss too often"
+        ),
+    }
 }
 
 fn forfeits(_: &CellInfo, result: &CellResult) -> Option<String> {

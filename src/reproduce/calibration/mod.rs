@@ -1,9 +1,15 @@
 //! Our own methods, measured by simulation against a known truth.
 
-mod cases;
+mod case;
+mod leagues;
 mod section;
 mod simulate;
+mod studies;
+mod sweep;
+mod usual;
 mod world;
+mod worst;
 
 pub use section::section;
 pub use simulate::{CalibrationRow, REPEATS, calibrate};
+pub use worst::worst_cases;

@@ -5,28 +5,45 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::simulate::CalibrationRow;
+use super::worst::{by_method, worst_cases};
 use crate::charts::{ChartAxis, ForestRow};
 use crate::error::Result;
 use crate::report::Section;
 use crate::report::figures::{forest, forest_figure};
-use crate::table::{Table, Unit, read_rows, row};
+use crate::stats::Confidence;
+use crate::stats::binomial::wilson;
+use crate::table::{Bounds, Table, Unit, read_rows, row};
 
 pub fn section(folder: &Path) -> Result<Option<Section>> {
     let rows: Vec<CalibrationRow> = read_rows(folder)?;
-    let coverages = rows.iter().filter(|row| row.measure == "coverage");
-    let coverages = coverages.map(|row| ForestRow {
-        label: format!("{}: {}", row.method, row.situation),
-        bounds: row.bounds,
-        ..ForestRow::default()
-    });
-    let axis = ChartAxis::new("Share of intervals that hold the truth", Unit::Percent)
-        .guided([0.95], "the promised 95%");
-    let caption = "Some methods are conservative by design, and so lie well above the line.";
+    let least_reliable =
+        by_method(&rows).into_iter().filter(|cases| cases[0].is_coverage()).map(|cases| {
+            let misses = |row: &CalibrationRow| {
+                row.unwarned_misses.unwrap_or(1.0 - row.bounds.estimate.unwrap_or_default())
+            };
+            let worst = cases
+                .iter()
+                .max_by(|a, b| misses(a).total_cmp(&misses(b)))
+                .expect("a method has a case");
+            let share = 1.0 - misses(worst);
+            let interval = wilson(share, worst.repeats as f64, Confidence::default());
+            ForestRow {
+                label: format!("{}: {}", worst.method, worst.situation),
+                bounds: Bounds::new(Some(share), Some(interval)),
+                ..ForestRow::default()
+            }
+        });
+    let axis = ChartAxis::new(
+        "Share of intervals that hold the truth or come with a warning",
+        Unit::Percent,
+    )
+    .guided([0.95], "the promised 95%");
+    let caption = "Each row is the lowest of many simulations, and so lies a little low by chance. The aim is 93%.";
     let figure = forest_figure(
         "calibration",
-        "Coverage in simulated studies".into(),
+        "The worst case of each method".into(),
         caption,
-        forest(axis, coverages, "95% interval"),
+        forest(axis, least_reliable, "95% interval"),
     );
     let line = |row: &CalibrationRow| {
         row![
@@ -34,11 +51,12 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
             &row.situation,
             &row.measure,
             Unit::Percent.round(row.bounds),
+            row.warned.map(|share| Unit::Percent.round(Bounds::bare(share))),
             &row.aim,
             row.meets_aim
         ]
     };
-    let columns = ["method", "situation", "measure", "estimate", "aim", "meets_aim"];
+    let columns = ["method", "situation", "measure", "estimate", "warned", "aim", "meets_aim"];
     Ok(figure.map(|figure| Section {
         name: "calibration".into(),
         question: "Do our intervals and tests keep their promises?".into(),
@@ -48,6 +66,7 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
             rows.len()
         ),
         figures: vec![figure],
+        lead: Some(worst_cases(&rows)),
         tables: vec![(
             "All cases",
             Table::with_columns(columns, rows.iter().map(line).collect_vec()),

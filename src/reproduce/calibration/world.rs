@@ -2,8 +2,8 @@
 
 use crate::dice::Dice;
 use crate::game::Side;
-use crate::measure::{Counter, Metric, Record, StopRule, Stopped, Tally, Watch};
-use crate::stats::{Design, Inference, Pentanomial, Sprt};
+use crate::measure::{Counter, Record, StopRule, Stopped, Tally, Watch};
+use crate::stats::{Design, Inference, Pentanomial, RateInterval, Sprt};
 
 pub type Games = [Record; 2];
 
@@ -51,8 +51,13 @@ pub fn tally(design: Design, groups: u64, pairs: u64, mut play: impl FnMut(u64) 
     counter.tally
 }
 
-pub fn covers(tally: &Tally, metric: Metric, inference: Inference, truth: f64) -> bool {
-    tally.estimate(metric, inference).interval.is_some_and(|interval| interval.contains(truth))
+/// First's chance after a random opening, which is 60% on average.
+pub fn opening(dice: &mut Dice) -> f64 {
+    0.2 + 0.8 * dice.uniform()
+}
+
+pub fn exact() -> Inference {
+    Inference { interval: RateInterval::ClopperPearson, ..Inference::default() }
 }
 
 pub fn sequential() -> Inference {

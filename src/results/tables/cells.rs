@@ -9,6 +9,7 @@ use crate::experiment::{CellInfo, Plan, has_own_column};
 use crate::game::{Side, VariantName};
 use crate::input::Named;
 use crate::measure::{Metric, StopRule, Stopped};
+use crate::results::cell::CellResult;
 use crate::results::findings::Findings;
 use crate::stats::{Method, Pentanomial};
 use crate::table::{Bounds, FileRow, NamedColumns, Table, Value};
@@ -83,6 +84,7 @@ pub struct SummaryRow {
     pub distinct_exact: Option<bool>,
     effective_n: f64,
     names: BareNames,
+    pub rough: Option<bool>,
 }
 
 impl FileRow for SummaryRow {
@@ -91,9 +93,22 @@ impl FileRow for SummaryRow {
 
 impl SummaryRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
-        let inference = findings.plan.inference;
-        findings.cells().flat_map(move |(info, result)| {
-            let (cell, tally) = (CellColumns::new(&findings.plan, info), &result.tally);
+        Self::of_cells(&findings.plan, findings.cells())
+    }
+
+    /// The pools of games, by the metrics that are about no one player.
+    pub fn overall(findings: &Findings) -> impl Iterator<Item = Self> {
+        let pools = findings.pools.iter().map(|(info, result)| (info, result));
+        Self::of_cells(&findings.plan, pools).filter(|row| !row.metric.is_about_a())
+    }
+
+    fn of_cells<'a>(
+        plan: &Plan,
+        cells: impl Iterator<Item = (&'a CellInfo, &'a CellResult)>,
+    ) -> impl Iterator<Item = Self> {
+        let inference = plan.inference;
+        cells.flat_map(move |(info, result)| {
+            let (cell, tally) = (CellColumns::new(plan, info), &result.tally);
             Metric::all().filter(|&metric| tally.shows(metric)).map(move |metric| {
                 let estimate = tally.estimate(metric, inference);
                 Self {
@@ -108,6 +123,7 @@ impl SummaryRow {
                     distinct_games: tally.distinct.map(|distinct| distinct.count),
                     distinct_exact: tally.distinct.map(|distinct| distinct.exact),
                     effective_n: estimate.rounded_effective(),
+                    rough: Some(estimate.is_rough),
                     names: BareNames::of(&cell),
                 }
             })
@@ -115,8 +131,27 @@ impl SummaryRow {
     }
 
     pub fn table(findings: &Findings) -> Table<'_> {
-        let pattern = Self { cell: CellColumns::blank(&findings.plan), ..Self::default() };
-        Table::shaped_like(&pattern, Self::all(findings))
+        Table::shaped_like(&Self::pattern(&findings.plan), Self::all(findings))
+    }
+
+    fn pattern(plan: &Plan) -> Self {
+        Self { cell: CellColumns::blank(plan), ..Self::default() }
+    }
+}
+
+/// All games of a file together, whoever played them.
+#[derive(Deserialize)]
+pub struct OverallRow {
+    pub row: SummaryRow,
+}
+
+impl FileRow for OverallRow {
+    const FILE: &str = "overall.csv";
+}
+
+impl OverallRow {
+    pub fn table(findings: &Findings) -> Table<'_> {
+        Table::shaped_like(&SummaryRow::pattern(&findings.plan), SummaryRow::overall(findings))
     }
 }
 

@@ -45,8 +45,8 @@ pub struct ClaimRow {
     /// The fixed first turns or lists, with semicolons between.
     pub openings: String,
     pub games: Option<u64>,
-
     pub seed: Option<u64>,
+    pub rough: Option<bool>,
 }
 
 impl FileRow for ClaimRow {
@@ -106,6 +106,7 @@ impl ClaimRow {
                 .join("; "),
             games: Some(*games),
             seed: Some(plan.seed),
+            rough: Some(estimate.is_rough),
         }
     }
 
@@ -144,6 +145,7 @@ pub struct ContrastRow {
     total: u64,
     cells: Words<String>,
     minus: Words<String>,
+    pub rough: Option<bool>,
 }
 
 impl FileRow for ContrastRow {
@@ -169,6 +171,7 @@ impl ContrastRow {
                 total: estimate.total,
                 cells,
                 minus,
+                rough: Some(estimate.is_rough),
             }
         })
     }

@@ -1,6 +1,6 @@
 //! Which tables a run has.
 
-use super::cells::{BranchingRow, PairsRow, SprtRow, SummaryRow};
+use super::cells::{BranchingRow, OverallRow, PairsRow, SprtRow, SummaryRow};
 use super::claims::{ClaimRow, ContrastRow};
 use super::leagues::{CrossRow, RatingRow};
 use crate::experiment::Plan;
@@ -15,6 +15,7 @@ pub fn files_of(plan: &Plan) -> impl Iterator<Item = RunFile> + use<> {
     let files: [(bool, RunFile); _] = [
         (true, (SummaryRow::FILE, SummaryRow::table)),
         (plan.cells.iter().any(|cell| cell.a != cell.b), (PairsRow::FILE, PairsRow::table)),
+        (plan.has_pools, (OverallRow::FILE, OverallRow::table)),
         (plan.branching, (BranchingRow::FILE, BranchingRow::table)),
         (matches!(plan.stop, Some(StopRule::Sprt(_))), (SprtRow::FILE, SprtRow::table)),
         (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),

@@ -24,6 +24,7 @@ pub struct RatingRow {
     opening: String,
     opening_turns: Option<u32>,
     engine_name: String,
+    pub rough: Option<bool>,
 }
 
 impl FileRow for RatingRow {
@@ -56,6 +57,7 @@ impl RatingRow {
                     league: number,
                     opening: cell.opening.clone(),
                     opening_turns: cell.opening_turns,
+                    rough: Some(rating.is_rough && !league.is_deterministic),
                     engine_name: engine.bare(),
                 }
             })

@@ -5,7 +5,7 @@ mod claims;
 mod files;
 mod leagues;
 
-pub use cells::{BranchingRow, CellColumns, PairCounts, SprtRow, SummaryRow};
+pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, SprtRow, SummaryRow};
 pub use claims::{ClaimRow, ContrastRow};
 pub use files::files_of;
 pub use leagues::{CrossRow, RatingRow};

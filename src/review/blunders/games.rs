@@ -14,7 +14,7 @@ use crate::game::{Game, Side, Variant};
 use crate::input::whole;
 use crate::solve::Tables;
 use crate::stats::{COMPARISON_GROUPS, Design, Inference, Moments, Quantity, Sample};
-use crate::store::GamesFormat;
+use crate::store::{Folder, GamesFormat};
 
 /// What is counted once a game, where the tables hold the position after its opening.
 const OF_GAMES: [BlunderMetric; 4] = [
@@ -54,8 +54,9 @@ pub fn judge(
         |(info, game)| CellCounts::new(plan, info, game).map(|counts| (&*counts.info.cell, counts));
     let mut cells: FxHashMap<_, _> =
         plan.cells.iter().zip(games).map(cell).collect::<Result<_>>()?;
-    let mut reader = GamesReader::of_moves(&path)?;
+    let (mut reader, mut count) = (GamesReader::of_moves(&path)?, 0);
     while let Some(row) = reader.next_game()? {
+        count += 1;
         let cell = cells.get_mut(row.cell.unwrap_or_default());
         let added = cell.ok_or_else(|| bad_input!("this game is not of this run"));
         added.and_then(|cell| cell.add(&row)).at(format_args!(
@@ -63,6 +64,13 @@ pub fn judge(
             path.display(),
             row.line
         ))?;
+    }
+    let played: u64 = Folder::finished_run(folder)?.cells.iter().map(|cell| cell.games).sum();
+    if count < played {
+        return Err(bad_input!(
+            "{} is cut short: it holds {count} of the run's {played} games",
+            path.display()
+        ));
     }
     let rules = games.iter().map(|(variant, _)| variant.rules);
     if rules.into_iter().any(|rules| rules.three_piece_limit > 0 || rules.quiet_limit > 0) {

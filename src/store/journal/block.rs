@@ -30,6 +30,9 @@ fn ending_code(ending: Ending) -> u8 {
         Ending::IllegalMove => 7,
         Ending::Crash => 8,
         Ending::Timeout => 9,
+        Ending::Resign => 10,
+        Ending::Agreement => 11,
+        Ending::Abandoned => 12,
     }
 }
 
@@ -126,43 +129,4 @@ pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) ->
         }
     }
     Some(batch)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::experiment::{Experiment, Fields};
-    use crate::store::Journal;
-    use crate::tournament::Players;
-
-    /// Every other input has its checksum put right, so that the damage reaches the games.
-    #[test]
-    fn fuzz_the_journal() {
-        let experiment =
-            Experiment::new(&Fields::parse("a = 'random'\npieces = 3", "").unwrap()).unwrap();
-        let batch = Players::new(&experiment.cells[0], 1, &Default::default()).play(0..2, true);
-        let (folder, cell) = (tempfile::tempdir().unwrap(), CellKey::default());
-        let path = folder.path().join("journal.bin");
-        let journal = Journal::create(&path, true).unwrap();
-        journal.append(cell, 0, batch.pairs(), Duration::MAX).unwrap();
-        let good = std::fs::read(&path).unwrap();
-        let first_line = good.iter().position(|&byte| byte == b'\n').unwrap() + 1;
-        crate::fuzz::fuzz(&[&good], |bytes| {
-            let (mut bytes, is_resealed) = (bytes.to_vec(), xxh3_64(bytes).is_multiple_of(2));
-            if let Some(header) =
-                bytes.get(first_line..).and_then(|b| b.first_chunk()).filter(|_| is_resealed)
-            {
-                BlockHeader::read(header).seal(&mut bytes[first_line..]);
-            }
-            std::fs::write(&path, bytes).unwrap();
-            let Ok(journal) = Journal::open(&path, false) else { return };
-            let Ok(read) = journal.read(cell, 0..journal.pairs(cell)) else { return };
-            for (read, played) in read.pairs().zip(batch.pairs()) {
-                crate::game::write_turns(read.turns[0], &mut String::new());
-                assert!(is_resealed || read.records == played.records);
-            }
-        });
-    }
 }

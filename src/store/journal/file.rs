@@ -33,7 +33,8 @@ pub struct Journal {
 }
 
 struct JournalState {
-    file: File,
+    /// `None` for a journal that is only read, of which a merge may have more than it could keep open.
+    file: Option<File>,
     /// The end of the last good block.
     length: u64,
     /// For each cell, the offset and header of its blocks, which follow on without a gap.
@@ -54,21 +55,30 @@ impl Journal {
 
     /// Reads up to the first block that is torn or damaged. What follows will be played again.
     pub fn open(path: &Path, writable: bool) -> Result<Self> {
-        let file = File::options().read(true).write(writable).open(path).on(path)?;
+        let mut file = File::options().read(true).write(writable).open(path).on(path)?;
         let has_turns = Self::keeps_turns(path)?;
         let now = Instant::now();
         let (blocks, header, block, work) = Default::default();
         let length = WITH_TURNS.len() as u64;
-        let mut state =
-            JournalState { file, length, blocks, header, block, work, written: now, synced: now };
-        while let Some((header, _)) = state.read_block(state.length).on(path)? {
+        let mut state = JournalState {
+            file: None,
+            length,
+            blocks,
+            header,
+            block,
+            work,
+            written: now,
+            synced: now,
+        };
+        while let Some((header, _)) = read_block(&mut file, state.length).on(path)? {
             if header.first_pair != state.pairs(header.cell) {
                 break;
             }
             state.index(header);
         }
         if writable {
-            state.file.set_len(state.length).on(path)?;
+            file.set_len(state.length).on(path)?;
+            state.file = Some(file);
         }
         Ok(Self { path: path.to_owned(), has_turns, state: Mutex::new(state) })
     }
@@ -104,7 +114,7 @@ impl Journal {
     }
 
     /// The cells that it holds, in the order in which they were played.
-    pub(super) fn cells(&self) -> Vec<CellKey> {
+    pub fn cells(&self) -> Vec<CellKey> {
         let mut starts: Vec<_> =
             self.lock().blocks.iter().map(|(cell, blocks)| (blocks[0].0, *cell)).collect();
         starts.sort_by_key(|(offset, _)| *offset);
@@ -121,7 +131,11 @@ impl Journal {
         let damaged = || Error::Failed(format!("{} is damaged", self.path.display()));
         let mut state = self.lock();
         let (offset, _) = state.find(cell, pairs.start).ok_or_else(damaged)?;
-        let (header, block) = state.read_block(offset).on(&self.path)?.ok_or_else(damaged)?;
+        let read = match &mut state.file {
+            Some(file) => read_block(file, offset),
+            None => File::open(&self.path).and_then(|mut file| read_block(&mut file, offset)),
+        };
+        let (header, block) = read.on(&self.path)?.ok_or_else(damaged)?;
         drop(state);
         let (skip, take) = (pairs.start - header.first_pair, pairs.end - pairs.start);
         block::read_pairs(&block[HEADER_BYTES..], self.has_turns || cell.needs_turns(), skip, take)
@@ -181,33 +195,36 @@ impl JournalState {
         self.length += HEADER_BYTES as u64 + u64::from(header.payload_bytes);
     }
 
-    /// `None` where there is no whole, intact block.
-    fn read_block(&mut self, offset: u64) -> io::Result<Option<(BlockHeader, Vec<u8>)>> {
-        let mut block = Vec::new();
-        self.file.seek(SeekFrom::Start(offset))?;
-        (&mut self.file).take(HEADER_BYTES as u64).read_to_end(&mut block)?;
-        let Some(header) = block.first_chunk().map(BlockHeader::read) else { return Ok(None) };
-        let length = header.payload_bytes.min(LARGEST_BLOCK);
-        block.reserve_exact(length as usize);
-        (&mut self.file).take(length.into()).read_to_end(&mut block)?;
-        let is_whole = block.len() - HEADER_BYTES == header.payload_bytes as usize;
-        Ok((is_whole && block::is_intact(&block)).then_some((header, block)))
-    }
-
     fn write_block(&mut self) -> io::Result<()> {
+        let file = self.file.as_mut().expect("it was opened for writing");
         if !self.block.is_empty() {
             self.header.seal(&mut self.block);
-            self.file.seek(SeekFrom::Start(self.length))?;
-            self.file.write_all(&self.block)?;
+            file.seek(SeekFrom::Start(self.length))?;
+            file.write_all(&self.block)?;
+        }
+        if self.synced.elapsed() >= SYNC_EVERY {
+            file.sync_data()?;
+            self.synced = Instant::now();
+        }
+        if !self.block.is_empty() {
             self.header.payload_bytes = (self.block.len() - HEADER_BYTES) as u32;
             self.index(self.header);
             self.block.clear();
         }
         (self.work, self.written) = (Duration::ZERO, Instant::now());
-        if self.synced.elapsed() >= SYNC_EVERY {
-            self.file.sync_data()?;
-            self.synced = Instant::now();
-        }
         Ok(())
     }
+}
+
+/// `None` where there is no whole, intact block.
+fn read_block(file: &mut File, offset: u64) -> io::Result<Option<(BlockHeader, Vec<u8>)>> {
+    let mut block = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    (&mut *file).take(HEADER_BYTES as u64).read_to_end(&mut block)?;
+    let Some(header) = block.first_chunk().map(BlockHeader::read) else { return Ok(None) };
+    let length = header.payload_bytes.min(LARGEST_BLOCK);
+    block.reserve_exact(length as usize);
+    (&mut *file).take(length.into()).read_to_end(&mut block)?;
+    let is_whole = block.len() - HEADER_BYTES == header.payload_bytes as usize;
+    Ok((is_whole && block::is_intact(&block)).then_some((header, block)))
 }

@@ -1,0 +1,91 @@
+//! Seeded mutations of each target's good input.
+
+use super::files::{self, scratch};
+use super::{FuzzTarget, texts};
+use crate::Dice;
+
+const PIECES: [&str; 20] = [
+    "x",
+    "-",
+    "/",
+    ",",
+    ":",
+    "=",
+    " ",
+    "\n",
+    "0",
+    "64",
+    "-1",
+    "1e308",
+    "nan",
+    "99999999999999999999",
+    "é",
+    "…",
+    "\0",
+    "\"",
+    "[",
+    "a1",
+];
+
+fn fuzz(FuzzTarget { name, seeds: good, check }: FuzzTarget, inputs: u32) {
+    let mut dice = Dice::new(1);
+    for _ in 0..inputs {
+        let mut input = dice.pick(good).to_vec();
+        for _ in 0..=dice.below(3) {
+            let other = dice.pick(good);
+            let from = dice.below(other.len() as u32) as usize;
+            let insert = match dice.below(4) {
+                0 => Vec::new(),
+                1 => vec![dice.below(256) as u8],
+                2 => dice.pick(&PIECES).as_bytes().to_vec(),
+                _ => other[from..].iter().copied().take(dice.below(16) as usize).collect(),
+            };
+            let at = dice.below(input.len() as u32 + 1) as usize;
+            let removed = *dice.pick(&[0, insert.len(), 1, 3, 20]);
+            input.splice(at..input.len().min(at + removed), insert);
+        }
+        let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&input)));
+        assert!(checked.is_ok(), "the input was \"{}\"", input.escape_ascii());
+    }
+    std::fs::remove_dir_all(scratch(name)).unwrap();
+}
+
+#[test]
+fn notation() {
+    fuzz(texts::NOTATION, 5000);
+}
+
+#[test]
+fn specs() {
+    fuzz(texts::SPECS, 5000);
+}
+
+#[test]
+fn uci() {
+    fuzz(texts::UCI, 2000);
+}
+
+#[test]
+fn games() {
+    fuzz(files::GAMES, 500);
+}
+
+#[test]
+fn lists() {
+    fuzz(files::LISTS, 1000);
+}
+
+#[test]
+fn manifest() {
+    fuzz(files::MANIFEST, 1000);
+}
+
+#[test]
+fn journal() {
+    fuzz(files::JOURNAL, 1000);
+}
+
+#[test]
+fn table() {
+    fuzz(files::TABLE, 300);
+}

@@ -1,0 +1,109 @@
+//! Positions in Sanmill's FEN, such as `O*O*****/***O**@*/@***@*** w m s 3 0 3 0 0 0 -1 -1 -1 -1 0 0 1`.
+//!
+//! After the board come the side to move, the phase, the next action, each side's pieces on the
+//! board and in hand, each side's pending shots, and counters that start afresh here.
+
+use itertools::Itertools;
+
+use super::point::Point;
+use super::point_set::PointSet;
+use super::position::{Position, Side};
+use crate::error::{Locate, Result, bad_input};
+use crate::input::{Named, choose, quoted, whole};
+
+const PIECES: [char; 2] = ['O', '@'];
+const EMPTY: char = '*';
+const SIDES: [(&str, Side); 2] = [("w", Side::First), ("b", Side::Second)];
+
+/// The squares go from the inside out, each clockwise from its top midpoint.
+fn point(square: usize, place: usize) -> Point {
+    Point::new((8 * (2 - square) + (place + 1) % 8) as u32)
+}
+
+/// Whether text is meant as a FEN. Our own notation has none of its letters for the board.
+pub fn is_fen(text: &str) -> bool {
+    let square = text.trim_start().split_once('/').map_or("", |(square, _)| square);
+    !square.is_empty() && square.chars().all(|letter| "O@*X".contains(letter))
+}
+
+pub(super) fn parse_fen(text: &str) -> Result<Position> {
+    let fields = text.split_whitespace().collect_vec();
+    let [board, side, _phase, action, on_board_1, hand_1, on_board_2, hand_2, ref rest @ ..] =
+        fields[..]
+    else {
+        return Err(bad_input!(
+            "the FEN {} is cut short: it needs the board, the side to move, the phase, the action and four counts",
+            quoted(text)
+        ));
+    };
+    if action == "r" || rest.iter().take(2).any(|shots| *shots != "0") {
+        return Err(bad_input!(
+            "this FEN is in the middle of a turn, with a shot pending: give the position after the shot"
+        ));
+    }
+    let pieces = parse_board(board)?;
+    for (side, said) in Side::all().zip([on_board_1, on_board_2]) {
+        let count = pieces[side as usize].len();
+        if said.parse() != Ok(count) {
+            return Err(bad_input!(
+                "the FEN's board has {count} of {}'s pieces, but its count is {}",
+                side.name(),
+                quoted(said)
+            ));
+        }
+    }
+    let hand = |text| whole(text, 0..=12).at("pieces in hand");
+    Ok(Position::new(
+        pieces,
+        [hand(hand_1)?, hand(hand_2)?],
+        *choose("side to move", side, &SIDES)?,
+    ))
+}
+
+fn parse_board(text: &str) -> Result<[PointSet; 2]> {
+    let squares = text.split('/').collect_vec();
+    if squares.len() != 3 || squares.iter().any(|square| square.chars().count() != 8) {
+        return Err(bad_input!(
+            "the FEN's board {} is not three squares of eight points",
+            quoted(text)
+        ));
+    }
+    let mut pieces = [PointSet::EMPTY; 2];
+    for (square, letters) in squares.iter().enumerate() {
+        for (place, letter) in letters.chars().enumerate().filter(|it| it.1 != EMPTY) {
+            let side =
+                PIECES.iter().position(|&piece| piece == letter).ok_or_else(|| match letter {
+                    'X' => bad_input!(
+                        "the FEN marks a point with X, which is a rule that no variant here has"
+                    ),
+                    _ => bad_input!(
+                        "the FEN's board may hold only O, @ and *, not {}",
+                        quoted(&letter.to_string())
+                    ),
+                })?;
+            pieces[side] = pieces[side] | PointSet::of(point(square, place));
+        }
+    }
+    Ok(pieces)
+}
+
+impl Position {
+    pub(crate) fn fen(self) -> String {
+        let letter = |point| {
+            Side::all()
+                .find(|&side| self.army(side).pieces().contains(point))
+                .map_or(EMPTY, |side| PIECES[side as usize])
+        };
+        let board = (0..3)
+            .map(|square| (0..8).map(|place| letter(point(square, place))).join(""))
+            .join("/");
+        let counts = Side::all()
+            .map(|side| format!("{} {}", self.army(side).pieces().len(), self.hand(side)))
+            .join(" ");
+        let (side, phase) = (
+            SIDES[self.side_to_move() as usize].0,
+            if self.mover.hand() > 0 { "p p" } else { "m s" },
+        );
+        format!("{board} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 0 1 ids:nodes")
+    }
+}

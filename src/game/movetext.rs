@@ -1,0 +1,114 @@
+//! A game's turns as people and PGN write them. Whatever is not understood is an error.
+
+use super::point::Point;
+use super::position::Side;
+use super::turn::Turn;
+use crate::error::{Result, bad_input};
+use crate::input::pgn::{MainLine, RESULTS};
+use crate::input::quoted;
+
+/// `None` for a draw.
+pub type Winner = Option<Side>;
+
+#[derive(Default)]
+pub struct MoveText {
+    pub turns: Vec<Turn>,
+    /// If the text ends in one.
+    pub result: Option<Winner>,
+    /// It has comments, variations or marks such as `!?`.
+    pub is_annotated: bool,
+}
+
+/// Reads turns that are not a whole game.
+pub fn parse_turns(text: &str) -> Result<Vec<Turn>> {
+    match MoveText::parse(text)? {
+        MoveText { result: Some(_), .. } => {
+            Err(bad_input!("{} ends in a result, as a whole game does", quoted(text)))
+        }
+        read => Ok(read.turns),
+    }
+}
+
+impl MoveText {
+    /// Points have our names in either case, or PlayOK's numbers. Shots may be set apart.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (mut line, mut read, mut is_numbered) = (MainLine::new(text), Self::default(), None);
+        while let Some(word) = line.next_word()? {
+            if let Some(index) = RESULTS.iter().position(|result| *result == word) {
+                read.result = [
+                    Some(Some(Side::First)),
+                    Some(Some(Side::Second)),
+                    Some(None),
+                    Some(None),
+                    None,
+                ][index];
+                if let Some(more) = line.next_word()? {
+                    return Err(bad_input!("{} follows the result", quoted(more)));
+                }
+                continue;
+            }
+            let marked = without_move_number(word);
+            let word = marked.trim_end_matches(['!', '?']);
+            read.is_annotated |= word.len() < marked.len();
+            if word.is_empty() || read.is_move_number(word, &line) {
+                continue;
+            }
+            if word.eq_ignore_ascii_case("p") || word.eq_ignore_ascii_case("pass") {
+                read.turns.push(Turn::PASS);
+                continue;
+            }
+            let has_numbers =
+                word.trim_start_matches(['x', 'X']).starts_with(|c: char| c.is_ascii_digit());
+            read.add(word, if has_numbers { numbered_point } else { str::parse })?;
+            if *is_numbered.get_or_insert(has_numbers) != has_numbers {
+                return Err(bad_input!("{} mixes numbered points with named ones", quoted(word)));
+            }
+        }
+        read.is_annotated |= line.is_annotated;
+        Ok(read)
+    }
+
+    /// Before a named point, a move number needs no dot if it is the first or fits the count.
+    fn is_move_number(&self, word: &str, line: &MainLine) -> bool {
+        let (Ok(number), turns) = (word.parse::<usize>(), self.turns.len()) else { return false };
+        let is_named = |next: &str| {
+            next.starts_with(['.', '…'])
+                || next.starts_with(|c: char| matches!(c, 'a'..='g' | 'A'..='G'))
+        };
+        (turns == 0 || number == turns / 2 + 1 || number == turns + 1)
+            && line.clone().next_word().is_ok_and(|next| next.is_some_and(is_named))
+    }
+
+    fn add(&mut self, word: &str, point: fn(&str) -> Result<Point>) -> Result<()> {
+        match (word.strip_prefix(['x', 'X']), self.turns.last_mut()) {
+            (Some(victim), Some(last)) if last.shot().is_none() && *last != Turn::PASS => {
+                *last = last.shooting(point(victim)?)
+            }
+            (Some(_), _) => return Err(bad_input!("the shot {} follows no move", quoted(word))),
+            (None, _) => self.turns.push(Turn::parse(word, point)?),
+        }
+        Ok(())
+    }
+}
+
+/// Takes off a number such as `12.`, `12...` or `12)`.
+fn without_move_number(word: &str) -> &str {
+    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = after_digits.strip_prefix(')').filter(|_| after_digits.len() < word.len());
+    let rest = rest.unwrap_or(after_digits.trim_start_matches(['.', '…']));
+    let is_before_name = rest.starts_with(|c: char| matches!(c, 'a'..='g' | 'A'..='G'));
+    if rest.len() < after_digits.len() || is_before_name { rest } else { word }
+}
+
+/// PlayOK numbers the points in reading order.
+fn numbered_point(text: &str) -> Result<Point> {
+    const NAMES: [&str; 24] = [
+        "a7", "d7", "g7", "b6", "d6", "f6", "c5", "d5", "e5", "a4", "b4", "c4", //
+        "e4", "f4", "g4", "c3", "d3", "e3", "b2", "d2", "f2", "a1", "d1", "g1",
+    ];
+    let name = text.parse().ok().and_then(|number: usize| NAMES.get(number.checked_sub(1)?));
+    name.ok_or_else(|| {
+        bad_input!("{} is not a point: they are numbered from 1 to 24", quoted(text))
+    })?
+    .parse()
+}
