@@ -7,7 +7,7 @@ use super::progress::progress_bar;
 use super::terminal::{CommandResult, print_table, say, say_all};
 use crate::engine::Resources;
 use crate::input::whole;
-use crate::review::blunders::{Judge, labelled, overview};
+use crate::review::blunders::{Extras, Judge, labelled, overview};
 use crate::solve::Tables;
 use crate::table::{Format, Table};
 
@@ -28,6 +28,12 @@ pub struct BlundersArgs {
     #[arg(long, value_name = "N", default_value_t = 1000, allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 0_u64..=1_000_000))]
     positions: u64,
+    /// Also give the rates while placing, sliding and flying
+    #[arg(long)]
+    by_phase: bool,
+    /// Also write course.csv: who holds the win, turn by turn. It needs the whole game's tables
+    #[arg(long)]
+    course: bool,
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
@@ -38,8 +44,14 @@ impl BlundersArgs {
     pub fn run(self) -> CommandResult {
         let tables: Vec<_> = self.tables.iter().map(|dir| Tables::open_whole(dir)).try_collect()?;
         let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
-        let judge =
-            Judge { tables: &tables, positions: self.positions, resources, progress: &progress };
+        let extras = Extras { phases: self.by_phase, course: self.course };
+        let judge = Judge {
+            tables: &tables,
+            positions: self.positions,
+            extras,
+            resources,
+            progress: &progress,
+        };
         let mut notes = Vec::new();
         let (rows, plan) =
             self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;

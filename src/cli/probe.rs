@@ -2,16 +2,15 @@ use std::path::PathBuf;
 
 use super::options::{FormatFlag, PositionFlag};
 use super::terminal::{CommandResult, print, print_table};
-use crate::error::bad_input;
 use crate::game::{Turn, Variant};
-use crate::input::Named;
-use crate::solve::{Tables, TrueValue};
+use crate::input::{Named, whole};
+use crate::solve::{Tables, TrueValue, opening_values};
 use crate::table::{Format, Table};
 
 /// Look up the true value of a position, and of each of its turns
 ///
 /// Values are for the side to move. A distance counts both sides' turns to the end of the game,
-/// with the winner hurrying and the loser delaying.
+/// with the winner hurrying and the loser delaying. The tables of `solve --wdl` have none.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  millstat probe --tables tables/six --position b2,d2/f6/4,5/second"
@@ -25,6 +24,10 @@ pub struct ProbeArgs {
     variant: Option<Variant>,
     #[command(flatten)]
     position: PositionFlag,
+    /// List every position up to K turns ahead instead, up to symmetry, with its value
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 0_u32..=5))]
+    turns: Option<u32>,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -42,14 +45,12 @@ impl ProbeArgs {
         let variant = self.variant.unwrap_or(tables.variant);
         tables.check_serve(&variant)?;
         let position = self.position.read(&variant)?;
-        let (value, turns) =
-            tables.value(position)?.zip(tables.turns(position)?).ok_or_else(|| {
-                bad_input!(
-                    "the tables in {} do not reach {position}: {}",
-                    self.tables.display(),
-                    tables.reach()
-                )
-            })?;
+        if let Some(turns) = self.turns {
+            let rows = opening_values(&tables, &variant.rules, position, turns)?;
+            return print_table(Table::of(rows), self.format.format);
+        }
+        let found = tables.value(position)?.zip(tables.turns(position)?);
+        let (value, turns) = found.ok_or_else(|| tables.out_of_reach(position))?;
         let row = |turn: Option<Turn>, value: TrueValue| ValueRow {
             turn: turn.map(|turn| turn.to_string()),
             value: value.word(),

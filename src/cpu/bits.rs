@@ -37,10 +37,38 @@ pub fn deposit_portably(bits: u32, mask: u32) -> u32 {
 #[inline(always)]
 pub fn extract_bits<S: Simd>(simd: S, bits: u32, mask: u32) -> u32 {
     let byte = |at: u32| look_up(&EXTRACT, mask >> at, bits >> at) << bits_below(mask, at);
-    match hardware::extract(simd, bits, mask) {
-        Some(gathered) => gathered,
+    match hardware::extract(simd, bits.into(), mask.into()) {
+        Some(gathered) => gathered as u32,
         None => byte(0) | byte(8) | byte(16),
     }
+}
+
+/// The same as [`deposit_bits`], for a mask of 64.
+#[inline(always)]
+pub fn deposit_word<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
+    hardware::deposit(simd, bits, mask).unwrap_or_else(|| {
+        let byte = |(at, below): (u32, u32)| {
+            u64::from(look_up(&DEPOSIT, (mask >> at) as u32, (bits >> below) as u32)) << at
+        };
+        bytes_of(mask).map(byte).sum()
+    })
+}
+
+/// The same as [`extract_bits`], for a mask of 64.
+#[inline(always)]
+pub fn extract_word<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
+    hardware::extract(simd, bits, mask).unwrap_or_else(|| {
+        let byte = |(at, below): (u32, u32)| {
+            u64::from(look_up(&EXTRACT, (mask >> at) as u32, (bits >> at) as u32)) << below
+        };
+        bytes_of(mask).map(byte).sum()
+    })
+}
+
+/// Where each byte starts, and how many bits the mask has below it.
+#[inline(always)]
+fn bytes_of(mask: u64) -> impl Iterator<Item = (u32, u32)> {
+    (0..8).map(move |byte| (8 * byte, (mask & ((1 << (8 * byte)) - 1)).count_ones()))
 }
 
 #[inline(always)]
@@ -83,7 +111,7 @@ const fn byte_table(spreads: bool) -> [[u8; 256]; 256] {
 
 #[cfg(target_arch = "x86_64")]
 pub(super) mod hardware {
-    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u32};
+    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
     use fearless_simd::{Simd, kernel};
@@ -111,11 +139,11 @@ pub(super) mod hardware {
     }
 
     #[inline(always)]
-    pub fn extract<S: Simd>(simd: S, bits: u32, mask: u32) -> Option<u32> {
+    pub fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> Option<u64> {
         kernel!(
             #[inline(always)]
-            fn pext(avx2: Avx2, bits: u32, mask: u32) -> u32 {
-                _pext_u32(bits, mask)
+            fn pext(avx2: Avx2, bits: u64, mask: u64) -> u64 {
+                _pext_u64(bits, mask)
             }
         );
         let avx2 = simd.level().as_avx2()?;
@@ -131,7 +159,7 @@ pub(super) mod hardware {
         None
     }
 
-    pub fn extract<S>(_: S, _: u32, _: u32) -> Option<u32> {
+    pub fn extract<S>(_: S, _: u64, _: u64) -> Option<u64> {
         None
     }
 }
@@ -155,6 +183,9 @@ mod tests {
             dispatch!(cpu, simd => {
                 assert_eq!(deposit_bits(simd, bits, mask), spread);
                 assert_eq!(extract_bits(simd, bits, mask), gathered);
+                let low = u64::from(bits) & ((1 << set.count_ones()) - 1);
+                assert_eq!(deposit_word(simd, bits.into(), mask.into()), u64::from(spread));
+                assert_eq!(extract_word(simd, deposit_word(simd, low, set) | !set, set), low);
                 for (n, index) in (0..).zip((0..64).filter(|index| set >> index & 1 == 1)) {
                     assert_eq!(nth_bit(simd, set, n), index);
                 }

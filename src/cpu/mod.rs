@@ -4,6 +4,6 @@ mod bits;
 mod choice;
 mod dispatch;
 
-pub use bits::{deposit_bits, deposit_portably, extract_bits, nth_bit};
+pub use bits::{deposit_bits, deposit_portably, deposit_word, extract_bits, extract_word, nth_bit};
 pub use choice::Cpu;
 pub(crate) use dispatch::dispatch;

@@ -98,7 +98,7 @@ impl LoadedSpec {
             PlayerSpec::Perfect(_) => unreachable!("a fallback needs no tables"),
         };
         match self.tables.clone().filter(|tables| tables.serve(&rules)) {
-            Some(tables) => Box::new(Perfect { tables, fallback: engine }),
+            Some(tables) => Box::new(Perfect::new(tables, engine, rules, resources)),
             None => engine,
         }
     }

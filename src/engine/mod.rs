@@ -20,6 +20,7 @@ pub mod v3;
 pub use custom::CustomEngine;
 pub use effort::Effort;
 pub use loaded::LoadedSpec;
+pub use perfect::UNTIMED_WIN;
 pub use player::{Analysis, DEEPEST, Engine, Forfeit, WIN, take_turn};
 pub use playout::play_randomly;
 pub use resources::Resources;

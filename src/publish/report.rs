@@ -77,5 +77,6 @@ fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
     }
     let run = Section::of_run(path, manifest, &resources)?;
     let blunders = blunders::section(path, &manifest.experiment)?;
-    Ok(Page::new(manifest, chain([run], blunders).collect()))
+    let course = blunders::course_section(path, &manifest.experiment)?;
+    Ok(Page::new(manifest, chain!([run], course, blunders).collect()))
 }

@@ -9,6 +9,8 @@ mod explanations;
 mod multiverse;
 mod page;
 mod programme;
+mod solved;
+mod truth;
 mod verdicts;
 
 pub use catalogue::catalogue;

@@ -5,11 +5,13 @@ use std::path::Path;
 use super::built_in::QUESTIONS;
 use super::explanations::{self, V0_CAME_LATER, tally};
 
-use super::{calibration, multiverse};
+use super::{calibration, multiverse, truth};
 use crate::engine::Resources;
 use crate::error::Result;
 use crate::report::{Page, RunView, Section, figures};
+use crate::results::tables::SummaryRow;
 use crate::store::{MANIFEST, Manifest};
+use crate::table::read_rows;
 
 pub const DIFFERS: &str = "The page's engine is not public. So where a claim depends on an engine, \"differs\" means \
     that our reconstruction behaves differently, and not that the page is wrong.";
@@ -24,10 +26,14 @@ pub fn page(
     let view = RunView::read(folder, &manifest.experiment)?;
     let mut sections = Vec::from_iter(verdicts(&view));
     sections.extend(explanations::section(folder, view.plan)?);
+    let (truth_place, mut measured) = (sections.len(), Vec::new());
     for file in QUESTIONS.iter().filter(|file| files.contains(&format!("{}/{MANIFEST}", file.name)))
     {
         let (name, path) = (file.name, folder.join(file.name));
         let Some(manifest) = Manifest::read(&path)? else { continue };
+        if truth::MEASURED.contains(&name) {
+            measured.extend(read_rows::<SummaryRow>(&path)?);
+        }
         let mut section = Section::of_run(&path, &manifest, resources)?;
         // Its claims are in a figure above already.
         section.figures.retain(|figure| figure.name != "claims");
@@ -40,6 +46,7 @@ pub fn page(
         }
         sections.push(section);
     }
+    sections.splice(truth_place..truth_place, truth::section(&measured, &view.interval()));
     sections.extend(multiverse::section(folder, &view)?);
     sections.extend(calibration::section(folder)?);
     Ok(Page::new(manifest, sections))

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::archive::RecordedGame;
 use crate::drawing::{Scene, piece_letter};
-use crate::engine::{Analysis, LoadedSpec, PlayerName, Resources, WIN};
+use crate::engine::{Analysis, LoadedSpec, PlayerName, Resources, UNTIMED_WIN, WIN};
 use crate::error::{Locate, Result};
 use crate::game::{Game, Side, Turn};
 use crate::input::Named;
@@ -125,8 +125,10 @@ fn a_few(turns: &[Turn]) -> String {
 }
 
 fn in_words(score: i32) -> String {
+    let winner = if score > 0 { 'X' } else { 'O' };
     match WIN - score.abs() {
-        turns @ ..LONGEST_WIN => format!("{} wins in {turns}", if score > 0 { 'X' } else { 'O' }),
+        _ if score.abs() == UNTIMED_WIN => format!("{winner} wins with perfect play"),
+        turns @ ..LONGEST_WIN => format!("{winner} wins in {turns}"),
         _ => format!("score {score:+} for X"),
     }
 }

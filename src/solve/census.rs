@@ -42,7 +42,7 @@ impl Census {
         rows.map(of_row).reduce(Self::default, Self::merge)
     }
 
-    fn merge(self, other: Self) -> Self {
+    pub fn merge(self, other: Self) -> Self {
         let sum = |a: [u64; 3], b: [u64; 3]| [0, 1, 2].map(|result| a[result] + b[result]);
         Self {
             positions: sum(self.positions, other.positions),

@@ -1,47 +1,83 @@
 //! Proving tables right, by working each value out again from those of its successors.
 //!
 //! This goes forward through the plain rules, and shares only the index with the solver. If every
-//! value follows from its successors', all are true, by induction on the distance.
+//! value follows from its successors', all are true, by induction on the distance. Tables without
+//! distances could also pass with a circle of wins that never ends.
 
 use rayon::prelude::*;
 
 use super::index::movers_portably;
+use super::sector::Sector;
 use super::tables::Tables;
 use super::value::TrueValue;
 use crate::error::{Error, Result};
-use crate::game::Position;
+use crate::game::{Position, Side};
 use crate::progress::Progress;
+
+/// One table of a folder.
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub sector: Sector,
+    pub has_distances: bool,
+}
 
 impl Tables {
     /// Checks every stored value on the threads of the current pool, and tells how many there are.
     pub fn check(&self, progress: &dyn Progress) -> Result<u64> {
-        let sectors = self.sectors();
-        let entries = sectors.iter().map(|&sector| self.layout(sector).size() as u64).sum();
+        let entries = self.stored().map(|table| self.layout(table.sector).size() as u64).sum();
         progress.expect(entries);
-        for sector in sectors {
-            progress.begin_stage(&format!("checking {sector}"));
-            let table = self.read(sector)?;
-            let (layout, shares) = (&table.layout, table.layout.shares());
+        for table in self.stored() {
+            progress.begin_stage(&format!("checking {}", table.sector));
+            let layout = self.layout(table.sector);
+            let shares = layout.shares();
             layout.rows.occupied.par_iter().enumerate().try_for_each(|(row, &occupied)| {
                 for (place, &share) in (row * layout.width..).zip(&shares) {
-                    let position = sector.position(occupied, movers_portably(share, occupied));
-                    let (stored, due) = (table.value_at(place), self.recompute(position)?);
-                    if due != Some(stored) {
-                        let due = due.map_or("not all solved".into(), |due| format!("a {due}"));
-                        return Err(Error::Failed(format!(
-                            "{} is wrong: it has a {stored} for {position}, whose turns are {due}",
-                            self.path(sector).display()
-                        )));
-                    }
+                    let movers = movers_portably(share, occupied);
+                    self.check_one(table, place, table.sector.position(occupied, movers))?;
                 }
                 progress.advance(layout.width as u64);
-                Ok(())
+                Ok::<_, Error>(())
             })?;
         }
         Ok(entries)
     }
 
-    fn recompute(&self, position: Position) -> Result<Option<TrueValue>> {
+    pub(super) fn stored(&self) -> impl Iterator<Item = Stored> {
+        let of_kind = |sectors: Vec<Sector>, has_distances| {
+            sectors.into_iter().map(move |sector| Stored { sector, has_distances })
+        };
+        of_kind(self.sectors(), true).chain(of_kind(self.wdl.sectors(), false))
+    }
+
+    pub(super) fn check_one(&self, table: Stored, place: usize, position: Position) -> Result<()> {
+        let Stored { sector, has_distances } = table;
+        // It is second who has more in hand, and on a full board the colour can matter.
+        let is_second = sector.hands[0] > sector.hands[1];
+        let (mover, opponent) = (position.mover.pieces(), position.opponent.pieces());
+        let position = match is_second {
+            true => Position::new([opponent, mover], sector.twin().hands, Side::Second),
+            false => position,
+        };
+        let mut due = self.recompute(position, has_distances)?;
+        let stored = if has_distances {
+            self.table(sector)?.expect("it is stored").value_at(place)
+        } else {
+            due = due.map(|due| TrueValue::untimed(due.result()));
+            let table = self.wdl.table(sector)?.expect("it is stored");
+            TrueValue::untimed(self.wdl.result_at(table, place)?)
+        };
+        if due == Some(stored) {
+            return Ok(());
+        }
+        let path = if has_distances { self.path(sector) } else { self.wdl.path(sector) };
+        let due = due.map_or("not all solved".into(), |due| format!("a {due}"));
+        Err(Error::Failed(format!(
+            "{} is wrong: it has a {stored} for {position}, whose turns are {due}",
+            path.display()
+        )))
+    }
+
+    fn recompute(&self, position: Position, has_distances: bool) -> Result<Option<TrueValue>> {
         let (rules, mut best) = (&self.variant.rules, TrueValue::LOST);
         if rules.ending(position).is_some() {
             return self.value(position);
@@ -49,6 +85,9 @@ impl Tables {
         for turn in rules.turns(position) {
             let Some(value) = self.value(rules.after(position, turn))? else { return Ok(None) };
             best = best.max(value.a_turn_earlier());
+            if !has_distances && best.result().is_gt() {
+                break;
+            }
         }
         Ok(Some(best))
     }
@@ -59,9 +98,9 @@ mod tests {
     use super::*;
     use crate::cpu::Cpu;
     use crate::progress::Unwatched;
+    use crate::solve::SolvePlan;
     use crate::solve::sector_table::SectorTable;
     use crate::solve::state::State;
-    use crate::solve::{Sector, SolvePlan};
 
     #[test]
     fn one_wrong_value_under_a_right_checksum_is_found() {

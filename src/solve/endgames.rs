@@ -4,10 +4,8 @@ use serde::Serialize;
 
 use super::census::{Census, Censuses};
 use super::sector::Sector;
-use super::tables::Tables;
-use crate::disk::write_atomically;
-use crate::error::Result;
-use crate::table::{FileRow, Format, Table};
+use crate::game::Variant;
+use crate::table::FileRow;
 
 #[derive(Clone, Default, Serialize)]
 pub struct EndgameRow {
@@ -29,13 +27,12 @@ impl FileRow for EndgameRow {
     const FILE: &str = "endgames.csv";
 }
 
-/// Writes the file into the tables' folder, and gives its rows.
-pub fn write_endgames(tables: &Tables, censuses: &Censuses) -> Result<Vec<EndgameRow>> {
+pub fn endgame_rows(variant: &Variant, censuses: &Censuses) -> Vec<EndgameRow> {
     let row = |(sector, census): (&Sector, &Census)| {
         let ([wins, draws, losses], [class_wins, class_draws, class_losses]) =
             (census.positions, census.classes);
         EndgameRow {
-            variant: tables.variant.to_string(),
+            variant: variant.to_string(),
             mover: sector.pieces[0],
             opponent: sector.pieces[1],
             positions: wins + draws + losses,
@@ -49,8 +46,5 @@ pub fn write_endgames(tables: &Tables, censuses: &Censuses) -> Result<Vec<Endgam
             class_losses,
         }
     };
-    let rows: Vec<_> =
-        censuses.iter().filter(|(sector, _)| sector.in_hand() == 0).map(row).collect();
-    let text = Table::of(rows.clone()).into_text(Format::Csv);
-    write_atomically(&tables.folder.join(EndgameRow::FILE), text).map(|()| rows)
+    censuses.iter().filter(|(sector, _)| sector.in_hand() == 0).map(row).collect()
 }

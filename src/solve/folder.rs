@@ -1,19 +1,31 @@
-//! A solve in its folder: claiming it, and clearing it.
+//! A solve in its folder: claiming it, clearing it, and taking tables from another.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::endgames::EndgameRow;
+use super::sector::Sector;
+use super::sectors_file::SectorRow;
 use super::tables::{LABEL, Tables};
 use crate::disk::{lock, remove, write_atomically};
-use crate::error::{Result, bad_input};
+use crate::error::{OnPath, Result, bad_input};
 use crate::table::FileRow;
 
-/// Refuses a folder that holds another game's tables, or someone else's files of the same names.
-pub fn check_folder(tables: &Tables) -> Result<()> {
+/// It is a file of its own, because on Windows a locked file cannot be read.
+const LOCK: &str = "tables.lock";
+
+/// The tables of both kinds.
+fn files(tables: &Tables) -> impl Iterator<Item = PathBuf> {
+    let timed = tables.sectors().into_iter().map(|sector| tables.path(sector));
+    let untimed = tables.wdl.sectors().into_iter().map(|sector| tables.wdl.path(sector));
+    timed.chain(untimed)
+}
+
+/// Refuses a folder that holds another game's tables, or someone else's files of the same names,
+/// such as that of the `counts` which this solve will write.
+pub fn check_folder(tables: &Tables, counts: &str) -> Result<()> {
     let (folder, name) = (&tables.folder, tables.folder.display());
-    let ours = tables.sectors().into_iter().map(|sector| tables.path(sector));
-    let in_the_way = ours.chain([folder.join(EndgameRow::FILE)]).find(|path| path.exists());
+    let in_the_way = files(tables).chain([folder.join(counts)]).find(|path| path.exists());
     match (Tables::variant_in(folder)?, in_the_way) {
         _ if folder.is_file() => Err(bad_input!("{name} is a file: name a folder for the tables")),
         (Some(other), _) if other != tables.variant => Err(bad_input!(
@@ -30,13 +42,12 @@ pub fn check_folder(tables: &Tables) -> Result<()> {
 
 /// Labels the folder, and keeps other solves out of it while the lock lives.
 pub fn claim_folder(tables: &Tables) -> Result<File> {
-    let path = tables.folder.join(LABEL);
-    if !path.exists() {
-        let unusable = |cause| bad_input!("cannot use {}: {cause}", tables.folder.display());
-        fs::create_dir_all(&tables.folder).map_err(unusable)?;
-        write_atomically(&path, tables.label())?;
+    let (folder, label) = (&tables.folder, tables.folder.join(LABEL));
+    let lock = lock_folder(folder)?;
+    if !label.exists() {
+        write_atomically(&label, tables.label())?;
     }
-    lock_label(&tables.folder)
+    Ok(lock)
 }
 
 /// Removes what an earlier solve wrote.
@@ -44,13 +55,33 @@ pub fn clear_folder(folder: &Path) -> Result<()> {
     if Tables::variant_in(folder)?.is_none() {
         return Ok(());
     }
-    let (tables, _lock) = (Tables::open(folder)?, lock_label(folder)?);
-    let files = tables.sectors().into_iter().map(|sector| tables.path(sector));
-    let mut files = files.chain([EndgameRow::FILE, LABEL].map(|name| folder.join(name)));
-    files.try_for_each(|path| remove(fs::remove_file, &path))
+    let (tables, _lock) = (Tables::open(folder)?, lock_folder(folder)?);
+    let others = [EndgameRow::FILE, SectorRow::FILE, LABEL].map(|name| folder.join(name));
+    files(&tables).chain(others).try_for_each(|path| remove(fs::remove_file, &path))
 }
 
-fn lock_label(folder: &Path) -> Result<File> {
-    let locked = lock(&folder.join(LABEL));
+fn lock_folder(folder: &Path) -> Result<File> {
+    let locked = fs::create_dir_all(folder).and_then(|()| lock(&folder.join(LOCK)));
     locked.map_err(|cause| bad_input!("cannot use {}: {cause}", folder.display()))
+}
+
+/// Takes those of another game's tables without distances whose values hold here too, and tells
+/// how many. They are linked where the disk allows that, and else copied.
+pub fn reuse_tables(tables: &Tables, other: &Tables, most_pieces: Option<u32>) -> Result<usize> {
+    let (ours, theirs) = (&tables.wdl, &other.wdl);
+    let mut shared = Sector::all(&tables.variant.rules);
+    shared.retain(|&it| theirs.has(it) && theirs.rules_of(it) == ours.rules_of(it));
+    if shared.is_empty() {
+        let (folder, variant) = (other.folder.display(), tables.variant);
+        return Err(bad_input!("{folder} has no table of `solve --wdl` that holds for {variant}"));
+    }
+    shared.retain(|&sector| sector.is_within(most_pieces) && !ours.has(sector));
+    let _lock = if shared.is_empty() { None } else { Some(claim_folder(tables)?) };
+    for &sector in &shared {
+        let (from, to) = (theirs.path(sector), ours.path(sector));
+        let part = to.with_extension("part");
+        let copy = |_| fs::copy(&from, &part).and_then(|_| fs::rename(&part, &to));
+        fs::hard_link(&from, &to).or_else(copy).on(&to)?;
+    }
+    Ok(shared.len())
 }

@@ -133,10 +133,13 @@ impl Index {
         Self { board, rows: Default::default() }
     }
 
+    pub fn rows(&self, pieces: u32) -> Arc<Rows> {
+        self.rows[pieces as usize].get_or_init(|| Rows::new(&self.board, pieces).into()).clone()
+    }
+
     pub fn layout(&self, sector: Sector) -> Layout {
         let (pieces, movers) = (sector.on_board(), sector.pieces[0]);
-        let rows = self.rows[pieces as usize].get_or_init(|| Rows::new(&self.board, pieces).into());
         let (width, columns) = (binomial(pieces, movers), Subsets::of_size(movers));
-        Layout { sector, rows: Arc::clone(rows), width, columns }
+        Layout { sector, rows: self.rows(pieces), width, columns }
     }
 }

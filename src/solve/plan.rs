@@ -45,11 +45,13 @@ pub fn check_solvable(variant: &Variant) -> Result<()> {
 impl<'a> SolvePlan<'a> {
     /// The whole game, or the endgames with empty hands and at most so many pieces.
     pub fn new(tables: &'a Tables, most_pieces: Option<u32>) -> Self {
+        Self::of(tables, |sector| sector.is_within(most_pieces))
+    }
+
+    /// The wanted sectors must include all that their turns lead to.
+    pub(super) fn of(tables: &'a Tables, is_wanted: impl Fn(Sector) -> bool) -> Self {
         let rules = &tables.variant.rules;
-        let is_wanted = |sector: &Sector| {
-            most_pieces.is_none_or(|most| sector.in_hand() == 0 && sector.on_board() <= most)
-        };
-        let groups = (Sector::all(rules).into_iter().filter(is_wanted))
+        let groups = (Sector::all(rules).into_iter().filter(|&sector| is_wanted(sector)))
             .map(|sector| sector.solved_together(rules))
             .filter(|group| group.is_sorted() && !group.iter().all(|&sector| tables.has(sector)));
         Self { tables, groups: groups.collect() }

@@ -50,6 +50,11 @@ impl Sector {
         self.hands[0] + self.hands[1]
     }
 
+    /// Whether it has empty hands and at most so many pieces, if there is such a limit.
+    pub fn is_within(self, most_pieces: Option<u32>) -> bool {
+        most_pieces.is_none_or(|most| self.in_hand() == 0 && self.on_board() <= most)
+    }
+
     /// Where a quiet turn leads.
     pub fn twin(self) -> Self {
         let swapped = |[mover, opponent]: [u32; 2]| [opponent, mover];

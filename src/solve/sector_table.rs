@@ -7,8 +7,6 @@
 //! six bytes for each far end    its place and its distance, little-endian, in the order of places
 //! ```
 
-use std::fs::File;
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -19,15 +17,16 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::census::Census;
+use super::envelope::{Envelope, damaged, split_line};
 use super::index::Layout;
 use super::state::State;
 use super::value::TrueValue;
 use super::value_rules::ValueRules;
-use crate::error::{OnPath, Result, bad_input};
+use crate::error::Result;
 use crate::game::PointSet;
 
 pub const FORMAT_VERSION: u32 = 1;
-const SIGNATURE: &str = "millstat table";
+const ENVELOPE: Envelope = Envelope { signature: "millstat table", version: FORMAT_VERSION };
 const FAR: u8 = 255;
 
 #[derive(Serialize, Deserialize)]
@@ -72,31 +71,15 @@ impl SectorTable {
 
         let (parts, mut checksum) = ([header.as_bytes(), &codes, &far_ends], Xxh3::new());
         parts.iter().for_each(|part| checksum.update(part));
-        // It has a fixed name, so that what a kill leaves behind is replaced on resuming.
         let unfinished = path.with_file_name("unfinished.part");
-        let write = || {
-            let mut file = File::create(&unfinished)?;
-            writeln!(file, "{SIGNATURE} {FORMAT_VERSION} {:016x}", checksum.digest())?;
-            parts.iter().try_for_each(|part| file.write_all(part))?;
-            file.sync_data()?;
-            std::fs::rename(&unfinished, path)
-        };
-        write().on(path).map(|()| census)
+        ENVELOPE.write(path, &unfinished, checksum.digest(), parts).map(|()| census)
     }
 
     /// Maps a file into memory, and checks all of it.
     pub fn open(path: &Path, rules: ValueRules, layout: Layout) -> Result<Self> {
-        let name = path.display();
-        let damaged = |why: &str| bad_input!("{name} is damaged: {why}. Delete it and solve again");
-        let file = map(path).map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
-        let (first, rest) = split_line(&file).ok_or_else(|| damaged("it is not a table"))?;
-        let words = first.strip_prefix(SIGNATURE).and_then(|rest| rest.trim().split_once(' '));
-        let (version, checksum) = words.ok_or_else(|| damaged("it is not a table"))?;
-        if let Some(newer) = version.parse::<u32>().ok().filter(|version| *version > FORMAT_VERSION)
-        {
-            return Err(bad_input!("{name} has format {newer}, which needs a newer millstat"));
-        }
-        if version != FORMAT_VERSION.to_string() || checksum != format!("{:016x}", xxh3_64(rest)) {
+        let (file, start, checksum) = ENVELOPE.open(path)?;
+        let (damaged, rest) = (|why: &str| damaged(path, why), &file[start..]);
+        if checksum != xxh3_64(rest) {
             return Err(damaged("its checksum is wrong"));
         }
         let (header, body) = split_line(rest).unwrap_or_default();
@@ -138,18 +121,6 @@ impl SectorTable {
         let [.., low, high] = far_ends[far_ends.partition_point(|end| place_of(end) < place)];
         TrueValue::decided_in(u16::from_le_bytes([low, high]))
     }
-}
-
-fn split_line(bytes: &[u8]) -> Option<(&str, &[u8])> {
-    let end = bytes.iter().take(1000).position(|&byte| byte == b'\n')?;
-    Some((str::from_utf8(&bytes[..end]).ok()?, &bytes[end + 1..]))
-}
-
-/// Tables outgrow the memory, and mapped ones cost only the pages that are in use.
-#[allow(unsafe_code)]
-fn map(path: &Path) -> std::io::Result<Mmap> {
-    // SAFETY: the file must not change while it is mapped, and a table is only ever replaced whole.
-    unsafe { Mmap::map(&File::open(path)?) }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A folder of solved tables, and looking positions up in it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -14,9 +14,10 @@ use super::sector::Sector;
 use super::sector_table::{FORMAT_VERSION, SectorTable};
 use super::value::TrueValue;
 use super::value_rules::ValueRules;
+use super::wdl::WdlTables;
 use crate::cpu::{Cpu, dispatch};
 use crate::dice::short_hash;
-use crate::error::{Result, bad_input};
+use crate::error::{Error, Result, bad_input};
 use crate::game::{Position, Rules, Turn, Variant};
 use crate::input::file;
 
@@ -34,17 +35,20 @@ pub struct Tables {
     pub folder: PathBuf,
     pub(super) rules: ValueRules,
     pub(super) cpu: Cpu,
-    index: Index,
-    /// The sectors that have a file, each opened and checked when it is first needed.
+    pub(super) index: Arc<Index>,
+    /// The tables without distances, which answer where the others do not reach.
+    pub wdl: WdlTables,
+    /// The sectors that have distances, each opened and checked when it is first needed.
     solved: FxHashMap<Sector, OnceLock<SectorTable>>,
 }
 
 impl Tables {
     /// The tables that a folder has so far, which need not exist yet.
     pub fn of_variant(variant: Variant, folder: &Path, cpu: Cpu) -> Self {
-        let (folder, index) = (folder.to_owned(), Index::new(variant.rules.board));
+        let (folder, index) = (folder.to_owned(), Arc::new(Index::new(variant.rules.board)));
+        let wdl = WdlTables::new(&folder, variant.rules, cpu, index.clone());
         let (rules, solved) = (ValueRules::of(&variant.rules), FxHashMap::default());
-        let mut tables = Self { variant, folder, rules, cpu, index, solved };
+        let mut tables = Self { variant, folder, rules, cpu, index, wdl, solved };
         tables.look_for_tables();
         tables
     }
@@ -54,6 +58,7 @@ impl Tables {
         let sectors = Sector::all(&self.variant.rules).into_iter();
         let solved = sectors.filter(|&sector| self.path(sector).exists());
         self.solved = solved.map(|sector| (sector, OnceLock::new())).collect();
+        self.wdl.look_for_tables();
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
@@ -68,7 +73,8 @@ impl Tables {
         let tables = Self::open(folder)?;
         let faults: Vec<_> =
             tables.sectors().par_iter().filter_map(|&sector| tables.table(sector).err()).collect();
-        faults.into_iter().next().map_or(Ok(tables), Err)
+        faults.into_iter().next().map_or(Ok(()), Err)?;
+        tables.wdl.censuses().map(|_| tables)
     }
 
     /// What a folder's label says, if it has one.
@@ -96,13 +102,19 @@ impl Tables {
 
     /// A name for what they hold, wherever they lie.
     pub fn name(&self) -> String {
-        let content = format!("{} {}", self.rules, self.sectors().iter().format(" "));
+        let mut content = format!("{} {}", self.rules, self.sectors().iter().format(" "));
+        content.extend(self.wdl.sectors().iter().map(|sector| format!(" {sector}.wdl")));
         format!("solved-{}", short_hash(&content))
     }
 
+    pub fn out_of_reach(&self, position: Position) -> Error {
+        let (folder, reach) = (self.folder.display(), self.reach());
+        bad_input!("the tables in {folder} do not reach {position}: {reach}")
+    }
+
     /// How far they reach, in words.
-    pub fn reach(&self) -> String {
-        let unsolved = Sector::all(&self.variant.rules).into_iter().find(|&s| !self.has(s));
+    fn reach(&self) -> String {
+        let unsolved = Sector::all(&self.variant.rules).into_iter().find(|&s| !self.reaches(s));
         match unsolved {
             None => format!("they hold the piece counts and hands that {} can have", self.variant),
             Some(next) if next.in_hand() > 0 => "they hold all with empty hands".into(),
@@ -123,7 +135,12 @@ impl Tables {
         }
     }
 
-    /// The solved sectors, in order.
+    /// Whether it has a table of either kind.
+    pub fn reaches(&self, sector: Sector) -> bool {
+        self.has(sector) || self.wdl.has(sector)
+    }
+
+    /// The sectors that have distances, in order.
     pub fn sectors(&self) -> Vec<Sector> {
         self.solved.keys().copied().sorted().collect()
     }
@@ -169,7 +186,10 @@ impl Tables {
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let look_up =
             |table: &SectorTable| dispatch!(self.cpu, s => table.value(s, occupied, movers));
-        Ok(self.table(Sector::of(position))?.map(look_up))
+        match self.table(Sector::of(position))? {
+            Some(table) => Ok(Some(look_up(table))),
+            None => Ok(self.wdl.result(position)?.map(TrueValue::untimed)),
+        }
     }
 
     /// The value of each legal turn, best first and then in alphabetical order. `None` unless the

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-/// A win, draw or loss for the side to move, with its distance. Better values are greater: a
-/// quick win, a slow win, a draw, a slow loss, a quick loss.
+/// A win, draw or loss for the side to move, with its distance if that is known. Better values are
+/// greater: a quick win, a slow win, a win at some time, a draw, and the same losses in reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TrueValue(i16);
 
@@ -21,16 +21,21 @@ impl TrueValue {
         Self(if turns % 2 == 1 { -loss } else { loss })
     }
 
-    /// The turns to the end, if the winner hurries and the loser delays. `None` for a draw.
+    /// A result whose distance is not known.
+    pub fn untimed(result: Ordering) -> Self {
+        Self(result as i16)
+    }
+
+    /// The turns to the end, if the winner hurries and the loser delays. A draw has none.
     #[inline(always)]
     pub fn distance(self) -> Option<u16> {
-        (self != Self::DRAW).then(|| (i16::MAX - self.0.abs()) as u16)
+        (self.0.abs() > 1).then(|| (i16::MAX - self.0.abs()) as u16)
     }
 
     /// The value of a turn that leads to a position of this value, for the side that plays it.
     #[inline(always)]
     pub fn a_turn_earlier(self) -> Self {
-        Self(self.0.signum() - self.0)
+        Self(if self.0.abs() > 1 { self.0.signum() } else { 0 } - self.0)
     }
 
     /// Greater for a win, and less for a loss.

@@ -36,6 +36,12 @@ impl ValueRules {
         } = *rules;
         Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return }
     }
+
+    /// Those that matter with at most so many pieces in play, hands included.
+    pub fn with_at_most(self, pieces: u32) -> Self {
+        let can_fill = pieces >= self.board.points.len();
+        Self { full_board: if can_fill { self.full_board } else { FullBoard::Draw }, ..self }
+    }
 }
 
 /// Stored tables carry this text, so a new rule may add to it only where it is switched on.

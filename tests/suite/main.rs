@@ -26,6 +26,7 @@ mod reproduce;
 mod rules;
 mod snapshots;
 mod solving;
+mod solving_wdl;
 mod specs;
 mod stronger;
 mod support;

@@ -125,7 +125,17 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
             "explanations",
             "levels-ratings",
             "corner-first-move-1",
+            "true-first-moves",
+            "true-results",
+            "true-starts",
         ],
+    );
+    // Gévay and Danner (arXiv 1408.0032) found that a corner wins Morabaraba, and a midpoint draws.
+    let moves = scratch.table("results/quick/figures/true-first-moves.csv");
+    let truth = |point| find(&moves, &format!("variant=Morabaraba first_move={point}"));
+    assert_eq!(
+        ["a1", "b2", "d1", "d2"].map(|it| truth(it).number("true_score")),
+        [1.0, 1.0, 0.5, 0.5]
     );
 
     let page = scratch.read("results/quick/report.html");
@@ -218,7 +228,7 @@ fn every_listed_name_can_be_run() {
         listed.iter().filter(|row| row["kind"] == *"experiment" && row["name"] != *"calibration");
     let names: Vec<_> = experiments.map(|row| &row["name"]).collect();
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap();
-    assert_eq!(names.len(), files.count() - ["template.toml", "studies"].len());
+    assert_eq!(names.len(), files.count() - ["template.toml", "studies", "solved"].len());
     scratch.ok(&format!("reproduce {} --quick --games 2 --out out", names.join(" ")));
     assert!(names.iter().all(|name| scratch.path(&format!("out/{name}")).is_dir()));
     assert_mentions(

@@ -16,7 +16,7 @@ fn perfect(scratch: &Scratch, folder: &str) -> EngineSpec {
     format!("perfect:tables={}", scratch.path(folder).display()).parse().unwrap()
 }
 
-fn files(scratch: &Scratch, folder: &str) -> Vec<(std::ffi::OsString, Vec<u8>)> {
+pub fn files(scratch: &Scratch, folder: &str) -> Vec<(std::ffi::OsString, Vec<u8>)> {
     let entries = std::fs::read_dir(scratch.path(folder)).unwrap().map(Result::unwrap);
     let mut files: Vec<_> =
         entries.map(|it| (it.file_name(), std::fs::read(it.path()).unwrap())).collect();
@@ -175,7 +175,7 @@ fn solve_refuses_what_it_cannot_solve_and_destroys_nothing() {
     scratch.refused("solve --variant six-mens-morris --out five", &["five-mens-morris", "--force"]);
     scratch.write("five/notes.txt", "mine").write("mine/endgames.csv", "mine");
     scratch.ok("solve --variant six-mens-morris --max-pieces 6 --out five --force");
-    assert_eq!(files(&scratch, "five").len(), 4);
+    assert_eq!(files(&scratch, "five").len(), 5);
     scratch.refused(
         "solve --variant five-mens-morris --out mine --force",
         &["endgames.csv", "left alone"],

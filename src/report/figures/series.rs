@@ -87,7 +87,7 @@ pub fn sprt_path(view: &RunView) -> Option<Figure> {
 }
 
 impl LineChart {
-    fn new(x: &str, y: ChartAxis, interval: String) -> Self {
+    pub fn new(x: &str, y: ChartAxis, interval: String) -> Self {
         let (name, title, caption, marked) = Default::default();
         Self { name, title, caption, x: ChartAxis::new(x, Unit::Plain), y, interval, marked }
     }

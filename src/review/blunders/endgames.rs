@@ -29,7 +29,7 @@ impl EndgameSample {
     /// Draws a solved endgame's piece counts and then its points, until the stake is the one wanted.
     pub fn draw(variant: Variant, tables: &Tables, positions: u64, seed: u64) -> Result<Self> {
         let sectors = Sector::all(&variant.rules).into_iter();
-        let sectors = sectors.filter(|&s| s.in_hand() == 0 && tables.has(s)).collect_vec();
+        let sectors = sectors.filter(|&s| s.in_hand() == 0 && tables.reaches(s)).collect_vec();
         let mut trials = [Vec::new(), Vec::new()];
         for (stake, of_stake) in trials.iter_mut().enumerate().filter(|_| !sectors.is_empty()) {
             let (mut dice, mut misses) = (Key::new(seed, STAKES[stake].name()).stream(0), 0);

@@ -2,7 +2,9 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::rates::{BlunderMetric, BlunderRow, Source};
+use super::rates::BlunderMetric::{self, DrawThrown, WinThrown, WrongResult};
+use super::rates::BlunderRow;
+use super::rates::Source::{self, Endgames, Flying, Games, Placing, Sliding};
 use super::series::by_effort;
 use crate::charts::ChartAxis;
 use crate::engine::Effort;
@@ -14,9 +16,8 @@ use crate::table::{Unit, percent};
 
 struct BlunderFigure {
     name: &'static str,
-    sample: Source,
-    /// Each metric, and what its panels are called.
-    metrics: &'static [(BlunderMetric, &'static str)],
+    /// Each sample and metric, and what its panels are called.
+    panels: &'static [(Source, BlunderMetric, &'static str)],
     axis: &'static str,
     title: &'static str,
     caption: &'static str,
@@ -24,26 +25,44 @@ struct BlunderFigure {
 
 const IN_GAMES: BlunderFigure = BlunderFigure {
     name: "blunders-in-games",
-    sample: Source::Games,
-    metrics: &[(BlunderMetric::WinThrown, "wins"), (BlunderMetric::DrawThrown, "draws")],
+    panels: &[(Games, WinThrown, "wins"), (Games, DrawThrown, "draws")],
     axis: "Share of chances thrown away",
     title: "Blunders in the games",
     caption: "The rates are among the turns at which a blunder was possible, wherever the tables reach.",
 };
 
-const FIGURES: [BlunderFigure; 3] = [
+const FIGURES: [BlunderFigure; 5] = [
     IN_GAMES,
     BlunderFigure {
+        name: "wins-thrown-in-phases",
+        panels: &[
+            (Placing, WinThrown, "placing"),
+            (Sliding, WinThrown, "sliding"),
+            (Flying, WinThrown, "flying"),
+        ],
+        title: "Wins thrown away in each phase",
+        ..IN_GAMES
+    },
+    BlunderFigure {
+        name: "draws-thrown-in-phases",
+        panels: &[
+            (Placing, DrawThrown, "placing"),
+            (Sliding, DrawThrown, "sliding"),
+            (Flying, DrawThrown, "flying"),
+        ],
+        title: "Draws thrown away in each phase",
+        ..IN_GAMES
+    },
+    BlunderFigure {
         name: "blunders-in-endgames",
-        sample: Source::Endgames,
+        panels: &[(Endgames, WinThrown, "wins"), (Endgames, DrawThrown, "draws")],
         title: "Blunders in random endgames",
         caption: "Every engine is set the same positions, in each of which a blunder is possible.",
         ..IN_GAMES
     },
     BlunderFigure {
         name: "wrong-results",
-        sample: Source::Games,
-        metrics: &[(BlunderMetric::WrongResult, "")],
+        panels: &[(Games, WrongResult, "")],
         axis: "Games with another result",
         title: "Results that perfect play would not give",
         caption: "The share of games that end otherwise than the true value after their opening.",
@@ -66,11 +85,8 @@ impl BlunderFigure {
         let mut dots = Vec::new();
         for series in by_effort(rows, effort) {
             let row = &rows[series.points[0].1];
-            let panel = self
-                .metrics
-                .iter()
-                .find(|(metric, _)| (*metric, self.sample) == (row.metric, row.sample));
-            let Some((_, panel)) = panel else { continue };
+            let panel = self.panels.iter().find(|it| (it.0, it.1) == (row.sample, row.metric));
+            let Some((.., panel)) = panel else { continue };
             let turns = opening_turns(row.opening_turns);
             let opening = [&turns, &row.opening].iter().filter(|text| !text.is_empty()).join(", ");
             let engines = [series.engine, series.opponent]

@@ -1,12 +1,13 @@
 //! Judging every turn of a run's games that the tables reach.
 
-use std::cmp::Ordering;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::rates::{BlunderMetric, BlunderRow, Rate, Source};
-use super::trial::{STAKES, Trial};
+use super::course::CourseRow;
+use super::judged_game::{Extras, JudgedGame, PlayedGame, Ratio};
+use super::rates::{BlunderRow, Rate, Source};
+use super::trial::STAKES;
 use crate::archive::{GameRow, GamesReader, replay};
 use crate::error::{Locate, Result, bad_input};
 use crate::experiment::{CellInfo, Plan};
@@ -16,27 +17,17 @@ use crate::solve::Tables;
 use crate::stats::{COMPARISON_GROUPS, Design, Inference, Moments, Quantity, Sample};
 use crate::store::{Folder, GamesFormat};
 
-/// What is counted once a game, where the tables hold the position after its opening.
-const OF_GAMES: [BlunderMetric; 4] = [
-    BlunderMetric::TrueFirstWin,
-    BlunderMetric::TrueDraw,
-    BlunderMetric::TrueSecondWin,
-    BlunderMetric::WrongResult,
-];
-
-/// The top and bottom of each ratio: the `STAKES` of `a`, those of `b`, and then `OF_GAMES`.
-type Counts = [[u64; 2]; 8];
-
 struct CellCounts<'a> {
     info: &'a CellInfo,
     variant: Variant,
     tables: &'a Tables,
     /// For each pair in turn.
     opening_lengths: Vec<usize>,
-    /// For each ratio, by group.
-    sums: [Vec<Moments>; 8],
+    extras: Extras,
+    /// Each ratio's sums, by group.
+    sums: Vec<(Ratio, Vec<Moments>)>,
     /// A pair is one unit of the sample, as the turns of its games are not independent.
-    open_pair: Option<(u64, Counts)>,
+    open_pair: Option<(u64, Vec<[u64; 2]>)>,
 }
 
 /// `games` has the variant and the tables of each cell.
@@ -44,14 +35,16 @@ pub fn judge(
     folder: &Path,
     plan: &Plan,
     games: &[(Variant, &Tables)],
+    extras: Extras,
     notes: &mut Vec<String>,
-) -> Result<Vec<Rate>> {
+) -> Result<(Vec<Rate>, Vec<CourseRow>)> {
     let Some(path) = GamesFormat::find_in(folder) else {
         notes.push("the run kept no games, so its engines are only set endgames".into());
-        return Ok(Vec::new());
+        return Ok(Default::default());
     };
-    let cell =
-        |(info, game)| CellCounts::new(plan, info, game).map(|counts| (&*counts.info.cell, counts));
+    let cell = |(info, game)| {
+        CellCounts::new(plan, info, game, extras).map(|counts| (&*counts.info.cell, counts))
+    };
     let mut cells: FxHashMap<_, _> =
         plan.cells.iter().zip(games).map(cell).collect::<Result<_>>()?;
     let (mut reader, mut count) = (GamesReader::of_moves(&path)?, 0);
@@ -81,7 +74,9 @@ pub fn judge(
         );
     }
     let counted = plan.cells.iter().filter_map(|info| cells.remove(&*info.cell));
-    Ok(counted.flat_map(|counts| counts.finish(plan.inference)).collect())
+    let (mut rates, mut course) = (Vec::new(), Vec::new());
+    counted.for_each(|counts| counts.finish(plan.inference, &mut rates, &mut course));
+    Ok((rates, course))
 }
 
 impl<'a> CellCounts<'a> {
@@ -89,10 +84,16 @@ impl<'a> CellCounts<'a> {
         plan: &Plan,
         info: &'a CellInfo,
         &(variant, tables): &(Variant, &'a Tables),
+        extras: Extras,
     ) -> Result<Self> {
         let opening_lengths = match plan.opening_lengths(info) {
             Some(lengths) => lengths,
-            None if tables.sectors().iter().all(|sector| sector.in_hand() == 0) => {
+            None if tables
+                .sectors()
+                .iter()
+                .chain(&tables.wdl.sectors())
+                .all(|sector| sector.in_hand() == 0) =>
+            {
                 vec![info.opening_turns.unwrap_or(0) as usize]
             }
             None => {
@@ -107,72 +108,76 @@ impl<'a> CellCounts<'a> {
             variant,
             tables,
             opening_lengths,
-            sums: Default::default(),
+            extras,
+            sums: extras.ratios().into_iter().map(|ratio| (ratio, Vec::new())).collect(),
             open_pair: None,
         })
     }
 
     fn add(&mut self, row: &GameRow) -> Result<()> {
         let number = whole(row.game.unwrap_or_default(), 0..=u64::MAX).at("`game`")?;
-        if self.open_pair.is_some_and(|(pair, _)| pair != number / 2) {
+        if self.open_pair.as_ref().is_some_and(|(pair, _)| *pair != number / 2) {
             self.close_pair();
         }
-        let opening_length =
-            self.opening_lengths[(number / 2) as usize % self.opening_lengths.len()];
-        let mut counts = self.open_pair.map_or_else(Counts::default, |(_, counts)| counts);
-        let mut count = |ratio: usize, is_so: bool| {
-            counts[ratio] = [counts[ratio][0] + u64::from(is_so), counts[ratio][1] + 1];
-        };
-        replay(&mut Game::new(self.variant), row, |game, turn| {
-            let (index, position) = (game.turns().len(), game.position());
-            let mover = position.side_to_move();
-            if index == opening_length
-                && let Some(value) = self.tables.value(position)?
-            {
-                let winner = match value.result() {
-                    Ordering::Greater => Some(mover),
-                    Ordering::Equal => None,
-                    Ordering::Less => Some(!mover),
-                };
-                let results = [Some(Side::First), None, Some(Side::Second)];
-                (4..).zip(results).for_each(|(ratio, result)| count(ratio, winner == result));
-                count(7, winner != row.winner()?);
-            }
-            if index >= opening_length
-                && let Some(trial) = Trial::at(self.tables, position)?
-            {
-                let is_b = self.info.a != self.info.b && mover != Side::of_game(number);
-                count(2 * usize::from(is_b) + trial.stake, trial.blunders.contains(&turn));
-            }
+        let (mut game, mut turns) = (Game::new(self.variant), Vec::new());
+        replay(&mut game, row, |game, turn| {
+            turns.push((game.position(), turn));
             Ok(())
         })?;
-        self.open_pair = Some((number / 2, counts));
+        let played = PlayedGame {
+            turns,
+            end: game.position(),
+            opening: self.opening_lengths[(number / 2) as usize % self.opening_lengths.len()],
+            winner: row.winner()?,
+            side_of_b: (self.info.a != self.info.b).then(|| !Side::of_game(number)),
+        };
+        let judged = JudgedGame::new(&played, self.tables, self.extras)?;
+        let (_, counts) =
+            self.open_pair.get_or_insert_with(|| (number / 2, vec![[0; 2]; self.sums.len()]));
+        for (sum, &(ratio, _)) in counts.iter_mut().zip(&self.sums) {
+            let [x, m] = judged.counts(ratio);
+            *sum = [sum[0] + x, sum[1] + m];
+        }
         Ok(())
     }
 
     fn close_pair(&mut self) {
         let Some((pair, counts)) = self.open_pair.take() else { return };
         let groups = self.info.openings.unwrap_or(COMPARISON_GROUPS);
-        for (sums, [x, m]) in self.sums.iter_mut().zip(counts) {
+        for ((_, sums), [x, m]) in self.sums.iter_mut().zip(counts) {
             sums.resize(groups as usize, Moments::default());
             sums[(pair % groups) as usize].add(x, m, 1);
         }
     }
 
-    /// The rate of each ratio that counted anything.
-    fn finish(mut self, inference: Inference) -> impl Iterator<Item = Rate> {
+    /// Adds a row for each ratio that counted anything.
+    fn finish(mut self, inference: Inference, rates: &mut Vec<Rate>, course: &mut Vec<CourseRow>) {
         self.close_pair();
         let CellInfo { cell, variant, a, b, design, opening, opening_turns, .. } = self.info;
         let design = if *design == Design::Independent { Design::Paired } else { *design };
-        let of_turns =
-            [[a, b], [b, a]].into_iter().flat_map(|players| STAKES.map(|metric| (players, metric)));
-        let names = of_turns.chain(OF_GAMES.map(|metric| ([a, b], metric)));
-        let counted = names.zip(self.sums).filter(|(_, groups)| groups.iter().any(|g| g.m > 0));
-        counted.map(move |(([engine, opponent], metric), groups)| {
+        for (ratio, groups) in self.sums.into_iter().filter(|it| it.1.iter().any(|g| g.m > 0)) {
+            let mut sample = Sample { quantity: Quantity::Rate, design, groups };
+            let ([engine, opponent], source, metric) = match ratio {
+                Ratio::Blunders { is_b, stake, source } => {
+                    (if is_b { [b, a] } else { [a, b] }, source, STAKES[stake])
+                }
+                Ratio::Opening(metric) => ([a, b], Source::Games, metric),
+                Ratio::Course(milestone) => {
+                    sample.quantity = milestone.0.quantity();
+                    let estimate = sample.estimate(inference);
+                    course.push(CourseRow::new(
+                        self.info,
+                        milestone,
+                        estimate,
+                        inference.confidence,
+                    ));
+                    continue;
+                }
+            };
             let names = BlunderRow {
                 variant: variant.clone(),
                 engine: engine.clone(),
-                sample: Source::Games,
+                sample: source,
                 cell: cell.clone(),
                 opening_turns: *opening_turns,
                 metric,
@@ -180,8 +185,7 @@ impl<'a> CellCounts<'a> {
                 opening: opening.clone(),
                 ..BlunderRow::default()
             };
-            let sample = Sample { quantity: Quantity::Rate, design, groups };
-            Rate::new(names, sample.estimate(inference), sample, inference.confidence)
-        })
+            rates.push(Rate::new(names, sample.estimate(inference), sample, inference.confidence));
+        }
     }
 }

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::course::CourseRow;
 use super::endgames::EndgameSample;
 use super::games;
+use super::judged_game::Extras;
 use super::parity::{ParityRow, parity};
 use super::rates::{BlunderRow, Rate, Source};
 use super::trial::STAKES;
 use crate::engine::Resources;
-use crate::error::{Result, bad_input};
+use crate::error::{Locate, Result, bad_input};
 use crate::experiment::{CellInfo, Plan};
 use crate::game::Variant;
 use crate::input::Name;
@@ -24,6 +26,7 @@ pub struct Judge<'a> {
     pub tables: &'a [Tables],
     /// How many won endgames each engine is set, and as many drawn ones.
     pub positions: u64,
+    pub extras: Extras,
     pub resources: Resources,
     pub progress: &'a dyn Progress,
 }
@@ -34,9 +37,10 @@ impl Judge<'_> {
         let manifest = Folder::finished_run(path)?;
         let mut folder = Folder::open(path)?;
         folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
+        folder.reserve(self.extras.course.then_some(CourseRow::FILE))?;
         let plan = &manifest.experiment;
         let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
-        let mut rates = games::judge(path, plan, &games, notes)?;
+        let (mut rates, course) = games::judge(path, plan, &games, self.extras, notes)?;
         for &(variant, tables) in games.iter().unique_by(|game| game.0) {
             rates.extend(self.set_endgames(plan, variant, tables, notes)?);
         }
@@ -50,6 +54,9 @@ impl Judge<'_> {
         let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
         folder.write_rows(rows.iter().cloned())?;
         folder.write_rows(parity)?;
+        if self.extras.course {
+            folder.write_rows(course)?;
+        }
         folder.commit(manifest.clone(), Keep::Everything).map(|()| (rows, manifest.experiment))
     }
 
@@ -58,7 +65,11 @@ impl Judge<'_> {
         let variant =
             *variant.ok_or_else(|| bad_input!("{}: the variant is not known", cell.describe()))?;
         let tables = self.tables.iter().find(|tables| tables.serve(&variant.rules));
-        Ok((variant, tables.ok_or_else(|| bad_input!("--tables: none is for {variant}"))?))
+        let tables = tables.ok_or_else(|| bad_input!("--tables: none is for {variant}"))?;
+        if self.extras.course && tables.value(variant.start())?.is_none() {
+            return Err(tables.out_of_reach(variant.start())).at("--course");
+        }
+        Ok((variant, tables))
     }
 
     /// Sets every engine of a variant the same endgames.

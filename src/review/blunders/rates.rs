@@ -37,6 +37,8 @@ serde_by_name!(BlunderMetric);
 impl BlunderMetric {
     /// The others are about the openings.
     pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];
+    pub const OF_GAMES: [Self; 4] =
+        [Self::TrueFirstWin, Self::TrueDraw, Self::TrueSecondWin, Self::WrongResult];
 }
 
 /// Where the judged positions come from.
@@ -45,12 +47,25 @@ pub enum Source {
     #[default]
     Games,
     Endgames,
+    Placing,
+    Sliding,
+    Flying,
+}
+
+impl Source {
+    /// The parts of the games.
+    pub const PHASES: [Self; 3] = [Self::Placing, Self::Sliding, Self::Flying];
 }
 
 impl Named for Source {
     const KIND: &'static str = "sample";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("games", Self::Games), ("endgames", Self::Endgames)];
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("games", Self::Games),
+        ("endgames", Self::Endgames),
+        ("placing", Self::Placing),
+        ("sliding", Self::Sliding),
+        ("flying", Self::Flying),
+    ];
 }
 serde_by_name!(Source);
 
@@ -115,7 +130,7 @@ pub fn labelled(mut rows: Vec<BlunderRow>, plan: &Plan) -> Vec<BlunderRow> {
 /// A line for each engine and sample.
 pub fn overview(rows: &[BlunderRow]) -> Table<'static> {
     let is_same = |a: &BlunderRow, b: &BlunderRow| {
-        (&a.cell, &a.variant, &a.engine) == (&b.cell, &b.variant, &b.engine)
+        (&a.cell, &a.variant, &a.engine, a.sample) == (&b.cell, &b.variant, &b.engine, b.sample)
     };
     let lines = rows.chunk_by(is_same).map(|rows| {
         let shown = BlunderMetric::OF_ENGINES.map(|metric| {

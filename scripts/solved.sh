@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Makes results/solved/ again, solving what tables/ does not hold yet.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo build --release --quiet
+millstat=target/release/millstat
+
+for variant in morabaraba nine-mens-morris; do
+    out=results/solved/$variant
+    mkdir -p "$out"
+    "$millstat" solve --wdl --variant "$variant" --out "tables/$variant" \
+        --check --sample 1000000 > /dev/null
+    cp "tables/$variant/sectors.csv" "$out"
+    "$millstat" probe --tables "tables/$variant" --turns 4 --format csv > "$out/openings.csv"
+done
+
+# The tables of twelve pieces hold those of fewer, and full_board matters only until the first shot.
+extend() {
+    "$millstat" solve --wdl --variant "$1" --out "tables/$2" --reuse "tables/$3" \
+        --check --sample 100000 > /dev/null
+}
+extend morabaraba:full_board=first-loses morabaraba-first-loses morabaraba
+extend morabaraba:diagonals=false plain nine-mens-morris
+extend morabaraba:diagonals=false,full_board=first-loses plain-first-loses plain
+
+starts() {
+    for pieces in 9 10 11 12; do
+        value=$("$millstat" probe --tables "tables/$3" --turns 0 --format csv \
+            --variant "morabaraba:diagonals=$1,full_board=$2,pieces=$pieces")
+        echo "$1,$2,$pieces,${value##*,}"
+    done
+}
+{
+    echo diagonals,full_board,pieces,value
+    starts true draw morabaraba
+    starts true first-loses morabaraba-first-loses
+    starts false draw plain
+    starts false first-loses plain-first-loses
+} > results/solved/starts.csv
+
+study() {
+    out=results/solved/$1
+    "$millstat" run "experiments/solved/$1.toml" --force --out "$out"
+    if (($# > 1)); then
+        "$millstat" blunders "$out" --positions 0 "${@:2}" > /dev/null
+    fi
+    "$millstat" report "$out" > /dev/null
+}
+study course --course --tables=tables/morabaraba
+study blunders-whole --by-phase --tables=tables/{morabaraba,nine-mens-morris}
+study perfect-morabaraba --tables=tables/morabaraba
+study perfect-nine-mens-morris

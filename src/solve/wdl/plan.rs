@@ -1,0 +1,215 @@
+//! What a solve without distances has yet to do, what that needs, and doing it.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::cube::Line;
+use super::file::WdlTable;
+use super::layer::{Layer, LayerShape};
+use super::packing::{pack, unpack};
+use super::placing::solve_placing;
+use super::sliding::solve_sliding;
+use super::turns::CubeRules;
+use crate::error::{Result, bad_input};
+use crate::game::{FullBoard, Variant};
+use crate::progress::Progress;
+use crate::solve::census::{Census, Censuses};
+use crate::solve::plan::{SolvePlan, check_solvable};
+use crate::solve::sector::Sector;
+use crate::solve::tables::Tables;
+
+/// A cautious guess at what compression leaves. The two big games come to less.
+const POSITIONS_IN_A_BYTE: u64 = 8;
+/// The index of rows, and what the threads work in.
+const FIXED_MEMORY: u64 = 200 << 20;
+
+/// The hands, and the pieces on the board.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct LayerKey {
+    hands: [u32; 2],
+    points: u32,
+}
+
+/// A layer with sectors to solve.
+struct Stage {
+    key: LayerKey,
+    sectors: Vec<Sector>,
+}
+
+pub struct WdlPlan<'a> {
+    tables: &'a Tables,
+    /// Cubes would waste most of their bits where a side flies. The distance solver takes those.
+    flying: Vec<Sector>,
+    distances: SolvePlan<'a>,
+    stages: Vec<Stage>,
+}
+
+pub fn check_wdl_solvable(variant: &Variant) -> Result<()> {
+    check_solvable(variant)?;
+    match variant.rules.slide_early {
+        true => Err(bad_input!("{variant} cannot be solved with --wdl, which lacks slide_early")),
+        false => Ok(()),
+    }
+}
+
+impl LayerKey {
+    fn of(sector: Sector) -> Self {
+        Self { hands: sector.hands, points: sector.on_board() }
+    }
+}
+
+impl<'a> WdlPlan<'a> {
+    /// The whole game, or the endgames with empty hands and at most so many pieces.
+    pub fn new(tables: &'a Tables, most_pieces: Option<u32>) -> Self {
+        let rules = &tables.variant.rules;
+        let flies = |it: Sector| it.in_hand() == 0 && it.pieces.iter().any(|&n| n <= rules.fly_at);
+        let is_missing = |sector: &Sector| {
+            !sector.solved_together(rules).into_iter().all(|sector| tables.wdl.has(sector))
+        };
+        let wanted = Sector::all(rules).into_iter().filter(|sector| sector.is_within(most_pieces));
+        let (flying, others): (Vec<_>, Vec<_>) =
+            wanted.filter(is_missing).partition(|&it| flies(it));
+        let largest = flying.last().map_or(0, |sector| sector.on_board());
+        let distances = SolvePlan::of(tables, |it| flies(it) && it.on_board() <= largest);
+        let layers = others.into_iter().chunk_by(|&sector| LayerKey::of(sector));
+        let stages = layers.into_iter().map(|(key, all)| Stage { key, sectors: all.collect() });
+        Self { tables, flying, distances, stages: stages.collect() }
+    }
+
+    pub fn sectors(&self) -> usize {
+        self.unsolved().count()
+    }
+
+    /// About the bytes to be written.
+    pub fn disk(&self) -> u64 {
+        let entries: u64 = self.unsolved().map(|it| self.tables.layout(it).size() as u64).sum();
+        entries / POSITIONS_IN_A_BYTE + self.distances.entries()
+    }
+
+    /// About the most that is in use at once.
+    pub fn memory(&self) -> u64 {
+        let bytes = |key| (self.shape(key).lines() * size_of::<Line>()) as u64;
+        let (mut kept, mut most) = (BTreeMap::new(), self.distances.memory());
+        for (done, stage) in self.stages.iter().enumerate() {
+            let inputs = self.inputs(stage.key);
+            kept.extend(inputs.iter().chain([&stage.key]).map(|&key| (key, bytes(key))));
+            // Beside them stand the shots, the exits or the packed tables, and the files.
+            let at_work = inputs.iter().map(|&key| bytes(key)).fold(bytes(stage.key), u64::max);
+            most = most.max(kept.values().sum::<u64>() + at_work * 5 / 4);
+            kept.retain(|&key, _| self.is_needed_after(done, key));
+        }
+        most + FIXED_MEMORY
+    }
+
+    /// Solves on the threads of the current pool, and gives the census of each new table.
+    pub fn solve(&self, progress: &dyn Progress) -> Result<Censuses> {
+        progress.expect(self.stages.iter().map(|stage| self.effort(stage.key)).sum());
+        self.distances.solve(progress)?;
+        let mut censuses: Censuses = self.flying.iter().map(|&it| self.strip(it)).try_collect()?;
+        let game = CubeRules::new(self.tables.variant.rules, self.tables.cpu);
+        let mut kept = BTreeMap::new();
+        for (done, Stage { key, sectors }) in self.stages.iter().enumerate() {
+            let ([mover, opponent], points) = (key.hands, key.points);
+            progress.begin_stage(&format!("{points} on the board, {mover} and {opponent} in hand"));
+            let inputs = self.inputs(*key);
+            for &input in &inputs {
+                if let Entry::Vacant(slot) = kept.entry(input) {
+                    slot.insert(self.fill(Layer::clear(&self.shape(input)), input, &[])?);
+                }
+            }
+            let shape = self.shape(*key);
+            let mask = shape.mask(sectors);
+            let layer = match inputs.iter().map(|input| &kept[input]).collect_vec()[..] {
+                [placed, shot] => solve_placing(&game, &shape, &mask, [placed, shot]),
+                [below] => solve_sliding(&game, &shape, &mask, below),
+                _ => self.full_board(&shape, &mask),
+            };
+            kept.retain(|&key, _| self.is_needed_after(done, key));
+            censuses.extend(self.save(&layer, sectors)?);
+            if self.is_needed_after(done, *key) {
+                kept.insert(*key, self.fill(layer, *key, sectors)?);
+            }
+            progress.advance(self.effort(*key));
+        }
+        Ok(censuses)
+    }
+
+    fn unsolved(&self) -> impl Iterator<Item = Sector> {
+        self.stages.iter().flat_map(|stage| &stage.sectors).chain(&self.flying).copied()
+    }
+
+    fn shape(&self, key: LayerKey) -> LayerShape {
+        LayerShape { rows: self.tables.index.rows(key.points), points: key.points }
+    }
+
+    /// In steps that take about as long as a position takes the distance solver.
+    fn effort(&self, key: LayerKey) -> u64 {
+        self.shape(key).lines() as u64 * if key.hands == [0, 0] { 9 } else { 3 }
+    }
+
+    /// The layers that turns lead to: without a shot if that leaves the layer, and with one.
+    fn inputs(&self, LayerKey { hands, points }: LayerKey) -> Vec<LayerKey> {
+        match hands {
+            _ if points == self.tables.variant.rules.board.points.len() => Vec::new(),
+            [0, _] => vec![LayerKey { hands, points: points - 1 }],
+            [mover, opponent] => {
+                let hands = [opponent, mover - 1];
+                vec![LayerKey { hands, points: points + 1 }, LayerKey { hands, points }]
+            }
+        }
+    }
+
+    fn is_needed_after(&self, done: usize, key: LayerKey) -> bool {
+        self.stages[done + 1..].iter().any(|stage| self.inputs(stage.key).contains(&key))
+    }
+
+    /// Nobody wins by moving there. Only first can be to move where that loses.
+    fn full_board(&self, shape: &LayerShape, mask: &[Line]) -> Layer {
+        let (mut layer, half) = (Layer::clear(shape), mask.len() / 2);
+        if self.tables.variant.rules.full_board == FullBoard::Draw {
+            layer.lines[..half].copy_from_slice(&mask[..half]);
+        }
+        layer
+    }
+
+    /// Reads the sectors of a layer from their files, but for those that it `has`. The bits of a
+    /// side with two pieces stay clear, which is a loss.
+    fn fill(&self, mut layer: Layer, key: LayerKey, has: &[Sector]) -> Result<Layer> {
+        for sector in Sector::all(&self.tables.variant.rules) {
+            if LayerKey::of(sector) == key && !has.contains(&sector) {
+                let blocks = self.tables.wdl.read(sector)?.read_all()?;
+                unpack(self.tables.cpu, &mut layer, sector, blocks.as_flattened());
+            }
+        }
+        Ok(layer)
+    }
+
+    fn save(&self, layer: &Layer, sectors: &[Sector]) -> Result<Vec<(Sector, Census)>> {
+        let (tables, wdl) = (self.tables, &self.tables.wdl);
+        let packed = pack(tables.cpu, layer, sectors).into_par_iter().zip(sectors).with_max_len(1);
+        packed
+            .map(|(packed, &sector)| {
+                let (path, rules, census) = (wdl.path(sector), wdl.rules_of(sector), packed.census);
+                WdlTable::write(&path, rules, &tables.layout(sector), census, |w| packed.words(w))?;
+                Ok((sector, census))
+            })
+            .collect()
+    }
+
+    /// Writes a table of distances again without them.
+    fn strip(&self, sector: Sector) -> Result<(Sector, Census)> {
+        let (table, wdl) = (self.tables.read(sector)?, &self.tables.wdl);
+        let (census, size) = (Census { longest_win: None, ..table.census }, table.layout.size());
+        let word = |word: usize| {
+            (word * 64..size).take(64).fold([0; 2], |[won, held], place| {
+                let (result, bit) = (table.value_at(place).result(), place % 64);
+                [won | u64::from(result.is_gt()) << bit, held | u64::from(result.is_ge()) << bit]
+            })
+        };
+        let words = |first: usize| (first..).map(word);
+        WdlTable::write(&wdl.path(sector), wdl.rules_of(sector), &table.layout, census, words)?;
+        Ok((sector, census))
+    }
+}

@@ -1,0 +1,227 @@
+//! Tables without distances, and the commands and the engine that use them.
+
+use crate::solving::files;
+use crate::support::{Scratch, assert_mentions, find, wait_until};
+
+const FIVE: &str = "five-mens-morris:three_piece_limit=0";
+
+fn with_five_solved() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.ok("solve --wdl --variant five-mens-morris --out five");
+    scratch
+}
+
+/// Where a folder has both kinds of table, `--check` works every value out from the distances.
+#[test]
+fn under_every_rule_the_values_are_those_of_the_distance_solver() {
+    let games = [
+        ("five-mens-morris:pieces=4", ""),
+        ("five-mens-morris:pieces=4,diagonals=true,fly_at=3", ""),
+        ("five-mens-morris:pieces=4,protection=none", ""),
+        ("six-mens-morris:protection=always", "--sample 30000"),
+        ("six-mens-morris:pieces=8,full_board=first-loses", "--sample 30000"),
+        ("morabaraba:pieces=3,fly_at=0", "--sample 30000"),
+        ("mlabalaba:fly_at=0 --max-pieces 7", "--sample 30000"),
+    ];
+    for (game, sample) in games {
+        let (scratch, solve) = (Scratch::new(), format!("solve --variant {game} --out it"));
+        let endgames = scratch.csv(&solve);
+        let ran = scratch.ok(&format!("{solve} --wdl --check {sample}"));
+        assert_mentions(&ran.err, &["of memory", "of disk", "follow from their successors"]);
+        let sectors = scratch.table("it/sectors.csv");
+        assert!(!endgames.is_empty());
+        for row in &endgames {
+            let (mover, opponent) = (&row["mover"], &row["opponent"]);
+            let own = find(&sectors, &format!("mover={mover} opponent={opponent} mover_hand=0"));
+            for column in ["classes", "class_wins", "class_draws", "class_losses"] {
+                assert_eq!(&own[column], &row[column], "{game}: {row:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_killed_solve_goes_on_to_the_same_files_on_any_threads_and_instructions() {
+    let (scratch, solve) = (Scratch::new(), "solve --wdl --variant six-mens-morris --out");
+    let mut portable = scratch.command(&format!("{solve} whole --threads 3"));
+    assert!(portable.env("MILLSTAT_SIMD", "portable").output().unwrap().status.success());
+    for table in ["4-4", "6-5", "4+1-5+0"] {
+        let mut child = scratch.command(&format!("{solve} killed --threads 1")).spawn().unwrap();
+        wait_until(|| scratch.path(&format!("killed/{table}.wdl")).exists());
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
+    let ran = scratch.ok(&format!("{solve} killed"));
+    assert!(!ran.err.contains(" 0 solved already"), "{}", ran.err);
+    assert!(files(&scratch, "whole") == files(&scratch, "killed"));
+}
+
+#[test]
+fn tables_that_hold_for_another_game_are_reused() {
+    let scratch = with_five_solved();
+    scratch.ok("solve --wdl --variant six-mens-morris --out alone");
+    let ran = scratch.ok("solve --wdl --variant six-mens-morris --out shared --reuse five");
+    assert!(ran.err.contains("Took ") && !ran.err.contains(" 0 solved already"), "{}", ran.err);
+    assert!(files(&scratch, "alone") == files(&scratch, "shared"));
+    let ran = scratch.ok(
+        "solve --wdl --variant six-mens-morris:full_board=first-loses --out other --reuse alone",
+    );
+    assert_mentions(&ran.err, &[" 0 tables to solve"]);
+    scratch.refused("solve --wdl --out no --reuse five", &["--reuse", "holds for morabaraba"]);
+    scratch.refused("solve --wdl --variant lasker-morris --out no", &["--wdl", "slide_early"]);
+    scratch.refused("solve --wdl --variant morabaraba-gar --out no", &["straight back"]);
+    assert!(!scratch.path("no").exists());
+}
+
+#[test]
+fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
+    let scratch = with_five_solved();
+    let solve = "solve --wdl --variant five-mens-morris --out five";
+    let (whole, table) =
+        (files(&scratch, "five"), std::fs::read(scratch.path("five/4-3.wdl")).unwrap());
+    let flipped = |place: usize| {
+        let mut bytes = table.clone();
+        bytes[place] ^= 1;
+        bytes
+    };
+    let (cut, another) = (table[..table.len() - 1].to_vec(), scratch.path("five/3-4.wdl"));
+    let another = std::fs::read(another).unwrap();
+    for damaged in [flipped(200), flipped(table.len() - 9), cut, Vec::new(), another] {
+        scratch.write("five/4-3.wdl", damaged);
+        for command in [
+            "probe --tables five --position b2,b4,d6,f6/c5,d5,f2/0,0/first",
+            "match perfect:tables=five random --variant five-mens-morris",
+            solve,
+        ] {
+            scratch.refused(command, &["4-3.wdl is damaged"]);
+        }
+    }
+    scratch.write("five/4-3.wdl", "millstat wdl 2 0\n");
+    scratch.refused(solve, &["4-3.wdl", "newer millstat"]);
+    std::fs::remove_file(scratch.path("five/4-3.wdl")).unwrap();
+    scratch.ok(solve);
+    assert!(files(&scratch, "five") == whole);
+}
+
+/// The format is a promise, so these files stay as they were written.
+#[test]
+fn released_tables_still_open() {
+    let scratch = Scratch::new();
+    for entry in std::fs::read_dir(crate::support::data_file("released/wdl")).unwrap() {
+        let entry = entry.unwrap();
+        let name = format!("old/{}", entry.file_name().display());
+        scratch.write(&name, std::fs::read(entry.path()).unwrap());
+    }
+    let ran = scratch.ok("solve --wdl --variant five-mens-morris --max-pieces 7 --out old --check");
+    assert_mentions(&ran.err, &["0 tables to solve, 3 solved", "follow from their successors"]);
+}
+
+#[test]
+fn a_check_of_finished_tables_writes_and_locks_nothing() {
+    for kind in ["", "--wdl"] {
+        let scratch = Scratch::new();
+        let solve = format!("solve {kind} --variant five-mens-morris:pieces=3 --out it");
+        scratch.ok(&solve);
+        // Another solve is kept out by the lock, while the label can still be read and locked.
+        let held = ["tables.lock", "tables.json"].map(|name| {
+            let file = std::fs::File::open(scratch.path(&format!("it/{name}"))).unwrap();
+            file.lock_shared().map(|()| file).unwrap()
+        });
+        scratch.refused(&format!("{solve} --force"), &["another millstat"]);
+        scratch.ok(&format!("{solve} --check --sample 100 --seed 7"));
+        let [lock, _label] = held;
+        drop(lock);
+        scratch.ok(&format!("{solve} --force"));
+
+        std::fs::remove_file(scratch.path("it/tables.lock")).unwrap();
+        let changed = || std::fs::metadata(scratch.path("it")).unwrap().modified().unwrap();
+        let before = (changed(), files(&scratch, "it"));
+        assert_mentions(&scratch.ok(&format!("{solve} --check")).err, &["follow from"]);
+        assert!(before == (changed(), files(&scratch, "it")));
+    }
+}
+
+#[test]
+fn probe_and_show_give_results_and_distances_where_there_are_any() {
+    let scratch = with_five_solved();
+    let probe = "probe --tables five --position b2,b4,d6/c5,d5,f2/0,0/first";
+    let own = || ["value", "distance"].map(|column| scratch.csv(probe)[0][column].to_owned());
+    assert_eq!(own(), ["win", ""]);
+    scratch.ok("match random random --variant five-mens-morris --games 2 --out out");
+    let shown = scratch.ok("show out/games.csv --engine perfect:tables=five").out;
+    assert_mentions(&shown, &["wins with perfect play"]);
+    scratch.ok("solve --variant five-mens-morris --max-pieces 6 --out five");
+    assert_eq!(own(), ["win", "1"]);
+
+    let openings = scratch.csv("probe --tables five --turns 1");
+    assert_eq!(openings.len(), 3);
+    assert_eq!([&openings[0]["position"], &openings[0]["value"]], ["start", "draw"]);
+}
+
+#[test]
+fn perfect_keeps_every_draw_and_wins_every_won_game() {
+    let scratch = with_five_solved();
+    let rest = "games = 30\nopening_turns = 4\nb = ['hard', 'v3']";
+    scratch.write("it.toml", format!("variant = '{FIVE}'\na = 'perfect:tables=five'\n{rest}"));
+    scratch.ok("run it.toml --out out");
+    let mut wins = 0;
+    for row in scratch.table("out/games.csv") {
+        let opening = row["moves"].split(' ').take(4).collect::<Vec<_>>().join(" ");
+        let position = crate::support::game(FIVE, "start", &opening).position();
+        let truth = scratch.csv(&format!("probe --tables five --position={position}"));
+        let [own, other] = if row["first"].starts_with("perfect") {
+            ["first", "second"]
+        } else {
+            ["second", "first"]
+        };
+        match (&truth[0]["value"], own) {
+            ("win", "first") | ("loss", "second") => {
+                assert_eq!(&row["result"], own, "{row:?}");
+                wins += 1;
+            }
+            ("draw", _) => assert_ne!(&row["result"], other, "{row:?}"),
+            _ => {}
+        }
+    }
+    assert!(wins >= 5, "{wins}");
+}
+
+#[test]
+fn the_phases_add_up_and_the_course_is_the_one_that_show_gives() {
+    let scratch = with_five_solved();
+    let variant = "six-mens-morris:fly_at=3";
+    scratch.ok(&format!("solve --wdl --variant {variant} --out flying"));
+    scratch.ok(&format!("match v2:depth=1 random --variant {variant} --games 12 --out out"));
+    scratch.ok("blunders out --tables flying --positions 20 --by-phase --course");
+    let rates = scratch.table("out/blunders.csv");
+    let thrown = |sample: &str| {
+        let own = rates.iter().filter(|row| &row["sample"] == sample);
+        own.filter(|row| row["metric"].ends_with("_thrown")).map(|row| row.number("total")).sum()
+    };
+    let [all, placing, sliding, flying]: [f64; 4] =
+        ["games", "placing", "sliding", "flying"].map(thrown);
+    assert!(placing * sliding * flying > 0.0 && all == placing + sliding + flying);
+
+    let (mut changes, mut held) = (0, 0);
+    for game in 0..12 {
+        let show = format!("show out/games.csv --game {game} --engine perfect:tables=flying");
+        let turns = scratch.csv(&show);
+        let mut signs: Vec<_> =
+            turns.iter().map(|row| (row.number("score") as i32).signum()).collect();
+        held += u32::from(signs[8] > 0);
+        // The game starts drawn, and a draw by repetition is no change of the true value.
+        signs.insert(0, 0);
+        if signs.last() == Some(&0) {
+            signs.pop();
+        }
+        changes += signs.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    }
+    let course = scratch.table("out/course.csv");
+    assert!(changes > 12);
+    assert_eq!(find(&course, "metric=value_changes").number("count"), changes as f64);
+    assert_eq!(find(&course, "metric=true_first_win turn=9").number("count"), f64::from(held));
+    assert_mentions(&scratch.ok("report out").out, &["course.svg"]);
+    crate::manual::assert_documented(&scratch, "flying");
+
+    scratch.ok("match random random --variant six-mens-morris --games 2 --out six");
+    scratch.refused("blunders six --tables five --course", &["--course", "do not reach"]);
+}
