@@ -14,6 +14,7 @@ import argparse
 import hashlib
 import io
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -21,8 +22,10 @@ import sys
 import tarfile
 import tempfile
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
@@ -46,7 +49,7 @@ class SentFile:
 class Job:
     """Everything that a worker needs."""
 
-    binary: bytes | None
+    binary: bytes | Literal["installed", "python"]
     experiment: str
     files: dict[str, SentFile]
     flags: list[str]
@@ -60,12 +63,16 @@ def run_shard(job: Job, shard: str) -> bytes | str:
             (inputs / name).parent.mkdir(parents=True, exist_ok=True)
             (inputs / name).write_bytes(file.content)
             (inputs / name).chmod(0o755 if file.is_executable else 0o644)
-        if job.binary is not None:
+        if isinstance(job.binary, bytes):
             program.write_bytes(job.binary)
             program.chmod(0o755)
-        command = [str(program) if job.binary is not None else "millstat", "run"]
-        command += [f"./{job.experiment}", "--shard", shard, "--out", str(out), *job.flags]
-        ran = subprocess.run(command, cwd=inputs, capture_output=True, text=True, check=False)
+            command = [str(program)]
+        else:
+            command = [sys.executable, "-m", "millstat"] if job.binary == "python" else ["millstat"]
+        command += ["run", f"./{job.experiment}", "--shard", shard, "--out", str(out), *job.flags]
+        # Engines in Python run in the worker's own environment.
+        env = {"MILLSTAT_PYTHON": sys.executable, **os.environ}
+        ran = subprocess.run(command, cwd=inputs, env=env, capture_output=True, text=True)
         if ran.returncode == BAD_INPUT:
             return ran.stderr
         if ran.returncode != 0:
@@ -79,13 +86,23 @@ def run_shard(job: Job, shard: str) -> bytes | str:
         return archive.getvalue()
 
 
+def strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings(inner)
+
+
 def input_files(experiment: Path, extra: list[Path]) -> dict[str, SentFile]:
     """The experiment and the files that it needs, by their paths from its folder."""
     content, folder = experiment.read_bytes(), experiment.parent.resolve()
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    keys = {key.lower(): value for key, value in tomllib.loads(content.decode(encoding)).items()}
-    openings = keys.get("opening", [])
-    named = [folder / str(text) for text in (openings if type(openings) is list else [openings])]
+    texts = list(strings(tomllib.loads(content.decode(encoding))))
+    # An engine's settings may name files too, as in `./mine.py:net=net.bin`.
+    names = {*texts, *(part.strip() for text in texts for part in re.split("[:,=]", text))}
+    # An absolute path is for what every worker has.
+    named = sorted(folder / name for name in names if not os.path.isabs(name))
     paths = [Path(os.path.normpath(path)) for path in named if os.path.isfile(path)]
     paths += [path.resolve() for path in extra]
     for path in paths:
@@ -148,7 +165,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--workers", type=int, default=CPU_COUNT, help="local ones (default: the usable cores)")
     add("--millstat", default="millstat", metavar="PATH", help="the binary (default: on PATH)")
     add("--installed", action="store_true", help="workers use the millstat on their own PATH")
-    add("--file", type=Path, action="append", default=[], help="another file, such as an engine")
+    add("--file", type=Path, action="append", default=[], help="a file that it does not name")
     add("--force", action="store_true", help="replace a different run in the folder")
     options = parser.parse_args(arguments)
     if options.shards < 1 or options.workers < 1:
@@ -165,8 +182,12 @@ def main(arguments: list[str]) -> int:
     # Dask gives each task one core.
     one_thread = [] if any(flag.startswith("--threads") for flag in flags) else ["--threads", "1"]
     files = input_files(options.experiment, options.file)
-    binary = None if options.installed else Path(program).read_bytes()
-    job = Job(binary, options.experiment.name, files, flags + one_thread)
+    binary = Path(program).read_bytes()
+    # What pip installs as the command only starts the package, so the workers need that.
+    is_package = b"millstat.__main__" in binary[:1000]
+    installed: Literal["installed", "python"] = "python" if is_package else "installed"
+    sent = installed if options.installed or is_package else binary
+    job = Job(sent, options.experiment.name, files, flags + one_thread)
 
     # Shards that have arrived stay until the merge, so running this again goes on from them.
     name = hashlib.sha256(repr((files, flags, options.shards)).encode()).hexdigest()[:12]

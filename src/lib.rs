@@ -7,6 +7,8 @@
 #![warn(missing_docs)]
 
 #[doc(hidden)]
+pub mod bindings;
+#[doc(hidden)]
 pub mod cli;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -17,6 +19,7 @@ mod archive;
 mod bench;
 mod book;
 mod charts;
+mod compare;
 mod cpu;
 mod dice;
 mod disk;
@@ -31,6 +34,7 @@ mod library;
 mod measure;
 mod picture;
 mod play;
+mod program;
 mod progress;
 mod publish;
 mod report;

@@ -1,6 +1,7 @@
 """The Dask driver on two loopback workers, one of them killed: `python tests/cluster.py BINARY`."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -55,13 +56,15 @@ def check(millstat, scratch, started):
 
 
 def check_engine_file(millstat, scratch):
-    """On a local cluster, an engine that is sent along can still be started."""
+    """On a local cluster, the programs that an experiment names are sent along and started."""
     engine = scratch / "engine.sh"
     engine.write_text(f"#!/bin/sh\nexec '{millstat}' uci --engine random\n")
     engine.chmod(0o755)
-    experiment = "games = 4\na = 'mine'\n[external.mine]\ncommand = './engine.sh'\n"
+    shutil.copy(DRIVER.parent.parent / "examples" / "alphabeta.py", scratch)
+    experiment = "games = 4\na = 'mine'\nb = './alphabeta.py:depth=1'\n"
+    experiment += "[external.mine]\ncommand = './engine.sh'\n"
     (scratch / "mine.toml").write_text(experiment)
-    flags = ["--file", "engine.sh", "--shards", "2", "--workers", "1", "--millstat", millstat]
+    flags = ["--shards", "2", "--workers", "1", "--millstat", millstat]
     command = [sys.executable, DRIVER, "mine.toml", "--out", "mine", *flags]
     subprocess.run(command, cwd=scratch, check=True)
     games = (scratch / "mine" / "games.csv").read_text()

@@ -61,6 +61,17 @@ pub fn analyze(path: &Path, options: &AnalysisOptions) -> Result<AnalysedGames> 
     }
 }
 
+/// The results of a run from its games file, by the plan of this manifest.
+pub fn findings_of_run(path: &Path, manifest: Manifest) -> Result<Findings> {
+    let (mut reader, mut cells, mut notes) =
+        (GamesReader::of_moves(path)?, CellSorter::known(manifest), Vec::new());
+    while let Some(row) = reader.next_game()? {
+        cells.add(&row, "", &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
+    }
+    let findings = cells.finish(&mut notes)?;
+    notes.first().map_or(Ok(findings), |fault| Err(bad_input!("{}: {fault}", path.display())))
+}
+
 impl AnalysedGames {
     /// Writes the tables, and names any files that they outdate. In the folder of the run that the
     /// games are from, the games stay.

@@ -15,7 +15,7 @@ mod sorter;
 mod verify;
 mod whole_game;
 
-pub use analyze::{AnalysisOptions, analyze};
+pub use analyze::{AnalysisOptions, analyze, findings_of_run};
 pub use convert::convert;
 pub use reader::GamesReader;
 pub use recorded::RecordedGame;

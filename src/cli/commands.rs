@@ -1,5 +1,6 @@
 //! The list of commands, and handing over to one.
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -7,11 +8,11 @@ use clap::builder::StyledStr;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::interrupt::Interrupt;
-use super::terminal::{ExitStatus, say};
+use super::terminal::{ExitStatus, WORDS, say};
 use super::{
-    analyze, bench, blunders, board, calibrate, convert, duel, export, init, manual, merge,
-    openings, perft, plan, play, probe, report, reproduce, run, search, show, solve, stats, tune,
-    uci, variants, verify,
+    analyze, bench, blunders, board, calibrate, compare, convert, duel, export, init, manual,
+    merge, openings, perft, plan, play, probe, report, reproduce, run, search, show, solve, stats,
+    tune, uci, variants, verify,
 };
 use crate::error::Error;
 
@@ -37,6 +38,7 @@ enum Command {
     Analyze(analyze::AnalyzeArgs),
     Verify(verify::VerifyArgs),
     Convert(convert::ConvertArgs),
+    Compare(compare::CompareArgs),
     Merge(merge::MergeArgs),
     Play(play::PlayArgs),
     Show(show::ShowArgs),
@@ -63,7 +65,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
     ("Play and watch", &["play", "show", "board"]),
     ("Compare with perfect play", &["solve", "probe", "blunders"]),
-    ("Work on an engine", &["search", "tune", "uci"]),
+    ("Work on an engine", &["compare", "search", "tune", "uci"]),
     ("Check millstat itself", &["perft", "calibrate", "bench"]),
     ("Set up your shell", &["completions", "man"]),
 ];
@@ -88,7 +90,12 @@ fn command_line() -> clap::Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let matches = command_line().get_matches();
+    ExitCode::from(run_words(std::env::args_os().collect()))
+}
+
+/// Runs a command line that begins with the program's name, and gives the exit status.
+pub fn run_words(words: Vec<OsString>) -> u8 {
+    let matches = command_line().get_matches_from(WORDS.get_or_init(|| words));
     let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     let outcome = Interrupt::listen().and_then(|interrupt| match command {
         Command::Reproduce(args) => args.run(&interrupt),
@@ -97,6 +104,7 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Convert(args) => args.run(),
+        Command::Compare(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
         Command::Play(args) => args.run(),
         Command::Show(args) => args.run(),
@@ -120,7 +128,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => args.run(command_line()),
         Command::Man(args) => args.run(command_line()),
     });
-    ExitCode::from(outcome.unwrap_or_else(report_error) as u8)
+    outcome.unwrap_or_else(report_error) as u8
 }
 
 fn report_error(error: anyhow::Error) -> ExitStatus {

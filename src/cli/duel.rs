@@ -10,10 +10,11 @@ use crate::experiment::{Experiment, Fields};
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  millstat match v2:depth=4 v1:depth=4 --opening-turns 4 --games 400\n  \
-                        millstat match v2:two=20 v2 --opening-turns 4 --sprt 0,30"
+                        millstat match v2:two=20 v2 --opening-turns 4 --sprt 0,30\n  millstat match ./mine.py medium --opening-turns 4"
 )]
 pub struct MatchArgs {
-    /// The engine whose score and Elo are shown: random, easy, medium, hard, v1:depth=3, ...
+    /// The engine whose score and Elo are shown: random, easy, medium, hard, v1:depth=3, or a
+    /// program such as ./mine.py
     a: String,
     /// Its opponent
     b: String,
@@ -54,8 +55,12 @@ impl MatchArgs {
         fields.set_flag("seed", self.play.seed);
         self.sampling.apply(&mut fields);
         let experiment = Experiment::new(&fields)?;
-        if self.out.is_none() && self.play.needs_folder() {
-            Err(bad_input!("--resume, --shard and --games-format need a folder: add --out DIR"))?;
+        if self.out.is_none()
+            && (self.play.needs_folder() || self.sampling.turns || self.sampling.log)
+        {
+            Err(bad_input!(
+                "--resume, --shard, --games-format, --turns and --log need a folder: add --out DIR"
+            ))?;
         }
         super::run::play(&experiment, &self.play, self.out, &self.results, interrupt)
     }

@@ -6,6 +6,7 @@ mod blunders;
 mod board;
 mod calibrate;
 mod commands;
+mod compare;
 mod convert;
 mod duel;
 mod export;
@@ -33,4 +34,4 @@ mod uci;
 mod variants;
 mod verify;
 
-pub use commands::main;
+pub use commands::{main, run_words};

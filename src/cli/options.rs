@@ -9,10 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::interrupt::Interrupt;
 use super::progress::progress_bar;
 use crate::archive::ColumnNames;
+use crate::engine::LoadedSpec;
 use crate::error::{Locate, Result};
-use crate::experiment::{Fields, Shard};
+use crate::experiment::{Fields, Shard, open_engine};
 use crate::game::{Position, Variant};
-use crate::input::{Named, file, whole};
+use crate::input::{Named, Sources, file, whole};
 use crate::run::{Destination, IfOccupied};
 use crate::store::GamesFormat;
 use crate::table::Format;
@@ -82,6 +83,11 @@ pub struct ThreadsFlag {
 /// Reads a name from a list, which the help and the completions then show.
 pub fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::all().map(T::name)).try_map(|name| T::from_name(&name))
+}
+
+/// An engine on the command line, which may be a program.
+pub fn any_engine(text: &str) -> Result<LoadedSpec> {
+    Ok(open_engine(text, &[], &Sources::default())?.spec)
 }
 
 pub fn seed(text: &str) -> Result<u64> {
@@ -203,6 +209,19 @@ pub struct SamplingFlags {
     /// The interval for rates: wilson or clopper-pearson [default: wilson]
     #[arg(long, value_name = "METHOD")]
     interval: Option<String>,
+    /// Seconds for each side's game and for each of its turns, such as 10+0.1. It is for v3 and for
+    /// other programs, which lose when their time is up
+    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
+    clock: Option<String>,
+    /// End each game at its true value as soon as these solved tables reach it
+    #[arg(long, value_name = "TABLES", help_heading = "Refereeing")]
+    adjudicate: Option<String>,
+    /// Write turns.csv, with the score, nodes and time of every turn
+    #[arg(long, help_heading = "Refereeing")]
+    pub turns: bool,
+    /// Keep in logs/ what programs said and were told, also where they do not forfeit
+    #[arg(long, help_heading = "Refereeing")]
+    pub log: bool,
 }
 
 impl SamplingFlags {
@@ -218,8 +237,12 @@ impl SamplingFlags {
             ("precision_metric", &self.precision_metric),
             ("confidence", &self.confidence),
             ("interval", &self.interval),
+            ("clock", &self.clock),
+            ("adjudicate", &self.adjudicate),
         ];
         flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
+        fields.set_flag("turns", self.turns.then_some(true));
+        fields.set_flag("log", self.log.then_some(true));
         // The flag goes before a file's `precision_metric` too.
         if let Some(metric) = self
             .metric

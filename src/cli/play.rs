@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::VariantFlag;
+use super::options::{VariantFlag, any_engine};
 use super::terminal::{CommandResult, ExitStatus, ask, fresh_seed, print, say};
 use crate::engine::{LoadedSpec, Resources};
 use crate::error::{Locate, bad_input};
@@ -18,8 +18,8 @@ use crate::table::printable;
 pub struct PlayArgs {
     #[command(flatten)]
     variant: VariantFlag,
-    /// Your opponent: easy, medium, hard or any other engine
-    #[arg(long, default_value = "medium", visible_alias = "level", value_parser = LoadedSpec::open)]
+    /// Your opponent: easy, medium, hard, any other engine, or a program such as ./mine.py
+    #[arg(long, default_value = "medium", visible_alias = "level", value_parser = any_engine)]
     engine: LoadedSpec,
     /// Your side: first or second
     #[arg(long, default_value = "first", value_parser = Side::from_name)]
@@ -32,7 +32,7 @@ pub struct PlayArgs {
     #[arg(conflicts_with = "engine")]
     two_players: Option<String>,
     /// The engine that gives hints
-    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = LoadedSpec::open)]
+    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = any_engine)]
     hints: LoadedSpec,
     /// Add the game to this CSV file if it is played to its end
     #[arg(long, value_name = "FILE", visible_alias = "append")]
@@ -47,6 +47,9 @@ impl PlayArgs {
         let variant = self.variant.variant;
         self.engine.check(&variant).at("--engine")?;
         self.hints.check(&variant).at("--hints")?;
+        self.engine
+            .custom()
+            .map_or(Ok(()), |program| program.try_out(&variant, &Resources::default()))?;
         self.save.as_deref().map(Logbook::open).transpose().at("--save")?;
         let opponent = match &self.two_players {
             Some(name) => person(name).at("--two-players")?,

@@ -103,6 +103,7 @@ pub fn forecast(
     format: Format,
 ) -> CommandResult {
     runner.progress.finish();
+    experiments.iter().try_for_each(|experiment| experiment.try_out(&runner.resources))?;
     let forecast = Forecast::new(experiments, runner, destination);
     if runner.resources.is_halted() {
         return Ok(ExitStatus::Interrupted);

@@ -1,10 +1,10 @@
-use std::io::BufRead;
+use std::sync::Arc;
 
 use super::options::VariantFlag;
-use super::terminal::{CommandResult, ExitStatus, fresh_seed, print};
+use super::terminal::{CommandResult, ExitStatus, fresh_seed};
 use crate::engine::{LoadedSpec, Resources};
 use crate::error::Locate;
-use crate::uci::Server;
+use crate::uci::{Server, serve};
 
 /// Serve an engine on standard input and output, in Sanmill's dialect of UCI
 #[derive(clap::Args)]
@@ -24,16 +24,10 @@ pub struct UciArgs {
 
 impl UciArgs {
     pub fn run(self) -> CommandResult {
-        let (seed, resources) =
-            (self.seed.unwrap_or_else(fresh_seed), Resources::from_environment()?);
+        let (seed, halted) = (self.seed.unwrap_or_else(fresh_seed), Arc::default());
+        let resources = Resources::from_environment()?.halted_by(Arc::clone(&halted));
         self.engine.check(&self.variant.variant).at("--engine")?;
-        let mut server = Server::new(self.engine, self.variant.variant, seed, resources);
-        for line in std::io::stdin().lock().split(b'\n') {
-            match String::from_utf8_lossy(&line?).trim() {
-                "quit" => break,
-                line => print(|to| to.write_all(server.answer(line).as_bytes()))?,
-            };
-        }
+        serve(Server::new(self.engine, self.variant.variant, seed, resources), &halted)?;
         Ok(ExitStatus::Done)
     }
 }

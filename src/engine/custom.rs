@@ -5,22 +5,56 @@ use std::sync::Arc;
 
 use super::player::Engine;
 use super::resources::Resources;
-use crate::error::Result;
+use crate::error::{Result, bad_input};
+use crate::game::Variant;
+
+/// The engines that a spec may name besides the built-in ones.
+pub type Guests = [Arc<dyn CustomEngine>];
 
 pub trait CustomEngine: Send + Sync {
     fn name(&self) -> &str;
 
-    /// For another program, all that tells it from others of that name. Cells are hashed from this.
+    /// Those that follow its name.
+    fn settings(&self) -> &[(String, String)] {
+        &[]
+    }
+
+    /// A setting's value, if it is known to have that setting.
+    fn get(&self, _key: &str) -> Option<String> {
+        None
+    }
+
+    /// The same engine with one setting changed.
+    fn with(&self, _key: &str, _value: &str) -> Result<Arc<dyn CustomEngine>> {
+        Err(bad_input!("`{}` takes no settings after its name", self.name()))
+    }
+
+    /// For another program, how it is run.
     fn declaration(&self) -> Option<String> {
         None
     }
 
-    /// Finds out before any game whether it can play at all.
-    fn try_out(&self, _resources: &Resources) -> Result<()> {
+    /// For another program, a hash of its files.
+    fn content(&self) -> Option<&str> {
+        None
+    }
+
+    /// What its cells are hashed from, if that is more than its name and settings.
+    fn identity(&self) -> Option<String> {
+        None
+    }
+
+    /// Refuses a variant that it cannot play.
+    fn check(&self, _variant: &Variant) -> Result<()> {
         Ok(())
     }
 
-    fn build(self: Arc<Self>, resources: &Resources) -> Box<dyn Engine>;
+    /// Finds out before any game whether it can play at all.
+    fn try_out(&self, _variant: &Variant, _resources: &Resources) -> Result<()> {
+        Ok(())
+    }
+
+    fn build(self: Arc<Self>, variant: &Variant, resources: &Resources) -> Box<dyn Engine>;
 }
 
 impl fmt::Debug for dyn CustomEngine {
@@ -31,6 +65,7 @@ impl fmt::Debug for dyn CustomEngine {
 
 impl PartialEq for dyn CustomEngine {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name() && self.declaration() == other.declaration()
+        (self.name(), self.settings(), self.identity())
+            == (other.name(), other.settings(), other.identity())
     }
 }

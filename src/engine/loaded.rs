@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::ops::Deref;
-
 use std::sync::Arc;
 
+use super::clock::Clock;
 use super::mcts::Mcts;
 use super::minimax::{Minimax, MinimaxSpec, Version};
 use super::perfect::{Perfect, look_up};
@@ -61,14 +61,26 @@ impl LoadedSpec {
 
     /// Changes a setting that names no file.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        debug_assert!(PlayerSpec::axis_keys().any(|known| known == key));
+        debug_assert!(self.is_program() || PlayerSpec::axis_keys().any(|known| known == key));
         self.spec.set(key, value)
+    }
+
+    /// Under a clock, a v3 that names no limit of its own is limited by the clock alone.
+    pub fn under(&self, clock: Clock) -> Self {
+        let mut this = self.clone();
+        if let PlayerSpec::V3(spec) = &mut this.spec
+            && spec.has_no_limit()
+        {
+            spec.ms = (clock.base + clock.increment).as_millis() as u64;
+        }
+        this
     }
 
     /// Refuses a variant that it cannot play as its name promises.
     pub fn check(&self, variant: &Variant) -> Result<()> {
         match (&self.spec, &self.tables) {
             (_, Some(tables)) => tables.check_serve(variant),
+            (PlayerSpec::Custom(engine), _) => engine.check(variant),
             (PlayerSpec::Perfect(_), None) => Err(bad_input!(
                 "`perfect` needs tables: make them with `solve`, and write perfect:tables=DIR"
             )),
@@ -94,7 +106,7 @@ impl LoadedSpec {
             PlayerSpec::Minimax(spec) => Box::new(Minimax::new(*spec, rules, resources)),
             PlayerSpec::V3(spec) => Box::new(self.v3(spec, rules, resources)),
             PlayerSpec::Mcts(spec) => Box::new(Mcts::new(*spec, resources)),
-            PlayerSpec::Custom(engine) => engine.clone().build(resources),
+            PlayerSpec::Custom(engine) => engine.clone().build(variant, resources),
             PlayerSpec::Perfect(_) => unreachable!("a fallback needs no tables"),
         };
         match self.tables.clone().filter(|tables| tables.serve(&rules)) {

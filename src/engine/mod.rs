@@ -3,6 +3,7 @@
 //! Text parses to a [`PlayerSpec`], which loads its files to become a [`LoadedSpec`], which builds
 //! any number of [`Engine`]s.
 
+mod clock;
 mod custom;
 mod effort;
 mod evaluation;
@@ -17,11 +18,12 @@ mod resources;
 mod spec;
 pub mod v3;
 
-pub use custom::CustomEngine;
+pub use clock::{Clock, TimeLeft};
+pub use custom::{CustomEngine, Guests};
 pub use effort::Effort;
 pub use loaded::LoadedSpec;
 pub use perfect::UNTIMED_WIN;
-pub use player::{Analysis, DEEPEST, Engine, Forfeit, WIN, take_turn};
+pub use player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_turn};
 pub use playout::play_randomly;
 pub use resources::Resources;
 pub use spec::{LEVELS, PlayerName, PlayerSpec};

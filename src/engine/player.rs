@@ -1,5 +1,8 @@
 //! What every engine does, and how its turn is refereed.
 
+use std::time::Duration;
+
+use super::clock::TimeLeft;
 use crate::dice::Dice;
 use crate::error::Error;
 use crate::game::{Ending, Game, Turn};
@@ -22,6 +25,30 @@ pub trait Engine {
     fn nodes(&self) -> u64 {
         0
     }
+
+    /// Called before each turn of a game under a clock.
+    #[doc(hidden)]
+    fn watch_clock(&mut self, _time: TimeLeft) {}
+
+    /// What it has to say of its last turn.
+    #[doc(hidden)]
+    fn remarks(&self) -> Remarks {
+        Remarks::default()
+    }
+
+    /// What a program said and was told since this was last called.
+    #[doc(hidden)]
+    fn take_log(&mut self) -> String {
+        String::new()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Remarks {
+    /// For the side that moved.
+    pub score: Option<f64>,
+    /// The part of its time that went on starting a program, and that no clock is charged with.
+    pub start_up: Duration,
 }
 
 /// Why an engine loses a game without playing it out.

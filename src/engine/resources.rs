@@ -12,12 +12,14 @@ use crate::error::Result;
 pub struct Resources {
     pub cpu: Cpu,
     pub answers: Arc<AnswerCache>,
+    /// Engines remember nothing from game to game, so that their nodes and times are their own.
+    pub is_measured: bool,
     halted: Arc<AtomicBool>,
 }
 
 impl Resources {
     pub fn new(cpu: Cpu) -> Self {
-        Self { cpu, answers: Arc::default(), halted: Arc::default() }
+        Self { cpu, answers: Arc::default(), is_measured: false, halted: Arc::default() }
     }
 
     pub fn from_environment() -> Result<Self> {

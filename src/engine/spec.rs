@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use itertools::{Itertools, chain};
 
-use super::custom::CustomEngine;
+use super::custom::{CustomEngine, Guests};
 use super::effort::Effort;
 use super::mcts::MctsSpec;
 use super::minimax::{MinimaxSpec, Version};
 use super::random::RandomSpec;
 use super::v3::V3Spec;
 use crate::error::{Error, Result, bad_input};
-use crate::input::{Name, Setting, Settings, Spec, Spelling, Stated, choose, split_spec};
+use crate::input::{
+    Name, Setting, Settings, Spec, Spelling, Stated, choose, plain_key, split_spec,
+};
 
 /// An engine's name and settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,15 +59,17 @@ fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
 
 impl Stated<PlayerSpec> {
     /// Reads a spec, whose name may be that of one of the `custom` engines.
-    pub fn parse(text: &str, custom: &[Arc<dyn CustomEngine>]) -> Result<Self> {
+    pub fn parse(text: &str, custom: &Guests) -> Result<Self> {
         let (name, settings) = split_spec(text)?;
         let custom = custom.iter().map(|engine| {
             (engine.name(), Self { spec: PlayerSpec::Custom(engine.clone()), keys: Vec::new() })
         });
         let mut stated = choose("engine", name, &chain(built_in(), custom).collect_vec())?.clone();
         for (key, value) in settings {
-            stated.spec.set(&key, value)?;
-            stated.keys.push(key);
+            // Another program may tell capitals apart.
+            let is_custom = stated.spec.custom().is_some();
+            stated.spec.set(&if is_custom { key.to_owned() } else { plain_key(key) }, value)?;
+            stated.keys.push(plain_key(key));
         }
         Ok(stated)
     }
@@ -99,7 +103,7 @@ impl PlayerSpec {
             Self::V3(spec) => spec.get(key),
             Self::Mcts(spec) => spec.get(key),
             Self::Perfect(spec) => spec.get(key),
-            Self::Custom(_) => None,
+            Self::Custom(engine) => engine.get(key),
         }
     }
 
@@ -110,7 +114,7 @@ impl PlayerSpec {
             Self::V3(spec) => spec.set(key, value),
             Self::Mcts(spec) => spec.set(key, value),
             Self::Perfect(spec) => spec.set(key, value),
-            Self::Custom(_) => Err(bad_input!("`{self}` takes no settings after its name")),
+            Self::Custom(engine) => engine.with(key, value).map(|changed| *engine = changed),
         }
     }
 
@@ -122,6 +126,9 @@ impl PlayerSpec {
             (Self::V3(spec), Effort::Nodes) => spec.nodes,
             (Self::V3(spec), Effort::Milliseconds) => spec.ms,
             (Self::Mcts(spec), Effort::Playouts) => spec.playouts.into(),
+            (Self::Custom(engine), Effort::Depth) => {
+                engine.get("depth")?.parse::<u32>().ok()?.into()
+            }
             _ => 0,
         };
         (limit > 0).then_some(limit)
@@ -140,7 +147,7 @@ impl PlayerSpec {
     pub fn is_reproducible(&self) -> bool {
         match self {
             Self::Perfect(spec) => spec.fallback.is_reproducible(),
-            Self::Custom(engine) => engine.declaration().is_none(),
+            Self::Custom(_) => !self.is_program(),
             _ => self.effort(Effort::Milliseconds).is_none(),
         }
     }
@@ -153,10 +160,17 @@ impl PlayerSpec {
         if let Self::Custom(engine) = self { Some(engine.as_ref()) } else { None }
     }
 
-    /// All that tells it from other engines: its name, and for a program its declaration.
+    /// All that tells it from other engines.
     pub fn identity(&self) -> String {
-        let declaration = self.custom().and_then(CustomEngine::declaration);
-        declaration.map_or_else(|| self.to_string(), |declaration| format!("{self} {declaration}"))
+        self.custom().and_then(CustomEngine::identity).unwrap_or_else(|| self.to_string())
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.custom().is_some_and(|engine| engine.declaration().is_some())
+    }
+
+    pub fn can_use_a_clock(&self) -> bool {
+        self.is_program() || matches!(self, Self::V3(_))
     }
 }
 
@@ -171,7 +185,8 @@ impl PlayerName {
 
     /// The name with no settings.
     pub fn bare(&self) -> String {
-        self.meaning().map_or_else(|| self.to_string(), |spec| spec.spelling().name)
+        let as_written = || split_spec(self).map_or(&**self, |(name, _)| name).to_owned();
+        self.meaning().map_or_else(as_written, |spec| spec.spelling().name)
     }
 
     /// The name by its level, such as `medium:noise=0.1`, if it is one of these levels.
@@ -202,7 +217,9 @@ impl Spec for PlayerSpec {
             Self::V3(spec) => spec.spelling(),
             Self::Mcts(spec) => spec.spell("mcts", &MctsSpec::DEFAULT, &[]),
             Self::Perfect(spec) => spec.spell("perfect", &PerfectSpec::default(), &[]),
-            Self::Custom(engine) => Spelling::bare(engine.name()),
+            Self::Custom(engine) => {
+                Spelling { name: engine.name().into(), settings: engine.settings().into() }
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One combination of settings, played as side-swapped pairs.
 
+use super::conditions::Conditions;
 use super::openings::Opening;
 use super::plan::CellInfo;
 use crate::dice::short_hash;
@@ -16,33 +17,35 @@ pub struct Cell {
     pub opening: Opening,
     /// Turns played by `random` after the fixed opening.
     pub opening_turns: u32,
+    pub conditions: Conditions,
 }
 
 impl Cell {
     /// The text that the cell's name and its games' random streams are hashes of.
     /// Changing it would change every seeded game.
     pub fn canonical(&self) -> String {
-        let Self { variant, a, b, opening, opening_turns } = self;
+        let Self { variant, a, b, opening, opening_turns, .. } = self;
         let [a, b] = [a, b].map(|engine| engine.identity());
         format!("variant={variant};a={a};b={b};opening={opening};opening_turns={opening_turns}")
     }
 
     pub fn info(&self, games: u64, axes: Vec<String>) -> CellInfo {
         let openings = self.opening.list().map(|list| list.len());
+        let [a, b] = self.engines();
         let repeats = self.engines_are_deterministic() && !self.pairs_share_chance();
         CellInfo {
-            cell: short_hash(&self.canonical()),
+            cell: short_hash(&format!("{}{}", self.canonical(), self.conditions)),
             variant: Name::new(self.variant),
-            a: Name::new(&self.a),
-            b: Name::new(&self.b),
-            a_depth: self.a.depth(),
-            b_depth: self.b.depth(),
+            a: Name::new(&a),
+            b: Name::new(&b),
+            a_depth: a.depth(),
+            b_depth: b.depth(),
             opening_turns: Some(self.opening_turns),
             opening: self.opening.to_string(),
             openings,
             axes,
             design: self.design(games / 2),
-            unrepeatable: !(self.a.is_reproducible() && self.b.is_reproducible()),
+            unrepeatable: !(a.is_reproducible() && b.is_reproducible()) || self.is_clocked(),
             exhausted_after: repeats.then_some(openings.unwrap_or(1)),
         }
     }
@@ -55,9 +58,21 @@ impl Cell {
             b: info.b.meaning()?.without_files()?,
             opening: Opening::Fixed(info.fixed_opening()?),
             opening_turns: info.opening_turns?,
+            conditions: Conditions::default(),
         };
         let is_it = short_hash(&cell.canonical()) == info.cell;
         (is_it && cell.opening.check(cell.variant).is_ok()).then_some(cell)
+    }
+
+    /// `a` and `b` as they play under its clock.
+    pub fn engines(&self) -> [LoadedSpec; 2] {
+        [&self.a, &self.b].map(|engine| {
+            self.conditions.clock.map_or_else(|| engine.clone(), |clock| engine.under(clock))
+        })
+    }
+
+    pub fn is_clocked(&self) -> bool {
+        self.conditions.clock.is_some() && (self.a.can_use_a_clock() || self.b.can_use_a_clock())
     }
 
     fn engines_are_deterministic(&self) -> bool {

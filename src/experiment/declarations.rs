@@ -6,18 +6,18 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::fields::{Field, Fields};
-use crate::engine::{CustomEngine, LoadedSpec, PlayerSpec};
+use crate::engine::{CustomEngine, Guests, LoadedSpec, PlayerSpec};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{Rules, Variant};
-use crate::input::{Settings, Sources, Stated, quoted, whole};
-use crate::uci::Declaration;
-
-const DEFAULT_DEADLINE_MS: u64 = 10_000;
+use crate::input::{Named, Settings, Sources, Stated, quoted, split_spec, whole};
+use crate::program::{Declaration, Protocol};
 
 pub struct Declarations<'a> {
     sources: &'a Sources,
     engines: Vec<Arc<dyn CustomEngine>>,
     variants: Vec<(&'a str, Stated<Variant>)>,
+    /// The options that are lists, each with its engine's name.
+    pub option_lists: Vec<(&'a str, &'a Field)>,
 }
 
 impl<'a> Declarations<'a> {
@@ -27,25 +27,38 @@ impl<'a> Declarations<'a> {
         guests: &[Arc<dyn CustomEngine>],
     ) -> Result<Self> {
         let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
-        let mut engines = guests.to_vec();
+        let (mut engines, mut option_lists) = (guests.to_vec(), Vec::new());
         for field in named("external")? {
             check_engine_name(&field.written).at(&field.place)?;
             engines.push(Arc::new(external(field, sources)?));
+            let options = only_table(field)?.tables("options")?.iter().flat_map(Fields::iter);
+            option_lists.extend(
+                options.filter(|option| option.is_list()).map(|option| (&*field.written, option)),
+            );
         }
         let variants = named("variants")?
             .into_iter()
             .map(|field| Ok((field.written.as_str(), variant(field)?)));
-        Ok(Self { sources, engines, variants: variants.collect::<Result<_>>()? })
+        Ok(Self { sources, engines, option_lists, variants: variants.collect::<Result<_>>()? })
     }
 
     pub fn engine(&self, text: &str) -> Result<Stated<LoadedSpec>> {
-        let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &self.engines)?;
-        Ok(Stated { spec: spec.load(self.sources)?, keys })
+        open_engine(text, &self.engines, self.sources)
     }
 
     pub fn variant(&self, text: &str) -> Result<Stated<Variant>> {
         Stated::<Variant>::parse(text, &self.variants)
     }
+}
+
+/// Reads an engine that the user names, which may be a program's path.
+pub fn open_engine(text: &str, declared: &Guests, sources: &Sources) -> Result<Stated<LoadedSpec>> {
+    let (name, mut known) = (split_spec(text)?.0, declared.to_vec());
+    if !declared.iter().any(|engine| engine.name().eq_ignore_ascii_case(name)) {
+        known.extend(Declaration::implied(name, sources)?.map(|engine| Arc::new(engine) as _));
+    }
+    let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &known)?;
+    Ok(Stated { spec: spec.load(sources)?, keys })
 }
 
 /// A name stands in CSV files and in specs, so it is kept plain.
@@ -70,37 +83,48 @@ fn only_table(field: &Field) -> Result<&Fields> {
 
 fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
     let table = only_table(field)?;
-    table.allow_only(["command", "args", "options", "go", "seed_option", "deadline_ms"])?;
+    table.allow_only([
+        "command",
+        "protocol",
+        "args",
+        "files",
+        "env",
+        "options",
+        "go",
+        "seed_option",
+        "deadline_ms",
+    ])?;
     // A line break would let a value pass for a command of its own.
     let one_line = |text: &str| match text.contains(char::is_control) {
         true => Err(bad_input!("{} must be one line of text", quoted(text))),
         false => Ok(text.to_owned()),
     };
-    let command = table.required("command", one_line)?;
-    let mut options = Vec::new();
-    for group in table.tables("options")? {
-        for option in group.iter() {
-            options.push((
-                one_line(&option.written).at(&option.place)?,
-                group.required(&option.key, one_line)?,
-            ));
-        }
+    // A list is an axis, which gives the value.
+    let pair = |field: &Field| {
+        Ok((
+            one_line(&field.written)?,
+            if field.is_list() { String::new() } else { one_line(&field.values()?[0])? },
+        ))
+    };
+    let pairs = |key| -> Result<Vec<_>> {
+        table.tables(key)?.iter().flat_map(Fields::iter).map(|it| pair(it).at(&it.place)).collect()
+    };
+    let list = |key| table.get(key).map(Field::list).transpose();
+    let protocol = table.one("protocol", Protocol::from_name)?.unwrap_or(Protocol::Uci);
+    if let Some(key) =
+        table.get("go").or(table.get("seed_option")).filter(|_| protocol == Protocol::Json)
+    {
+        return Err(key.error("this is for UCI, and has no effect with protocol = \"json\""));
     }
-    let deadline = table.one("deadline_ms", |text| whole(text, 1..=86_400_000))?;
-    Ok(Declaration {
-        name: field.written.clone(),
-        program: if command.contains(['/', '\\']) {
-            sources.locate(&command)
-        } else {
-            (&command).into()
-        },
-        command,
-        args: table.get("args").map_or(Ok(&[][..]), Field::list)?.to_vec(),
-        options,
-        go: table.one("go", one_line)?.unwrap_or_default(),
-        seed_option: table.one("seed_option", one_line)?,
-        deadline: Duration::from_millis(deadline.unwrap_or(DEFAULT_DEADLINE_MS)),
-    })
+    let mut it = Declaration::new(&field.written, &table.required("command", one_line)?, protocol);
+    (it.options, it.env) = (pairs("options")?, pairs("env")?);
+    it.args = list("args")?.map_or(it.args, <[_]>::to_vec);
+    it.go = table.one("go", one_line)?.unwrap_or_default();
+    it.seed_option = table.one("seed_option", one_line)?.or(it.seed_option);
+    it.deadline = table
+        .one("deadline_ms", |text| whole(text, 1..=86_400_000))?
+        .map_or(it.deadline, Duration::from_millis);
+    it.located(sources, list("files")?.unwrap_or_default()).at(&field.place)
 }
 
 /// A base with overrides.

@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Locate, Result, bad_input};
-use crate::input::{quoted, unknown};
+use crate::input::{plain_key, quoted, unknown};
 
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
@@ -61,7 +61,7 @@ impl Fields {
             };
             let name = quoted(written.get_ref());
             let mut field = Field {
-                key: written.get_ref().trim().to_lowercase().replace('-', "_"),
+                key: plain_key(written.get_ref()),
                 place: format!("{}: {name}", place(written.span().start)),
                 written: written.get_ref().to_string(),
                 name,

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::axes::{Axis, AxisReader, cell_at};
 use super::cell::Cell;
+use super::conditions::Conditions;
 use super::declarations::Declarations;
 use super::fields::Fields;
 use super::openings::ListOptions;
@@ -54,8 +55,11 @@ impl<'a> Grid<'a> {
             reduced: fields.one("symmetry", boolean)?,
             is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
         };
-        let reader =
-            AxisReader { list_options, declarations: Declarations::read(fields, sources, guests)? };
+        let reader = AxisReader {
+            list_options,
+            declarations: Declarations::read(fields, sources, guests)?,
+            conditions: Conditions::read(fields, sources)?,
+        };
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;
@@ -77,7 +81,7 @@ impl<'a> Grid<'a> {
             if round_robin.is_some_and(|a| point[a] >= point[a + 1]) {
                 continue;
             }
-            let (cell, used) = cell_at(&self.axes, &point)?;
+            let (cell, used) = cell_at(&self.axes, &point, &self.reader.conditions)?;
             if let Some(axis) = self.axes.iter().find(|axis| axis.key == "opening")
                 && checked.insert((cell.variant, cell.opening.to_string()))
             {
@@ -111,12 +115,12 @@ impl<'a> Grid<'a> {
     }
 
     pub fn columns(&self) -> Vec<String> {
-        self.further_axes().map(|index| self.axes[index].key.to_owned()).collect()
+        self.further_axes().map(|index| self.axes[index].key.clone()).collect()
     }
 
     /// The levels that are called by name.
     pub fn levels(&self) -> Vec<String> {
-        let engines = self.axes.iter().filter(|axis| ["a", "b"].contains(&axis.key));
+        let engines = self.axes.iter().filter(|axis| ["a", "b"].contains(&&*axis.key));
         let written = engines.flat_map(|axis| axis.field.list().unwrap_or_default());
         let names = written.filter_map(|text| Some(split_spec(text).ok()?.0.to_lowercase()));
         names.filter(|name| LEVELS.iter().any(|level| level.0 == name)).unique().collect()
@@ -131,14 +135,19 @@ impl<'a> Grid<'a> {
     pub fn select(&self, selector: &Fields) -> Result<Vec<usize>> {
         let mut conditions = Vec::new();
         for field in selector.iter() {
-            let keys = self.axes.iter().map(|axis| axis.key);
+            let keys = self.axes.iter().map(|axis| &*axis.key);
             let axis = keys.clone().position(|key| key == field.key);
             let axis = axis.ok_or_else(|| unknown("axis", &field.key, keys)).at(&field.place)?;
             let values = &self.axes[axis].values;
             let mut wanted = Vec::new();
             for text in field.values()? {
-                let value = self.reader.value(&field.key, text, &mut Vec::new()).at(&field.place)?;
-                let found = values.iter().positions(|known| known.text == value.text).collect_vec();
+                let spelt = match self.axes[axis].program {
+                    Some(_) => text.clone(),
+                    None => {
+                        self.reader.value(&field.key, text, &mut Vec::new()).at(&field.place)?.text
+                    }
+                };
+                let found = values.iter().positions(|known| known.text == spelt).collect_vec();
                 if found.is_empty() {
                     let known = values.iter().map(|known| &known.text).take(20).join(", ");
                     return Err(

@@ -3,6 +3,7 @@
 mod axes;
 mod bundle;
 mod cell;
+mod conditions;
 mod declarations;
 mod fields;
 mod grid;
@@ -17,7 +18,8 @@ mod shard;
 pub use axes::{MOST_CELLS, has_own_column};
 pub use bundle::{BUNDLE_FOLDER, BUNDLED_EXPERIMENT};
 pub use cell::Cell;
-pub use declarations::check_engine_name;
+pub use conditions::Conditions;
+pub use declarations::{check_engine_name, open_engine};
 pub use fields::Fields;
 pub use inquiry::{Claim, Expectation, Measurement};
 pub use labels::Labels;

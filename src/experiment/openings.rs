@@ -155,6 +155,11 @@ impl OpeningList {
         lengths.clone().all_equal_value().map_or_else(|_| lengths.collect(), |length| vec![length])
     }
 
+    /// In the order of play.
+    pub fn texts(&self) -> Vec<String> {
+        self.openings.iter().map(|(turns, _)| turns.iter().join(" ")).collect()
+    }
+
     pub fn len(&self) -> u64 {
         self.openings.len() as u64
     }

@@ -47,6 +47,23 @@ pub struct Plan {
     /// The declarations of the other programs that play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub external: Vec<String>,
+    /// A hash of each program's files. A folder from before there were hashes has none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub contents: BTreeMap<String, String>,
+    /// For each list, its openings in the order of play.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_lists: BTreeMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
+    /// The tables that end games, by their content.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudicator: Option<String>,
+    /// It writes `turns.csv`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub notes_turns: bool,
+    /// Its cells are to be set beside those of another run.
+    #[serde(skip)]
+    pub is_compared: bool,
     /// The axes that have no column of their own among the fixed ones.
     pub axes: Vec<String>,
     pub cells: Vec<CellInfo>,
@@ -97,6 +114,15 @@ impl Plan {
         if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
     }
 
+    /// Whether its tables need the turns of the games, even where no games file is written.
+    pub fn needs_turns(&self) -> bool {
+        self.branching || self.notes_turns
+    }
+
+    pub fn without_questions(self) -> Self {
+        Self { claims: Vec::new(), contrasts: Vec::new(), ratings: None, ..self }
+    }
+
     pub fn is_self_play(&self) -> bool {
         self.cells.iter().all(|cell| cell.a == cell.b)
     }
@@ -131,7 +157,8 @@ impl Plan {
     /// The number of groups that a cell's pairs are tallied in.
     pub fn groups(&self, cell: &CellInfo) -> u64 {
         let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
-        let is_compared = !self.contrasts.is_empty() || self.claims.iter().any(combines);
+        let is_compared =
+            self.is_compared || !self.contrasts.is_empty() || self.claims.iter().any(combines);
         let needs_groups = is_compared && cell.design == Design::Paired;
         cell.openings.unwrap_or(if needs_groups { COMPARISON_GROUPS } else { 1 })
     }

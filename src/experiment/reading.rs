@@ -11,8 +11,9 @@ use super::fields::Fields;
 use super::grid::Grid;
 use super::plan::{Plan, Ratings};
 use super::{axes, questions};
-use crate::engine::CustomEngine;
+use crate::engine::{CustomEngine, Resources};
 use crate::error::{Locate, Result, bad_input};
+use crate::game::Variant;
 use crate::input::{Named, Sources, boolean, file, number, unknown, whole};
 use crate::measure::{Metric, StopRule};
 use crate::stats::{EloScale, Inference, RateInterval, Sprt};
@@ -21,36 +22,6 @@ pub const MOST_GAMES: u64 = 1_000_000_000_000;
 const DEFAULT_GAMES: u64 = 1000;
 /// The cap on games where a rule is meant to stop the cell first.
 const DEFAULT_CAP: u64 = 1_000_000;
-
-/// The keys that hold one value for the whole experiment.
-const KEYS: [&str; 26] = [
-    "format",
-    "name",
-    "description",
-    "question",
-    "answer",
-    "metric",
-    "seed",
-    "games",
-    "confidence",
-    "interval",
-    "branching",
-    "anchor",
-    "sprt",
-    "sprt_scale",
-    "alpha",
-    "beta",
-    "precision",
-    "precision_metric",
-    "claim",
-    "contrast",
-    "mark",
-    "only",
-    "files",
-    "quick",
-    "external",
-    "variants",
-];
 
 /// What to play and how to sum it up.
 #[derive(Clone)]
@@ -81,8 +52,10 @@ impl Experiment {
 
     /// `guests` are engines that the fields may name besides the built-in and the declared ones.
     pub fn with_guests(fields: &Fields, guests: &[Arc<dyn CustomEngine>]) -> Result<Self> {
-        let axis_keys = axes::keys();
-        fields.allow_only(KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)))?;
+        let axis_keys = [axes::keys(), axes::program_keys(fields)].concat();
+        fields.allow_only(
+            axes::EXPERIMENT_KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)),
+        )?;
         fields.one("format", |text| match text {
             "1" => Ok(()),
             _ => Err(bad_input!("this release reads experiment files of format 1, not {text}")),
@@ -105,7 +78,13 @@ impl Experiment {
         let sources = Sources::new(&fields.folder, moved_files(fields)?);
         let grid = Grid::new(fields, &sources, guests, seed, &mut notes)?;
         let text = |key| fields.one(key, |text| Ok(text.to_owned()));
-        let list = |cell: &Cell| Some((cell.opening.to_string(), cell.opening.list()?.lengths()));
+        let lists = grid
+            .cells
+            .iter()
+            .filter_map(|cell| Some((cell.opening.to_string(), cell.opening.list()?)));
+        let (lists, conditions) =
+            (lists.unique_by(|list| list.0.clone()).collect_vec(), &grid.reader.conditions);
+        check_conditions(fields, &grid)?;
         let mut plan = Plan {
             name: text("name")?.unwrap_or_else(|| "experiment".into()),
             description: text("description")?.unwrap_or_default(),
@@ -120,12 +99,14 @@ impl Experiment {
             claims: questions::claims(fields, &grid)?,
             contrasts: questions::contrasts(fields, &grid)?,
             levels: Some(grid.levels()),
-            opening_lengths: grid
-                .cells
+            opening_lengths: lists
                 .iter()
-                .unique_by(|cell| cell.opening.to_string())
-                .filter_map(list)
+                .map(|(name, list)| (name.clone(), list.lengths()))
                 .collect(),
+            opening_lists: lists.iter().map(|(name, list)| (name.clone(), list.texts())).collect(),
+            clock: conditions.clock.map(|clock| clock.to_string()),
+            adjudicator: conditions.adjudicator.as_ref().map(|tables| tables.name()),
+            notes_turns: conditions.notes_turns,
             axes: grid.columns(),
             cells: grid.infos(games),
             ..Plan::default()
@@ -141,7 +122,15 @@ impl Experiment {
         let describe = |engine: &dyn CustomEngine| {
             Some(format!("the engine `{}` {}", engine.name(), engine.declaration()?))
         };
-        let declared = experiment.custom_engines().filter_map(describe).collect_vec();
+        let engines = experiment
+            .custom_engines()
+            .map(|(engine, _)| engine)
+            .unique_by(|it| it.name())
+            .collect_vec();
+        let declared = engines.iter().copied().filter_map(describe).collect_vec();
+        let contents =
+            engines.iter().filter_map(|it| Some((it.name().to_owned(), it.content()?.to_owned())));
+        experiment.plan.contents = contents.collect();
         experiment.plan.external.clone_from(&declared);
         experiment.notes.extend(declared);
         Ok(experiment)
@@ -176,9 +165,19 @@ impl Experiment {
         Ok(())
     }
 
-    pub fn custom_engines(&self) -> impl Iterator<Item = &dyn CustomEngine> {
-        let engines = self.cells.iter().flat_map(|cell| [&cell.a, &cell.b]);
-        engines.filter_map(|engine| engine.custom()).unique_by(|engine| engine.name())
+    /// Each with a variant that it plays.
+    pub fn custom_engines(&self) -> impl Iterator<Item = (&dyn CustomEngine, &Variant)> {
+        let engines = self
+            .cells
+            .iter()
+            .flat_map(|cell| [&cell.a, &cell.b].map(|it| (it.custom(), &cell.variant)));
+        let custom = engines.filter_map(|(engine, variant)| Some((engine?, variant)));
+        custom.unique_by(|(engine, variant)| (engine.name(), engine.settings(), *variant))
+    }
+
+    /// Finds out before any game whether the programs can play at all.
+    pub fn try_out(&self, resources: &Resources) -> Result<()> {
+        self.custom_engines().try_for_each(|(engine, variant)| engine.try_out(variant, resources))
     }
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
@@ -192,6 +191,16 @@ impl Experiment {
         let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
         Self { plan, cells, notes: Vec::new(), bundle: Vec::new() }
     }
+}
+
+fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
+    if let Some(clock) = fields.get("clock").filter(|_| !grid.cells.iter().any(Cell::is_clocked)) {
+        return Err(clock.error("no engine here can use a clock: only v3 and other programs can"));
+    }
+    let judged = grid.reader.conditions.adjudicator.as_ref().zip(fields.get("adjudicate"));
+    judged.map_or(Ok(()), |(tables, field)| {
+        grid.cells.iter().try_for_each(|cell| tables.check_serve(&cell.variant)).at(&field.place)
+    })
 }
 
 fn moved_files(fields: &Fields) -> Result<Vec<(String, String)>> {

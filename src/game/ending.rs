@@ -36,6 +36,10 @@ pub enum Ending {
     Agreement,
     /// The game was broken off.
     Abandoned,
+    /// Solved tables gave the result.
+    Adjudicated,
+    /// The side to move's engine held the game to be over, as it plays by other rules.
+    RulesDiffer,
 }
 
 impl Named for Ending {
@@ -54,18 +58,20 @@ impl Named for Ending {
         ("resign", Self::Resign),
         ("agreement", Self::Agreement),
         ("abandoned", Self::Abandoned),
+        ("adjudicated", Self::Adjudicated),
+        ("rules-differ", Self::RulesDiffer),
     ];
 }
 
 impl Ending {
     /// Whether an engine lost by its own failure, and not by the rules.
     pub(crate) fn is_forfeit(self) -> bool {
-        matches!(self, Self::IllegalMove | Self::Crash | Self::Timeout)
+        matches!(self, Self::IllegalMove | Self::Crash | Self::Timeout | Self::RulesDiffer)
     }
 
-    /// Whether people ended the game before the rules did.
+    /// Whether people or tables ended the game before the rules did.
     pub(crate) fn is_early(self) -> bool {
-        matches!(self, Self::Resign | Self::Agreement | Self::Abandoned)
+        matches!(self, Self::Resign | Self::Agreement | Self::Abandoned | Self::Adjudicated)
     }
 
     pub(crate) fn is_by_the_rules(self) -> bool {

@@ -78,6 +78,20 @@ impl Game {
         earlier
     }
 
+    /// Takes the last turn back. `before` has the position before each turn. The sightings stay, as
+    /// too many of them cost only time.
+    pub(crate) fn take_back(&mut self, before: &[Position]) {
+        let Some(last) = self.turns.pop() else { return };
+        let length = self.turns.len();
+        (self.position, self.outcome) = (before[length], None);
+        if last.is_quiet() {
+            self.recent.pop();
+        } else {
+            let quiet = self.turns.iter().rev().take_while(|turn| turn.is_quiet()).count();
+            self.recent = before[length - quiet..length].to_vec();
+        }
+    }
+
     /// The positions before this one since the last placement or shot.
     pub(crate) fn recent(&self) -> &[Position] {
         &self.recent

@@ -8,7 +8,7 @@ use super::point_set::PointSet;
 use super::position::Position;
 use super::rules::{Blocked, FullBoard, Protection, Rules};
 use crate::error::{Error, Result};
-use crate::input::{Name, Settings, Spec, Spelling, Stated, split_spec, unknown};
+use crate::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
 
 const PLAIN: Board = Board {
     points: PointSet::ALL,
@@ -143,6 +143,7 @@ impl Stated<Variant> {
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
             .ok_or_else(|| unknown("variant", name, names))?;
         for (key, value) in options {
+            let key = plain_key(key);
             stated.spec.rules.set(&key, value)?;
             stated.keys.push(key);
         }

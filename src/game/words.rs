@@ -22,6 +22,7 @@ impl Outcome {
             Ending::Resign => format!("{loser} resigns"),
             Ending::Agreement => "both agree to it".into(),
             Ending::Abandoned => "the game is broken off".into(),
+            Ending::Adjudicated => "the solved tables say so".into(),
             forfeit => format!("{loser} forfeits ({forfeit})"),
         }
     }

@@ -66,7 +66,7 @@ pub trait Settings: Sized + 'static {
             .iter()
             .filter(|s| always.contains(&s.key) || (s.get)(self) != (s.get)(defaults))
             .filter(|s| !(s.get)(self).is_empty())
-            .map(|s| (s.key, (s.get)(self)));
+            .map(|s| (s.key.to_owned(), (s.get)(self)));
         Spelling { name: name.to_owned(), settings: shown.collect() }
     }
 }

@@ -18,13 +18,7 @@ pub trait Spec: FromStr {
 #[derive(Clone, Debug)]
 pub struct Spelling {
     pub name: String,
-    pub settings: Vec<(&'static str, String)>,
-}
-
-impl Spelling {
-    pub fn bare(name: &str) -> Self {
-        Self { name: name.to_owned(), settings: Vec::new() }
-    }
+    pub settings: Vec<(String, String)>,
 }
 
 impl fmt::Display for Spelling {
@@ -75,7 +69,7 @@ impl<T: Spec> Name<T> {
         let Some(mut spelling) = self.meaning().map(Spec::spelling) else {
             return self.to_string();
         };
-        match spelling.settings.extract_if(.., |(key, _)| keys.contains(key)).count() {
+        match spelling.settings.extract_if(.., |(key, _)| keys.contains(&&**key)).count() {
             0 => self.to_string(),
             _ => spelling.to_string(),
         }
@@ -134,22 +128,26 @@ impl<'de, T: FromStr> Deserialize<'de> for Name<T> {
     }
 }
 
-/// Splits a spec into its name and its settings, whose keys come back in lower case.
-pub fn split_spec(spec: &str) -> Result<(&str, Vec<(String, &str)>)> {
+/// A key in lower case, and with `_` for `-`.
+pub fn plain_key(key: &str) -> String {
+    key.trim().to_lowercase().replace('-', "_")
+}
+
+/// Splits a spec into its name and its settings, whose keys come back as they were written.
+pub fn split_spec(spec: &str) -> Result<(&str, Vec<(&str, &str)>)> {
     let (name, rest) = spec.split_once(':').unwrap_or((spec, ""));
-    let mut settings: Vec<(String, &str)> = Vec::new();
+    let mut settings: Vec<(&str, &str)> = Vec::new();
     for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
         let Some((key, value)) = part.split_once('=') else {
             return Err(bad_input!("{} has no value: write settings as key=value", quoted(part)));
         };
-        let key = key.trim().to_lowercase().replace('-', "_");
-        if settings.iter().any(|(earlier, _)| *earlier == key) {
-            return Err(bad_input!("{} is set twice in {}", quoted(&key), quoted(spec)));
+        if settings.iter().any(|(earlier, _)| plain_key(earlier) == plain_key(key)) {
+            return Err(bad_input!("{} is set twice in {}", quoted(key), quoted(spec)));
         }
         if settings.len() == 100 {
             return Err(bad_input!("{} has too many settings", quoted(spec)));
         }
-        settings.push((key, value.trim()));
+        settings.push((key.trim(), value.trim()));
     }
     Ok((name.trim(), settings))
 }

@@ -43,6 +43,7 @@ pub fn unknown<'a>(kind: &str, text: &str, known: impl IntoIterator<Item = &'a s
 fn unknown_among(kind: &str, text: &str, known: Vec<&str>) -> Error {
     let typed: String = text.trim().to_lowercase().chars().take(60).collect();
     let likeness = |name: &str| {
+        let name = &name.to_lowercase();
         let begins_alike = typed.len() > 2 && name.starts_with(&typed);
         strsim::normalized_damerau_levenshtein(&typed, name) + f64::from(begins_alike) / 2.0
     };

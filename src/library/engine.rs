@@ -22,7 +22,7 @@ use crate::game::{Game, Position, Variant};
 /// # Ok::<(), millstat::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct EngineSpec(LoadedSpec);
+pub struct EngineSpec(pub(crate) LoadedSpec);
 
 impl EngineSpec {
     /// A player for games of `variant`. With no tables for it, `perfect` plays as its fallback.

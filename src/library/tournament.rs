@@ -8,13 +8,13 @@ use std::sync::Arc;
 use crate::engine::{CustomEngine, Engine, Resources};
 use crate::error::Result;
 use crate::experiment::{Experiment, Fields, check_engine_name};
+use crate::game::Variant;
 use crate::input::Named;
 use crate::measure::Metric;
 use crate::report::write_findings;
 use crate::results::Findings;
 use crate::run::{Destination, IfOccupied, run};
 use crate::store::GamesFormat;
-
 use crate::tournament::Runner;
 
 /// An experiment, in which engines written in Rust can take part.
@@ -101,7 +101,7 @@ impl<E: Engine + 'static, F: Fn() -> E + Send + Sync> CustomEngine for Guest<F> 
         &self.name
     }
 
-    fn build(self: Arc<Self>, _: &Resources) -> Box<dyn Engine> {
+    fn build(self: Arc<Self>, _: &Variant, _: &Resources) -> Box<dyn Engine> {
         Box::new((self.make)())
     }
 }

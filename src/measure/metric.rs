@@ -48,6 +48,8 @@ impl Named for Metric {
         ("resign", Self::Ending(Ending::Resign)),
         ("agreement", Self::Ending(Ending::Agreement)),
         ("abandoned", Self::Ending(Ending::Abandoned)),
+        ("adjudicated", Self::Ending(Ending::Adjudicated)),
+        ("rules_differ", Self::Ending(Ending::RulesDiffer)),
         ("a_score", Self::AScore),
         ("a_score_as_first", Self::AScoreAs(Side::First)),
         ("a_score_as_second", Self::AScoreAs(Side::Second)),

@@ -90,6 +90,25 @@ impl Tally {
         }
     }
 
+    /// A tally of each group that has been reached, whose pairs were sampled by this design.
+    pub fn by_group(&self, design: Design) -> Vec<Self> {
+        let of_means = |&means| Self {
+            design,
+            games: 0,
+            distinct: None,
+            groups: 1,
+            kinds: FxHashMap::default(),
+            means: vec![means],
+        };
+        let mut tallies: Vec<_> = self.means.iter().map(of_means).collect();
+        for (&(group, kinds), &times) in &self.kinds {
+            let tally = &mut tallies[group as usize];
+            tally.games += times * kinds.iter().flatten().count() as u64;
+            tally.kinds.insert((0, kinds), times);
+        }
+        tallies
+    }
+
     /// The top of a metric's ratio: for a rate, the games that it counts.
     pub fn count(&self, metric: Metric) -> u64 {
         self.sample(metric).groups.iter().map(|group| group.x).sum()

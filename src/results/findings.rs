@@ -19,7 +19,7 @@ pub struct Findings {
 impl Findings {
     pub fn new(mut plan: Plan, results: Vec<CellResult>) -> Self {
         if !is_complete(&plan, &results) {
-            (plan.claims, plan.contrasts, plan.ratings) = Default::default();
+            plan = plan.without_questions();
         }
         let judgements = plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);

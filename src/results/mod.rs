@@ -3,6 +3,7 @@
 mod batch;
 mod branching;
 mod cell;
+mod details;
 mod findings;
 mod grouped;
 mod league;
@@ -13,5 +14,6 @@ mod verdict;
 
 pub use batch::{Batch, Pair};
 pub use cell::{CellResult, CellScore};
+pub use details::{GameDetails, TurnNote};
 pub use findings::Findings;
 pub use verdict::{Judgement, Verdict};

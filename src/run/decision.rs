@@ -39,6 +39,10 @@ pub fn decide_run(
         if earlier.is_finished { folder.path().join(JOURNAL) } else { folder.working_journal() };
     decision.journal = Some(journal)
         .filter(|path| (is_resumed || !earlier.is_finished) && !Journal::is_blank(path));
+    let old_plan = &earlier.manifest.experiment;
+    if decision.journal.is_some() && !old_plan.external.is_empty() && old_plan.contents.is_empty() {
+        decision.notes.push(format!("the run in {place} has no hash of its programs, so it is not known whether they have changed since"));
+    }
     let has_turns = decision.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
 
     let continued = folder

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::experiment::Experiment;
 use crate::results::tables::files_of;
-use crate::store::GamesFormat;
+use crate::store::{DetailsWriter, GamesFormat};
 
 /// Where a run's files go.
 #[derive(Clone)]
@@ -19,7 +19,10 @@ impl Destination {
     /// The files that playing an experiment leads to, besides the manifest and the journal.
     pub fn files_of(&self, experiment: &Experiment) -> Vec<String> {
         let tables = files_of(&experiment.plan).map(|file| file.0);
-        let names = tables.chain(self.games.map(GamesFormat::file_name)).map(str::to_owned);
+        let names = tables
+            .chain(DetailsWriter::names(&experiment.plan))
+            .chain(self.games.map(GamesFormat::file_name))
+            .map(str::to_owned);
         names.chain(experiment.bundle.iter().map(|file| file.0.clone())).collect()
     }
 }

@@ -7,8 +7,8 @@ use super::destination::Destination;
 use crate::error::{OnPath, Result};
 use crate::experiment::Experiment;
 use crate::results::CellResult;
-use crate::store::{Folder, GamesFormat, GamesWriter, Journal, Manifest, Timings};
-use crate::tournament::Runner;
+use crate::store::{DetailsWriter, Folder, GamesFormat, GamesWriter, Journal, Manifest, Timings};
+use crate::tournament::{GameFiles, Runner};
 
 pub struct OpenRun {
     pub folder: Folder,
@@ -60,12 +60,11 @@ impl OpenRun {
         let create = |format| GamesWriter::create(&mut self.folder, prefix, format);
         let mut writer = self.games.map(create).transpose()?;
 
-        let results = runner.play(
-            &experiment.plan,
-            &experiment.cells,
-            Some(&self.journal),
-            writer.as_mut(),
-        )?;
+        let mut details = DetailsWriter::new(&mut self.folder, &experiment.plan);
+        let files = GameFiles { games: writer.as_mut(), details: Some(&mut details) };
+        let results =
+            runner.play_into(&experiment.plan, &experiment.cells, Some(&self.journal), files)?;
+        details.finish()?;
         writer.map_or(Ok(()), GamesWriter::finish)?;
         Ok(results)
     }

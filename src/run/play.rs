@@ -5,7 +5,6 @@ use super::open_run::OpenRun;
 use crate::error::{Result, bad_input};
 use crate::experiment::{Experiment, Shard};
 use crate::results::Findings;
-
 use crate::store::{JOURNAL, Manifest, RunKind};
 use crate::tournament::Runner;
 
@@ -22,7 +21,7 @@ pub fn run(
             "--shard: a run that stops early cannot be sharded, as no shard sees the whole score"
         ));
     }
-    experiment.custom_engines().try_for_each(|engine| engine.try_out(&runner.resources))?;
+    experiment.try_out(&runner.resources)?;
     let Some(destination) = destination else {
         runner.expect(plan);
         return Ok(Findings::new(plan.clone(), runner.play(plan, &experiment.cells, None, None)?));

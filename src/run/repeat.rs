@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::error::{Result, bad_input};
-use crate::experiment::{BUNDLED_EXPERIMENT, Experiment, Fields};
+use crate::experiment::{BUNDLED_EXPERIMENT, Experiment, Fields, Plan};
 use crate::store::{Folder, RunKind};
 
 /// Refuses an experiment that no longer gives the cells of the folder's run.
@@ -26,7 +26,13 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
         ));
     }
     let fields = Experiment::read_fields(&path)?;
-    let cells = Experiment::new(&fields)?.plan.cells;
+    let Plan { cells, contents, .. } = Experiment::new(&fields)?.plan;
+    if let Some(program) = manifest.changed_program(&contents) {
+        return Err(bad_input!(
+            "`{program}` has changed since the run in {name}. To play it as it is now, name {}",
+            path.display()
+        ));
+    }
     match manifest
         .experiment
         .cells

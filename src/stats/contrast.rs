@@ -32,10 +32,18 @@ impl Term {
 /// The sum of the terms, with an interval by the method of variance estimates recovery (MOVER;
 /// Zou and Donner 2008), which keeps each term's skew and so is sound near 0% and 100%.
 pub fn combine(terms: &[Term], confidence: Confidence) -> IntervalEstimate {
+    mover(terms, variance_ratio(terms, confidence))
+}
+
+/// The same for samples that are known to share no openings.
+pub fn combine_independent(terms: &[Term]) -> IntervalEstimate {
+    mover(terms, None)
+}
+
+fn mover(terms: &[Term], correlation: Option<f64>) -> IntervalEstimate {
     let value = terms.iter().map(|term| Some(term.weight * term.estimate.value?)).sum();
     let value = Option::filter(value, |value: &f64| !value.is_nan());
     let random = || terms.iter().filter(|term| term.estimate.method != Method::Deterministic);
-    let correlation = variance_ratio(terms, confidence);
 
     let interval = || {
         let (mut below, mut above) = (0.0, 0.0);

@@ -40,7 +40,10 @@ impl Keep {
         match self {
             Self::Nothing => false,
             Self::Sources => {
-                is_games_file(name) || name == JOURNAL || name.starts_with(BUNDLE_FOLDER)
+                is_games_file(name)
+                    || name.starts_with("logs/")
+                    || name == JOURNAL
+                    || name.starts_with(BUNDLE_FOLDER)
             }
 
             Self::AllButFigures => !name.starts_with("figures/"),

@@ -166,6 +166,13 @@ impl Manifest {
         })
     }
 
+    /// The name of a program whose files are no longer those that played.
+    pub fn changed_program(&self, contents: &BTreeMap<String, String>) -> Option<&str> {
+        let has_changed =
+            |(name, old): &(&String, &String)| contents.get(*name).is_some_and(|new| new != *old);
+        self.experiment.contents.iter().find(has_changed).map(|(name, _)| &**name)
+    }
+
     /// Why `new` cannot go on from this run, given the cells that it has played.
     pub fn obstacle(&self, new: &Self, was_played: impl Fn(&CellInfo) -> bool) -> Option<String> {
         let (old_plan, new_plan) = (&self.experiment, &new.experiment);
@@ -183,6 +190,15 @@ impl Manifest {
                 format!("its seed is {}, not {}", old_plan.seed, new_plan.seed)
             } else if self.shard != new.shard {
                 format!("it is shard {}, not {}", self.shard, new.shard)
+            } else if let Some(program) = self.changed_program(&new_plan.contents) {
+                format!("the program `{program}` has changed since, and so is another engine")
+            } else if (&old_plan.clock, &old_plan.adjudicator)
+                != (&new_plan.clock, &new_plan.adjudicator)
+            {
+                "its clock or its adjudication is another".into()
+            } else if !self.reproducible && old_plan.needs_turns() != new_plan.needs_turns() {
+                "`--turns` or `branching` is set otherwise, and its games cannot be played again"
+                    .into()
             } else if old_plan.stop != new_plan.stop {
                 "its stopping rule is another".into()
             } else if let Some(cell) = missing(old_plan, new_plan, was_played) {

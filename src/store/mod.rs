@@ -1,6 +1,7 @@
 //! Result folders and the files in them: the manifest, the journal and the games file.
 
 mod completeness;
+mod details_writer;
 mod folder;
 mod game_line;
 mod games_format;
@@ -11,6 +12,7 @@ mod manifest;
 mod parquet;
 
 pub use completeness::check_tables;
+pub use details_writer::{DetailsWriter, PlayedTurnRow};
 pub use folder::{Folder, JOURNAL, Keep, WORKSHOP};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;

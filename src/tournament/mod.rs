@@ -4,6 +4,8 @@ mod players;
 mod runner;
 mod schedule;
 mod scoreboard;
+mod steward;
 
 pub use players::Players;
 pub use runner::Runner;
+pub use scoreboard::GameFiles;

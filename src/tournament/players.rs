@@ -2,12 +2,16 @@
 
 use std::time::Instant;
 
+use super::steward::Steward;
 use crate::dice::Key;
-use crate::engine::{Engine, Resources, play_randomly, take_turn};
+use crate::engine::{Engine, Resources, play_randomly};
 use crate::experiment::Cell;
 use crate::game::{Game, Side, Symmetry};
 use crate::measure::Record;
-use crate::results::Batch;
+use crate::results::{Batch, GameDetails};
+
+/// Of each cell. Logs travel through the journal, which more of them would swell.
+const MOST_LOGGED_GAMES: u64 = 100;
 
 /// One thread's engines and board for one cell.
 pub struct Players<'a> {
@@ -17,6 +21,9 @@ pub struct Players<'a> {
     engines: [Box<dyn Engine>; 2],
     game: Game,
     warnings: Vec<String>,
+    /// Of the last game.
+    details: GameDetails,
+    forfeit_logs: usize,
     game_key: Key,
     /// It owes nothing to the cell, so that all cells are played on the same openings.
     opening_key: Key,
@@ -24,12 +31,16 @@ pub struct Players<'a> {
 
 impl<'a> Players<'a> {
     pub fn new(cell: &'a Cell, seed: u64, resources: &'a Resources) -> Self {
+        let mut measured = resources.clone();
+        measured.is_measured = cell.conditions.notes_turns;
         Self {
             cell,
             resources,
-            engines: [&cell.a, &cell.b].map(|spec| spec.build(&cell.variant, resources)),
+            engines: cell.engines().map(|spec| spec.build(&cell.variant, &measured)),
             game: Game::new(cell.variant),
             warnings: Vec::new(),
+            details: GameDetails::default(),
+            forfeit_logs: 0,
             game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
             opening_key: Key::new(seed, "openings"),
         }
@@ -43,6 +54,9 @@ impl<'a> Players<'a> {
             let Some(outcome) = game.outcome() else { break };
             let record = Record::new(Side::of_game(number), outcome, game.turns());
             batch.push(record, if keep_turns { game.turns() } else { &[] }.iter().copied());
+            if self.details != GameDetails::default() || self.cell.conditions.notes_turns {
+                batch.add_details(std::mem::take(&mut self.details));
+            }
         }
         (batch.work, batch.warnings) = (start.elapsed(), std::mem::take(&mut self.warnings));
         batch
@@ -52,23 +66,45 @@ impl<'a> Players<'a> {
     pub fn play_game(&mut self, number: u64) -> &Game {
         self.open(number / 2);
         let (game, mut dice) = (&mut self.game, self.game_key.stream(number));
-        if self.cell.a.is_plain_random() && self.cell.b.is_plain_random() {
+        if self.cell.a.is_plain_random()
+            && self.cell.b.is_plain_random()
+            && self.cell.conditions.are_plain()
+        {
             play_randomly(self.resources.cpu, game, u32::MAX, &mut dice);
             return game;
         }
         self.engines.iter_mut().for_each(|engine| engine.new_game());
+        // The index into `engines` of first and of second.
+        let seats = if Side::of_game(number) == Side::First { [0, 1] } else { [1, 0] };
+        let specs = [&self.cell.a, &self.cell.b];
+        let mut steward =
+            Steward::new(&self.cell.conditions, seats.map(|seat| specs[seat].can_use_a_clock()));
+        let mut loser = None;
         while game.outcome().is_none() {
-            let b_moves = game.position().side_to_move() != Side::of_game(number);
-            let forfeit = take_turn(self.engines[usize::from(b_moves)].as_mut(), game, &mut dice);
+            let seat = seats[game.position().side_to_move() as usize];
+            let forfeit = steward.take_turn(self.engines[seat].as_mut(), game, &mut dice);
             if self.resources.is_halted() {
                 game.restart();
-                break;
+                return game;
             }
-            let name = if b_moves { &self.cell.b } else { &self.cell.a };
-            self.warnings.extend(
-                forfeit.map(|f| format!("`{name}` forfeits game {number} ({}): {f}", f.ending)),
-            );
+            if let Some(forfeit) = forfeit {
+                self.warnings.push(format!(
+                    "`{}` forfeits game {number} ({}): {forfeit}",
+                    specs[seat], forfeit.ending
+                ));
+                (self.details.forfeit, loser) = (Some(forfeit.reason), Some(seat));
+                self.forfeit_logs += 1;
+            }
         }
+        let is_asked_for = self.cell.conditions.keeps_logs && number < MOST_LOGGED_GAMES;
+        for (log, seat) in self.details.logs.iter_mut().zip(seats) {
+            if is_asked_for
+                || loser == Some(seat) && self.forfeit_logs <= MOST_LOGGED_GAMES as usize
+            {
+                *log = self.engines[seat].take_log();
+            }
+        }
+        self.details.turns = steward.notes;
         game
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::players::Players;
 use super::schedule::{Job, Schedule};
-use super::scoreboard::Scoreboard;
+use super::scoreboard::{GameFiles, Scoreboard};
 use crate::engine::Resources;
 use crate::error::{Error, Result};
 use crate::experiment::{Cell, Plan, Shard};
@@ -50,13 +50,24 @@ impl Runner {
         plan: &Plan,
         cells: &[Cell],
         journal: Option<&Journal>,
-        games_file: Option<&mut GamesWriter>,
+        games: Option<&mut GamesWriter>,
+    ) -> Result<Vec<CellResult>> {
+        self.play_into(plan, cells, journal, GameFiles { games, details: None })
+    }
+
+    /// The same, with every file that grows game by game.
+    pub fn play_into(
+        &self,
+        plan: &Plan,
+        cells: &[Cell],
+        journal: Option<&Journal>,
+        files: GameFiles,
     ) -> Result<Vec<CellResult>> {
         let keep_turns =
-            games_file.is_some() || plan.branching || journal.is_some_and(Journal::has_turns);
+            files.games.is_some() || plan.needs_turns() || journal.is_some_and(Journal::has_turns);
         let schedule = Schedule::new(plan, self.shard, journal, &self.resources);
         let scoreboard =
-            Mutex::new(Scoreboard::new(plan, self.shard, journal, games_file, &*self.progress));
+            Mutex::new(Scoreboard::new(plan, self.shard, journal, files, &*self.progress));
         let collect = |job: &Job, batch: &Batch| {
             scoreboard.lock().expect("one thread collects at a time").add(job, batch)
         };

@@ -1,21 +1,29 @@
 //! Taking pairs in the order of their numbers: to the journal, the tally and the games file.
 
+use itertools::Itertools;
+
 use super::schedule::{Job, Next};
 use crate::error::Result;
 use crate::experiment::{Plan, Shard};
 use crate::measure::Stopped;
 use crate::progress::Progress;
 use crate::results::{Batch, CellResult, CellScore};
-use crate::store::{CellKey, GamesWriter, Journal};
+use crate::store::{CellKey, DetailsWriter, GamesWriter, Journal};
+use crate::table::printable;
 
 /// More warnings from engines than this are only counted, in the tally's endings.
 const MOST_WARNINGS: usize = 20;
 
-pub struct Scoreboard<'a> {
+pub struct GameFiles<'a, 'b> {
+    pub games: Option<&'a mut GamesWriter>,
+    pub details: Option<&'a mut DetailsWriter<'b>>,
+}
+
+pub struct Scoreboard<'a, 'b> {
     plan: &'a Plan,
     shard: Shard,
     journal: Option<&'a Journal>,
-    games_file: Option<&'a mut GamesWriter>,
+    files: GameFiles<'a, 'b>,
     progress: &'a dyn Progress,
     warnings: usize,
     results: Vec<CellResult>,
@@ -23,19 +31,19 @@ pub struct Scoreboard<'a> {
     current: Option<CellScore>,
 }
 
-impl<'a> Scoreboard<'a> {
+impl<'a, 'b> Scoreboard<'a, 'b> {
     pub fn new(
         plan: &'a Plan,
         shard: Shard,
         journal: Option<&'a Journal>,
-        games_file: Option<&'a mut GamesWriter>,
+        files: GameFiles<'a, 'b>,
         progress: &'a dyn Progress,
     ) -> Self {
         Self {
             plan,
             shard,
             journal,
-            games_file,
+            files,
             progress,
             warnings: 0,
             results: Vec::new(),
@@ -50,22 +58,27 @@ impl<'a> Scoreboard<'a> {
         }
         let (plan, cell) = (self.plan, &self.plan.cells[job.cell]);
         for warning in batch.warnings.iter().take(MOST_WARNINGS - self.warnings) {
+            // The last lines of a program's standard error are worth showing once, and not twenty times.
+            let lines = warning.lines().take(if self.warnings == 0 { usize::MAX } else { 1 });
+            self.progress.warn(&lines.map(printable).join("\n  "));
             self.warnings += 1;
-            self.progress.warn(warning);
         }
         if let Some(journal) = self.journal.filter(|_| !job.is_replay) {
             journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
         }
 
-        if let Some(games_file) = self.games_file.as_mut().filter(|_| self.current.is_none()) {
+        if let Some(games_file) = self.files.games.as_mut().filter(|_| self.current.is_none()) {
             games_file.begin_cell(plan, cell);
         }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
         let (mut reached, mut stopped) = (job.pairs.start, false);
         for pair in batch.pairs() {
             let number = self.shard.pair(reached);
-            if let Some(games_file) = &mut self.games_file {
+            if let Some(games_file) = &mut self.files.games {
                 games_file.write(cell, number, pair)?;
+            }
+            if let Some(details) = &mut self.files.details {
+                details.write(cell, number, pair)?;
             }
             reached += 1;
             stopped = score.add(number, pair.records, &pair.turns);

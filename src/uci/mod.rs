@@ -1,11 +1,12 @@
-//! Both ends of Sanmill's dialect of UCI: other programs as our engines, and ours as theirs.
+//! Sanmill's dialect of UCI: its lines and options, and our engines served in it.
 
-mod client;
-mod process;
+mod options;
 mod protocol;
+mod rule_options;
 mod server;
+mod session;
 
-pub use client::Declaration;
-#[cfg(any(test, feature = "fuzzing"))]
-pub use protocol::Reply;
+pub use options::{ListedOption, check_option};
+pub use protocol::{Reply, number_after, position_command};
 pub use server::Server;
+pub use session::serve;

@@ -5,7 +5,7 @@ use super::search::MinimaxSearch;
 use super::spec::{MinimaxSpec, Ties};
 use crate::cpu::dispatch;
 use crate::dice::Dice;
-use crate::engine::player::{Analysis, Engine, Forfeit};
+use crate::engine::player::{Analysis, Engine, Forfeit, Remarks};
 use crate::engine::random::random_turn;
 use crate::engine::resources::Resources;
 use crate::game::{Game, Position, Rules, Turn};
@@ -15,13 +15,20 @@ pub struct Minimax {
     search: MinimaxSearch,
     /// `None` where searching is quicker than looking the answer up.
     question: Option<Question>,
+    /// Of the last turn, if that was searched.
+    score: Option<i32>,
 }
 
 impl Minimax {
     pub fn new(spec: MinimaxSpec, rules: Rules, resources: &Resources) -> Self {
-        let question =
-            (spec.scoring.depth > 2).then(|| resources.answers.question(rules, spec.scoring));
-        Self { spec, search: MinimaxSearch::new(rules, spec.scoring, resources.clone()), question }
+        let question = (spec.scoring.depth > 2 && !resources.is_measured)
+            .then(|| resources.answers.question(rules, spec.scoring));
+        Self {
+            spec,
+            search: MinimaxSearch::new(rules, spec.scoring, resources.clone()),
+            question,
+            score: None,
+        }
     }
 
     /// Searches a position, without the cache of answers.
@@ -29,6 +36,7 @@ impl Minimax {
         let mut best = Vec::new();
         let score = self.search.root(position, &mut best);
         best.sort_unstable();
+        self.score = Some(score);
         Analysis { score, best }
     }
 
@@ -50,7 +58,21 @@ impl Engine for Minimax {
         self.search.nodes
     }
 
+    fn new_game(&mut self) {
+        if self.search.resources.is_measured {
+            let MinimaxSearch { rules, scoring, ref resources, .. } = self.search;
+            let nodes = self.search.nodes;
+            self.search = MinimaxSearch::new(rules, scoring, resources.clone());
+            self.search.nodes = nodes;
+        }
+    }
+
+    fn remarks(&self) -> Remarks {
+        Remarks { score: self.score.map(f64::from), ..Remarks::default() }
+    }
+
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        self.score = None;
         if self.spec.noise > 0.0 && dice.chance(self.spec.noise) {
             let cpu = self.search.resources.cpu;
             return Ok(

@@ -11,7 +11,8 @@ use super::transpositions::{Bound, TranspositionTable, WON};
 use super::weights::V3Weights;
 use crate::cpu::dispatch;
 use crate::dice::Dice;
-use crate::engine::player::{DEEPEST, Engine, Forfeit, WIN};
+use crate::engine::clock::TimeLeft;
+use crate::engine::player::{DEEPEST, Engine, Forfeit, Remarks, WIN};
 use crate::engine::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
 
@@ -33,7 +34,10 @@ pub struct V3 {
     path: Vec<Position>,
     nodes: u64,
     last_node: u64,
+    /// What a clock allows for this turn.
+    budget: Option<Duration>,
     deadline: Option<Instant>,
+    score: i32,
     is_stopped: bool,
 }
 
@@ -61,7 +65,9 @@ impl V3 {
             path: Vec::new(),
             nodes: 0,
             last_node: 0,
+            budget: None,
             deadline: None,
+            score: 0,
             is_stopped: false,
         }
     }
@@ -73,8 +79,9 @@ impl V3 {
 
     /// The best of a game's legal `turns`, and its score.
     pub fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
+        let limit = (self.spec.ms > 0).then(|| Duration::from_millis(self.spec.ms));
         self.deadline =
-            (self.spec.ms > 0).then(|| Instant::now() + Duration::from_millis(self.spec.ms));
+            limit.into_iter().chain(self.budget.take()).min().map(|time| Instant::now() + time);
         self.last_node = if self.spec.nodes > 0 { self.nodes + self.spec.nodes } else { u64::MAX };
         self.is_stopped = false;
         self.table.begin_search();
@@ -312,7 +319,17 @@ impl Engine for V3 {
         // Of equally good turns the first is played, so their order is what varies the games.
         let mut turns = game.legal_turns();
         dice.shuffle(&mut turns);
-        Ok(self.best_turn(game, turns).0)
+        let (turn, score) = self.best_turn(game, turns);
+        self.score = score;
+        Ok(turn)
+    }
+
+    fn watch_clock(&mut self, time: TimeLeft) {
+        self.budget = Some(time.budget());
+    }
+
+    fn remarks(&self) -> Remarks {
+        Remarks { score: Some(self.score.into()), ..Remarks::default() }
     }
 
     fn nodes(&self) -> u64 {

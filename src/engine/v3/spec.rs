@@ -62,10 +62,14 @@ impl V3Spec {
     /// The limit on depth, which is 4 where there is no other limit.
     pub fn depth(&self) -> Option<u32> {
         match self {
-            Self { depth: 0, nodes: 0, ms: 0, .. } => Some(4),
+            _ if self.has_no_limit() => Some(4),
             Self { depth: 0, .. } => None,
             Self { depth, .. } => Some(*depth),
         }
+    }
+
+    pub fn has_no_limit(&self) -> bool {
+        matches!(self, Self { depth: 0, nodes: 0, ms: 0, .. })
     }
 
     pub fn spelling(&self) -> Spelling {

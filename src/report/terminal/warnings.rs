@@ -97,7 +97,7 @@ fn rough_intervals(names: &[impl AsRef<str>]) -> String {
 fn forfeits(_: &CellInfo, result: &CellResult) -> Option<String> {
     let endings = Ending::all().filter(|ending| ending.is_forfeit());
     let games: u64 = endings.map(|ending| result.tally.count(Metric::Ending(ending))).sum();
-    (games > 0).then(|| format!("{} games were forfeited, and count as losses", thousands(games)))
+    (games > 0).then(|| format!("{} games were forfeited, and count as losses. With an output folder, forfeits.csv and logs/ tell why", thousands(games)))
 }
 
 fn no_randomness(cell: &CellInfo, _: &CellResult) -> Option<String> {

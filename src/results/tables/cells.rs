@@ -29,10 +29,19 @@ pub struct CellColumns {
 }
 
 fn further_axes<'de, D: Deserializer<'de>>(from: D) -> Result<NamedColumns, D::Error> {
-    let axes = BTreeMap::<String, String>::deserialize(from)?
-        .into_iter()
-        .filter(|(key, _)| has_own_column(key));
-    Ok(NamedColumns(axes.map(|(key, text)| (key, Value::infer(&text))).collect()))
+    // A program's settings have names of their own, so they are known by where they stand.
+    let (columns, mut is_among_axes) = (serde_json::Map::deserialize(from)?, false);
+    let is_axis = |(key, _): &(String, _)| {
+        let is_between = is_among_axes && !["metric", "turn", "games"].contains(&&**key);
+        is_among_axes = is_between || key == "opening_turns";
+        is_between || has_own_column(key)
+    };
+    let axes: BTreeMap<_, serde_json::Value> = columns.into_iter().filter(is_axis).collect();
+    Ok(NamedColumns(
+        axes.into_iter()
+            .map(|(key, text)| (key, Value::infer(text.as_str().unwrap_or_default())))
+            .collect(),
+    ))
 }
 
 /// The engines' names without their settings, to group by in a plot.

@@ -3,6 +3,7 @@
 use super::cells::{BranchingRow, OverallRow, PairsRow, SprtRow, SummaryRow};
 use super::claims::{ClaimRow, ContrastRow};
 use super::leagues::{CrossRow, RatingRow};
+use super::openings::OpeningResultRow;
 use crate::experiment::Plan;
 use crate::measure::StopRule;
 use crate::results::findings::Findings;
@@ -16,6 +17,10 @@ pub fn files_of(plan: &Plan) -> impl Iterator<Item = RunFile> + use<> {
         (true, (SummaryRow::FILE, SummaryRow::table)),
         (plan.cells.iter().any(|cell| cell.a != cell.b), (PairsRow::FILE, PairsRow::table)),
         (plan.has_pools, (OverallRow::FILE, OverallRow::table)),
+        (
+            !plan.opening_lists.is_empty(),
+            (OpeningResultRow::FILE, |it| Table::of(OpeningResultRow::all(it))),
+        ),
         (plan.branching, (BranchingRow::FILE, BranchingRow::table)),
         (matches!(plan.stop, Some(StopRule::Sprt(_))), (SprtRow::FILE, SprtRow::table)),
         (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),

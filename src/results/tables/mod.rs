@@ -4,6 +4,7 @@ mod cells;
 mod claims;
 mod files;
 mod leagues;
+mod openings;
 
 pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, SprtRow, SummaryRow};
 pub use claims::{ClaimRow, ContrastRow};

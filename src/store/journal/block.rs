@@ -3,7 +3,8 @@
 //! A block is a header (checksum: 8 bytes, payload length: 4, pairs: 4, cell: 8, first pair: 8)
 //! and its games. The checksum is the XXH3 of everything after it. A game is its outcome (1
 //! byte), its length and the turn of its first shot (3 each), its fingerprint (8) and, in a
-//! journal that keeps them, its turns (2 each).
+//! journal that keeps them, its turns (2 each). From format 2, the outcome's highest bit says that
+//! the game's details follow, as their length (4) and JSON.
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -17,6 +18,8 @@ pub const HEADER_BYTES: usize = 32;
 /// A game's outcome is stored as three times its ending's code, plus its winner's.
 const WINNER_CODES: [(u8, Option<Side>); 3] =
     [(0, Some(Side::First)), (1, Some(Side::Second)), (2, None)];
+
+const HAS_DETAILS: u8 = 0x80;
 
 fn ending_code(ending: Ending) -> u8 {
     match ending {
@@ -33,6 +36,8 @@ fn ending_code(ending: Ending) -> u8 {
         Ending::Resign => 10,
         Ending::Agreement => 11,
         Ending::Abandoned => 12,
+        Ending::Adjudicated => 13,
+        Ending::RulesDiffer => 14,
     }
 }
 
@@ -43,7 +48,9 @@ pub struct CellKey(u64);
 
 impl CellKey {
     pub fn new(plan: &Plan, cell: &CellInfo) -> Self {
-        Self(xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed) << 1 | u64::from(plan.branching))
+        Self(
+            xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed) << 1 | u64::from(plan.needs_turns()),
+        )
     }
 
     pub(super) fn needs_turns(self) -> bool {
@@ -94,16 +101,23 @@ fn number(bytes: &[u8]) -> u64 {
 }
 
 pub fn write_pair(pair: Pair, with_turns: bool, block: &mut Vec<u8>) {
-    for (record, turns) in pair.records.iter().zip(pair.turns) {
+    for (game, record) in pair.records.iter().enumerate() {
+        let (turns, details) = (pair.turns[game], pair.details[game]);
         let winner =
             WINNER_CODES.iter().find(|code| code.1 == record.kind.winner).map_or(2, |code| code.0);
-        block.push(3 * ending_code(record.kind.ending.expect("a played game has one")) + winner);
+        let outcome = 3 * ending_code(record.kind.ending.expect("a played game has one")) + winner;
+        block.push(if details.is_some() { outcome | HAS_DETAILS } else { outcome });
         for turn in [record.turns, record.first_shot] {
             block.extend(&turn.unwrap_or(0).to_le_bytes()[..3]);
         }
         block.extend(record.fingerprint.unwrap_or(0).to_le_bytes());
         if with_turns {
             block.extend(turns.iter().flat_map(|turn| turn.pack().to_le_bytes()));
+        }
+        if let Some(details) = details {
+            let json = serde_json::to_vec(details).expect("details are plain data");
+            block.extend((json.len() as u32).to_le_bytes());
+            block.extend(json);
         }
     }
 }
@@ -114,11 +128,14 @@ pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) ->
     for game in 0..2 * (skip + take) {
         let mut field = |bytes: usize| payload.split_off(..bytes).map(number);
         let (outcome, length, first_shot) = (field(1)? as u8, field(3)?, field(3)? as u32);
+        let (has_details, outcome) = (outcome & HAS_DETAILS != 0, outcome & !HAS_DETAILS);
         let ending = Ending::all().find(|&ending| ending_code(ending) == outcome / 3)?;
         let (winner, fingerprint) =
             (WINNER_CODES.iter().find(|code| code.0 == outcome % 3)?.1, field(8)?);
         let packed = payload.split_off(..if with_turns { 2 * length as usize } else { 0 })?;
         let turns = packed.as_chunks().0.iter().map(|&turn| Turn::unpack(u16::from_le_bytes(turn)));
+        let length_of_details = if has_details { number(payload.split_off(..4)?) } else { 0 };
+        let details = payload.split_off(..length_of_details as usize)?;
         if game >= 2 * skip {
             if !turns.clone().all(Turn::is_well_formed) {
                 return None;
@@ -126,6 +143,9 @@ pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) ->
             let record = Record::bare(Side::of_game(game), winner, Some(ending));
             let first_shot = (first_shot > 0).then_some(first_shot);
             batch.push(record.with_digest(length as u32, first_shot, fingerprint), turns);
+            if has_details {
+                batch.add_details(serde_json::from_slice(details).ok()?);
+            }
         }
     }
     Some(batch)

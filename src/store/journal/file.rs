@@ -16,6 +16,8 @@ use crate::results::{Batch, Pair};
 /// The first line: the format's version, and whether games come with their turns.
 const WITH_TURNS: &[u8; 27] = b"millstat journal 1 turns=1\n";
 const WITHOUT_TURNS: &[u8; 27] = b"millstat journal 1 turns=0\n";
+/// The place of the version in it. A journal becomes one of format 2 with its first game that has details.
+const VERSION_AT: usize = 17;
 
 /// A block is written when it is this large, this old, or holds this much work.
 const BLOCK_BYTES: usize = 1 << 18;
@@ -24,7 +26,7 @@ const BLOCK_WORK: Duration = Duration::from_secs(1);
 /// How often the disk is made to hold what was written, against a loss of power.
 const SYNC_EVERY: Duration = Duration::from_secs(3);
 /// Above any real block, so that a damaged length cannot fill the memory.
-const LARGEST_BLOCK: u32 = 1 << 22;
+const LARGEST_BLOCK: u32 = 1 << 24;
 
 pub struct Journal {
     path: PathBuf,
@@ -42,6 +44,7 @@ struct JournalState {
     /// The block being filled.
     header: BlockHeader,
     block: Vec<u8>,
+    has_details: bool,
     work: Duration,
     written: Instant,
     synced: Instant,
@@ -66,6 +69,7 @@ impl Journal {
             blocks,
             header,
             block,
+            has_details: false,
             work,
             written: now,
             synced: now,
@@ -87,6 +91,9 @@ impl Journal {
     pub fn keeps_turns(path: &Path) -> Result<bool> {
         let mut first_line = [0; WITH_TURNS.len()];
         let _a_short_file_is_refused_below = File::open(path).on(path)?.read_exact(&mut first_line);
+        if first_line[VERSION_AT] == b'2' {
+            first_line[VERSION_AT] = b'1';
+        }
         match &first_line {
             WITH_TURNS => Ok(true),
             WITHOUT_TURNS => Ok(false),
@@ -160,6 +167,7 @@ impl Journal {
                 state.block.resize(HEADER_BYTES, 0);
             }
             state.header.pairs += 1;
+            state.has_details |= pair.details != [None; 2];
             block::write_pair(pair, self.has_turns || cell.needs_turns(), &mut state.block);
         }
         state.work += work;
@@ -197,6 +205,10 @@ impl JournalState {
 
     fn write_block(&mut self) -> io::Result<()> {
         let file = self.file.as_mut().expect("it was opened for writing");
+        if std::mem::take(&mut self.has_details) {
+            file.seek(SeekFrom::Start(VERSION_AT as u64))?;
+            file.write_all(b"2")?;
+        }
         if !self.block.is_empty() {
             self.header.seal(&mut self.block);
             file.seek(SeekFrom::Start(self.length))?;

@@ -1,0 +1,58 @@
+"""Playing matches and experiments."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+from ._results import Results, load
+
+PathName = str | os.PathLike[str]
+BAD_INPUT = 2
+
+
+def match(a: PathName, b: PathName, *, out: PathName | None = None, **flags: object) -> Results:
+    """Play `millstat match`. Keywords are its flags: `games=400, opening_turns=4, sprt=(0, 30)`.
+
+    The files are kept only if there is an `out` folder.
+    """
+    return play("match", [engine_name(a), engine_name(b)], out, flags)
+
+
+def run(file: PathName, *, out: PathName | None = None, **flags: object) -> Results:
+    """Play an experiment file as `millstat run` does, with keywords as in `match`."""
+    return play("run", [os.fspath(file)], out, flags)
+
+
+def engine_name(engine: PathName) -> str:
+    # A `Path` drops the `./` that marks a program.
+    return engine if isinstance(engine, str) else os.path.join(".", engine)
+
+
+def flag(key: str, value: object) -> str:
+    text = ",".join(map(str, value)) if isinstance(value, tuple | list) else value
+    return f"--{key.replace('_', '-')}" + ("" if value is True else f"={text}")
+
+
+def play(command: str, names: list[str], out: PathName | None, flags: dict[str, object]) -> Results:
+    """The command gets a process of its own, so that its threads and signals leave ours alone."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "run") if out is None else Path(out)
+        given = {key: it for key, it in flags.items() if it is not None and it is not False}
+        words = [command, flag("out", folder), *map(flag, given, given.values()), "--", *names]
+        ran = subprocess.run(
+            [sys.executable, "-P", "-m", "millstat", *words],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if ran.returncode != 0:
+            kind = ValueError if ran.returncode == BAD_INPUT else RuntimeError
+            raise kind(ran.stderr.removeprefix("error: ").strip())
+        for warning in ("\n" + ran.stderr).rpartition("\nWrote ")[0].split("\nwarning: ")[1:]:
+            warnings.warn(warning, stacklevel=3)
+        results = load(folder)
+        return Results(dict(results)) if out is None else results

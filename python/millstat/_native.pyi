@@ -1,0 +1,115 @@
+from os import PathLike
+from typing import Literal, Self, final
+
+__all__ = ["VERSION", "Analysis", "Engine", "Game", "Outcome", "Tables", "Value", "run_command"]
+
+_Side = Literal["first", "second"]
+
+VERSION: str
+
+@final
+class Outcome:
+    """How a game ended."""
+
+    @property
+    def result(self) -> Literal["first", "second", "draw"]: ...
+    @property
+    def winner(self) -> _Side | None: ...
+    @property
+    def ending(self) -> str:
+        """Why it ended, as in `games.csv`: `two-pieces`, `repetition` and so on."""
+
+@final
+class Game:
+    """A game, which accepts only legal turns and knows when it is over."""
+
+    def __new__(cls, variant: str = "morabaraba", position: str | None = None) -> Self: ...
+    def legal_turns(self) -> list[str]:
+        """Whole turns, such as `a1-a4xg7`, in alphabetical order. None once the game is over."""
+
+    def play(self, turn: str) -> None:
+        """Play a turn, or raise a `ValueError` that says which rule it breaks."""
+
+    def undo(self) -> str:
+        """Take the last turn back, and give it."""
+
+    def copy(self) -> Game: ...
+    def pieces(self, side: _Side) -> list[str]:
+        """The points on which that side's pieces stand."""
+
+    def hand(self, side: _Side) -> int:
+        """How many pieces that side has yet to place."""
+
+    @property
+    def variant(self) -> str: ...
+    @property
+    def position(self) -> str: ...
+    @property
+    def fen(self) -> str: ...
+    @property
+    def side_to_move(self) -> _Side: ...
+    @property
+    def opponent(self) -> _Side:
+        """The side that is not to move."""
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None while the game goes on."""
+
+    @property
+    def history(self) -> list[str]:
+        """The turns played so far."""
+
+    @property
+    def lines(self) -> list[tuple[str, str, str]]:
+        """The board's lines of three points, on which mills are made."""
+
+    @property
+    def neighbours(self) -> dict[str, list[str]]:
+        """Every point of the board, with those next to it."""
+
+@final
+class Analysis:
+    @property
+    def score(self) -> int:
+        """For the side to move. A loss in `n` turns scores `n - 100000`."""
+
+    @property
+    def best(self) -> list[str]:
+        """Every turn with that score, or for v3 one."""
+
+@final
+class Engine:
+    """One of the built-in engines, such as `medium` or `v2:depth=5`."""
+
+    def __new__(cls, spec: str) -> Self: ...
+    def analyse(self, game: Game) -> Analysis:
+        """The score and the best turns, for an engine that scores positions."""
+
+    def choose(self, game: Game, seed: int = 1) -> str:
+        """The turn that it plays, with all its randomness taken from the seed."""
+
+@final
+class Value:
+    """What perfect play gives the side to move."""
+
+    @property
+    def result(self) -> Literal["win", "draw", "loss"]: ...
+    @property
+    def turns(self) -> int | None:
+        """How long a win or a loss takes, if the tables have distances."""
+
+@final
+class Tables:
+    """The tables that `millstat solve` wrote to a folder."""
+
+    def __new__(cls, folder: str | PathLike[str]) -> Self: ...
+    @property
+    def variant(self) -> str: ...
+    def value(self, game: Game) -> Value | None:
+        """None where the tables do not reach."""
+
+    def turns(self, game: Game) -> dict[str, Value] | None:
+        """What each legal turn is worth to the side that plays it."""
+
+def run_command(words: list[str]) -> int: ...

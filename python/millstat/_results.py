@@ -1,0 +1,77 @@
+"""The tables of a result folder, as rows."""
+
+import csv
+import gzip
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+Rows = list[dict[str, Any]]
+
+# Hashes and people's names may look like numbers.
+TEXT = re.compile(r"cells?|minus|a|b|first|second|engines?|claim|contrast|openings?|.*_name")
+# What millstat puts before text that a spreadsheet would run as a formula.
+GUARD = re.compile(r"^'(?=\s*[-=+@])")
+WHOLE = re.compile(r"-?(0|[1-9]\d*)")
+REAL = re.compile(r"-?(inf|(0|[1-9]\d*)(\.\d+)?(e-?\d+)?)")
+
+
+class Results(Mapping[str, Rows]):
+    """The tables by name: `results["summary"]`, or `results.summary`, is `summary.csv`.
+
+    Each is a list of dicts, which `pandas.DataFrame` takes, and is read when it is first wanted.
+    """
+
+    def __init__(self, tables: Mapping[str, Rows | Path]) -> None:
+        self._tables = dict(tables)
+
+    def __getitem__(self, name: str) -> Rows:
+        table = self._tables[name]
+        rows = self._tables[name] = read(table) if isinstance(table, Path) else table
+        return rows
+
+    def __getattr__(self, name: str) -> Rows:
+        if name.startswith("_") or name not in self._tables:
+            raise AttributeError(f"there is no table `{name}`")
+        return self[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __repr__(self) -> str:
+        return f"Results({', '.join(self)})"
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """The tables of a folder that millstat wrote."""
+    files = sorted(path for path in Path(folder).iterdir() if ".csv" in path.suffixes)
+    if not files:
+        raise ValueError(f"{folder} holds no table of millstat's")
+    return Results({path.name.partition(".csv")[0]: path.absolute() for path in files})
+
+
+def read(path: Path) -> Rows:
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    columns = map(typed, header, zip(*rows, strict=True))
+    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def typed(name: str, column: tuple[str, ...]) -> list[Any]:
+    """A column has one type, with None where it is empty."""
+    texts = set(column) - {""}
+    values: Mapping[str, Any]
+    if not TEXT.fullmatch(name) and texts <= {"true", "false"}:
+        values = {"true": True, "false": False}
+    elif not TEXT.fullmatch(name) and all(map(REAL.fullmatch, texts)):
+        number = int if all(map(WHOLE.fullmatch, texts)) else float
+        values = {text: number(text) for text in texts}
+    else:
+        values = {text: GUARD.sub("", text) for text in texts}
+    return [values.get(text) for text in column]

@@ -1,0 +1,39 @@
+//! The compiled part of the Python package. `millstat/_native.pyi` describes it.
+
+mod engine;
+mod game;
+mod tables;
+mod turns;
+
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+fn raise(error: millstat::Error) -> PyErr {
+    match error {
+        millstat::Error::Input(message) => PyValueError::new_err(message),
+        millstat::Error::Io { .. } => PyOSError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::engine::{Analysis, Engine};
+    #[pymodule_export]
+    use super::game::{Game, Outcome};
+    #[pymodule_export]
+    use super::tables::{Tables, Value};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python, words: Vec<OsString>) -> u8 {
+        py.detach(|| millstat::cli::run_words(words))
+    }
+}

@@ -1,0 +1,34 @@
+//! The phases of a game.
+
+use super::position::Position;
+use super::rules::Rules;
+use crate::input::{Named, serde_by_name};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GamePhase {
+    /// The side to move has pieces in hand.
+    #[default]
+    Placing,
+    Sliding,
+    /// Either side flies.
+    Flying,
+}
+
+impl Named for GamePhase {
+    const KIND: &'static str = "phase";
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("placing", Self::Placing), ("sliding", Self::Sliding), ("flying", Self::Flying)];
+}
+serde_by_name!(GamePhase);
+
+impl Rules {
+    pub fn phase(&self, position: Position) -> GamePhase {
+        if position.mover.hand() > 0 {
+            GamePhase::Placing
+        } else if self.flies(position.mover) || self.flies(position.opponent) {
+            GamePhase::Flying
+        } else {
+            GamePhase::Sliding
+        }
+    }
+}

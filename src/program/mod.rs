@@ -1,0 +1,11 @@
+//! Other programs as engines, over JSON lines or UCI. millstat is the referee.
+
+mod content;
+mod declaration;
+mod json;
+mod process;
+mod sanmill;
+mod transcript;
+mod uci;
+
+pub use declaration::{Declaration, Protocol, is_program_name};
