@@ -4,12 +4,11 @@
 
 use std::path::Path;
 
-use crate::crate::dice::Dice;
-use crate::crate::engine::{Analysis, Resources};
-use crate::crate::error::{Error, bad_input};
-use crate::crate::library::EngineSpec;
-use crate::error::Result;
+use crate::dice::Dice;
+use crate::engine::{Analysis, Resources};
+use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, Point, PointSet, Position, Turn};
+use crate::library::EngineSpec;
 use crate::solve::{Tables, TrueValue};
 
 /// A game whose turns can be taken back.

@@ -8,7 +8,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use crate::{raise, turns};
 
 /// A game, which accepts only legal turns and knows when it is over.
-#[pyclass(module = "millstat", skip_from_py_object)]
+#[pyclass(module = "millstat")]
 #[derive(Clone)]
 pub struct Game(UndoableGame);
 

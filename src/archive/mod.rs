@@ -17,9 +17,10 @@ mod whole_game;
 
 pub use analyze::{AnalysisOptions, analyze, findings_of_run};
 pub use convert::convert;
+pub use pools::EVERYONE;
 pub use reader::GamesReader;
 pub use recorded::RecordedGame;
-pub use replay::replay;
-pub use row::GameRow;
+pub use replay::{Referee, replay};
+pub use row::{GameRow, given};
 pub use sheet_games::ColumnNames;
 pub use verify::{Verified, verify};

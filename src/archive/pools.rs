@@ -12,7 +12,7 @@ use crate::input::{folded, is_same_name};
 use crate::stats::{COMPARISON_GROUPS, Design};
 
 /// What stands for the players of a pool, and for the opening of games from a set-up position.
-const EVERYONE: &str = "all";
+pub const EVERYONE: &str = "all";
 const SET_UP: &str = "set-up";
 
 /// What sets a row's pool apart. Games from set-up positions say nothing of the first move.

@@ -7,7 +7,7 @@ use super::pgn_games::PgnGames;
 use super::row::GameRow;
 use super::sheet_games::{ColumnNames, Needs, SheetGames};
 use crate::error::{Result, bad_input};
-use crate::game::{MoveText, is_fen};
+use crate::game::{MoveText, is_fen, parse_turns};
 use crate::input::file;
 use crate::input::pgn::has_tags;
 
@@ -57,6 +57,12 @@ impl GamesReader {
             Self::Sheet(games) => games.other_fields(),
             Self::Pgn(games) => games.other_fields(),
         }
+    }
+
+    /// How many turns of the last game were not the players' own, as our own files tell.
+    pub fn opening_length(&self) -> usize {
+        let opening = self.other_fields().into_iter().find(|(name, _)| name == "opening");
+        opening.and_then(|(_, turns)| parse_turns(&turns).ok()).map_or(0, |turns| turns.len())
     }
 
     /// What was guessed or passed over so far, which the user should know of.

@@ -6,8 +6,11 @@ use super::options::{FormatFlag, ThreadsFlag};
 use super::progress::progress_bar;
 use super::terminal::{CommandResult, print_table, say, say_all};
 use crate::engine::Resources;
+use crate::experiment::Experiment;
 use crate::input::whole;
+use crate::publish::refresh_report;
 use crate::review::blunders::{Extras, Judge, labelled, overview};
+use crate::run::fields_in;
 use crate::solve::Tables;
 use crate::table::{Format, Table};
 
@@ -34,6 +37,10 @@ pub struct BlundersArgs {
     /// Also write course.csv: who holds the win, turn by turn. It needs the whole game's tables
     #[arg(long)]
     course: bool,
+    /// Also set the run's programs the endgames. This starts whatever its experiment/experiment.toml
+    /// names, so look at that file if the folder is someone else's
+    #[arg(long)]
+    programs: bool,
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
@@ -45,7 +52,11 @@ impl BlundersArgs {
         let tables: Vec<_> = self.tables.iter().map(|dir| Tables::open_whole(dir)).try_collect()?;
         let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
         let extras = Extras { phases: self.by_phase, course: self.course };
+        let experiment =
+            self.programs.then(|| Experiment::new(&fields_in(&self.folder)?)).transpose()?;
+        let cells = experiment.into_iter().flat_map(|experiment| experiment.cells);
         let judge = Judge {
+            guests: cells.flat_map(|cell| [cell.a, cell.b]).collect(),
             tables: &tables,
             positions: self.positions,
             extras,
@@ -57,6 +68,7 @@ impl BlundersArgs {
             self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;
         progress.finish_and_clear();
         say_all("note", notes);
+        refresh_report(&self.folder)?;
         say("`millstat report` draws these too.");
         match self.format.format {
             Format::Csv | Format::Json => print_table(Table::of(rows), self.format.format),

@@ -11,8 +11,8 @@ use super::interrupt::Interrupt;
 use super::terminal::{ExitStatus, WORDS, say};
 use super::{
     analyze, bench, blunders, board, calibrate, compare, convert, duel, export, init, manual,
-    merge, openings, perft, plan, play, probe, report, reproduce, run, search, show, solve, stats,
-    tune, uci, variants, verify,
+    merge, openings, perft, plan, play, probe, report, reproduce, review, run, search, show, solve,
+    stats, tune, uci, variants, verify,
 };
 use crate::error::Error;
 
@@ -46,6 +46,7 @@ enum Command {
     Solve(solve::SolveArgs),
     Probe(probe::ProbeArgs),
     Blunders(blunders::BlundersArgs),
+    Review(review::ReviewArgs),
     Variants(variants::VariantsArgs),
     Tune(tune::TuneArgs),
     Uci(uci::UciArgs),
@@ -65,7 +66,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
     ("Play and watch", &["play", "show", "board"]),
     ("Compare with perfect play", &["solve", "probe", "blunders"]),
-    ("Work on an engine", &["compare", "search", "tune", "uci"]),
+    ("Work on an engine", &["review", "compare", "search", "tune", "uci"]),
     ("Check millstat itself", &["perft", "calibrate", "bench"]),
     ("Set up your shell", &["completions", "man"]),
 ];
@@ -112,6 +113,7 @@ pub fn run_words(words: Vec<OsString>) -> u8 {
         Command::Solve(args) => args.run(),
         Command::Probe(args) => args.run(),
         Command::Blunders(args) => args.run(),
+        Command::Review(args) => args.run(),
         Command::Tune(args) => args.run(),
         Command::Uci(args) => args.run(),
         Command::Perft(args) => args.run(),

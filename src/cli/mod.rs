@@ -23,6 +23,7 @@ mod probe;
 mod progress;
 mod report;
 mod reproduce;
+mod review;
 mod run;
 mod search;
 mod show;

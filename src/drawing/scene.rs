@@ -18,6 +18,11 @@ impl Scene {
         }
     }
 
+    /// With the turn marked that is about to be played.
+    pub fn before(game: &Game, turn: Turn) -> Self {
+        Self { last: Some(turn).filter(|&turn| turn != Turn::PASS), ..Self::of(game) }
+    }
+
     pub(super) fn owner(&self, point: Point) -> Option<Side> {
         Side::all().find(|&side| self.position.army(side).pieces().contains(point))
     }

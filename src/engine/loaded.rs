@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::appraiser::Appraiser;
 use super::clock::Clock;
 use super::mcts::Mcts;
 use super::minimax::{Minimax, MinimaxSpec, Version};
@@ -132,6 +133,20 @@ impl LoadedSpec {
             }
             // A finished game needs no search.
             _ => Ok(minimax(MinimaxSpec::new(Version::V1, 1))),
+        }
+    }
+
+    /// For judging turns, by an engine that scores positions without tables.
+    pub fn appraiser(&self, variant: &Variant, resources: &Resources) -> Result<Appraiser> {
+        self.check_scores(variant)?;
+        match &self.spec {
+            PlayerSpec::Minimax(spec) => {
+                Ok(Appraiser::Minimax(Minimax::new(*spec, variant.rules, resources).into()))
+            }
+            PlayerSpec::V3(spec) => {
+                Ok(Appraiser::V3(self.v3(spec, variant.rules, resources).into()))
+            }
+            _ => Err(bad_input!("to judge by solved tables, name them with --tables")),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Text parses to a [`PlayerSpec`], which loads its files to become a [`LoadedSpec`], which builds
 //! any number of [`Engine`]s.
 
+mod appraiser;
 mod clock;
 mod custom;
 mod effort;
@@ -18,6 +19,7 @@ mod resources;
 mod spec;
 pub mod v3;
 
+pub use appraiser::Appraisal;
 pub use clock::{Clock, TimeLeft};
 pub use custom::{CustomEngine, Guests};
 pub use effort::Effort;

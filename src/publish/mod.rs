@@ -4,5 +4,5 @@
 mod report;
 mod rounded;
 
-pub use report::{PrintOrder, print_figures, report};
+pub use report::{PrintOrder, print_figures, refresh_report, report};
 pub use rounded::rounded_table;

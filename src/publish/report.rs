@@ -8,10 +8,10 @@ use crate::engine::Resources;
 use crate::error::Result;
 use crate::input::choose;
 use crate::report::figures::PrintSize;
-use crate::report::{Page, Section};
+use crate::report::{PAGE, Page, Section};
 use crate::reproduce;
-use crate::review::blunders;
-use crate::store::{Folder, Keep, Manifest, check_tables};
+use crate::review::{blunders, mistakes};
+use crate::store::{Folder, Keep, Manifest, RunKind, check_tables};
 
 /// In points. Smaller text is hard to read on paper.
 const SMALL_TEXT: f64 = 6.0;
@@ -30,6 +30,12 @@ pub fn report(path: &Path) -> Result<Vec<String>> {
     page(path, &manifest)?.write(&mut folder)?;
     let files = folder.staged_in("");
     folder.commit(manifest, Keep::AllButFigures).map(|()| files)
+}
+
+/// Writes a folder's report again if it has one, as new tables outdate it.
+pub fn refresh_report(path: &Path) -> Result<()> {
+    let has_page = Folder::finished_run(path)?.files.iter().any(|name| name == PAGE);
+    if has_page { report(path).map(drop) } else { Ok(()) }
 }
 
 /// Adds PDFs to a folder, where a later report leaves them alone, and gives their names.
@@ -75,8 +81,10 @@ fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
     if manifest.kind.is_reproduction() {
         return reproduce::page(path, manifest, &manifest.files, &resources);
     }
-    let run = Section::of_run(path, manifest, &resources)?;
+    let is_run = manifest.kind != RunKind::Review;
+    let run = is_run.then(|| Section::of_run(path, manifest, &resources)).transpose()?;
+    let review = mistakes::section(path, &manifest.experiment)?;
     let blunders = blunders::section(path, &manifest.experiment)?;
     let course = blunders::course_section(path, &manifest.experiment)?;
-    Ok(Page::new(manifest, chain!([run], course, blunders).collect()))
+    Ok(Page::new(manifest, chain!(run, review, course, blunders).collect()))
 }

@@ -10,6 +10,6 @@ mod terminal;
 mod view;
 
 pub use page::{PAGE, Page};
-pub use section::Section;
+pub use section::{Exhibit, Section};
 pub use terminal::{warnings, write_findings, write_reasons};
 pub use view::{RunView, relabel_claim};

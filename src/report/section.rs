@@ -7,6 +7,7 @@ use super::digest;
 use super::figures::{self, Figure};
 use super::replays::{self, Replay};
 use super::view::RunView;
+use crate::drawing::Scene;
 use crate::engine::Resources;
 use crate::error::Result;
 use crate::results::tables::ClaimRow;
@@ -28,7 +29,15 @@ pub struct Section {
     pub paragraphs: Vec<String>,
     /// Folded away, each under its title.
     pub tables: Vec<(&'static str, Table<'static>)>,
+    pub boards: Vec<Exhibit>,
     pub replays: Vec<Replay>,
+}
+
+/// A position to look at.
+pub struct Exhibit {
+    pub title: String,
+    pub caption: String,
+    pub scene: Scene,
 }
 
 impl Section {

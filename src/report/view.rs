@@ -4,6 +4,7 @@ use std::path::Path;
 
 use itertools::{Itertools, chain};
 
+use crate::engine::PlayerName;
 use crate::error::Result;
 use crate::experiment::{Labels, Plan};
 use crate::measure::Metric;
@@ -11,6 +12,7 @@ use crate::results::Findings;
 use crate::results::tables::{
     BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, RatingRow, SprtRow, SummaryRow,
 };
+use crate::store::{TurnCosts, costs_in};
 use crate::table::{percent, read_rows, thousands};
 
 pub struct RunView<'a> {
@@ -24,6 +26,8 @@ pub struct RunView<'a> {
     pub pairings: Vec<CrossRow>,
     pub branching: Vec<BranchingRow>,
     pub sprt: Vec<SprtRow>,
+    /// By cell and engine.
+    pub costs: Vec<(String, PlayerName, TurnCosts)>,
 }
 
 impl<'a> RunView<'a> {
@@ -38,6 +42,7 @@ impl<'a> RunView<'a> {
             pairings: read_rows(folder)?,
             branching: read_rows(folder)?,
             sprt: read_rows(folder)?,
+            costs: if plan.notes_turns { costs_in(folder)? } else { Vec::new() },
         };
         Ok(view.relabelled())
     }
@@ -65,6 +70,7 @@ impl<'a> RunView<'a> {
             plan,
             summary,
             overall: Vec::new(),
+            costs: Vec::new(),
             claims,
             contrasts,
             ratings,
@@ -80,6 +86,7 @@ impl<'a> RunView<'a> {
             .chain(self.branching.iter_mut().map(|row| &mut row.cell))
             .chain(self.sprt.iter_mut().map(|row| &mut row.cell));
         labels.relabel(cells.flat_map(|cell| [&mut cell.a, &mut cell.b]));
+        labels.relabel(self.costs.iter_mut().map(|cost| &mut cost.1));
         labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
         labels
             .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));

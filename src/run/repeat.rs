@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::error::{Result, bad_input};
 use crate::experiment::{BUNDLED_EXPERIMENT, Experiment, Fields, Plan};
-use crate::store::{Folder, RunKind};
+use crate::store::Folder;
 
 /// Refuses an experiment that no longer gives the cells of the folder's run.
 pub fn fields_in(folder: &Path) -> Result<Fields> {
@@ -17,8 +17,8 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
             "{name} holds many experiments: name the folder of one, or use `millstat reproduce`"
         ));
     }
-    if manifest.kind == RunKind::Analysis {
-        return Err(bad_input!("{name} is the output of `analyze`, which played no games"));
+    if !manifest.kind.played_its_games() {
+        return Err(bad_input!("{name} is {}, which played no games", manifest.kind.description()));
     }
     if !path.is_file() {
         return Err(bad_input!(

@@ -140,6 +140,11 @@ impl Tables {
         self.has(sector) || self.wdl.has(sector)
     }
 
+    /// Whether they reach any position with pieces in hand.
+    pub fn has_placing(&self) -> bool {
+        self.solved.keys().chain(&self.wdl.sectors()).any(|sector| sector.in_hand() > 0)
+    }
+
     /// The sectors that have distances, in order.
     pub fn sectors(&self) -> Vec<Sector> {
         self.solved.keys().copied().sorted().collect()

@@ -46,6 +46,8 @@ pub enum RunKind {
     ReproduceQuick,
     /// One experiment's folder within the output of `reproduce`.
     ReproducePart,
+    /// The output of `review` for a file of games.
+    Review,
 }
 
 /// What `reproduce` was asked for, in place of all claims at their usual sizes.
@@ -232,10 +234,11 @@ impl RunKind {
         matches!(self, Self::Reproduce | Self::ReproduceQuick)
     }
 
-    fn description(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Run => "the output of `run` or `match`",
             Self::Analysis => "the output of `analyze`",
+            Self::Review => "the output of `review`",
             Self::Reproduce => "the output of the full `reproduce`",
             Self::ReproduceQuick => "the output of `reproduce --quick`",
             Self::ReproducePart => "part of the output of `reproduce`",

@@ -1,6 +1,7 @@
 //! Result folders and the files in them: the manifest, the journal and the games file.
 
 mod completeness;
+mod costs;
 mod details_writer;
 mod folder;
 mod game_line;
@@ -12,7 +13,8 @@ mod manifest;
 mod parquet;
 
 pub use completeness::check_tables;
-pub use details_writer::{DetailsWriter, PlayedTurnRow};
+pub use costs::{TurnCosts, costs_in};
+pub use details_writer::DetailsWriter;
 pub use folder::{Folder, JOURNAL, Keep, WORKSHOP};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;

@@ -55,6 +55,21 @@ pub fn count_whole_rows(path: &Path, condition: Option<(&str, &str)>) -> Result<
     Ok(count)
 }
 
+/// Visits some columns of every row, in a file of any size.
+pub fn each_row<const N: usize>(
+    path: &Path,
+    names: [&str; N],
+    mut visit: impl FnMut([&str; N]),
+) -> Result<()> {
+    let mut sheet = open(path)?;
+    let columns = names.map(|name| column_of(sheet.header(), name));
+    let columns = columns.into_iter().collect::<Result<Vec<_>>>().at(path.display())?;
+    while let Some(row) = sheet.next_row()? {
+        visit(std::array::from_fn(|index| row.get(columns[index])));
+    }
+    Ok(())
+}
+
 fn open(path: &Path) -> Result<Sheet<Box<dyn Read>>> {
     let name = path.display().to_string();
     let is_header = |names: &[String]| names.iter().filter(|name| !name.is_empty()).count() > 1;

@@ -188,3 +188,62 @@ fn a_rust_engine_can_enter_a_tournament_and_is_refereed() {
     assert_eq!((illegal(0), illegal(1)), (0.0, 1.0));
     assert_mentions(&results.to_string(), &["first-legal", "Ratings"]);
 }
+
+#[test]
+fn options_are_checked_against_those_that_the_engine_lists() {
+    for (options, parts) in [
+        ("PieceCount = 9", &["PieceCount", "PiecesCount"][..]),
+        ("Threads = 1000", &["Threads", "512"]),
+        ("MayFly = 'perhaps'", &["MayFly", "true"]),
+    ] {
+        let scratch = Scratch::new();
+        let declared = served("random", &format!("options = {{ {options} }}"));
+        scratch
+            .write("it.toml", format!("a = 'other'\n{declared}"))
+            .refused("run it.toml --out out", parts);
+        assert!(!scratch.path("out").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_draw_that_our_rules_deny_is_a_difference_of_rules() {
+    let scratch = scripted("echo bestmove draw", 60_000);
+    assert_mentions(&scratch.ok("run it.toml --out out").err, &["other rules"]);
+    find(&scratch.table("out/forfeits.csv"), "game=0 ending=rules-differ");
+}
+
+#[test]
+fn the_declaration_for_sanmill_sets_its_rules_or_refuses() {
+    let scratch = Scratch::new();
+    // Our own server takes the same options, and plays illegal turns if they are wrong.
+    let declared = served("random", "protocol = 'sanmill'");
+    let variants = "['morabaraba', 'nine-mens-morris', 'lasker-morris', 'nine-mens-morris:fly_at=0,protection=none']";
+    scratch.write(
+        "it.toml",
+        format!("a = 'other'\nb = 'random'\ngames = 10\nvariant = {variants}\n{declared}"),
+    );
+    scratch.ok("run it.toml --out out");
+    assert!(!scratch.path("out/forfeits.csv").exists(), "{}", scratch.read("out/forfeits.csv"));
+    scratch.write("six.toml", format!("a = 'other'\nvariant = 'six-mens-morris'\n{declared}"));
+    scratch.refused("run six.toml", &["Sanmill cannot play six-mens-morris"]);
+}
+
+#[test]
+fn the_server_keeps_its_position_and_applies_sanmills_commands() {
+    let best =
+        |commands: &str| talk(commands).rsplit("bestmove ").next().unwrap().trim().to_owned();
+    let threat = "position startpos moves a1 g7 a4 d2";
+    for more in [
+        "setoption name Hash value 32\ngo",
+        "setoption name Clear Hash\ngo",
+        "go wtime 900 btime 900",
+        "go infinite\nstop",
+    ] {
+        assert_eq!(best(&format!("{threat}\n{more}\n")), "a7", "{more}");
+    }
+    let fen = Scratch::new().ok("show --position a1,a4,e5/b4,d2,d6,f4/0,0/first --format fen").out;
+    assert_eq!(best(&format!("position fen {fen}go\n")), "e5-a7");
+    assert_ne!(best(&format!("setoption name MayFly value false\nposition fen {fen}go\n")), "e5-a7");
+    assert_mentions(&talk("setoption name Colour value red\n"), &["unsupported setoption"]);
+}

@@ -40,6 +40,11 @@ impl Minimax {
         Analysis { score, best }
     }
 
+    /// The exact score of one turn of the position that was analysed last.
+    pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {
+        self.search.root_turn(position, turn)
+    }
+
     fn best_turns(&mut self, position: Position) -> Vec<Turn> {
         let Some(question) = self.question else { return self.analyse(position).best };
         let slot = question.about(position);

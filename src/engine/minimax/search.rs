@@ -58,6 +58,12 @@ impl MinimaxSearch {
         )
     }
 
+    /// The exact score of one turn of the last root.
+    pub fn root_turn(&mut self, position: Position, turn: Turn) -> i32 {
+        let root = Node { position, ply: 0, depth: self.scoring.depth };
+        dispatch!(self.resources.cpu, simd => self.scout(simd, root, turn, Window::FULL, INFINITY))
+    }
+
     #[inline(always)]
     fn best_turns<S: Simd>(&mut self, simd: S, root: Node, best: &mut Vec<Turn>) -> i32 {
         // Shallower searches find the turn to try first. Steps of two keep the parity.

@@ -1,6 +1,7 @@
 //! Figures, each drawn from a folder's rows and saved with the numbers that it shows.
 
 mod cells;
+mod cost;
 mod figure;
 mod first_moves;
 mod forests;

@@ -1,7 +1,7 @@
 //! Which figures a run gets. The first is that of its main metric.
 
 use super::figure::Figure;
-use super::{cells, first_moves, questions, series};
+use super::{cells, cost, first_moves, questions, series};
 use crate::report::view::RunView;
 
 pub fn of_run(view: &RunView) -> Vec<Figure> {
@@ -15,6 +15,7 @@ pub fn of_run(view: &RunView) -> Vec<Figure> {
     ];
     main.into_iter()
         .flatten()
+        .chain(cost::by_cost(view))
         .chain(first_moves::boards(view))
         .chain(others.into_iter().flatten())
         .collect()

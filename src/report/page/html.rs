@@ -27,6 +27,13 @@ impl Page {
             plan.seed,
             percent(plan.inference.confidence.level())
         );
+        if manifest.kind == RunKind::Review {
+            introduction = format!(
+                "Made by millstat {}. Intervals are {}, and stand in brackets.",
+                manifest.program_version,
+                percent(plan.inference.confidence.level())
+            );
+        }
         if manifest.kind.is_reproduction() {
             introduction.insert_str(
                 0,
@@ -102,6 +109,11 @@ fn section(section: &mut Section) -> Markup {
         @if let Some(lead) = &mut section.lead { (table(&section.name, lead, &section.row_notes)) }
         @for paragraph in &section.paragraphs { p { (paragraph) } }
         @for other in section.figures.iter().skip(1) { (figure(other)) }
+        @if !section.boards.is_empty() {
+            div.replays { @for board in &section.boards {
+                div.board { p { strong { (board.title) } br; (board.caption) } (PreEscaped(board.scene.svg())) }
+            } }
+        }
         @for (title, rows) in &mut section.tables { details { summary { (title) } (table(title, rows, &[])) } }
         @if !section.replays.is_empty() {
             details open[section.figures.len() < 3] {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use crate::archive::EVERYONE;
 use crate::experiment::{Labels, Plan};
 use crate::game::Side;
 use crate::input::Named;
@@ -69,6 +70,9 @@ fn conclusion(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> String {
     let sprt_found_a_stronger = result.stopped == Stopped::Sprt(Hypothesis::H1)
         && matches!(plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0);
     match score.interval {
+        _ if [a, b] == [EVERYONE; 2] => {
+            "All players count as one, so any lead is that of moving first.".into()
+        }
         _ if leader == other => "The engines are the same, so any lead is chance.".into(),
         None if value == 0.5 => {
             "The engines are level, but with no randomness that proves nothing.".into()

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::trial::{STAKES, Trial};
+use super::rates::STAKES;
 use crate::dice::{Dice, Key};
 use crate::engine::{LoadedSpec, Resources};
 use crate::error::Result;
 use crate::game::{Game, Position, Variant};
 use crate::input::Named;
 use crate::progress::Progress;
+use crate::review::trial::Trial;
 use crate::solve::{Sector, Tables};
 use crate::stats::{
     COMPARISON_GROUPS, Design, Inference, IntervalEstimate, Moments, Quantity, Sample,
@@ -35,7 +36,8 @@ impl EndgameSample {
             let (mut dice, mut misses) = (Key::new(seed, STAKES[stake].name()).stream(0), 0);
             while (of_stake.len() as u64) < positions && misses < MOST_DRAWS {
                 let position = random_position(&variant, *dice.pick(&sectors), &mut dice);
-                let trial = Trial::at(tables, position)?.filter(|trial| trial.stake == stake);
+                let trial =
+                    Trial::at(tables, position)?.filter(|trial| trial.stake() == Some(stake));
                 misses = if trial.is_some() { 0 } else { misses + 1 };
                 of_stake.extend(trial.map(|trial| (position, trial)));
             }
@@ -68,7 +70,7 @@ impl EndgameSample {
                     engine.new_game();
                     let game = Game::from_position(self.variant, *position);
                     let turn = engine.choose(&game, &mut key.stream((2 * number + stake) as u64));
-                    sums.add(turn.map_or(true, |turn| trial.blunders.contains(&turn)).into(), 1, 1);
+                    sums.add(turn.map_or(true, |turn| trial.is_blunder(turn)).into(), 1, 1);
                     progress.advance(1);
                 }
                 sums

@@ -9,14 +9,15 @@ use super::endgames::EndgameSample;
 use super::games;
 use super::judged_game::Extras;
 use super::parity::{ParityRow, parity};
-use super::rates::{BlunderRow, Rate, Source};
-use super::trial::STAKES;
-use crate::engine::Resources;
-use crate::error::{Locate, Result, bad_input};
+use super::rates::{BlunderRow, Rate, STAKES, Source};
+use crate::engine::{LoadedSpec, Resources};
+use crate::error::{Locate, Result};
 use crate::experiment::{CellInfo, Plan};
 use crate::game::Variant;
 use crate::input::Name;
 use crate::progress::Progress;
+use crate::review::played::variant_of;
+use crate::review::trial::tables_for;
 use crate::solve::Tables;
 use crate::store::{Folder, Keep};
 use crate::table::FileRow;
@@ -27,6 +28,8 @@ pub struct Judge<'a> {
     /// How many won endgames each engine is set, and as many drawn ones.
     pub positions: u64,
     pub extras: Extras,
+    /// Engines that cannot be made from their names, such as programs.
+    pub guests: Vec<LoadedSpec>,
     pub resources: Resources,
     pub progress: &'a dyn Progress,
 }
@@ -40,7 +43,7 @@ impl Judge<'_> {
         folder.reserve(self.extras.course.then_some(CourseRow::FILE))?;
         let plan = &manifest.experiment;
         let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
-        let (mut rates, course) = games::judge(path, plan, &games, self.extras, notes)?;
+        let (mut rates, course) = games::judge(path, &manifest, &games, self.extras, notes)?;
         for &(variant, tables) in games.iter().unique_by(|game| game.0) {
             rates.extend(self.set_endgames(plan, variant, tables, notes)?);
         }
@@ -61,11 +64,8 @@ impl Judge<'_> {
     }
 
     fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tables)> {
-        let variant = cell.variant.meaning();
-        let variant =
-            *variant.ok_or_else(|| bad_input!("{}: the variant is not known", cell.describe()))?;
-        let tables = self.tables.iter().find(|tables| tables.serve(&variant.rules));
-        let tables = tables.ok_or_else(|| bad_input!("--tables: none is for {variant}"))?;
+        let variant = variant_of(cell)?;
+        let tables = tables_for(self.tables, &variant)?;
         if self.extras.course && tables.value(variant.start())?.is_none() {
             return Err(tables.out_of_reach(variant.start())).at("--course");
         }
@@ -87,9 +87,10 @@ impl Judge<'_> {
         self.progress.expect((engines.len() * endgames.len()) as u64);
         let mut rates = Vec::new();
         for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
-            let Some(spec) = engine.meaning().and_then(|spec| spec.without_files()) else {
+            let guest = self.guests.iter().find(|spec| spec.to_string() == **engine).cloned();
+            let Some(spec) = guest.or_else(|| engine.meaning()?.without_files()) else {
                 notes.push(format!(
-                    "`{engine}` cannot be made from its name, so it is set no endgames"
+                    "`{engine}` cannot be made from its name, so it is set no endgames without --programs"
                 ));
                 continue;
             };

@@ -6,10 +6,11 @@ use itertools::{chain, iproduct};
 use rayon::prelude::*;
 
 use super::course::{Course, CourseMetric, Milestone};
-use super::rates::{BlunderMetric, Source};
-use super::trial::{STAKES, Trial};
+use super::rates::{BlunderMetric, STAKES, Source};
 use crate::error::Result;
-use crate::game::{Position, Rules, Side, Turn};
+use crate::game::{Position, Side, Turn};
+use crate::review::played::PlayedGame;
+use crate::review::trial::Trial;
 use crate::solve::Tables;
 
 /// What is measured in the games, beyond the rates over all their turns.
@@ -48,18 +49,6 @@ impl Extras {
     }
 }
 
-/// A game as it was played.
-pub struct PlayedGame {
-    /// Each turn, with the position before it.
-    pub turns: Vec<(Position, Turn)>,
-    pub end: Position,
-    /// The turns that were not the engines' own.
-    pub opening: usize,
-    pub winner: Option<Side>,
-    /// The side of engine `b`, unless that is the same engine as `a`.
-    pub side_of_b: Option<Side>,
-}
-
 /// A turn at which a blunder was possible.
 struct Chance {
     is_b: bool,
@@ -76,25 +65,32 @@ pub struct JudgedGame {
 }
 
 impl JudgedGame {
-    /// Works on the threads of the current pool.
-    pub fn new(game: &PlayedGame, tables: &Tables, extras: Extras) -> Result<Self> {
+    /// Works on the threads of the current pool. `side_of_b` is `None` if one engine plays both.
+    pub fn new(
+        game: &PlayedGame,
+        side_of_b: Option<Side>,
+        tables: &Tables,
+        extras: Extras,
+    ) -> Result<Self> {
         let chance = |&(position, turn): &(Position, Turn)| {
-            Ok(Trial::at(tables, position)?.map(|trial| Chance {
-                is_b: game.side_of_b == Some(position.side_to_move()),
-                stake: trial.stake,
-                phase: phase(&tables.variant.rules, position),
-                is_blunder: trial.blunders.contains(&turn),
+            Ok(Trial::at(tables, position)?.and_then(|trial| {
+                Some(Chance {
+                    is_b: side_of_b == Some(position.side_to_move()),
+                    stake: trial.stake()?,
+                    phase: Source::PHASES[tables.variant.rules.phase(position) as usize],
+                    is_blunder: trial.is_blunder(turn),
+                })
             }))
         };
-        let own = game.turns.get(game.opening..).unwrap_or_default();
+        let own = game.own_turns();
         let chances: Vec<_> = own.par_iter().map(chance).collect::<Result<_>>()?;
         let due = own.first().map_or(Ok(None), |&(position, _)| holder(tables, position))?;
-        let positions = chain(game.turns.iter().map(|turn| turn.0), [game.end]);
+        let positions = chain(game.turns.iter().map(|turn| turn.0), [game.game.position()]);
         let holders = positions
             .filter(|_| extras.course)
             .map(|position| holder(tables, position)?.ok_or_else(|| tables.out_of_reach(position)));
         let holders = holders.collect::<Result<_>>()?;
-        let course = Course { holders, opening: game.opening, winner: game.winner };
+        let course = Course { holders, opening: game.opening, winner: game.result.flatten() };
         Ok(Self { chances: chances.into_iter().flatten().collect(), due, course })
     }
 
@@ -129,14 +125,4 @@ fn holder(tables: &Tables, position: Position) -> Result<Option<Option<Side>>> {
         Ordering::Equal => None,
         Ordering::Less => Some(!mover),
     }))
-}
-
-fn phase(rules: &Rules, position: Position) -> Source {
-    if position.mover.hand() > 0 {
-        Source::Placing
-    } else if rules.flies(position.mover) || rules.flies(position.opponent) {
-        Source::Flying
-    } else {
-        Source::Sliding
-    }
 }

@@ -11,7 +11,6 @@ mod parity;
 mod rates;
 mod section;
 mod series;
-mod trial;
 
 pub use course_section::course_section;
 pub use judge::Judge;

@@ -34,6 +34,9 @@ impl Named for BlunderMetric {
 }
 serde_by_name!(BlunderMetric);
 
+/// What there can be to throw away, as a trial numbers it.
+pub const STAKES: [BlunderMetric; 2] = [BlunderMetric::WinThrown, BlunderMetric::DrawThrown];
+
 impl BlunderMetric {
     /// The others are about the openings.
     pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];

@@ -204,7 +204,7 @@ impl JournalState {
     }
 
     fn write_block(&mut self) -> io::Result<()> {
-        let file = self.file.as_mut().expect("it was opened for writing");
+        let Some(file) = &mut self.file else { return Ok(()) };
         if std::mem::take(&mut self.has_details) {
             file.seek(SeekFrom::Start(VERSION_AT as u64))?;
             file.write_all(b"2")?;

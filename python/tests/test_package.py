@@ -1,0 +1,142 @@
+"""The installed package: `pip install . pytest pandas && pytest python/tests`."""
+
+import copy
+import csv
+import pickle
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas
+import pytest
+
+import millstat
+
+ROOT = Path(__file__).parents[2]
+COMMAND = shutil.which("millstat", path=Path(sys.executable).parent)
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(*words):
+    return subprocess.run([COMMAND, *words], capture_output=True, text=True)
+
+
+def engine(body, signature="game, rng"):
+    source = f"import millstat\ndef choose({signature}):\n    {body}\nmillstat.serve(choose)\n"
+    Path("mine.py").write_text(source)
+    return "./mine.py"
+
+
+def perft(game, depth):
+    if depth == 1:
+        return len(game.legal_turns())
+    total = 0
+    for turn in game.legal_turns():
+        game.play(turn)
+        total += perft(game, depth - 1)
+        assert game.undo() == turn
+    return total
+
+
+def state(game):
+    return game.position, game.history, game.legal_turns(), game.outcome
+
+
+def test_a_game_tells_all_that_an_engine_needs():
+    game = millstat.Game("morabaraba")
+    for turn in ["a1", "g7", "b2", "g4", "c3xg4"]:
+        game.play(turn)
+    assert game.position == "a1,b2,c3/g7/9,10/second"
+    assert (game.side_to_move, game.opponent, game.outcome) == ("second", "first", None)
+    assert (sorted(game.pieces("first")), game.hand("second")) == (["a1", "b2", "c3"], 10)
+    assert (len(game.lines), len(millstat.Game("nine-mens-morris").lines)) == (20, 16)
+    assert sorted(game.neighbours["a1"]) == ["a4", "b2", "d1"]
+    with pytest.raises(ValueError, match="illegal"):
+        game.play("a1")
+    with pytest.raises(ValueError, match="morabaraba"):
+        millstat.Game("morabarba")
+    with pytest.raises(IndexError):
+        millstat.Game().undo()
+
+
+def test_play_and_undo_count_the_turns_that_the_command_counts():
+    position = "a1,a4,e5/b4,d2,d6,f4/0,0/first"
+    ran = command("perft", "--position", position, "--depth", "3", "--format", "csv")
+    expected = list(csv.reader(ran.stdout.splitlines()))[-1]
+    assert str(perft(millstat.Game("morabaraba", position), 3)) in expected
+
+
+def test_undo_and_copies_keep_the_history_that_draws_need():
+    rng, endings = random.Random(1), set()
+    for _ in range(40):
+        game, plain = millstat.Game("five-mens-morris"), millstat.Game("five-mens-morris")
+        while not plain.outcome:
+            turn = rng.choice(plain.legal_turns()[:2])
+            game.play(rng.choice(game.legal_turns()))
+            game.undo()
+            game.play(turn)
+            plain.play(turn)
+            assert state(game) == state(plain)
+        for twin in [game.copy(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]:
+            assert state(twin) == state(game)
+            twin.undo()
+        endings.add(game.outcome.ending)
+    assert "repetition" in endings
+
+
+def test_the_engines_and_the_tables():
+    assert millstat.Engine("medium").analyse(millstat.Game()).best[0] == "b2"
+    assert command("solve", "--max-pieces", "6", "--out", "tables").returncode == 0
+    tables, game = millstat.Tables("tables"), millstat.Game(position="a1,a4,e5/b4,d2,f6/0,0/first")
+    assert (tables.value(game).result, tables.value(game).turns) == ("win", 1)
+    assert tables.turns(game)[millstat.Engine("easy").choose(game)] == tables.value(game)
+    assert tables.value(millstat.Game()) is None
+    with pytest.raises(ValueError, match="not for"):
+        tables.value(millstat.Game("nine-mens-morris"))
+
+
+def test_the_example_beats_random_and_its_results_go_into_pandas():
+    results = millstat.match(ROOT / "examples" / "alphabeta.py", "random", games=20, turns=True)
+    summary = pandas.DataFrame(results["summary"]).set_index("metric")
+    assert summary.loc["a_score", "low"] > 0.5
+    assert len(results.games) == 20 and "forfeits" not in results
+    assert pandas.DataFrame(results.turns)["ms"].dtype == float
+    assert list(Path().iterdir()) == []
+
+
+def test_a_served_engine_gets_settings_a_seeded_rng_and_the_clock_and_may_print():
+    body = "print('hi'); return {'turn': rng.choice(game.legal_turns()), 'score': n + time_left // 1e3}"
+    mine = engine(body, "game, rng, n=0, time_left=0")
+    runs = [
+        millstat.match(f"{mine}:n=7", "random", games=4, turns=True, clock="5500+0", threads=threads)
+        for threads in (1, 2)
+    ]
+    assert runs[0].games == runs[1].games
+    assert {row["score"] for row in runs[0].turns if row["engine"] == "./mine.py:n=7"} == {12}
+
+
+def test_a_traceback_is_shown_and_kept():
+    with pytest.warns(UserWarning) as warnings:
+        results = millstat.match(engine("return {}['d9']"), "random", games=2, out="out")
+    assert any("KeyError: 'd9'" in str(warning.message) for warning in warnings)
+    assert [row["ending"] for row in results.forfeits] == ["crash", "crash"]
+    assert all("Traceback" in log.read_text() for log in Path("out/logs").iterdir())
+
+
+def test_run_and_load_agree_and_names_stay_text():
+    Path("it.toml").write_text("a = 'v1'\ndepth = [1, 2]\ngames = 4")
+    assert dict(millstat.run("it.toml", games_format="csv.gz", out="out")) == dict(millstat.load("out"))
+    assert len(millstat.load("out").games) == 8
+    Path("club.csv").write_text("first,second,result\n007,=A1,1-0\n")
+    assert command("analyze", "club.csv", "--out", "club").returncode == 0
+    assert {(row["a"], row["b"]) for row in millstat.load("club").summary} == {("007", "=A1")}
+    with pytest.raises(ValueError, match="medium"):
+        millstat.match("mediun", "easy")
