@@ -28,7 +28,9 @@ def search(game: millstat.Game, depth: int, alpha: int, beta: int, mobility: int
     return alpha
 
 
-def choose(game: millstat.Game, rng: Random, depth: int = 2, mobility: int = 0) -> dict[str, object]:
+def choose(
+    game: millstat.Game, rng: Random, depth: int = 2, mobility: int = 0
+) -> dict[str, object]:
     turns, best, best_score = game.legal_turns(), None, -2 * WIN
     for turn in rng.sample(turns, len(turns)):
         game.play(turn)

@@ -46,7 +46,7 @@ def game_of(request: Mapping[str, Any]) -> Game:
 
 
 def answer_of(chosen: object) -> dict[str, object]:
-    fields = chosen if isinstance(chosen, Mapping) else {"turn": chosen}
+    fields: Mapping[str, Any] = chosen if isinstance(chosen, Mapping) else {"turn": chosen}
     if not isinstance(fields.get("turn"), str):
         raise TypeError(f"an engine must give a turn such as 'd2', and it gave {chosen!r}")
     numbers = {key: float(fields[key]) for key in ("score", "nodes") if fields.get(key) is not None}

@@ -1,7 +1,6 @@
 """The installed package: `pip install . pytest pandas && pytest python/tests`."""
 
 import copy
-import csv
 import pickle
 import random
 import shutil
@@ -9,10 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import millstat
 import pandas
 import pytest
-
-import millstat
 
 ROOT = Path(__file__).parents[2]
 COMMAND = shutil.which("millstat", path=Path(sys.executable).parent)
@@ -69,9 +67,8 @@ def test_a_game_tells_all_that_an_engine_needs():
 
 def test_play_and_undo_count_the_turns_that_the_command_counts():
     position = "a1,a4,e5/b4,d2,d6,f4/0,0/first"
-    ran = command("perft", "--position", position, "--depth", "3", "--format", "csv")
-    expected = list(csv.reader(ran.stdout.splitlines()))[-1]
-    assert str(perft(millstat.Game("morabaraba", position), 3)) in expected
+    ran = command("perft", "--position", position, "--depth", "3")
+    assert perft(millstat.Game("morabaraba", position), 3) == int(ran.stdout)
 
 
 def test_undo_and_copies_keep_the_history_that_draws_need():
@@ -113,10 +110,12 @@ def test_the_example_beats_random_and_its_results_go_into_pandas():
 
 
 def test_a_served_engine_gets_settings_a_seeded_rng_and_the_clock_and_may_print():
-    body = "print('hi'); return {'turn': rng.choice(game.legal_turns()), 'score': n + time_left // 1e3}"
-    mine = engine(body, "game, rng, n=0, time_left=0")
+    answer = "{'turn': rng.choice(game.legal_turns()), 'score': n + time_left // 1e3}"
+    mine = engine(f"print('hi'); return {answer}", "game, rng, n=0, time_left=0")
     runs = [
-        millstat.match(f"{mine}:n=7", "random", games=4, turns=True, clock="5500+0", threads=threads)
+        millstat.match(
+            f"{mine}:n=7", "random", games=4, turns=True, clock="5500+0", threads=threads
+        )
         for threads in (1, 2)
     ]
     assert runs[0].games == runs[1].games
@@ -133,7 +132,9 @@ def test_a_traceback_is_shown_and_kept():
 
 def test_run_and_load_agree_and_names_stay_text():
     Path("it.toml").write_text("a = 'v1'\ndepth = [1, 2]\ngames = 4")
-    assert dict(millstat.run("it.toml", games_format="csv.gz", out="out")) == dict(millstat.load("out"))
+    assert dict(millstat.run("it.toml", games_format="csv.gz", out="out")) == dict(
+        millstat.load("out")
+    )
     assert len(millstat.load("out").games) == 8
     Path("club.csv").write_text("first,second,result\n007,=A1,1-0\n")
     assert command("analyze", "club.csv", "--out", "club").returncode == 0

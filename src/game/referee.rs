@@ -1,6 +1,9 @@
 //! A game in progress: the position, its history, and the endings that need that history.
 
+use arrayvec::ArrayVec;
+
 use super::ending::{Ending, Outcome};
+use super::moves::MOST_TURNS;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
@@ -133,9 +136,14 @@ impl Game {
         if self.outcome.is_some() {
             return Vec::new();
         }
-        let mut turns = self.rules().turns(self.position).to_vec();
-        turns.sort_unstable();
-        turns
+        let turns = self.rules().turns(self.position);
+        // Comparing turns would work their keys out again and again.
+        let mut keyed: ArrayVec<u64, MOST_TURNS> = turns
+            .iter()
+            .map(|turn| turn.alphabetical_key() << 16 | u64::from(turn.pack()))
+            .collect();
+        keyed.sort_unstable();
+        keyed.iter().map(|&key| Turn::unpack(key as u16)).collect()
     }
 
     /// The legal turns that make the same move as `turn`, one for each victim.

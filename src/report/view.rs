@@ -108,7 +108,7 @@ impl<'a> RunView<'a> {
         );
         let count = marks.filter(|mark| *mark == Some(true)).count();
         (count > 0).then(|| format!(
-            "Rough intervals: {} here rest on so little that they may miss too often. The column `rough` marks them in the CSV files.",
+            "Of the intervals here, {} may miss too often, for lack of data. The CSV files mark each such interval as rough.",
             thousands(count as u64)
         ))
     }

@@ -244,6 +244,9 @@ fn the_server_keeps_its_position_and_applies_sanmills_commands() {
     }
     let fen = Scratch::new().ok("show --position a1,a4,e5/b4,d2,d6,f4/0,0/first --format fen").out;
     assert_eq!(best(&format!("position fen {fen}go\n")), "e5-a7");
-    assert_ne!(best(&format!("setoption name MayFly value false\nposition fen {fen}go\n")), "e5-a7");
+    assert_ne!(
+        best(&format!("setoption name MayFly value false\nposition fen {fen}go\n")),
+        "e5-a7"
+    );
     assert_mentions(&talk("setoption name Colour value red\n"), &["unsupported setoption"]);
 }

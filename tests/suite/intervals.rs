@@ -101,7 +101,7 @@ fn an_interval_from_too_little_is_marked_and_warned_of() {
     assert_mentions(&ran.err, &["warning", "normalized_elo", "rough"]);
     find(&scratch.table("few/summary.csv"), "metric=a_score rough=true");
     scratch.ok("report few");
-    assert_mentions(&scratch.read("few/report.html"), &["Rough intervals"]);
+    assert_mentions(&scratch.read("few/report.html"), &["may miss too often"]);
     assert!(
         !scratch
             .ok("match v2:depth=2 v2:depth=1 --opening-turns 4 --games 1000")

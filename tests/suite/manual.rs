@@ -44,6 +44,10 @@ pub fn assert_documented(scratch: &Scratch, folder: &str) {
 fn every_column_is_in_the_data_dictionary() {
     let scratch = Scratch::new();
     scratch.ok("match easy random --sprt 0,100 --out out/sprt");
+    scratch
+        .write("book.txt", "a1\nd2\n")
+        .ok("match easy random --games 4 --opening book.txt --turns --out out/book");
+    scratch.ok("review out/book --judge easy");
     scratch.ok("solve --variant five-mens-morris:pieces=3 --out out/tables");
     scratch.write("out/calibration.csv", scratch.ok("calibrate --repeats 1 --format csv").out);
     assert_documented(&scratch, "out");

@@ -203,7 +203,11 @@ fn a_name_in_a_result_folder_is_never_started_unasked() {
 #[test]
 fn a_program_can_be_a_pilot_and_an_opponent() {
     let scratch = program(":");
-    assert!(!scratch.csv("plan --elo 20 ./mine ./mine:other=1 --games 20 --opening-turns 10").is_empty());
+    assert!(
+        !scratch
+            .csv("plan --elo 20 ./mine ./mine:other=1 --games 20 --opening-turns 10")
+            .is_empty()
+    );
     assert_mentions(&scratch.ok("play --engine ./mine --side second").out, &["a1"]);
     scratch.refused("match ./missing.py random", &["./missing.py", "does not exist"]);
 }

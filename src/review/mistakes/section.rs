@@ -48,9 +48,9 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         boards: boards(&mistakes, unit),
         ..Section::default()
     };
-    section.paragraphs.extend(rough.then(|| {
-        "Some intervals rest on few games. The column `rough` marks them in review.csv.".into()
-    }));
+    section.paragraphs.extend(
+        rough.then(|| "Some intervals rest on few games. review.csv marks them as rough.".into()),
+    );
     section.fold("Mistakes and lost games", &rows, digest);
     Ok(Some(section))
 }
