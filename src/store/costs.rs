@@ -29,6 +29,9 @@ impl Sum for TurnCosts {
 /// By cell and engine.
 pub fn costs_in(folder: &Path) -> Result<Vec<(String, PlayerName, TurnCosts)>> {
     let (path, mut all) = (folder.join(PlayedTurnRow::FILE), BTreeMap::<_, TurnCosts>::new());
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
     each_row(&path, ["cell", "engine", "ms", "nodes"], |[cell, engine, ms, nodes]| {
         let Ok(ms) = ms.parse() else { return };
         let own = all.entry([cell, engine].map(str::to_owned)).or_default();

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -70,6 +71,12 @@ impl<'a> DetailsWriter<'a> {
         [forfeits.then_some(ForfeitRow::FILE), plan.notes_turns.then_some(PlayedTurnRow::FILE)]
             .into_iter()
             .flatten()
+    }
+
+    pub fn wrote(name: &str) -> bool {
+        [ForfeitRow::FILE, PlayedTurnRow::FILE, LOGS]
+            .iter()
+            .any(|own| Path::new(name).starts_with(own))
     }
 
     pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {

@@ -11,6 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::details_writer::DetailsWriter;
 use super::games_format::is_games_file;
 use super::manifest::{MANIFEST, Manifest, RunKind};
 use crate::disk::{lock, remove, write_atomically};
@@ -41,7 +42,7 @@ impl Keep {
             Self::Nothing => false,
             Self::Sources => {
                 is_games_file(name)
-                    || name.starts_with("logs/")
+                    || DetailsWriter::wrote(name)
                     || name == JOURNAL
                     || name.starts_with(BUNDLE_FOLDER)
             }

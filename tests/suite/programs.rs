@@ -157,6 +157,8 @@ fn the_turns_have_their_scores_and_costs_and_the_report_plots_them() {
         .analyse(game.variant(), game.position());
     assert_eq!(searched.number("score"), f64::from(analysis.unwrap().score));
 
+    // Tables at another level leave the turns, whose times cannot be measured again.
+    scratch.ok("analyze out/games.csv --confidence 0.9 --out out");
     scratch.ok("report out");
     find(&scratch.table("out/figures/strength-by-nodes.csv"), "series=./mine");
     assert_mentions(&scratch.read("out/figures/strength-by-nodes.csv"), &["./mine,34,"]);
