@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use itertools::chain;
+
 use super::built_in::QUESTIONS;
 use super::explanations::{self, V0_CAME_LATER, tally};
-
-use super::{calibration, multiverse, truth};
+use super::{calibration, multiverse, solved, truth};
 use crate::engine::Resources;
 use crate::error::Result;
 use crate::report::{Page, RunView, Section, figures};
@@ -46,7 +47,9 @@ pub fn page(
         }
         sections.push(section);
     }
-    sections.splice(truth_place..truth_place, truth::section(&measured, &view.interval()));
+    if let Some(truth) = truth::section(&measured, &view.interval()) {
+        sections.splice(truth_place..truth_place, chain([truth], solved::studies(view.plan)));
+    }
     sections.extend(multiverse::section(folder, &view)?);
     sections.extend(calibration::section(folder)?);
     Ok(Page::new(manifest, sections))

@@ -2,17 +2,23 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::experiment::Plan;
 use crate::game::{Position, Side, Symmetry, Variant};
+use crate::report::Section;
+use crate::review::blunders;
 use crate::solve::OpeningValue;
+use crate::table::built_in_rows;
 
 const OPENINGS: [(&str, &str); 2] = [
     ("morabaraba", include_str!("../../results/solved/morabaraba/openings.csv")),
     ("nine-mens-morris", include_str!("../../results/solved/nine-mens-morris/openings.csv")),
 ];
 const STARTS: &str = include_str!("../../results/solved/starts.csv");
+const COURSE: &str = include_str!("../../results/solved/course/course.csv");
+const BLUNDERS: &str = include_str!("../../results/solved/blunders-whole/blunders.csv");
+const PARITY: &str = include_str!("../../results/solved/blunders-whole/blunder_parity.csv");
 
 /// The value of the empty board for first, under one set of rules.
 #[derive(Default, Serialize, Deserialize)]
@@ -24,12 +30,17 @@ pub struct StartValue {
 }
 
 pub fn start_values() -> Vec<StartValue> {
-    rows(STARTS).collect()
+    built_in_rows(STARTS)
 }
 
-fn rows<R: DeserializeOwned + 'static>(text: &'static str) -> impl Iterator<Item = R> {
-    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
-    rows.map(|row| row.expect("the built-in files are well formed"))
+/// The studies that judge whole games by the tables, as they were measured for `results/solved/`.
+pub fn studies(plan: &Plan) -> impl Iterator<Item = Section> {
+    let course = blunders::course_section_of(built_in_rows(COURSE), plan);
+    let mut errors = blunders::section_of(built_in_rows(BLUNDERS), &built_in_rows(PARITY), plan);
+    errors.iter_mut().for_each(|it| it.figures.retain(|figure| figure.name.contains("phases")));
+    let note = "This needs the solved tables, so it is not measured again here. It is the study in \
+        results/solved/, which scripts/solved.sh makes.";
+    [course, errors].into_iter().flatten().update(move |it| it.paragraphs.push(note.into()))
 }
 
 /// Who wins with perfect play, in the first turns of one game.
@@ -45,7 +56,7 @@ impl SolvedOpenings {
             let entry = |row: OpeningValue| {
                 (variant.position(&row.position).expect("a built-in position"), row.value)
             };
-            Self { variant, values: rows(text).map(entry).collect() }
+            Self { variant, values: built_in_rows(text).into_iter().map(entry).collect() }
         };
         OPENINGS.map(read).into()
     }

@@ -21,7 +21,7 @@ pub use format::Format;
 pub use rounded::{Rounded, Unit, percent, thousands};
 pub use rows::{FileRow, Table};
 pub use serialize::cells_of;
-pub use stored::{StoredTable, count_whole_rows, each_row, read_rows};
+pub use stored::{StoredTable, built_in_rows, count_whole_rows, each_row, read_rows};
 pub use text::{escape, guarded, printable, unguarded};
 pub use value::Value;
 pub(crate) use value::row;

@@ -35,9 +35,18 @@ pub struct StoredTable {
 pub fn read_rows<R: FileRow + DeserializeOwned>(folder: &Path) -> Result<Vec<R>> {
     let path = folder.join(R::FILE);
     match path.exists() {
-        true => StoredTable::read_up_to(&path, &[], MOST_REPORTED_ROWS)?.rows(),
+        true => StoredTable::read_up_to(open(&path)?, &path, &[], MOST_REPORTED_ROWS)?.rows(),
         false => Ok(Vec::new()),
     }
+}
+
+/// The rows of a file that is built into the binary.
+pub fn built_in_rows<R: DeserializeOwned>(text: &'static str) -> Vec<R> {
+    let path = Path::new("a built-in table");
+    let sheet = sheet_in(Box::new(text.as_bytes()), path);
+    let rows =
+        sheet.and_then(|sheet| StoredTable::read_up_to(sheet, path, &[], usize::MAX)?.rows());
+    rows.expect("the built-in files are well formed")
 }
 
 /// The rows that reach the last column, and have a value in a column if one is given.
@@ -71,16 +80,19 @@ pub fn each_row<const N: usize>(
 }
 
 fn open(path: &Path) -> Result<Sheet<Box<dyn Read>>> {
+    sheet_in(file::open(path)?, path)
+}
+
+fn sheet_in(source: Box<dyn Read>, path: &Path) -> Result<Sheet<Box<dyn Read>>> {
     let name = path.display().to_string();
     let is_header = |names: &[String]| names.iter().filter(|name| !name.is_empty()).count() > 1;
-    Sheet::find(file::open(path)?, &name, is_header)?
-        .ok_or_else(|| bad_input!("{name} is not a CSV table"))
+    Sheet::find(source, &name, is_header)?.ok_or_else(|| bad_input!("{name} is not a CSV table"))
 }
 
 impl StoredTable {
     /// The rows that have, in each column that is named, one of the values given for it.
     pub fn read(path: &Path, conditions: &[(&str, &str)]) -> Result<Self> {
-        let stored = Self::read_up_to(path, conditions, MOST_ROWS + 1)?;
+        let stored = Self::read_up_to(open(path)?, path, conditions, MOST_ROWS + 1)?;
         match stored.lines.len() > MOST_ROWS {
             true => {
                 Err(bad_input!("{} has over 200,000 rows: pick some with --where", path.display()))
@@ -89,8 +101,12 @@ impl StoredTable {
         }
     }
 
-    fn read_up_to(path: &Path, conditions: &[(&str, &str)], most: usize) -> Result<Self> {
-        let mut sheet = open(path)?;
+    fn read_up_to(
+        mut sheet: Sheet<Box<dyn Read>>,
+        path: &Path,
+        conditions: &[(&str, &str)],
+        most: usize,
+    ) -> Result<Self> {
         let mut stored =
             Self { path: path.to_owned(), columns: sheet.header().into(), lines: Vec::new() };
         let wanted = |&(column, value)| Ok((stored.column(column).at("--where")?, value));

@@ -19,7 +19,10 @@ const MOST_DRAWN: usize = 6;
 
 /// `None` where the folder's games have not been judged whole.
 pub fn course_section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
-    let mut rows: Vec<CourseRow> = read_rows(folder)?;
+    Ok(course_section_of(read_rows(folder)?, plan))
+}
+
+pub fn course_section_of(mut rows: Vec<CourseRow>, plan: &Plan) -> Option<Section> {
     Labels::of(plan).relabel(rows.iter_mut().flat_map(|row| [&mut row.a, &mut row.b]));
     let mut section = Section {
         name: "course".into(),
@@ -29,7 +32,7 @@ pub fn course_section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         ..Section::default()
     };
     section.fold("The course of the true value", &rows, digest);
-    Ok((!rows.is_empty()).then_some(section))
+    (!rows.is_empty()).then_some(section)
 }
 
 fn rounded(rows: &[CourseRow], metric: CourseMetric) -> Option<Rounded> {

@@ -12,8 +12,8 @@ mod rates;
 mod section;
 mod series;
 
-pub use course_section::course_section;
+pub use course_section::{course_section, course_section_of};
 pub use judge::Judge;
 pub use judged_game::Extras;
 pub use rates::{BlunderRow, labelled, overview};
-pub use section::section;
+pub use section::{section, section_of};

@@ -14,7 +14,11 @@ use crate::table::{Unit, read_rows};
 
 /// `None` where the folder's run has not been judged.
 pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
-    let rows = labelled(read_rows(folder)?, plan);
+    Ok(section_of(read_rows(folder)?, &read_rows(folder)?, plan))
+}
+
+pub fn section_of(rows: Vec<BlunderRow>, parity: &[ParityRow], plan: &Plan) -> Option<Section> {
+    let rows = labelled(rows, plan);
     let mut section = Section {
         name: "blunders".into(),
         question: "How often do the engines throw away a win or a draw?".into(),
@@ -23,9 +27,9 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         ..Section::default()
     };
     section.fold("Blunders", &rows, overview);
-    let parity: Vec<ParityRow> = read_rows(folder)?;
-    section.fold("Blunders at even depths less those at odd ones", &parity, parity::digest);
-    Ok((!rows.is_empty()).then_some(section))
+
+    section.fold("Blunders at even depths less those at odd ones", parity, parity::digest);
+    (!rows.is_empty()).then_some(section)
 }
 
 fn answer(rows: &[BlunderRow]) -> String {
