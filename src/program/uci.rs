@@ -9,7 +9,8 @@ use crate::game::{Ending, Game, Side, Turn};
 use crate::input::quoted;
 use crate::uci::{ListedOption, Reply, check_option, number_after, position_command};
 
-/// Sanmill claims a draw after 200 quiet turns at the latest. So it is never shown more than these.
+/// Sanmill claims a draw after 200 quiet turns at the latest. So it is never shown a longer stretch
+/// than this, not even one that a shot has ended.
 const MOST_QUIET_TURNS_SHOWN: usize = 160;
 
 pub struct UciSetup {
@@ -119,10 +120,12 @@ impl UciClient {
     }
 
     fn best_move(&mut self, game: &Game, begun: Option<Turn>) -> Result<String, Forfeit> {
-        let is_too_long = self.setup.is_sanmill && game.recent().len() > MOST_QUIET_TURNS_SHOWN;
+        let mut stretches = game.turns().split(|turn| !turn.is_quiet());
+        let is_too_long =
+            self.setup.is_sanmill && stretches.any(|quiet| quiet.len() > MOST_QUIET_TURNS_SHOWN);
         self.conversation.send(position_command(
             game,
-            is_too_long.then_some(MOST_QUIET_TURNS_SHOWN),
+            is_too_long.then_some(game.recent().len().min(MOST_QUIET_TURNS_SHOWN)),
             begun,
         ));
         let (began, mut nodes, mut score) = (Instant::now(), None, None);

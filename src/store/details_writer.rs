@@ -2,11 +2,10 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
 
 use serde::Serialize;
 
-use super::folder::Folder;
+use super::folder::{FORFEITS, Folder, LOGS, TURNS};
 use crate::error::{OnPath, Result};
 use crate::experiment::{CellInfo, Plan};
 use crate::game::{Game, GamePhase, Side, Turn};
@@ -14,7 +13,6 @@ use crate::input::Named;
 use crate::results::{GameDetails, Pair, TurnNote};
 use crate::table::{FileRow, cells_of};
 
-const LOGS: &str = "logs";
 /// Of games with a forfeit, and of the others.
 const MOST_LOGS: usize = 200;
 /// What stands for the engine in the turns of the opening.
@@ -30,7 +28,7 @@ struct ForfeitRow<'a> {
 }
 
 impl FileRow for ForfeitRow<'_> {
-    const FILE: &'static str = "forfeits.csv";
+    const FILE: &'static str = FORFEITS;
 }
 
 #[derive(Default, Serialize)]
@@ -48,7 +46,7 @@ pub struct PlayedTurnRow<'a> {
 }
 
 impl FileRow for PlayedTurnRow<'_> {
-    const FILE: &'static str = "turns.csv";
+    const FILE: &'static str = TURNS;
 }
 
 /// The files are made when their first row comes.
@@ -71,12 +69,6 @@ impl<'a> DetailsWriter<'a> {
         [forfeits.then_some(ForfeitRow::FILE), plan.notes_turns.then_some(PlayedTurnRow::FILE)]
             .into_iter()
             .flatten()
-    }
-
-    pub fn wrote(name: &str) -> bool {
-        [ForfeitRow::FILE, PlayedTurnRow::FILE, LOGS]
-            .iter()
-            .any(|own| Path::new(name).starts_with(own))
     }
 
     pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {

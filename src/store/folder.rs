@@ -11,7 +11,6 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::details_writer::DetailsWriter;
 use super::games_format::is_games_file;
 use super::manifest::{MANIFEST, Manifest, RunKind};
 use crate::disk::{lock, remove, write_atomically};
@@ -22,6 +21,9 @@ use crate::results::tables::{SummaryRow, files_of};
 use crate::table::{FileRow, Format, Table};
 
 pub const JOURNAL: &str = "journal.bin";
+pub const FORFEITS: &str = "forfeits.csv";
+pub const TURNS: &str = "turns.csv";
+pub const LOGS: &str = "logs";
 pub const WORKSHOP: &str = ".millstat";
 /// Lists the files that are ours while no manifest does, during the moving.
 const OWNED: &str = "owned.txt";
@@ -42,8 +44,9 @@ impl Keep {
             Self::Nothing => false,
             Self::Sources => {
                 is_games_file(name)
-                    || DetailsWriter::wrote(name)
-                    || name == JOURNAL
+                    || [JOURNAL, FORFEITS, TURNS, LOGS]
+                        .iter()
+                        .any(|own| Path::new(name).starts_with(own))
                     || name.starts_with(BUNDLE_FOLDER)
             }
 

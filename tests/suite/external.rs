@@ -216,12 +216,13 @@ fn a_draw_that_our_rules_deny_is_a_difference_of_rules() {
 #[test]
 fn the_declaration_for_sanmill_sets_its_rules_or_refuses() {
     let scratch = Scratch::new();
-    // Our own server takes the same options, and plays illegal turns if they are wrong.
+    // Our own server takes the same options, and plays illegal turns if they are wrong. Random games
+    // with no flying also outlast the greatest quiet limit that Sanmill can be told.
     let declared = served("random", "protocol = 'sanmill'");
     let variants = "['morabaraba', 'nine-mens-morris', 'lasker-morris', 'nine-mens-morris:fly_at=0,protection=none']";
     scratch.write(
         "it.toml",
-        format!("a = 'other'\nb = 'random'\ngames = 10\nvariant = {variants}\n{declared}"),
+        format!("a = 'other'\nb = 'random'\ngames = 60\nvariant = {variants}\n{declared}"),
     );
     scratch.ok("run it.toml --out out");
     assert!(!scratch.path("out/forfeits.csv").exists(), "{}", scratch.read("out/forfeits.csv"));
