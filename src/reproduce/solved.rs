@@ -35,7 +35,10 @@ pub fn start_values() -> Vec<StartValue> {
 
 /// The studies that judge whole games by the tables, as they were measured for `results/solved/`.
 pub fn studies(plan: &Plan) -> impl Iterator<Item = Section> {
-    let course = blunders::course_section_of(built_in_rows(COURSE), plan);
+    let course = blunders::course_section_of(built_in_rows(COURSE), plan).map(|section| Section {
+        question: "Who holds the win as Morabaraba goes on at the medium level?".into(),
+        ..section
+    });
     let mut errors = blunders::section_of(built_in_rows(BLUNDERS), &built_in_rows(PARITY), plan);
     errors.iter_mut().for_each(|it| it.figures.retain(|figure| figure.name.contains("phases")));
     let note = "This needs the solved tables, so it is not measured again here. It is the study in \
