@@ -13,7 +13,8 @@ so each ratio is the median of several rounds that time all the programs in turn
 
 import argparse
 import csv
-import json
+
+
 import shutil
 import statistics
 import subprocess
@@ -25,15 +26,9 @@ import pyspiel
 
 MILLSTAT = Path("target/release/millstat").resolve()
 QUIET_LIMIT = 50
-# Sanmill's options for our rules.
-COMMON = {"StrictFailurePolicy": True, "MayRemoveMultiple": False, "SkillLevel": 30, "MoveTime": 0}
-COMMON |= {"NMoveRule": QUIET_LIMIT, "EndgameNMoveRule": 20, "UsePerfectDatabase": False}
-# Without these it limits its depth by a table while placing, and leaves its time unused.
-COMMON |= {"DeveloperMode": False, "DrawOnHumanExperience": False}
-RULES = {
-    "morabaraba": {"PiecesCount": 12, "HasDiagonalLines": True, "BoardFullAction": 4},
-    "nine-mens-morris": {"PiecesCount": 9, "HasDiagonalLines": False},
-}
+VARIANTS = ["morabaraba", "nine-mens-morris"]
+# A search to depth 4 is quickest with the smallest hash table, as Sanmill wipes it again and again.
+SMALL_TABLE = 'options = { Hash = 1 }\nenv = { TGF_TT_CLUSTER_BITS = "14" }\n'
 # What is compared: our workload and its column, and the peer's figure.
 RATIOS = [
     ("medium", "games_per_second", "textbook"),
@@ -45,20 +40,15 @@ RATIOS = [
 
 
 def output(*words: str | Path) -> str:
-    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def declaration(sanmill: Path, variant: str, go: str, more: dict[str, int]) -> str:
-    options = COMMON | RULES[variant] | more
-    listed = ", ".join(f"{name} = {json.dumps(value)}" for name, value in options.items())
+def declaration(sanmill: Path, variant: str) -> str:
     return f"""
         variant = "{variant}:quiet_limit={QUIET_LIMIT}"
         [external.sanmill]
         command = "./{sanmill.name}"
-        args = ["uci"]
-        options = {{ {listed} }}
-        seed_option = "SearchShuffleSeed"
-        go = "{go}"
+        protocol = "sanmill"
     """
 
 
@@ -73,9 +63,9 @@ def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) 
         return time.perf_counter() - began
 
 
-def sanmill_games_per_second(sanmill: Path, games: int = 100) -> float:
-    experiment = f"a = 'sanmill'\ngames = {games}\nopening_turns = 4\n"
-    experiment += declaration(sanmill, "morabaraba", "depth 4", {})
+def sanmill_games_per_second(sanmill: Path, settings: str, games: int = 200) -> float:
+    experiment = f"a = 'sanmill:depth=4'\ngames = {games}\nopening_turns = 4\n"
+    experiment += declaration(sanmill, "morabaraba") + settings
     with tempfile.TemporaryDirectory() as out:
         return games / play(sanmill, experiment, [], "--threads", "1", "--no-games", "--out", out)
 
@@ -97,7 +87,9 @@ def one_round(sanmill: Path | None) -> dict[str, float]:
     for row in csv.DictReader(output(MILLSTAT, "bench", *columns, "--format", "csv").splitlines()):
         rates[row["workload"]] = float(row[columns[row["workload"]]])
     rates["openspiel"] = openspiel_turns_per_second()
-    return rates | ({"sanmill": sanmill_games_per_second(sanmill)} if sanmill else {})
+    if sanmill:
+        rates["sanmill"] = sanmill_games_per_second(sanmill, SMALL_TABLE)
+    return rates
 
 
 def speed(sanmill: Path | None, rounds: int) -> None:
@@ -119,8 +111,9 @@ def strength(sanmill: Path, out: Path, variants: list[str], games: int, ms: int)
             Path(f"experiments/studies/balanced-{variant}.txt"),
             out / f"sanmill-{variant}",
         )
-        experiment = f"a = 'v3:ms={ms}'\nb = 'sanmill'\ngames = {games}\nopening = '{book.name}'\n"
-        experiment += declaration(sanmill, variant, "", {"MoveTimeMs": ms})
+        experiment = f"a = 'v3:ms={ms}'\nb = 'sanmill:ms={ms}'\ngames = {games}\n"
+        experiment += f"opening = '{book.name}'\n"
+        experiment += declaration(sanmill, variant)
         seconds = play(sanmill, experiment, [book], "--out", folder, "--force")
         print(output(MILLSTAT, "verify", folder / "games.csv"))
         print(output(MILLSTAT, "analyze", folder / "games.csv"), f"It took {seconds:.0f} s.")
@@ -134,7 +127,7 @@ def main() -> None:
     add("--sanmill", type=Path, metavar="PATH", help="Sanmill's `tgf` binary")
     add("--rounds", type=int, default=5, help="of timing (default: 5)")
     add("--strength", type=Path, metavar="DIR", help="play v3 against Sanmill, into this folder")
-    add("--variant", choices=RULES, action="append", help="for --strength (default: both)")
+    add("--variant", choices=VARIANTS, action="append", help="for --strength (default: both)")
     add("--games", type=int, default=400, help="for --strength (default: 400)")
     add("--ms", type=int, default=50, help="for --strength: the time for a turn (default: 50)")
     options = parser.parse_args()
@@ -142,7 +135,7 @@ def main() -> None:
         parser.error("--sanmill must name Sanmill's binary")
     subprocess.run(["cargo", "build", "--release", "--quiet"], check=True)
     if options.strength:
-        variants = options.variant or list(RULES)
+        variants = options.variant or VARIANTS
         strength(options.sanmill, options.strength, variants, options.games, options.ms)
     else:
         speed(options.sanmill, max(options.rounds, 1))

@@ -9,7 +9,7 @@ use crate::dice::Dice;
 use crate::game::{Game, Side, Turn};
 use crate::input::{Setting, Settings, setting, whole};
 
-/// The tree stops growing at this size, which is 20 MB.
+/// The tree stops growing at this size, which is 32 MB.
 const MOST_NODES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,12 +39,19 @@ struct TreeNode {
     visits: u32,
     /// For the side that played `turn`.
     half_points: u32,
+    mean: f64,
     children: Range<u32>,
 }
 
 impl TreeNode {
     fn new(turn: Turn) -> Self {
-        Self { turn, visits: 0, half_points: 0, children: 0..0 }
+        Self { turn, visits: 0, half_points: 0, mean: 0.0, children: 0..0 }
+    }
+
+    fn visit(&mut self, half_points: u32) {
+        self.visits += 1;
+        self.half_points += half_points;
+        self.mean = f64::from(self.half_points) / f64::from(2 * self.visits);
     }
 }
 
@@ -65,7 +72,7 @@ impl Mcts {
                     (game.rules().turns(game.position()), self.tree.len() as u32);
                 turns.sort_unstable_by_key(|turn| turn.number());
                 dice.shuffle(&mut turns);
-                self.tree.extend(turns.into_iter().map(TreeNode::new));
+                self.tree.extend(turns.iter().copied().map(TreeNode::new));
                 self.tree[index].children = start..self.tree.len() as u32;
             }
             index = self.most_urgent_child(index);
@@ -77,22 +84,21 @@ impl Mcts {
     /// By UCB1, with each child tried once first. A tie goes to the last.
     fn most_urgent_child(&self, parent: usize) -> usize {
         let TreeNode { visits, children, .. } = &self.tree[parent];
+        let (first, children) =
+            (children.start as usize, &self.tree[children.start as usize..children.end as usize]);
+        if children[0].visits == 0 {
+            return first + children.partition_point(|child| child.visits == 0) - 1;
+        }
         // The same logarithm on every platform, so that a seed gives the same game.
-        let curiosity = libm::log(f64::from((*visits).max(1))) / 2.0;
+        let curiosity = libm::log(f64::from(*visits)) / 2.0;
         let (mut most_urgent, mut highest) = (0, f64::NEG_INFINITY);
-        for index in children.start as usize..children.end as usize {
-            let urgency = match self.tree[index] {
-                TreeNode { visits: 0, .. } => f64::INFINITY,
-                TreeNode { visits, half_points, .. } => {
-                    f64::from(half_points) / f64::from(2 * visits)
-                        + (curiosity / f64::from(visits)).sqrt()
-                }
-            };
+        for (index, child) in children.iter().enumerate() {
+            let urgency = child.mean + (curiosity / f64::from(child.visits)).sqrt();
             if urgency >= highest {
                 (most_urgent, highest) = (index, urgency);
             }
         }
-        most_urgent
+        first + most_urgent
     }
 }
 
@@ -107,9 +113,7 @@ impl Engine for Mcts {
             let (winner, mut side): (_, Side) =
                 (trial.outcome().and_then(|end| end.winner), game.position().side_to_move());
             for index in path.drain(..) {
-                self.tree[index].visits += 1;
-                self.tree[index].half_points +=
-                    winner.map_or(1, |winner| 2 * u32::from(winner == side));
+                self.tree[index].visit(winner.map_or(1, |winner| 2 * u32::from(winner == side)));
                 side = !side;
             }
             self.tree[0].visits += 1;

@@ -7,7 +7,6 @@ mod appraiser;
 mod clock;
 mod custom;
 mod effort;
-mod evaluation;
 mod loaded;
 mod mcts;
 pub mod minimax;

@@ -1,123 +1,139 @@
-//! `random` against itself, twice as fast as turn by turn and with the very same draws.
-//!
-//! Between two mills nothing changes but where the pieces stand, so each such stretch is played
-//! by a loop that knows its phase of the game and leaves the referee out.
+//! `random` against itself, several times as fast as turn by turn and with the very same draws.
 
 use fearless_simd::Simd;
 
 use super::random::{random_point, random_turn, with_shot};
 use crate::cpu::{Cpu, dispatch, nth_bit};
 use crate::dice::Dice;
-use crate::game::board::{Edges, edge_ends};
-use crate::game::{Game, PointSet, Position, Rules, Turn};
+use crate::game::board::{border, edge_ends};
+use crate::game::{Game, PointSet, Position, Protection, Rules, Stretch, Turn};
+
+/// The [`border`] of the two ends of each edge.
+static BORDERS: [u64; 64] = {
+    let (mut borders, mut edge) = ([0; 64], 0);
+    while edge < 40 {
+        borders[edge as usize] = border(edge_ends(edge));
+        edge += 1;
+    }
+    borders
+};
 
 /// Lets `random` play both sides for at most `turns` turns.
 pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
     let (rules, end) = (*game.rules(), game.turns().len().saturating_add(turns as usize));
     dispatch!(cpu, simd => {
         while game.outcome().is_none() && game.turns().len() < end {
-            if let Some(turn) = stretch(simd, &rules, game, end - game.turns().len(), dice) {
-                game.play_legal(turn);
+            let position = game.position();
+            let hands = [position.mover.hand(), position.opponent.hand()];
+            let is_mixed = hands != [0; 2] && (rules.slide_early || hands[0] == 0);
+            if rules.ban_return || is_mixed || rules.must_pass(position) {
+                game.play_legal(random_turn(simd, &rules, position, dice));
+                continue;
             }
+            game.play_stretch(end - game.turns().len(), #[inline(always)] |stretch| {
+                while stretch.position.mover.hand() > 0 {
+                    place(simd, &rules, stretch, dice)?;
+                }
+                while stretch.position.opponent.hand() == 0 {
+                    move_until_a_shot(simd, &rules, stretch, dice)?;
+                }
+                None
+            });
         }
     });
 }
 
-/// Plays up to `most` turns, and gives the one that it drew but must leave to the referee.
 #[inline(always)]
-fn stretch<S: Simd>(
+fn place<S: Simd>(simd: S, rules: &Rules, stretch: &mut Stretch, dice: &mut Dice) -> Option<()> {
+    let position = stretch.position;
+    let empty = Some(rules.empty(position)).filter(|empty| !empty.is_empty())?;
+    let to = random_point(simd, empty, dice);
+    let mut turn = Turn::place(to);
+    let mut after = Position {
+        mover: position.opponent,
+        opponent: position.mover.moved(PointSet::EMPTY, PointSet::of(to)),
+    };
+    if rules.board.completes_mill(position.mover.pieces(), to) {
+        turn = with_shot(simd, rules, position, turn, dice);
+        after.mover = after.mover.without(turn.points()[2]);
+    }
+    stretch.play_loud(turn, after)
+}
+
+/// Between two shots nothing changes but where the pieces stand.
+#[inline(always)]
+fn move_until_a_shot<S: Simd>(
     simd: S,
     rules: &Rules,
-    game: &mut Game,
-    most: usize,
+    stretch: &mut Stretch,
     dice: &mut Dice,
-) -> Option<Turn> {
-    let start = game.position();
-    let hands = [start.mover.hand(), start.opponent.hand()];
-    let mut mill = None;
-    if rules.ban_return
-        || rules.must_pass(start)
-        || hands != [0; 2] && (rules.slide_early || hands[0] == 0)
-    {
-        return Some(random_turn(simd, rules, start, dice));
-    } else if hands != [0; 2] {
-        let placements = (2 * hands[0]).min(2 * hands[1] + 1).min(rules.empty(start).len());
-        game.play_stretch(
-            most.min(placements as usize),
-            false,
+) -> Option<()> {
+    let (Position { mover, opponent }, mut shot) = (stretch.position, None);
+
+    if rules.flies(mover) || rules.flies(opponent) {
+        stretch.play_quiet(
+            rules,
             #[inline(always)]
             |position| {
-                let turn = Turn::place(random_point(simd, rules.empty(position), dice));
-                unless_mill(rules, &mut mill, turn, position.after(turn))
-            },
-        );
-    } else if !rules.flies(start.mover) && !rules.flies(start.opponent) {
-        let mut mover = Edges::of(start.mover.pieces());
-        let mut opponent = Edges::of(start.opponent.pieces());
-        let mut empty = Edges::of(rules.empty(start));
-        game.play_stretch(
-            most,
-            true,
-            #[inline(always)]
-            |position| {
-                let edge = random_edge(simd, mover.open(empty, &rules.board), dice)?;
-                (mover, opponent, empty) =
-                    (opponent, mover.after_slide(edge), empty.after_slide(edge));
-                let (turn, after) = slide(position, edge);
-                unless_mill(rules, &mut mill, turn, after)
-            },
-        );
-    } else {
-        game.play_stretch(
-            most,
-            true,
-            #[inline(always)]
-            |position| {
-                if !rules.flies(position.mover) {
-                    let edges =
-                        rules.board.open_edges(position.mover.pieces(), rules.empty(position));
-                    let (turn, after) = slide(position, random_edge(simd, edges, dice)?);
-                    return unless_mill(rules, &mut mill, turn, after);
+                let (pieces, empty) = (position.mover.pieces(), rules.empty(position));
+                if empty.is_empty() {
+                    return None;
                 }
-                let from = random_point(simd, position.mover.pieces(), dice);
-                let to = random_point(simd, rules.empty(position), dice);
-                unless_mill(
-                    rules,
-                    &mut mill,
-                    Turn::shift(from, to),
-                    position.after_quiet(PointSet::of(from) | PointSet::of(to)),
-                )
+                if rules.flies(position.mover) {
+                    let (from, to) =
+                        (random_point(simd, pieces, dice), random_point(simd, empty, dice));
+                    return unless_shot(
+                        rules,
+                        position,
+                        PointSet::of(from) | PointSet::of(to),
+                        &mut shot,
+                    );
+                }
+                let edge = random_edge(simd, rules.board.open_edges(pieces, empty), dice)?;
+                unless_shot(rules, position, edge_ends(edge), &mut shot)
             },
-        );
+        )?;
+    } else {
+        let edges = rules.board.open_edges(rules.board.points, rules.board.points);
+        let (mut own, mut other) = (border(mover.pieces()), border(opponent.pieces()));
+        stretch.play_quiet(
+            rules,
+            #[inline(always)]
+            |position| {
+                let edge = random_edge(simd, own & !other & edges, dice)?;
+                (own, other) = (other, own ^ BORDERS[edge as usize % 64]);
+                unless_shot(rules, position, edge_ends(edge), &mut shot)
+            },
+        )?;
     }
-    Some(with_shot(simd, rules, game.position(), mill?, dice))
+    let turn = with_shot(simd, rules, stretch.position, shot?, dice);
+    stretch.play_loud(turn, stretch.position.after(turn))
+}
+
+/// The move between two points and the position after it, unless it is set aside to get its shot.
+#[inline(always)]
+fn unless_shot(
+    rules: &Rules,
+    position: Position,
+    ends: PointSet,
+    shot: &mut Option<Turn>,
+) -> Option<(Turn, Position)> {
+    let (pieces, after) = (position.mover.pieces(), position.after_quiet(ends));
+    let to = ends.without(pieces).first();
+    let turn = Turn::shift((ends & pieces).first(), to);
+    let has_a_victim =
+        || rules.protection != Protection::Always || !rules.victims(position).is_empty();
+    if rules.board.completes_mill(pieces ^ ends, to) && has_a_victim() {
+        *shot = Some(turn);
+        return None;
+    }
+    Some((turn, after))
 }
 
 /// `None` if the side to move is blocked.
 #[inline(always)]
 fn random_edge<S: Simd>(simd: S, edges: u64, dice: &mut Dice) -> Option<u32> {
     if edges == 0 { None } else { Some(nth_bit(simd, edges, dice.below(edges.count_ones()))) }
-}
-
-/// The slide along an edge, and the position after it.
-#[inline(always)]
-fn slide(position: Position, edge: u32) -> (Turn, Position) {
-    (Turn::along(edge, position.mover.pieces()), position.after_quiet(edge_ends(edge)))
-}
-
-/// Passes a move on, or sets it aside if it makes a mill.
-#[inline(always)]
-fn unless_mill(
-    rules: &Rules,
-    mill: &mut Option<Turn>,
-    turn: Turn,
-    after: Position,
-) -> Option<(Turn, Position)> {
-    if rules.board.completes_mill(after.opponent.pieces(), turn.to()) {
-        *mill = Some(turn);
-        return None;
-    }
-    Some((turn, after))
 }
 
 #[cfg(test)]

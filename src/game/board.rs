@@ -3,6 +3,8 @@
 //! Each square is one byte of a set, so its neighbours are rotations within the byte. The lines
 //! that cross the squares, called spokes here, join the same bit of the three bytes.
 
+use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+
 use super::point::Point;
 use super::point_set::PointSet;
 
@@ -18,108 +20,176 @@ pub struct Board {
     pub mill_spokes: PointSet,
 }
 
+/// A set of points as a number, or several sets in the lanes of a vector.
+pub trait Bits:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + BitAnd<u32, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+impl<T> Bits for T where
+    T: Copy
+        + BitAnd<Output = T>
+        + BitOr<Output = T>
+        + BitXor<Output = T>
+        + BitAnd<u32, Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>
+{
+}
+
 /// The points whose clockwise neighbour is in `set`.
 #[inline(always)]
-const fn before(set: u32) -> u32 {
+fn before<T: Bits>(set: T) -> T {
     (set >> 1) & 0x7f_7f7f | (set << 7) & 0x80_8080
 }
 
 /// The points whose anticlockwise neighbour is in `set`.
 #[inline(always)]
-const fn after(set: u32) -> u32 {
+fn after<T: Bits>(set: T) -> T {
     (set << 1) & 0xfe_fefe | (set >> 7) & 0x01_0101
 }
 
+/// The point so many steps clockwise on the same square.
+const fn onward(index: usize, steps: usize) -> u32 {
+    1 << (index / 8 * 8 + (index + steps) % 8)
+}
+
+/// For each point, the other two on each of its sides and on its spoke, and then its neighbours.
+const PARTNERS: [[u32; 4]; 32] = {
+    let (mut partners, mut index) = ([[0; 4]; 32], 0);
+    while index < 24 {
+        let (next, last) = (onward(index, 1), onward(index, 7));
+        let spoke = 0x01_0101 << (index % 8) ^ 1 << index;
+        let neighbours = next | last | (1 << index << 8 | 1 << index >> 8) & 0xff_ffff;
+        partners[index] = match index % 2 {
+            0 => [next | onward(index, 2), last | onward(index, 6), spoke, neighbours],
+            _ => [next | last, next | last, spoke, neighbours],
+        };
+        index += 1;
+    }
+    partners
+};
+
 /// For each point, which of its neighbours and lines a set of pieces holds.
-struct Surroundings {
-    before: PointSet,
-    after: PointSet,
+pub struct Surroundings<T> {
+    before: T,
+    after: T,
     /// A neighbour along a spoke is held.
-    across: PointSet,
+    across: T,
     /// The point is a midpoint between two held corners.
-    between: PointSet,
+    between: T,
     /// The point is a corner, and the rest of the side that starts there is held.
-    side_start: PointSet,
+    side_start: T,
     /// The point is a corner, and the rest of the side that ends there is held.
-    side_end: PointSet,
+    side_end: T,
     /// The rest of the point's spoke is held.
-    spoke: PointSet,
+    spoke: T,
+}
+
+impl<T: Bits> Surroundings<T> {
+    /// The points next to any of the set, also where the board has none.
+    #[inline(always)]
+    pub fn neighbours(&self) -> T {
+        self.before | self.after | self.across
+    }
+
+    /// The points, empty or not, that share a mill line with two of the pieces.
+    #[inline(always)]
+    pub fn mill_points(&self) -> T {
+        self.between | self.side_start | self.side_end | self.spoke
+    }
+
+    /// Those of the mill points that a piece from outside the line can slide to.
+    #[inline(always)]
+    pub fn mill_points_in_reach(&self) -> T {
+        (self.between | self.side_start | self.side_end) & self.across
+            | (self.side_start | self.spoke) & self.after
+            | (self.side_end | self.spoke) & self.before
+    }
+
+    /// Of the surroundings of `held` and `bare` together: the points on two lines whose other
+    /// points are one of each.
+    #[inline(always)]
+    pub fn forks(&self, held: &Self, bare: &Self) -> T {
+        let start = self.side_start ^ held.side_start ^ bare.side_start;
+        let end = self.side_end ^ held.side_end ^ bare.side_end
+            | self.between ^ held.between ^ bare.between;
+        let spoke = self.spoke ^ held.spoke ^ bare.spoke;
+        start & end | spoke & (start | end)
+    }
 }
 
 impl Board {
     #[inline(always)]
-    fn surroundings(&self, set: PointSet) -> Surroundings {
-        let (set, points) = (set.bits(), PointSet::from_bits);
+    pub fn surroundings<T: Bits>(&self, set: T) -> Surroundings<T> {
         let (before_set, after_set) = (before(set), after(set));
         Surroundings {
-            before: points(before_set),
-            after: points(after_set),
-            across: points((set << 8 | set >> 8) & self.move_spokes.bits()),
-            between: points(before_set & after_set) & PointSet::MIDPOINTS,
-            side_start: points((set & before_set) >> 1) & PointSet::CORNERS,
-            side_end: points(after(set & after_set)) & PointSet::CORNERS,
-            spoke: points(
-                (set >> 8 | set << 16) & (set >> 16 | set << 8) & self.mill_spokes.bits(),
-            ),
+            before: before_set,
+            after: after_set,
+            across: (set << 8 | set >> 8) & self.move_spokes.bits(),
+            between: before_set & after_set & PointSet::MIDPOINTS.bits(),
+            side_start: ((set & before_set) >> 1) & PointSet::CORNERS.bits(),
+            side_end: after(set & after_set) & PointSet::CORNERS.bits(),
+            spoke: (set >> 8 | set << 16) & (set >> 16 | set << 8) & self.mill_spokes.bits(),
         }
     }
 
-    /// The points next to any point of `set`.
     #[inline(always)]
     pub fn neighbours(&self, set: PointSet) -> PointSet {
-        let near = self.surroundings(set);
-        (near.before | near.after | near.across) & self.points
+        PointSet::from_bits(self.surroundings(set.bits()).neighbours()) & self.points
     }
 
-    /// The points, empty or not, that share a mill line with two of `pieces`.
     #[inline(always)]
     pub fn mill_points(&self, pieces: PointSet) -> PointSet {
-        let near = self.surroundings(pieces);
-        near.between | near.side_start | near.side_end | near.spoke
+        PointSet::from_bits(self.surroundings(pieces.bits()).mill_points())
+    }
+
+    #[inline(always)]
+    pub fn mill_points_in_reach(&self, pieces: PointSet) -> PointSet {
+        PointSet::from_bits(self.surroundings(pieces.bits()).mill_points_in_reach())
+    }
+
+    /// The neighbours of one point, also where the board has none.
+    #[inline(always)]
+    pub fn neighbours_of(&self, point: Point) -> PointSet {
+        let [_, _, spoke, neighbours] = PARTNERS[point.index() as usize % 32];
+        PointSet::from_bits(neighbours & (!spoke | self.move_spokes.bits()))
     }
 
     /// Whether one point is among the mill points of `pieces`.
     #[inline(always)]
     pub fn completes_mill(&self, pieces: PointSet, point: Point) -> bool {
-        /// For each point, the other two on each of its sides and on its spoke.
-        const PARTNERS: [[u32; 4]; 32] = {
-            let (mut partners, mut index) = ([[0; 4]; 32], 0);
-            while index < 24 {
-                let point = 1 << index;
-                let (next, last) = (after(point), before(point));
-                let spoke = 0x01_0101 << (index % 8) ^ point;
-                partners[index] = match index % 2 {
-                    0 => [next | after(next), last | before(last), spoke, 0],
-                    _ => [next | last, next | last, spoke, 0],
-                };
-                index += 1;
-            }
-            partners
-        };
         let [one, other, spoke, _] = PARTNERS[point.index() as usize % 32];
         let (held, held_on_spokes) = (pieces.bits(), (pieces & self.mill_spokes).bits());
         (one & !held).min(other & !held).min(spoke & !held_on_spokes) == 0
     }
 
-    /// Those of the mill points that a piece from outside the line can slide to.
+    /// Those of `pieces` that can fly to one of their mill points and make a mill there.
     #[inline(always)]
-    pub fn mill_points_in_reach(&self, pieces: PointSet) -> PointSet {
-        let near = self.surroundings(pieces);
-        (near.between | near.side_start | near.side_end) & near.across
-            | (near.side_start | near.spoke) & near.after
-            | (near.side_end | near.spoke) & near.before
+    pub fn spare_for_mill(&self, pieces: PointSet, point: Point) -> PointSet {
+        let [one, other, spoke, _] = PARTNERS[point.index() as usize % 32];
+        let beside = |line: u32, held: PointSet| if line & !held.bits() == 0 { !line } else { 0 };
+        let spare =
+            beside(one, pieces) | beside(other, pieces) | beside(spoke, pieces & self.mill_spokes);
+        PointSet::from_bits(spare & pieces.bits())
     }
 
-    /// The empty points where a new piece would make two lines of two at once.
+    /// Those of the [`Self::open_edges`] along which a slide makes a mill.
     #[inline(always)]
-    pub fn fork_points(&self, pieces: PointSet, empty: PointSet) -> PointSet {
-        let open = self.surroundings(pieces | empty);
-        let (held, bare) = (self.surroundings(pieces), self.surroundings(empty));
-        let start = open.side_start.without(held.side_start | bare.side_start);
-        let end = (open.side_end | open.between)
-            .without(held.side_end | held.between | bare.side_end | bare.between);
-        let spoke = open.spoke.without(held.spoke | bare.spoke);
-        (start & end | spoke & (start | end)) & empty
+    pub fn mill_slides(&self, pieces: PointSet, empty: PointSet) -> u64 {
+        let (pieces, empty) = (pieces.bits(), empty.bits());
+        let near = self.surroundings(pieces);
+        let clockwise = (near.side_start | near.spoke) & near.after & empty;
+        let anticlockwise = (near.side_end | near.spoke) & near.before & empty;
+        let on_side = (near.between | near.side_start | near.side_end) & empty;
+        let across = (on_side & pieces >> 8 | on_side >> 8 & pieces) & self.move_spokes.bits();
+        u64::from(before(clockwise) | anticlockwise) | u64::from(across) << 24
     }
 
     /// Those of `pieces` that stand in a mill.
@@ -132,7 +202,14 @@ impl Board {
     /// each slide, numbered as in [`edge_ends`].
     #[inline(always)]
     pub fn open_edges(&self, pieces: PointSet, empty: PointSet) -> u64 {
-        Edges::of(pieces).open(Edges::of(empty), self)
+        let ([own_start, own_end], [free_start, free_end]) = (at_ends(pieces), at_ends(empty));
+        (own_start & free_end | own_end & free_start) & self.usable_edges()
+    }
+
+    /// The edges that carry moves, if both their ends are on the board.
+    #[inline(always)]
+    fn usable_edges(&self) -> u64 {
+        u64::from(PointSet::ALL.bits()) | u64::from(self.move_spokes.bits()) << 24
     }
 
     /// The two ends of every edge.
@@ -172,35 +249,17 @@ pub const fn edge_ends(edge: u32) -> PointSet {
 
 /// A set of points seen edge by edge: bit `i` of the two words tells whether the set holds the
 /// start and the end of edge `i`.
-#[derive(Clone, Copy)]
-pub struct Edges([u64; 2]);
+#[inline(always)]
+const fn at_ends(set: PointSet) -> [u64; 2] {
+    let wide = set.bits() as u64;
+    let before = (wide >> 1) & 0x7f_7f7f | (wide << 7) & 0x80_8080;
+    [wide | (wide & 0xffff) << 24, before | (wide >> 8) << 24]
+}
 
-impl Edges {
-    #[inline(always)]
-    pub const fn of(set: PointSet) -> Self {
-        let wide = set.bits() as u64;
-        Self([wide | (wide & 0xffff) << 24, before(set.bits()) as u64 | (wide >> 8) << 24])
-    }
-
-    /// The same as `of` after a piece has slid along an edge, but sooner.
-    #[inline(always)]
-    pub fn after_slide(self, edge: u32) -> Self {
-        const CHANGES: [Edges; 64] = {
-            let (mut changes, mut edge) = ([Edges([0; 2]); 64], 0);
-            while edge < 40 {
-                changes[edge] = Edges::of(edge_ends(edge as u32));
-                edge += 1;
-            }
-            changes
-        };
-        let Self([starts, ends]) = CHANGES[edge as usize % 64];
-        Self([self.0[0] ^ starts, self.0[1] ^ ends])
-    }
-
-    /// The edges with one of these pieces at one end and an empty point at the other.
-    #[inline(always)]
-    pub fn open(self, empty: Self, board: &Board) -> u64 {
-        let usable = u64::from(PointSet::ALL.bits()) | u64::from(board.move_spokes.bits()) << 24;
-        (self.0[0] & empty.0[1] | self.0[1] & empty.0[0]) & usable
-    }
+/// The edges that have just one end in a set of points. A side can slide along those of its own
+/// border that are not in the other side's, and a turn changes a border by that of its points.
+#[inline(always)]
+pub const fn border(set: PointSet) -> u64 {
+    let [start, end] = at_ends(set);
+    start ^ end
 }

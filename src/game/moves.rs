@@ -79,6 +79,12 @@ impl Rules {
         army.hand() == 0 && army.pieces().len() <= self.fly_at
     }
 
+    /// Whether a side can get to every empty point.
+    #[inline(always)]
+    pub(crate) fn is_free(&self, army: Army) -> bool {
+        (army.hand() > 0) | (army.pieces().len() <= self.fly_at)
+    }
+
     /// Whether a side that does not fly may slide.
     #[inline(always)]
     pub(crate) fn slides(&self, army: Army) -> bool {
@@ -89,7 +95,13 @@ impl Rules {
     #[inline(always)]
     pub fn victims(&self, position: Position) -> PointSet {
         let enemy = position.opponent.pieces();
-        let exposed = enemy.without(self.board.in_mills(enemy));
+        self.victims_among(enemy, self.board.mill_points(enemy))
+    }
+
+    /// The same, where the enemy's mill points are known.
+    #[inline(always)]
+    pub fn victims_among(&self, enemy: PointSet, mill_points: PointSet) -> PointSet {
+        let exposed = enemy.without(mill_points);
         match self.protection {
             Protection::None => enemy,
             Protection::UnlessAll if exposed.is_empty() => enemy,
@@ -129,8 +141,7 @@ impl Rules {
     #[inline(always)]
     pub fn mill_targets(&self, position: Position) -> PointSet {
         let mover = position.mover;
-        let anywhere = mover.hand() > 0 || self.flies(mover);
-        let points = match anywhere {
+        let points = match self.is_free(mover) {
             true => self.board.mill_points(mover.pieces()),
             false => self.board.mill_points_in_reach(mover.pieces()),
         };

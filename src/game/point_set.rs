@@ -68,6 +68,12 @@ impl PointSet {
         Point::new(self.0.trailing_zeros())
     }
 
+    /// The same as a set, which is empty if this one is.
+    #[inline(always)]
+    pub const fn lowest(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+
     /// The highest-numbered point of a set that is not empty.
     #[inline(always)]
     pub const fn last(self) -> Point {
@@ -84,9 +90,9 @@ impl PointSet {
     #[inline(always)]
     pub fn singles(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let lowest = self.0 & self.0.wrapping_neg();
-            self.0 ^= lowest;
-            (lowest != 0).then_some(Self(lowest))
+            let lowest = self.lowest();
+            self.0 ^= lowest.0;
+            (!lowest.is_empty()).then_some(lowest)
         })
     }
 }

@@ -185,10 +185,27 @@ impl Position {
         Self { mover: self.opponent.without(victim), opponent: self.mover.moved(from, to) }
     }
 
+    /// The same, for the turn that changes these points.
+    #[inline(always)]
+    pub(crate) fn after_changing(self, points: PointSet) -> Self {
+        let victim = points & self.opponent.pieces();
+        let is_placement = !points.is_empty() && !points.intersects(self.mover.pieces());
+        let mover =
+            self.mover.without(points ^ victim).0 - u64::from(is_placement) * Army::ONE_IN_HAND;
+        Self { mover: self.opponent.without(victim), opponent: Army(mover) }
+    }
+
     /// The position after a move between two points that shoots nothing and starts no ban.
     #[inline(always)]
     pub(crate) fn after_quiet(self, ends: PointSet) -> Self {
         Self { mover: self.opponent, opponent: self.mover.without(ends) }
+    }
+
+    /// The position before a turn that neither placed nor shot, with no thought for bans.
+    #[inline(always)]
+    pub(crate) fn before_quiet(self, turn: Turn) -> Self {
+        let [from, to, _] = turn.points();
+        Self { mover: self.opponent.without(from ^ to), opponent: self.mover }
     }
 
     /// A number whose high bits are well mixed, to index tables by.

@@ -6,11 +6,10 @@ use super::ending::{Ending, Outcome};
 use super::moves::MOST_TURNS;
 use super::position::Position;
 use super::rules::Rules;
+use super::stretch::{Sightings, Stretch};
 use super::turn::Turn;
 use super::variant::Variant;
 use crate::error::{Result, bad_input};
-
-const SIGHTING_BITS: u32 = 11;
 
 /// A game, which accepts only legal turns and knows when it is over.
 ///
@@ -33,8 +32,7 @@ pub struct Game {
     turns: Vec<Turn>,
     /// The positions before this one since the last placement or shot: all that can recur.
     recent: Vec<Position>,
-    /// How often positions with each hash have occurred, which spares most looks at `recent`.
-    sightings: [u8; 1 << SIGHTING_BITS],
+    sightings: Sightings,
     outcome: Option<Outcome>,
 }
 
@@ -52,7 +50,7 @@ impl Game {
             position,
             turns: Vec::new(),
             recent: Vec::new(),
-            sightings: [0; _],
+            sightings: Sightings::NONE,
             outcome: variant.rules.ending(position),
         }
     }
@@ -62,7 +60,7 @@ impl Game {
         self.position = self.start;
         self.turns.clear();
         self.recent.clear();
-        self.sightings.fill(0);
+        self.sightings = Sightings::NONE;
         self.outcome = self.rules().ending(self.start);
     }
 
@@ -189,46 +187,42 @@ impl Game {
     pub(crate) fn play_legal(&mut self, turn: Turn) {
         #[cfg(any(test, debug_assertions))]
         assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
-        self.record(self.position, turn, turn.is_quiet());
-        self.position = self.rules().after(self.position, turn);
-        self.judge();
-    }
-
-    /// Plays up to `most` legal turns with no shot, while `next` gives them and the position after
-    /// each. It looks for endings only once, so `next` must give none where the side to move has
-    /// no turn, and the turns must be all `quiet` or all placements.
-    #[inline(always)]
-    pub(crate) fn play_stretch(
-        &mut self,
-        most: usize,
-        quiet: bool,
-        mut next: impl FnMut(Position) -> Option<(Turn, Position)>,
-    ) {
-        let mut position = self.position;
-        let before_draw = if quiet { self.quiet_limit() - self.recent.len() } else { usize::MAX };
-        let before_limit = self.rules().turn_limit as usize - self.turns.len();
-        for _ in 0..most.min(before_draw).min(before_limit) {
-            let Some((turn, after)) = next(position) else { break };
-            self.record(position, turn, quiet);
-            position = after;
-            if quiet && self.sightings[sighting_slot(position)] >= 2 {
-                break;
-            }
-        }
-        self.position = position;
-        self.judge();
-    }
-
-    #[inline(always)]
-    fn record(&mut self, before: Position, turn: Turn, quiet: bool) {
-        if quiet {
-            let sightings = &mut self.sightings[sighting_slot(before)];
-            *sightings = sightings.saturating_add(1);
-            self.recent.push(before);
+        if turn.is_quiet() {
+            self.sightings.add(self.position);
+            self.recent.push(self.position);
         } else {
             self.recent.clear();
         }
         self.turns.push(turn);
+        self.position = self.rules().after(self.position, turn);
+        self.judge();
+    }
+
+    /// Lets `play` add up to `most` legal turns, and judges only where it stops. The rules must have no bans.
+    #[inline(always)]
+    pub(crate) fn play_stretch(
+        &mut self,
+        most: usize,
+        play: impl FnOnce(&mut Stretch) -> Option<()>,
+    ) {
+        let end = self.turns.len().saturating_add(most).min(self.rules().turn_limit as usize);
+        let turns = std::mem::take(&mut self.turns);
+        let mut stretch = Stretch {
+            position: self.position,
+            turns,
+            end,
+            quiet: self.recent.len(),
+            sightings: &mut self.sightings,
+        };
+        play(&mut stretch);
+        let Stretch { mut position, turns, quiet, .. } = stretch;
+        (self.position, self.turns) = (position, turns);
+        self.recent.resize(quiet, position);
+        for (earlier, &turn) in self.recent.iter_mut().rev().zip(self.turns.iter().rev()) {
+            position = position.before_quiet(turn);
+            *earlier = position;
+        }
+        self.judge();
     }
 
     #[inline(always)]
@@ -243,7 +237,7 @@ impl Game {
     #[inline(always)]
     fn draw(&self) -> Option<Ending> {
         let (rules, position) = (self.rules(), self.position);
-        if self.sightings[sighting_slot(position)] >= 2
+        if self.sightings.may_have_two(position)
             && rules.repetition
             && self.recent.iter().filter(|&&earlier| earlier == position).count() >= 2
         {
@@ -260,9 +254,4 @@ impl Game {
     fn quiet_limit(&self) -> usize {
         self.rules().quiet_limit_at(self.position)
     }
-}
-
-#[inline(always)]
-fn sighting_slot(position: Position) -> usize {
-    (position.scatter() >> (64 - SIGHTING_BITS)) as usize
 }

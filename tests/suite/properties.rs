@@ -168,6 +168,18 @@ proptest! {
         assert_search_agrees(&both, Search { depth, quiescence, shot_ply, weights: [100, 30, 10, 2, 0, 0, 0], perspective, alpha_beta: true });
     }
 
+    /// Every position of a game, as few of them come near the edge of what a bound or a sieve may skip.
+    #[test]
+    fn no_turn_is_skipped_that_could_matter(variant in select(&FAMILY[..]), options in select(&OPTIONS[..]), seed: u64, quiescence in 0..=3_u32, weights in weights()) {
+        let mut whole = Both::new(variant, options);
+        whole.play_part(seed, 1.0);
+        let mut both = Both::new(variant, options);
+        for &turn in whole.game.turns().iter().take(120) {
+            assert_search_agrees(&both, Search { depth: 2, quiescence, shot_ply: false, weights, perspective: "mover", alpha_beta: true });
+            both.play(turn);
+        }
+    }
+
     /// One engine keeps its tables and its cache of answers from turn to turn and game to game.
     #[test]
     fn what_an_engine_remembers_changes_none_of_its_turns(variant in select(&FAMILY[..]), seed: u64, perspective in perspective()) {

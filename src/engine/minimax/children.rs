@@ -1,210 +1,185 @@
-//! A node's turns, with the positions after them evaluated side by side in vector lanes.
+//! The turns of a node above the horizon, to be taken most promising first.
+
+use std::hint::{cold_path, select_unpredictable};
+use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
 
-use super::list::{Changes, List};
-use crate::engine::evaluation::{Evaluator, lane};
-use crate::game::{MOST_TURNS, PointSet, Position, Rules, Turn};
+use super::fan::{Fan, Spread};
+use super::gains::{Lanes, greatest, holding, where_in};
+use super::horizon::Horizon;
+use super::node::Node;
+use super::sieve::Sieve;
+use crate::game::{PointSet, Turn};
 
-/// A rank is a score and the turn's index in one number, so that the greatest names the best turn.
-const INDEX_BITS: u32 = MOST_TURNS.ilog2();
-/// Below every real rank.
-const NO_RANK: i32 = i32::MIN;
-
-/// The `score` of a child that may end the game, so that it is always looked at.
-pub const MAY_END: i32 = 3 << 19;
-
-/// The turns of one node, to be taken best first.
-#[repr(C, align(64))]
+#[derive(Default)]
 pub struct Children {
-    /// The points that each turn changes.
-    changes: Changes,
-    ranks: [i32; MOST_TURNS],
-    count: usize,
-    /// The rank of the last turn taken.
-    taken: i32,
+    fans: Vec<RankedFan>,
+    /// It is tried first, which may spare listing the others.
+    guess: PointSet,
+    is_started: bool,
+    is_listed: bool,
+    /// The reply that they were last sifted by.
+    last_reply: PointSet,
 }
 
-/// A turn, and the evaluation after it for the side that plays it.
 #[derive(Clone, Copy)]
 pub struct Child {
-    pub turn: Turn,
-    pub score: i32,
+    /// The points that its turn changes.
+    pub turn: PointSet,
+    pub may_end: bool,
 }
 
-/// What lies beyond a node's turns.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Beyond {
-    /// More search, so the scores only put the turns in order.
-    Search,
-    /// The opponent's shots, if it has any.
-    Shots,
-    Nothing,
+/// What is left of a fan. The rank of a turn is `base` and its own lane.
+#[repr(C, align(64))]
+struct RankedFan {
+    ranks: [i16; 32],
+    spread: Spread,
+    base: i32,
+    left: u32,
+    doubtful: u32,
+    /// The greatest of the lanes that are left.
+    top: i16,
 }
 
 impl Children {
-    pub fn new() -> Self {
-        Self { changes: [0; _], ranks: [NO_RANK; MOST_TURNS], count: 0, taken: 0 }
+    /// Starts on a new node.
+    #[inline(always)]
+    pub fn begin(&mut self, guess: PointSet) {
+        (self.guess, self.last_reply) = (guess, PointSet::EMPTY);
+        (self.is_started, self.is_listed) = (false, false);
     }
 
-    /// Lists and evaluates the turns of a position that has not ended, or only those that shoot.
-    ///
-    /// A turn whose evaluation is already its score is settled. This gives the best such score,
-    /// or one below all others, and leaves only the turns that are not settled to be taken.
-    ///
-    /// Inlined into the search, it would have its constants spilled to the stack at every node.
-    #[inline(never)]
-    pub fn expand<S: Simd>(
+    #[inline(always)]
+    pub fn next<S: Simd>(&mut self, simd: S, horizon: &Horizon, node: Node) -> Option<Child> {
+        if !self.is_listed {
+            let is_first = !std::mem::replace(&mut self.is_started, true);
+            if horizon.rules.must_pass(node.position) {
+                cold_path();
+                return is_first.then_some(Child { turn: PointSet::EMPTY, may_end: true });
+            }
+            if is_first && !self.guess.is_empty() {
+                return Some(Child { turn: self.guess, may_end: true });
+            }
+            self.list(simd, horizon, node);
+        }
+        loop {
+            let child = self.take_best(simd)?;
+            if child.turn != self.guess {
+                return Some(child);
+            }
+        }
+    }
+
+    /// At depth 2, drops the turns that the reply to a child holds to `alpha`, and tells whether there were any.
+    #[inline(always)]
+    pub fn sift<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
-        evaluator: &Evaluator,
-        position: Position,
-        only_shots: bool,
-        beyond: Beyond,
-    ) -> i32 {
+        horizon: &Horizon,
+        node: Node,
+        child: Child,
+        reply: PointSet,
+        alpha: i32,
+    ) -> bool {
+        // What the first sieve leaves mostly threatens a mill, and only a shot answers many such turns.
+        let is_promising = reply != self.last_reply
+            && !reply.intersects(child.turn)
+            && (self.last_reply.is_empty() || reply.intersects(node.position.mover.pieces()));
+        if node.depth != 2 || !is_promising || !horizon.scales[0].can_sift {
+            return false;
+        }
+        if !self.is_listed {
+            self.list(simd, horizon, node);
+        }
+        self.last_reply = reply;
+        let reply = node.position.after_changing(child.turn).turn_changing(reply);
+        self.drop_refuted(simd, horizon, node, reply, alpha)
+    }
+
+    /// Ranks each turn as the leaves below it would evaluate it, less a piece if it lets the opponent shoot first.
+    #[inline(never)]
+    fn list<S: Simd>(&mut self, simd: S, horizon: &Horizon, node: Node) {
         simd.vectorize(
             #[inline(always)]
-            move || {
-                let mut list = List { simd, changes: &mut self.changes, count: 0 };
-                rules.each_turn(position, only_shots, &mut list);
-                (self.count, self.taken) = (list.count, i32::MAX);
-                self.rank(simd, rules, evaluator, position, beyond)
+            || {
+                let dealer = horizon.dealer(simd, node, node.ply + node.depth);
+                let piece = dealer.scales.evaluator.weights.material as i16;
+                self.fans.clear();
+                self.is_listed = true;
+                let _ = dealer.mills(
+                    #[inline(always)]
+                    |fan| self.add(simd, fan, 0),
+                );
+                let _ = dealer.quiet(
+                    #[inline(always)]
+                    |fan| self.add(simd, fan, piece),
+                );
             },
         )
     }
 
     #[inline(always)]
-    fn rank<S: Simd>(
+    fn add<S: Simd>(&mut self, simd: S, fan: Fan<S>, risk: i16) -> ControlFlow<()> {
+        let Fan { spread, base, gains, turns: left, safe, doubtful } = fan;
+        if left != 0 {
+            let mut ranks = where_in(simd, safe, gains, gains - risk);
+            if doubtful & left != 0 {
+                ranks = where_in(simd, doubtful, gains + i16::MAX / 2, ranks);
+            }
+            let top = greatest(ranks, left);
+            self.fans.push(RankedFan {
+                ranks: ranks.to_array(),
+                spread,
+                base,
+                left,
+                doubtful,
+                top,
+            });
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(never)]
+    fn drop_refuted<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
-        evaluator: &Evaluator,
-        position: Position,
-        beyond: Beyond,
-    ) -> i32 {
-        let splat = |value: i32| S::i32s::splat(simd, value);
-        let Dangers { threats, threats_after_shot, stuck_below, fatal_shots } =
-            Dangers::of(rules, position, beyond);
-        let (own, other) = (lane(position.mover.pieces()), lane(position.opponent.pieces()));
-        let (empty, lead) = (lane(rules.empty(position)), position.lead());
-        let (none, lanes) = (splat(NO_RANK), S::i32s::from_fn(simd, |index| index as i32));
-
-        let mut best = none;
-        for block in self.blocks::<S>() {
-            let change = S::i32s::from_slice(simd, &self.changes[block.clone()]);
-            let (is_quiet, empty) = ((change & other).simd_eq(0), change ^ empty);
-            let lead = is_quiet.select(splat(lead), splat(lead + 1));
-            let evaluation = evaluator.evaluate(
-                (change & !other) ^ own,
-                !change & other,
-                lead,
-                #[inline(always)]
-                |bits: S::i32s| bits.count_ones(),
-            );
-            let is_safe =
-                (empty & is_quiet.select(splat(threats), splat(threats_after_shot))).simd_eq(0);
-            let may_end = !(change & fatal_shots).simd_eq(0)
-                | empty.simd_eq(0)
-                | evaluation.other_mobility.simd_lt(stuck_below);
-
-            let mut score = evaluation.score;
-            if evaluator.tips_on.is_some() {
-                score += S::i32s::from_slice(
-                    simd,
-                    &self.tips(evaluator, position, block.clone())[..block.len()],
-                );
-            }
-            if beyond == Beyond::Search {
-                score = is_safe.select(score, score - evaluator.weights.material);
-            }
-            let index = lanes + block.start as i32;
-            let mut rank = may_end.select(splat(MAY_END), score) << INDEX_BITS | index;
-            rank = index.simd_lt(self.count as i32).select(rank, none);
-            if beyond != Beyond::Search {
-                let is_settled = is_safe & !may_end;
-                best = best.max(is_settled.select(rank, none));
-                rank = is_settled.select(none, rank);
-            }
-            rank.store_slice(&mut self.ranks[block]);
-        }
-        best.reduce_max() >> INDEX_BITS
+        horizon: &Horizon,
+        node: Node,
+        reply: Turn,
+        alpha: i32,
+    ) -> bool {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let Some(sieve) = Sieve::new(horizon, node, reply, alpha) else { return false };
+                let mut is_any_dropped = false;
+                for fan in &mut self.fans {
+                    let refuted = sieve.refuted(simd, fan.spread, fan.left);
+                    if refuted != 0 {
+                        (fan.left, is_any_dropped) = (fan.left ^ refuted, true);
+                        fan.top = greatest(Lanes::load_array_ref(simd, &fan.ranks), fan.left);
+                    }
+                }
+                is_any_dropped
+            },
+        )
     }
 
-    #[cold]
-    #[inline(never)]
-    fn tips(
-        &self,
-        evaluator: &Evaluator,
-        position: Position,
-        block: std::ops::Range<usize>,
-    ) -> [i32; 16] {
-        let (own, other) = (position.mover.pieces(), position.opponent.pieces());
-        let mut tips = [0; 16];
-        for (tip, change) in
-            tips.iter_mut().zip(&self.changes[block.start..block.end.min(self.count)])
-        {
-            let change = PointSet::from_bits(*change as u32);
-            *tip = evaluator.tips(change.without(other) ^ own, other.without(change));
-        }
-        tips
-    }
-
-    /// Takes the turn with the best score of those that are left.
     #[inline(always)]
-    pub fn take_best<S: Simd>(&mut self, simd: S, position: Position) -> Option<Child> {
-        let none = S::i32s::splat(simd, NO_RANK);
-        let mut best = none;
-        for block in self.blocks::<S>() {
-            let ranks = S::i32s::from_slice(simd, &self.ranks[block]);
-            best = best.max(ranks.simd_lt(self.taken).select(ranks, none));
+    fn take_best<S: Simd>(&mut self, simd: S) -> Option<Child> {
+        let (mut index, mut highest) = (usize::MAX, i32::MIN);
+        for (candidate, fan) in self.fans.iter().enumerate() {
+            let rank = select_unpredictable(fan.left == 0, i32::MIN, fan.base + i32::from(fan.top));
+            (index, highest) =
+                select_unpredictable(rank > highest, (candidate, rank), (index, highest));
         }
-        self.taken = best.reduce_max();
-        if self.taken == NO_RANK {
-            return None;
-        }
-        let change = PointSet::from_bits(self.changes[self.taken as usize % MOST_TURNS] as u32);
-        Some(Child { turn: position.turn_changing(change), score: self.taken >> INDEX_BITS })
-    }
-
-    /// The turns, a vector's worth at a time.
-    #[inline(always)]
-    fn blocks<S: Simd>(&self) -> impl Iterator<Item = std::ops::Range<usize>> + use<S> {
-        let lanes = S::i32s::LEN;
-        (0..self.count.min(MOST_TURNS).div_ceil(lanes))
-            .map(move |block| block * lanes..(block + 1) * lanes)
-    }
-}
-
-/// How to spot the children that need a closer look. It may take in too many, never too few.
-struct Dangers {
-    /// The opponent may shoot if one of these points is empty after a quiet turn, or a shot.
-    threats: i32,
-    threats_after_shot: i32,
-    /// It may be blocked with fewer slides than this.
-    stuck_below: i32,
-    /// The victims that leave it with two pieces.
-    fatal_shots: i32,
-}
-
-impl Dangers {
-    #[inline(always)]
-    fn of(rules: &Rules, position: Position, beyond: Beyond) -> Self {
-        let (pieces, strength) = (position.opponent.pieces(), position.opponent.strength());
-        let board = &rules.board;
-        let is_free = |shots: u32| position.opponent.hand() > 0 || strength - shots <= rules.fly_at;
-        let (threats, threats_after_shot) = match beyond {
-            Beyond::Nothing => (PointSet::EMPTY, PointSet::EMPTY),
-            _ if is_free(0) => (board.mill_points(pieces), board.mill_points(pieces)),
-            _ if is_free(1) => (board.mill_points_in_reach(pieces), board.mill_points(pieces)),
-            _ => (board.mill_points_in_reach(pieces), board.mill_points_in_reach(pieces)),
-        };
-        Self {
-            threats: lane(threats),
-            threats_after_shot: lane(threats_after_shot),
-            // A ban can take away one slide.
-            stuck_below: if is_free(0) { 0 } else { 1 + i32::from(rules.ban_return) },
-            fatal_shots: if strength == 3 { lane(pieces) } else { 0 },
-        }
+        let fan = self.fans.get_mut(index)?;
+        let ranks = Lanes::load_array_ref(simd, &fan.ranks);
+        let lanes = holding(ranks, fan.top) & fan.left;
+        let lane = lanes & lanes.wrapping_neg();
+        fan.left ^= lane;
+        fan.top = greatest(ranks, fan.left);
+        Some(Child { turn: fan.spread.first_of(lane), may_end: fan.doubtful & lane != 0 })
     }
 }

@@ -1,94 +1,186 @@
 //! The last turn of the search and the extra shots after it, where nearly all nodes are.
 
+use std::cell::Cell;
+use std::hint::cold_path;
+use std::ops::ControlFlow;
+
 use fearless_simd::Simd;
 
-use super::children::{Beyond, MAY_END};
-use super::node::{INFINITY, Node, Window};
-use super::search::MinimaxSearch;
+use super::dealer::Dealer;
+use super::fan::Fan;
+use super::gains::{greatest, holding};
+use super::node::{Best, INFINITY, Node, Window};
+use super::scales::Scales;
+use crate::engine::player::WIN;
+use crate::engine::resources::Resources;
+use crate::game::{PointSet, Rules};
 
-impl MinimaxSearch {
+pub struct Horizon {
+    pub rules: Rules,
+    /// For the leaves at an even ply and at an odd one, which differ only under a sign slip.
+    pub scales: [Scales; 2],
+    /// How many extra shots a leaf may search.
+    pub quiescence: u32,
+    pub resources: Resources,
+    /// The nodes whose turns were dealt out.
+    pub nodes: Cell<u64>,
+}
+
+impl Horizon {
+    /// The score of an ending that the position shows by itself.
+    #[inline(always)]
+    pub fn final_score(&self, Node { position, ply, .. }: Node) -> Option<i32> {
+        self.rules.ending(position).map(|outcome| match outcome.winner {
+            None => 0,
+            Some(side) if side == position.side_to_move() => WIN - ply as i32,
+            Some(_) => ply as i32 - WIN,
+        })
+    }
+
+    #[inline(always)]
+    pub fn scales_at(&self, leaf_ply: u32) -> &Scales {
+        &self.scales[leaf_ply as usize % 2]
+    }
+
+    /// The fans of a node, evaluated as the leaves at this ply are.
+    #[inline(always)]
+    pub fn dealer<S: Simd>(&self, simd: S, node: Node, leaf_ply: u32) -> Dealer<'_, S> {
+        self.nodes.set(self.nodes.get() + 1);
+        Dealer::new(simd, &self.rules, self.scales_at(leaf_ply), node.position)
+    }
+
     /// The score of a leaf, whose `depth` is the number of extra shots that it may search.
-    #[inline(always)]
-    pub fn leaf<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
-        match self.final_score(node.position, node.ply) {
-            Some(score) => score,
-            None => {
-                let standing = self.evaluators[node.ply as usize % 2].score(node.position);
-                self.shots(simd, node, standing, window)
-            }
-        }
-    }
-
-    /// The better of `standing` and the shooting turns of a leaf that has not ended.
-    #[inline(always)]
-    fn shots<S: Simd>(&mut self, simd: S, node: Node, standing: i32, window: Window) -> i32 {
-        if node.depth == 0
-            || standing >= window.beta
-            || self.rules.mill_targets(node.position).is_empty()
-        {
-            return standing;
-        }
-        self.best_leaf::<S, true>(simd, Node { depth: node.depth - 1, ..node }, standing, window)
-    }
-
-    /// The score of a node at depth 1, in a position that has not ended.
-    #[inline(always)]
-    pub fn last_turn<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
-        self.best_leaf::<S, false>(
-            simd,
-            Node { depth: self.scoring.quiescence, ..node },
-            -INFINITY,
-            window,
-        )
-    }
-
-    /// The better of `best` and the turns of a node, whose `depth` is that of its leaves.
-    ///
-    /// At a leaf the opponent may always settle for the evaluation. So a turn scores at most its
-    /// evaluation, and exactly that unless the opponent can shoot.
     #[inline(never)]
-    fn best_leaf<S: Simd, const ONLY_SHOTS: bool>(
-        &mut self,
-        simd: S,
-        node: Node,
-        mut best: i32,
-        window: Window,
-    ) -> i32 {
+    pub fn leaf<S: Simd>(&self, simd: S, node: Node, window: Window) -> i32 {
         simd.vectorize(
             #[inline(always)]
             move || {
-                self.nodes += 1;
-                let beyond = if node.depth > 0 { Beyond::Shots } else { Beyond::Nothing };
-                let children = &mut self.children[node.ply as usize];
-                let settled = children.expand(
-                    simd,
-                    &self.rules,
-                    &self.evaluators[(node.ply as usize + 1) % 2],
-                    node.position,
-                    ONLY_SHOTS,
-                    beyond,
+                if let Some(score) = self.final_score(node) {
+                    return score;
+                }
+                let standing = self.scales_at(node.ply).evaluator.score(node.position);
+                match node.depth == 0 || standing >= window.beta {
+                    true => standing,
+                    false => self.shots(simd, node, standing, window),
+                }
+            },
+        )
+    }
+
+    /// The better of `standing` and the shots of a leaf that has not ended and may shoot.
+    #[inline(always)]
+    fn shots<S: Simd>(&self, simd: S, node: Node, standing: i32, window: Window) -> i32 {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let dealer = self.dealer(simd, node, node.ply + 1);
+                if !dealer.may_shoot() {
+                    return standing;
+                }
+                if node.position.opponent.strength() == 3 && !self.rules.ban_return {
+                    return standing.max(WIN - node.ply as i32 - 1);
+                }
+                let at_most = standing + dealer.scales.best_shot;
+                if at_most <= window.alpha && !dealer.may_shoot_to_the_end() {
+                    return at_most;
+                }
+                let (node, mut best) =
+                    (Node { depth: node.depth - 1, ..node }, Best::without_turn(standing));
+                let _ = dealer.mills(
+                    #[inline(always)]
+                    |fan| self.improve(simd, node, fan, &mut best, window),
                 );
-                best = best.max(settled);
-                while best < window.beta
-                    && let Some(child) =
-                        self.children[node.ply as usize].take_best(simd, node.position)
-                {
-                    let window = window.above(best);
-                    if child.score <= window.alpha || self.resources.is_halted() {
-                        return best.max(child.score);
-                    }
-                    let leaf = Node {
-                        position: self.rules.after(node.position, child.turn),
-                        ply: node.ply + 1,
-                        ..node
-                    };
-                    best = best.max(match child.score {
-                        MAY_END => -self.leaf(simd, leaf, -window),
-                        score => -self.shots(simd, leaf, -score, -window),
-                    });
+                best.score
+            },
+        )
+    }
+
+    /// A node with one turn left, in a position that has not ended.
+    #[inline(always)]
+    pub fn last_turn<S: Simd>(&self, simd: S, node: Node, window: Window) -> Best {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let node = Node { depth: self.quiescence, ..node };
+                if self.rules.must_pass(node.position) {
+                    cold_path();
+                    return Best::without_turn(-self.leaf(
+                        simd,
+                        node.after(&self.rules, PointSet::EMPTY),
+                        -window,
+                    ));
+                }
+                let mut best = Best::without_turn(-INFINITY);
+                let dealer = self.dealer(simd, node, node.ply + 1);
+                let mills = dealer.mills(
+                    #[inline(always)]
+                    |fan| self.improve(simd, node, fan, &mut best, window),
+                );
+                if mills.is_continue() {
+                    let _ = dealer.quiet(
+                        #[inline(always)]
+                        |fan| self.improve(simd, node, fan, &mut best, window),
+                    );
                 }
                 best
             },
         )
+    }
+
+    /// Raises `best` by the turns of a fan, and breaks off with the turn that reaches `beta`.
+    ///
+    /// At a leaf the opponent may always settle for the evaluation. So a turn scores at most its
+    /// evaluation, and exactly that unless the opponent can shoot.
+    #[inline(always)]
+    fn improve<S: Simd>(
+        &self,
+        simd: S,
+        node: Node,
+        fan: Fan<S>,
+        best: &mut Best,
+        window: Window,
+    ) -> ControlFlow<()> {
+        let Fan { spread, base, gains, .. } = fan;
+        let mut doubtful = fan.turns & fan.doubtful;
+        while doubtful != 0 {
+            cold_path();
+            let turn = spread.first_of(doubtful);
+            let score = -self.leaf(simd, node.after(&self.rules, turn), -window.above(best.score));
+            best.score = best.score.max(score);
+            if score >= window.beta || self.resources.is_halted() {
+                best.turn = turn;
+                return ControlFlow::Break(());
+            }
+            doubtful &= doubtful - 1;
+        }
+        let (mut left, safe) =
+            (fan.turns & !fan.doubtful, if node.depth == 0 { u32::MAX } else { fan.safe });
+        if left & safe != 0 {
+            let gain = greatest(gains, left & safe);
+            best.score = best.score.max(base + i32::from(gain));
+            if best.score >= window.beta {
+                best.turn = spread.first_of(holding(gains, gain) & left & safe);
+                return ControlFlow::Break(());
+            }
+            left &= !safe;
+        }
+        while left != 0 {
+            let (gain, window) = (greatest(gains, left), window.above(best.score));
+            let evaluation = base + i32::from(gain);
+            if evaluation <= window.alpha || self.resources.is_halted() {
+                best.score = best.score.max(evaluation);
+                break;
+            }
+            let lanes = holding(gains, gain) & left;
+            let turn = spread.first_of(lanes);
+            let score = -self.shots(simd, node.after(&self.rules, turn), -evaluation, -window);
+            best.score = best.score.max(score);
+            if score >= window.beta {
+                best.turn = turn;
+                return ControlFlow::Break(());
+            }
+            left ^= 1 << lanes.trailing_zeros();
+        }
+        ControlFlow::Continue(())
     }
 }

@@ -5,11 +5,17 @@
 
 pub(super) mod answers;
 mod children;
+mod dealer;
+mod evaluation;
+mod fan;
+mod gains;
 mod horizon;
-mod list;
 mod node;
 mod player;
+mod root;
+mod scales;
 mod search;
+mod sieve;
 mod spec;
 mod transpositions;
 

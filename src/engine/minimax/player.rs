@@ -1,6 +1,7 @@
 //! The search as an engine: noise, the cache of answers, and the choice among equal turns.
 
 use super::answers::Question;
+use super::horizon::Horizon;
 use super::search::MinimaxSearch;
 use super::spec::{MinimaxSpec, Ties};
 use crate::cpu::dispatch;
@@ -15,14 +16,16 @@ pub struct Minimax {
     search: MinimaxSearch,
     /// `None` where searching is quicker than looking the answer up.
     question: Option<Question>,
-    /// Of the last turn, if that was searched.
+    /// Of the last turn, unless noise chose it.
     score: Option<i32>,
 }
 
 impl Minimax {
     pub fn new(spec: MinimaxSpec, rules: Rules, resources: &Resources) -> Self {
-        let question = (spec.scoring.depth > 2 && !resources.is_measured)
-            .then(|| resources.answers.question(rules, spec.scoring));
+        // An engine that takes the first of its best turns repeats itself often.
+        let is_worth_asking = spec.scoring.depth > 2 || spec.ties == Ties::First;
+        let question = (is_worth_asking && !resources.is_measured)
+            .then(|| resources.answers.question(rules, spec.scoring, spec.ties));
         Self {
             spec,
             search: MinimaxSearch::new(rules, spec.scoring, resources.clone()),
@@ -33,42 +36,41 @@ impl Minimax {
 
     /// Searches a position, without the cache of answers.
     pub fn analyse(&mut self, position: Position) -> Analysis {
-        let mut best = Vec::new();
-        let score = self.search.root(position, &mut best);
-        best.sort_unstable();
-        self.score = Some(score);
-        Analysis { score, best }
+        self.search.analyse(position, Ties::Random)
     }
 
     /// The exact score of one turn of the position that was analysed last.
     pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {
-        self.search.root_turn(position, turn)
+        self.search.score_of(position, turn)
     }
 
-    fn best_turns(&mut self, position: Position) -> Vec<Turn> {
-        let Some(question) = self.question else { return self.analyse(position).best };
+    fn answer(&mut self, position: Position) -> Analysis {
+        let Some(question) = self.question else {
+            return self.search.analyse(position, self.spec.ties);
+        };
         let slot = question.about(position);
-        self.search.resources.answers.get(&slot).unwrap_or_else(|| {
-            let best = self.analyse(position).best;
-            if !self.search.resources.is_halted() {
-                self.search.resources.answers.put(&slot, &best);
+        self.search.horizon.resources.answers.get(&slot).unwrap_or_else(|| {
+            let (analysis, resources) =
+                (self.search.analyse(position, self.spec.ties), &self.search.horizon.resources);
+            if !resources.is_halted() {
+                resources.answers.put(&slot, &analysis);
             }
-            best
+            analysis
         })
     }
 }
 
 impl Engine for Minimax {
     fn nodes(&self) -> u64 {
-        self.search.nodes
+        self.search.horizon.nodes.get()
     }
 
     fn new_game(&mut self) {
-        if self.search.resources.is_measured {
-            let MinimaxSearch { rules, scoring, ref resources, .. } = self.search;
-            let nodes = self.search.nodes;
-            self.search = MinimaxSearch::new(rules, scoring, resources.clone());
-            self.search.nodes = nodes;
+        if self.search.horizon.resources.is_measured {
+            let Horizon { rules, ref resources, .. } = self.search.horizon;
+            let fresh = MinimaxSearch::new(rules, self.spec.scoring, resources.clone());
+            fresh.horizon.nodes.set(self.nodes());
+            self.search = fresh;
         }
     }
 
@@ -79,12 +81,13 @@ impl Engine for Minimax {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         self.score = None;
         if self.spec.noise > 0.0 && dice.chance(self.spec.noise) {
-            let cpu = self.search.resources.cpu;
+            let cpu = self.search.horizon.resources.cpu;
             return Ok(
                 dispatch!(cpu, simd => random_turn(simd, game.rules(), game.position(), dice)),
             );
         }
-        let best = self.best_turns(game.position());
+        let Analysis { score, best } = self.answer(game.position());
+        self.score = Some(score);
         Ok(match self.spec.ties {
             Ties::First => best[0],
             Ties::Random => *dice.pick(&best),

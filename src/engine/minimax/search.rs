@@ -1,149 +1,111 @@
-//! Principal-variation search from the root down to the last turn.
+//! Principal-variation search below the root, down to the last turn.
+
+use std::hint::cold_path;
 
 use fearless_simd::Simd;
 
-use super::children::{Beyond, Children};
-use super::node::{INFINITY, Node, Window};
+use super::children::{Child, Children};
+use super::horizon::Horizon;
+use super::node::{Best, INFINITY, Node, Window};
+use super::scales::Scales;
+
 use super::spec::Scoring;
 use super::transpositions::{KnownBounds, Transpositions};
-use crate::cpu::dispatch;
-use crate::engine::evaluation::Evaluator;
+
 use crate::engine::player::WIN;
 use crate::engine::resources::Resources;
-use crate::game::{Position, Rules, Turn};
+use crate::game::{PointSet, Rules, Side};
 
 pub struct MinimaxSearch {
-    pub rules: Rules,
-    pub scoring: Scoring,
-    /// For the leaves at an even ply and at an odd one, which differ only under a sign slip.
-    pub evaluators: [Evaluator; 2],
-    pub resources: Resources,
+    pub horizon: Horizon,
+    pub(super) scoring: Scoring,
+    /// The evaluation as it is, and with its sign changed.
+    signed_scales: Box<[Scales; 2]>,
     /// The working space of each ply.
-    pub children: Box<[Children]>,
-    /// The nodes whose turns were listed.
-    pub nodes: u64,
+    pub(super) children: Box<[Children]>,
     transpositions: Transpositions,
-}
-
-/// Where a node has got to in its turns: a guess first, which may spare listing the others.
-struct TurnCursor {
-    guess: Turn,
-    taken: u32,
-    is_listed: bool,
 }
 
 impl MinimaxSearch {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
+        let signed_scales = [scoring.weights, -scoring.weights]
+            .map(|weights| Scales::new(weights, scoring.perspective, &rules));
         Self {
-            rules,
+            horizon: Horizon {
+                rules,
+                scales: [signed_scales[0]; 2],
+                quiescence: scoring.quiescence,
+                resources,
+                nodes: 0.into(),
+            },
             scoring,
-            evaluators: [Evaluator::new(scoring.weights, &rules.board); 2],
-            resources,
-            children: (0..=scoring.depth + scoring.quiescence).map(|_| Children::new()).collect(),
-            nodes: 0,
+            signed_scales: signed_scales.into(),
+            children: (0..scoring.depth).map(|_| Children::default()).collect(),
             transpositions: Transpositions::for_depth(scoring.depth),
         }
     }
 
-    /// The exact score of a position. `best` gets every turn with that score.
-    pub fn root(&mut self, position: Position, best: &mut Vec<Turn>) -> i32 {
-        let (Scoring { weights, perspective, .. }, side) = (self.scoring, position.side_to_move());
-        for (evaluator, mover) in self.evaluators.iter_mut().zip([side, !side]) {
-            evaluator.weights = if perspective.flips(side, mover) { -weights } else { weights };
-        }
-        let root = Node { position, ply: 0, depth: self.scoring.depth };
-        let ended = self.final_score(position, 0);
-        ended.unwrap_or_else(
-            || dispatch!(self.resources.cpu, simd => self.best_turns(simd, root, best)),
-        )
-    }
-
-    /// The exact score of one turn of the last root.
-    pub fn root_turn(&mut self, position: Position, turn: Turn) -> i32 {
-        let root = Node { position, ply: 0, depth: self.scoring.depth };
-        dispatch!(self.resources.cpu, simd => self.scout(simd, root, turn, Window::FULL, INFINITY))
-    }
-
-    #[inline(always)]
-    fn best_turns<S: Simd>(&mut self, simd: S, root: Node, best: &mut Vec<Turn>) -> i32 {
-        // Shallower searches find the turn to try first. Steps of two keep the parity.
-        let mut turns = TurnCursor { guess: Turn::NULL, taken: 0, is_listed: false };
-        for depth in (2 + root.depth % 2..root.depth).step_by(2) {
-            self.inner(simd, Node { depth, ..root }, Window::FULL);
-            turns.guess = self.transpositions.get(Node { depth, ..root }).turn;
-        }
-        let mut score = -INFINITY;
-        while let Some(turn) = self.next_turn(simd, root, &mut turns) {
-            // From one below the best so far to one above, so that one search tells an equal
-            // score from a worse and a better.
-            let doubt = if best.is_empty() { INFINITY } else { score + 1 };
-            let value = self.scout(simd, root, turn, Window::FULL.above(score - 1), doubt);
-            if value > score {
-                score = value;
-                best.clear();
-            }
-            if value == score {
-                best.push(turn);
+    /// Under a sign slip, the evaluation depends on who searches.
+    pub(super) fn take_the_view_of(&mut self, side: Side) {
+        for (scales, mover) in self.horizon.scales.iter_mut().zip([side, !side]) {
+            let wanted =
+                &self.signed_scales[usize::from(self.scoring.perspective.flips(side, mover))];
+            if scales.evaluator.weights != wanted.evaluator.weights {
+                *scales = *wanted;
             }
         }
-        score
     }
 
-    /// The score of an ending that the position shows by itself.
+    /// The score of a turn, and the reply to it. It first asks only whether the score reaches
+    /// `doubt`, which is cheaper.
     #[inline(always)]
-    pub fn final_score(&self, position: Position, ply: u32) -> Option<i32> {
-        self.rules.ending(position).map(|outcome| match outcome.winner {
-            None => 0,
-            Some(side) if side == position.side_to_move() => WIN - ply as i32,
-            Some(_) => ply as i32 - WIN,
-        })
-    }
-
-    /// The score of a turn. It first asks only whether that reaches `doubt`, which is cheaper.
-    #[inline(always)]
-    fn scout<S: Simd>(
+    pub(super) fn scout<S: Simd>(
         &mut self,
         simd: S,
         node: Node,
-        turn: Turn,
+        child: Child,
         window: Window,
         doubt: i32,
-    ) -> i32 {
-        let cost = 1 + u32::from(self.scoring.shot_ply && turn.shot().is_some());
-        let position = self.rules.after(node.position, turn);
-        let child = Node { position, ply: node.ply + 1, depth: node.depth.saturating_sub(cost) };
-        if child.depth == 0 {
-            return -self.leaf(simd, Node { depth: self.scoring.quiescence, ..child }, -window);
+    ) -> Best {
+        let costs_two =
+            self.scoring.shot_ply && child.turn.intersects(node.position.opponent.pieces());
+        let depth = node.depth.saturating_sub(1 + u32::from(costs_two));
+        let next = node.after(&self.horizon.rules, child.turn);
+        if depth == 0 {
+            cold_path();
+            let leaf = Node { depth: self.horizon.quiescence, ..next };
+            return Best::without_turn(-self.horizon.leaf(simd, leaf, -window));
         }
-        if let Some(score) = self.final_score(position, child.ply) {
-            return -score;
+        if child.may_end
+            && let Some(score) = self.horizon.final_score(next)
+        {
+            return Best::without_turn(-score);
         }
-        let mut asked =
-            Window { beta: if child.depth > 1 { doubt } else { window.beta }, ..window };
+        let mut asked = Window { beta: if depth > 1 { doubt } else { window.beta }, ..window };
         loop {
-            let score = -self.inner(simd, child, -asked);
-            if score < asked.beta || score >= window.beta {
-                return score;
+            let Best { score, turn } = self.inner(simd, Node { depth, ..next }, -asked);
+            if -score < asked.beta || -score >= window.beta {
+                return Best { score: -score, turn };
             }
-            asked = window.above(score - 1);
+            asked = window.above(-score - 1);
         }
     }
 
-    /// The score of a node at depth 1 or more, in a position that has not ended.
+    /// A node at depth 1 or more, in a position that has not ended.
     #[inline(always)]
-    fn inner<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> i32 {
+    fn inner<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> Best {
         // Nothing beats a win on the next turn, or is worse than a loss then.
-        let extreme = self.evaluators[0].bound.max(WIN - node.ply as i32 - 1);
+        let extreme = self.horizon.scales[0].evaluator.bound.max(WIN - node.ply as i32 - 1);
         let known = self.transpositions.get(node);
         let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
         if lower >= window.beta || lower == upper {
-            return lower;
+            return Best { score: lower, turn: known.turn };
         }
         if upper <= window.alpha {
-            return upper;
+            return Best { score: upper, turn: known.turn };
         }
-        let (score, turn) = match node.depth {
-            1 => (self.last_turn(simd, node, window), known.turn),
+        let Best { score, turn } = match node.depth {
+            1 => self.horizon.last_turn(simd, node, window),
             _ => self.best_turn(simd, node, window, known.turn),
         };
         self.transpositions.put(KnownBounds {
@@ -152,58 +114,45 @@ impl MinimaxSearch {
             turn,
             ..known
         });
-        score
+        Best { score, turn }
     }
 
-    #[inline(never)]
-    fn best_turn<S: Simd>(
+    #[inline(always)]
+    pub(super) fn best_turn<S: Simd>(
         &mut self,
         simd: S,
         node: Node,
         window: Window,
-        guess: Turn,
-    ) -> (i32, Turn) {
-        if self.resources.is_halted() {
-            return (0, guess);
-        }
+        guess: PointSet,
+    ) -> Best {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (mut best, mut best_turn) = (-INFINITY, guess);
-                let mut turns = TurnCursor { guess, taken: 0, is_listed: false };
-                while best < window.beta
-                    && let Some(turn) = self.next_turn(simd, node, &mut turns)
-                {
-                    let window = window.above(best);
-                    let doubt = if best == -INFINITY { window.beta } else { window.alpha + 1 };
-                    best = best.max(self.scout(simd, node, turn, window, doubt));
-                    if best > window.alpha {
-                        best_turn = turn;
+                if self.horizon.resources.is_halted() {
+                    return Best::without_turn(0);
+                }
+                let (mut best, ply) = (Best { score: -INFINITY, turn: guess }, node.ply as usize);
+                self.children[ply].begin(guess);
+                while let Some(child) = self.children[ply].next(simd, &self.horizon, node) {
+                    let window = window.above(best.score);
+                    let doubt =
+                        if best.score == -INFINITY { window.beta } else { window.alpha + 1 };
+                    let reply = self.scout(simd, node, child, window, doubt);
+                    best.score = best.score.max(reply.score);
+                    if reply.score > window.alpha {
+                        best.turn = child.turn;
+                    }
+                    if reply.score >= window.beta {
+                        break;
+                    }
+                    let alpha = window.above(best.score).alpha;
+                    if self.children[ply].sift(simd, &self.horizon, node, child, reply.turn, alpha)
+                    {
+                        best.score = alpha;
                     }
                 }
-                (best, best_turn)
+                best
             },
         )
-    }
-
-    #[inline(always)]
-    fn next_turn<S: Simd>(&mut self, simd: S, node: Node, turns: &mut TurnCursor) -> Option<Turn> {
-        turns.taken += 1;
-        if turns.taken == 1 && self.rules.allows(node.position, turns.guess) {
-            return Some(turns.guess);
-        }
-        let children = &mut self.children[node.ply as usize];
-        if !std::mem::replace(&mut turns.is_listed, true) {
-            self.nodes += 1;
-            // The turns are put in the order that the leaves below them will favour.
-            let evaluator = &self.evaluators[(node.ply + node.depth) as usize % 2];
-            children.expand(simd, &self.rules, evaluator, node.position, false, Beyond::Search);
-        }
-        loop {
-            let turn = children.take_best(simd, node.position)?.turn;
-            if turn != turns.guess {
-                return Some(turn);
-            }
-        }
     }
 }

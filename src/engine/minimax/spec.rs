@@ -1,6 +1,6 @@
 //! The settings of v0, v1 and v2.
 
-use crate::engine::evaluation::{HEAVIEST, MinimaxWeights};
+use super::evaluation::{HEAVIEST, MinimaxWeights};
 use crate::engine::player::DEEPEST;
 use crate::game::Side;
 use crate::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
@@ -12,7 +12,7 @@ pub enum Version {
 }
 
 /// Which of the best turns is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ties {
     First,
     Random,

@@ -1,11 +1,12 @@
 //! Bounds on the scores of positions that a search has met before.
 
 use super::node::{INFINITY, Node};
-use crate::game::{PointSet, Position, Side, Turn};
+use crate::game::{PointSet, Position, Side};
 
 pub struct Transpositions {
-    entries: Box<[KnownBounds]>,
-    index_bits: u32,
+    /// For the nodes at depth 1, and for the others. The former are many and cheap, and would
+    /// otherwise push the latter out.
+    tables: [Box<[KnownBounds]>; 2],
 }
 
 /// What is known of one node. A deeper result would change a fixed-depth score, so the bounds
@@ -18,12 +19,13 @@ pub struct KnownBounds {
     pub ply: u16,
     pub lower: i32,
     pub upper: i32,
-    pub turn: Turn,
+    /// The points that the best turn changes, or none.
+    pub turn: PointSet,
 }
 
 impl KnownBounds {
     #[inline(always)]
-    fn unknown(Node { position, depth, ply }: Node, turn: Turn) -> Self {
+    fn unknown(Node { position, depth, ply }: Node, turn: PointSet) -> Self {
         let (depth, ply) = (depth as u16, ply as u16);
         Self { position, depth, ply, lower: -INFINITY, upper: INFINITY, turn }
     }
@@ -32,35 +34,37 @@ impl KnownBounds {
 impl Transpositions {
     /// Kept small for a shallow search, where a miss in the cache costs more than a hit saves.
     pub fn for_depth(depth: u32) -> Self {
-        let index_bits = (2 * depth + 1).min(18);
+        let index_bits = [(2 * depth + 2).min(12), (2 * depth + 1).min(18)];
         let nothing = KnownBounds::unknown(
             Node {
                 position: Position::new([PointSet::EMPTY; 2], [0; 2], Side::First),
                 depth: 0,
                 ply: 0,
             },
-            Turn::NULL,
+            PointSet::EMPTY,
         );
-        Self { entries: vec![nothing; 1 << index_bits].into(), index_bits }
+        Self { tables: index_bits.map(|bits| vec![nothing; 1 << bits].into()) }
     }
 
     #[inline(always)]
     pub fn get(&self, node: Node) -> KnownBounds {
-        let entry = &self.entries[self.index(node.position)];
+        let table = &self.tables[usize::from(node.depth > 1)];
+        let entry = &table[index(node.position, table.len())];
         let is_same = entry.position == node.position;
         if is_same && (entry.depth, entry.ply) == (node.depth as u16, node.ply as u16) {
             return *entry;
         }
-        KnownBounds::unknown(node, if is_same { entry.turn } else { Turn::NULL })
+        KnownBounds::unknown(node, if is_same { entry.turn } else { PointSet::EMPTY })
     }
 
     #[inline(always)]
     pub fn put(&mut self, entry: KnownBounds) {
-        self.entries[self.index(entry.position)] = entry;
+        let table = &mut self.tables[usize::from(entry.depth > 1)];
+        table[index(entry.position, table.len())] = entry;
     }
+}
 
-    #[inline(always)]
-    fn index(&self, position: Position) -> usize {
-        (position.scatter() >> (64 - self.index_bits)) as usize
-    }
+#[inline(always)]
+fn index(position: Position, entries: usize) -> usize {
+    ((u128::from(position.scatter()) * entries as u128) >> 64) as usize
 }

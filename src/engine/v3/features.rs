@@ -1,7 +1,9 @@
 //! What v3's evaluation looks at. The score is linear in these, so that they can be tuned.
 
-use crate::game::board::Edges;
-use crate::game::{Army, PointSet, Position, Rules};
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x4, u32x16, u64x2};
+
+use crate::game::{PointSet, Position, Rules};
 use crate::input::Named;
 
 /// What is counted for each side.
@@ -78,74 +80,90 @@ impl Phase {
     }
 }
 
-/// The features of the side to move, and those of the other.
+/// Each feature in the order of [`FEATURES`], for the side to move and then for the other.
 #[inline(always)]
-pub fn features(rules: &Rules, position: Position) -> [[i16; FEATURES.len()]; 2] {
-    let (mover, opponent) =
-        (Outlook::of(rules, position.mover), Outlook::of(rules, position.opponent));
-    let empty = rules.empty(position);
-    [mover.against(&opponent, rules, empty), opponent.against(&mover, rules, empty)]
+pub fn features<S: Simd>(simd: S, rules: &Rules, position: Position) -> [u32x16<S>; 3] {
+    const CROSSINGS: u32 = 0x00_aa00;
+    let (board, Position { mover, opponent }) = (&rules.board, position);
+    // Each vector has the two sides, twice over.
+    let both = |own: u32, other: u32| -> u32x4<S> {
+        u64x2::splat(simd, u64::from(own) | u64::from(other) << 32).bitcast()
+    };
+    let pieces = both(mover.pieces().bits(), opponent.pieces().bits());
+    let strength = both(mover.strength(), opponent.strength());
+    let vacant = rules.empty(position);
+    let slides = both(
+        board.open_edges(mover.pieces(), vacant).count_ones(),
+        board.open_edges(opponent.pieces(), vacant).count_ones(),
+    );
+    let is_free =
+        both(u32::from(rules.is_free(mover)), u32::from(rules.is_free(opponent))).simd_gt(0);
+    let (empty, one, none) =
+        (u32x4::splat(simd, vacant.bits()), u32x4::splat(simd, 1), u32x4::splat(simd, 0));
+
+    let (near, near_empty) = (board.surroundings(pieces), board.surroundings(empty));
+    let (neighbours, mill_points, can_move) =
+        (near.neighbours(), near.mill_points(), near_empty.neighbours());
+    let (in_mills, open_lines, in_reach) =
+        (mill_points & pieces, mill_points & empty, near.mill_points_in_reach() & empty);
+    let threats = is_free.select(open_lines, in_reach);
+    let unopposed = !of_the_other(neighbours);
+    let own_reach = neighbours & empty & unopposed;
+    let counted = side_by_side([
+        none,
+        in_mills,
+        open_lines,
+        threats,
+        (threats & (threats - 1)).min(one),
+        in_reach & unopposed,
+        board.surroundings(in_reach).neighbours() & in_mills,
+        in_mills & can_move & unopposed,
+        of_the_other(mill_points) & pieces,
+        board.surroundings(pieces | empty).forks(&near, &near_empty) & empty,
+        none,
+        neighbours & empty,
+        own_reach,
+        board.surroundings(own_reach).neighbours() & empty,
+        pieces & !can_move,
+        slides.simd_le(1).select(one, none),
+        slides.simd_le(3).select(one, none),
+        slides.simd_le(5).select(one, none),
+        pieces & CROSSINGS,
+        pieces & PointSet::CORNERS.bits(),
+        pieces & neighbours,
+        strength.simd_eq(4).select(one, none),
+        strength.simd_eq(5).select(one, none),
+        one,
+    ]);
+    // `pieces` and `slides` are numbers already.
+    let mut numbers = [none; FEATURES.len()];
+    (numbers[0], numbers[10]) = (strength, slides);
+    let numbers = side_by_side(numbers);
+    [
+        counted[0].count_ones() + numbers[0],
+        counted[1].count_ones() + numbers[1],
+        counted[2].count_ones(),
+    ]
 }
 
-/// What one side's pieces bear on.
-struct Outlook {
-    army: Army,
-    neighbours: PointSet,
-    mill_points: PointSet,
-    in_reach: PointSet,
-    is_free: bool,
+#[inline(always)]
+fn of_the_other<S: Simd>(sides: u32x4<S>) -> u32x4<S> {
+    sides.slide::<1>(sides)
 }
 
-impl Outlook {
-    #[inline(always)]
-    fn of(rules: &Rules, army: Army) -> Self {
-        let (board, pieces) = (&rules.board, army.pieces());
-        Self {
-            army,
-            neighbours: board.neighbours(pieces),
-            mill_points: board.mill_points(pieces),
-            in_reach: board.mill_points_in_reach(pieces),
-            is_free: army.hand() > 0 || rules.flies(army),
-        }
-    }
+/// Two lanes of each.
+#[inline(always)]
+fn side_by_side<S: Simd>(sides: [u32x4<S>; 24]) -> [u32x16<S>; 3] {
+    [eight(&sides[..8]), eight(&sides[8..16]), eight(&sides[16..])]
+}
 
-    /// In the order of [`FEATURES`].
-    #[inline(always)]
-    fn against(&self, other: &Self, rules: &Rules, empty: PointSet) -> [i16; FEATURES.len()] {
-        const CROSSINGS: PointSet = PointSet::from_bits(0x00_aa00);
-        let (board, pieces, strength) = (&rules.board, self.army.pieces(), self.army.strength());
-        let (in_mills, open_lines) = (self.mill_points & pieces, self.mill_points & empty);
-        let threats = if self.is_free { open_lines } else { self.in_reach & empty };
-        let can_move = board.neighbours(empty);
-        let slides = Edges::of(pieces).open(Edges::of(empty), board).count_ones();
-        let (reach, own_reach) =
-            (self.neighbours & empty, self.neighbours & empty.without(other.neighbours));
-        let count = |set: PointSet| set.len() as i16;
-        [
-            strength as i16,
-            count(in_mills),
-            count(open_lines),
-            count(threats),
-            i16::from(threats.len() > 1),
-            count(self.in_reach & empty.without(other.neighbours)),
-            count(board.neighbours(self.in_reach & empty) & in_mills),
-            count(in_mills & can_move.without(other.neighbours)),
-            count(other.mill_points & pieces),
-            count(board.fork_points(pieces, empty)),
-            slides as i16,
-            count(reach),
-            count(own_reach),
-            count(board.neighbours(own_reach) & empty),
-            count(pieces.without(can_move)),
-            i16::from(slides <= 1),
-            i16::from(slides <= 3),
-            i16::from(slides <= 5),
-            count(pieces & CROSSINGS),
-            count(pieces & PointSet::CORNERS),
-            count(pieces & self.neighbours),
-            i16::from(strength == 4),
-            i16::from(strength == 5),
-            1,
-        ]
-    }
+#[inline(always)]
+fn eight<S: Simd>(sides: &[u32x4<S>]) -> u32x16<S> {
+    let low = two(&sides[..2]).combine(two(&sides[2..]));
+    low.combine(two(&sides[4..]).combine(two(&sides[6..])))
+}
+
+#[inline(always)]
+fn two<S: Simd>(sides: &[u32x4<S>]) -> u32x4<S> {
+    sides[0].slide::<2>(sides[1])
 }

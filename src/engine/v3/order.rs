@@ -1,8 +1,6 @@
 //! The order in which v3 tries a node's turns.
 
-use arrayvec::ArrayVec;
-
-use crate::game::{MOST_TURNS, PointSet, Position, Rules};
+use crate::game::{PointSet, Position, Rules};
 
 /// Turns that rank above this shoot or stop a mill, and are never searched less deeply.
 pub const FORCING: i32 = 1 << 20;
@@ -12,7 +10,7 @@ const LARGEST_MERIT: i32 = 1 << 14;
 
 /// A node's turns, each as its rank and the points that it changes.
 #[derive(Default)]
-pub struct RankedTurns(ArrayVec<(i32, PointSet), MOST_TURNS>);
+pub struct RankedTurns(Vec<(i32, PointSet)>);
 
 /// What has refuted other lines.
 pub struct Order {
@@ -41,20 +39,19 @@ impl Order {
         let merit = &self.merit[position.side_to_move() as usize];
         let killer = self.killers[ply as usize % 256];
         turns.0.clear();
-        rules.each_turn(position, only_shots, &mut |points: PointSet| {
-            let (victim, moved) = (points & enemy, points.without(enemy));
-            let mut rank =
-                merit[moved.first().index() as usize % 32][moved.last().index() as usize];
-            rank += if points == killer { KILLER } else { 0 };
-            rank += if moved.intersects(threats) { FORCING + LARGEST_MERIT } else { 0 };
+        rules.each_turn(position, only_shots, &mut |points| turns.0.push((0, points)));
+        for (rank, points) in &mut turns.0 {
+            let (victim, moved) = (*points & enemy, points.without(enemy));
+            *rank = merit[moved.first().index() as usize % 32][moved.last().index() as usize];
+            *rank += if *points == killer { KILLER } else { 0 };
+            *rank += if moved.intersects(threats) { FORCING + LARGEST_MERIT } else { 0 };
             if !victim.is_empty() {
                 // Best is a victim that was about to make a mill, then one that can move.
                 let left = (board.mill_points(enemy ^ victim) & empty.without(moved)).len() as i32;
-                rank +=
-                    SHOT - 40_000 * left + 2000 * (board.neighbours(victim) & empty).len() as i32;
+                *rank += SHOT - 40_000 * left
+                    + 2000 * (board.neighbours_of(victim.first()) & empty).len() as i32;
             }
-            turns.0.push((rank, points));
-        });
+        }
     }
 
     /// Rewards the quiet turn that refuted a line, or blames one that was tried in vain.
@@ -78,6 +75,11 @@ impl Order {
 }
 
 impl RankedTurns {
+    #[inline(always)]
+    pub fn points(&self) -> impl Iterator<Item = PointSet> {
+        self.0.iter().map(|&(_, points)| points)
+    }
+
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<(i32, PointSet)> {
         let (mut best, mut highest) = (0, i32::MIN);

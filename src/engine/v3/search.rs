@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
 use super::transpositions::{Bound, TranspositionTable, WON};
-use super::weights::V3Weights;
+use super::weights::{LaneWeights, V3Weights};
 use crate::cpu::dispatch;
 use crate::dice::Dice;
 use crate::engine::clock::TimeLeft;
@@ -24,7 +24,7 @@ const SAFE_LEAD: i32 = 45;
 pub struct V3 {
     spec: V3Spec,
     rules: Rules,
-    weights: V3Weights,
+    weights: LaneWeights,
     resources: Resources,
     table: TranspositionTable,
     order: Order,
@@ -57,7 +57,7 @@ impl V3 {
         Self {
             spec: spec.clone(),
             rules,
-            weights,
+            weights: weights.in_lanes(),
             resources: resources.clone(),
             table: TranspositionTable::for_nodes(nodes.unwrap_or(u64::MAX)),
             order: Order::new(),
@@ -159,7 +159,7 @@ impl V3 {
         -self.search(simd, child, -beta, -alpha)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
         simd.vectorize(
             #[inline(always)]
@@ -208,7 +208,7 @@ impl V3 {
     /// Beyond the last turn, the side to move settles for the evaluation or shoots.
     #[inline(always)]
     fn shots<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
-        let mut best = self.weights.evaluate(&self.rules, node.position);
+        let mut best = self.weights.evaluate(simd, &self.rules, node.position);
         if best >= beta
             || node.depth <= -QUIESCENCE
             || self.rules.mill_targets(node.position).is_empty()
@@ -253,7 +253,7 @@ impl V3 {
             guess = entry.best;
         }
         if self.spec.pruning && !is_principal && depth <= 4 && beta.abs() < WON {
-            let standing = self.weights.evaluate(&self.rules, position);
+            let standing = self.weights.evaluate(simd, &self.rules, position);
             if standing - SAFE_LEAD * depth >= beta {
                 return standing;
             }
@@ -268,6 +268,11 @@ impl V3 {
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
                 self.order.list(&self.rules, position, ply, false, &mut self.turns[ply as usize]);
+                if depth > 1 {
+                    for points in self.turns[ply as usize].points() {
+                        self.table.prefetch(simd, position.after_changing(points));
+                    }
+                }
             }
             let is_guess = next.is_some();
             let taken = if is_guess { next.take() } else { self.turns[ply as usize].take_best() };

@@ -1,5 +1,8 @@
 //! v3's transposition table.
 
+use fearless_simd::Simd;
+
+use crate::cpu::prefetch;
 use crate::game::{PointSet, Position};
 
 /// Scores beyond this are wins, which are stored as distances from the position itself.
@@ -45,6 +48,11 @@ impl TranspositionTable {
 
     pub fn begin_search(&mut self) {
         self.age = self.age.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, position: Position) {
+        prefetch(simd, &self.entries[self.locate(position).0]);
     }
 
     /// The entry and its score as seen from the root.

@@ -3,10 +3,13 @@
 
 use rayon::prelude::*;
 
+use fearless_simd::prelude::*;
+
 use super::features::{FEATURES, Phase, features};
 use super::search::V3;
 use super::spec::V3Spec;
 use super::weights::V3Weights;
+use crate::cpu::{Cpu, dispatch};
 use crate::dice::Key;
 use crate::engine::playout::play_randomly;
 use crate::engine::resources::Resources;
@@ -90,10 +93,12 @@ impl Tuner {
         let winner = game.outcome().and_then(|outcome| outcome.winner);
         let observation = |(position, score): (Position, i32)| {
             let result = winner.map_or(0.5, |side| f64::from(side == position.side_to_move()));
-            let counts = features(game.rules(), position);
+            let counts = dispatch!(Cpu::fastest(), simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
             Observation {
                 phase: Phase::of(game.rules(), position),
-                counts: std::array::from_fn(|term| counts.as_flattened()[term] as i8),
+                counts: std::array::from_fn(|term| {
+                    counts.as_flattened()[2 * (term % FEATURES.len()) + term / FEATURES.len()] as i8
+                }),
                 target: (RESULT_SHARE * result
                     + (1.0 - RESULT_SHARE) * logistic(f64::from(score) / SCALE))
                     as f32,

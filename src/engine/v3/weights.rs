@@ -1,8 +1,11 @@
 //! v3's weights, and the CSV file that holds them.
 
+use std::array::from_fn;
 use std::fmt;
 use std::sync::LazyLock;
 
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
 use itertools::Itertools;
 
 use super::features::{FEATURES, Phase, features};
@@ -21,19 +24,29 @@ const LARGEST_SCORE: i32 = 20_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; Phase::COUNT]);
 
-impl V3Weights {
+/// The weights in the order of the lanes of [`features`].
+#[repr(align(64))]
+pub struct LaneWeights([[[i32; 16]; 3]; Phase::COUNT]);
+
+impl LaneWeights {
     #[inline(always)]
-    pub fn evaluate(&self, rules: &Rules, position: Position) -> i32 {
+    pub fn evaluate<S: Simd>(&self, simd: S, rules: &Rules, position: Position) -> i32 {
         let (weights, features) =
-            (&self.0[Phase::of(rules, position) as usize], features(rules, position));
-        // Unlike `zip` and `sum`, a plain loop is sure to be inlined, and so to be vectorised.
-        let mut sum = 0;
-        for side in 0..2 {
-            for term in 0..FEATURES.len() {
-                sum += i32::from(weights[side][term]) * i32::from(features[side][term]);
-            }
+            (&self.0[Phase::of(rules, position) as usize], features(simd, rules, position));
+        let mut sum = i32x16::splat(simd, 0);
+        for part in 0..3 {
+            sum += i32x16::load_array_ref(simd, &weights[part])
+                * features[part].bitcast::<i32x16<S>>();
         }
-        sum.clamp(-LARGEST_SCORE, LARGEST_SCORE)
+        sum.reduce_sum().clamp(-LARGEST_SCORE, LARGEST_SCORE)
+    }
+}
+
+impl V3Weights {
+    pub fn in_lanes(&self) -> LaneWeights {
+        LaneWeights(self.0.map(|sides| {
+            from_fn(|part| from_fn(|lane| sides[lane % 2][8 * part + lane / 2].into()))
+        }))
     }
 
     /// A name for the weights, wherever their file lies.

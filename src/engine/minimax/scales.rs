@@ -1,0 +1,45 @@
+//! An evaluation in each form that the search needs.
+
+use super::evaluation::{Evaluator, MinimaxWeights};
+use super::gains::GainTables;
+use super::node::INFINITY;
+use super::spec::Perspective;
+use crate::game::{Blocked, PointSet, Protection, Rules};
+
+#[derive(Clone, Copy)]
+pub struct Scales {
+    pub evaluator: Evaluator,
+    pub tables: GainTables,
+    /// No turn that shoots gains more than this.
+    pub best_shot: i32,
+    /// The gains of a fan tell all: there are no tips, heavy weights or bans.
+    pub is_plain: bool,
+    /// What a [`Sieve`](super::sieve::Sieve) takes for granted holds.
+    pub can_sift: bool,
+}
+
+impl Scales {
+    pub fn new(weights: MinimaxWeights, perspective: Perspective, rules: &Rules) -> Self {
+        let evaluator = Evaluator::new(weights, &rules.board);
+        let tables = GainTables::new(&evaluator, &rules.board);
+        let is_exact = !tables.are_rough && !rules.ban_return;
+
+        // A piece leaves its lines and joins others, one of them a mill, and the victim leaves its.
+        let MinimaxWeights { material, mill, two, mobility, .. } = weights;
+        let lines = if rules.board.mill_spokes == PointSet::ALL { 3 } else { 2 };
+        let (most, least) = ((mill - two).max(two).max(0), (mill - two).min(two).min(0));
+        let by_lines = mill - two + (2 * lines - 1) * most - lines * least;
+        let best_shot = material + by_lines + 3 * 4 * mobility.abs() + 2 * evaluator.tips_bound;
+        // Under a sign slip, a shot also turns the evaluation round.
+        let is_bounded = perspective == Perspective::Mover && !rules.ban_return;
+        Self {
+            evaluator,
+            tables,
+            best_shot: if is_bounded { best_shot.max(0) } else { 2 * INFINITY },
+            is_plain: is_exact && evaluator.tips_bound == 0,
+            can_sift: is_exact
+                && rules.blocked == Blocked::Loses
+                && rules.protection != Protection::Always,
+        }
+    }
+}
