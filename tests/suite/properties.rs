@@ -170,12 +170,12 @@ proptest! {
 
     /// Every position of a game, as few of them come near the edge of what a bound or a sieve may skip.
     #[test]
-    fn no_turn_is_skipped_that_could_matter(variant in select(&FAMILY[..]), options in select(&OPTIONS[..]), seed: u64, quiescence in 0..=3_u32, weights in weights()) {
+    fn no_turn_is_skipped_that_could_matter(variant in select(&FAMILY[..]), options in select(&OPTIONS[..]), seed: u64, quiescence in 0..=3_u32, shot_ply: bool, weights in weights(), perspective in perspective()) {
         let mut whole = Both::new(variant, options);
         whole.play_part(seed, 1.0);
         let mut both = Both::new(variant, options);
         for &turn in whole.game.turns().iter().take(120) {
-            assert_search_agrees(&both, Search { depth: 2, quiescence, shot_ply: false, weights, perspective: "mover", alpha_beta: true });
+            assert_search_agrees(&both, Search { depth: 2, quiescence, shot_ply, weights, perspective, alpha_beta: true });
             both.play(turn);
         }
     }

@@ -21,6 +21,8 @@ pub struct Horizon {
     pub scales: [Scales; 2],
     /// How many extra shots a leaf may search.
     pub quiescence: u32,
+    /// A turn that shoots costs two of the depth.
+    pub shot_ply: bool,
     pub resources: Resources,
     /// The nodes whose turns were dealt out.
     pub nodes: Cell<u64>,

@@ -35,6 +35,7 @@ impl MinimaxSearch {
                 rules,
                 scales: [signed_scales[0]; 2],
                 quiescence: scoring.quiescence,
+                shot_ply: scoring.shot_ply,
                 resources,
                 nodes: 0.into(),
             },
@@ -68,7 +69,7 @@ impl MinimaxSearch {
         doubt: i32,
     ) -> Best {
         let costs_two =
-            self.scoring.shot_ply && child.turn.intersects(node.position.opponent.pieces());
+            self.horizon.shot_ply && child.turn.intersects(node.position.opponent.pieces());
         let depth = node.depth.saturating_sub(1 + u32::from(costs_two));
         let next = node.after(&self.horizon.rules, child.turn);
         if depth == 0 {

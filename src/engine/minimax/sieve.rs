@@ -24,6 +24,8 @@ pub struct Sieve<'a> {
     /// A turn that is evaluated no higher is refuted, unless a shot may follow.
     ceiling: i32,
     may_shoot: bool,
+    /// A shot leaves depth for a reply, and an opponent who can make it.
+    shots_are_answered: bool,
 }
 
 impl<'a> Sieve<'a> {
@@ -54,6 +56,7 @@ impl<'a> Sieve<'a> {
             victim,
             ceiling,
             may_shoot: horizon.quiescence > 0,
+            shots_are_answered: !horizon.shot_ply && swapped.mover.strength() > 3,
         })
     }
 
@@ -100,7 +103,7 @@ impl<'a> Sieve<'a> {
     /// The lanes whose turns leave the reply legal.
     #[inline(always)]
     fn allowing_the_reply(&self, Spread { common, kind }: Spread) -> u32 {
-        let (board, Position { mover, opponent }) = (&self.rules.board, self.position);
+        let (board, mover) = (&self.rules.board, self.position.mover);
         let protects = || {
             !self.victim.is_empty()
                 && board.completes_mill(mover.pieces() ^ common, self.victim.first())
@@ -108,7 +111,7 @@ impl<'a> Sieve<'a> {
         match kind {
             _ if common.intersects(self.needed) => 0,
             Lane::Nothing => 0,
-            Lane::Victim if opponent.strength() <= 3 || protects() => 0,
+            Lane::Victim if !self.shots_are_answered || protects() => 0,
             Lane::Victim | Lane::Target => !self.needed.bits(),
             Lane::SquareEdge | Lane::SpokeEdge => {
                 !kind.of_edges(board.open_edges(self.needed, PointSet::ALL))
