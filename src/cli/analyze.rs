@@ -4,11 +4,9 @@ use super::options::{ColumnFlags, ResultFlags};
 use super::run::print_findings;
 use super::terminal::{CommandResult, say, say_all};
 use crate::archive::{AnalysisOptions, analyze};
+use crate::play::PERSON;
 use crate::run::IfOccupied;
 use crate::stats::Confidence;
-
-/// The name under which `play` saves its player.
-pub const PERSON: &str = "human";
 
 /// Sum up a file of games: ours, or anyone's with the two players and a result
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use super::terminal::{ExitStatus, WORDS, say};
 use super::{
     analyze, bench, blunders, board, calibrate, compare, convert, duel, export, init, manual,
     merge, openings, perft, plan, play, probe, report, reproduce, review, run, search, show, solve,
-    stats, tune, uci, variants, verify,
+    stats, tune, uci, variants, verify, web,
 };
 use crate::error::Error;
 
@@ -41,6 +41,7 @@ enum Command {
     Compare(compare::CompareArgs),
     Merge(merge::MergeArgs),
     Play(play::PlayArgs),
+    Web(web::WebArgs),
     Show(show::ShowArgs),
     Board(board::BoardArgs),
     Solve(solve::SolveArgs),
@@ -64,7 +65,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Measure", &["reproduce", "match", "run", "merge"]),
     ("Prepare an experiment", &["init", "plan", "openings", "variants"]),
     ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
-    ("Play and watch", &["play", "show", "board"]),
+    ("Play and watch", &["play", "web", "show", "board"]),
     ("Compare with perfect play", &["solve", "probe", "blunders"]),
     ("Work on an engine", &["review", "compare", "search", "tune", "uci"]),
     ("Check millstat itself", &["perft", "calibrate", "bench"]),
@@ -107,7 +108,8 @@ pub fn run_words(words: Vec<OsString>) -> u8 {
         Command::Convert(args) => args.run(),
         Command::Compare(args) => args.run(),
         Command::Merge(args) => args.run(&interrupt),
-        Command::Play(args) => args.run(),
+        Command::Play(args) => args.run(&interrupt),
+        Command::Web(args) => args.run(&interrupt),
         Command::Show(args) => args.run(),
         Command::Board(args) => args.run(),
         Command::Solve(args) => args.run(),

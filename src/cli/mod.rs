@@ -34,5 +34,6 @@ mod tune;
 mod uci;
 mod variants;
 mod verify;
+mod web;
 
 pub use commands::{main, run_words};

@@ -108,6 +108,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub(crate) const ABANDONED: Self = Self { winner: None, ending: Ending::Abandoned };
+
+    pub(crate) fn resigned_by(loser: Side) -> Self {
+        Self { winner: Some(!loser), ending: Ending::Resign }
+    }
+
+    /// Such a game has no result, not even a draw.
+    pub(crate) fn is_abandoned(self) -> bool {
+        self == Self::ABANDONED
+    }
+
     /// `first`, `second` or `draw`.
     pub fn result(self) -> &'static str {
         self.winner.map_or("draw", Side::name)

@@ -4,12 +4,11 @@ use super::point_set::PointSet;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
-use crate::input::Named;
 
 impl Rules {
-    /// The rule that an illegal turn breaks.
-    pub(super) fn objection(&self, position: Position, turn: Turn) -> String {
-        let (mover, side, to) = (position.mover, position.side_to_move().name(), turn.to());
+    /// The rule that an illegal turn breaks. `side` is what the side to move is called.
+    pub fn objection(&self, position: Position, turn: Turn, side: &str) -> String {
+        let (mover, to) = (position.mover, turn.to());
 
         match (turn.from(), turn.shot()) {
             _ if turn == Turn::PASS => {

@@ -10,6 +10,7 @@ use super::stretch::{Sightings, Stretch};
 use super::turn::Turn;
 use super::variant::Variant;
 use crate::error::{Result, bad_input};
+use crate::input::Named;
 
 /// A game, which accepts only legal turns and knows when it is over.
 ///
@@ -160,7 +161,9 @@ impl Game {
         let why = match self.outcome {
             Some(outcome) => format!("the game is already over ({})", outcome.ending),
             None if self.rules().allows(self.position, turn) => return Ok(()),
-            None => self.rules().objection(self.position, turn),
+            None => {
+                self.rules().objection(self.position, turn, self.position.side_to_move().name())
+            }
         };
         Err(bad_input!("`{turn}` is illegal: {why}"))
     }

@@ -2,6 +2,7 @@
 
 use super::ending::{Ending, Outcome};
 use super::point_set::PointSet;
+use super::position::Side;
 use super::rules::{Blocked, FullBoard, Protection, Rules};
 use super::variant::Variant;
 use crate::input::Named;
@@ -9,7 +10,12 @@ use crate::input::Named;
 impl Outcome {
     /// Why the game ended.
     pub(crate) fn reason(self) -> String {
-        let loser = self.winner.map_or("", |winner| (!winner).name());
+        self.reason_naming([Side::First.name(), Side::Second.name()])
+    }
+
+    /// The same, with other names for the sides.
+    pub(crate) fn reason_naming(self, sides: [&str; 2]) -> String {
+        let loser = self.winner.map_or("", |winner| sides[!winner as usize]);
         match self.ending {
             Ending::TwoPieces => format!("{loser} is down to two pieces"),
             Ending::Blocked if self.winner.is_none() => "neither side can move".into(),

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
+use super::entry::LogEntry;
 use crate::dice::{Dice, Key};
 use crate::drawing::{LEGEND, Scene, piece_letter};
-use crate::engine::{Engine, LoadedSpec, PlayerName, Resources, take_turn};
+use crate::engine::{Engine, PlayerName, take_turn};
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Side, Turn, Variant, parse_turns};
-use crate::input::{Named, quoted, unknown};
-use crate::table::Value;
+use crate::game::{Game, Outcome, Side, Turn, parse_turns};
+use crate::input::{quoted, unknown};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Request {
@@ -20,10 +20,11 @@ enum Request {
     Board,
     Rules,
     Help,
+    Resign,
     Quit,
 }
 
-const COMMANDS: [(&str, Request); 12] = [
+const COMMANDS: [(&str, Request); 13] = [
     ("hint", Request::Hint),
     ("undo", Request::Undo),
     ("turns", Request::Turns),
@@ -34,12 +35,13 @@ const COMMANDS: [(&str, Request); 12] = [
     ("rules", Request::Rules),
     ("help", Request::Help),
     ("?", Request::Help),
+    ("resign", Request::Resign),
     ("quit", Request::Quit),
     ("exit", Request::Quit),
 ];
 
 const HELP: &str = "Type a turn: d2 places a piece, d2-d3 moves one, and d2xg7 shoots too.\n\
-                    Or type hint, undo, turns (all legal ones), board, rules, help or quit.";
+                    Or type hint, undo, turns (all legal ones), board, rules, help, resign or quit.";
 
 pub struct Seat {
     pub name: String,
@@ -59,8 +61,7 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(variant: Variant, players: [Seat; 2], adviser: &LoadedSpec, seed: u64) -> Self {
-        let (game, adviser) = (Game::new(variant), adviser.build(&variant, &Resources::default()));
+    pub fn new(game: Game, players: [Seat; 2], adviser: Box<dyn Engine>, seed: u64) -> Self {
         Self { game, players, adviser, key: Key::new(seed, "play"), mill: None, hints: 0, undos: 0 }
     }
 
@@ -97,6 +98,10 @@ impl Dialogue {
         Some(match command {
             _ if line.is_empty() => String::new(),
             Some(Request::Quit) => return None,
+            Some(Request::Resign) => {
+                self.game.end_early(Outcome::resigned_by(self.game.position().side_to_move()));
+                String::new()
+            }
             Some(Request::Hint) => self.hint(),
             Some(Request::Undo) => self.undo(),
             Some(Request::Turns) => textwrap::fill(&self.choices().join(" "), 78) + "\n",
@@ -112,29 +117,23 @@ impl Dialogue {
         let outcome = self.game.outcome()?;
         let winner =
             outcome.winner.map_or("A draw".into(), |side| format!("{} wins", self.name(side)));
-        Some(format!("{winner} after {} turns: {}.", self.game.turns().len(), outcome.reason()))
+        let turns = self.game.turns().len();
+        Some(format!(
+            "{winner} after {turns} turn{}: {}.",
+            if turns == 1 { "" } else { "s" },
+            outcome.reason()
+        ))
     }
 
-    /// What belongs in a column of a games file.
-    pub fn column(&self, name: &str, number: u64) -> Value {
-        let outcome = self.game.outcome();
-        match name {
-            "game" => number.into(),
-            "variant" => self.game.variant().to_string().into(),
-            "first" => self.players[0].name.as_str().into(),
-            "second" => self.players[1].name.as_str().into(),
-            // Where a player is called `first`, that word would be ambiguous.
-            "result" if self.players.iter().any(|it| Side::from_name(&it.name).is_ok()) => {
-                let score = |winner: Side| ["1-0", "0-1"][winner as usize];
-                outcome.map(|it| it.winner.map_or("draw", score)).into()
-            }
-            "result" => outcome.map(|outcome| outcome.result()).into(),
-            "ending" => outcome.map(|outcome| outcome.ending.name()).into(),
-            "turns" => self.game.turns().len().into(),
-            "moves" => self.game.turns().iter().join(" ").into(),
-            "hints" => self.hints.into(),
-            "undos" => self.undos.into(),
-            _ => Value::Empty,
+    /// The game so far, as abandoned unless it is over.
+    pub fn entry(&self) -> LogEntry {
+        let mut game = self.game.clone();
+        game.end_early(game.outcome().unwrap_or(Outcome::ABANDONED));
+        LogEntry {
+            game,
+            players: self.players.each_ref().map(|seat| seat.name.clone()),
+            hints: self.hints,
+            undos: self.undos,
         }
     }
 
@@ -168,7 +167,8 @@ impl Dialogue {
         if let Some(turn) = self.mill.take() {
             return format!("{turn} is taken back.\n");
         }
-        let is_a_persons = |index: &usize| self.players[index % 2].engine.is_none();
+        let starter = self.game.start().side_to_move() as usize;
+        let is_a_persons = |index: &usize| self.players[(starter + index) % 2].engine.is_none();
         let Some(kept) = (0..self.game.turns().len()).rfind(is_a_persons) else {
             return "There is no turn to take back.\n".into();
         };

@@ -12,6 +12,8 @@ mod experiments;
 mod external;
 mod folders;
 mod formats;
+#[cfg(feature = "web")]
+mod guest;
 mod intervals;
 mod keeping;
 mod manual;
@@ -33,4 +35,6 @@ mod stronger;
 mod support;
 mod surviving;
 mod verdicts;
+#[cfg(feature = "web")]
+mod web;
 mod workbench;

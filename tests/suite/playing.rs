@@ -114,11 +114,81 @@ fn saved_games_give_the_persons_score_against_each_level() {
         );
         assert_mentions(&ran.err, &["Saved as game"]);
     }
-    typed(&scratch, &format!("{SHORT} --save mine.csv"), "a1\n");
+
     assert_mentions(&scratch.ok("verify mine.csv").out, &["All 3 games"]);
     let summary = scratch.csv("analyze mine.csv");
     assert_eq!(&find(&summary, "a=human b=v2:depth=4 metric=a_score")["total"], "2");
     assert_eq!(&find(&summary, "a=human b=v2:depth=2 metric=a_score")["total"], "1");
+}
+
+#[test]
+fn games_that_are_resigned_left_or_set_up_are_saved_as_such() {
+    let (scratch, play) = (Scratch::new(), "play --two-players --save mine.csv");
+    let ran = typed(&scratch, play, "a1\nresign\n");
+    assert_mentions(&ran.out, &["human (X) wins after 1 turn: second resigns"]);
+    typed(&scratch, play, "a1\ng7\nquit\n");
+    typed(&scratch, play, "quit\n");
+    let position = "a1,b2,d3/d7,g4,g7/0,0/second";
+    typed(&scratch, &format!("{play} --position {position}"), "g4-a7xd3\n");
+    let expected = format!(
+        "game,variant,first,second,result,ending,turns,moves,hints,undos,fen\n\
+         0,morabaraba,human,guest,first,resign,1,a1,0,0,\n\
+         1,morabaraba,human,guest,,abandoned,2,a1 g7,0,0,\n\
+         2,morabaraba,human,guest,second,two-pieces,1,g4-a7xd3,0,0,\"{position}\"\n"
+    );
+    assert_eq!(scratch.read("mine.csv"), expected);
+    scratch.ok("verify mine.csv");
+
+    let ran = typed(
+        &scratch,
+        "play --side second --position a1,d2,e5,f4/d7,g4,b6,c3/0,0/second",
+        "g4-g1\nundo\n",
+    );
+    assert_mentions(&ran.out, &["Taken back: g4-g1 "]);
+    scratch.write("old.csv", "game,variant,first,second,result,ending,turns,moves,hints,undos\n");
+    scratch.refused(&format!("play --save old.csv --position {position}"), &["no column `fen`"]);
+    scratch.refused("play --position a1,b2,c3/g4,g7/0,0/second", &["the game is over there"]);
+}
+
+#[test]
+fn peoples_first_move_rate_stands_beside_the_engines() {
+    let games = "first,second,result\nAnn,Bo,1-0\nCy,Ann,1-0\nBo,easy,0-1\nAnn,v2:depth=4,0-1\nv2:depth=2,v2:depth=4,1-0\n";
+    let scratch = Scratch::new();
+    let ran = scratch.write("club.csv", games).ok("analyze club.csv --out out");
+    assert_mentions(
+        &ran.out,
+        &[
+            "3 games between people, first wins 66.7%",
+            "between people and engines, first wins 0.0%",
+            "between engines, first wins 100.0%",
+        ],
+    );
+    find(
+        &scratch.table("out/overall.csv"),
+        "a=people b=people metric=first_win_decided count=2 total=3",
+    );
+    find(&scratch.csv("analyze club.csv --pool"), "a=all metric=first_win_decided count=3 total=5");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_is_saved_after_ctrl_c() {
+    use std::io::{BufRead, BufReader};
+
+    let scratch = Scratch::new();
+    let mut child = scratch
+        .command("play --two-players --save mine.csv")
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut keyboard = child.stdin.take().unwrap();
+    keyboard.write_all(b"a1\n").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap())
+        .lines()
+        .find(|line| line.as_ref().unwrap().contains("plays a1"));
+    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(&find(&scratch.table("mine.csv"), "moves=a1")["ending"], "abandoned");
 }
 
 #[test]

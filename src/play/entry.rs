@@ -1,0 +1,68 @@
+//! A game that people played, as a row of a games file.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::game::{Game, Side};
+use crate::input::Named;
+use crate::table::Value;
+
+/// The names of people who give none.
+pub const PERSON: &str = "human";
+pub const GUEST: &str = "guest";
+
+pub struct LogEntry {
+    pub game: Game,
+    /// First's name, and second's.
+    pub players: [String; 2],
+    pub hints: u32,
+    pub undos: u32,
+}
+
+impl LogEntry {
+    /// A game that was broken off before its first turn is not.
+    pub fn is_worth_keeping(&self) -> bool {
+        !self.game.turns().is_empty() || self.game.outcome().is_some_and(|it| !it.is_abandoned())
+    }
+
+    /// What belongs in a column of a games file.
+    pub(super) fn column(&self, name: &str, number: u64) -> Value {
+        let (game, outcome) = (&self.game, self.game.outcome());
+        let decided = outcome.filter(|outcome| !outcome.is_abandoned());
+        match name {
+            "game" => number.into(),
+            "variant" => game.variant().to_string().into(),
+            "first" => self.players[0].as_str().into(),
+            "second" => self.players[1].as_str().into(),
+            // Where a player has the name of a result, that word would be ambiguous.
+            "result"
+                if self
+                    .players
+                    .iter()
+                    .any(|it| Side::from_name(it).is_ok() || it.eq_ignore_ascii_case("draw")) =>
+            {
+                let score = |winner: Side| ["1-0", "0-1"][winner as usize];
+                decided.map(|it| it.winner.map_or("1/2-1/2", score)).into()
+            }
+            "result" => decided.map(|outcome| outcome.result()).into(),
+            "ending" => outcome.map(|outcome| outcome.ending.name()).into(),
+            "turns" => game.turns().len().into(),
+            "moves" => game.turns().iter().join(" ").into(),
+            "hints" => self.hints.into(),
+            "undos" => self.undos.into(),
+            "fen" if game.start() != game.variant().start() => game.start().to_string().into(),
+            _ => Value::Empty,
+        }
+    }
+}
+
+/// Enough to write the game down by hand, where it cannot be saved.
+impl fmt::Display for LogEntry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let columns = ["variant", "first", "second", "result", "ending", "fen", "moves"];
+        let values = columns.map(|name| (name, self.column(name, 0).text().into_owned()));
+        let given = values.iter().filter(|(_, value)| !value.is_empty());
+        given.map(|(name, value)| format!("{name}: {value}")).format("; ").fmt(f)
+    }
+}
