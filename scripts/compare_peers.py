@@ -13,8 +13,6 @@ so each ratio is the median of several rounds that time all the programs in turn
 
 import argparse
 import csv
-
-
 import shutil
 import statistics
 import subprocess
@@ -40,7 +38,7 @@ RATIOS = [
 
 
 def output(*words: str | Path) -> str:
-    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def declaration(sanmill: Path, variant: str) -> str:
@@ -63,9 +61,9 @@ def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) 
         return time.perf_counter() - began
 
 
-def sanmill_games_per_second(sanmill: Path, settings: str, games: int = 200) -> float:
+def sanmill_games_per_second(sanmill: Path, games: int = 200) -> float:
     experiment = f"a = 'sanmill:depth=4'\ngames = {games}\nopening_turns = 4\n"
-    experiment += declaration(sanmill, "morabaraba") + settings
+    experiment += declaration(sanmill, "morabaraba") + SMALL_TABLE
     with tempfile.TemporaryDirectory() as out:
         return games / play(sanmill, experiment, [], "--threads", "1", "--no-games", "--out", out)
 
@@ -88,7 +86,7 @@ def one_round(sanmill: Path | None) -> dict[str, float]:
         rates[row["workload"]] = float(row[columns[row["workload"]]])
     rates["openspiel"] = openspiel_turns_per_second()
     if sanmill:
-        rates["sanmill"] = sanmill_games_per_second(sanmill, SMALL_TABLE)
+        rates["sanmill"] = sanmill_games_per_second(sanmill)
     return rates
 
 

@@ -1,5 +1,6 @@
 //! The cells of a file that has no manifest: one for each pairing, and pools of all games together.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::{GameRow, given};
@@ -14,6 +15,17 @@ use crate::stats::{COMPARISON_GROUPS, Design};
 /// What stands for the players of a pool, and for the opening of games from a set-up position.
 pub const EVERYONE: &str = "all";
 const SET_UP: &str = "set-up";
+/// The players of a pool, by how many of the two are built-in engines.
+pub const COMPANIES: [[&str; 2]; 3] =
+    [["people", "people"], ["people", "engines"], ["engines", "engines"]];
+
+/// An index into [`COMPANIES`]. A person may be called `easy`, so only our own spelling counts.
+pub fn company(row: &GameRow) -> usize {
+    const ENGINES: [&str; 7] = ["v0", "v1", "v2", "v3", "random", "mcts", "perfect"];
+    let names =
+        [row.first, row.second].into_iter().flatten().filter_map(|name| name.split(':').next());
+    names.filter(|name| ENGINES.contains(name)).count()
+}
 
 /// What sets a row's pool apart. Games from set-up positions say nothing of the first move.
 pub fn pool_key(row: &GameRow) -> String {
@@ -27,14 +39,23 @@ pub fn cell_key(row: &GameRow, pool_key: &str) -> String {
     format!("{}\n{pool_key}\n{one}\n{other}", folded(row.cell.unwrap_or_default()))
 }
 
-pub fn pool_info(row: &GameRow, key: &str) -> CellInfo {
-    let info = cell_info(row, short_hash(key), [EVERYONE; 2].map(PlayerName::new));
+pub fn pool_info(row: &GameRow, key: &str, company: usize) -> CellInfo {
+    let info = cell_info(row, short_hash(key), COMPANIES[company].map(PlayerName::new));
     // Different pairings may have played their pairs on the same openings.
     match info.design {
         Design::Paired => {
             CellInfo { design: Design::Clustered, openings: Some(COMPARISON_GROUPS), ..info }
         }
         _ => info,
+    }
+}
+
+/// Where the pools all have the same company, they do not name it.
+pub fn name_pools(pools: &mut [CellInfo]) {
+    if pools.iter().map(|pool| [&*pool.a, &*pool.b]).all_equal() {
+        for pool in pools {
+            [pool.a, pool.b] = [EVERYONE; 2].map(PlayerName::new);
+        }
     }
 }
 

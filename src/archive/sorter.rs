@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::pools::{Roster, cell_key, pool_info, pool_key};
+use super::pools::{Roster, cell_key, company, name_pools, pool_info, pool_key};
 use super::row::{GameRow, given};
 use super::row_parser::{ParsedGame, RowParser, pair_number};
 use crate::error::{Result, bad_input};
@@ -26,6 +26,8 @@ pub struct CellSorter {
     pools: OpenCells,
     /// Only the pools are counted.
     is_pooled: bool,
+    /// People and engines have pools of their own.
+    parts_companies: bool,
     /// Games whose partner has not come yet, by the key of their cell and the `pair` column.
     waiting: FxHashMap<(String, String), (Berth, ParsedGame)>,
     roster: Roster,
@@ -79,7 +81,17 @@ impl CellSorter {
     pub fn unknown(plan: Plan, is_pooled: bool) -> Self {
         let plan = Plan { ratings: Some(Ratings { anchor: None }), ..plan };
         let (cells, pools, waiting, roster, parser) = Default::default();
-        Self { plan, expected: None, cells, pools, is_pooled, waiting, roster, parser }
+        Self {
+            plan,
+            expected: None,
+            cells,
+            pools,
+            is_pooled,
+            parts_companies: !is_pooled,
+            waiting,
+            roster,
+            parser,
+        }
     }
 
     /// `player` is the one whose scores to give.
@@ -136,12 +148,18 @@ impl CellSorter {
         }
         let pool_key = pool_key(row);
         let key = cell_key(row, &pool_key);
+        let company = if self.parts_companies { company(row) } else { 0 };
+        let pool_key = pool_key + &"\n".repeat(company);
         let pool = match self.pools.numbers.get(&pool_key) {
             Some(&pool) => pool,
             None if self.pools.cells.len() == MOST_POOLS => {
                 return Err(bad_input!("the file has over 1,000 variants, which is the limit"));
             }
-            None => self.pools.open(&Plan::default(), pool_key.clone(), pool_info(row, &pool_key)),
+            None => self.pools.open(
+                &Plan::default(),
+                pool_key.clone(),
+                pool_info(row, &pool_key, company),
+            ),
         };
         let cell = match self.cells.numbers.get(&key) {
             Some(&cell) => Some(cell),
@@ -189,6 +207,7 @@ impl CellSorter {
         lone.into_values().try_for_each(|(seat, game)| self.count(seat, &[game]))?;
         notes.extend(self.parser.notes());
         let (mut plan, mut cells, mut pools) = (self.plan, self.cells, self.pools);
+        name_pools(&mut pools.infos);
         let has_set_ups = pools.infos.iter().any(|info| !info.opening.is_empty());
         if has_set_ups {
             plan.axes = vec!["opening".into()];

@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, chain};
 
+use crate::archive::EVERYONE;
 use crate::experiment::Plan;
 use crate::input::Named;
 use crate::measure::Metric;
@@ -89,10 +90,15 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let variant =
             if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
         let start = if cell.opening().is_empty() { "" } else { " from set-up positions" };
+        let company = match [&*cell.a, &*cell.b] {
+            [EVERYONE, _] => String::new(),
+            [a, b] if a == b => format!(" between {a}"),
+            [a, b] => format!(" between {a} and {b}"),
+        };
         let first = share(Metric::FirstWinDecided)
             .map(|share| format!("first wins {share} of the decided ones, and "));
         format!(
-            "In all {} games{variant}{start}, {}{} are drawn.",
+            "In all {} games{variant}{company}{start},  {}{} are drawn.",
             thousands(*games),
             first.unwrap_or_default(),
             share(Metric::Draw).unwrap_or_default()
