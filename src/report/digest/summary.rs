@@ -87,6 +87,11 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
             Some(format!("{}{rough}", Unit::Percent.round(row.bounds)))
         };
         let SummaryRow { cell, games, .. } = &rows[0];
+        let games = if *games == 1 {
+            "the one game".into()
+        } else {
+            format!("all {} games", thousands(*games))
+        };
         let variant =
             if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
         let start = if cell.opening().is_empty() { "" } else { " from set-up positions" };
@@ -98,8 +103,7 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let first = share(Metric::FirstWinDecided)
             .map(|share| format!("first wins {share} of the decided ones, and "));
         format!(
-            "In all {} games{variant}{company}{start},  {}{} are drawn.",
-            thousands(*games),
+            "In {games}{variant}{company}{start}, {}{} are drawn.",
             first.unwrap_or_default(),
             share(Metric::Draw).unwrap_or_default()
         )
