@@ -14,6 +14,12 @@ pub struct GameDetails {
     pub turns: Vec<TurnNote>,
 }
 
+impl GameDetails {
+    pub fn is_empty(&self) -> bool {
+        self.forfeit.is_none() && self.logs.iter().all(String::is_empty) && self.turns.is_empty()
+    }
+}
+
 /// The score, the nodes and the microseconds.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct TurnNote(pub Option<f64>, pub u64, pub u64);

@@ -54,7 +54,7 @@ impl<'a> Players<'a> {
             let Some(outcome) = game.outcome() else { break };
             let record = Record::new(Side::of_game(number), outcome, game.turns());
             batch.push(record, if keep_turns { game.turns() } else { &[] }.iter().copied());
-            if self.details != GameDetails::default() || self.cell.conditions.notes_turns {
+            if !self.details.is_empty() || self.cell.conditions.notes_turns {
                 batch.add_details(std::mem::take(&mut self.details));
             }
         }

@@ -195,6 +195,7 @@ fn visitors_choose_only_from_the_menu_and_within_the_limits() {
         (computer(SHORT, "v2:depth=60", "first"), "level"),
         (computer("morabaraba:fly_at=12", "easy", "first"), "variant"),
         (open("Medium"), "name of an engine"),
+        (open("1-0"), "is a result"),
         (open(&"é".repeat(31)), "at most 30 characters"),
         (open(&"x".repeat(3000)), "at most 2048 bytes"),
     ] {
