@@ -91,9 +91,10 @@ impl Tuner {
             game.play_legal(turn);
         }
         let winner = game.outcome().and_then(|outcome| outcome.winner);
+        let cpu = Cpu::fastest();
         let observation = |(position, score): (Position, i32)| {
             let result = winner.map_or(0.5, |side| f64::from(side == position.side_to_move()));
-            let counts = dispatch!(Cpu::fastest(), simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
+            let counts = dispatch!(cpu, simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
             Observation {
                 phase: Phase::of(game.rules(), position),
                 counts: std::array::from_fn(|term| {
