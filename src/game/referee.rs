@@ -180,6 +180,11 @@ impl Game {
         self.outcome = Some(outcome);
     }
 
+    /// Ends the game as abandoned, unless it is over.
+    pub(crate) fn break_off(&mut self) {
+        self.outcome.get_or_insert(Outcome::ABANDONED);
+    }
+
     /// Ends the game as a loss for the side to move.
     pub(crate) fn forfeit(&mut self, ending: Ending) {
         self.outcome = Some(Outcome { winner: Some(!self.position.side_to_move()), ending });

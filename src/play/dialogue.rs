@@ -128,7 +128,7 @@ impl Dialogue {
     /// The game so far, as abandoned unless it is over.
     pub fn entry(&self) -> LogEntry {
         let mut game = self.game.clone();
-        game.end_early(game.outcome().unwrap_or(Outcome::ABANDONED));
+        game.break_off();
         LogEntry {
             game,
             players: self.players.each_ref().map(|seat| seat.name.clone()),

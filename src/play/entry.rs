@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::archive::result_score;
 use crate::game::{Game, Side};
 use crate::input::Named;
 use crate::table::Value;
@@ -42,8 +43,7 @@ impl LogEntry {
                     .iter()
                     .any(|it| Side::from_name(it).is_ok() || it.eq_ignore_ascii_case("draw")) =>
             {
-                let score = |winner: Side| ["1-0", "0-1"][winner as usize];
-                decided.map(|it| it.winner.map_or("1/2-1/2", score)).into()
+                decided.map(|it| result_score(Some(it.winner))).into()
             }
             "result" => decided.map(|outcome| outcome.result()).into(),
             "ending" => outcome.map(|outcome| outcome.ending.name()).into(),

@@ -178,18 +178,14 @@ impl GameTable {
 
     pub fn leave(&mut self, chair: usize) {
         self.person(chair).has_left = true;
-        self.break_off();
+        self.game.break_off();
         let is_deserted = self.people().all(|person| person.has_left);
         self.is_closed |= is_deserted;
     }
 
     pub fn close(&mut self) {
-        self.break_off();
+        self.game.break_off();
         self.is_closed = true;
-    }
-
-    fn break_off(&mut self) {
-        self.game.end_early(self.game.outcome().unwrap_or(Outcome::ABANDONED));
     }
 
     /// What the computer is to think about, unless it is thinking already.
