@@ -120,7 +120,7 @@ fn unless_shot(
 ) -> Option<(Turn, Position)> {
     let (pieces, after) = (position.mover.pieces(), position.after_quiet(ends));
     let to = ends.without(pieces).first();
-    let turn = Turn::shift((ends & pieces).first(), to);
+    let turn = Turn::between(ends, pieces);
     let has_a_victim =
         || rules.protection != Protection::Always || !rules.victims(position).is_empty();
     if rules.board.completes_mill(pieces ^ ends, to) && has_a_victim() {

@@ -37,7 +37,12 @@ impl Turn {
     /// The slide along an edge, starting from the end that `pieces` holds.
     #[inline(always)]
     pub(crate) fn along(edge: u32, pieces: PointSet) -> Self {
-        let ends = edge_ends(edge);
+        Self::between(edge_ends(edge), pieces)
+    }
+
+    /// The move between two points, starting from the one that `pieces` holds.
+    #[inline(always)]
+    pub(crate) fn between(ends: PointSet, pieces: PointSet) -> Self {
         Self::shift((ends & pieces).first(), ends.without(pieces).first())
     }
 
