@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::row::{GameRow, given};
 use super::row_parser::is_set_up;
 use crate::dice::short_hash;
-use crate::engine::PlayerName;
+use crate::engine::{PlayerName, is_built_in};
 use crate::experiment::CellInfo;
 use crate::game::VariantName;
 use crate::input::{folded, is_same_name};
@@ -21,10 +21,7 @@ pub const COMPANIES: [[&str; 2]; 3] =
 
 /// An index into [`COMPANIES`]. A person may be called `easy`, so only our own spelling counts.
 pub fn company(row: &GameRow) -> usize {
-    const ENGINES: [&str; 7] = ["v0", "v1", "v2", "v3", "random", "mcts", "perfect"];
-    let names =
-        [row.first, row.second].into_iter().flatten().filter_map(|name| name.split(':').next());
-    names.filter(|name| ENGINES.contains(name)).count()
+    [row.first, row.second].into_iter().flatten().filter(|name| is_built_in(name)).count()
 }
 
 /// What sets a row's pool apart. Games from set-up positions say nothing of the first move.

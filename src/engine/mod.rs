@@ -27,4 +27,4 @@ pub use perfect::UNTIMED_WIN;
 pub use player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_turn};
 pub use playout::play_randomly;
 pub use resources::Resources;
-pub use spec::{LEVELS, PlayerName, PlayerSpec};
+pub use spec::{LEVELS, PlayerName, PlayerSpec, is_built_in};

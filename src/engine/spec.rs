@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use itertools::{Itertools, chain};
 
@@ -55,6 +55,14 @@ fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
     let v0 =
         Stated { spec: PlayerSpec::Minimax(MinimaxSpec::v0(4)), keys: vec!["perspective".into()] };
     chain!([("v0", v0)], engines.map(plain), LEVELS.map(level)).collect()
+}
+
+/// Whether a player is a built-in engine in our own spelling. It is quick enough for every row of a file.
+pub fn is_built_in(player: &str) -> bool {
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| built_in().iter().map(|(_, it)| it.spec.spelling().name).collect());
+    let name = player.split(':').next().unwrap_or_default();
+    NAMES.iter().any(|it| it == name)
 }
 
 impl Stated<PlayerSpec> {
