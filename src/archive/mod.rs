@@ -21,7 +21,6 @@ pub use pools::EVERYONE;
 pub use reader::GamesReader;
 pub use recorded::RecordedGame;
 pub use replay::{Referee, replay};
-pub use row::result_score;
-pub use row::{GameRow, given};
+pub use row::{GameRow, clear_result, given};
 pub use sheet_games::ColumnNames;
 pub use verify::{Verified, verify};

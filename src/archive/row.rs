@@ -152,3 +152,12 @@ pub fn result_name(winner: Winner) -> &'static str {
 pub fn result_score(result: Option<Winner>) -> &'static str {
     result.map_or("*", |winner| winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side as usize]))
 }
+
+/// The plainest spelling of a result that is not also the name of a player who did not win.
+pub fn clear_result(winner: Winner, players: [&str; 2]) -> &'static str {
+    let is_clear = |text: &&str| {
+        Side::all().all(|side| Some(side) == winner || !is_same_name(players[side as usize], text))
+    };
+    // Only a draw can have both of the others taken.
+    [result_name(winner), result_score(Some(winner))].into_iter().find(is_clear).unwrap_or("tie")
+}

@@ -2,7 +2,7 @@
 
 use super::pgn_writer::{move_text, write_game};
 use super::replay::{Referee, play_turns};
-use super::row::{GameRow, given, result_name, result_score};
+use super::row::{GameRow, clear_result, given, result_score};
 use crate::error::{Locate, Result, bad_input};
 use crate::game::{MoveText, Side, Variant, Winner, is_fen, write_turns};
 use crate::input::Named;
@@ -32,14 +32,8 @@ impl WholeGame {
         let ending = outcome
             .filter(|outcome| Some(outcome.winner) == result)
             .map(|outcome| outcome.ending.name());
-        // Where a player is called `first`, that word would be ambiguous.
-        let is_ambiguous = [row.first, row.second]
-            .iter()
-            .flatten()
-            .any(|name| Side::from_name(name).is_ok() || name.eq_ignore_ascii_case("draw"));
-        let result_text = result.map_or("", |winner| {
-            if is_ambiguous { result_score(result) } else { result_name(winner) }
-        });
+        let players = [row.first, row.second].map(Option::unwrap_or_default);
+        let result_text = result.map_or("", |winner| clear_result(winner, players));
         let mut turns = String::new();
         write_turns(&moves.turns, &mut turns);
         let (number, length, variant) =

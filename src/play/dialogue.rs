@@ -134,6 +134,7 @@ impl Dialogue {
             players: self.players.each_ref().map(|seat| seat.name.clone()),
             hints: self.hints,
             undos: self.undos,
+            hurried: 0,
         }
     }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::archive::result_score;
-use crate::game::{Game, Side};
+use crate::archive::clear_result;
+use crate::game::Game;
 use crate::input::Named;
 use crate::table::Value;
 
@@ -19,6 +19,8 @@ pub struct LogEntry {
     pub players: [String; 2],
     pub hints: u32,
     pub undos: u32,
+    /// How many of the computer's turns the easiest level chose, as its time had run out.
+    pub hurried: u32,
 }
 
 impl LogEntry {
@@ -30,27 +32,20 @@ impl LogEntry {
     /// What belongs in a column of a games file.
     pub(super) fn column(&self, name: &str, number: u64) -> Value {
         let (game, outcome) = (&self.game, self.game.outcome());
+        let players = self.players.each_ref().map(String::as_str);
         let decided = outcome.filter(|outcome| !outcome.is_abandoned());
         match name {
             "game" => number.into(),
             "variant" => game.variant().to_string().into(),
-            "first" => self.players[0].as_str().into(),
-            "second" => self.players[1].as_str().into(),
-            // Where a player has the name of a result, that word would be ambiguous.
-            "result"
-                if self
-                    .players
-                    .iter()
-                    .any(|it| Side::from_name(it).is_ok() || it.eq_ignore_ascii_case("draw")) =>
-            {
-                decided.map(|it| result_score(Some(it.winner))).into()
-            }
-            "result" => decided.map(|outcome| outcome.result()).into(),
+            "first" => players[0].into(),
+            "second" => players[1].into(),
+            "result" => decided.map(|outcome| clear_result(outcome.winner, players)).into(),
             "ending" => outcome.map(|outcome| outcome.ending.name()).into(),
             "turns" => game.turns().len().into(),
             "moves" => game.turns().iter().join(" ").into(),
             "hints" => self.hints.into(),
             "undos" => self.undos.into(),
+            "hurried" => self.hurried.into(),
             "fen" if game.start() != game.variant().start() => game.start().to_string().into(),
             _ => Value::Empty,
         }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::entry::LogEntry;
-use crate::disk::check_has_folder;
+use crate::disk::{check_has_folder, open_atomically};
 use crate::error::{OnPath, Result, bad_input};
 use crate::input::file;
 use crate::input::sheet::Sheet;
 use crate::store::Manifest;
 
 const NEEDED: [&str; 5] = ["variant", "first", "second", "result", "moves"];
-const COLUMNS: &str = "game,variant,first,second,result,ending,turns,moves,hints,undos,fen";
+const COLUMNS: &str = "game,variant,first,second,result,ending,turns,moves,hints,undos,fen,hurried";
 
 pub struct Logbook {
     path: PathBuf,
@@ -43,20 +43,25 @@ impl Logbook {
             games: 0,
         };
         check_has_folder(path)?;
-        if fs::metadata(path).map_or(true, |file| file.is_file() && file.len() == 0) {
+        if !path.exists() {
+            // A file that is never committed shows that the folder will take one.
+            open_atomically(path).map_err(|error| bad_input!("cannot create {error}"))?;
             return Ok(fresh);
         }
         let is_listed = |run: Manifest| run.files.iter().any(|file| path.ends_with(file));
         if Manifest::read(folder)?.is_some_and(is_listed) {
             return Err(bad_input!("{name} belongs to the run beside it: name a file of your own"));
         }
+        let old = File::options().append(true).open(path).and_then(|_| fs::read(path));
+        let old = old.map_err(|cause| bad_input!("cannot add to {name}: {cause}"))?;
+        if old.is_empty() {
+            return Ok(fresh);
+        }
         let is_header =
             |header: &[String]| NEEDED.iter().all(|it| header.contains(&it.to_string()));
         let mut sheet = Sheet::find(file::open(path)?, &name, is_header)?.ok_or_else(|| {
             bad_input!("{name} is no games file: it needs the columns {}", NEEDED.join(", "))
         })?;
-        let old = File::options().append(true).open(path).and_then(|_| fs::read(path));
-        let old = old.map_err(|cause| bad_input!("cannot add to {name}: {cause}"))?;
         let encode = match old[..] {
             _ if old.starts_with(&file::GZIP) => {
                 return Err(bad_input!("{name} is compressed: unpack it, or name another file"));

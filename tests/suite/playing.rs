@@ -131,10 +131,10 @@ fn games_that_are_resigned_left_or_set_up_are_saved_as_such() {
     let position = "a1,b2,d3/d7,g4,g7/0,0/second";
     typed(&scratch, &format!("{play} --position {position}"), "g4-a7xd3\n");
     let expected = format!(
-        "game,variant,first,second,result,ending,turns,moves,hints,undos,fen\n\
-         0,morabaraba,human,guest,first,resign,1,a1,0,0,\n\
-         1,morabaraba,human,guest,,abandoned,2,a1 g7,0,0,\n\
-         2,morabaraba,human,guest,second,two-pieces,1,g4-a7xd3,0,0,\"{position}\"\n"
+        "game,variant,first,second,result,ending,turns,moves,hints,undos,fen,hurried\n\
+         0,morabaraba,human,guest,first,resign,1,a1,0,0,,0\n\
+         1,morabaraba,human,guest,,abandoned,2,a1 g7,0,0,,0\n\
+         2,morabaraba,human,guest,second,two-pieces,1,g4-a7xd3,0,0,\"{position}\",0\n"
     );
     assert_eq!(scratch.read("mine.csv"), expected);
     scratch.ok("verify mine.csv");
@@ -148,6 +148,26 @@ fn games_that_are_resigned_left_or_set_up_are_saved_as_such() {
     scratch.write("old.csv", "game,variant,first,second,result,ending,turns,moves,hints,undos\n");
     scratch.refused(&format!("play --save old.csv --position {position}"), &["no column `fen`"]);
     scratch.refused("play --position a1,b2,c3/g4,g7/0,0/second", &["the game is over there"]);
+}
+
+#[test]
+fn a_result_is_saved_clearly_whatever_the_players_are_called() {
+    let scratch = Scratch::new();
+    let draw = "--variant morabaraba:turn_limit=2";
+    for (names, turns) in [
+        ("--name second --two-players 0-1", "resign\n"),
+        ("--name 1-0 --two-players First", "a1\nresign\n"),
+        (&format!("--name Draw --two-players 1/2-1/2 {draw}"), "a1\ng7\n"),
+    ] {
+        typed(&scratch, &format!("play --save mine.csv {names}"), turns);
+    }
+    scratch.ok("convert mine.csv copy.csv");
+    for file in ["mine.csv", "copy.csv"] {
+        let games = scratch.table(file);
+        let results = games.iter().map(|game| &game["result"]).collect::<Vec<_>>();
+        assert_eq!(results, ["0-1", "1-0", "tie"]);
+        scratch.ok(&format!("verify {file}"));
+    }
 }
 
 #[test]

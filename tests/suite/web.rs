@@ -127,10 +127,10 @@ fn a_killed_server_has_saved_every_finished_game() {
     one.view_where(|view| view["outcome"] == "the game is broken off");
     server.process.kill().unwrap();
 
-    let expected = "game,variant,first,second,result,ending,turns,moves,hints,undos,fen\n\
-        0,morabaraba:pieces=3,'=1+1,\"Zoë, \"\"Z\"\"\",first,two-pieces,5,a1 g7 b2 g4 c3xg4,0,0,\n\
-        1,morabaraba:pieces=3,\"Zoë, \"\"Z\"\"\",'=1+1,first,resign,2,d1 d2,0,0,\n\
-        2,morabaraba:pieces=3,'=1+1,\"Zoë, \"\"Z\"\"\",,abandoned,1,a4,0,0,\n";
+    let expected = "game,variant,first,second,result,ending,turns,moves,hints,undos,fen,hurried\n\
+        0,morabaraba:pieces=3,'=1+1,\"Zoë, \"\"Z\"\"\",first,two-pieces,5,a1 g7 b2 g4 c3xg4,0,0,,0\n\
+        1,morabaraba:pieces=3,\"Zoë, \"\"Z\"\"\",'=1+1,first,resign,2,d1 d2,0,0,,0\n\
+        2,morabaraba:pieces=3,'=1+1,\"Zoë, \"\"Z\"\"\",,abandoned,1,a4,0,0,,0\n";
     assert_eq!(scratch.read("games.csv"), expected);
     scratch.ok("verify games.csv");
     let summary = scratch.csv("analyze games.csv");
@@ -168,11 +168,11 @@ fn the_computer_plays_every_variant_on_either_side() {
 }
 
 #[test]
-fn a_search_that_runs_out_of_time_still_gives_a_turn() {
+fn a_search_that_runs_out_of_time_still_gives_a_turn_and_is_counted() {
     // With every piece free to fly, `hard` needs far longer than this.
     let (scratch, variant) = (Scratch::new(), "lasker-morris:fly_at=12");
-    let server =
-        Server::start(scratch.command(&format!("web --variant {variant} --search-time 0.001")));
+    let command = format!("web --variant {variant} --search-time 0.001 --save games.csv");
+    let server = Server::start(scratch.command(&command));
     let mut guest = server.guest();
     let mut view = guest.sit(computer(variant, "hard", "first"));
     while view["is_hurried"] == false {
@@ -182,6 +182,9 @@ fn a_search_that_runs_out_of_time_still_gives_a_turn() {
         ));
         view = guest.view_where(|view| length(&view["legal"]) > 0 || view["outcome"].is_string());
     }
+    guest.send(json!({"type": "leave"}));
+    guest.hear("unseated");
+    assert_eq!(&scratch.table("games.csv")[0]["hurried"], "1");
 }
 
 #[test]
@@ -195,7 +198,6 @@ fn visitors_choose_only_from_the_menu_and_within_the_limits() {
         (computer(SHORT, "v2:depth=60", "first"), "level"),
         (computer("morabaraba:fly_at=12", "easy", "first"), "variant"),
         (open("Medium"), "name of an engine"),
-        (open("1-0"), "is a result"),
         (open(&"é".repeat(31)), "at most 30 characters"),
         (open(&"x".repeat(3000)), "at most 2048 bytes"),
     ] {
@@ -316,5 +318,7 @@ fn only_this_machine_and_this_page_are_let_in() {
     );
     scratch.refused(&format!("web --port {port}"), &["cannot listen on 127.0.0.1", port]);
     scratch.refused("web --port 0 --save nowhere/games.csv", &["nowhere does not exist"]);
+    #[cfg(target_os = "linux")]
+    scratch.refused("web --port 0 --save /proc/games.csv", &["--save", "/proc/games.csv"]);
     scratch.refused("web --port 0 --tables nowhere", &["--tables"]);
 }

@@ -159,9 +159,8 @@ impl Club {
     }
 
     fn save(&self, entry: LogEntry) {
-        let summary = entry.to_string();
         if let Some(Err(error)) = self.scribe().map(|mut scribe| scribe.save(entry)) {
-            (self.house.warn)(&format!("{error}. This game waits to be saved: {summary}"));
+            (self.house.warn)(&error.to_string());
         }
     }
 

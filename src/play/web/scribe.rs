@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::play::entry::LogEntry;
 use crate::play::logbook::Logbook;
 
@@ -18,7 +18,10 @@ impl Scribe {
 
     pub(super) fn save(&mut self, entry: LogEntry) -> Result<()> {
         self.unsaved.push_back(entry);
-        self.catch_up()
+        self.catch_up().map_err(|error| {
+            let entry = self.unsaved.back().expect("it is the last to be saved");
+            Error::Failed(format!("{error}. This game waits to be saved: {entry}"))
+        })
     }
 
     /// A spreadsheet may have had the file locked, or the disk been full.

@@ -26,6 +26,8 @@ pub struct GameTable {
     pub last_used: Instant,
     /// The side of the first chair.
     opener: Side,
+    /// How many of the computer's searches in this game ran out of time.
+    hurried: u32,
     is_searching: bool,
     is_logged: bool,
 }
@@ -62,7 +64,7 @@ impl Occupant {
 
 impl GameTable {
     pub fn new(variant: Variant, chairs: [Occupant; 2], opener: Side) -> Self {
-        let (code, round, chat, is_hurried, is_closed, is_searching, is_logged) =
+        let (code, round, chat, is_hurried, hurried, is_closed, is_searching, is_logged) =
             Default::default();
         let (game, last_used) = (Game::new(variant), Instant::now());
         Self {
@@ -75,6 +77,7 @@ impl GameTable {
             is_closed,
             last_used,
             opener,
+            hurried,
             is_searching,
             is_logged,
         }
@@ -171,7 +174,8 @@ impl GameTable {
         if self.people().all(|person| person.wants_rematch) {
             (0..self.people().count()).for_each(|chair| self.person(chair).wants_rematch = false);
             (self.game, self.opener) = (Game::new(*self.game.variant()), !self.opener);
-            (self.round, self.is_logged, self.is_hurried) = (self.round + 1, false, false);
+            (self.round, self.is_logged) = (self.round + 1, false);
+            (self.is_hurried, self.hurried) = (false, 0);
         }
         Ok(())
     }
@@ -200,6 +204,7 @@ impl GameTable {
         self.is_searching = false;
         if self.computer_to_move().is_some() && self.game.turns() == searched.turns() {
             self.is_hurried = answer.is_hurried;
+            self.hurried += u32::from(answer.is_hurried);
             self.advance(answer.turn);
         }
     }
@@ -222,7 +227,13 @@ impl GameTable {
             Occupant::Computer(level) => level.spec().to_string(),
         };
         let players = [Side::First, Side::Second].map(name);
-        Some(LogEntry { game: self.game.clone(), players, hints: 0, undos: 0 })
-            .filter(LogEntry::is_worth_keeping)
+        Some(LogEntry {
+            game: self.game.clone(),
+            players,
+            hints: 0,
+            undos: 0,
+            hurried: self.hurried,
+        })
+        .filter(LogEntry::is_worth_keeping)
     }
 }

@@ -195,15 +195,12 @@ async fn look_back(club: Arc<Club>, place: &Place) -> Result<String> {
     tokio::task::spawn_blocking(work).await.expect("a review does not panic")
 }
 
-/// The games file must still tell a person from an engine, and a winner's name from a result.
+/// The games file must still tell a person from an engine.
 fn persons_name(text: &str, usual: &str) -> Result<String> {
     match short_text(text, "a name", LONGEST_NAME)? {
         name if name.is_empty() => Ok(usual.to_owned()),
         name if Stated::<PlayerSpec>::parse(&name, &[]).is_ok() => {
             Err(bad_input!("{name} is the name of an engine: choose another"))
-        }
-        name if ["1-0", "0-1", "1/2-1/2"].contains(&&*name) => {
-            Err(bad_input!("{name} is a result: choose another name"))
         }
         name => Ok(name),
     }
