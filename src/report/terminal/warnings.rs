@@ -37,13 +37,20 @@ pub fn warnings(findings: &Findings) -> Vec<String> {
         })
     };
     let of_cells = CHECKS.iter().map(|check| warning(check));
-    let rough = warning(&|cell, result| rough_metrics(&findings.plan, cell, result));
+    // This reads every cell, so it must not be asked for each of them.
+    let main = findings.plan.main_metric();
+    let rough = warning(&|cell, result| rough_metrics(&findings.plan, main, cell, result));
     of_cells.chain([rough]).flatten().chain(rough_questions(findings)).collect()
 }
 
 /// Those that the terminal shows.
-fn rough_metrics(plan: &Plan, cell: &CellInfo, result: &CellResult) -> Option<String> {
-    let mut shown = vec![plan.main_metric(), Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
+fn rough_metrics(
+    plan: &Plan,
+    main: Metric,
+    cell: &CellInfo,
+    result: &CellResult,
+) -> Option<String> {
+    let mut shown = vec![main, Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
     shown.extend((cell.a != cell.b).then_some(Metric::AScore));
     shown.extend((plan.cells.len() == 1).then_some(Metric::NormalizedElo));
     let is_rough = |metric: &Metric| {
