@@ -6,51 +6,24 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-pub mod bindings;
-#[doc(hidden)]
-pub mod cli;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-#[allow(missing_docs)]
-pub mod fuzz;
-
-mod archive;
-mod bench;
-mod book;
-mod charts;
-mod compare;
-mod cpu;
-mod dice;
-mod disk;
-mod drawing;
+mod app;
+mod base;
 mod engine;
-mod error;
 mod experiment;
-
 mod game;
-mod input;
-mod library;
-mod measure;
-mod picture;
-mod play;
-mod program;
-mod progress;
-mod publish;
-mod report;
-mod reproduce;
-mod results;
-mod review;
+mod render;
 mod run;
 mod solve;
 mod stats;
-mod store;
-mod table;
-mod tournament;
-mod uci;
+mod study;
 
-pub use dice::Dice;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use app::fuzz;
+pub use app::library::{EngineSpec, Estimate, Results, Tournament};
+#[doc(hidden)]
+pub use app::{bindings, cli};
+pub use base::dice::Dice;
+pub use base::error::{Error, Result};
 pub use engine::{Analysis, Engine, Forfeit};
-pub use error::{Error, Result};
 pub use game::{Ending, Game, Outcome, Point, Position, Side, Turn, Variant};
-pub use library::{EngineSpec, Estimate, Results, Tournament};

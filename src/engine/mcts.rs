@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::player::{Engine, Forfeit};
-use super::playout::play_randomly;
-use super::resources::Resources;
-use crate::dice::Dice;
+use super::common::player::{Engine, Forfeit};
+use super::common::resources::Resources;
+use super::random::playout::play_randomly;
+use crate::base::dice::Dice;
+use crate::base::input::{Setting, Settings, setting, whole};
 use crate::game::{Game, Side, Turn};
-use crate::input::{Setting, Settings, setting, whole};
 
 /// The tree stops growing at this size, which is 32 MB.
 const MOST_NODES: usize = 1_000_000;

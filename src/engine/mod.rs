@@ -3,28 +3,24 @@
 //! Text parses to a [`PlayerSpec`], which loads its files to become a [`LoadedSpec`], which builds
 //! any number of [`Engine`]s.
 
-mod appraiser;
-mod clock;
-mod custom;
-mod effort;
-mod loaded;
+pub mod book;
+mod common;
 mod mcts;
 pub mod minimax;
 mod perfect;
-mod player;
-mod playout;
+pub mod program;
 mod random;
-mod resources;
 mod spec;
+pub mod uci;
 pub mod v3;
 
-pub use appraiser::Appraisal;
-pub use clock::{Clock, TimeLeft};
-pub use custom::{CustomEngine, Guests};
-pub use effort::Effort;
-pub use loaded::LoadedSpec;
+pub use common::clock::{Clock, TimeLeft};
+pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_turn};
+pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
-pub use player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_turn};
-pub use playout::play_randomly;
-pub use resources::Resources;
-pub use spec::{LEVELS, PlayerName, PlayerSpec, is_built_in};
+pub use random::playout::play_randomly;
+pub use spec::appraiser::Appraisal;
+pub use spec::custom::{CustomEngine, CustomEngines};
+pub use spec::effort::Effort;
+pub use spec::loaded::LoadedSpec;
+pub use spec::parsed::{LEVELS, PlayerName, PlayerSpec, is_built_in};

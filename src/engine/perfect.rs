@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::player::{Analysis, Engine, Forfeit, WIN};
-use super::resources::Resources;
+use super::common::player::{Analysis, Engine, Forfeit, WIN};
+use super::common::resources::Resources;
 use super::v3::{V3, V3Spec, V3Weights};
-use crate::dice::Dice;
+use crate::base::dice::Dice;
 use crate::game::{Game, Position, Rules, Turn};
-use crate::solve::{Sector, Tables, TrueValue};
+use crate::solve::{Sector, Tablebase, TrueValue};
 
 /// The score of a win whose distance the tables do not hold.
 pub const UNTIMED_WIN: i32 = WIN - 1000;
@@ -18,13 +18,13 @@ const GUIDE_NODES: u64 = 5000;
 
 pub struct Perfect {
     /// They serve the variant that it plays.
-    tables: Arc<Tables>,
+    tables: Arc<Tablebase>,
     fallback: Box<dyn Engine>,
     guide: V3,
 }
 
 /// The true score and all turns that keep it, where the tables reach.
-pub fn look_up(tables: &Tables, position: Position) -> Option<Analysis> {
+pub fn look_up(tables: &Tablebase, position: Position) -> Option<Analysis> {
     let turns = valued_turns(tables, position)?;
     let mut value = turns.first()?.1;
     let mut best = keeping(&turns, |other| other == value);
@@ -37,7 +37,7 @@ pub fn look_up(tables: &Tables, position: Position) -> Option<Analysis> {
     Some(Analysis { score: value.result() as i32 * size, best })
 }
 
-fn valued_turns(tables: &Tables, position: Position) -> Option<Vec<(Turn, TrueValue)>> {
+fn valued_turns(tables: &Tablebase, position: Position) -> Option<Vec<(Turn, TrueValue)>> {
     tables.turns(position).expect("they were checked on opening")
 }
 
@@ -56,7 +56,7 @@ fn repeats(game: &Game, turn: Turn) -> usize {
 
 impl Perfect {
     pub fn new(
-        tables: Arc<Tables>,
+        tables: Arc<Tablebase>,
         fallback: Box<dyn Engine>,
         rules: Rules,
         resources: &Resources,

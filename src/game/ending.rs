@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::position::Side;
-use crate::error::Result;
-use crate::input::Named;
+use crate::base::error::Result;
+use crate::base::input::Named;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::point::Point;
 use super::point_set::PointSet;
 use super::position::{Position, Side};
-use crate::error::{Locate, Result, bad_input};
-use crate::input::{Named, choose, quoted, whole};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::{Named, choose, quoted, whole};
 
 const PIECES: [char; 2] = ['O', '@'];
 const EMPTY: char = '*';

@@ -3,9 +3,9 @@
 use super::point::Point;
 use super::position::Side;
 use super::turn::Turn;
-use crate::error::{Result, bad_input};
-use crate::input::pgn::{MainLine, RESULTS};
-use crate::input::quoted;
+use crate::base::error::{Result, bad_input};
+use crate::base::input::pgn::{MainLine, RESULTS};
+use crate::base::input::quoted;
 
 /// `None` for a draw.
 pub type Winner = Option<Side>;

@@ -12,8 +12,8 @@ use super::point_set::PointSet;
 use super::position::{Position, Side};
 use super::rules::Rules;
 use super::turn::Turn;
-use crate::error::{Error, Locate, Result, bad_input};
-use crate::input::{Named, quoted, whole};
+use crate::base::error::{Error, Locate, Result, bad_input};
+use crate::base::input::{Named, quoted, whole};
 
 const LONGEST_TURN: usize = "a1-a4xb2".len();
 const PASS: &str = "pass";

@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use super::rules::Rules;
-use crate::input::{Named, serde_by_name};
+use crate::base::input::{Named, serde_by_name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GamePhase {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bad_input};
-use crate::input::quoted;
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::quoted;
 
 /// A point of the board, named like a chess square from `a1` to `g7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

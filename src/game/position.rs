@@ -5,7 +5,7 @@ use std::ops::Not;
 use super::point::Point;
 use super::point_set::PointSet;
 use super::turn::Turn;
-use crate::input::Named;
+use crate::base::input::Named;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::point_set::PointSet;
-use crate::input::{Named, Setting, Settings, boolean, choose, setting, whole};
+use crate::base::input::{Named, Setting, Settings, boolean, choose, setting, whole};
 
 /// The longest game that the rules can allow, which bounds the memory of one game.
 pub const LONGEST_GAME: u32 = 100_000;

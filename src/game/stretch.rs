@@ -4,13 +4,13 @@ use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
 
-const SIGHTING_BITS: u32 = 11;
+const HASH_BITS: u32 = 11;
 
 /// At least how often positions with each hash have occurred, which spares most looks for a repetition.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sightings([u8; 1 << SIGHTING_BITS]);
+pub(super) struct SeenPositions([u8; 1 << HASH_BITS]);
 
-impl Sightings {
+impl SeenPositions {
     pub const NONE: Self = Self([0; _]);
 
     #[inline(always)]
@@ -25,7 +25,7 @@ impl Sightings {
 
     #[inline(always)]
     fn slot(position: Position) -> usize {
-        (position.scatter() >> (64 - SIGHTING_BITS)) as usize
+        (position.scatter() >> (64 - HASH_BITS)) as usize
     }
 }
 
@@ -37,7 +37,7 @@ pub struct Stretch<'a> {
     pub(super) end: usize,
     /// The turns since the last placement or shot.
     pub(super) quiet: usize,
-    pub(super) sightings: &'a mut Sightings,
+    pub(super) seen: &'a mut SeenPositions,
 }
 
 impl Stretch<'_> {
@@ -59,15 +59,15 @@ impl Stretch<'_> {
         let start = self.turns.len();
         let end =
             self.end.min(start.saturating_add(rules.quiet_limit_at(self.position) - self.quiet));
-        self.sightings.add(self.position);
+        self.seen.add(self.position);
         let goes_on = loop {
             let Some((turn, after)) = next(self.position) else { break Some(()) };
             self.turns.push(turn);
             self.position = after;
-            if self.turns.len() >= end || self.sightings.may_have_two(after) {
+            if self.turns.len() >= end || self.seen.may_have_two(after) {
                 break None;
             }
-            self.sightings.add(after);
+            self.seen.add(after);
         };
         self.quiet += self.turns.len() - start;
         goes_on

@@ -7,8 +7,8 @@ use super::board::Board;
 use super::point_set::PointSet;
 use super::position::Position;
 use super::rules::{Blocked, FullBoard, Protection, Rules};
-use crate::error::{Error, Result};
-use crate::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
+use crate::base::error::{Error, Result};
+use crate::base::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
 
 const PLAIN: Board = Board {
     points: PointSet::ALL,

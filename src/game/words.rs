@@ -5,7 +5,7 @@ use super::point_set::PointSet;
 use super::position::Side;
 use super::rules::{Blocked, FullBoard, Protection, Rules};
 use super::variant::Variant;
-use crate::input::Named;
+use crate::base::input::Named;
 
 impl Outcome {
     /// Why the game ended.

@@ -1,18 +1,7 @@
-//! A run in its folder: starting, resuming, merging and forecasting it.
+//! Playing a plan, and keeping its games.
 
-mod cost;
-mod decision;
-mod destination;
-mod forecast;
-mod merge;
-mod open_run;
-mod play;
-mod repeat;
-
-pub use decision::decide_analysis;
-pub use destination::{Destination, IfOccupied};
-pub use forecast::Forecast;
-pub use merge::Shards;
-pub use open_run::{OpenRun, timings};
-pub use play::run;
-pub use repeat::fields_in;
+pub mod archive;
+pub mod bench;
+pub mod lifecycle;
+pub mod store;
+pub mod tournament;

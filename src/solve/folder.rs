@@ -3,19 +3,19 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::endgames::EndgameRow;
-use super::sector::Sector;
-use super::sectors_file::SectorRow;
-use super::tables::{LABEL, Tables};
-use crate::disk::{lock, remove, write_atomically};
-use crate::error::{OnPath, Result, bad_input};
-use crate::table::FileRow;
+use super::counts::endgames::EndgameRow;
+use super::counts::sectors::SectorRow;
+use super::index::sector::Sector;
+use super::tablebase::lookup::{LABEL, Tablebase};
+use crate::base::disk::{lock, remove, write_atomically};
+use crate::base::error::{OnPath, Result, bad_input};
+use crate::render::table::FileRow;
 
 /// It is a file of its own, because on Windows a locked file cannot be read.
 const LOCK: &str = "tables.lock";
 
 /// The tables of both kinds.
-fn files(tables: &Tables) -> impl Iterator<Item = PathBuf> {
+fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
     let timed = tables.sectors().into_iter().map(|sector| tables.path(sector));
     let untimed = tables.wdl.sectors().into_iter().map(|sector| tables.wdl.path(sector));
     timed.chain(untimed)
@@ -23,10 +23,10 @@ fn files(tables: &Tables) -> impl Iterator<Item = PathBuf> {
 
 /// Refuses a folder that holds another game's tables, or someone else's files of the same names,
 /// such as that of the `counts` which this solve will write.
-pub fn check_folder(tables: &Tables, counts: &str) -> Result<()> {
+pub fn check_folder(tables: &Tablebase, counts: &str) -> Result<()> {
     let (folder, name) = (&tables.folder, tables.folder.display());
     let in_the_way = files(tables).chain([folder.join(counts)]).find(|path| path.exists());
-    match (Tables::variant_in(folder)?, in_the_way) {
+    match (Tablebase::variant_in(folder)?, in_the_way) {
         _ if folder.is_file() => Err(bad_input!("{name} is a file: name a folder for the tables")),
         (Some(other), _) if other != tables.variant => Err(bad_input!(
             "{name} holds the tables of {other}. Choose another --out, or replace them with --force"
@@ -41,7 +41,7 @@ pub fn check_folder(tables: &Tables, counts: &str) -> Result<()> {
 }
 
 /// Labels the folder, and keeps other solves out of it while the lock lives.
-pub fn claim_folder(tables: &Tables) -> Result<File> {
+pub fn claim_folder(tables: &Tablebase) -> Result<File> {
     let (folder, label) = (&tables.folder, tables.folder.join(LABEL));
     let lock = lock_folder(folder)?;
     if !label.exists() {
@@ -52,10 +52,10 @@ pub fn claim_folder(tables: &Tables) -> Result<File> {
 
 /// Removes what an earlier solve wrote.
 pub fn clear_folder(folder: &Path) -> Result<()> {
-    if Tables::variant_in(folder)?.is_none() {
+    if Tablebase::variant_in(folder)?.is_none() {
         return Ok(());
     }
-    let (tables, _lock) = (Tables::open(folder)?, lock_folder(folder)?);
+    let (tables, _lock) = (Tablebase::open(folder)?, lock_folder(folder)?);
     let others = [EndgameRow::FILE, SectorRow::FILE, LABEL].map(|name| folder.join(name));
     files(&tables).chain(others).try_for_each(|path| remove(fs::remove_file, &path))
 }
@@ -67,7 +67,11 @@ fn lock_folder(folder: &Path) -> Result<File> {
 
 /// Takes those of another game's tables without distances whose values hold here too, and tells
 /// how many. They are linked where the disk allows that, and else copied.
-pub fn reuse_tables(tables: &Tables, other: &Tables, most_pieces: Option<u32>) -> Result<usize> {
+pub fn reuse_tables(
+    tables: &Tablebase,
+    other: &Tablebase,
+    most_pieces: Option<u32>,
+) -> Result<usize> {
     let (ours, theirs) = (&tables.wdl, &other.wdl);
     let mut shared = Sector::all(&tables.variant.rules);
     shared.retain(|&it| theirs.has(it) && theirs.rules_of(it) == ours.rules_of(it));

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::tables::Tables;
-use crate::error::Result;
+use super::tablebase::lookup::Tablebase;
+use crate::base::error::Result;
 use crate::game::{Position, Rules, Symmetry};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct OpeningValue {
 
 /// Each position within so many turns of `start`, up to symmetry, the nearest first.
 pub fn opening_values(
-    tables: &Tables,
+    tables: &Tablebase,
     rules: &Rules,
     start: Position,
     turns: u32,

@@ -1,7 +1,7 @@
 //! A measured value with its uncertainty.
 
 use super::interval::Interval;
-use crate::input::{Named, serde_by_name};
+use crate::base::input::{Named, serde_by_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct IntervalEstimate {

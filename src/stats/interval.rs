@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use statrs::function::beta::beta_reg;
 use statrs::function::erf::erf_inv;
 
-use crate::error::{Error, Result, bad_input};
-use crate::input::{number, quoted};
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::{number, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {

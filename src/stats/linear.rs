@@ -49,7 +49,7 @@ pub fn take_step(parameters: &mut [f64], step: &[f64], most: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Dice;
+    use crate::base::dice::Dice;
 
     #[test]
     fn the_step_solves_the_system() {

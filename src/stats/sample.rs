@@ -6,7 +6,7 @@ use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 use super::moments::Moments;
 use super::{binomial, sequence};
-use crate::input::Named;
+use crate::base::input::Named;
 
 /// Observations are dealt into this many groups by their number, so that samples on the same
 /// openings can be compared group by group in bounded memory.

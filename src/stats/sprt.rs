@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::pentanomial::{
     NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, Pentanomial, Shares, score_at,
 };
-use crate::error::{Error, Result, bad_input};
-use crate::input::{Named, number, quoted};
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::{Named, number, quoted};
 
 /// The scale that the two hypotheses are stated on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

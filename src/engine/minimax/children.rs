@@ -5,21 +5,21 @@ use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
 
-use super::fan::{Fan, Spread};
+use super::batch::{LaneTurns, TurnBatch};
 use super::gains::{Lanes, greatest, holding, where_in};
 use super::horizon::Horizon;
 use super::node::Node;
-use super::sieve::Sieve;
+use super::refutation::Refutation;
 use crate::game::{PointSet, Turn};
 
 #[derive(Default)]
 pub struct Children {
-    fans: Vec<RankedFan>,
+    batches: Vec<RankedBatch>,
     /// It is tried first, which may spare listing the others.
     guess: PointSet,
     is_started: bool,
     is_listed: bool,
-    /// The reply that they were last sifted by.
+    /// The reply that they were last pruned by.
     last_reply: PointSet,
 }
 
@@ -30,11 +30,11 @@ pub struct Child {
     pub may_end: bool,
 }
 
-/// What is left of a fan. The rank of a turn is `base` and its own lane.
+/// What is left of a batch. The rank of a turn is `base` and its own lane.
 #[repr(C, align(64))]
-struct RankedFan {
+struct RankedBatch {
     ranks: [i16; 32],
-    spread: Spread,
+    lane_turns: LaneTurns,
     base: i32,
     left: u32,
     doubtful: u32,
@@ -73,7 +73,7 @@ impl Children {
 
     /// At depth 2, drops the turns that the reply to a child holds to `alpha`, and tells whether there were any.
     #[inline(always)]
-    pub fn sift<S: Simd>(
+    pub fn prune<S: Simd>(
         &mut self,
         simd: S,
         horizon: &Horizon,
@@ -86,7 +86,7 @@ impl Children {
         let is_promising = reply != self.last_reply
             && !reply.intersects(child.turn)
             && (self.last_reply.is_empty() || reply.intersects(node.position.mover.pieces()));
-        if node.depth != 2 || !is_promising || !horizon.scales[0].can_sift {
+        if node.depth != 2 || !is_promising || !horizon.evaluation[0].can_prune {
             return false;
         }
         if !self.is_listed {
@@ -103,34 +103,34 @@ impl Children {
         simd.vectorize(
             #[inline(always)]
             || {
-                let dealer = horizon.dealer(simd, node, node.ply + node.depth);
-                let piece = dealer.scales.evaluator.weights.material as i16;
-                self.fans.clear();
+                let generator = horizon.generator(simd, node, node.ply + node.depth);
+                let piece = generator.evaluation.evaluator.weights.material as i16;
+                self.batches.clear();
                 self.is_listed = true;
-                let _ = dealer.mills(
+                let _ = generator.mills(
                     #[inline(always)]
-                    |fan| self.add(simd, fan, 0),
+                    |batch| self.add(simd, batch, 0),
                 );
-                let _ = dealer.quiet(
+                let _ = generator.quiet(
                     #[inline(always)]
-                    |fan| self.add(simd, fan, piece),
+                    |batch| self.add(simd, batch, piece),
                 );
             },
         )
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, fan: Fan<S>, risk: i16) -> ControlFlow<()> {
-        let Fan { spread, base, gains, turns: left, safe, doubtful } = fan;
+    fn add<S: Simd>(&mut self, simd: S, batch: TurnBatch<S>, risk: i16) -> ControlFlow<()> {
+        let TurnBatch { lane_turns, base, gains, turns: left, safe, doubtful } = batch;
         if left != 0 {
             let mut ranks = where_in(simd, safe, gains, gains - risk);
             if doubtful & left != 0 {
                 ranks = where_in(simd, doubtful, gains + i16::MAX / 2, ranks);
             }
             let top = greatest(ranks, left);
-            self.fans.push(RankedFan {
+            self.batches.push(RankedBatch {
                 ranks: ranks.to_array(),
-                spread,
+                lane_turns,
                 base,
                 left,
                 doubtful,
@@ -152,13 +152,15 @@ impl Children {
         simd.vectorize(
             #[inline(always)]
             || {
-                let Some(sieve) = Sieve::new(horizon, node, reply, alpha) else { return false };
+                let Some(refutation) = Refutation::new(horizon, node, reply, alpha) else {
+                    return false;
+                };
                 let mut is_any_dropped = false;
-                for fan in &mut self.fans {
-                    let refuted = sieve.refuted(simd, fan.spread, fan.left);
+                for batch in &mut self.batches {
+                    let refuted = refutation.refuted(simd, batch.lane_turns, batch.left);
                     if refuted != 0 {
-                        (fan.left, is_any_dropped) = (fan.left ^ refuted, true);
-                        fan.top = greatest(Lanes::load_array_ref(simd, &fan.ranks), fan.left);
+                        (batch.left, is_any_dropped) = (batch.left ^ refuted, true);
+                        batch.top = greatest(Lanes::load_array_ref(simd, &batch.ranks), batch.left);
                     }
                 }
                 is_any_dropped
@@ -169,17 +171,18 @@ impl Children {
     #[inline(always)]
     fn take_best<S: Simd>(&mut self, simd: S) -> Option<Child> {
         let (mut index, mut highest) = (usize::MAX, i32::MIN);
-        for (candidate, fan) in self.fans.iter().enumerate() {
-            let rank = select_unpredictable(fan.left == 0, i32::MIN, fan.base + i32::from(fan.top));
+        for (candidate, batch) in self.batches.iter().enumerate() {
+            let rank =
+                select_unpredictable(batch.left == 0, i32::MIN, batch.base + i32::from(batch.top));
             (index, highest) =
                 select_unpredictable(rank > highest, (candidate, rank), (index, highest));
         }
-        let fan = self.fans.get_mut(index)?;
-        let ranks = Lanes::load_array_ref(simd, &fan.ranks);
-        let lanes = holding(ranks, fan.top) & fan.left;
+        let batch = self.batches.get_mut(index)?;
+        let ranks = Lanes::load_array_ref(simd, &batch.ranks);
+        let lanes = holding(ranks, batch.top) & batch.left;
         let lane = lanes & lanes.wrapping_neg();
-        fan.left ^= lane;
-        fan.top = greatest(ranks, fan.left);
-        Some(Child { turn: fan.spread.first_of(lane), may_end: fan.doubtful & lane != 0 })
+        batch.left ^= lane;
+        batch.top = greatest(ranks, batch.left);
+        Some(Child { turn: batch.lane_turns.first_of(lane), may_end: batch.doubtful & lane != 0 })
     }
 }

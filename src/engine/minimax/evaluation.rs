@@ -1,145 +1,45 @@
-//! The static evaluation of v0, v1 and v2.
+//! An evaluation in each form that the search needs.
 
-use std::ops::Neg;
+use super::evaluator::{Evaluator, MinimaxWeights};
+use super::gains::GainVectors;
+use super::node::INFINITY;
+use super::spec::Perspective;
+use crate::game::{Blocked, PointSet, Protection, Rules};
 
-use crate::game::{Board, PointSet, Position};
-
-/// No weight may be larger, which keeps every score inside 22 bits.
-pub const HEAVIEST: i32 = 10_000;
-
-/// What each feature is worth to the side that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MinimaxWeights {
-    pub material: i32,
-    pub mill: i32,
-    pub two: i32,
-    pub mobility: i32,
-    pub double_threat: i32,
-    pub open_mill: i32,
-    pub guard: i32,
-}
-
-impl MinimaxWeights {
-    pub const DEFAULT: Self = Self {
-        material: 100,
-        mill: 30,
-        two: 10,
-        mobility: 2,
-        double_threat: 0,
-        open_mill: 0,
-        guard: 0,
-    };
-}
-
-impl Neg for MinimaxWeights {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self {
-            material: -self.material,
-            mill: -self.mill,
-            two: -self.two,
-            mobility: -self.mobility,
-            double_threat: -self.double_threat,
-            open_mill: -self.open_mill,
-            guard: -self.guard,
-        }
-    }
-}
-
-/// Multiplies a word into both halves of a longer one.
-const BOTH: u64 = 1 << 32 | 1;
-
-/// Two sets of points, one in each half, seen line by line: bit `i` of the three words tells
-/// whether a set holds the first, middle and last point of line `i`. So one operation looks at all
-/// 20 lines for both sides. The sides of the squares keep the bit of their first corner, and the
-/// spokes take the top byte.
-#[inline(always)]
-fn lines(sets: u64) -> [u64; 3] {
-    const SPOKES: u64 = (0xff << 24) * BOTH;
-    let last_corner = (sets >> 2) & (0x15_1515 * BOTH) | (sets << 6) & (0x40_4040 * BOTH);
-    let middle = (sets >> 1) & !SPOKES;
-    [
-        sets | (sets << 24) & SPOKES,
-        middle | (sets << 16) & SPOKES,
-        last_corner | (sets << 8) & SPOKES,
-    ]
-}
-
-/// How many more bits the low half has than the high one.
-#[inline(always)]
-fn excess(halves: u64) -> i32 {
-    (halves ^ u64::MAX << 32).count_ones() as i32 - 32
-}
-
-/// Weights and a board, resolved for the inner loop.
 #[derive(Clone, Copy)]
-pub struct Evaluator {
-    pub weights: MinimaxWeights,
-    /// No evaluation is further from zero than this, and no sum of the tips further than that.
-    pub bound: i32,
-    pub tips_bound: i32,
-    board: Board,
-    /// The lines that make a mill, and those whose first and whose second half carry moves.
-    mill_lines: u64,
-    move_lines: [u64; 2],
+pub struct Evaluation {
+    pub evaluator: Evaluator,
+    pub vectors: GainVectors,
+    /// No turn that shoots gains more than this.
+    pub best_shot: i32,
+    /// The gains of a batch tell all: there are no tips, heavy weights or bans.
+    pub is_plain: bool,
+    /// What a [`Refutation`](super::refutation::Sieve) takes for granted holds.
+    pub can_prune: bool,
 }
 
-impl Evaluator {
-    pub fn new(weights: MinimaxWeights, board: &Board) -> Self {
-        let [first, middle, last] = lines(u64::from(board.points.bits()) * BOTH);
-        let with =
-            |spokes: PointSet| u64::from(PointSet::CORNERS.bits() | spokes.bits() << 24) * BOTH;
-        let moves = with(board.move_spokes) & middle;
-        let MinimaxWeights { material, mill, two, mobility, double_threat, open_mill, guard } =
-            weights;
-        let tips_bound = double_threat.abs() + 12 * (open_mill.abs() + guard.abs());
-        let lines_bound = 20 * (mill.abs() + two.abs() + 2 * mobility.abs());
+impl Evaluation {
+    pub fn new(weights: MinimaxWeights, perspective: Perspective, rules: &Rules) -> Self {
+        let evaluator = Evaluator::new(weights, &rules.board);
+        let vectors = GainVectors::new(&evaluator, &rules.board);
+        let is_exact = !vectors.are_rough && !rules.ban_return;
+
+        // A piece leaves its lines and joins others, one of them a mill, and the victim leaves its.
+        let MinimaxWeights { material, mill, two, mobility, .. } = weights;
+        let lines = if rules.board.mill_spokes == PointSet::ALL { 3 } else { 2 };
+        let (most, least) = ((mill - two).max(two).max(0), (mill - two).min(two).min(0));
+        let by_lines = mill - two + (2 * lines - 1) * most - lines * least;
+        let best_shot = material + by_lines + 3 * 4 * mobility.abs() + 2 * evaluator.tips_bound;
+        // Under a sign slip, a shot also turns the evaluation round.
+        let is_bounded = perspective == Perspective::Mover && !rules.ban_return;
         Self {
-            weights,
-            bound: tips_bound + 12 * material.abs() + lines_bound,
-            tips_bound,
-            board: *board,
-            mill_lines: with(board.mill_spokes) & first & middle & last,
-            move_lines: [moves & first, moves & last],
+            evaluator,
+            vectors,
+            best_shot: if is_bounded { best_shot.max(0) } else { 2 * INFINITY },
+            is_plain: is_exact && evaluator.tips_bound == 0,
+            can_prune: is_exact
+                && rules.blocked == Blocked::Loses
+                && rules.protection != Protection::Always,
         }
-    }
-
-    /// The evaluation for the side to move.
-    #[inline(always)]
-    pub fn score(&self, position: Position) -> i32 {
-        let [own, other] = [position.mover.pieces(), position.opponent.pieces()];
-        let tips = if self.tips_bound > 0 { self.tips(own, other) } else { 0 };
-        self.without_tips(own, other, position.lead()) + tips
-    }
-
-    /// The evaluation for the side with the pieces `own`, which has `lead` pieces more than the
-    /// other, hands included.
-    #[inline(always)]
-    pub fn without_tips(&self, own: PointSet, other: PointSet, lead: i32) -> i32 {
-        let [a, b, c] = lines(u64::from(own.bits()) | u64::from(other.bits()) << 32);
-        let unopposed = self.mill_lines & !(a | b | c).rotate_left(32);
-        let (mills, two_or_more) = (a & b & c & unopposed, (a & b | (a | b) & c) & unopposed);
-        // An edge between two enemies counts as a slide for both, and so for neither.
-        let slides = excess((a ^ b) & self.move_lines[0]) + excess((b ^ c) & self.move_lines[1]);
-        lead * self.weights.material
-            + excess(mills) * self.weights.mill
-            + excess(two_or_more ^ mills) * self.weights.two
-            + slides * self.weights.mobility
-    }
-
-    /// What the tips add. They are off by default.
-    #[inline(always)]
-    pub fn tips(&self, own: PointSet, other: PointSet) -> i32 {
-        let board = &self.board;
-        let empty = board.points.without(own | other);
-        let worth = |own: PointSet, other: PointSet| {
-            let can_open =
-                board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
-            self.weights.double_threat * i32::from((board.mill_points(own) & empty).len() > 1)
-                + self.weights.open_mill * can_open.len() as i32
-                + self.weights.guard * (board.mill_points(other) & own).len() as i32
-        };
-        worth(own, other) - worth(other, own)
     }
 }

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, mask16x32};
 
-use super::evaluation::{Evaluator, MinimaxWeights};
+use super::evaluator::{Evaluator, MinimaxWeights};
 use crate::game::{Board, PointSet};
 
 /// A number for each point. Each square is one block of eight lanes, and the fourth is unused.
@@ -19,7 +19,7 @@ const OTHER: usize = 1;
 /// The weights of an evaluation, as vectors.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct GainTables {
+pub struct GainVectors {
     /// By what the rest of a line holds: what a piece adds to that line.
     line: [i16; 32],
     /// By what two neighbours hold: the slides that a piece loses to them, and they to it.
@@ -44,7 +44,7 @@ pub struct Worth<S: Simd> {
     spoke: Lanes<S>,
 }
 
-impl GainTables {
+impl GainVectors {
     pub fn new(evaluator: &Evaluator, board: &Board) -> Self {
         let MinimaxWeights { mill, two, mobility, .. } = evaluator.weights;
         let largest = 6 * (mill.abs() + two.abs() + 2 * mobility.abs()) + evaluator.tips_bound;

@@ -6,19 +6,19 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Simd;
 
-use super::dealer::Dealer;
-use super::fan::Fan;
+use super::batch::TurnBatch;
+use super::evaluation::Evaluation;
 use super::gains::{greatest, holding};
+use super::generator::Generator;
 use super::node::{Best, INFINITY, Node, Window};
-use super::scales::Scales;
-use crate::engine::player::WIN;
-use crate::engine::resources::Resources;
+use crate::engine::common::player::WIN;
+use crate::engine::common::resources::Resources;
 use crate::game::{PointSet, Rules};
 
 pub struct Horizon {
     pub rules: Rules,
     /// For the leaves at an even ply and at an odd one, which differ only under a sign slip.
-    pub scales: [Scales; 2],
+    pub evaluation: [Evaluation; 2],
     /// How many extra shots a leaf may search.
     pub quiescence: u32,
     /// A turn that shoots costs two of the depth.
@@ -40,15 +40,15 @@ impl Horizon {
     }
 
     #[inline(always)]
-    pub fn scales_at(&self, leaf_ply: u32) -> &Scales {
-        &self.scales[leaf_ply as usize % 2]
+    pub fn evaluation_at(&self, leaf_ply: u32) -> &Evaluation {
+        &self.evaluation[leaf_ply as usize % 2]
     }
 
-    /// The fans of a node, evaluated as the leaves at this ply are.
+    /// The batches of a node, evaluated as the leaves at this ply are.
     #[inline(always)]
-    pub fn dealer<S: Simd>(&self, simd: S, node: Node, leaf_ply: u32) -> Dealer<'_, S> {
+    pub fn generator<S: Simd>(&self, simd: S, node: Node, leaf_ply: u32) -> Generator<'_, S> {
         self.nodes.set(self.nodes.get() + 1);
-        Dealer::new(simd, &self.rules, self.scales_at(leaf_ply), node.position)
+        Generator::new(simd, &self.rules, self.evaluation_at(leaf_ply), node.position)
     }
 
     /// The score of a leaf, whose `depth` is the number of extra shots that it may search.
@@ -60,7 +60,7 @@ impl Horizon {
                 if let Some(score) = self.final_score(node) {
                     return score;
                 }
-                let standing = self.scales_at(node.ply).evaluator.score(node.position);
+                let standing = self.evaluation_at(node.ply).evaluator.score(node.position);
                 match node.depth == 0 || standing >= window.beta {
                     true => standing,
                     false => self.shots(simd, node, standing, window),
@@ -75,22 +75,22 @@ impl Horizon {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let dealer = self.dealer(simd, node, node.ply + 1);
-                if !dealer.may_shoot() {
+                let generator = self.generator(simd, node, node.ply + 1);
+                if !generator.may_shoot() {
                     return standing;
                 }
                 if node.position.opponent.strength() == 3 && !self.rules.ban_return {
                     return standing.max(WIN - node.ply as i32 - 1);
                 }
-                let at_most = standing + dealer.scales.best_shot;
-                if at_most <= window.alpha && !dealer.may_shoot_to_the_end() {
+                let at_most = standing + generator.evaluation.best_shot;
+                if at_most <= window.alpha && !generator.may_shoot_to_the_end() {
                     return at_most;
                 }
                 let (node, mut best) =
                     (Node { depth: node.depth - 1, ..node }, Best::without_turn(standing));
-                let _ = dealer.mills(
+                let _ = generator.mills(
                     #[inline(always)]
-                    |fan| self.improve(simd, node, fan, &mut best, window),
+                    |batch| self.improve(simd, node, batch, &mut best, window),
                 );
                 best.score
             },
@@ -113,15 +113,15 @@ impl Horizon {
                     ));
                 }
                 let mut best = Best::without_turn(-INFINITY);
-                let dealer = self.dealer(simd, node, node.ply + 1);
-                let mills = dealer.mills(
+                let generator = self.generator(simd, node, node.ply + 1);
+                let mills = generator.mills(
                     #[inline(always)]
-                    |fan| self.improve(simd, node, fan, &mut best, window),
+                    |batch| self.improve(simd, node, batch, &mut best, window),
                 );
                 if mills.is_continue() {
-                    let _ = dealer.quiet(
+                    let _ = generator.quiet(
                         #[inline(always)]
-                        |fan| self.improve(simd, node, fan, &mut best, window),
+                        |batch| self.improve(simd, node, batch, &mut best, window),
                     );
                 }
                 best
@@ -129,7 +129,7 @@ impl Horizon {
         )
     }
 
-    /// Raises `best` by the turns of a fan, and breaks off with the turn that reaches `beta`.
+    /// Raises `best` by the turns of a batch, and breaks off with the turn that reaches `beta`.
     ///
     /// At a leaf the opponent may always settle for the evaluation. So a turn scores at most its
     /// evaluation, and exactly that unless the opponent can shoot.
@@ -138,15 +138,15 @@ impl Horizon {
         &self,
         simd: S,
         node: Node,
-        fan: Fan<S>,
+        batch: TurnBatch<S>,
         best: &mut Best,
         window: Window,
     ) -> ControlFlow<()> {
-        let Fan { spread, base, gains, .. } = fan;
-        let mut doubtful = fan.turns & fan.doubtful;
+        let TurnBatch { lane_turns, base, gains, .. } = batch;
+        let mut doubtful = batch.turns & batch.doubtful;
         while doubtful != 0 {
             cold_path();
-            let turn = spread.first_of(doubtful);
+            let turn = lane_turns.first_of(doubtful);
             let score = -self.leaf(simd, node.after(&self.rules, turn), -window.above(best.score));
             best.score = best.score.max(score);
             if score >= window.beta || self.resources.is_halted() {
@@ -156,12 +156,12 @@ impl Horizon {
             doubtful &= doubtful - 1;
         }
         let (mut left, safe) =
-            (fan.turns & !fan.doubtful, if node.depth == 0 { u32::MAX } else { fan.safe });
+            (batch.turns & !batch.doubtful, if node.depth == 0 { u32::MAX } else { batch.safe });
         if left & safe != 0 {
             let gain = greatest(gains, left & safe);
             best.score = best.score.max(base + i32::from(gain));
             if best.score >= window.beta {
-                best.turn = spread.first_of(holding(gains, gain) & left & safe);
+                best.turn = lane_turns.first_of(holding(gains, gain) & left & safe);
                 return ControlFlow::Break(());
             }
             left &= !safe;
@@ -174,7 +174,7 @@ impl Horizon {
                 break;
             }
             let lanes = holding(gains, gain) & left;
-            let turn = spread.first_of(lanes);
+            let turn = lane_turns.first_of(lanes);
             let score = -self.shots(simd, node.after(&self.rules, turn), -evaluation, -window);
             best.score = best.score.max(score);
             if score >= window.beta {

@@ -3,19 +3,18 @@
 //! They are defined by what they compute. Everything in this folder besides [`spec`] only makes
 //! that quicker, and is held to a plain minimax by the tests.
 
-pub(super) mod answers;
+mod batch;
 mod children;
-mod dealer;
 mod evaluation;
-mod fan;
+mod evaluator;
 mod gains;
+mod generator;
 mod horizon;
 mod node;
 mod player;
+mod refutation;
 mod root;
-mod scales;
 mod search;
-mod sieve;
 mod spec;
 mod transpositions;
 

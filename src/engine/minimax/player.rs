@@ -1,21 +1,21 @@
 //! The search as an engine: noise, the cache of answers, and the choice among equal turns.
 
-use super::answers::Question;
 use super::horizon::Horizon;
 use super::search::MinimaxSearch;
 use super::spec::{MinimaxSpec, Ties};
-use crate::cpu::dispatch;
-use crate::dice::Dice;
-use crate::engine::player::{Analysis, Engine, Forfeit, Remarks};
-use crate::engine::random::random_turn;
-use crate::engine::resources::Resources;
+use crate::base::cpu::dispatch;
+use crate::base::dice::Dice;
+use crate::engine::common::cache::SearchKind;
+use crate::engine::common::player::{Analysis, Engine, Forfeit, Remarks};
+use crate::engine::common::resources::Resources;
+use crate::engine::random::player::random_turn;
 use crate::game::{Game, Position, Rules, Turn};
 
 pub struct Minimax {
     spec: MinimaxSpec,
     search: MinimaxSearch,
     /// `None` where searching is quicker than looking the answer up.
-    question: Option<Question>,
+    kind: Option<SearchKind>,
     /// Of the last turn, unless noise chose it.
     score: Option<i32>,
 }
@@ -24,12 +24,15 @@ impl Minimax {
     pub fn new(spec: MinimaxSpec, rules: Rules, resources: &Resources) -> Self {
         // An engine that takes the first of its best turns repeats itself often.
         let is_worth_asking = spec.scoring.depth > 2 || spec.ties == Ties::First;
-        let question = (is_worth_asking && !resources.is_measured)
-            .then(|| resources.answers.question(rules, spec.scoring, spec.ties));
+        let kind = (is_worth_asking && !resources.is_measured).then(|| {
+            // Which turn comes first in the alphabet differs from image to image.
+            let settings = format!("{:?}", (rules, spec.scoring, spec.ties));
+            resources.cache.kind(settings, rules.board, spec.ties == Ties::Random)
+        });
         Self {
             spec,
             search: MinimaxSearch::new(rules, spec.scoring, resources.clone()),
-            question,
+            kind,
             score: None,
         }
     }
@@ -45,15 +48,15 @@ impl Minimax {
     }
 
     fn answer(&mut self, position: Position) -> Analysis {
-        let Some(question) = self.question else {
+        let Some(kind) = self.kind else {
             return self.search.analyse(position, self.spec.ties);
         };
-        let slot = question.about(position);
-        self.search.horizon.resources.answers.get(&slot).unwrap_or_else(|| {
+        let slot = kind.about(position);
+        self.search.horizon.resources.cache.get(&slot).unwrap_or_else(|| {
             let (analysis, resources) =
                 (self.search.analyse(position, self.spec.ties), &self.search.horizon.resources);
             if !resources.is_halted() {
-                resources.answers.put(&slot, &analysis);
+                resources.cache.put(&slot, &analysis);
             }
             analysis
         })

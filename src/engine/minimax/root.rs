@@ -6,8 +6,8 @@ use super::children::Child;
 use super::node::{INFINITY, Node, Window};
 use super::search::MinimaxSearch;
 use super::spec::Ties;
-use crate::cpu::dispatch;
-use crate::engine::player::Analysis;
+use crate::base::cpu::dispatch;
+use crate::engine::common::player::Analysis;
 use crate::game::{PointSet, Position, Turn};
 
 impl MinimaxSearch {
@@ -61,7 +61,7 @@ impl MinimaxSearch {
                 best.push(turn);
                 score = reply.score;
             }
-            self.children[0].sift(simd, &self.horizon, root, child, reply.turn, score - 1);
+            self.children[0].prune(simd, &self.horizon, root, child, reply.turn, score - 1);
         }
         score
     }

@@ -5,22 +5,22 @@ use std::hint::cold_path;
 use fearless_simd::Simd;
 
 use super::children::{Child, Children};
+use super::evaluation::Evaluation;
 use super::horizon::Horizon;
 use super::node::{Best, INFINITY, Node, Window};
-use super::scales::Scales;
 
 use super::spec::Scoring;
 use super::transpositions::{KnownBounds, Transpositions};
 
-use crate::engine::player::WIN;
-use crate::engine::resources::Resources;
+use crate::engine::common::player::WIN;
+use crate::engine::common::resources::Resources;
 use crate::game::{PointSet, Rules, Side};
 
 pub struct MinimaxSearch {
     pub horizon: Horizon,
     pub(super) scoring: Scoring,
     /// The evaluation as it is, and with its sign changed.
-    signed_scales: Box<[Scales; 2]>,
+    signed_evaluations: Box<[Evaluation; 2]>,
     /// The working space of each ply.
     pub(super) children: Box<[Children]>,
     transpositions: Transpositions,
@@ -28,19 +28,19 @@ pub struct MinimaxSearch {
 
 impl MinimaxSearch {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
-        let signed_scales = [scoring.weights, -scoring.weights]
-            .map(|weights| Scales::new(weights, scoring.perspective, &rules));
+        let signed_evaluations = [scoring.weights, -scoring.weights]
+            .map(|weights| Evaluation::new(weights, scoring.perspective, &rules));
         Self {
             horizon: Horizon {
                 rules,
-                scales: [signed_scales[0]; 2],
+                evaluation: [signed_evaluations[0]; 2],
                 quiescence: scoring.quiescence,
                 shot_ply: scoring.shot_ply,
                 resources,
                 nodes: 0.into(),
             },
             scoring,
-            signed_scales: signed_scales.into(),
+            signed_evaluations: signed_evaluations.into(),
             children: (0..scoring.depth).map(|_| Children::default()).collect(),
             transpositions: Transpositions::for_depth(scoring.depth),
         }
@@ -48,11 +48,11 @@ impl MinimaxSearch {
 
     /// Under a sign slip, the evaluation depends on who searches.
     pub(super) fn take_the_view_of(&mut self, side: Side) {
-        for (scales, mover) in self.horizon.scales.iter_mut().zip([side, !side]) {
+        for (evaluation, mover) in self.horizon.evaluation.iter_mut().zip([side, !side]) {
             let wanted =
-                &self.signed_scales[usize::from(self.scoring.perspective.flips(side, mover))];
-            if scales.evaluator.weights != wanted.evaluator.weights {
-                *scales = *wanted;
+                &self.signed_evaluations[usize::from(self.scoring.perspective.flips(side, mover))];
+            if evaluation.evaluator.weights != wanted.evaluator.weights {
+                *evaluation = *wanted;
             }
         }
     }
@@ -96,7 +96,7 @@ impl MinimaxSearch {
     #[inline(always)]
     fn inner<S: Simd>(&mut self, simd: S, node: Node, window: Window) -> Best {
         // Nothing beats a win on the next turn, or is worse than a loss then.
-        let extreme = self.horizon.scales[0].evaluator.bound.max(WIN - node.ply as i32 - 1);
+        let extreme = self.horizon.evaluation[0].evaluator.bound.max(WIN - node.ply as i32 - 1);
         let known = self.transpositions.get(node);
         let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
         if lower >= window.beta || lower == upper {
@@ -147,7 +147,7 @@ impl MinimaxSearch {
                         break;
                     }
                     let alpha = window.above(best.score).alpha;
-                    if self.children[ply].sift(simd, &self.horizon, node, child, reply.turn, alpha)
+                    if self.children[ply].prune(simd, &self.horizon, node, child, reply.turn, alpha)
                     {
                         best.score = alpha;
                     }

@@ -1,9 +1,9 @@
 //! The settings of v0, v1 and v2.
 
-use super::evaluation::{HEAVIEST, MinimaxWeights};
-use crate::engine::player::DEEPEST;
+use super::evaluator::{HEAVIEST, MinimaxWeights};
+use crate::base::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
+use crate::engine::common::player::DEEPEST;
 use crate::game::Side;
-use crate::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
@@ -102,7 +102,7 @@ impl MinimaxSpec {
     }
 }
 
-fn weight(text: &str) -> crate::error::Result<i32> {
+fn weight(text: &str) -> crate::base::error::Result<i32> {
     whole(text, -HEAVIEST..=HEAVIEST)
 }
 

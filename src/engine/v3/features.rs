@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16, u64x2};
 
+use crate::base::input::Named;
 use crate::game::{PointSet, Position, Rules};
-use crate::input::Named;
 
 /// What is counted for each side.
 pub const FEATURES: [&str; 24] = [
@@ -36,7 +36,7 @@ pub const FEATURES: [&str; 24] = [
 
 /// Each phase has weights of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub enum WeightPhase {
     EarlyPlacing,
     MiddlePlacing,
     LatePlacing,
@@ -47,7 +47,7 @@ pub enum Phase {
     BothFly,
 }
 
-impl Named for Phase {
+impl Named for WeightPhase {
     const KIND: &'static str = "phase";
     const NAMES: &'static [(&'static str, Self)] = &[
         ("early-placing", Self::EarlyPlacing),
@@ -61,7 +61,7 @@ impl Named for Phase {
     ];
 }
 
-impl Phase {
+impl WeightPhase {
     pub const COUNT: usize = 8;
 
     #[inline(always)]

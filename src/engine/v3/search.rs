@@ -9,11 +9,11 @@ use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
 use super::transpositions::{Bound, TranspositionTable, WON};
 use super::weights::{LaneWeights, V3Weights};
-use crate::cpu::dispatch;
-use crate::dice::Dice;
-use crate::engine::clock::TimeLeft;
-use crate::engine::player::{DEEPEST, Engine, Forfeit, Remarks, WIN};
-use crate::engine::resources::Resources;
+use crate::base::cpu::dispatch;
+use crate::base::dice::Dice;
+use crate::engine::common::clock::TimeLeft;
+use crate::engine::common::player::{DEEPEST, Engine, Forfeit, Remarks, WIN};
+use crate::engine::common::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
 
 /// How many shots may follow the last turn.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::engine::player::DEEPEST;
-use crate::error::Result;
-use crate::input::{Setting, Settings, Spelling, boolean, choose, setting, whole};
+use crate::base::error::Result;
+use crate::base::input::{Setting, Settings, Spelling, boolean, choose, setting, whole};
+use crate::engine::common::player::DEEPEST;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WeightSet {

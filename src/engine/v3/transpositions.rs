@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::cpu::prefetch;
+use crate::base::cpu::prefetch;
 use crate::game::{PointSet, Position};
 
 /// Scores beyond this are wins, which are stored as distances from the position itself.

@@ -5,16 +5,16 @@ use rayon::prelude::*;
 
 use fearless_simd::prelude::*;
 
-use super::features::{FEATURES, Phase, features};
+use super::features::{FEATURES, WeightPhase, features};
 use super::search::V3;
 use super::spec::V3Spec;
 use super::weights::V3Weights;
-use crate::cpu::{Cpu, dispatch};
-use crate::dice::Key;
-use crate::engine::playout::play_randomly;
-use crate::engine::resources::Resources;
+use crate::base::cpu::{Cpu, dispatch};
+use crate::base::dice::Key;
+use crate::base::progress::Progress;
+use crate::engine::common::resources::Resources;
+use crate::engine::random::playout::play_randomly;
 use crate::game::{Game, Position, Variant};
-use crate::progress::Progress;
 use crate::stats::{NewtonSystem, take_step};
 
 const TERMS: usize = 2 * FEATURES.len();
@@ -35,7 +35,7 @@ pub struct Tuner {
 }
 
 struct Observation {
-    phase: Phase,
+    phase: WeightPhase,
     counts: [i8; TERMS],
     /// The side to move's expected score.
     target: f32,
@@ -96,7 +96,7 @@ impl Tuner {
             let result = winner.map_or(0.5, |side| f64::from(side == position.side_to_move()));
             let counts = dispatch!(cpu, simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
             Observation {
-                phase: Phase::of(game.rules(), position),
+                phase: WeightPhase::of(game.rules(), position),
                 counts: std::array::from_fn(|term| {
                     counts.as_flattened()[2 * (term % FEATURES.len()) + term / FEATURES.len()] as i8
                 }),

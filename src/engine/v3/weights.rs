@@ -8,12 +8,12 @@ use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use itertools::Itertools;
 
-use super::features::{FEATURES, Phase, features};
-use crate::dice::short_hash;
-use crate::error::{Locate, Result, bad_input};
+use super::features::{FEATURES, WeightPhase, features};
+use crate::base::dice::short_hash;
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::sheet::Sheet;
+use crate::base::input::{Named, unknown, whole};
 use crate::game::{PointSet, Position, Rules};
-use crate::input::sheet::Sheet;
-use crate::input::{Named, unknown, whole};
 
 const COLUMNS: [&str; 4] = ["phase", "feature", "mover", "opponent"];
 /// Evaluations stay below this, and so well clear of a win.
@@ -22,17 +22,17 @@ const LARGEST_SCORE: i32 = 20_000;
 /// By phase, then for the side to move and the other, then by feature. A score of 100 is
 /// about the worth of a piece.
 #[derive(Clone, Debug, PartialEq)]
-pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; Phase::COUNT]);
+pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; WeightPhase::COUNT]);
 
 /// The weights in the order of the lanes of [`features`].
 #[repr(align(64))]
-pub struct LaneWeights([[[i32; 16]; 3]; Phase::COUNT]);
+pub struct LaneWeights([[[i32; 16]; 3]; WeightPhase::COUNT]);
 
 impl LaneWeights {
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, rules: &Rules, position: Position) -> i32 {
         let (weights, features) =
-            (&self.0[Phase::of(rules, position) as usize], features(simd, rules, position));
+            (&self.0[WeightPhase::of(rules, position) as usize], features(simd, rules, position));
         let mut sum = i32x16::splat(simd, 0);
         for part in 0..3 {
             sum += i32x16::load_array_ref(simd, &weights[part])
@@ -70,7 +70,7 @@ impl V3Weights {
             "slides" => 2,
             _ => 0,
         });
-        Self([[mover, mover.map(|weight| -weight)]; Phase::COUNT])
+        Self([[mover, mover.map(|weight| -weight)]; WeightPhase::COUNT])
     }
 
     /// The text must give every weight once.
@@ -81,15 +81,15 @@ impl V3Weights {
         let mut sheet =
             sheet.ok_or_else(|| bad_input!("{name} has no header line `{}`", COLUMNS.join(",")))?;
         let columns: Vec<_> = COLUMNS.iter().map(|column| sheet.column(&[column])).try_collect()?;
-        let mut weights = Self([[[0; FEATURES.len()]; 2]; Phase::COUNT]);
-        let mut missing = Phase::all().cartesian_product(FEATURES).collect_vec();
+        let mut weights = Self([[[0; FEATURES.len()]; 2]; WeightPhase::COUNT]);
+        let mut missing = WeightPhase::all().cartesian_product(FEATURES).collect_vec();
         while let Some(row) = sheet.next_row()? {
             let [phase, feature, mover, opponent] =
                 [0, 1, 2, 3].map(|i| row.get(columns[i].unwrap_or(i)));
             let mut read = || {
                 let index = FEATURES.iter().position(|known| known.eq_ignore_ascii_case(feature));
                 let index = index.ok_or_else(|| unknown("feature", feature, FEATURES))?;
-                let phase = Phase::from_name(phase)?;
+                let phase = WeightPhase::from_name(phase)?;
                 let place = missing.iter().position(|&weight| weight == (phase, FEATURES[index]));
                 missing.remove(
                     place.ok_or_else(|| bad_input!("{},{feature} is given twice", phase.name()))?,
@@ -107,7 +107,7 @@ impl V3Weights {
             0 => Ok(weights),
             count => Err(bad_input!(
                 "{name} lacks {count} of its {} rows, beginning with {}: is it cut short? A weight that is to be 0 must say so",
-                Phase::COUNT * FEATURES.len(),
+                WeightPhase::COUNT * FEATURES.len(),
                 shown.format("; ")
             )),
         }
@@ -118,7 +118,7 @@ impl fmt::Display for V3Weights {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}", COLUMNS.join(","))?;
         for ((phase, [mover, opponent]), (index, feature)) in
-            Phase::all().zip(self.0).cartesian_product(FEATURES.iter().enumerate())
+            WeightPhase::all().zip(self.0).cartesian_product(FEATURES.iter().enumerate())
         {
             writeln!(f, "{},{feature},{},{}", phase.name(), mover[index], opponent[index])?;
         }

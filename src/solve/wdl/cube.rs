@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use fearless_simd::{Simd, SimdBase, u64x8};
 use memmap2::MmapMut;
 
-use crate::cpu::{Cpu, dispatch};
+use crate::base::cpu::{Cpu, dispatch};
 
 pub type Line = [u64; 8];
 
@@ -236,7 +236,7 @@ fn each_pair<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Dice;
+    use crate::base::dice::Dice;
 
     #[test]
     fn every_instruction_set_sends_each_bit_where_its_coordinates_say() {

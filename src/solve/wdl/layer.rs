@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::cube::{Line, LineBuffer, axes_for, flip, lines_for};
 use crate::game::PointSet;
-use crate::solve::index::Rows;
-use crate::solve::sector::Sector;
+use crate::solve::index::layout::Rows;
+use crate::solve::index::sector::Sector;
 
 /// Each row has a cube for colour 0, and then one for colour 1.
 ///

@@ -5,15 +5,12 @@
 //! those axes, and closing a mill is a mask.
 
 mod cube;
-mod file;
 mod layer;
 mod packing;
 mod placing;
 mod plan;
 mod shots;
 mod sliding;
-mod store;
 mod turns;
 
 pub use plan::{WdlPlan, check_wdl_solvable};
-pub use store::WdlTables;

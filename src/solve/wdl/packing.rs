@@ -7,13 +7,13 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::cube::{Line, bit};
-use super::file::Verdicts;
 use super::layer::{Layer, LayerShape, axis_of};
-use crate::cpu::{Cpu, deposit_word, dispatch, extract_word};
+use crate::base::cpu::{Cpu, deposit_word, dispatch, extract_word};
 use crate::game::PointSet;
-use crate::solve::census::Census;
-use crate::solve::sector::Sector;
-use crate::solve::subsets::binomial;
+use crate::solve::index::sector::Sector;
+use crate::solve::index::subsets::binomial;
+use crate::solve::tablebase::census::Census;
+use crate::solve::tablebase::wdl_file::ResultBits;
 
 /// So many rows fill a whole number of words, whatever their width.
 const BAND: usize = 64;
@@ -48,12 +48,12 @@ fn swap_colours(points: u32, from: &[u64], to: &mut [u64]) {
 /// One sector of a layer, in the order of its table.
 #[derive(Default)]
 pub struct Packed {
-    bands: Vec<Vec<Verdicts>>,
+    bands: Vec<Vec<ResultBits>>,
     pub census: Census,
 }
 
 impl Packed {
-    pub fn words(&self, first: usize) -> impl Iterator<Item = Verdicts> {
+    pub fn words(&self, first: usize) -> impl Iterator<Item = ResultBits> {
         let width = self.bands[0].len();
         let bands = self.bands[first / width..].iter().flatten();
         bands.skip(first % width).copied()
@@ -81,7 +81,7 @@ fn pack_band<S: Simd>(
     first: usize,
     sectors: &[Sector],
     picks: &[Vec<Pick>],
-) -> Vec<(Vec<Verdicts>, Census)> {
+) -> Vec<(Vec<ResultBits>, Census)> {
     let shape = &layer.shape;
     let widths: Vec<_> = sectors.iter().map(|it| binomial(shape.points, it.pieces[0])).collect();
     let mut band: Vec<_> =
@@ -160,7 +160,7 @@ fn count_unmoved(shape: &LayerShape, occupied: PointSet, row: &[Line]) -> (u64, 
 }
 
 /// Sets the bits of a sector, which must be clear, from the words of its table.
-pub fn unpack(cpu: Cpu, layer: &mut Layer, sector: Sector, words: &[Verdicts]) {
+pub fn unpack(cpu: Cpu, layer: &mut Layer, sector: Sector, words: &[ResultBits]) {
     let (picks, lines) = (picks(sector), layer.shape.row_lines());
     let (points, width) = (sector.on_board(), binomial(sector.on_board(), sector.pieces[0]));
     let (last, unused) = ((1 << points.saturating_sub(6)) - 1, 64 - (1 << points.min(6)));

@@ -6,7 +6,7 @@ use super::cube::{Line, load};
 use super::layer::{Layer, LayerShape, keep_only};
 use super::shots::Shots;
 use super::turns::{Arrival, CubeRules, Successor};
-use crate::cpu::dispatch;
+use crate::base::cpu::dispatch;
 
 /// Gives the values under `mask`, from those after a placement without a shot and with one.
 pub fn solve_placing(

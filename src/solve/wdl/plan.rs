@@ -6,19 +6,19 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cube::Line;
-use super::file::WdlTable;
 use super::layer::{Layer, LayerShape};
 use super::packing::{pack, unpack};
 use super::placing::solve_placing;
 use super::sliding::solve_sliding;
 use super::turns::CubeRules;
-use crate::error::{Result, bad_input};
+use crate::base::error::{Result, bad_input};
+use crate::base::progress::Progress;
 use crate::game::{FullBoard, Variant};
-use crate::progress::Progress;
-use crate::solve::census::{Census, Censuses};
-use crate::solve::plan::{SolvePlan, check_solvable};
-use crate::solve::sector::Sector;
-use crate::solve::tables::Tables;
+use crate::solve::distance::plan::{SolvePlan, check_solvable};
+use crate::solve::index::sector::Sector;
+use crate::solve::tablebase::census::{Census, Censuses};
+use crate::solve::tablebase::lookup::Tablebase;
+use crate::solve::tablebase::wdl_file::WdlFile;
 
 /// A cautious guess at what compression leaves. The two big games come to less.
 const POSITIONS_IN_A_BYTE: u64 = 8;
@@ -39,7 +39,7 @@ struct Stage {
 }
 
 pub struct WdlPlan<'a> {
-    tables: &'a Tables,
+    tables: &'a Tablebase,
     /// Cubes would waste most of their bits where a side flies. The distance solver takes those.
     flying: Vec<Sector>,
     distances: SolvePlan<'a>,
@@ -62,7 +62,7 @@ impl LayerKey {
 
 impl<'a> WdlPlan<'a> {
     /// The whole game, or the endgames with empty hands and at most so many pieces.
-    pub fn new(tables: &'a Tables, most_pieces: Option<u32>) -> Self {
+    pub fn new(tables: &'a Tablebase, most_pieces: Option<u32>) -> Self {
         let rules = &tables.variant.rules;
         let flies = |it: Sector| it.in_hand() == 0 && it.pieces.iter().any(|&n| n <= rules.fly_at);
         let is_missing = |sector: &Sector| {
@@ -192,7 +192,7 @@ impl<'a> WdlPlan<'a> {
         packed
             .map(|(packed, &sector)| {
                 let (path, rules, census) = (wdl.path(sector), wdl.rules_of(sector), packed.census);
-                WdlTable::write(&path, rules, &tables.layout(sector), census, |w| packed.words(w))?;
+                WdlFile::write(&path, rules, &tables.layout(sector), census, |w| packed.words(w))?;
                 Ok((sector, census))
             })
             .collect()
@@ -209,7 +209,7 @@ impl<'a> WdlPlan<'a> {
             })
         };
         let words = |first: usize| (first..).map(word);
-        WdlTable::write(&wdl.path(sector), wdl.rules_of(sector), &table.layout, census, words)?;
+        WdlFile::write(&wdl.path(sector), wdl.rules_of(sector), &table.layout, census, words)?;
         Ok((sector, census))
     }
 }

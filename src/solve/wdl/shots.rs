@@ -6,7 +6,7 @@ use fearless_simd::{Simd, SimdBase, u64x8};
 use super::cube::{Line, Reading, Stripe, bit, flip, lines_for, load};
 use super::layer::{Layer, LayerShape, cubes};
 use super::turns::{CubeRules, MillStripes, Successor, in_mill};
-use crate::cpu::dispatch;
+use crate::base::cpu::dispatch;
 use crate::game::{PointSet, Protection};
 
 pub struct Shots<'a> {

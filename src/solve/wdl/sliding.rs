@@ -14,10 +14,10 @@ use super::cube::{Line, LineBuffer, Stripe, axes_for, bit, flip, load};
 use super::layer::{Layer, LayerShape, axis_of, keep_only};
 use super::shots::Shots;
 use super::turns::{Arrival, CubeRules, Successor};
-use crate::cpu::{dispatch, extract_bits};
+use crate::base::cpu::{dispatch, extract_bits};
 use crate::game::board::edge_ends;
 use crate::game::{PointSet, Position, Protection, Side};
-use crate::solve::index::movers;
+use crate::solve::index::layout::movers;
 
 /// Up to so many changes around it for each of its lines, a row is quicker to mend than to redo.
 const NEWS_FOR_A_LINE: usize = 3;

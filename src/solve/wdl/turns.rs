@@ -7,9 +7,9 @@ use fearless_simd::{Simd, SimdBase, u64x8};
 
 use super::cube::{Line, Permutation, Stripe, blend, load};
 use super::layer::{LayerShape, axis_of, cubes};
-use crate::cpu::Cpu;
+use crate::base::cpu::Cpu;
 use crate::game::{PointSet, Rules};
-use crate::solve::index::Image;
+use crate::solve::index::layout::Image;
 
 /// The rules, in the form that cubes need.
 pub struct CubeRules {

@@ -3,7 +3,7 @@
 
 use super::elimination::Elimination;
 use super::league::League;
-use crate::dice::Dice;
+use crate::base::dice::Dice;
 
 /// A solution is close enough when this share of its error is left.
 const TOLERANCE: f64 = 1e-4;

@@ -1,7 +1,7 @@
 //! A rough, sparse Cholesky factor of the curvature in the ratings (Kyng and Sachdeva 2016). With
 //! it, solving takes a few dozen steps for a league of any shape, even a long ladder.
 
-use crate::dice::Dice;
+use crate::base::dice::Dice;
 
 pub struct Elimination {
     /// In the order of elimination.

@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 
 use super::fit::RatingFit;
 use super::league::League;
-use crate::dice::Key;
+use crate::base::dice::Key;
 use crate::stats::interval::{Confidence, Interval};
 
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;

@@ -1,0 +1,120 @@
+//! What the Python package needs beyond the public API. It is no part of that API.
+
+#![allow(missing_docs)]
+
+use std::path::Path;
+
+use crate::app::library::EngineSpec;
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result, bad_input};
+use crate::engine::{Analysis, Resources};
+use crate::game::{Game, Point, PointSet, Position, Turn};
+use crate::solve::{Tablebase, TrueValue};
+
+/// A game whose turns can be taken back.
+#[derive(Clone)]
+pub struct UndoableGame {
+    game: Game,
+    /// The position before each turn.
+    before: Vec<Position>,
+}
+
+impl UndoableGame {
+    pub fn new(game: Game) -> Self {
+        Self { game, before: Vec::new() }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn play(&mut self, turn: Turn) -> Result<()> {
+        let position = self.game.position();
+        self.game.play(turn).map(|()| self.before.push(position))
+    }
+
+    /// Gives the turn that it takes back.
+    pub fn undo(&mut self) -> Option<Turn> {
+        let last = *self.game.turns().last()?;
+        self.game.take_back(&self.before);
+        self.before.pop();
+        Some(last)
+    }
+
+    pub fn start(&self) -> Position {
+        self.game.start()
+    }
+
+    pub fn fen(&self) -> String {
+        self.game.position().fen()
+    }
+
+    pub fn lines(&self) -> Vec<Vec<Point>> {
+        self.game.rules().board.mill_lines().into_iter().map(|line| line.iter().collect()).collect()
+    }
+
+    pub fn neighbours(&self) -> Vec<(Point, Vec<Point>)> {
+        let board = self.game.rules().board;
+        board
+            .points
+            .iter()
+            .map(|point| (point, board.neighbours(PointSet::of(point)).iter().collect()))
+            .collect()
+    }
+}
+
+pub const TURN_NUMBERS: usize = 1 << 15;
+
+/// A number below `TURN_NUMBERS` that no other turn has.
+pub fn turn_number(turn: Turn) -> usize {
+    turn.pack().into()
+}
+
+pub fn placement(point: Point) -> Turn {
+    Turn::place(point)
+}
+
+/// Unlike [`EngineSpec::analyse`], this knows the game's history.
+pub fn analyse(spec: &EngineSpec, game: &Game) -> Result<Analysis> {
+    spec.0.analyse(game, &Resources::default())
+}
+
+pub fn choose(spec: &EngineSpec, game: &Game, seed: u64) -> Result<Turn> {
+    if let Some(outcome) = game.outcome() {
+        return Err(bad_input!("the game is already over ({})", outcome.ending));
+    }
+    spec.0.check(game.variant())?;
+    let turn = spec.engine(game.variant()).choose(game, &mut Dice::new(seed));
+    turn.map_err(|forfeit| Error::Failed(forfeit.reason))
+}
+
+/// `win`, `draw` or `loss` for the side to move, and in how many turns if that is known.
+pub type PlainValue = (&'static str, Option<u16>);
+
+pub struct SolvedTables(Tablebase);
+
+fn plain(value: TrueValue) -> PlainValue {
+    (value.word(), value.distance())
+}
+
+impl SolvedTables {
+    pub fn open(folder: &Path) -> Result<Self> {
+        Tablebase::open(folder).map(Self)
+    }
+
+    pub fn variant(&self) -> crate::Variant {
+        self.0.variant
+    }
+
+    /// `None`, as for the turns, where the tables do not reach.
+    pub fn value(&self, game: &Game) -> Result<Option<PlainValue>> {
+        self.0.check_serve(game.variant())?;
+        Ok(self.0.value(game.position())?.map(plain))
+    }
+
+    pub fn turns(&self, game: &Game) -> Result<Option<Vec<(Turn, PlainValue)>>> {
+        self.0.check_serve(game.variant())?;
+        let turns = self.0.turns(game.position())?;
+        Ok(turns.map(|turns| turns.into_iter().map(|(turn, value)| (turn, plain(value))).collect()))
+    }
+}

@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use super::options::ColumnFlags;
+use super::terminal::{CommandResult, ExitStatus, say, say_all};
+use crate::game::Variant;
+use crate::render::table::thousands;
+use crate::run::archive::convert;
+
+/// Convert a file of games between CSV and PGN
+///
+/// Tags become columns and columns become tags. Comments and variations are kept in the column
+/// `annotated_moves`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat convert runs/match/games.csv match.pgn\n  millstat convert club.pgn club.csv"
+)]
+pub struct ConvertArgs {
+    /// A CSV or PGN file
+    #[arg(value_name = "IN")]
+    from: PathBuf,
+    /// The file to write, which ends in .csv or .pgn, or in either with .gz
+    #[arg(value_name = "OUT")]
+    to: PathBuf,
+    /// The game, with any rule options [default: the file's own]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    columns: ColumnFlags,
+}
+
+impl ConvertArgs {
+    pub fn run(self) -> CommandResult {
+        let converted =
+            convert(&self.from, &self.to, &self.columns.names(), self.variant, self.force)?;
+        say_all("note", converted.notes);
+        let games = if converted.games == 1 { "game" } else { "games" };
+        say(format_args!("Wrote {} {games} to {}", thousands(converted.games), self.to.display()));
+        Ok(ExitStatus::Done)
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::{Path, PathBuf};
+
+use super::options::one_of;
+use super::terminal::{CommandResult, print_table, say_all};
+use crate::base::input::sheet::column_name;
+use crate::experiment::results::tables::{ClaimRow, SummaryRow};
+use crate::render::table::{FileRow, Format, StoredTable};
+use crate::study::export::rounded_table;
+
+/// Print a table as JSON, Markdown or LaTeX, as it is or rounded for a paper
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat export results/claims.csv --format latex --columns claim,estimate,verdict\n  \
+                        millstat export runs/sweep --format latex --pivot depth --where metric=first_win"
+)]
+pub struct ExportArgs {
+    /// A table that millstat wrote, or a result folder for its main table
+    table: PathBuf,
+    /// How to print it
+    #[arg(long, value_parser = one_of::<Format>(), default_value = "markdown", ignore_case = true)]
+    format: Format,
+    /// Give the table that the terminal shows, with each estimate beside its interval. In LaTeX it
+    /// needs the package booktabs
+    #[arg(long)]
+    rounded: bool,
+    /// Give a summary one column for each value of this axis, such as depth or variant; it is
+    /// rounded too
+    #[arg(long, value_name = "AXIS")]
+    pivot: Option<String>,
+    /// The columns to keep, in this order [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Keep only the rows with this value, as in metric=a_score. Given again for the same column,
+    /// it keeps those rows too
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<String>,
+}
+
+impl ExportArgs {
+    pub fn run(self) -> CommandResult {
+        let conditions: Vec<_> =
+            self.conditions.iter().map(|c| c.split_once('=').unwrap_or((c, ""))).collect();
+        let main_tables = [SummaryRow::FILE, ClaimRow::FILE].map(|name| self.table.join(name));
+        let path = main_tables.into_iter().find(|path| path.is_file()).unwrap_or(self.table);
+        let (stored, mut notes) = (StoredTable::read(&path, &conditions)?, Vec::new());
+        if stored.is_empty() && !conditions.is_empty() {
+            notes.push("no row has the values that --where asks for".into());
+        }
+        let table = match self.rounded || self.pivot.is_some() {
+            true => {
+                let by_metric =
+                    conditions.iter().any(|(column, _)| column_name(column) == "metric");
+                let folder = path.parent().unwrap_or(Path::new(""));
+                rounded_table(&stored, folder, self.pivot.as_deref(), by_metric, &mut notes)?
+            }
+            false => stored.table(),
+        };
+        let table = table.select(&self.columns)?;
+        say_all("note", notes);
+        print_table(table, self.format)
+    }
+}

@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use super::interrupt::Interrupt;
+use super::options::{OutputFlags, ResultFlags, ThreadsFlag};
+use super::reproduce::print_reproduction;
+use super::run::print_findings;
+use super::terminal::{CommandResult, ExitStatus, say};
+use crate::run::lifecycle::Shards;
+use crate::run::store::GamesFormat;
+use crate::study::reproduce::ReproduceJob;
+
+/// Join shards into the very files that one unbroken run gives
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  millstat merge runs/shard-1 runs/shard-2 --out runs/whole")]
+pub struct MergeArgs {
+    /// The folders of all the shards, in any order
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// The output folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    results: ResultFlags,
+}
+
+impl MergeArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let (runner, format) = (self.threads.runner(interrupt)?, &self.results);
+        let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
+        let shards = Shards::read(&self.shards, destination)?;
+        let printed = if shards.manifest.kind.is_reproduction() {
+            let found = ReproduceJob::merge(&shards, &runner);
+            runner.progress.finish();
+            Some(found?)
+                .filter(|found| found.is_complete)
+                .map(|found| print_reproduction(&found, format))
+        } else {
+            let found = shards.merge(&runner);
+            runner.progress.finish();
+            Some(found?)
+                .filter(|found| found.is_complete())
+                .map(|found| print_findings(&found, format))
+        };
+        if printed.transpose()?.is_none() {
+            return Ok(ExitStatus::Interrupted);
+        }
+        say(format_args!("Wrote {}", self.out.display()));
+        Ok(ExitStatus::Done)
+    }
+}

@@ -1,0 +1,154 @@
+use super::interrupt::Interrupt;
+use super::options::{FormatFlag, ThreadsFlag};
+use super::terminal::{CommandResult, ExitStatus, print_table, say};
+use crate::base::error::bad_input;
+use crate::base::input::{number, whole};
+use crate::experiment::definition::{Experiment, Fields};
+use crate::experiment::metrics::Metric;
+use crate::render::table::Table;
+use crate::run::lifecycle::run;
+use crate::stats::{Confidence, GameVariance, Inference, Sprt};
+
+/// Say how many games a precision takes, or a difference in strength needs to show
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+#[command(after_help = "Examples:\n  millstat plan --precision 0.01 --rate 0.86\n  \
+                        millstat plan --elo 20 medium v1 --opening-turns 4")]
+pub struct PlanArgs {
+    #[command(flatten)]
+    goal: Goal,
+    /// The chance of detecting that lead
+    #[arg(long, default_value_t = 0.8, value_parser = |text: &str| number(text, 0.5..=0.9999))]
+    power: f64,
+    /// The level of the intervals
+    #[arg(long, value_name = "C", default_value = "0.95")]
+    confidence: Confidence,
+    /// The rate or score that you expect; a half needs the most games
+    #[arg(long, default_value_t = 0.5, value_parser = |text: &str| number(text, 1e-9..=1.0 - 1e-9), conflicts_with = "a")]
+    rate: f64,
+    /// The share of draws that you expect, for a score
+    #[arg(long, default_value_t = 0.0, value_parser = |text: &str| number(text, 0.0..=1.0), conflicts_with = "a")]
+    draws: f64,
+    #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
+    pilot: Pilot,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+struct Goal {
+    /// The half-width that a rate's or score's interval should have, such as 0.01
+    #[arg(long, value_name = "H", value_parser = |text: &str| number(text, 1e-6..=0.5))]
+    precision: Option<f64>,
+    /// The lead to detect, in Elo
+    #[arg(long, value_name = "ELO", value_parser = |text: &str| number(text, 0.01..=1000.0))]
+    elo: Option<f64>,
+}
+
+/// A short match, which measures the variance in place of --rate and --draws.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pilot match")]
+struct Pilot {
+    /// An engine: a short match then measures the variance, with all that pairs and draws save
+    #[arg(requires = "b")]
+    a: Option<String>,
+    /// Its opponent
+    b: Option<String>,
+    /// The game [default: morabaraba]
+    #[arg(long, requires = "a")]
+    variant: Option<String>,
+    /// Random turns before the engines take over [default: 0]
+    #[arg(long, value_name = "K", requires = "a")]
+    opening_turns: Option<String>,
+    /// Fixed first turns, or a file with one opening on each line
+    #[arg(long, value_name = "TURNS|FILE", requires = "a")]
+    opening: Option<String>,
+    /// The length of the pilot match
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = |text: &str| whole(text, 20_u64..=1 << 30))]
+    games: u64,
+    /// Its seed
+    #[arg(long, default_value_t = 1, value_parser = super::options::seed, allow_negative_numbers = true)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+#[derive(Default, serde::Serialize)]
+struct GamesNeeded {
+    goal: String,
+    design: String,
+    games: u64,
+}
+
+impl PlanArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let (rate, variance) = match &self.pilot.a {
+            Some(_) => match self.pilot.measure(interrupt)? {
+                Some(measured) => measured,
+                None => return Ok(ExitStatus::Interrupted),
+            },
+            None => (self.rate, GameVariance::assumed(self.rate, self.draws)),
+        };
+        if self.draws / 2.0 > self.rate.min(1.0 - self.rate) || variance.0 <= 0.0 {
+            Err(bad_input!("--draws: so many draws leave no room for a score of {rate} to vary"))?;
+        }
+        let (confidence, mut rows) = (self.confidence, Vec::new());
+        let mut add = |goal: &str, design: &str, games: f64| {
+            rows.push(GamesNeeded { goal: goal.into(), design: design.into(), games: games as u64 })
+        };
+        if let Some(half_width) = self.goal.precision {
+            let (goal, binomial) = (format!("precision of ±{half_width}"), rate * (1.0 - rate));
+            add(
+                &goal,
+                "--games, fixed in advance",
+                variance.games_for_precision(half_width, confidence),
+            );
+            add(
+                &goal,
+                "--precision, watched as it runs",
+                variance.games_for_watched_precision(half_width, binomial, confidence),
+            );
+        }
+        if let Some(elo) = self.goal.elo {
+            let (goal, [if_true, at_worst]) =
+                (format!("detect {elo} Elo"), variance.sprt_games(&Sprt::new(0.0, elo)?));
+            add(
+                &goal,
+                &format!("--games, fixed in advance, power {}", self.power),
+                variance.games_to_detect(elo, self.power, confidence),
+            );
+            add(&goal, &format!("--sprt 0,{elo}, on average if the lead is real"), if_true);
+            add(&goal, &format!("--sprt 0,{elo}, on average at worst"), at_worst);
+        }
+        print_table(Table::of(rows), self.format.format)
+    }
+}
+
+impl Pilot {
+    /// The score and its variance, or `None` if interrupted.
+    fn measure(&self, interrupt: &Interrupt) -> anyhow::Result<Option<(f64, GameVariance)>> {
+        let mut fields = Fields::default();
+        self.a.iter().for_each(|a| fields.set("a", "engine A", a));
+        self.b.iter().for_each(|b| fields.set("b", "engine B", b));
+        fields.set_flag("variant", self.variant.as_ref());
+        fields.set_flag("opening_turns", self.opening_turns.as_ref());
+        fields.set_flag("opening", self.opening.as_ref());
+        fields.set_flag("games", Some(self.games));
+        fields.set_flag("seed", Some(self.seed));
+        let findings = run(&Experiment::new(&fields)?, &self.threads.runner(interrupt)?, None)?;
+        if !findings.is_complete() {
+            return Ok(None);
+        }
+        let score = findings.results[0].tally.estimate(Metric::AScore, Inference::default());
+        let Some(rate) = score.interval.and(score.value).filter(|rate| rate * (1.0 - rate) > 0.0)
+        else {
+            return Err(bad_input!(
+                "the pilot's games all ended alike: add --opening-turns 4, or raise --games"
+            ))?;
+        };
+        let variance = rate * (1.0 - rate) * score.total as f64 / score.effective;
+        say(format_args!("The pilot scored {rate:.3}, with a variance of {variance:.3} a game."));
+        Ok(Some((rate, GameVariance(variance))))
+    }
+}

@@ -1,0 +1,143 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::interrupt::Interrupt;
+use super::options::{PositionFlag, VariantFlag, any_engine};
+use super::terminal::{CommandResult, ExitStatus, ask, fresh_seed, print, say};
+use crate::app::play::{Dialogue, GUEST, PERSON, SavedGame, SavedGames, Seat};
+use crate::base::error::{Locate, bad_input};
+use crate::base::input::Named;
+use crate::engine::{LoadedSpec, Resources};
+use crate::game::{Game, Side};
+use crate::render::table::printable;
+
+/// Play in the terminal, against the computer or another person
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat play --engine easy --side second --save my-games.csv\n  \
+                        millstat analyze my-games.csv"
+)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    position: PositionFlag,
+    /// Your opponent: easy, medium, hard, any other engine, or a program such as ./mine.py
+    #[arg(long, default_value = "medium", visible_alias = "level", value_parser = any_engine)]
+    engine: LoadedSpec,
+    /// Your side: first or second
+    #[arg(long, default_value = "first", value_parser = Side::from_name)]
+    side: Side,
+    /// Your name in the games file
+    #[arg(long, default_value = PERSON)]
+    name: String,
+    /// Play another person at this keyboard instead, who may be given a name
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = GUEST)]
+    #[arg(conflicts_with = "engine")]
+    two_players: Option<String>,
+    /// The engine that gives hints
+    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = any_engine)]
+    hints: LoadedSpec,
+    /// Add the game to this CSV file, as abandoned if you leave it
+    #[arg(long, value_name = "FILE", visible_alias = "append")]
+    save: Option<PathBuf>,
+    /// The seed of the engine's choices [default: a new one each time]
+    #[arg(long, value_parser = super::options::seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+}
+
+impl PlayArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let variant = self.variant.variant;
+        let game = Game::from_position(variant, self.position.read(&variant)?);
+        if let Some(outcome) = game.outcome() {
+            Err(bad_input!("the game is over there: {}", outcome.reason())).at("--position")?;
+        }
+        self.engine.check(&variant).at("--engine")?;
+        self.hints.check(&variant).at("--hints")?;
+        self.engine
+            .custom()
+            .map_or(Ok(()), |program| program.try_out(&variant, &Resources::default()))?;
+        let mut book = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
+        let resources = interrupt.resources()?;
+        let opponent = match &self.two_players {
+            Some(name) => person(name).at("--two-players")?,
+            None => Seat {
+                name: self.engine.to_string(),
+                engine: Some(self.engine.build(&variant, &resources)),
+            },
+        };
+        let mut players = [person(&self.name).at("--name")?, opponent];
+        players.rotate_left(self.side as usize);
+        let (adviser, seed) =
+            (self.hints.build(&variant, &resources), self.seed.unwrap_or_else(fresh_seed));
+        let mut dialogue = Dialogue::new(game, players, adviser, seed);
+        let mut entry = dialogue.entry();
+        book.as_ref().map_or(Ok(()), |book| book.check_takes(&entry)).at("--save")?;
+
+        let ended = converse(&mut dialogue, &resources, &mut entry);
+        if let Some((book, path)) =
+            book.as_mut().zip(self.save).filter(|_| entry.is_worth_keeping())
+        {
+            save(book, &entry, &path)?;
+        }
+        ended
+    }
+}
+
+/// Plays until the game ends or is left. `entry` keeps up with it.
+fn converse(
+    dialogue: &mut Dialogue,
+    resources: &Resources,
+    entry: &mut SavedGame,
+) -> CommandResult {
+    let mut text = dialogue.introduction();
+    loop {
+        print(|to| to.write_all(text.as_bytes()))?;
+        if let Some(verdict) = dialogue.verdict() {
+            return print(|to| writeln!(to, "{verdict}"));
+        }
+        let answer = match dialogue.prompt() {
+            Some(prompt) => {
+                ask_unless_halted(prompt, resources)?.and_then(|line| dialogue.answer(&line))
+            }
+            None => Some(dialogue.let_engine_play()),
+        };
+        // What a halted engine has played means nothing.
+        let Some(answer) = answer.filter(|_| !resources.is_halted()) else {
+            print(|to| writeln!(to, "The game is left unfinished."))?;
+            return Ok(if resources.is_halted() {
+                ExitStatus::Interrupted
+            } else {
+                ExitStatus::Done
+            });
+        };
+        (text, *entry) = (answer, dialogue.entry());
+    }
+}
+
+/// Reading cannot be interrupted, so another thread does it.
+fn ask_unless_halted(prompt: String, resources: &Resources) -> anyhow::Result<Option<String>> {
+    let (sender, line) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(ask(&prompt)));
+    while !resources.is_halted() {
+        if let Ok(line) = line.recv_timeout(Duration::from_millis(50)) {
+            return line;
+        }
+    }
+    print(|to| writeln!(to)).map(|_| None)
+}
+
+fn person(name: &str) -> crate::Result<Seat> {
+    match printable(name).trim() {
+        "" => Err(bad_input!("the name is empty")),
+        name => Ok(Seat { name: name.to_owned(), engine: None }),
+    }
+}
+
+fn save(book: &mut SavedGames, entry: &SavedGame, path: &Path) -> crate::Result<()> {
+    let number =
+        book.append(entry).inspect_err(|_| say(format_args!("This game is not saved. {entry}")))?;
+    say(format_args!("Saved as game {number} of {}", path.display()));
+    Ok(())
+}

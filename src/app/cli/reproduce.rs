@@ -1,0 +1,96 @@
+use std::path::{Path, PathBuf};
+
+use itertools::{Itertools, chain};
+
+use super::interrupt::Interrupt;
+use super::options::{PlayFlags, ResultFlags};
+use super::run::{conclude, forecast, offer_to_resume};
+use super::terminal::{CommandResult, print, print_table, say_all};
+use crate::base::input::whole;
+use crate::experiment::definition::{MOST_GAMES, Shard};
+use crate::render::table::{Format, Table};
+use crate::run::store::Selection;
+use crate::study::report::{digest, warnings};
+use crate::study::reproduce::{ReproduceJob, Reproduction, catalogue, write_verdicts};
+
+/// Measure each published claim again, and give a verdict
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat reproduce --quick\n  millstat reproduce first-move parity --games 200"
+)]
+pub struct ReproduceArgs {
+    /// Only these claims or experiments [default: all]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// List those names, and play nothing
+    #[arg(long, conflicts_with = "names")]
+    list: bool,
+    /// Play fewer games: still at least the published sample size behind each verdict
+    #[arg(long)]
+    quick: bool,
+    /// Games in each cell, in place of each experiment's own number
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 1..=MOST_GAMES), allow_negative_numbers = true)]
+    games: Option<u64>,
+    /// The output folder [default: results, or results/quick; with NAME or --games,
+    /// runs/reproduce-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    results: ResultFlags,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl ReproduceArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let format = self.results.format();
+        if self.list {
+            return print_table(Table::of(catalogue()?), format);
+        }
+        let selection = Selection { names: self.names, games: self.games };
+        let job = ReproduceJob::new(self.quick, self.play.seed, &selection)?;
+        if let Some(odd) = self.games.filter(|games| games % 2 == 1) {
+            say_all(
+                "note",
+                [format!("games come in pairs, so {odd} is rounded up to {}", odd + 1)],
+            );
+        }
+        let runner = self.play.runner(interrupt)?;
+        let out = self.out.unwrap_or_else(|| usual_folder(&selection, self.quick));
+        let destination = self.play.destination(out, None);
+        if self.play.dry_run {
+            return forecast(&job.experiments().collect_vec(), &runner, Some(&destination), format);
+        }
+        let found = job.run(&runner, &destination);
+        runner.progress.finish();
+        let found = found.inspect_err(|error| offer_to_resume(error, true))?;
+        if runner.shard == Shard::WHOLE {
+            print_reproduction(&found, &self.results)?;
+        }
+        Ok(conclude(found.is_complete, Some(&destination)))
+    }
+}
+
+/// Each choice of names has a folder of its own, so that asking for one does not replace another.
+fn usual_folder(selection: &Selection, quick: bool) -> PathBuf {
+    if selection.is_whole() {
+        return if quick { "results/quick" } else { "results" }.into();
+    }
+    let names = selection.names.iter().map(|name| name.to_lowercase());
+    let words = chain!(["reproduce".into()], quick.then(|| "quick".into()), names).join("-");
+    Path::new("runs").join(words)
+}
+
+pub fn print_reproduction(found: &Reproduction, flags: &ResultFlags) -> CommandResult {
+    // The other experiments lack variety on purpose, to show what that does.
+    for part in found.parts.iter().filter(|part| !part.judgements.is_empty()) {
+        say_all("warning", warnings(part).iter().map(|text| format!("{}: {text}", part.plan.name)));
+    }
+    match (flags.format(), flags.rounded) {
+        (format @ (Format::Table | Format::Markdown), _) | (format @ Format::Latex, true) => {
+            print(|to| write_verdicts(found, format, to))
+        }
+        (format, true) => print_table(digest::claims(&found.claims), format),
+        (format, false) => print_table(Table::of(found.claims.clone()), format),
+    }
+}

@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use super::options::{FormatFlag, ThreadsFlag};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, print_table, say, say_all};
+use crate::base::input::whole;
+use crate::engine::{LoadedSpec, Resources};
+use crate::game::Variant;
+use crate::render::table::{Format, Table};
+use crate::solve::Tablebase;
+use crate::study::export::refresh_report;
+use crate::study::review::mistakes::{Judge, ReviewJob};
+
+/// Say why an engine or a person loses: the mistakes by phase, and those that decided games
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat review runs/mine\n  millstat review club.pgn --tables tables/nine --out runs/club"
+)]
+pub struct ReviewArgs {
+    /// The output folder of `run` or `match`, or a CSV or PGN file of games
+    #[arg(value_name = "DIR|FILE")]
+    games: PathBuf,
+    /// The engine that judges every turn. It should be stronger than the players
+    #[arg(long, value_name = "ENGINE", default_value = "hard", value_parser = LoadedSpec::open)]
+    judge: LoadedSpec,
+    /// The least loss in its score that is a mistake. A piece is worth about 100
+    #[arg(long, value_name = "SCORE", default_value_t = 50, allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 1_u32..=2000))]
+    threshold: u32,
+    /// Judge by a folder that `solve` wrote; give one for each game
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["judge", "threshold"])]
+    tables: Vec<PathBuf>,
+    /// The game that a file's games are of [default: the one that each names]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// The folder for mistakes.csv and review.csv [default: the run's, or runs/review-of-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl ReviewArgs {
+    pub fn run(self) -> CommandResult {
+        let (resources, threshold) = (Resources::from_environment()?, self.threshold as i32);
+        let judge = match self.tables.is_empty() {
+            true => Judge::Engine { spec: self.judge, resources, threshold },
+            false => {
+                Judge::Tablebase(self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?)
+            }
+        };
+        let (games, out, progress) = (&*self.games, self.out.as_deref(), progress_bar("games"));
+        let order = ReviewJob { games, out, variant: self.variant, judge, progress: &progress };
+        let review = self.threads.pool()?.install(|| order.carry_out());
+        progress.finish_and_clear();
+        let review = review?;
+        say_all("note", &review.notes);
+        refresh_report(&review.folder)?;
+        let folder = review.folder.display();
+        say(format_args!(
+            "Wrote {folder}. To see the worst positions on boards: millstat report {folder}"
+        ));
+        match self.format.format {
+            format @ (Format::Csv | Format::Json) => print_table(Table::of(review.rows), format),
+            format => print_table(review.digest(), format),
+        }
+    }
+}

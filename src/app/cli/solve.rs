@@ -1,0 +1,179 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use indicatif::HumanBytes;
+
+use super::options::{FormatFlag, ThreadsFlag, VariantFlag};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, ExitStatus, print_table, say};
+use crate::base::cpu::Cpu;
+use crate::base::disk::{free_space, write_atomically};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::whole;
+use crate::render::table::{FileRow, Format, Table, thousands};
+use crate::solve::{
+    EndgameRow, SectorRow, SolvePlan, Tablebase, WdlPlan, check_folder, check_solvable,
+    check_wdl_solvable, claim_folder, clear_folder, endgame_rows, reuse_tables, sector_rows,
+};
+
+/// Solve a game or its endgames: win, draw or loss, and in how many turns
+///
+/// Repetition and the counting draws are ignored. If it is stopped, the same command goes on from
+/// the tables that are finished.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  millstat solve --variant six-mens-morris --out tables/six\n  \
+                        millstat solve --variant morabaraba --max-pieces 10 --out tables/morabaraba\n  \
+                        millstat solve --variant morabaraba --wdl --out tables/morabaraba"
+)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    variant: VariantFlag,
+    /// Only the endgames with empty hands and at most N pieces, both sides' together [default: the
+    /// whole game, placing included]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 6_u32..=24))]
+    max_pieces: Option<u32>,
+    /// Find only win, draw or loss, which takes far less time and disk
+    #[arg(long)]
+    wdl: bool,
+    /// Take the tables that also hold for this game from another folder of `solve --wdl`
+    #[arg(long, value_name = "DIR", requires = "wdl", conflicts_with = "dry_run")]
+    reuse: Option<PathBuf>,
+    /// The folder of the tables
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Then work every value in the folder out again from its successors
+    #[arg(long)]
+    check: bool,
+    /// Check only about N values, drawn at random
+    #[arg(long, value_name = "N", requires = "check", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 1_u64..=1_000_000_000_000))]
+    sample: Option<u64>,
+    /// The seed of that sample
+    #[arg(long, value_name = "N", requires = "sample", default_value_t = 1)]
+    #[arg(allow_negative_numbers = true, value_parser = |text: &str| whole(text, 0..=u64::MAX))]
+    seed: u64,
+    /// State the memory and disk that it needs, and write nothing
+    #[arg(long, conflicts_with_all = ["force", "check"])]
+    dry_run: bool,
+    /// Go on from the tables in the folder, as it does anyway
+    #[arg(long, conflicts_with = "force")]
+    resume: bool,
+    /// Remove the tables in the folder first
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl SolveArgs {
+    pub fn run(self) -> CommandResult {
+        let (variant, cpu) = (self.variant.variant, Cpu::from_environment()?);
+        (if self.wdl { check_wdl_solvable } else { check_solvable })(&variant).at("--variant")?;
+        let other = self.reuse.as_deref().map(Tablebase::open).transpose().at("--reuse")?;
+        if self.force {
+            clear_folder(&self.out)?;
+        }
+        let (pool, began) = (self.threads.pool()?, Instant::now());
+        let mut tables = Tablebase::of_variant(variant, &self.out, cpu);
+        let counts_file = if self.wdl { SectorRow::FILE } else { EndgameRow::FILE };
+        check_folder(&tables, counts_file)?;
+        if let Some(other) = other {
+            let taken = reuse_tables(&tables, &other, self.max_pieces).at("--reuse")?;
+            say(format_args!("Took {taken} tables from {}", other.folder.display()));
+            tables.look_for_tables();
+        }
+        let has_work = self.state_needs(&tables)?;
+        if self.dry_run {
+            return Ok(ExitStatus::Done);
+        }
+
+        // With nothing to write, it must also work in a folder that can only be read.
+        let path = self.out.join(counts_file);
+        let lock = (has_work || !self.out.exists()).then(|| claim_folder(&tables)).transpose()?;
+        let counts = pool.install(|| self.solve(&tables))?;
+        let text = counts.table().into_text(Format::Csv);
+        if lock.is_some() || std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+            let _lock = lock.map_or_else(|| claim_folder(&tables), Ok)?;
+            write_atomically(&path, text)?;
+            let seconds = began.elapsed().as_secs_f64();
+            say(format_args!("Wrote {} in {seconds:.1} s", self.out.display()));
+        }
+        tables.look_for_tables();
+        if self.check {
+            pool.install(|| self.check(&tables))?;
+        }
+        if let Some(value) = tables.value(variant.start())? {
+            say(format_args!("From the start, perfect play gives first a {value}."));
+        }
+        print_table(counts.table(), self.format.format)
+    }
+
+    /// Tells whether there is anything to solve.
+    fn state_needs(&self, tables: &Tablebase) -> Result<bool> {
+        let (to_solve, solved, memory, disk) = if self.wdl {
+            let plan = WdlPlan::new(tables, self.max_pieces);
+            (plan.sectors(), tables.wdl.sectors().len(), plan.memory(), plan.disk())
+        } else {
+            let plan = SolvePlan::new(tables, self.max_pieces);
+            (plan.sectors(), tables.sectors().len(), plan.memory(), plan.entries())
+        };
+        say(format_args!(
+            "{}: {to_solve} tables to solve, {solved} solved already. It needs about {} of memory and {} of disk.\n\
+             If it is stopped, the same command goes on.",
+            tables.variant,
+            HumanBytes(memory),
+            HumanBytes(disk),
+        ));
+        match free_space(&self.out).filter(|&free| free < disk).map(HumanBytes) {
+            Some(free) if self.wdl && !self.dry_run => Err(bad_input!(
+                "the disk has only {free} free: make room, or choose another --out"
+            ))?,
+            Some(free) => say(format_args!("warning: the disk has only {free} free")),
+            None => {}
+        }
+        Ok(to_solve > 0)
+    }
+
+    fn solve(&self, tables: &Tablebase) -> Result<SolvedCounts> {
+        if self.wdl {
+            let mut censuses = tables.wdl.censuses()?;
+            censuses.extend(WdlPlan::new(tables, self.max_pieces).solve(&progress_bar("steps"))?);
+            Ok(SolvedCounts::Sectors(sector_rows(&tables.variant, &censuses)))
+        } else {
+            let (mut censuses, plan) =
+                (tables.censuses()?, SolvePlan::new(tables, self.max_pieces));
+            censuses.extend(plan.solve(&progress_bar("positions"))?);
+            Ok(SolvedCounts::Endgames(endgame_rows(&tables.variant, &censuses)))
+        }
+    }
+
+    fn check(&self, tables: &Tablebase) -> Result<()> {
+        let (checked, which) = match self.sample {
+            Some(size) => (
+                tables.check_sample(size, self.seed, &progress_bar("positions"))?,
+                "sampled values",
+            ),
+            None => (tables.check(&progress_bar("positions"))?, "values"),
+        };
+        say(format_args!("All {} {which} follow from their successors.", thousands(checked)));
+        Ok(())
+    }
+}
+
+enum SolvedCounts {
+    Endgames(Vec<EndgameRow>),
+    Sectors(Vec<SectorRow>),
+}
+
+impl SolvedCounts {
+    fn table(&self) -> Table<'static> {
+        match self {
+            Self::Endgames(rows) => Table::of(rows.clone()),
+            Self::Sectors(rows) => Table::of(rows.clone()),
+        }
+    }
+}

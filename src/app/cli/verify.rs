@@ -1,0 +1,57 @@
+use std::path::PathBuf;
+
+use super::options::FormatFlag;
+use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
+use crate::game::Variant;
+use crate::render::table::{Format, Table, thousands};
+use crate::run::archive::{Verified, verify};
+
+/// Wrong games beyond this many are counted, but not listed.
+const MOST_LISTED: u64 = 100;
+
+/// Replay every game of a file, and check its turns, result and ending
+///
+/// A game that was resigned, agreed or broken off is legal. Only a wrong game makes it exit with 1.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  millstat verify runs/diagonals/games.csv")]
+pub struct VerifyArgs {
+    /// A PGN file, or a CSV file with a column `moves`
+    games: PathBuf,
+    /// The rules to check against [default: the file's column `variant`]
+    #[arg(long)]
+    variant: Option<Variant>,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl VerifyArgs {
+    pub fn run(self) -> CommandResult {
+        let (mut listed, mut notes) = (0, Vec::new());
+        let verified = verify(&self.games, self.variant, &mut notes, |line, fault| {
+            listed += 1;
+            if listed <= MOST_LISTED {
+                say(format_args!("{}:{line}: {fault}", self.games.display()));
+            }
+        })?;
+        say_all("note", notes);
+        let (Verified { games, wrong, right, ended_early }, format) =
+            (verified, self.format.format);
+        let [all, right, early] = [games, right, ended_early].map(thousands);
+        let sentence = match (wrong, ended_early) {
+            (0, 0) => format!("All {all} games are right."),
+            (0, _) => format!(
+                "All {all} games are legal: {right} are played out, and {early} ended early."
+            ),
+            (_, 0) => format!("{} of {all} games are wrong.", thousands(wrong)),
+            _ => format!(
+                "{} of {all} games are wrong, and {early} more are legal but ended early.",
+                thousands(wrong)
+            ),
+        };
+        let printed = match format {
+            Format::Table => print(|to| writeln!(to, "{sentence}")),
+            _ => print_table(Table::of([verified]), format),
+        };
+        if wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
+    }
+}

@@ -1,0 +1,20 @@
+//! Games in the browser. The server referees, and the page shows what it is told.
+//!
+//! A [`connection`] sits in a [`room`] of the [`lobby`]. It takes one [`message`] at a time, and sends a
+//! whole [`view`] whenever the room changes, so a page that comes back needs nothing else.
+
+mod computer;
+mod connection;
+mod limits;
+mod lobby;
+mod menu;
+mod message;
+mod review;
+mod room;
+mod save_queue;
+mod server;
+mod view;
+
+pub use lobby::WebSettings;
+pub use save_queue::SaveQueue;
+pub use server::WebServer;

@@ -1,0 +1,134 @@
+//! The page and its socket, over HTTP.
+
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{ConnectInfo, State, WebSocketUpgrade};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use tokio::sync::Semaphore;
+
+use super::connection::{Connection, turn_away};
+use super::limits::{MOST_CONNECTIONS, MOST_MESSAGE_BYTES};
+use super::lobby::{Lobby, WebSettings};
+use crate::base::error::{Error, Result, bad_input};
+
+const FILES: [(&str, &str, &str); 7] = [
+    ("/", "text/html", include_str!("page/index.html")),
+    ("/style.css", "text/css", include_str!("page/style.css")),
+    ("/main.js", "text/javascript", include_str!("page/main.js")),
+    ("/board.js", "text/javascript", include_str!("page/board.js")),
+    ("/choice.js", "text/javascript", include_str!("page/choice.js")),
+    ("/socket.js", "text/javascript", include_str!("page/socket.js")),
+    ("/words.js", "text/javascript", include_str!("page/words.js")),
+];
+const ONLY_OUR_OWN: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
+const TIDY_EVERY: Duration = Duration::from_millis(250);
+
+pub struct WebServer(TcpListener);
+
+#[derive(Clone)]
+struct ServerState {
+    lobby: Arc<Lobby>,
+    permits: Arc<Semaphore>,
+}
+
+impl WebServer {
+    pub fn listen(host: &str, port: u16) -> Result<Self> {
+        let listener = TcpListener::bind((host.trim_matches(['[', ']']), port));
+        listener
+            .map(Self)
+            .map_err(|cause| bad_input!("cannot listen on {host}, port {port}: {cause}"))
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.0.local_addr().expect("it is bound")
+    }
+
+    /// Serves until the house's resources are halted, and then breaks off the games that are on.
+    pub fn run(self, settings: WebSettings) -> Result<()> {
+        let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
+        let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
+        let lobby = Arc::new(Lobby::new(settings));
+        let ended = runtime.block_on(async {
+            let listener = self
+                .0
+                .set_nonblocking(true)
+                .and_then(|()| tokio::net::TcpListener::from_std(self.0));
+            // A turn is a few bytes, which would otherwise wait for company.
+            let listener =
+                listener.map_err(failed)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+            let service = routes(&lobby).into_make_service_with_connect_info::<SocketAddr>();
+            tokio::spawn(axum::serve(listener, service).into_future());
+            while !lobby.settings.resources.is_halted() {
+                // A game that cannot be saved has had its warning.
+                let _tried_again_next_time = lobby.tidy(lobby.settings.idle_time);
+                tokio::time::sleep(TIDY_EVERY).await;
+            }
+            let saved = lobby.tidy(Duration::ZERO);
+            // Time for the pages to hear of it.
+            tokio::time::sleep(TIDY_EVERY).await;
+            saved
+        });
+        runtime.shutdown_background();
+        ended
+    }
+}
+
+fn routes(lobby: &Arc<Lobby>) -> Router {
+    let menu = ("/menu.json", "application/json", &*lobby.menu.to_json().leak());
+    let add = |router: Router<ServerState>, (path, kind, text): (&str, &str, &'static str)| {
+        let headers = [
+            (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
+            (CONTENT_SECURITY_POLICY, ONLY_OUR_OWN.into()),
+            (X_CONTENT_TYPE_OPTIONS, "nosniff".into()),
+            (CACHE_CONTROL, "no-cache".into()),
+        ];
+        router.route(path, get((headers, text)))
+    };
+    let state = ServerState {
+        lobby: Arc::clone(lobby),
+        permits: Arc::new(Semaphore::new(MOST_CONNECTIONS)),
+    };
+    FILES
+        .into_iter()
+        .chain([menu])
+        .fold(Router::new(), add)
+        .route("/socket", get(connect))
+        .with_state(state)
+}
+
+async fn connect(
+    State(ServerState { lobby, permits }): State<ServerState>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    // A browser lets any site open a socket to any other, and only says which site it is.
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    if text(ORIGIN).is_some_and(|origin| origin.split("://").nth(1) != text(HOST)) {
+        return (StatusCode::FORBIDDEN, "Only this server's own page may connect.").into_response();
+    }
+    // Up to this size, a message that is too long costs only itself, and not the connection.
+    let most_read = 8 * MOST_MESSAGE_BYTES;
+    let upgrade = upgrade
+        .read_buffer_size(MOST_MESSAGE_BYTES)
+        .max_frame_size(most_read)
+        .max_message_size(most_read);
+    upgrade.on_upgrade(move |socket| async move {
+        match permits.try_acquire() {
+            Ok(_room) => Connection::new(lobby, address.ip()).talk(socket).await,
+            Err(_) => {
+                turn_away(socket, format!("the server is full, with {MOST_CONNECTIONS} pages open"))
+                    .await
+            }
+        }
+    })
+}

@@ -1,0 +1,52 @@
+//! Text files as editors and spreadsheets save them.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+
+use crate::base::error::{Result, bad_input};
+
+/// How a gzipped file begins.
+pub const GZIP: [u8; 2] = [0x1f, 0x8b];
+
+/// Opens a file as UTF-8, also if it was saved with a byte-order mark, as UTF-16, or gzipped.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    let unreadable = |cause: &dyn Display| bad_input!("cannot read {}: {cause}", path.display());
+    if path.is_dir() {
+        return Err(unreadable(&"it is a folder, not a file"));
+    }
+    let file = File::open(path).map_err(|cause| unreadable(&cause))?;
+    let mut file = BufReader::with_capacity(1 << 16, file);
+    let source: Box<dyn Read> = match file.fill_buf().map_err(|cause| unreadable(&cause))? {
+        start if start.starts_with(&GZIP) => Box::new(MultiGzDecoder::new(file)),
+        [b'P', b'K', 3, 4, ..] => {
+            return Err(unreadable(&"it is a workbook or a zip file: save it as text or CSV"));
+        }
+        _ => Box::new(file),
+    };
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
+}
+
+/// The text of a file of at most `megabytes`, with `\n` for every line ending.
+pub fn read(path: &Path, megabytes: u64) -> Result<String> {
+    let (name, limit) = (path.display(), megabytes << 20);
+    let mut bytes = Vec::new();
+    let read = open(path)?.take(limit + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
+    if bytes.len() as u64 > limit {
+        return Err(bad_input!("{name} is larger than the limit of {megabytes} MB"));
+    }
+    if bytes.contains(&0) {
+        return Err(bad_input!("{name} is not a text file: save it as UTF-8"));
+    }
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + good.iter().filter(|&&byte| byte == b'\n').count();
+        bad_input!("{name}:{line}: this line is not UTF-8: save the file as UTF-8")
+    })?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}

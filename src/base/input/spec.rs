@@ -1,0 +1,153 @@
+//! The `name:key=value,key=value` form that variants and engines share.
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::value::quoted;
+use crate::base::error::{Result, bad_input};
+
+/// A name with settings. Parsing one never opens a file, so it is safe on anyone's text.
+pub trait Spec: FromStr {
+    fn spelling(&self) -> Spelling;
+}
+
+/// The canonical way to write a spec.
+#[derive(Clone, Debug)]
+pub struct Spelling {
+    pub name: String,
+    pub settings: Vec<(String, String)>,
+}
+
+impl fmt::Display for Spelling {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let settings = self.settings.iter().map(|(key, value)| format!("{key}={value}"));
+        let colon = if self.settings.is_empty() { "" } else { ":" };
+        write!(f, "{}{colon}{}", self.name, settings.format(","))
+    }
+}
+
+/// A spec, with the settings that its author wrote out. No axis overrides those.
+#[derive(Clone, Default)]
+pub struct Stated<T> {
+    pub spec: T,
+    pub keys: Vec<String>,
+}
+
+impl<T> Stated<T> {
+    pub fn states(&self, key: &str) -> bool {
+        self.keys.iter().any(|stated| stated == key)
+    }
+}
+
+/// A name in a table or a manifest. It may be a person's or another program's, so it prints as it
+/// was written, and has a meaning only if it is one of ours.
+#[derive(Clone, Debug)]
+pub struct Name<T> {
+    text: String,
+    meaning: Option<T>,
+}
+
+impl<T: FromStr> Name<T> {
+    pub fn new(text: impl ToString) -> Self {
+        let text = text.to_string();
+        Self { meaning: text.parse().ok(), text }
+    }
+}
+
+impl<T> Name<T> {
+    pub fn meaning(&self) -> Option<&T> {
+        self.meaning.as_ref()
+    }
+}
+
+impl<T: Spec> Name<T> {
+    /// The name with some settings left out, as for a line along which they vary.
+    pub fn without(&self, keys: &[&str]) -> String {
+        let Some(mut spelling) = self.meaning().map(Spec::spelling) else {
+            return self.to_string();
+        };
+        match spelling.settings.extract_if(.., |(key, _)| keys.contains(&&**key)).count() {
+            0 => self.to_string(),
+            _ => spelling.to_string(),
+        }
+    }
+}
+
+impl<T> std::ops::Deref for Name<T> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl<T> AsRef<str> for Name<T> {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl<T: FromStr> FromStr for Name<T> {
+    type Err = std::convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(Self::new(text))
+    }
+}
+
+impl<T> Default for Name<T> {
+    fn default() -> Self {
+        Self { text: String::new(), meaning: None }
+    }
+}
+
+impl<T> PartialEq for Name<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl<T> fmt::Display for Name<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self)
+    }
+}
+
+impl<T> Serialize for Name<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self)
+    }
+}
+
+impl<'de, T: FromStr> Deserialize<'de> for Name<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from).map(Self::new)
+    }
+}
+
+/// A key in lower case, and with `_` for `-`.
+pub fn plain_key(key: &str) -> String {
+    key.trim().to_lowercase().replace('-', "_")
+}
+
+/// Splits a spec into its name and its settings, whose keys come back as they were written.
+pub fn split_spec(spec: &str) -> Result<(&str, Vec<(&str, &str)>)> {
+    let (name, rest) = spec.split_once(':').unwrap_or((spec, ""));
+    let mut settings: Vec<(&str, &str)> = Vec::new();
+    for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
+        let Some((key, value)) = part.split_once('=') else {
+            return Err(bad_input!("{} has no value: write settings as key=value", quoted(part)));
+        };
+        if settings.iter().any(|(earlier, _)| plain_key(earlier) == plain_key(key)) {
+            return Err(bad_input!("{} is set twice in {}", quoted(key), quoted(spec)));
+        }
+        if settings.len() == 100 {
+            return Err(bad_input!("{} has too many settings", quoted(spec)));
+        }
+        settings.push((key.trim(), value.trim()));
+    }
+    Ok((name.trim(), settings))
+}

@@ -1,0 +1,8 @@
+//! What knows nothing of the game.
+
+pub mod cpu;
+pub mod dice;
+pub mod disk;
+pub mod error;
+pub mod input;
+pub mod progress;

@@ -1,0 +1,53 @@
+//! Time controls.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::{number, quoted};
+
+/// The time that each side has for a game, and what each of its turns adds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    pub base: Duration,
+    pub increment: Duration,
+}
+
+/// The clock as the side to move sees it.
+#[derive(Clone, Copy)]
+pub struct TimeLeft {
+    pub own: Duration,
+    pub opponent: Duration,
+    pub increment: Duration,
+}
+
+impl TimeLeft {
+    /// What to spend on this turn, so that the flag never falls.
+    pub fn budget(self) -> Duration {
+        (self.own / 25 + self.increment * 3 / 4).min(self.own / 3)
+    }
+}
+
+impl FromStr for Clock {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let seconds =
+            |text, least| number(text, least..=86_400.0).map(Duration::from_secs_f64).ok();
+        let clock = seconds(base, 0.001).zip(seconds(increment, 0.0));
+        clock.map(|(base, increment)| Self { base, increment }).ok_or_else(|| {
+            bad_input!(
+                "expected seconds for the game and for each turn, such as 10+0.1, not {}",
+                quoted(text)
+            )
+        })
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}+{}", self.base.as_secs_f64(), self.increment.as_secs_f64())
+    }
+}

@@ -1,0 +1,92 @@
+//! What every engine does, and how its turn is refereed.
+
+use std::time::Duration;
+
+use super::clock::TimeLeft;
+use crate::base::dice::Dice;
+use crate::base::error::Error;
+use crate::game::{Ending, Game, Turn};
+
+/// The score of a position that is already won.
+pub const WIN: i32 = 100_000;
+/// The greatest `depth`, and the greatest `quiescence`.
+pub const DEEPEST: u32 = 64;
+
+/// A player.
+pub trait Engine {
+    /// Called before each game. Forget here whatever could change the next game's play.
+    fn new_game(&mut self) {}
+
+    /// A legal turn for a game that is not over. Take all randomness from `dice`. In a
+    /// tournament, an illegal turn forfeits the game as an error does.
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit>;
+
+    /// How many positions it has searched since it was made, if it counts them.
+    fn nodes(&self) -> u64 {
+        0
+    }
+
+    /// Called before each turn of a game under a clock.
+    #[doc(hidden)]
+    fn watch_clock(&mut self, _time: TimeLeft) {}
+
+    /// What it has to say of its last turn.
+    #[doc(hidden)]
+    fn remarks(&self) -> Remarks {
+        Remarks::default()
+    }
+
+    /// What a program said and was told since this was last called.
+    #[doc(hidden)]
+    fn take_log(&mut self) -> String {
+        String::new()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Remarks {
+    /// For the side that moved.
+    pub score: Option<f64>,
+    /// The part of its time that went on starting a program, and that no clock is charged with.
+    pub start_up: Duration,
+}
+
+/// Why an engine loses a game without playing it out.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{reason}")]
+pub struct Forfeit {
+    pub(crate) ending: Ending,
+    pub(crate) reason: String,
+}
+
+impl Forfeit {
+    /// The engine cannot go on. The game's `ending` is `crash`.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self::because(Ending::Crash, reason.into())
+    }
+
+    pub(crate) fn because(ending: Ending, reason: String) -> Self {
+        Self { ending, reason }
+    }
+
+    pub(crate) fn illegal(objection: Error) -> Self {
+        Self::because(Ending::IllegalMove, objection.to_string())
+    }
+}
+
+/// What a search found out about a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The value for the side to move. A loss in `n` turns scores `n - 100000`.
+    pub score: i32,
+    /// Every turn with that score in alphabetical order, or for v3 one; none if the game is over.
+    pub best: Vec<Turn>,
+}
+
+/// Has an engine play its turn. If it forfeits instead, the game ends and this tells why.
+pub fn take_turn(engine: &mut dyn Engine, game: &mut Game, dice: &mut Dice) -> Option<Forfeit> {
+    let played =
+        engine.choose(game, dice).and_then(|turn| game.play(turn).map_err(Forfeit::illegal));
+    played.err().inspect(|forfeit| game.forfeit(forfeit.ending))
+}

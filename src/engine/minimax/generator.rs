@@ -1,0 +1,241 @@
+//! The turns of a position, dealt out as batches.
+
+use std::hint::cold_path;
+use std::ops::ControlFlow;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x4;
+
+use super::batch::{Lane, LaneTurns, TurnBatch};
+use super::evaluation::Evaluation;
+use super::evaluator::Evaluator;
+use super::gains::Lanes;
+use crate::game::{Point, PointSet, Position, Rules};
+
+/// Among the origins of a move, this stands for the hand.
+const FROM_HAND: u32 = 1 << 31;
+
+/// It deals for a position that has not ended and needs no pass, until the visitor has seen enough.
+pub struct Generator<'a, S> {
+    simd: S,
+    rules: &'a Rules,
+    pub evaluation: &'a Evaluation,
+    position: Position,
+    empty: PointSet,
+    /// The empty points where the mover can make a mill, were no move banned.
+    targets: PointSet,
+    /// The opponent's mill points, and those of them that it can get to.
+    mill_points: PointSet,
+    threats: PointSet,
+    /// The points that the opponent can get to.
+    reach: PointSet,
+}
+
+impl<'a, S: Simd> Generator<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, rules: &'a Rules, evaluation: &'a Evaluation, position: Position) -> Self {
+        let (Position { mover, opponent }, empty) = (position, rules.empty(position));
+        let sides =
+            u32x4::load_array(simd, [mover.pieces().bits(), opponent.pieces().bits(), 0, 0]);
+        let near = rules.board.surroundings(sides);
+        let (anywhere, in_reach) = (near.mill_points(), near.mill_points_in_reach());
+        let [is_free, opponent_is_free] = [rules.is_free(mover), rules.is_free(opponent)];
+        let points = PointSet::from_bits;
+        Self {
+            simd,
+            rules,
+            evaluation,
+            position,
+            empty,
+            targets: points(if is_free { anywhere[0] } else { in_reach[0] }) & empty,
+            mill_points: points(anywhere[1]),
+            threats: points(if opponent_is_free { anywhere[1] } else { in_reach[1] }),
+            reach: if opponent_is_free { PointSet::ALL } else { points(near.neighbours()[1]) },
+        }
+    }
+
+    /// Whether the mover has a shot, were no move banned.
+    #[inline(always)]
+    pub fn may_shoot(&self) -> bool {
+        !self.targets.is_empty() && !self.victims().is_empty()
+    }
+
+    /// False if no shot can end the game.
+    #[inline(always)]
+    pub fn may_shoot_to_the_end(&self) -> bool {
+        !self.fatal_victims(self.empty ^ self.targets).is_empty()
+    }
+
+    #[inline(always)]
+    fn victims(&self) -> PointSet {
+        self.rules.victims_among(self.position.opponent.pieces(), self.mill_points)
+    }
+
+    /// The victims whose loss may end the game, once only these points are empty.
+    #[inline(always)]
+    fn fatal_victims(&self, empty: PointSet) -> PointSet {
+        let opponent = self.position.opponent;
+        match opponent.strength() {
+            ..=3 => PointSet::ALL,
+            strength if opponent.hand() > 0 || strength - 1 <= self.rules.fly_at => PointSet::EMPTY,
+            _ => covering(opponent.pieces() & self.rules.board.neighbours(empty)),
+        }
+    }
+
+    /// A batch for each move that makes a mill.
+    #[inline(always)]
+    pub fn mills(&self, mut visit: impl FnMut(TurnBatch<S>) -> ControlFlow<()>) -> ControlFlow<()> {
+        if self.targets.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        let (rules, Position { mover, opponent }) = (self.rules, self.position);
+        let (own, other, victims) = (mover.pieces(), opponent.pieces(), self.victims());
+        // The shot may be the one that lets the opponent fly.
+        let threats =
+            if opponent.strength() - 1 <= rules.fly_at { self.mill_points } else { self.threats };
+        let (mut targets, mut target, mut origins) = (self.targets, PointSet::EMPTY, 0);
+        loop {
+            if origins == 0 {
+                if targets.is_empty() {
+                    return ControlFlow::Continue(());
+                }
+                target = targets.lowest();
+                targets = targets ^ target;
+                origins = self.origins_of_mill(target.first());
+            }
+            let moved = target | next_origin(&mut origins);
+            let empty = self.empty ^ moved;
+            let mut batch = TurnBatch {
+                lane_turns: LaneTurns { common: moved, kind: Lane::Victim },
+                base: self.evaluation.evaluator.without_tips(
+                    own ^ moved,
+                    other,
+                    self.position.lead() + 1,
+                ),
+                gains: self.evaluation.vectors.worth(self.simd, other, own ^ moved).total,
+                turns: victims.bits(),
+                safe: if threats.intersects(empty) { 0 } else { !self.mill_points.bits() },
+                doubtful: self.fatal_victims(empty).bits(),
+            };
+            if victims.is_empty() {
+                cold_path();
+                (batch.lane_turns.kind, batch.turns, batch.doubtful) = (Lane::Nothing, 1, 1);
+            }
+            if moved != mover.ban() {
+                visit(self.finish(batch))?;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn origins_of_mill(&self, target: Point) -> u32 {
+        let (rules, mover) = (self.rules, self.position.mover);
+        let hand = if mover.hand() > 0 { FROM_HAND } else { 0 };
+        if !rules.slides(mover) {
+            return hand;
+        }
+        let near =
+            if rules.flies(mover) { PointSet::ALL } else { rules.board.neighbours_of(target) };
+        hand | (rules.board.spare_for_mill(mover.pieces(), target) & near).bits()
+    }
+
+    /// The batches of the moves that make no mill.
+    #[inline(always)]
+    pub fn quiet(&self, mut visit: impl FnMut(TurnBatch<S>) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Self { simd, rules, empty, threats, reach, .. } = *self;
+        let (board, Evaluation { evaluator, vectors, .. }) = (&rules.board, self.evaluation);
+        let (mover, lead) = (self.position.mover, self.position.lead());
+        let (own, other) = (mover.pieces(), self.position.opponent.pieces());
+
+        if rules.is_free(mover) {
+            let mut origins = if mover.hand() > 0 { FROM_HAND } else { own.bits() };
+            while origins != 0 {
+                let from = next_origin(&mut origins);
+                let (own, open) = (own ^ from, empty | from);
+                let is_changed = !self.targets.is_empty() && !from.is_empty();
+                let mills = if is_changed { board.mill_points(own) } else { self.targets };
+                visit(self.finish(TurnBatch {
+                    lane_turns: LaneTurns { common: from, kind: Lane::Target },
+                    base: evaluator.without_tips(own, other, lead),
+                    gains: vectors.worth(simd, own, other).total,
+                    turns: empty.without(mills).bits(),
+                    safe: covering(threats & open).bits(),
+                    doubtful: covering(reach & open).bits(),
+                }))?;
+            }
+        }
+        if !rules.flies(mover) && rules.slides(mover) {
+            let mut turns = board.open_edges(own, empty);
+            if !self.targets.is_empty() {
+                turns &= !board.mill_slides(own, empty);
+            }
+            let safe = board.open_edges(own.without(threats), covering(threats & empty) & empty);
+            let last_room = covering(reach & empty) & empty;
+            let doubtful = if last_room.is_empty() {
+                0
+            } else {
+                board.open_edges(own.without(reach), last_room)
+            };
+            let base = evaluator.without_tips(own, other, lead);
+            let [squares, spokes] = vectors.slides(simd, &vectors.worth(simd, own, other), own);
+            for (kind, gains) in [(Lane::SpokeEdge, spokes), (Lane::SquareEdge, squares)] {
+                visit(self.finish(TurnBatch {
+                    lane_turns: LaneTurns { common: PointSet::EMPTY, kind },
+                    base,
+                    gains,
+                    turns: kind.of_edges(turns),
+                    safe: kind.of_edges(safe),
+                    doubtful: kind.of_edges(doubtful),
+                }))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn finish(&self, mut batch: TurnBatch<S>) -> TurnBatch<S> {
+        let Evaluation { evaluator, vectors, is_plain, .. } = self.evaluation;
+        if *is_plain {
+            return batch;
+        }
+        cold_path();
+        // A ban can take away the last slide.
+        if vectors.are_rough || !self.position.opponent.ban().is_empty() {
+            batch.doubtful = u32::MAX;
+        } else if evaluator.tips_bound > 0 {
+            batch.gains += Lanes::load_array(
+                self.simd,
+                tips(evaluator, self.position, batch.lane_turns, batch.turns),
+            );
+        }
+        batch
+    }
+}
+
+/// Takes one out, which is no point if it is the hand.
+#[inline(always)]
+fn next_origin(origins: &mut u32) -> PointSet {
+    let origin = *origins & origins.wrapping_neg();
+    *origins ^= origin;
+    PointSet::from_bits(origin & !FROM_HAND)
+}
+
+/// The points that would each, alone, cover all of a set.
+#[inline(always)]
+fn covering(set: PointSet) -> PointSet {
+    let covering = if set.is_empty() { PointSet::ALL } else { set };
+    if set != set.lowest() { PointSet::EMPTY } else { covering }
+}
+
+/// The tips depend on more than a turn's own lines, so they are counted turn by turn.
+#[cold]
+#[inline(never)]
+fn tips(evaluator: &Evaluator, position: Position, lane_turns: LaneTurns, turns: u32) -> [i16; 32] {
+    let (own, other, mut tips) = (position.mover.pieces(), position.opponent.pieces(), [0; 32]);
+    for lane in PointSet::from_bits(turns).singles().map(PointSet::bits) {
+        let points = lane_turns.first_of(lane);
+        tips[lane.ilog2() as usize] =
+            evaluator.tips(points.without(other) ^ own, other.without(points)) as i16;
+    }
+    tips
+}

@@ -1,0 +1,71 @@
+//! Engines that are not built in: another program, or one that a user of the library has written.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::base::error::{Result, bad_input};
+use crate::engine::common::player::Engine;
+use crate::engine::common::resources::Resources;
+use crate::game::Variant;
+
+/// The engines that a spec may name besides the built-in ones.
+pub type CustomEngines = [Arc<dyn CustomEngine>];
+
+pub trait CustomEngine: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// Those that follow its name.
+    fn settings(&self) -> &[(String, String)] {
+        &[]
+    }
+
+    /// A setting's value, if it is known to have that setting.
+    fn get(&self, _key: &str) -> Option<String> {
+        None
+    }
+
+    /// The same engine with one setting changed.
+    fn with(&self, _key: &str, _value: &str) -> Result<Arc<dyn CustomEngine>> {
+        Err(bad_input!("`{}` takes no settings after its name", self.name()))
+    }
+
+    /// For another program, how it is run.
+    fn declaration(&self) -> Option<String> {
+        None
+    }
+
+    /// For another program, a hash of its files.
+    fn content(&self) -> Option<&str> {
+        None
+    }
+
+    /// What its cells are hashed from, if that is more than its name and settings.
+    fn identity(&self) -> Option<String> {
+        None
+    }
+
+    /// Refuses a variant that it cannot play.
+    fn check(&self, _variant: &Variant) -> Result<()> {
+        Ok(())
+    }
+
+    /// Finds out before any game whether it can play at all.
+    fn try_out(&self, _variant: &Variant, _resources: &Resources) -> Result<()> {
+        Ok(())
+    }
+
+    fn build(self: Arc<Self>, variant: &Variant, resources: &Resources) -> Box<dyn Engine>;
+}
+
+impl fmt::Debug for dyn CustomEngine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl PartialEq for dyn CustomEngine {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), self.settings(), self.identity())
+            == (other.name(), other.settings(), other.identity())
+    }
+}

@@ -1,0 +1,286 @@
+//! Engines by name: `random`, `v1:depth=3`, `medium`. Nothing here opens a file.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use itertools::{Itertools, chain};
+
+use super::custom::{CustomEngine, CustomEngines};
+use super::effort::Effort;
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::{
+    Name, Setting, Settings, Spec, Spelling, Stated, choose, plain_key, split_spec,
+};
+use crate::engine::mcts::MctsSpec;
+use crate::engine::minimax::{MinimaxSpec, Version};
+use crate::engine::random::player::RandomSpec;
+use crate::engine::v3::V3Spec;
+
+/// An engine's name and settings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlayerSpec {
+    Random(RandomSpec),
+    Minimax(MinimaxSpec),
+    V3(V3Spec),
+    Mcts(MctsSpec),
+    Perfect(PerfectSpec),
+    Custom(Arc<dyn CustomEngine>),
+}
+
+/// A player in a table or a manifest.
+pub type PlayerName = Name<PlayerSpec>;
+
+/// The levels are v2 at these depths.
+pub const LEVELS: [(&str, u32); 3] = [("easy", 2), ("medium", 4), ("hard", 6)];
+
+fn minimax(version: Version, depth: u32) -> PlayerSpec {
+    PlayerSpec::Minimax(MinimaxSpec::new(version, depth))
+}
+
+/// Each built-in name's engine, with the settings that the name itself fixes.
+fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
+    let plain = |(name, spec)| (name, Stated { spec, keys: Vec::new() });
+    let level = |(name, depth)| {
+        (name, Stated { spec: minimax(Version::V2, depth), keys: vec!["depth".into()] })
+    };
+    let engines = [
+        ("random", PlayerSpec::Random(RandomSpec::default())),
+        ("v1", minimax(Version::V1, 4)),
+        ("v2", minimax(Version::V2, 4)),
+        ("v3", PlayerSpec::V3(V3Spec::DEFAULT)),
+        ("mcts", PlayerSpec::Mcts(MctsSpec::DEFAULT)),
+        ("perfect", PlayerSpec::Perfect(PerfectSpec::default())),
+    ];
+    let v0 =
+        Stated { spec: PlayerSpec::Minimax(MinimaxSpec::v0(4)), keys: vec!["perspective".into()] };
+    chain!([("v0", v0)], engines.map(plain), LEVELS.map(level)).collect()
+}
+
+/// Whether a player is a built-in engine in our own spelling. It is quick enough for every row of a file.
+pub fn is_built_in(player: &str) -> bool {
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| built_in().iter().map(|(_, it)| it.spec.spelling().name).collect());
+    let name = player.split(':').next().unwrap_or_default();
+    NAMES.iter().any(|it| it == name)
+}
+
+impl Stated<PlayerSpec> {
+    /// Reads a spec, whose name may be that of one of the `custom` engines.
+    pub fn parse(text: &str, custom: &CustomEngines) -> Result<Self> {
+        let (name, settings) = split_spec(text)?;
+        let custom = custom.iter().map(|engine| {
+            (engine.name(), Self { spec: PlayerSpec::Custom(engine.clone()), keys: Vec::new() })
+        });
+        let mut stated = choose("engine", name, &chain(built_in(), custom).collect_vec())?.clone();
+        for (key, value) in settings {
+            // Another program may tell capitals apart.
+            let is_custom = stated.spec.custom().is_some();
+            stated.spec.set(&if is_custom { key.to_owned() } else { plain_key(key) }, value)?;
+            stated.keys.push(plain_key(key));
+        }
+        Ok(stated)
+    }
+}
+
+impl PlayerSpec {
+    /// The settings that can be axes: all but those that name a file.
+    pub fn axis_keys() -> impl Iterator<Item = &'static str> {
+        let keys =
+            chain!(MinimaxSpec::keys(), RandomSpec::keys(), V3Spec::keys(), MctsSpec::keys());
+        keys.unique().filter(|key| *key != "weights")
+    }
+
+    /// Checks a value against an engine that takes its key, and gives its canonical spelling.
+    pub fn canonical_value(key: &str, value: &str) -> Result<String> {
+        match key {
+            _ if RandomSpec::keys().contains(key) => {
+                RandomSpec::default().canonical_value(key, value)
+            }
+            _ if MctsSpec::keys().contains(key) => MctsSpec::DEFAULT.canonical_value(key, value),
+            _ if V3Spec::keys().contains(key) => V3Spec::DEFAULT.canonical_value(key, value),
+            _ => MinimaxSpec::new(Version::V2, 4).canonical_value(key, value),
+        }
+    }
+
+    /// A setting's value, or `None` if this engine has no such setting.
+    pub fn get(&self, key: &str) -> Option<String> {
+        match self {
+            Self::Random(spec) => spec.get(key),
+            Self::Minimax(spec) => spec.get(key),
+            Self::V3(spec) => spec.get(key),
+            Self::Mcts(spec) => spec.get(key),
+            Self::Perfect(spec) => spec.get(key),
+            Self::Custom(engine) => engine.get(key),
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        match self {
+            Self::Random(spec) => spec.set(key, value),
+            Self::Minimax(spec) => spec.set(key, value),
+            Self::V3(spec) => spec.set(key, value),
+            Self::Mcts(spec) => spec.set(key, value),
+            Self::Perfect(spec) => spec.set(key, value),
+            Self::Custom(engine) => engine.with(key, value).map(|changed| *engine = changed),
+        }
+    }
+
+    /// How hard it thinks by one measure, if it has that limit.
+    pub fn effort(&self, effort: Effort) -> Option<u64> {
+        let limit = match (self, effort) {
+            (Self::Minimax(spec), Effort::Depth) => spec.scoring.depth.into(),
+            (Self::V3(spec), Effort::Depth) => spec.depth()?.into(),
+            (Self::V3(spec), Effort::Nodes) => spec.nodes,
+            (Self::V3(spec), Effort::Milliseconds) => spec.ms,
+            (Self::Mcts(spec), Effort::Playouts) => spec.playouts.into(),
+            (Self::Custom(engine), Effort::Depth) => {
+                engine.get("depth")?.parse::<u32>().ok()?.into()
+            }
+            _ => 0,
+        };
+        (limit > 0).then_some(limit)
+    }
+
+    pub fn depth(&self) -> Option<u32> {
+        self.effort(Effort::Depth).map(|depth| depth as u32)
+    }
+
+    /// Whether it is known to answer a game with the same turn always.
+    pub fn is_deterministic(&self) -> bool {
+        matches!(self, Self::Minimax(spec) if spec.is_deterministic())
+    }
+
+    /// Whether a seed is known to give the same games every time.
+    pub fn is_reproducible(&self) -> bool {
+        match self {
+            Self::Perfect(spec) => spec.fallback.is_reproducible(),
+            Self::Custom(_) => !self.is_program(),
+            _ => self.effort(Effort::Milliseconds).is_none(),
+        }
+    }
+
+    pub fn is_plain_random(&self) -> bool {
+        *self == Self::Random(RandomSpec::default())
+    }
+
+    pub fn custom(&self) -> Option<&dyn CustomEngine> {
+        if let Self::Custom(engine) = self { Some(engine.as_ref()) } else { None }
+    }
+
+    /// All that tells it from other engines.
+    pub fn identity(&self) -> String {
+        self.custom().and_then(CustomEngine::identity).unwrap_or_else(|| self.to_string())
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.custom().is_some_and(|engine| engine.declaration().is_some())
+    }
+
+    pub fn can_use_a_clock(&self) -> bool {
+        self.is_program() || matches!(self, Self::V3(_))
+    }
+}
+
+impl PlayerName {
+    /// What to call it where no experiment says: by its level, if it is exactly one.
+    pub fn familiar(&self) -> Self {
+        let levels = LEVELS.map(|level| level.0.to_owned());
+        self.by_level(&levels)
+            .filter(|name| levels.contains(&name.to_string()))
+            .unwrap_or_else(|| self.clone())
+    }
+
+    /// The name with no settings.
+    pub fn bare(&self) -> String {
+        let as_written = || split_spec(self).map_or(&**self, |(name, _)| name).to_owned();
+        self.meaning().map_or_else(as_written, |spec| spec.spelling().name)
+    }
+
+    /// The name by its level, such as `medium:noise=0.1`, if it is one of these levels.
+    pub fn by_level(&self, levels: &[String]) -> Option<Self> {
+        let PlayerSpec::Minimax(spec @ MinimaxSpec { version: Version::V2, .. }) =
+            self.meaning()?
+        else {
+            return None;
+        };
+        let (name, _) = LEVELS.iter().find(|(name, depth)| {
+            *depth == spec.scoring.depth && levels.iter().contains(&name.to_string())
+        })?;
+        let mut spelling = Spelling { name: name.to_string(), ..spec.spelling() };
+        spelling.settings.retain(|(key, _)| *key != "depth");
+        Some(Self::new(spelling))
+    }
+
+    pub fn effort(&self, effort: Effort) -> Option<u64> {
+        self.meaning()?.effort(effort)
+    }
+}
+
+impl Spec for PlayerSpec {
+    fn spelling(&self) -> Spelling {
+        match self {
+            Self::Random(spec) => spec.spell("random", &RandomSpec::default(), &[]),
+            Self::Minimax(spec) => spec.spelling(),
+            Self::V3(spec) => spec.spelling(),
+            Self::Mcts(spec) => spec.spell("mcts", &MctsSpec::DEFAULT, &[]),
+            Self::Perfect(spec) => spec.spell("perfect", &PerfectSpec::default(), &[]),
+            Self::Custom(engine) => {
+                Spelling { name: engine.name().into(), settings: engine.settings().into() }
+            }
+        }
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Stated::<Self>::parse(text, &[]).map(|stated| stated.spec)
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.spelling().fmt(f)
+    }
+}
+
+/// It stands here because it holds another engine's spec.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PerfectSpec {
+    /// A folder's path, or once it is loaded the name that it has by its content.
+    pub tables: Option<String>,
+    pub fallback: Box<PlayerSpec>,
+}
+
+impl Default for PerfectSpec {
+    fn default() -> Self {
+        Self { tables: None, fallback: Box::new(minimax(Version::V2, 4)) }
+    }
+}
+
+impl Settings for PerfectSpec {
+    const KIND: &'static str = "setting of `perfect`";
+    const SETTINGS: &'static [Setting<Self>] = &[
+        Setting {
+            key: "tables",
+            get: |spec| spec.tables.clone().unwrap_or_default(),
+            set: |spec, text| {
+                spec.tables = Some(text.to_owned());
+                Ok(())
+            },
+        },
+        // A comma would end the setting, so semicolons stand between those of the fallback.
+        Setting {
+            key: "fallback",
+            get: |spec| spec.fallback.to_string().replace(',', ";"),
+            set: |spec, text| {
+                if text.to_lowercase().starts_with("perfect") {
+                    return Err(bad_input!("name an engine that needs no tables"));
+                }
+                text.replace(';', ",").parse().map(|fallback| *spec.fallback = fallback)
+            },
+        },
+    ];
+}

@@ -1,0 +1,273 @@
+//! Our engines, served over Sanmill's dialect of UCI.
+
+use std::time::{Duration, Instant};
+
+use itertools::chain;
+
+use super::options::option_key;
+use super::rule_options::RuleOptions;
+use crate::base::dice::{Dice, Key};
+use crate::base::error::{Result, bad_input};
+use crate::base::input::{quoted, unknown, whole};
+use crate::engine::v3::{V3, V3Spec, V3Weights};
+use crate::engine::{Clock, Engine, LoadedSpec, PlayerSpec, Resources, TimeLeft};
+use crate::game::{Game, Position, Side, Turn, Variant, parse_turns};
+
+/// The options that are not rules, each with its type. All but the first five change nothing here,
+/// and are taken because programs that drive Sanmill send them.
+const OPTIONS: [(&str, &str); 14] = [
+    ("Seed", "string default auto"),
+    ("SearchShuffleSeed", "string default auto"),
+    ("MoveTime", "spin default 0 min 0 max 60"),
+    ("MoveTimeMs", "spin default 0 min 0 max 86400000"),
+    ("Clear Hash", "button"),
+    ("Hash", "spin default 16 min 1 max 33554432"),
+    ("Threads", "spin default 1 min 1 max 512"),
+    ("Ponder", "check default false"),
+    ("Shuffling", "check default true"),
+    ("SkillLevel", "spin default 30 min 0 max 30"),
+    ("StrictFailurePolicy", "check default true"),
+    ("UsePerfectDatabase", "check default false"),
+    ("DeveloperMode", "check default false"),
+    ("DrawOnHumanExperience", "check default false"),
+];
+/// What `go` may name, each with a number after it.
+const LIMITS: [&str; 8] =
+    ["depth", "nodes", "movetime", "wtime", "btime", "winc", "binc", "movestogo"];
+
+pub struct Server {
+    spec: LoadedSpec,
+    variant: Variant,
+    rule_options: RuleOptions,
+    /// The time for a turn where `go` names none, or 0.
+    move_ms: u64,
+    resources: Resources,
+    dice: Dice,
+    /// The last `go`'s engine, which is kept for what it remembers.
+    seated: Option<(LoadedSpec, Variant, Box<dyn Engine>)>,
+    /// The game, and a move that awaits its shot. `None` after a position that was refused.
+    position: Option<(Game, Option<Turn>)>,
+    /// The last turn chosen, and the position before it.
+    chosen: Option<(Position, Turn)>,
+}
+
+impl Server {
+    pub fn new(spec: LoadedSpec, variant: Variant, seed: u64, resources: Resources) -> Self {
+        let position = Some((Game::new(variant), None));
+        Self {
+            spec,
+            variant,
+            rule_options: RuleOptions::of(variant.rules),
+            move_ms: 0,
+            resources,
+            dice: Dice::new(seed),
+            seated: None,
+            position,
+            chosen: None,
+        }
+    }
+
+    /// The lines that answer a command, which may be none.
+    pub fn answer(&mut self, line: &str) -> String {
+        let (command, rest) =
+            line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+        let answer = match command {
+            "uci" => Ok(self.introduction()),
+            "isready" => Ok("readyok\n".into()),
+            "setoption" => self.set_option(rest),
+            "ucinewgame" => {
+                self.seated.iter_mut().for_each(|(.., engine)| engine.new_game());
+                self.set_position("startpos").map(|()| String::new())
+            }
+            "position" => self.set_position(rest).map(|()| String::new()),
+            "go" => self.go(rest),
+            "" | "stop" => Ok(String::new()),
+            _ => Ok(format!("info string unknown command {}\n", quoted(command))),
+        };
+        answer.unwrap_or_else(|error| format!("info string sanmill_error {error}\n"))
+    }
+
+    fn introduction(&self) -> String {
+        let own = [
+            ("Engine", format!("string default {}", self.spec)),
+            ("Variant", format!("string default {}", self.variant)),
+        ];
+        let options =
+            chain!(own, OPTIONS.map(|(name, kind)| (name, kind.into())), self.rule_options.list());
+        let options: String =
+            options.map(|(name, kind)| format!("option name {name} type {kind}\n")).collect();
+        format!(
+            "id name millstat {}\nid author The millstat authors\n{options}uciok\n",
+            env!("CARGO_PKG_VERSION")
+        )
+    }
+
+    fn set_option(&mut self, text: &str) -> Result<String> {
+        let named = text.trim().strip_prefix("name ");
+        let named =
+            named.ok_or_else(|| bad_input!("expected `setoption name NAME value VALUE`"))?;
+        let (name, value) = named.split_once(" value ").unwrap_or((named, ""));
+        let before = self.variant;
+        match (&*option_key(name), value.trim()) {
+            ("engine", value) => self.spec = LoadedSpec::open(value)?,
+            ("variant", value) => {
+                self.variant = value.parse()?;
+                self.rule_options = RuleOptions::of(self.variant.rules);
+            }
+            ("seed" | "searchshuffleseed", "auto") => {}
+            ("seed" | "searchshuffleseed", value) => {
+                self.dice = Key::new(whole(value, 0..=u64::MAX)?, "uci").stream(0)
+            }
+            ("movetime", value) => self.move_ms = 1000 * whole(value, 0..=60)?,
+            ("movetimems", value) => self.move_ms = whole(value, 0..=86_400_000)?,
+            ("clearhash", _) => self.seated = None,
+            (key, _) if OPTIONS.iter().any(|option| option_key(option.0) == key) => {}
+            (key, value) => match self.rule_options.set(key, value)? {
+                true => self.variant.rules = self.rule_options.in_force(),
+                false => {
+                    return Ok(format!("info string unsupported setoption: {}\n", quoted(name)));
+                }
+            },
+        }
+        // The turns so far may not be legal under other rules.
+        if self.variant != before {
+            self.set_position("startpos")?;
+        }
+        Ok(String::new())
+    }
+
+    fn set_position(&mut self, text: &str) -> Result<()> {
+        self.position = None;
+        let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
+        let start = match (start.trim(), start.trim().strip_prefix("fen ")) {
+            ("startpos", _) => self.variant.start(),
+            (_, Some(fen)) => self.variant.position(fen)?,
+            _ => {
+                return Err(bad_input!(
+                    "expected `position startpos` or `position fen FEN`, and then any `moves`"
+                ));
+            }
+        };
+        let (turns, mut game, mut begun) =
+            (parse_turns(moves)?, Game::from_position(self.variant, start), None);
+        // The protocol has no word for a pass.
+        let pass = |game: &mut Game| game.play(Turn::PASS).is_ok();
+        for (index, &turn) in turns.iter().enumerate() {
+            pass(&mut game);
+            match index + 1 == turns.len() && game.awaits_shot(turn) {
+                true => begun = Some(turn),
+                false => game.play(turn)?,
+            }
+        }
+        pass(&mut game);
+        self.position = Some((game, begun));
+        Ok(())
+    }
+
+    fn go(&mut self, limits: &str) -> Result<String> {
+        let (game, begun) =
+            self.position.clone().ok_or_else(|| bad_input!("the last position was refused"))?;
+        let (began, (spec, time)) =
+            (Instant::now(), self.limited(limits, game.position().side_to_move())?);
+        if let Some(outcome) = game.outcome() {
+            return Ok(format!(
+                "bestmove {}\n",
+                if outcome.winner.is_some() { "none" } else { "draw" }
+            ));
+        }
+        let (token, remarks) = match begun {
+            Some(begun) => (
+                format!("x{}", self.shot(&game, begun).shot().map_or("", |point| point.name())),
+                String::new(),
+            ),
+            None => {
+                let (turn, remarks) = self.choose(spec, &game, time)?;
+                (turn.to_string().split('x').take(1).collect(), remarks)
+            }
+        };
+        Ok(format!("info{remarks} time {} bestmove {token}\n", began.elapsed().as_millis()))
+    }
+
+    /// The engine with those limits of a `go` that it has, and the clock if one is given.
+    fn limited(&self, text: &str, side: Side) -> Result<(LoadedSpec, Option<TimeLeft>)> {
+        let (mut words, mut limits, mut is_endless) =
+            (text.split_whitespace(), [None; LIMITS.len()], false);
+        while let Some(word) = words.next() {
+            match LIMITS.iter().position(|limit| *limit == word) {
+                // A clock that has run out may be given as less than nothing.
+                Some(index) => {
+                    limits[index] =
+                        Some(whole(words.next().unwrap_or_default(), i64::MIN..=i64::MAX)?.max(0)
+                            as u64)
+                }
+                None if word == "infinite" => is_endless = true,
+                None => return Err(unknown("limit", word, LIMITS.into_iter().chain(["infinite"]))),
+            }
+        }
+        let [depth, nodes, ms, white, black, white_increment, black_increment, _] = limits;
+        let (own, opponent, increment) = if side == Side::First {
+            (white, black, white_increment)
+        } else {
+            (black, white, black_increment)
+        };
+        let time = |ms: Option<u64>| Duration::from_millis(ms.unwrap_or(0));
+        let time = own.map(|_| TimeLeft {
+            own: time(own),
+            opponent: time(opponent),
+            increment: time(increment),
+        });
+        let ms = ms.or(Some(self.move_ms).filter(|&ms| ms > 0 && time.is_none() && !is_endless));
+        let mut spec = self.spec.clone();
+        for (key, limit) in [("depth", depth), ("nodes", nodes), ("ms", ms)] {
+            limit
+                .filter(|_| spec.get(key).is_some())
+                .map_or(Ok(()), |limit| spec.set(key, &limit.to_string()))?;
+        }
+        let all_day = Clock { base: Duration::from_secs(86_400), increment: Duration::ZERO };
+        Ok((if is_endless || time.is_some() { spec.under(all_day) } else { spec }, time))
+    }
+
+    /// Also gives the score and the nodes, as `info` has them.
+    fn choose(
+        &mut self,
+        spec: LoadedSpec,
+        game: &Game,
+        time: Option<TimeLeft>,
+    ) -> Result<(Turn, String)> {
+        spec.check(&self.variant)?;
+        self.seated.take_if(|(old, variant, _)| *old != spec || *variant != self.variant);
+        let seat = || (spec.clone(), self.variant, spec.build(&self.variant, &self.resources));
+        let engine = &mut self.seated.get_or_insert_with(seat).2;
+        time.inspect(|&time| engine.watch_clock(time));
+        let (nodes, mut turn) = (engine.nodes(), engine.choose(game, &mut self.dice));
+        let mut remarks =
+            engine.remarks().score.map_or(String::new(), |score| format!(" score cp {score}"));
+        remarks += &format!(" nodes {}", engine.nodes() - nodes);
+        // A search to a fixed depth has nothing to show for a stop, so a shallow one stands in.
+        if self.resources.is_halted() && matches!(*spec, PlayerSpec::Minimax(_)) {
+            let (mut shallow, resources) = (spec.clone(), self.resources.halted_apart());
+            shallow.set("depth", &spec.depth().unwrap_or(1).min(4).to_string())?;
+            (turn, remarks) = (
+                shallow.build(&self.variant, &resources).choose(game, &mut self.dice),
+                String::new(),
+            );
+            self.seated = None;
+        }
+        let turn = turn.map_err(|forfeit| bad_input!("{forfeit}"))?;
+        self.chosen = Some((game.position(), turn));
+        Ok((turn, remarks))
+    }
+
+    /// Our engines choose a move and its shot together. For a move that is not theirs, v3 picks.
+    fn shot(&mut self, game: &Game, begun: Turn) -> Turn {
+        let (turns, rules) = (game.turns_of_move(begun), *game.rules());
+        match &self.chosen {
+            Some((before, turn)) if *before == game.position() && turns.contains(turn) => *turn,
+            _ => {
+                V3::new(&V3Spec::DEFAULT, V3Weights::tuned(&rules), rules, &self.resources)
+                    .best_turn(game, turns)
+                    .0
+            }
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Lists as axes, and the cell that one value of each makes.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use super::cell::Cell;
+use super::conditions::Conditions;
+use super::declarations::Declarations;
+use super::fields::{Field, Fields};
+use super::openings::{ListOptions, Opening};
+use crate::base::error::{Locate, Result};
+use crate::base::input::{Settings, Spec, Stated, plain_key, split_spec, whole};
+use crate::engine::program::is_program_name;
+use crate::engine::{LoadedSpec, PlayerSpec};
+use crate::game::{Rules, Variant};
+
+pub const MOST_CELLS: usize = 100_000;
+
+const KEYS: [&str; 8] =
+    ["variant", "a", "b", "engines", "opening", "opening_turns", "openings_are", "symmetry"];
+/// The keys that hold one value for the whole experiment.
+pub const EXPERIMENT_KEYS: [&str; 30] = [
+    "format",
+    "name",
+    "description",
+    "question",
+    "answer",
+    "metric",
+    "seed",
+    "games",
+    "confidence",
+    "interval",
+    "branching",
+    "anchor",
+    "sprt",
+    "sprt_scale",
+    "alpha",
+    "beta",
+    "precision",
+    "precision_metric",
+    "claim",
+    "contrast",
+    "mark",
+    "only",
+    "files",
+    "quick",
+    "external",
+    "variants",
+    "clock",
+    "adjudicate",
+    "turns",
+    "log",
+];
+/// The axes that the fixed columns of a summary already show.
+const SHOWN: [&str; 8] =
+    ["variant", "a", "b", "engines", "depth", "a_depth", "b_depth", "opening_turns"];
+
+/// The other columns of the tables that have a column for each axis.
+const COLUMNS: [&str; 14] = [
+    "cell",
+    "metric",
+    "count",
+    "total",
+    "estimate",
+    "low",
+    "high",
+    "confidence",
+    "method",
+    "games",
+    "rough",
+    "turn",
+    "a_name",
+    "b_name",
+];
+
+/// Every key that shapes the cells.
+pub fn keys() -> Vec<String> {
+    let sided = |prefix| PlayerSpec::axis_keys().map(move |key| format!("{prefix}{key}"));
+    let plain = KEYS.into_iter().chain(Rules::keys()).map(str::to_owned);
+    plain.chain(["", "a_", "b_"].into_iter().flat_map(sided)).collect()
+}
+
+/// The keys that are no typing slips but lists for a program's setting, if a path names a program.
+pub fn program_keys(fields: &Fields) -> Vec<String> {
+    let engines =
+        ["a", "b", "engines"].into_iter().filter_map(|key| fields.get(key)?.list().ok()).flatten();
+    if !engines
+        .into_iter()
+        .any(|text| split_spec(text).is_ok_and(|(name, _)| is_program_name(name)))
+    {
+        return Vec::new();
+    }
+    let known =
+        [keys(), EXPERIMENT_KEYS.into_iter().chain(COLUMNS).map(str::to_owned).collect()].concat();
+    let is_slip = |key: &str| {
+        known
+            .iter()
+            .any(|known| strsim::damerau_levenshtein(key, known) <= usize::from(key.len() > 5))
+    };
+    let lists = fields.iter().filter(|field| field.is_list() && field.list().is_ok());
+    lists.map(|field| field.key.clone()).filter(|key| !is_slip(key)).collect()
+}
+
+/// Whether a column of a summary is that of a further axis.
+pub fn has_own_column(key: &str) -> bool {
+    static FURTHER: LazyLock<Vec<String>> = LazyLock::new(keys);
+    FURTHER.iter().any(|known| known == key) && !SHOWN.contains(&key)
+}
+
+/// One value of an axis.
+#[derive(Clone)]
+pub struct AxisValue {
+    /// Its canonical spelling.
+    pub text: String,
+    meaning: Meaning,
+}
+
+#[derive(Clone)]
+enum Meaning {
+    Variant(Stated<Variant>),
+    Engine(Stated<LoadedSpec>),
+    Opening(Opening),
+    OpeningTurns(u32),
+    /// A rule option or an engine setting, to be applied from its text.
+    Setting,
+    /// The same for a setting that only programs take.
+    Option,
+}
+
+pub struct Axis<'a> {
+    pub key: String,
+    /// For a list among a program's options, that program's name.
+    pub program: Option<&'a str>,
+    pub field: &'a Field,
+    pub values: Vec<AxisValue>,
+}
+
+/// What the text of a value may refer to.
+pub struct AxisReader<'a> {
+    pub list_options: ListOptions<'a>,
+    pub declarations: Declarations<'a>,
+    pub conditions: Conditions,
+}
+
+impl Axis<'_> {
+    /// Whether a summary needs a column of its own for it.
+    pub fn needs_column(&self) -> bool {
+        (self.field.is_list() || self.key == "opening") && !SHOWN.contains(&&*self.key)
+    }
+}
+
+impl<'a> AxisReader<'a> {
+    pub fn axes(&self, fields: &'a Fields, notes: &mut Vec<String>) -> Result<Vec<Axis<'a>>> {
+        let (keys, mut axes) = ([keys(), program_keys(fields)].concat(), Vec::new());
+        let is_axis = |field: &&Field| {
+            keys.contains(&field.key) && !["openings_are", "symmetry"].contains(&&*field.key)
+        };
+        let lists = &self.declarations.option_lists;
+        let mut size: u128 = 1;
+        for field in fields.iter().filter(is_axis).chain(lists.iter().map(|list| list.1)) {
+            let length = field.values()?.len() as u128;
+            size *= if field.key == "engines" { length * (length - 1) / 2 } else { length };
+            if size == 0 {
+                return Err(field.error("a round robin needs a list of at least two engines"));
+            }
+            if size > MOST_CELLS as u128 {
+                return Err(field.error(format_args!(
+                    "with this list the experiment has {size} cells or more, and the limit is 100,000"
+                )));
+            }
+        }
+        for field in fields.iter().filter(is_axis) {
+            let read = |text: &String| self.value(&field.key, text, notes).at(&field.place);
+            let values: Vec<AxisValue> = field.values()?.iter().map(read).try_collect()?;
+            if field.key == "engines" {
+                axes.push(Axis { key: "a".into(), program: None, field, values: values.clone() });
+                axes.push(Axis { key: "b".into(), program: None, field, values });
+            } else {
+                axes.push(Axis { key: field.key.clone(), program: None, field, values });
+            }
+        }
+        for &(program, field) in lists {
+            let is_taken = axes.iter().any(|axis| axis.key == field.key)
+                || KEYS.into_iter().chain(Rules::keys()).chain(COLUMNS).any(|key| key == field.key);
+            let key = if is_taken {
+                plain_key(&format!("{program}_{}", field.key))
+            } else {
+                field.key.clone()
+            };
+            let values = field
+                .values()?
+                .iter()
+                .map(|text| AxisValue { text: text.clone(), meaning: Meaning::Option });
+            axes.push(Axis {
+                key: key.replace(' ', "_"),
+                program: Some(program),
+                field,
+                values: values.collect(),
+            });
+        }
+        Ok(axes)
+    }
+
+    pub fn value(&self, key: &str, text: &str, notes: &mut Vec<String>) -> Result<AxisValue> {
+        let (text, meaning) = match key {
+            "variant" => {
+                let variant = self.declarations.variant(text)?;
+                (variant.spec.to_string(), Meaning::Variant(variant))
+            }
+            "a" | "b" | "engines" => {
+                let engine = self.declarations.engine(text)?;
+                (engine.spec.to_string(), Meaning::Engine(engine))
+            }
+            "opening" => {
+                let opening = Opening::parse(text, self.list_options, notes)?;
+                (opening.to_string(), Meaning::Opening(opening))
+            }
+            "opening_turns" => {
+                let turns = whole(text, 0..=1000)?;
+                (turns.to_string(), Meaning::OpeningTurns(turns))
+            }
+            _ if Rules::keys().contains(key) => {
+                (Variant::default().rules.canonical_value(key, text)?, Meaning::Setting)
+            }
+            _ if PlayerSpec::axis_keys().contains(split_side(key).1) => {
+                (PlayerSpec::canonical_value(split_side(key).1, text)?, Meaning::Setting)
+            }
+            _ => (text.to_owned(), Meaning::Option),
+        };
+        Ok(AxisValue { text, meaning })
+    }
+}
+
+/// The cell at a point, and whether each axis had a say in it.
+pub fn cell_at(
+    axes: &[Axis],
+    point: &[usize],
+    conditions: &Conditions,
+) -> Result<(Cell, Vec<bool>)> {
+    let values = || axes.iter().zip(point).map(|(axis, &i)| (&*axis.key, &axis.values[i]));
+    let mut variant = Stated::<Variant>::default();
+    let (mut opening, mut opening_turns) = (Opening::Fixed(Vec::new()), 0);
+    let mut engines = [None, None];
+    for (key, value) in values() {
+        match &value.meaning {
+            Meaning::Variant(chosen) => variant = chosen.clone(),
+            Meaning::Engine(engine) => engines[usize::from(key == "b")] = Some(engine.clone()),
+            Meaning::Opening(chosen) => opening = chosen.clone(),
+            Meaning::OpeningTurns(turns) => opening_turns = *turns,
+            Meaning::Setting | Meaning::Option => {}
+        }
+    }
+    let [a, b] = engines;
+    let a = a.expect("an experiment names `a` or `engines`");
+    let mut engines = [a.clone(), b.unwrap_or(a)];
+
+    let is_setting =
+        |value: &AxisValue| matches!(value.meaning, Meaning::Setting | Meaning::Option);
+    let mut used = values().map(|(_, value)| !is_setting(value)).collect_vec();
+    let settings = values().enumerate().filter(|(_, (_, value))| is_setting(value));
+    // A setting for one side goes before one for both.
+    for (index, (key, value)) in settings.sorted_by_key(|(_, (key, _))| split_side(key).0.len()) {
+        let Axis { program, field, .. } = axes[index];
+        let (sides, key) = if program.is_some() { (0..2, &*field.key) } else { split_side(key) };
+        if program.is_none() && Rules::keys().contains(key) {
+            used[index] = !variant.states(key);
+            used[index].then(|| variant.spec.rules.set(key, &value.text)).transpose()?;
+            continue;
+        }
+        // What a program takes is not known, so it gets what no engine beside it is known to take.
+        let is_spare =
+            engines[sides.clone()].iter().all(|it| it.spec.get(key).is_none() || it.states(key));
+        for engine in &mut engines[sides] {
+            let takes_it = match program {
+                Some(name) => engine.spec.custom().is_some_and(|engine| engine.name() == name),
+                None => {
+                    engine.spec.get(key).is_some()
+                        || is_spare && is_program_name(&engine.spec.spelling().name)
+                }
+            };
+            if takes_it && !engine.states(key) {
+                engine.spec.set(key, &value.text).at(&field.place)?;
+                engine.keys.push(key.to_owned());
+                used[index] = true;
+            }
+        }
+    }
+    let (variant, [a, b]) = (variant.spec, engines.map(|engine| engine.spec));
+    for (key, engine) in [("a", &a), ("b", &b)] {
+        let axis = axes.iter().find(|axis| axis.key == key);
+        axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;
+    }
+    Ok((Cell { variant, a, b, opening, opening_turns, conditions: conditions.clone() }, used))
+}
+
+/// Which of the engines `a` and `b` a key is for, and the key without its prefix.
+fn split_side(key: &str) -> (std::ops::Range<usize>, &str) {
+    match key.split_at_checked(2) {
+        Some(("a_", key)) => (0..1, key),
+        Some(("b_", key)) => (1..2, key),
+        _ => (0..2, key),
+    }
+}

@@ -1,0 +1,99 @@
+//! One combination of settings, played as side-swapped pairs.
+
+use super::conditions::Conditions;
+use super::openings::Opening;
+use super::plan::CellInfo;
+use crate::base::dice::short_hash;
+use crate::base::input::Name;
+use crate::engine::LoadedSpec;
+use crate::game::Variant;
+use crate::stats::Design;
+
+#[derive(Clone)]
+pub struct Cell {
+    pub variant: Variant,
+    pub a: LoadedSpec,
+    pub b: LoadedSpec,
+    pub opening: Opening,
+    /// Turns played by `random` after the fixed opening.
+    pub opening_turns: u32,
+    pub conditions: Conditions,
+}
+
+impl Cell {
+    /// The text that the cell's name and its games' random streams are hashes of.
+    /// Changing it would change every seeded game.
+    pub fn canonical(&self) -> String {
+        let Self { variant, a, b, opening, opening_turns, .. } = self;
+        let [a, b] = [a, b].map(|engine| engine.identity());
+        format!("variant={variant};a={a};b={b};opening={opening};opening_turns={opening_turns}")
+    }
+
+    pub fn info(&self, games: u64, axes: Vec<String>) -> CellInfo {
+        let openings = self.opening.list().map(|list| list.len());
+        let [a, b] = self.engines();
+        let repeats = self.engines_are_deterministic() && !self.pairs_share_chance();
+        CellInfo {
+            cell: short_hash(&format!("{}{}", self.canonical(), self.conditions)),
+            variant: Name::new(self.variant),
+            a: Name::new(&a),
+            b: Name::new(&b),
+            a_depth: a.depth(),
+            b_depth: b.depth(),
+            opening_turns: Some(self.opening_turns),
+            opening: self.opening.to_string(),
+            openings,
+            axes,
+            design: self.design(games / 2),
+            unrepeatable: !(a.is_reproducible() && b.is_reproducible()) || self.is_clocked(),
+            exhausted_after: repeats.then_some(openings.unwrap_or(1)),
+        }
+    }
+
+    /// The cell that a manifest describes, unless it needs more than names, such as a file of openings.
+    pub fn from_info(info: &CellInfo) -> Option<Self> {
+        let cell = Self {
+            variant: *info.variant.meaning()?,
+            a: info.a.meaning()?.without_files()?,
+            b: info.b.meaning()?.without_files()?,
+            opening: Opening::Fixed(info.fixed_opening()?),
+            opening_turns: info.opening_turns?,
+            conditions: Conditions::default(),
+        };
+        let is_it = short_hash(&cell.canonical()) == info.cell;
+        (is_it && cell.opening.check(cell.variant).is_ok()).then_some(cell)
+    }
+
+    /// `a` and `b` as they play under its clock.
+    pub fn engines(&self) -> [LoadedSpec; 2] {
+        [&self.a, &self.b].map(|engine| {
+            self.conditions.clock.map_or_else(|| engine.clone(), |clock| engine.under(clock))
+        })
+    }
+
+    pub fn is_clocked(&self) -> bool {
+        self.conditions.clock.is_some() && (self.a.can_use_a_clock() || self.b.can_use_a_clock())
+    }
+
+    fn engines_are_deterministic(&self) -> bool {
+        self.a.is_deterministic() && self.b.is_deterministic()
+    }
+
+    /// Whether a pair starts with random turns, or under a random symmetry.
+    fn pairs_share_chance(&self) -> bool {
+        self.opening_turns > 0 || self.opening.list().is_some_and(|list| list.reduced)
+    }
+
+    fn design(&self, pairs: u64) -> Design {
+        let (list, pairs_share_chance) = (self.opening.list(), self.pairs_share_chance());
+        let is_random = pairs_share_chance || !self.engines_are_deterministic();
+        match list.filter(|list| list.len() > 1) {
+            // A list that is not played through is a sample even of itself.
+            Some(list) if list.is_sample || pairs < list.len() => Design::Clustered,
+            _ if !is_random => Design::Deterministic,
+            Some(_) => Design::Stratified,
+            None if pairs_share_chance => Design::Paired,
+            None => Design::Independent,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The engines and variants that an experiment file gives names of its own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::fields::{Field, Fields};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::{Named, Settings, Sources, Stated, quoted, split_spec, whole};
+use crate::engine::program::{Declaration, Protocol};
+use crate::engine::{CustomEngine, CustomEngines, LoadedSpec, PlayerSpec};
+use crate::game::{Rules, Variant};
+
+pub struct Declarations<'a> {
+    sources: &'a Sources,
+    engines: Vec<Arc<dyn CustomEngine>>,
+    variants: Vec<(&'a str, Stated<Variant>)>,
+    /// The options that are lists, each with its engine's name.
+    pub option_lists: Vec<(&'a str, &'a Field)>,
+}
+
+impl<'a> Declarations<'a> {
+    pub fn read(
+        fields: &'a Fields,
+        sources: &'a Sources,
+        custom: &[Arc<dyn CustomEngine>],
+    ) -> Result<Self> {
+        let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
+        let (mut engines, mut option_lists) = (custom.to_vec(), Vec::new());
+        for field in named("external")? {
+            check_engine_name(&field.written).at(&field.place)?;
+            engines.push(Arc::new(external(field, sources)?));
+            let options = only_table(field)?.tables("options")?.iter().flat_map(Fields::iter);
+            option_lists.extend(
+                options.filter(|option| option.is_list()).map(|option| (&*field.written, option)),
+            );
+        }
+        let variants = named("variants")?
+            .into_iter()
+            .map(|field| Ok((field.written.as_str(), variant(field)?)));
+        Ok(Self { sources, engines, option_lists, variants: variants.collect::<Result<_>>()? })
+    }
+
+    pub fn engine(&self, text: &str) -> Result<Stated<LoadedSpec>> {
+        open_engine(text, &self.engines, self.sources)
+    }
+
+    pub fn variant(&self, text: &str) -> Result<Stated<Variant>> {
+        Stated::<Variant>::parse(text, &self.variants)
+    }
+}
+
+/// Reads an engine that the user names, which may be a program's path.
+pub fn open_engine(
+    text: &str,
+    declared: &CustomEngines,
+    sources: &Sources,
+) -> Result<Stated<LoadedSpec>> {
+    let (name, mut known) = (split_spec(text)?.0, declared.to_vec());
+    if !declared.iter().any(|engine| engine.name().eq_ignore_ascii_case(name)) {
+        known.extend(Declaration::implied(name, sources)?.map(|engine| Arc::new(engine) as _));
+    }
+    let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &known)?;
+    Ok(Stated { spec: spec.load(sources)?, keys })
+}
+
+/// A name stands in CSV files and in specs, so it is kept plain.
+pub fn check_engine_name(name: &str) -> Result<()> {
+    let is_plain = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    match name.parse::<PlayerSpec>() {
+        Ok(_) => {
+            Err(bad_input!("{} is the name of a built-in engine: choose another", quoted(name)))
+        }
+        Err(_) if is_plain => Ok(()),
+        Err(_) => Err(bad_input!(
+            "an engine's name is a letter and then letters, digits, - _ or ., not {}",
+            quoted(name)
+        )),
+    }
+}
+
+fn only_table(field: &Field) -> Result<&Fields> {
+    field.tables()?.iter().exactly_one().map_err(|_| field.error("expected one table"))
+}
+
+fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
+    let table = only_table(field)?;
+    table.allow_only([
+        "command",
+        "protocol",
+        "args",
+        "files",
+        "env",
+        "options",
+        "go",
+        "seed_option",
+        "deadline_ms",
+    ])?;
+    // A line break would let a value pass for a command of its own.
+    let one_line = |text: &str| match text.contains(char::is_control) {
+        true => Err(bad_input!("{} must be one line of text", quoted(text))),
+        false => Ok(text.to_owned()),
+    };
+    // A list is an axis, which gives the value.
+    let pair = |field: &Field| {
+        Ok((
+            one_line(&field.written)?,
+            if field.is_list() { String::new() } else { one_line(&field.values()?[0])? },
+        ))
+    };
+    let pairs = |key| -> Result<Vec<_>> {
+        table.tables(key)?.iter().flat_map(Fields::iter).map(|it| pair(it).at(&it.place)).collect()
+    };
+    let list = |key| table.get(key).map(Field::list).transpose();
+    let protocol = table.one("protocol", Protocol::from_name)?.unwrap_or(Protocol::Uci);
+    if let Some(key) =
+        table.get("go").or(table.get("seed_option")).filter(|_| protocol == Protocol::Json)
+    {
+        return Err(key.error("this is for UCI, and has no effect with protocol = \"json\""));
+    }
+    let mut it = Declaration::new(&field.written, &table.required("command", one_line)?, protocol);
+    (it.options, it.env) = (pairs("options")?, pairs("env")?);
+    it.args = list("args")?.map_or(it.args, <[_]>::to_vec);
+    it.go = table.one("go", one_line)?.unwrap_or_default();
+    it.seed_option = table.one("seed_option", one_line)?.or(it.seed_option);
+    it.deadline = table
+        .one("deadline_ms", |text| whole(text, 1..=86_400_000))?
+        .map_or(it.deadline, Duration::from_millis);
+    it.located(sources, list("files")?.unwrap_or_default()).at(&field.place)
+}
+
+/// A base with overrides.
+fn variant(field: &Field) -> Result<Stated<Variant>> {
+    let table = only_table(field)?;
+    if field.written.parse::<Variant>().is_ok() {
+        return Err(field.error("this is the name of a built-in variant: choose another"));
+    }
+    table.allow_only(Rules::keys().chain(["base"]))?;
+    let mut variant = table.required("base", |text| Stated::<Variant>::parse(text, &[]))?;
+    for key in Rules::keys().filter(|key| table.get(key).is_some()) {
+        table.one(key, |value| (Rules::setting(key)?.set)(&mut variant.spec.rules, value))?;
+        variant.keys.push(key.to_owned());
+    }
+    Ok(variant)
+}

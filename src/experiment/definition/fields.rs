@@ -1,0 +1,236 @@
+//! Keys and their values as text, each with the place it came from: a file's line, or a flag.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::base::error::{Error, Locate, Result, bad_input};
+use crate::base::input::{plain_key, quoted, unknown};
+
+#[derive(Clone, Debug, Default)]
+pub struct Fields {
+    /// Where these fields begin, for a message about one that is missing.
+    pub place: String,
+    /// The folder that paths among the values start from.
+    pub folder: PathBuf,
+    fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// In lower case, and with `_` for `-`.
+    pub key: String,
+    pub written: String,
+    /// The file, line and key, or the flag.
+    pub place: String,
+    /// What the user calls it: the key, or the flag.
+    name: String,
+    values: Vec<String>,
+    tables: Vec<Fields>,
+    is_list: bool,
+}
+
+impl Fields {
+    /// Reads TOML. `file` is the name that messages give.
+    pub fn parse(text: &str, file: &str) -> Result<Self> {
+        let line_starts = text.match_indices('\n').map(|(index, _)| index + 1).collect_vec();
+        let line = |offset: usize| line_starts.partition_point(|&start| start <= offset);
+        let place = |offset: usize| format!("{file}:{}", line(offset) + 1);
+        let table = DeTable::parse(text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let source = quoted(text.lines().nth(line(offset)).unwrap_or_default());
+            bad_input!("{}: {source} is not valid TOML: {}", place(offset), error.message())
+        })?;
+        Self::from_table(table.get_ref(), file.to_owned(), false, &place)
+    }
+
+    fn from_table(
+        table: &DeTable,
+        start: String,
+        is_of_paths: bool,
+        place: &impl Fn(usize) -> String,
+    ) -> Result<Self> {
+        let mut fields: Vec<Field> = Vec::new();
+        for (written, value) in table {
+            let (items, is_list) = match value.get_ref() {
+                DeValue::Array(items) => (&items[..], true),
+                _ => (std::slice::from_ref(value), false),
+            };
+            let name = quoted(written.get_ref());
+            let mut field = Field {
+                key: plain_key(written.get_ref()),
+                place: format!("{}: {name}", place(written.span().start)),
+                written: written.get_ref().to_string(),
+                name,
+                values: Vec::new(),
+                tables: Vec::new(),
+                is_list,
+            };
+            items.iter().try_for_each(|item| field.push(item, place))?;
+            fields.push(field);
+        }
+        // The keys of `[files]` are paths, in which case and hyphens count.
+        if let Some(twice) =
+            fields.iter().duplicates_by(|field| &field.key).next().filter(|_| !is_of_paths)
+        {
+            return Err(twice.error("this key is given twice"));
+        }
+        Ok(Self { place: start, folder: PathBuf::new(), fields })
+    }
+
+    /// Sets a key from elsewhere, such as a flag, which messages then name.
+    pub fn set(&mut self, key: &str, source: &str, value: impl Display) {
+        self.replace(Field { values: vec![value.to_string()], ..Field::new(key, source) });
+    }
+
+    pub fn set_list(&mut self, key: &str, source: &str, values: Vec<String>) {
+        self.replace(Field { values, is_list: true, ..Field::new(key, source) });
+    }
+
+    /// Sets a key from the flag of the same name, if that was given.
+    pub fn set_flag(&mut self, key: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.set(key, &format!("--{}", key.replace('_', "-")), value);
+        }
+    }
+
+    fn replace(&mut self, field: Field) {
+        match self.fields.iter_mut().find(|old| old.key == field.key) {
+            Some(old) => *old = field,
+            None => self.fields.push(field),
+        }
+    }
+
+    /// Lets the keys of the `[quick]` table replace those of the file.
+    pub fn make_quick(&mut self) -> Result<()> {
+        for table in self.tables("quick")?.to_vec() {
+            table.fields.into_iter().for_each(|field| self.replace(field));
+        }
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Field> {
+        self.iter().find(|field| field.key == key)
+    }
+
+    /// Reads a key that takes one value.
+    pub fn one<T>(&self, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let read_one = |field: &Field| match field.values()? {
+            [value] if !field.is_list => read(value).at(&field.place),
+            _ => Err(field.error("expected one value, not a list: this key cannot be an axis")),
+        };
+        self.get(key).map(read_one).transpose()
+    }
+
+    /// Reads a key that must be there.
+    pub fn required<T>(&self, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        self.one(key, read)?.ok_or_else(|| bad_input!("{}: `{key}` is missing", self.place))
+    }
+
+    /// Reads a list as if it were one text with commas between.
+    pub fn joined<T>(&self, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(|field| read(&field.values()?.join(",")).at(&field.place)).transpose()
+    }
+
+    /// The table or the tables under a key.
+    pub fn tables(&self, key: &str) -> Result<&[Self]> {
+        self.get(key).map_or(Ok(&[]), Field::tables)
+    }
+
+    pub fn allow_only<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let known = known.into_iter().collect_vec();
+        match self.iter().find(|field| !known.contains(&field.key.as_str())) {
+            Some(field) => {
+                let place = field.place.strip_suffix(&format!(": {}", field.name));
+                Err(unknown("key", &field.key, known)).at(place.unwrap_or(&field.place))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses keys that mean nothing without `needed`.
+    pub fn require_for(&self, needed: &str, keys: &[&str]) -> Result<()> {
+        match keys.iter().find_map(|key| self.get(key)) {
+            Some(field) if self.get(needed).is_none() => {
+                Err(field.error(format_args!("this has no effect without `{needed}`")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses two keys that contradict each other.
+    pub fn exclude(&self, one: &str, other: &str) -> Result<()> {
+        match self.get(one).zip(self.get(other)) {
+            Some((one, other)) => {
+                Err(other.error(format_args!("give either this or {}, not both", one.name)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Field {
+    fn new(key: &str, source: &str) -> Self {
+        let [key, written, place, name] = [key, key, source, source].map(str::to_owned);
+        Self { key, written, place, name, values: Vec::new(), tables: Vec::new(), is_list: false }
+    }
+
+    fn push(&mut self, item: &Spanned<DeValue>, place: &impl Fn(usize) -> String) -> Result<()> {
+        let text = match item.get_ref() {
+            DeValue::String(text) => text.trim().to_owned(),
+            DeValue::Integer(n) => i128::from_str_radix(n.as_str(), n.radix())
+                .map_or_else(|_| n.as_str().to_owned(), |n| n.to_string()),
+            DeValue::Float(x) => x.as_str().to_owned(),
+            DeValue::Boolean(truth) => truth.to_string(),
+            DeValue::Datetime(date) => date.to_string(),
+            DeValue::Array(_) => return Err(self.error("expected a list of values, not of lists")),
+            DeValue::Table(table) => {
+                self.tables.push(Fields::from_table(
+                    table,
+                    place(item.span().start),
+                    self.key == "files",
+                    place,
+                )?);
+                return Ok(());
+            }
+        };
+        self.values.push(text);
+        Ok(())
+    }
+
+    /// The values of a list that may be empty.
+    pub fn list(&self) -> Result<&[String]> {
+        if self.tables.is_empty() { Ok(&self.values) } else { self.values() }
+    }
+
+    /// The value, or the values of a list.
+    pub fn values(&self) -> Result<&[String]> {
+        match (self.tables.is_empty(), self.values.is_empty()) {
+            (false, _) => Err(self.error("expected a value or a list of values, not a table")),
+            (_, true) => Err(self.error("the list is empty: give at least one value")),
+            _ => Ok(&self.values),
+        }
+    }
+
+    pub fn tables(&self) -> Result<&[Fields]> {
+        match self.values.is_empty() {
+            true => Ok(&self.tables),
+            false => Err(self.error("expected a table of keys, not a value")),
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.is_list
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        bad_input!("{}: {message}", self.place)
+    }
+}

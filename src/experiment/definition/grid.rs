@@ -1,0 +1,172 @@
+//! The cells of an experiment, as the product of its axes.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::axes::{Axis, AxisReader, cell_at};
+use super::cell::Cell;
+use super::conditions::Conditions;
+use super::declarations::Declarations;
+use super::fields::Fields;
+use super::openings::ListOptions;
+use super::plan::CellInfo;
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::{Sources, boolean, choose, quoted, split_spec, unknown};
+use crate::engine::{CustomEngine, LEVELS};
+
+/// The cells of an experiment, and the points of the axes that lead to each.
+pub struct Grid<'a> {
+    axes: Vec<Axis<'a>>,
+    pub reader: AxisReader<'a>,
+    /// An index into each axis, and the cell there. Points that differ only in a setting that
+    /// their engines do not take share a cell.
+    points: Vec<(Vec<usize>, usize)>,
+    /// For each cell, its values of the further axes.
+    labels: Vec<Vec<String>>,
+    pub cells: Vec<Cell>,
+    /// It is a round robin or a gauntlet.
+    pub is_league: bool,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(
+        fields: &'a Fields,
+        sources: &'a Sources,
+        custom: &[Arc<dyn CustomEngine>],
+        seed: u64,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        fields.exclude("engines", "a")?;
+        fields.exclude("engines", "b")?;
+        fields.require_for("opening", &["openings_are", "symmetry"])?;
+        if fields.get("a").or(fields.get("engines")).is_none() {
+            return Err(bad_input!(
+                "{}: no engine is named: add a line such as a = \"medium\", or a list `engines`",
+                fields.place
+            ));
+        }
+        let stands_for =
+            |text: &str| choose("value", text, &[("sample", true), ("fixed", false)]).copied();
+        let list_options = ListOptions {
+            sources,
+            seed,
+            reduced: fields.one("symmetry", boolean)?,
+            is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
+        };
+        let reader = AxisReader {
+            list_options,
+            declarations: Declarations::read(fields, sources, custom)?,
+            conditions: Conditions::read(fields, sources)?,
+        };
+        let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
+        let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
+        grid.expand(notes)?;
+        let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
+        let is_gauntlet =
+            matches!((length("a"), length("b")), (Some(1), Some(2..)) | (Some(2..), Some(1)));
+        grid.is_league = is_gauntlet && grid.cells.iter().all(|cell| cell.a != cell.b)
+            || fields.get("engines").is_some();
+        Ok(grid)
+    }
+
+    fn expand(&mut self, notes: &mut Vec<String>) -> Result<()> {
+        let round_robin = self.axes.iter().position(|axis| axis.field.key == "engines");
+        let mut numbers = FxHashMap::default();
+        let mut checked = FxHashSet::default();
+        let mut ever_used = vec![false; self.axes.len()];
+        let shown = self.further_axes().collect_vec();
+        for point in self.axes.iter().map(|axis| 0..axis.values.len()).multi_cartesian_product() {
+            if round_robin.is_some_and(|a| point[a] >= point[a + 1]) {
+                continue;
+            }
+            let (cell, used) = cell_at(&self.axes, &point, &self.reader.conditions)?;
+            if let Some(axis) = self.axes.iter().find(|axis| axis.key == "opening")
+                && checked.insert((cell.variant, cell.opening.to_string()))
+            {
+                cell.opening.check(cell.variant).at(&axis.field.place)?;
+            }
+            ever_used.iter_mut().zip(&used).for_each(|(ever, used)| *ever |= used);
+            let number = *numbers.entry(cell.canonical()).or_insert(self.cells.len());
+            if number == self.cells.len() {
+                let label = |&i: &usize| match used[i] {
+                    true => self.axes[i].values[point[i]].text.clone(),
+                    false => String::new(),
+                };
+                self.labels.push(shown.iter().map(label).collect());
+                self.cells.push(cell);
+            }
+            self.points.push((point, number));
+        }
+        for (axis, _) in self.axes.iter().zip(ever_used).filter(|(_, used)| !used) {
+            let message =
+                "this has no effect: every engine or variant names its own, or takes none";
+            notes.push(axis.field.error(message).to_string());
+        }
+        if let repeats @ 1.. = self.points.len() - self.cells.len() {
+            notes.push(format!("{repeats} of the combinations repeat another, and are left out"));
+        }
+        Ok(())
+    }
+
+    fn further_axes(&self) -> impl Iterator<Item = usize> {
+        self.axes.iter().positions(Axis::needs_column)
+    }
+
+    pub fn columns(&self) -> Vec<String> {
+        self.further_axes().map(|index| self.axes[index].key.clone()).collect()
+    }
+
+    /// The levels that are called by name.
+    pub fn levels(&self) -> Vec<String> {
+        let engines = self.axes.iter().filter(|axis| ["a", "b"].contains(&&*axis.key));
+        let written = engines.flat_map(|axis| axis.field.list().unwrap_or_default());
+        let names = written.filter_map(|text| Some(split_spec(text).ok()?.0.to_lowercase()));
+        names.filter(|name| LEVELS.iter().any(|level| level.0 == name)).unique().collect()
+    }
+
+    pub fn infos(&self, games: u64) -> Vec<CellInfo> {
+        let labelled = self.cells.iter().zip(&self.labels);
+        labelled.map(|(cell, labels)| cell.info(games, labels.clone())).collect()
+    }
+
+    /// The cells where each key of `selector` has one of the values given for it.
+    pub fn select(&self, selector: &Fields) -> Result<Vec<usize>> {
+        let mut conditions = Vec::new();
+        for field in selector.iter() {
+            let keys = self.axes.iter().map(|axis| &*axis.key);
+            let axis = keys.clone().position(|key| key == field.key);
+            let axis = axis.ok_or_else(|| unknown("axis", &field.key, keys)).at(&field.place)?;
+            let values = &self.axes[axis].values;
+            let mut wanted = Vec::new();
+            for text in field.values()? {
+                let spelt = match self.axes[axis].program {
+                    Some(_) => text.clone(),
+                    None => {
+                        self.reader.value(&field.key, text, &mut Vec::new()).at(&field.place)?.text
+                    }
+                };
+                let found = values.iter().positions(|known| known.text == spelt).collect_vec();
+                if found.is_empty() {
+                    let known = values.iter().map(|known| &known.text).take(20).join(", ");
+                    return Err(
+                        field.error(format_args!("no cell has {}, only: {known}", quoted(text)))
+                    );
+                }
+                wanted.extend(found);
+            }
+            conditions.push((axis, wanted));
+        }
+        let fits =
+            |point: &[usize]| conditions.iter().all(|(i, wanted)| wanted.contains(&point[*i]));
+        let cells = self.points.iter().filter(|(point, _)| fits(point)).map(|(_, cell)| *cell);
+        match cells.unique().collect_vec() {
+            none if none.is_empty() => Err(bad_input!(
+                "{}: no cell fits. In a round robin, `a` is the engine that is listed first",
+                selector.place
+            )),
+            cells => Ok(cells),
+        }
+    }
+}

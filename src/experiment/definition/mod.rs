@@ -1,0 +1,29 @@
+//! From an experiment file, or the flags of a match, to checked cells that are ready to play.
+
+mod axes;
+mod bundle;
+mod cell;
+mod claims;
+mod conditions;
+mod declarations;
+mod fields;
+mod grid;
+mod labels;
+mod openings;
+mod plan;
+mod questions;
+mod reading;
+mod shard;
+
+pub use axes::{MOST_CELLS, has_own_column};
+pub use bundle::{BUNDLE_FOLDER, BUNDLED_EXPERIMENT};
+pub use cell::Cell;
+pub use claims::{Claim, Expectation, Measurement};
+pub use conditions::Conditions;
+pub use declarations::{check_engine_name, open_engine};
+pub use fields::Fields;
+pub use labels::Labels;
+pub use openings::REDUCED_MARK;
+pub use plan::{CellInfo, Plan, Ratings};
+pub use reading::{Experiment, MOST_GAMES};
+pub use shard::Shard;

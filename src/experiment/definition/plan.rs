@@ -1,0 +1,192 @@
+//! An experiment as plain data with every default filled in: what the manifest stores, and all
+//! that is needed to turn games into tables.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::claims::{Claim, Contrast, Landmark};
+use crate::base::error::{Result, bad_input};
+use crate::engine::PlayerName;
+use crate::experiment::metrics::{Metric, StopRule};
+use crate::game::{Turn, VariantName, parse_turns};
+use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub name: String,
+    pub description: String,
+    /// What a report opens with. In the answer, `{NAME}` stands for a claim's or contrast's estimate.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub question: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub answer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metric: Option<Metric>,
+    pub seed: u64,
+    /// For each cell; a cap where there is a stopping rule.
+    pub games: u64,
+    #[serde(flatten)]
+    pub inference: Inference,
+    pub stop: Option<StopRule>,
+    pub branching: bool,
+    pub ratings: Option<Ratings>,
+    /// The games are also summed up all together, whoever played them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_pools: bool,
+    pub claims: Vec<Claim>,
+    pub contrasts: Vec<Contrast>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Landmark>,
+    /// The levels that the experiment calls by name, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub levels: Option<Vec<String>>,
+    /// For each list, the length of each opening in the order of play, or one length for them all.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_lengths: BTreeMap<String, Vec<u32>>,
+    /// The declarations of the other programs that play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub external: Vec<String>,
+    /// A hash of each program's files. A folder from before there were hashes has none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub contents: BTreeMap<String, String>,
+    /// For each list, its openings in the order of play.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_lists: BTreeMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
+    /// The tables that end games, by their content.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudicator: Option<String>,
+    /// It writes `turns.csv`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub notes_turns: bool,
+    /// Its cells are to be set beside those of another run.
+    #[serde(skip)]
+    pub is_compared: bool,
+    /// The axes that have no column of their own among the fixed ones.
+    pub axes: Vec<String>,
+    pub cells: Vec<CellInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ratings {
+    /// The engine rated zero. With none, the ratings average zero.
+    pub anchor: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CellInfo {
+    pub cell: String,
+    pub variant: VariantName,
+    pub a: PlayerName,
+    pub b: PlayerName,
+    pub a_depth: Option<u32>,
+    pub b_depth: Option<u32>,
+    /// `None` for games from a file that does not tell.
+    pub opening_turns: Option<u32>,
+    /// The fixed first turns, or the name that a list has by its content.
+    pub opening: String,
+    /// The length of the list of openings, if there is one.
+    pub openings: Option<u64>,
+    /// The values of the plan's `axes`.
+    pub axes: Vec<String>,
+    pub design: Design,
+    /// An engine is another program, or is limited by time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrepeatable: bool,
+    /// The number of pairs after which the games can only repeat, if there is one.
+    pub exhausted_after: Option<u64>,
+}
+
+impl Plan {
+    /// Checks what the rest of the program relies on, in a plan that was read from a file.
+    pub fn check(&self) -> Result<()> {
+        let measurements = self.claims.iter().map(|claim| &claim.measurement);
+        let mut measurements = measurements.chain(self.contrasts.iter().map(|c| &c.measurement));
+        let fits = |cell: &CellInfo| cell.axes.len() == self.axes.len() && cell.openings != Some(0);
+        let is_sound = self.cells.iter().all(fits)
+            && self.marks.iter().flat_map(|mark| &mark.cells).all(|&i| i < self.cells.len())
+            && self.opening_lengths.values().all(|lengths| !lengths.is_empty())
+            && self.inference.confidence.level().to_string().parse::<Confidence>().is_ok()
+            && measurements
+                .all(|m| !m.cells.is_empty() && m.all_cells().all(|i| i < self.cells.len()));
+        if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
+    }
+
+    /// Whether its tables need the turns of the games, even where no games file is written.
+    pub fn needs_turns(&self) -> bool {
+        self.branching || self.notes_turns
+    }
+
+    pub fn without_questions(self) -> Self {
+        Self { claims: Vec::new(), contrasts: Vec::new(), ratings: None, ..self }
+    }
+
+    pub fn is_self_play(&self) -> bool {
+        self.cells.iter().all(|cell| cell.a == cell.b)
+    }
+
+    /// The metric that the experiment is about, whether or not it names one.
+    pub fn main_metric(&self) -> Metric {
+        let watched = self.stop.map(|rule| match rule {
+            StopRule::Precision { metric, .. } => metric,
+            StopRule::Sprt(_) => Metric::AScore,
+        });
+        (self.metric.or(watched))
+            .or(self.claims.first().map(|claim| claim.measurement.metric))
+            .or(self.contrasts.first().map(|contrast| contrast.measurement.metric))
+            .unwrap_or(if self.is_self_play() { Metric::FirstWinDecided } else { Metric::AScore })
+    }
+
+    /// How many turns are played before the engines take over, for each pair in turn and then over
+    /// again. `None` for a list in a manifest that does not tell.
+    pub fn opening_lengths(&self, cell: &CellInfo) -> Option<Vec<usize>> {
+        let listed = || self.opening_lengths.get(&cell.opening).cloned();
+        let fixed = cell.fixed_opening().map(|turns| vec![turns.len() as u32]).or_else(listed)?;
+        Some(fixed.iter().map(|fixed| (fixed + cell.opening_turns.unwrap_or(0)) as usize).collect())
+    }
+
+    /// The name, with nothing in it that means something to a file system.
+    pub fn file_name(&self) -> String {
+        let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+        let name: String = self.name.chars().take(50).map(safe).collect();
+        Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("experiment").into()
+    }
+
+    /// The number of groups that a cell's pairs are tallied in.
+    pub fn groups(&self, cell: &CellInfo) -> u64 {
+        let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
+        let is_compared =
+            self.is_compared || !self.contrasts.is_empty() || self.claims.iter().any(combines);
+        let needs_groups = is_compared && cell.design == Design::Paired;
+        cell.openings.unwrap_or(if needs_groups { COMPARISON_GROUPS } else { 1 })
+    }
+}
+
+impl CellInfo {
+    /// The turns that every game begins with. `None` where they come from a list.
+    pub fn fixed_opening(&self) -> Option<Vec<Turn>> {
+        parse_turns(&self.opening).ok()
+    }
+
+    /// The cell as a message names it.
+    pub fn describe(&self) -> String {
+        self.describe_as(&self.a, &self.b)
+    }
+
+    pub fn describe_as(&self, a: &str, b: &str) -> String {
+        let mut text = format!("{a} against {b}");
+        if !self.variant.is_empty() {
+            text += &format!(" in {}", self.variant);
+        }
+        if !self.opening.is_empty() {
+            text += &format!(", opening {}", self.opening);
+        }
+        match self.opening_turns {
+            Some(1) => text + ", 1 opening turn",
+            Some(turns @ 2..) => text + &format!(", {turns} opening turns"),
+            _ => text,
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! An experiment, read from its fields.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::bundle::bundle;
+use super::cell::Cell;
+use super::fields::Fields;
+use super::grid::Grid;
+use super::plan::{Plan, Ratings};
+use super::{axes, questions};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::{Named, Sources, boolean, file, number, unknown, whole};
+use crate::engine::{CustomEngine, Resources};
+use crate::experiment::metrics::{Metric, StopRule};
+use crate::game::Variant;
+use crate::stats::{EloScale, Inference, RateInterval, Sprt};
+
+pub const MOST_GAMES: u64 = 1_000_000_000_000;
+const DEFAULT_GAMES: u64 = 1000;
+/// The cap on games where a rule is meant to stop the cell first.
+const DEFAULT_CAP: u64 = 1_000_000;
+
+/// What to play and how to sum it up.
+#[derive(Clone)]
+pub struct Experiment {
+    pub plan: Plan,
+    /// In the order of `plan.cells`.
+    pub cells: Vec<Cell>,
+    /// What the user should know before the games begin.
+    pub notes: Vec<String>,
+    /// The files that a result folder keeps of it, each with its text.
+    pub bundle: Vec<(String, String)>,
+}
+
+impl Experiment {
+    /// The fields of an experiment file, which is named after the file unless it says otherwise.
+    pub fn read_fields(path: &Path) -> Result<Fields> {
+        let mut fields = Fields::parse(&file::read(path, 1)?, &path.display().to_string())?;
+        fields.folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        if fields.get("name").is_none() {
+            fields.set("name", "the file's name", path.file_stem().unwrap_or_default().display());
+        }
+        Ok(fields)
+    }
+
+    pub fn new(fields: &Fields) -> Result<Self> {
+        Self::with_custom(fields, &[])
+    }
+
+    /// `custom` are engines that the fields may name besides the built-in and the declared ones.
+    pub fn with_custom(fields: &Fields, custom: &[Arc<dyn CustomEngine>]) -> Result<Self> {
+        let axis_keys = [axes::keys(), axes::program_keys(fields)].concat();
+        fields.allow_only(
+            axes::EXPERIMENT_KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)),
+        )?;
+        fields.one("format", |text| match text {
+            "1" => Ok(()),
+            _ => Err(bad_input!("this release reads experiment files of format 1, not {text}")),
+        })?;
+        let mut notes = Vec::new();
+        let stop = stop_rule(fields)?;
+        let default_games = if stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
+        let asked = fields.one("games", |text| whole(text, 1..=MOST_GAMES))?;
+        let games = asked.unwrap_or(default_games).next_multiple_of(2);
+        if asked.is_some_and(|asked| asked != games) {
+            notes.push(format!("games come in pairs, so {} is rounded up to {games}", games - 1));
+        }
+        let seed = fields.one("seed", |text| whole(text, 0..=u64::MAX))?.unwrap_or(1);
+        let inference = Inference {
+            confidence: fields.one("confidence", str::parse)?.unwrap_or_default(),
+            interval: fields.one("interval", RateInterval::from_name)?.unwrap_or_default(),
+            sequential: stop.is_some(),
+        };
+
+        let sources = Sources::new(&fields.folder, moved_files(fields)?);
+        let grid = Grid::new(fields, &sources, custom, seed, &mut notes)?;
+        let text = |key| fields.one(key, |text| Ok(text.to_owned()));
+        let lists = grid
+            .cells
+            .iter()
+            .filter_map(|cell| Some((cell.opening.to_string(), cell.opening.list()?)));
+        let (lists, conditions) =
+            (lists.unique_by(|list| list.0.clone()).collect_vec(), &grid.reader.conditions);
+        check_conditions(fields, &grid)?;
+        let mut plan = Plan {
+            name: text("name")?.unwrap_or_else(|| "experiment".into()),
+            description: text("description")?.unwrap_or_default(),
+            question: text("question")?.unwrap_or_default(),
+            metric: fields.one("metric", Metric::from_name)?,
+            seed,
+            games,
+            inference,
+            stop,
+            branching: fields.one("branching", boolean)?.unwrap_or(false),
+            ratings: ratings(fields, &grid)?,
+            claims: questions::claims(fields, &grid)?,
+            contrasts: questions::contrasts(fields, &grid)?,
+            levels: Some(grid.levels()),
+            opening_lengths: lists
+                .iter()
+                .map(|(name, list)| (name.clone(), list.lengths()))
+                .collect(),
+            opening_lists: lists.iter().map(|(name, list)| (name.clone(), list.texts())).collect(),
+            clock: conditions.clock.map(|clock| clock.to_string()),
+            adjudicator: conditions.adjudicator.as_ref().map(|tables| tables.name()),
+            notes_turns: conditions.notes_turns,
+            axes: grid.columns(),
+            cells: grid.infos(games),
+            ..Plan::default()
+        };
+        plan.marks = questions::marks(fields, &grid, plan.main_metric())?;
+        plan.answer =
+            fields.one("answer", |text| questions::answer(text, &plan))?.unwrap_or_default();
+        let bundle = bundle(fields, sources.take_used());
+        let mut experiment = Self { plan, cells: grid.cells, notes, bundle };
+        if let Some(field) = fields.get("only") {
+            experiment.keep_only(field.values()?).at(&field.place)?;
+        }
+        let describe = |engine: &dyn CustomEngine| {
+            Some(format!("the engine `{}` {}", engine.name(), engine.declaration()?))
+        };
+        let engines = experiment
+            .custom_engines()
+            .map(|(engine, _)| engine)
+            .unique_by(|it| it.name())
+            .collect_vec();
+        let declared = engines.iter().copied().filter_map(describe).collect_vec();
+        let contents =
+            engines.iter().filter_map(|it| Some((it.name().to_owned(), it.content()?.to_owned())));
+        experiment.plan.contents = contents.collect();
+        experiment.plan.external.clone_from(&declared);
+        experiment.notes.extend(declared);
+        Ok(experiment)
+    }
+
+    /// Keeps these claims and the cells that they need, and drops whatever is about the others.
+    fn keep_only(&mut self, names: &[String]) -> Result<()> {
+        let plan = &mut self.plan;
+        let known = plan.claims.iter().map(|claim| &*claim.name);
+        if let Some(name) = names.iter().find(|name| !known.clone().contains(name.as_str())) {
+            return Err(unknown("claim", name, known));
+        }
+        plan.claims.retain(|claim| names.contains(&claim.name));
+        let kept = plan
+            .claims
+            .iter()
+            .flat_map(|it| it.measurement.all_cells())
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let measurements = plan.claims.iter_mut().map(|claim| &mut claim.measurement);
+        let lists = measurements.flat_map(|it| [&mut it.cells, &mut it.minus]);
+        for cells in lists.chain(plan.marks.iter_mut().map(|mark| &mut mark.cells)) {
+            *cells = cells.iter().filter_map(|cell| kept.binary_search(cell).ok()).collect();
+        }
+        (plan.contrasts, plan.ratings) = Default::default();
+        if questions::answer(&plan.answer, plan).is_err() {
+            plan.answer.clear();
+        }
+        plan.cells = kept.iter().map(|&cell| plan.cells[cell].clone()).collect();
+        self.cells = kept.iter().map(|&cell| self.cells[cell].clone()).collect();
+        Ok(())
+    }
+
+    /// Each with a variant that it plays.
+    pub fn custom_engines(&self) -> impl Iterator<Item = (&dyn CustomEngine, &Variant)> {
+        let engines = self
+            .cells
+            .iter()
+            .flat_map(|cell| [&cell.a, &cell.b].map(|it| (it.custom(), &cell.variant)));
+        let custom = engines.filter_map(|(engine, variant)| Some((engine?, variant)));
+        custom.unique_by(|(engine, variant)| (engine.name(), engine.settings(), *variant))
+    }
+
+    /// Finds out before any game whether the programs can play at all.
+    pub fn try_out(&self, resources: &Resources) -> Result<()> {
+        self.custom_engines().try_for_each(|(engine, variant)| engine.try_out(variant, resources))
+    }
+
+    /// An experiment whose games are all in a journal, so that it needs no engines.
+    pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
+        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
+    }
+
+    /// An experiment of other cells, sampled as `like` is.
+    pub fn of_cells(like: &Plan, cells: Vec<Cell>) -> Self {
+        let infos = cells.iter().map(|cell| cell.info(like.games, Vec::new())).collect();
+        let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
+        Self { plan, cells, notes: Vec::new(), bundle: Vec::new() }
+    }
+}
+
+fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
+    if let Some(clock) = fields.get("clock").filter(|_| !grid.cells.iter().any(Cell::is_clocked)) {
+        return Err(clock.error("no engine here can use a clock: only v3 and other programs can"));
+    }
+    let judged = grid.reader.conditions.adjudicator.as_ref().zip(fields.get("adjudicate"));
+    judged.map_or(Ok(()), |(tables, field)| {
+        grid.cells.iter().try_for_each(|cell| tables.check_serve(&cell.variant)).at(&field.place)
+    })
+}
+
+fn moved_files(fields: &Fields) -> Result<Vec<(String, String)>> {
+    let files = fields.tables("files")?.iter().flat_map(Fields::iter);
+    files.map(|file| Ok((file.written.clone(), file.values()?[0].clone()))).collect()
+}
+
+fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
+    fields.require_for("sprt", &["sprt_scale", "alpha", "beta"])?;
+    fields.require_for("precision", &["precision_metric"])?;
+    fields.exclude("sprt", "precision")?;
+    if let Some(mut sprt) = fields.joined("sprt", str::parse::<Sprt>)? {
+        sprt.scale = fields.one("sprt_scale", EloScale::from_name)?.unwrap_or(sprt.scale);
+        sprt.alpha = fields.one("alpha", Sprt::parse_error_rate)?.unwrap_or(sprt.alpha);
+        sprt.beta = fields.one("beta", Sprt::parse_error_rate)?.unwrap_or(sprt.beta);
+        return Ok(Some(StopRule::Sprt(sprt)));
+    }
+    let named = |key| fields.one(key, Metric::from_name);
+    let metric = named("precision_metric")?.or(named("metric")?).unwrap_or(Metric::AScore);
+    let half_width = fields.one("precision", |text| match metric.is_share() {
+        true => number(text, 1e-6..=0.5)
+            .map_err(|cause| bad_input!("{cause}: it is a fraction, so ±1 point is 0.01")),
+        false => number(text, 1e-6..=1e6),
+    })?;
+    Ok(half_width.map(|half_width| StopRule::Precision { half_width, metric }))
+}
+
+fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
+    let anchor = fields.one("anchor", |text| {
+        let anchor = grid.reader.declarations.engine(text)?.spec;
+        let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
+        match grid.is_league && grid.cells.iter().any(plays) {
+            true => Ok(anchor.to_string()),
+            false => Err(bad_input!("`{anchor}` is in no round robin or gauntlet of this file")),
+        }
+    })?;
+    Ok(grid.is_league.then_some(Ratings { anchor }))
+}

@@ -1,0 +1,69 @@
+//! Consecutive pairs of one cell, as they travel from a worker to the scoreboard.
+
+use std::time::Duration;
+
+use super::details::GameDetails;
+use crate::experiment::metrics::Record;
+use crate::game::Turn;
+
+#[derive(Default)]
+pub struct Batch {
+    /// Two for each pair.
+    records: Vec<Record>,
+    /// The turns of all games, one after another, or none if they are not kept.
+    turns: Vec<Turn>,
+    /// Of the few games that have any, each with its place among the records.
+    details: Vec<(usize, GameDetails)>,
+    /// How long they took to play.
+    pub work: Duration,
+    /// What went wrong with an engine.
+    pub warnings: Vec<String>,
+}
+
+/// Two games on one opening: `a` moves first in the first, and second in the second.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub records: &'a [Record; 2],
+    /// Empty if they are not kept.
+    pub turns: [&'a [Turn]; 2],
+    pub details: [Option<&'a GameDetails>; 2],
+}
+
+impl Batch {
+    /// Adds one game. Either every game of a batch comes with its turns, or none does.
+    pub fn push(&mut self, record: Record, turns: impl IntoIterator<Item = Turn>) {
+        self.records.push(record);
+        self.turns.extend(turns);
+    }
+
+    /// Adds to the last game.
+    pub fn add_details(&mut self, details: GameDetails) {
+        self.details.push((self.records.len() - 1, details));
+    }
+
+    /// The whole pairs. A first game that never got its second is left out.
+    pub fn pairs(&self) -> impl ExactSizeIterator<Item = Pair<'_>> {
+        let (mut rest, mut details) = (&self.turns[..], self.details.iter().peekable());
+        self.records.as_chunks().0.iter().enumerate().map(
+            move |(pair, records): (_, &[Record; 2])| {
+                let mut of_game = |game: usize| details.next_if(|it| it.0 == game).map(|it| &it.1);
+                let details = [of_game(2 * pair), of_game(2 * pair + 1)];
+                let length = |record: &Record| record.turns.unwrap_or(0) as usize;
+                let turns =
+                    records.each_ref().map(|r| rest.split_off(..length(r)).unwrap_or_default());
+                Pair { records, turns, details }
+            },
+        )
+    }
+
+    pub fn bytes(&self) -> usize {
+        let details = self
+            .details
+            .iter()
+            .map(|(_, it)| it.logs[0].len() + it.logs[1].len() + size_of_val(&it.turns[..]));
+        details.sum::<usize>()
+            + size_of::<Self>()
+            + size_of_val(&self.records[..])
+            + size_of_val(&self.turns[..])
+    }
+}

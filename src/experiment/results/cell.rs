@@ -1,0 +1,74 @@
+//! One cell's result, and how it builds up from its pairs.
+
+use super::branching::Branching;
+use super::grouped::GroupedResults;
+use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::metrics::{
+    Counter, ExampleFinder, Examples, Record, StopCheck, Stopped, Tally,
+};
+use crate::game::Turn;
+use crate::stats::IntervalEstimate;
+
+/// All that is known of a cell once it has ended.
+pub struct CellResult {
+    pub tally: Tally,
+    pub stopped: Stopped,
+    pub examples: Examples,
+    /// Pairs played and the SPRT's log-likelihood ratio then.
+    pub sprt_path: Vec<(u64, f64)>,
+    /// The mean number of legal turns before each turn, if the plan asks for it.
+    pub branching: Vec<IntervalEstimate>,
+    /// If the plan asks for ratings.
+    pub grouped: Option<GroupedResults>,
+}
+
+/// One cell while its pairs come in.
+pub struct CellScore {
+    counter: Counter,
+    examples: ExampleFinder,
+    watch: Option<StopCheck>,
+    branching: Option<Branching>,
+    grouped: Option<GroupedResults>,
+    stopped: Option<Stopped>,
+}
+
+impl CellScore {
+    pub fn new(plan: &Plan, cell: &CellInfo) -> Self {
+        Self {
+            counter: Counter::new(cell.design, plan.groups(cell)),
+            watch: plan.stop.map(|rule| StopCheck::new(rule, plan.inference, cell.exhausted_after)),
+            branching: plan.branching.then(|| Branching::new(cell)).flatten(),
+            grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
+            examples: ExampleFinder::default(),
+            stopped: None,
+        }
+    }
+
+    /// Adds a pair, or a game that has no partner, and tells whether the cell's rule stops it.
+    pub fn add(&mut self, number: u64, records: &[Record], turns: &[&[Turn]]) -> bool {
+        self.counter.add(number, records);
+        self.examples.add(number, records);
+        if let Some(grouped) = &mut self.grouped {
+            grouped.add(number, records);
+        }
+        if let Some(branching) = &mut self.branching {
+            branching.add(number, turns);
+        }
+        if let (Some(watch), 2) = (&mut self.watch, records.len()) {
+            self.stopped = watch.check(records, &self.counter.tally);
+        }
+        self.stopped.is_some()
+    }
+
+    pub fn finish(self, plan: &Plan) -> CellResult {
+        let ran_out = if plan.stop.is_some() { Stopped::Cap } else { Stopped::Games };
+        CellResult {
+            tally: self.counter.finish(),
+            examples: self.examples.finish(),
+            grouped: self.grouped,
+            stopped: self.stopped.unwrap_or(ran_out),
+            sprt_path: self.watch.map(StopCheck::into_path).unwrap_or_default(),
+            branching: self.branching.map(|b| b.estimates(plan.inference)).unwrap_or_default(),
+        }
+    }
+}

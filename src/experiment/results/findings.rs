@@ -1,0 +1,40 @@
+//! A run's results with its verdicts and ratings.
+
+use super::cell::CellResult;
+use super::league::{RatedLeague, rate_leagues};
+use super::verdict::{Judgement, judge};
+use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::metrics::Stopped;
+
+pub struct Findings {
+    pub plan: Plan,
+    /// Fewer than the plan's cells if the run was interrupted.
+    pub results: Vec<CellResult>,
+    pub judgements: Vec<Judgement>,
+    pub leagues: Vec<RatedLeague>,
+    /// For a file of many people's games: all of them together, by variant.
+    pub pools: Vec<(CellInfo, CellResult)>,
+}
+
+impl Findings {
+    pub fn new(mut plan: Plan, results: Vec<CellResult>) -> Self {
+        if !is_complete(&plan, &results) {
+            plan = plan.without_questions();
+        }
+        let judgements = plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
+        let leagues = rate_leagues(&plan, &results);
+        Self { plan, results, judgements, leagues, pools: Vec::new() }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        is_complete(&self.plan, &self.results)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (&CellInfo, &CellResult)> + Clone {
+        self.plan.cells.iter().zip(&self.results)
+    }
+}
+
+fn is_complete(plan: &Plan, results: &[CellResult]) -> bool {
+    results.len() == plan.cells.len() && results.iter().all(|r| r.stopped != Stopped::Interrupted)
+}

@@ -1,0 +1,83 @@
+//! The cells of a round robin or gauntlet, as leagues to be rated.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::cell::CellResult;
+use crate::base::dice::Key;
+use crate::engine::PlayerName;
+use crate::experiment::definition::{CellInfo, Plan};
+use crate::stats::Design;
+use crate::stats::ratings::{League, Meeting, Rating};
+
+/// Engines that met under the same rules and openings, directly or through others.
+pub struct RatedLeague {
+    pub cells: Vec<usize>,
+    /// Each engine's name, rating and number of games, the best first.
+    pub engines: Vec<(PlayerName, Rating, u64)>,
+    pub first_move: Rating,
+    /// With no randomness in any cell, the intervals mean nothing.
+    pub is_deterministic: bool,
+}
+
+pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
+    let is_rated = |&cell: &usize| results[cell].grouped.is_some() && results[cell].tally.games > 0;
+    let leagues = linked_cells(&plan.cells, (0..results.len()).filter(is_rated).collect());
+    leagues.into_iter().map(|cells| rate(plan, results, cells)).collect()
+}
+
+fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
+    let (mut numbers, mut engines) = (FxHashMap::default(), Vec::<(&PlayerName, u64)>::new());
+    let mut league = League { players: 0, meetings: Vec::new(), sampled_openings: 0, anchor: None };
+    for &cell in &cells {
+        let (info, result) = (&plan.cells[cell], &results[cell]);
+        let [a, b] = [&info.a, &info.b].map(|name| {
+            let number = *numbers.entry(&**name).or_insert(engines.len());
+            engines.extend((number == engines.len()).then_some((name, 0)));
+            number
+        });
+        [a, b].into_iter().dedup().for_each(|number| engines[number].1 += result.tally.games);
+        let grouped = result.grouped.as_ref().expect("only such cells are rated");
+        league.sampled_openings = league.sampled_openings.max(grouped.sampled_openings());
+        for ((first, second), groups) in [(a, b), (b, a)].into_iter().zip(grouped.sides.clone()) {
+            league.meetings.push(Meeting { first, second, groups });
+        }
+    }
+    league.players = engines.len();
+    league.anchor =
+        plan.ratings.as_ref().and_then(|it| numbers.get(it.anchor.as_deref()?).copied());
+    let mut rated = league.rate(Key::new(plan.seed, "ratings"), plan.inference.confidence);
+    let first_move = rated.pop().expect("the first move is rated last");
+    let engines = (engines.into_iter().zip(rated))
+        .map(|((name, games), rating)| (name.clone(), rating, games))
+        // Engines with the same results stay in their order, whatever the last digits of the fit.
+        .sorted_by_key(|engine| (-1000.0 * engine.1.elo).round() as i64)
+        .collect();
+    let is_deterministic =
+        cells.iter().all(|&cell| plan.cells[cell].design == Design::Deterministic);
+    RatedLeague { cells, engines, first_move, is_deterministic }
+}
+
+/// The `rated` cells, in sets that are linked by their engines.
+fn linked_cells(cells: &[CellInfo], rated: Vec<usize>) -> Vec<Vec<usize>> {
+    let seats = |cell: usize| {
+        let CellInfo { variant, opening, opening_turns, a, b, .. } = &cells[cell];
+        [a, b].map(|engine| (&**variant, opening, opening_turns, &**engine))
+    };
+    let mut cells_of = FxHashMap::<_, Vec<usize>>::default();
+    for &cell in &rated {
+        seats(cell).into_iter().for_each(|seat| cells_of.entry(seat).or_default().push(cell));
+    }
+    let (mut leagues, mut league_of) = (Vec::<Vec<usize>>::new(), vec![None; cells.len()]);
+    for cell in rated {
+        let league = league_of[cell].unwrap_or(leagues.len());
+        leagues.resize(leagues.len().max(league + 1), Vec::new());
+        leagues[league].push(cell);
+        let mut reached = vec![cell];
+        while let Some(next) = reached.pop() {
+            league_of[next] = Some(league);
+            reached.extend(seats(next).iter().filter_map(|seat| cells_of.remove(seat)).flatten());
+        }
+    }
+    leagues
+}

@@ -1,0 +1,32 @@
+//! Which tables a run has.
+
+use super::cells::{BranchingRow, OverallRow, PairsRow, SprtRow, SummaryRow};
+use super::claims::{ClaimRow, ContrastRow};
+use super::leagues::{CrossRow, RatingRow};
+use super::openings::OpeningResultRow;
+use crate::experiment::definition::Plan;
+use crate::experiment::metrics::StopRule;
+use crate::experiment::results::findings::Findings;
+use crate::render::table::{FileRow, Table};
+
+/// A file's name, and how its table is made.
+type RunFile = (&'static str, fn(&Findings) -> Table);
+
+pub fn files_of(plan: &Plan) -> impl Iterator<Item = RunFile> + use<> {
+    let files: [(bool, RunFile); _] = [
+        (true, (SummaryRow::FILE, SummaryRow::table)),
+        (plan.cells.iter().any(|cell| cell.a != cell.b), (PairsRow::FILE, PairsRow::table)),
+        (plan.has_pools, (OverallRow::FILE, OverallRow::table)),
+        (
+            !plan.opening_lists.is_empty(),
+            (OpeningResultRow::FILE, |it| Table::of(OpeningResultRow::all(it))),
+        ),
+        (plan.branching, (BranchingRow::FILE, BranchingRow::table)),
+        (matches!(plan.stop, Some(StopRule::Sprt(_))), (SprtRow::FILE, SprtRow::table)),
+        (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),
+        (plan.ratings.is_some(), (CrossRow::FILE, |it| Table::of(CrossRow::all(it)))),
+        (!plan.contrasts.is_empty(), (ContrastRow::FILE, |it| Table::of(ContrastRow::all(it)))),
+        (!plan.claims.is_empty(), (ClaimRow::FILE, |it| Table::of(ClaimRow::all(it)))),
+    ];
+    files.into_iter().filter_map(|(is_wanted, file)| is_wanted.then_some(file))
+}

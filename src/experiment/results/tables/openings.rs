@@ -1,0 +1,64 @@
+//! The results of each opening of a list.
+
+use serde::Serialize;
+
+use crate::experiment::metrics::Metric;
+use crate::experiment::results::findings::Findings;
+use crate::game::Side;
+use crate::render::table::{Bounds, FileRow};
+use crate::stats::Design;
+
+#[derive(Default, Serialize)]
+pub struct OpeningResultRow<'a> {
+    cell: &'a str,
+    variant: &'a str,
+    a: &'a str,
+    b: &'a str,
+    opening: &'a str,
+    games: u64,
+    first_wins: u64,
+    draws: u64,
+    second_wins: u64,
+    a_score: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    rough: bool,
+}
+
+impl FileRow for OpeningResultRow<'_> {
+    const FILE: &'static str = "openings.csv";
+}
+
+impl<'a> OpeningResultRow<'a> {
+    pub fn all(findings: &'a Findings) -> impl Iterator<Item = Self> {
+        findings.cells().flat_map(|(info, result)| {
+            let texts =
+                findings.plan.opening_lists.get(&info.opening).map_or(&[][..], |texts| texts);
+            let design =
+                if info.exhausted_after.is_some() { Design::Deterministic } else { Design::Paired };
+            let played = texts
+                .iter()
+                .zip(result.tally.by_group(design))
+                .filter(|(_, tally)| tally.games > 0);
+            played.map(|(opening, tally)| {
+                let score = tally.estimate(Metric::AScore, findings.plan.inference);
+                let Bounds { estimate: a_score, low, high } = score.into();
+                Self {
+                    cell: &info.cell,
+                    variant: &info.variant,
+                    a: &info.a,
+                    b: &info.b,
+                    opening,
+                    games: tally.games,
+                    first_wins: tally.count(Metric::Win(Side::First)),
+                    draws: tally.count(Metric::Draw),
+                    second_wins: tally.count(Metric::Win(Side::Second)),
+                    a_score,
+                    low,
+                    high,
+                    rough: score.is_rough,
+                }
+            })
+        })
+    }
+}

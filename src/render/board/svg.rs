@@ -1,0 +1,77 @@
+//! The board as SVG.
+
+use maud::{Markup, html};
+
+use super::scene::Scene;
+use crate::game::{Board, Point, Side};
+use crate::render::table::printable;
+
+const STEP: i32 = 64;
+const EDGE: i32 = 48;
+const SIZE: i32 = 6 * STEP + 2 * EDGE;
+const INK: &str = "#222";
+const MARK: &str = "#d55e00";
+
+fn centre(point: Point) -> (i32, i32) {
+    let (column, row) = point.coordinates();
+    (EDGE + STEP * i32::from(column), EDGE + STEP * (6 - i32::from(row)))
+}
+
+/// The lines, the points, and the letters and numbers that name them.
+fn lines(board: &Board) -> Markup {
+    let (columns, rows): (Vec<_>, Vec<_>) = board.points.iter().map(Point::coordinates).unzip();
+    html! {
+        g stroke=(INK) stroke-width="2" {
+            @for [(x1, y1), (x2, y2)] in board.edges().map(|ends| ends.map(centre)) {
+                line x1=(x1) y1=(y1) x2=(x2) y2=(y2) {}
+            }
+        }
+        @for (x, y) in board.points.iter().map(centre) { circle cx=(x) cy=(y) r="5" fill=(INK) {} }
+        g fill="#555" font-size="15" text-anchor="middle" {
+            @for index in 0..7_u8 {
+                @if columns.contains(&index) {
+                    text x=(EDGE + STEP * i32::from(index)) y=(SIZE - 6) { (char::from(b'a' + index)) }
+                }
+                @if rows.contains(&index) { text x="10" y=(SIZE - EDGE - STEP * i32::from(index) + 5) { (index + 1) } }
+            }
+        }
+    }
+}
+
+fn document(width: i32, height: i32, title: &str, content: &Markup) -> String {
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family="sans-serif" {
+            title { (printable(title)) }
+            rect width=(width) height=(height) fill="#fff" {}
+            (content)
+        }
+    };
+    svg.into_string() + "\n"
+}
+
+impl Scene {
+    /// The position with its hands, and the last turn ringed. Each point has a piece, hidden if it is
+    /// empty, so that a page can step through a game by changing attributes.
+    pub fn svg(&self) -> String {
+        let Self { board, position, last } = self;
+        let is_touched =
+            |point| last.is_some_and(|turn| turn.points().iter().any(|set| set.contains(point)));
+        let content = html! {
+            (lines(board))
+            @for point in board.points.iter() {
+                @let ((x, y), owner) = (centre(point), self.owner(point));
+                g data-point=(point.name()) {
+                    circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
+                        fill=(if owner == Some(Side::First) { INK } else { "#fff" })
+                        visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
+                    circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
+                        visibility=(if is_touched(point) { "visible" } else { "hidden" }) {}
+                }
+            }
+            text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {
+                "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
+            }
+        };
+        document(SIZE, SIZE + 34, &position.to_string(), &content)
+    }
+}

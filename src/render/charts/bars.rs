@@ -1,0 +1,74 @@
+//! Shares of a whole, stacked in one bar to a row.
+
+use super::axis::ChartAxis;
+use super::layout::{Chart, Frame, Legend};
+use super::rows::RowLayout;
+use super::style::{Marker, Symbol};
+use crate::render::picture::{Anchor, Colour, Picture, Text};
+
+pub struct Bars {
+    pub axis: ChartAxis,
+    /// The parts' names. A part keeps its look whichever others occur.
+    pub parts: Vec<String>,
+    /// Each bar's label, and its share of each part.
+    pub bars: Vec<(String, Vec<f64>)>,
+}
+
+/// A part's fill, and the marker that tells it from the others without colour.
+fn look(part: usize) -> (Colour, Marker) {
+    let marker = Marker::of_series(part);
+    (
+        marker.colour.tint(0.55),
+        Marker { colour: Colour::INK, radius: 3.0, is_hollow: part >= 5, ..marker },
+    )
+}
+
+impl Bars {
+    fn layout(&self) -> RowLayout<'_> {
+        RowLayout {
+            labels: self.bars.iter().map(|bar| &*bar.0).collect(),
+            axis: &self.axis,
+            right: 0.0,
+        }
+    }
+}
+
+impl Chart for Bars {
+    fn legend(&self) -> Legend {
+        let occurs =
+            |&(part, _): &(usize, &String)| self.bars.iter().any(|(_, shares)| shares[part] > 0.0);
+        let entry = |(part, name): (usize, &String)| {
+            (Symbol::Patch(look(part).0, Some(look(part).1)), name.clone())
+        };
+        self.parts.iter().enumerate().filter(occurs).map(entry).collect()
+    }
+
+    fn heights(&self, width: f64) -> [f64; 2] {
+        self.layout().heights(width)
+    }
+
+    fn draw(&self, picture: &mut Picture, frame: Frame) {
+        let scale = self.axis.scale([0.0, 1.0].into_iter());
+        let (plot, heights) = self.layout().draw(picture, frame, &scale);
+        for ((_, shares), y) in self.bars.iter().zip(heights) {
+            let mut start = 0.0;
+            for (part, share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
+                let ([left, right], (fill, marker)) =
+                    ([start, start + share].map(|it| scale.x(it, plot)), look(part));
+                picture.rectangle((left, y - 7.5), ((right - 1.0).max(left + 0.6), y + 7.5), fill);
+                if right - left > 9.0 {
+                    marker.draw(picture, ((left + 8.0).min(left.midpoint(right)), y));
+                }
+                if right - left > 44.0 {
+                    let text = Text::new(
+                        &format!("{:.0}%", 100.0 * share),
+                        (left + 15.0, y),
+                        Anchor::Start,
+                    );
+                    picture.set(Text { size: 11.0, ..text });
+                }
+                start += share;
+            }
+        }
+    }
+}

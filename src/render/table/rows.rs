@@ -1,0 +1,78 @@
+//! A table, as a header and a stream of rows.
+
+use serde::Serialize;
+
+use super::serialize::cells_of;
+use super::value::Value;
+use crate::base::error::Result;
+use crate::base::input::sheet::column_name;
+use crate::base::input::unknown;
+
+/// The rows of a file in a result folder.
+pub trait FileRow {
+    /// Its path from the folder.
+    const FILE: &str;
+}
+
+/// Its rows are made as they are written, so a long table takes no memory.
+pub struct Table<'a> {
+    pub columns: Vec<String>,
+    pub rows: Box<dyn Iterator<Item = Vec<Value>> + 'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn of<R: Serialize + Default>(rows: impl IntoIterator<Item = R> + 'a) -> Self {
+        Self::shaped_like(&R::default(), rows)
+    }
+
+    /// For rows with [`NamedColumns`](super::NamedColumns), whose names the type cannot know.
+    pub fn shaped_like<R: Serialize>(pattern: &R, rows: impl IntoIterator<Item = R> + 'a) -> Self {
+        let values = |row| cells_of(&row).into_iter().map(|cell| cell.1).collect();
+        Self::with_columns(
+            cells_of(pattern).into_iter().map(|cell| cell.0),
+            rows.into_iter().map(values),
+        )
+    }
+
+    /// For a table that is laid out for people, whose columns depend on what there is to show.
+    pub fn with_columns(
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<Value>> + 'a,
+    ) -> Self {
+        Self {
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows: Box::new(rows.into_iter()),
+        }
+    }
+
+    pub fn with_column(mut self, name: &str, values: impl IntoIterator<Item = Value> + 'a) -> Self {
+        self.columns.push(name.to_owned());
+        let rows = self.rows.zip(values).map(|(row, value)| [row, vec![value]].concat());
+        Self { columns: self.columns, rows: Box::new(rows) }
+    }
+
+    /// With only these columns, or with all if none is named.
+    pub fn select(self, names: &[String]) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(self);
+        }
+        let kept =
+            names.iter().map(|name| column_of(&self.columns, name)).collect::<Result<Vec<_>>>()?;
+        let columns: Vec<_> = kept.iter().map(|&column| self.columns[column].clone()).collect();
+        Ok(Self::with_columns(
+            columns,
+            self.rows.map(move |row| kept.iter().map(|&column| row[column].clone()).collect()),
+        ))
+    }
+
+    /// A table of one row, as a column of names and a column of values.
+    pub fn transposed(self) -> Self {
+        let named = self.columns.into_iter().zip(self.rows.flatten());
+        Self::with_columns(["name", "value"], named.map(|(name, value)| vec![name.into(), value]))
+    }
+}
+
+pub fn column_of(columns: &[String], name: &str) -> Result<usize> {
+    let found = columns.iter().position(|column| column_name(column) == column_name(name));
+    found.ok_or_else(|| unknown("column", name, columns.iter().map(String::as_str)))
+}

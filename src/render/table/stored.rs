@@ -1,0 +1,175 @@
+//! A table that millstat wrote, read back. Figures and pages are made from these alone, so they
+//! show exactly what the CSV files say.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::deserialize::FieldReader;
+use super::rows::{FileRow, Table, column_of};
+use super::text::unguarded;
+use super::value::Value;
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::file;
+use crate::base::input::sheet::Sheet;
+
+/// More rows than this are no table to look at, and would only fill the memory.
+const MOST_ROWS: usize = 200_000;
+/// A report shows what lies within this many rows of a table.
+const MOST_REPORTED_ROWS: usize = 50_000;
+
+/// So many first columns tell our tables apart, and every release has written them.
+const COLUMNS_THAT_TELL: usize = 8;
+
+pub struct StoredTable {
+    path: PathBuf,
+    columns: Vec<String>,
+    /// Each row's line in the file, and its values.
+    lines: Vec<(u64, Vec<String>)>,
+}
+
+/// The first rows of a folder's file, or none if there is no such file.
+pub fn read_rows<R: FileRow + DeserializeOwned>(folder: &Path) -> Result<Vec<R>> {
+    let path = folder.join(R::FILE);
+    match path.exists() {
+        true => StoredTable::read_up_to(open(&path)?, &path, &[], MOST_REPORTED_ROWS)?.rows(),
+        false => Ok(Vec::new()),
+    }
+}
+
+/// The rows of a file that is built into the binary.
+pub fn built_in_rows<R: DeserializeOwned>(text: &'static str) -> Vec<R> {
+    let path = Path::new("a built-in table");
+    let sheet = sheet_in(Box::new(text.as_bytes()), path);
+    let rows =
+        sheet.and_then(|sheet| StoredTable::read_up_to(sheet, path, &[], usize::MAX)?.rows());
+    rows.expect("the built-in files are well formed")
+}
+
+/// The rows that reach the last column, and have a value in a column if one is given.
+pub fn count_whole_rows(path: &Path, condition: Option<(&str, &str)>) -> Result<usize> {
+    let (mut sheet, mut count) = (open(path)?, 0);
+    let condition = condition
+        .map(|(name, value)| column_of(sheet.header(), name).map(|column| (column, value)));
+    let (condition, width) = (condition.transpose().at(path.display())?, sheet.header().len());
+    while let Some(row) = sheet.next_row()? {
+        count += usize::from(
+            row.width() >= width
+                && condition.is_none_or(|(column, value)| row.get(column) == value),
+        );
+    }
+    Ok(count)
+}
+
+/// Visits some columns of every row, in a file of any size.
+pub fn each_row<const N: usize>(
+    path: &Path,
+    names: [&str; N],
+    mut visit: impl FnMut([&str; N]),
+) -> Result<()> {
+    let mut sheet = open(path)?;
+    let columns = names.map(|name| column_of(sheet.header(), name));
+    let columns = columns.into_iter().collect::<Result<Vec<_>>>().at(path.display())?;
+    while let Some(row) = sheet.next_row()? {
+        visit(std::array::from_fn(|index| row.get(columns[index])));
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> Result<Sheet<Box<dyn Read>>> {
+    sheet_in(file::open(path)?, path)
+}
+
+fn sheet_in(source: Box<dyn Read>, path: &Path) -> Result<Sheet<Box<dyn Read>>> {
+    let name = path.display().to_string();
+    let is_header = |names: &[String]| names.iter().filter(|name| !name.is_empty()).count() > 1;
+    Sheet::find(source, &name, is_header)?.ok_or_else(|| bad_input!("{name} is not a CSV table"))
+}
+
+impl StoredTable {
+    /// The rows that have, in each column that is named, one of the values given for it.
+    pub fn read(path: &Path, conditions: &[(&str, &str)]) -> Result<Self> {
+        let stored = Self::read_up_to(open(path)?, path, conditions, MOST_ROWS + 1)?;
+        match stored.lines.len() > MOST_ROWS {
+            true => {
+                Err(bad_input!("{} has over 200,000 rows: pick some with --where", path.display()))
+            }
+            false => Ok(stored),
+        }
+    }
+
+    fn read_up_to(
+        mut sheet: Sheet<Box<dyn Read>>,
+        path: &Path,
+        conditions: &[(&str, &str)],
+        most: usize,
+    ) -> Result<Self> {
+        let mut stored =
+            Self { path: path.to_owned(), columns: sheet.header().into(), lines: Vec::new() };
+        let wanted = |&(column, value)| Ok((stored.column(column).at("--where")?, value));
+        let conditions: Vec<(usize, &str)> = conditions.iter().map(wanted).try_collect()?;
+        let conditions = conditions.into_iter().into_group_map();
+        while stored.lines.len() < most
+            && let Some(row) = sheet.next_row()?
+        {
+            if conditions
+                .iter()
+                .all(|(&column, values)| values.contains(&unguarded(row.get(column))))
+            {
+                let values =
+                    (0..stored.columns.len()).map(|column| unguarded(row.get(column)).to_owned());
+                stored.lines.push((row.line, values.collect()));
+            }
+        }
+        Ok(stored)
+    }
+
+    fn column(&self, name: &str) -> Result<usize> {
+        column_of(&self.columns, name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Whether it begins as the tables of a row type do, whichever release wrote it.
+    pub fn holds<R: Serialize + Default>(&self) -> bool {
+        let columns = Table::of::<R>([]).columns;
+        let has = |name: &String| self.columns.contains(name);
+        columns.iter().take(COLUMNS_THAT_TELL).all(has)
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        self.column(name).is_ok()
+    }
+
+    pub fn rows<R: DeserializeOwned>(&self) -> Result<Vec<R>> {
+        let read = |(number, line): &(u64, Vec<String>)| {
+            R::deserialize(FieldReader { header: &self.columns, line, name: "" })
+                .map_err(|cause| bad_input!("{}:{number}: {cause}", self.path.display()))
+        };
+        self.lines.iter().map(read).collect()
+    }
+
+    pub fn table(&self) -> Table<'_> {
+        // One value that is not a number, such as a hash, makes text of its whole column.
+        let is_text = |(column, name): (usize, &String)| {
+            ["cell", "cells", "minus"].contains(&&**name)
+                || self
+                    .lines
+                    .iter()
+                    .any(|(_, line)| matches!(Value::infer(&line[column]), Value::Text(_)))
+        };
+        let is_text = self.columns.iter().enumerate().map(is_text).collect_vec();
+        let value = |(text, is_text): (&String, &bool)| {
+            if *is_text { Value::from(text) } else { Value::infer(text) }
+        };
+        Table::with_columns(
+            &self.columns,
+            self.lines.iter().map(move |(_, line)| line.iter().zip(&is_text).map(value).collect()),
+        )
+    }
+}

@@ -1,0 +1,132 @@
+//! One cell of a table.
+
+use std::borrow::Cow;
+
+use serde::{Serialize, Serializer};
+
+use super::rounded::Rounded;
+use super::text::guarded;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// Undefined, or not applicable.
+    Empty,
+    Text(String),
+    Whole(i128),
+    Real(f64),
+    Truth(bool),
+    Rounded(Rounded),
+}
+
+/// A row of anything that converts to a [`Value`].
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::render::table::Value::from($value)),*] };
+}
+pub(crate) use row;
+
+impl Value {
+    /// The value that a CSV cell or an axis holds, going by how it is spelt.
+    pub fn infer(text: &str) -> Self {
+        let number = text.parse().map(Self::Whole).or_else(|_| text.parse().map(Self::Real));
+        let value = number.ok().or_else(|| text.parse().map(Self::Truth).ok());
+        // Only where nothing is lost, so that a name such as `007` or `1e5` stays as it is.
+        value.filter(|value| value.text() == text && text != "NaN").unwrap_or_else(|| text.into())
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) => text.into(),
+            Self::Whole(number) => number.to_string().into(),
+            Self::Real(number) => match rounded(*number) {
+                tiny if tiny != 0.0 && tiny.abs() < 1e-5 => format!("{tiny:e}").into(),
+                number => number.to_string().into(),
+            },
+            Self::Truth(truth) => truth.to_string().into(),
+            Self::Rounded(rounded) => rounded.to_string().into(),
+        }
+    }
+
+    pub fn csv_text(&self) -> String {
+        match self {
+            Self::Text(_) | Self::Rounded(_) => guarded(&self.text()),
+            _ => self.text().into_owned(),
+        }
+    }
+
+    /// JSON has no infinity, so that is written as text.
+    pub(super) fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Empty => serde_json::Value::Null,
+            Self::Whole(_) | Self::Real(_) | Self::Truth(_) => {
+                self.text().parse().unwrap_or_else(|_| self.text().into())
+            }
+            Self::Text(_) | Self::Rounded(_) => self.text().into(),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Empty => to.serialize_none(),
+            Self::Text(_) | Self::Rounded(_) => to.serialize_str(&self.text()),
+            Self::Whole(number) => to.serialize_i128(*number),
+            Self::Real(number) => to.serialize_f64(*number),
+            Self::Truth(truth) => to.serialize_bool(*truth),
+        }
+    }
+}
+
+/// Ten significant digits: more than any sample supports, and few enough that the last bits of
+/// a platform's logarithm do not show.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.9e}").parse().unwrap_or(number) + 0.0
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        if number.is_nan() { Self::Empty } else { Self::Real(number) }
+    }
+}
+
+impl From<Rounded> for Value {
+    fn from(rounded: Rounded) -> Self {
+        Self::Rounded(rounded)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Truth(truth)
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(text) }
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> From<&T> for Value {
+    fn from(text: &T) -> Self {
+        text.as_ref().to_owned().into()
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+macro_rules! whole_values {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Value {
+            fn from(number: $type) -> Self {
+                Self::Whole(number as i128)
+            }
+        }
+    )*};
+}
+whole_values!(i32, u32, u64, usize);

@@ -1,0 +1,137 @@
+//! Converting games between CSV and PGN, with every tag, column and comment kept.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::reader::GamesReader;
+use super::replay::GameSetup;
+use super::sheet_games::{ColumnNames, Needs};
+use super::whole_game::{ANNOTATED, WholeGame};
+use crate::base::disk::{check_is_new, open_atomically};
+use crate::base::error::{Locate, OnPath, Result, bad_input};
+use crate::game::Variant;
+use crate::render::table::{guarded, thousands};
+
+/// The order of a CSV's columns. Any others follow as they come up.
+const ORDER: [&str; 10] =
+    ["cell", "game", "pair", "variant", "first", "second", "result", "ending", "turns", "moves"];
+const MOST_COLUMNS: usize = 1000;
+
+pub struct Converted {
+    pub games: u64,
+    pub notes: Vec<String>,
+}
+
+struct Conversion<'a> {
+    from: &'a Path,
+    names: &'a ColumnNames,
+    variant: Option<Variant>,
+}
+
+/// The ending of `to` gives the format. `variant` stands in place of the file's own.
+pub fn convert(
+    from: &Path,
+    to: &Path,
+    names: &ColumnNames,
+    variant: Option<Variant>,
+    force: bool,
+) -> Result<Converted> {
+    let name = to.display().to_string().to_lowercase();
+    let ending = name.trim_end_matches(".gz").rsplit_once('.').map(|it| it.1);
+    let Some(ending @ ("csv" | "pgn")) = ending else {
+        return Err(bad_input!("{} must end in .csv or .pgn, or in either with .gz", to.display()));
+    };
+    if to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to)) {
+        return Err(bad_input!("{} is the file that is being read: name another", to.display()));
+    }
+    check_is_new(to, force)?;
+    let (conversion, mut file) = (Conversion { from, names, variant }, open_atomically(to)?);
+    let write = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 18, out);
+        let converted = if ending == "csv" {
+            conversion.write_csv(&mut out, to)
+        } else {
+            conversion.write_pgn(&mut out, to)
+        }?;
+        out.flush().on(to).map(|()| converted)
+    };
+    let converted = if name.ends_with(".gz") {
+        let mut packed = GzEncoder::new(&mut file, Compression::new(2));
+        write(&mut packed).and_then(|converted| packed.try_finish().on(to).map(|()| converted))
+    } else {
+        write(&mut file)
+    }?;
+    file.commit().on(to).map(|()| converted)
+}
+
+impl Conversion<'_> {
+    fn each_game(&self, mut visit: impl FnMut(WholeGame) -> Result<()>) -> Result<Converted> {
+        let mut reader = GamesReader::open(self.from, self.names, Needs::Either)?;
+        let (mut setup, mut games, mut illegal) = (GameSetup::new(self.variant, None), 0, 0);
+        while let Some(row) = reader.next_game()? {
+            let place = format!("{}:{}", self.from.display(), row.line);
+            let (mut game, is_illegal) = WholeGame::new(&row, games, &mut setup).at(&place)?;
+            game.add_others(reader.other_fields());
+            visit(game).at(&place)?;
+            (games, illegal) = (games + 1, illegal + u64::from(is_illegal));
+        }
+        if games == 0 {
+            return Err(bad_input!("{} holds no game", self.from.display()));
+        }
+        let illegal = (illegal > 0).then(|| {
+            format!(
+                "{} games break the rules, and are written as they are: `verify` tells why",
+                thousands(illegal)
+            )
+        });
+        Ok(Converted { games, notes: reader.note().into_iter().chain(illegal).collect() })
+    }
+
+    fn write_pgn(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {
+        let mut text = String::new();
+        self.each_game(|game| {
+            text.clear();
+            game.write_pgn(&mut text)?;
+            out.write_all(text.as_bytes()).on(path)
+        })
+    }
+
+    /// It reads the games twice, as the header must name the tags of them all.
+    fn write_csv(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {
+        let mut columns: Vec<String> = Vec::new();
+        self.each_game(|game| {
+            for (column, _) in game.fields {
+                columns.extend((!columns.contains(&column)).then_some(column));
+            }
+            if columns.len() > MOST_COLUMNS {
+                Err(bad_input!("the games have over 1,000 kinds of tag"))
+            } else {
+                Ok(())
+            }
+        })?;
+        let (usual, others): (Vec<_>, Vec<_>) =
+            columns.into_iter().partition(|column| ORDER.contains(&&**column));
+        let usual = ORDER
+            .into_iter()
+            .filter(|column| usual.iter().any(|it| it == column))
+            .map(str::to_owned);
+        let (columns, mut writer): (Vec<_>, _) =
+            (usual.chain(others).collect(), csv::Writer::from_writer(out));
+        let mut write = |values: &mut dyn Iterator<Item = &str>| {
+            writer.write_record(values.map(guarded)).map_err(io::Error::from).on(path)
+        };
+        write(&mut columns.iter().map(String::as_str))?;
+        let mut converted = self.each_game(|game| {
+            write(&mut columns.iter().map(|column| game.field(column).unwrap_or_default()))
+        })?;
+        let has_comments = columns.iter().any(|column| column == ANNOTATED);
+        converted.notes.extend(
+            has_comments
+                .then(|| format!("comments and variations are kept in the column `{ANNOTATED}`")),
+        );
+        writer.flush().on(path).map(|()| converted)
+    }
+}

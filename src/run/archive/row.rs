@@ -1,0 +1,163 @@
+//! One game as the text of a file, and what its result means.
+
+use crate::base::error::{Result, bad_input};
+use crate::base::input::{Named, is_same_name, quoted};
+use crate::game::{Side, Winner};
+
+/// The columns that have a meaning here, in the order of the fields of a [`GameRow`].
+pub const KNOWN: [&str; 11] = [
+    "cell", "game", "pair", "variant", "first", "second", "result", "ending", "turns", "fen",
+    "moves",
+];
+
+/// A column that the file lacks is `None`.
+pub struct GameRow<'a> {
+    pub line: u64,
+    pub cell: Option<&'a str>,
+    pub game: Option<&'a str>,
+    pub pair: Option<&'a str>,
+    pub variant: Option<&'a str>,
+    pub first: Option<&'a str>,
+    pub second: Option<&'a str>,
+    pub result: Option<&'a str>,
+    pub ending: Option<&'a str>,
+    pub turns: Option<&'a str>,
+    /// The position that the game starts from, if it is not the empty board.
+    pub fen: Option<&'a str>,
+    pub moves: Option<&'a str>,
+    /// What the file calls the two sides, if it names them for their colours.
+    pub colours: Option<[&'static str; 2]>,
+}
+
+/// Text that is not empty.
+pub fn given(text: Option<&str>) -> Option<&str> {
+    text.filter(|text| !text.is_empty())
+}
+
+/// How R, pandas and spreadsheets write that there is no value.
+pub fn is_missing(text: &str) -> bool {
+    text.len() <= 4
+        && ["", "NA", "NaN", "N/A", "#N/A", "null", "<NA>"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text))
+}
+
+impl<'a> GameRow<'a> {
+    pub(super) fn new(
+        line: u64,
+        values: [Option<&'a str>; KNOWN.len()],
+        colours: Option<[&'static str; 2]>,
+    ) -> Self {
+        let [cell, game, pair, variant, first, second, result, ending, turns, fen, moves] = values;
+        let [cell, game, pair, variant, ending, turns, fen, moves] =
+            [cell, game, pair, variant, ending, turns, fen, moves]
+                .map(|text| text.map(|text| if is_missing(text) { "" } else { text }));
+        Self {
+            line,
+            cell,
+            game,
+            pair,
+            variant,
+            first,
+            second,
+            result,
+            ending,
+            turns,
+            fen,
+            moves,
+            colours,
+        }
+    }
+
+    /// For a game that must have a result.
+    pub fn winner(&self) -> Result<Winner> {
+        self.result_with(None)?.ok_or_else(|| bad_input!("this game has no result"))
+    }
+
+    /// By its column, and by the result that its turns end in. `None` if neither tells.
+    pub fn result_with(&self, after_turns: Option<Winner>) -> Result<Option<Winner>> {
+        match (self.stated_result()?, after_turns) {
+            (Some(stated), Some(other)) if stated != other => Err(bad_input!(
+                "the result is given as `{}`, but after the turns as `{}`",
+                result_name(stated),
+                result_name(other)
+            )),
+            (stated, other) => Ok(stated.or(other)),
+        }
+    }
+
+    fn stated_result(&self) -> Result<Option<Winner>> {
+        let text = self.result.unwrap_or_default();
+        let is = |player: Option<&str>| given(player).is_some_and(|name| is_same_name(name, text));
+        let named = match (is(self.first), is(self.second)) {
+            (true, false) => Some(Some(Side::First)),
+            (false, true) => Some(Some(Side::Second)),
+            _ => None,
+        };
+        match (self.spelt_result(text), named) {
+            (Some(spelt), Some(named)) if spelt != named => Err(bad_input!(
+                "the result {} is also a player's name, so it is ambiguous: write 1-0 or 0-1",
+                quoted(text)
+            )),
+            (Some(winner), _) | (None, Some(winner)) => Ok(Some(winner)),
+            (None, None) if is_missing(text) || ["*", "?"].contains(&text) => Ok(None),
+            (None, None) if text.parse::<f64>().is_ok() => Err(bad_input!(
+                "the result {} could be a score or a player's number: write 1-0, 0-1 or 1/2-1/2. If this row holds totals, remove it",
+                quoted(text)
+            )),
+            (None, None) => {
+                let is_like_date = text.contains(|c: char| c.is_ascii_digit())
+                    && text.contains(['-', '/', '.', ':']);
+                let hint = match is_like_date {
+                    true => "A spreadsheet may have turned it into a date",
+                    false => "If this row holds no game, such as one of units or totals, remove it",
+                };
+                Err(bad_input!(
+                    "{} is not a result: write first, second, draw, 1-0, 0-1, 1/2-1/2 or the winner's name. {hint}",
+                    quoted(text)
+                ))
+            }
+        }
+    }
+
+    fn spelt_result(&self, text: &str) -> Option<Winner> {
+        let plain = |text: &str| match text {
+            "first" | "1-0" => Some(Some(Side::First)),
+            "second" | "0-1" => Some(Some(Side::Second)),
+            "draw" | "tie" | "1/2-1/2" | "½-½" | "0.5-0.5" | "0,5-0,5" => Some(None),
+            _ => None,
+        };
+        // Nearly every row has a plain spelling, which needs no copy.
+        plain(text).or_else(|| {
+            let text = text.to_lowercase().replace(['–', '−', ':'], "-").replace(' ', "");
+            let coloured = || {
+                let colours = self.colours?;
+                // `D` is a draw beside white and black, and would be either that or dark.
+                let is_letter = |colour: &str| text == colour[..1] && text != "d";
+                let side = Side::all().find(|&side| {
+                    text == colours[side as usize] || is_letter(colours[side as usize])
+                });
+                side.map(Some).or((text == "d" && !colours.contains(&"dark")).then_some(None))
+            };
+            plain(&text).or_else(coloured)
+        })
+    }
+}
+
+pub fn result_name(winner: Winner) -> &'static str {
+    winner.map_or("draw", Side::name)
+}
+
+/// The result as PGN writes it.
+pub fn result_score(result: Option<Winner>) -> &'static str {
+    result.map_or("*", |winner| winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side as usize]))
+}
+
+/// The plainest spelling of a result that is not also the name of a player who did not win.
+pub fn clear_result(winner: Winner, players: [&str; 2]) -> &'static str {
+    let is_clear = |text: &&str| {
+        Side::all().all(|side| Some(side) == winner || !is_same_name(players[side as usize], text))
+    };
+    // Only a draw can have both of the others taken.
+    [result_name(winner), result_score(Some(winner))].into_iter().find(is_clear).unwrap_or("tie")
+}

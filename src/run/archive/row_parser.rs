@@ -1,0 +1,149 @@
+//! What one row of a games file says of its game.
+
+use itertools::chain;
+
+use super::row::{GameRow, given};
+use crate::base::error::{Error, Locate, Result, bad_input};
+use crate::base::input::{is_same_name, quoted, whole};
+use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::metrics::Record;
+use crate::game::{Ending, MoveText, Position, Side, Turn, Variant};
+use crate::render::table::thousands;
+
+pub struct ParsedGame {
+    pub pair: u64,
+    pub record: Record,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Default)]
+pub struct RowParser {
+    /// A manifest vouches for the file, so whatever cannot be read is an error.
+    is_ours: bool,
+    keeps_turns: bool,
+    /// The first ending that is another program's.
+    unknown_ending: Option<String>,
+    /// The first line with turns in another notation.
+    unknown_notation: Option<(u64, Error)>,
+    /// How many games have no result, and the line of the first.
+    unfinished: Option<(u64, u64)>,
+}
+
+impl RowParser {
+    pub fn of_run(plan: &Plan) -> Self {
+        Self { is_ours: true, keeps_turns: plan.branching, ..Self::default() }
+    }
+
+    /// What it had to leave out.
+    pub fn notes(self) -> impl Iterator<Item = String> {
+        let endings = self.unknown_ending.map(|ending| {
+            format!(
+                "endings such as {ending} are not ours, and are left out of the shares of endings"
+            )
+        });
+        let turns = self.unknown_notation.map(|(line, why)| {
+            format!("`moves` on line {line} is not in our notation, so distinct games and first mills are not counted: {why}")
+        });
+        let unfinished = self.unfinished.map(|(games, line)| match games {
+            1 => format!("the game on line {line} has no result, and is left out"),
+            _ => format!(
+                "{} games have no result and are left out, beginning with that on line {line}",
+                thousands(games)
+            ),
+        });
+        chain!(endings, turns, unfinished)
+    }
+
+    /// `None` for a game with no result. It is read as if `a` moved first, and with no pair.
+    pub fn read(&mut self, row: &GameRow) -> Result<Option<ParsedGame>> {
+        // Another program's endings and notation are no reason to refuse its results.
+        let is_ours = self.is_ours;
+        let moves = match row
+            .moves
+            .filter(|moves| is_ours || !moves.is_empty())
+            .map(MoveText::parse)
+            .transpose()
+        {
+            Err(why) if !is_ours => {
+                self.unknown_notation.get_or_insert((row.line, why));
+                None
+            }
+            moves => moves.at("`moves`")?,
+        };
+        let winner = match row.result_with(moves.as_ref().and_then(|moves| moves.result))? {
+            Some(winner) => winner,
+            None if is_ours => {
+                return Err(bad_input!("this game has no result: is the file cut short?"));
+            }
+            None => {
+                self.unfinished.get_or_insert((0, row.line)).0 += 1;
+                return Ok(None);
+            }
+        };
+        let ending = match given(row.ending).map(Ending::parse).transpose() {
+            Err(_) if !is_ours => {
+                self.unknown_ending.get_or_insert_with(|| quoted(row.ending.unwrap_or_default()));
+                None
+            }
+            ending => ending.at("`ending`")?,
+        };
+        let mut record = Record::bare(Side::First, winner, ending);
+        record.turns =
+            given(row.turns).map(|text| whole(text, 0..=1_000_000)).transpose().at("`turns`")?;
+        // Turns from a set-up position are only a part of a game, and a result alone is no turns.
+        let turns = moves
+            .map(|moves| moves.turns)
+            .filter(|turns| is_ours || !turns.is_empty() && !is_set_up(row));
+        if let Some(turns) = &turns {
+            if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
+            {
+                return Err(bad_input!(
+                    "`turns` is {said}, but `moves` holds {}: is the file cut short?",
+                    turns.len()
+                ));
+            }
+            record = Record {
+                turns: record.turns.or(Some(turns.len() as u32)),
+                ..record.with_turns(turns)
+            };
+        }
+        Ok(Some(ParsedGame {
+            pair: 0,
+            record,
+            turns: turns.filter(|_| self.keeps_turns).unwrap_or_default(),
+        }))
+    }
+}
+
+impl ParsedGame {
+    /// Finds its sides and its pair in a cell, of which `seen` games came before it.
+    pub fn seat(&mut self, row: &GameRow, info: &CellInfo, seen: u64) -> Result<()> {
+        let is = |name: &str| row.first.is_some_and(|first| is_same_name(first, name));
+        self.record.kind.a_side = match (is(&info.a), is(&info.b)) {
+            (true, true) => Side::of_game(numbered(row.game).unwrap_or(seen)),
+            (true, false) => Side::First,
+            (false, true) => Side::Second,
+            (false, false) => {
+                return Err(bad_input!("the players are not those of cell {}", info.cell));
+            }
+        };
+        self.pair = pair_number(row, seen);
+        Ok(())
+    }
+}
+
+pub fn pair_number(row: &GameRow, seen: u64) -> u64 {
+    numbered(row.pair).unwrap_or(if row.pair.is_some() { seen / 2 } else { seen })
+}
+
+/// Whether a game starts from anything but the empty board.
+pub fn is_set_up(row: &GameRow) -> bool {
+    let is_start = |position: Position| {
+        position.occupied().is_empty() && position.side_to_move() == Side::First
+    };
+    given(row.fen).is_some_and(|fen| !Variant::default().position(fen).is_ok_and(is_start))
+}
+
+fn numbered(text: Option<&str>) -> Option<u64> {
+    text?.parse().ok()
+}

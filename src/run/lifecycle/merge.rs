@@ -1,0 +1,168 @@
+//! Joining shards into the run that they are parts of.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::destination::Destination;
+use super::open_run::OpenRun;
+use super::play::{begin, finish};
+use crate::base::error::{Result, bad_input};
+use crate::experiment::definition::{BUNDLE_FOLDER, Experiment, Shard};
+use crate::experiment::results::Findings;
+use crate::run::store::{CellKey, CellOutcome, Folder, JOURNAL, Journal, Manifest, is_games_file};
+use crate::run::tournament::Runner;
+
+/// All the shards of one run, found to be whole and to belong together.
+pub struct Shards {
+    /// That of one of them.
+    pub manifest: Manifest,
+    pub destination: Destination,
+    journals: Vec<Journal>,
+    bundle: Vec<(String, String)>,
+}
+
+struct ShardFolder<'a> {
+    folder: &'a Path,
+    manifest: Manifest,
+}
+
+impl Shards {
+    /// The games will be written if every shard kept their turns and `destination` wants them.
+    pub fn read(folders: &[PathBuf], mut destination: Destination) -> Result<Self> {
+        let mut parts: Vec<ShardFolder> =
+            folders.iter().map(|folder| ShardFolder::read(folder)).try_collect()?;
+        check_belong_together(&parts)?;
+        parts.sort_by_key(|part| part.manifest.shard.index);
+        check_complete(&parts)?;
+        let out = destination.folder.canonicalize().ok();
+        if let Some(part) = parts.iter().find(|part| part.folder.canonicalize().ok() == out) {
+            return Err(bad_input!(
+                "--out: {} is one of the shards: name a new folder",
+                part.folder.display()
+            ));
+        }
+        let journals: Vec<Journal> = parts.iter().map(ShardFolder::journal).try_collect()?;
+        let kept_games =
+            |part: &ShardFolder| part.manifest.files.iter().any(|name| is_games_file(name));
+        destination.games.take_if(|_| !parts.iter().all(kept_games));
+
+        // An earlier release kept no experiment in its shards, and its manifests tell less.
+        let bundles = parts.iter().map(ShardFolder::bundle).enumerate();
+        let (index, bundle) =
+            bundles.filter_map(|(index, bundle)| Some((index, bundle?))).next().unwrap_or_default();
+        Ok(Self { manifest: parts.swap_remove(index).manifest, destination, journals, bundle })
+    }
+
+    /// Gives a run that has just begun every pair of the shards.
+    pub fn fill(&self, mut open: OpenRun) -> Result<OpenRun> {
+        let has_turns = self.journals.iter().all(Journal::has_turns);
+        open.games.take_if(|_| !has_turns);
+        open.journal = Journal::create(&open.folder.working_journal(), has_turns)?;
+        open.journal.interleave(&self.journals).map(|()| open)
+    }
+
+    /// Joins the shards of one experiment.
+    pub fn merge(self, runner: &Runner) -> Result<Findings> {
+        let experiment = Experiment::played(self.manifest.experiment.clone(), self.bundle.clone());
+        finish(
+            self.fill(begin(&experiment, Shard::WHOLE, &self.destination)?)?,
+            &experiment,
+            runner,
+        )
+    }
+}
+
+impl<'a> ShardFolder<'a> {
+    fn read(folder: &'a Path) -> Result<Self> {
+        let name = folder.display();
+        match Manifest::read(folder)? {
+            _ if Folder::is_unfinished(folder) => {
+                Err(bad_input!("the shard in {name} is unfinished: run it again with --resume"))
+            }
+            None if !folder.is_dir() => Err(bad_input!("{name} is not a folder")),
+            None => Err(bad_input!("{name} holds no finished run: it has no manifest.json")),
+            Some(manifest) if !manifest.files.iter().any(|file| file == JOURNAL) => {
+                Err(bad_input!("{name} is not a shard: it was not made with --shard"))
+            }
+            Some(manifest) => Ok(Self { folder, manifest }),
+        }
+    }
+
+    /// The experiment's files, if they are all there.
+    fn bundle(&self) -> Option<Vec<(String, String)>> {
+        let is_bundled = |name: &&String| {
+            name.strip_prefix(BUNDLE_FOLDER).is_some_and(|it| !it.contains(['/', '\\']))
+        };
+        let read = |name: &String| {
+            Some((name.clone(), std::fs::read_to_string(self.folder.join(name)).ok()?))
+        };
+        let files: Vec<_> =
+            self.manifest.files.iter().filter(is_bundled).map(read).collect::<Option<_>>()?;
+        Some(files).filter(|files| !files.is_empty())
+    }
+
+    fn journal(&self) -> Result<Journal> {
+        let (path, plan, shard) =
+            (self.folder.join(JOURNAL), &self.manifest.experiment, self.manifest.shard);
+        let incomplete = || {
+            bad_input!(
+                "shard {shard} in {} is unfinished: its {JOURNAL} is missing, cut short or \
+                 damaged. Run it again with --resume",
+                self.folder.display()
+            )
+        };
+        if !path.is_file() {
+            return Err(incomplete());
+        }
+        let journal = Journal::open(&path, false)?;
+        let is_held = |(cell, outcome): (_, &CellOutcome)| {
+            2 * journal.pairs(CellKey::new(plan, cell)) >= outcome.games
+        };
+        match plan.cells.iter().zip(&self.manifest.cells).all(is_held) {
+            true => Ok(journal),
+            false => Err(incomplete()),
+        }
+    }
+}
+
+fn check_belong_together(parts: &[ShardFolder]) -> Result<()> {
+    let first = &parts[0];
+    for ShardFolder { folder, manifest } in parts {
+        let (count, first_count) = (manifest.shard.count, first.manifest.shard.count);
+        let alike = Manifest { shard: manifest.shard, ..first.manifest.clone() };
+        let why = (manifest.difference(&alike))
+            .or_else(|| {
+                (count != first_count)
+                    .then(|| format!("it is one of {count} shards, not {first_count}"))
+            })
+            .or_else(|| {
+                let (one, other) = (&manifest.experiment, &alike.experiment);
+                let same = one.cells == other.cells
+                    && one.inference == other.inference
+                    && one.branching == other.branching;
+                (!same).then(|| "its cells or intervals are set up differently".into())
+            });
+        if let Some(why) = why {
+            let (name, first) = (folder.display(), first.folder.display());
+            return Err(bad_input!("{name} is from another experiment than {first}: {why}"));
+        }
+    }
+    Ok(())
+}
+
+/// `parts` are sorted by shard.
+fn check_complete(parts: &[ShardFolder]) -> Result<()> {
+    let is_repeat = |pair: &&[ShardFolder]| pair[0].manifest.shard == pair[1].manifest.shard;
+    let repeats = parts.windows(2).filter(is_repeat).map(|pair| {
+        let (one, other) = (pair[0].folder.display(), pair[1].folder.display());
+        format!("shard {} is repeated, in {one} and {other}", pair[0].manifest.shard)
+    });
+    let count = parts[0].manifest.shard.count;
+    let is_missing =
+        |index: &u64| parts.binary_search_by_key(index, |p| p.manifest.shard.index).is_err();
+    let missing =
+        (1..=count).filter(is_missing).map(|index| format!("shard {index}/{count} is missing"));
+    let problems = repeats.chain(missing).take(50).join("; ");
+    if problems.is_empty() { Ok(()) } else { Err(bad_input!("{problems}")) }
+}

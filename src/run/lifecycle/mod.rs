@@ -1,0 +1,18 @@
+//! A run in its folder: starting, resuming, merging and forecasting it.
+
+mod cost;
+mod decision;
+mod destination;
+mod forecast;
+mod merge;
+mod open_run;
+mod play;
+mod repeat;
+
+pub use decision::decide_analysis;
+pub use destination::{Destination, IfOccupied};
+pub use forecast::Forecast;
+pub use merge::Shards;
+pub use open_run::{OpenRun, timings};
+pub use play::run;
+pub use repeat::fields_in;

@@ -1,0 +1,22 @@
+//! Result folders and the files in them: the manifest, the journal and the games file.
+
+mod completeness;
+mod costs;
+mod details_writer;
+mod folder;
+mod game_line;
+mod games_format;
+mod games_writer;
+mod journal;
+mod manifest;
+#[cfg(feature = "parquet")]
+mod parquet;
+
+pub use completeness::check_tables;
+pub use costs::{TurnCosts, costs_in};
+pub use details_writer::DetailsWriter;
+pub use folder::{Folder, JOURNAL, Keep, WORK_FOLDER};
+pub use games_format::{GamesFormat, is_games_file};
+pub use games_writer::GamesWriter;
+pub use journal::{CellKey, Journal};
+pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings};

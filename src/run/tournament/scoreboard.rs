@@ -1,0 +1,111 @@
+//! Taking pairs in the order of their numbers: to the journal, the tally and the games file.
+
+use itertools::Itertools;
+
+use super::schedule::{Job, Next};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::experiment::definition::{Plan, Shard};
+use crate::experiment::metrics::Stopped;
+use crate::experiment::results::{Batch, CellResult, CellScore};
+use crate::render::table::printable;
+use crate::run::store::{CellKey, DetailsWriter, GamesWriter, Journal};
+
+/// More warnings from engines than this are only counted, in the tally's endings.
+const MOST_WARNINGS: usize = 20;
+
+pub struct GameFiles<'a, 'b> {
+    pub games: Option<&'a mut GamesWriter>,
+    pub details: Option<&'a mut DetailsWriter<'b>>,
+}
+
+pub struct Scoreboard<'a, 'b> {
+    plan: &'a Plan,
+    shard: Shard,
+    journal: Option<&'a Journal>,
+    files: GameFiles<'a, 'b>,
+    progress: &'a dyn Progress,
+    warnings: usize,
+    results: Vec<CellResult>,
+    /// The cell after those in `results`, once it has begun.
+    current: Option<CellScore>,
+}
+
+impl<'a, 'b> Scoreboard<'a, 'b> {
+    pub fn new(
+        plan: &'a Plan,
+        shard: Shard,
+        journal: Option<&'a Journal>,
+        files: GameFiles<'a, 'b>,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self {
+            plan,
+            shard,
+            journal,
+            files,
+            progress,
+            warnings: 0,
+            results: Vec::new(),
+            current: None,
+        }
+    }
+
+    pub fn add(&mut self, job: &Job, batch: &Batch) -> Result<Next> {
+        if job.cell < self.results.len() {
+            // It was begun before its cell was known to have stopped.
+            return Ok(Next::Cell(self.results.len()));
+        }
+        let (plan, cell) = (self.plan, &self.plan.cells[job.cell]);
+        for warning in batch.warnings.iter().take(MOST_WARNINGS - self.warnings) {
+            // The last lines of a program's standard error are worth showing once, and not twenty times.
+            let lines = warning.lines().take(if self.warnings == 0 { usize::MAX } else { 1 });
+            self.progress.warn(&lines.map(printable).join("\n  "));
+            self.warnings += 1;
+        }
+        if let Some(journal) = self.journal.filter(|_| !job.is_replay) {
+            journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
+        }
+
+        if let Some(games_file) = self.files.games.as_mut().filter(|_| self.current.is_none()) {
+            games_file.begin_cell(plan, cell);
+        }
+        let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
+        let (mut reached, mut stopped) = (job.pairs.start, false);
+        for pair in batch.pairs() {
+            let number = self.shard.pair(reached);
+            if let Some(games_file) = &mut self.files.games {
+                games_file.write(cell, number, pair)?;
+            }
+            if let Some(details) = &mut self.files.details {
+                details.write(cell, number, pair)?;
+            }
+            reached += 1;
+            stopped = score.add(number, pair.records, &pair.turns);
+            if stopped {
+                break;
+            }
+        }
+        self.progress.advance(2 * (reached - job.pairs.start));
+
+        let left = self.shard.share(plan.games / 2) - reached;
+        if stopped || left == 0 {
+            self.progress.skip(2 * left);
+            self.results.extend(self.current.take().map(|score| score.finish(plan)));
+        } else if reached < job.pairs.end {
+            return Ok(Next::Stop);
+        }
+        Ok(Next::Cell(self.results.len()))
+    }
+
+    pub fn finish(mut self) -> Result<Vec<CellResult>> {
+        self.journal.map_or(Ok(()), Journal::flush)?;
+        if self.shard.share(self.plan.games / 2) == 0 {
+            let empty = |cell| CellScore::new(self.plan, cell).finish(self.plan);
+            return Ok(self.plan.cells.iter().map(empty).collect());
+        }
+        let partial = self.current.take().map(|score| score.finish(self.plan));
+        self.results.extend(partial.map(|r| CellResult { stopped: Stopped::Interrupted, ..r }));
+        Ok(self.results)
+    }
+}

@@ -1,0 +1,109 @@
+//! What a solve has yet to do, what that needs, and doing it.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::retrograde::{OpenSector, settle};
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::progress::Progress;
+use crate::game::{Blocked, FullBoard, Variant};
+use crate::solve::index::sector::Sector;
+use crate::solve::tablebase::census::Censuses;
+use crate::solve::tablebase::distance_file::DistanceFile;
+use crate::solve::tablebase::lookup::Tablebase;
+use crate::solve::value::state::State;
+
+/// A state, its stored byte, and room for a quarter of the positions to be news at once.
+const BYTES_AT_WORK: usize = 5;
+
+pub struct SolvePlan<'a> {
+    tables: &'a Tablebase,
+    /// The sectors that are solved together, in the order of the work.
+    groups: Vec<Vec<Sector>>,
+}
+
+/// Refuses a game whose values do not follow from the pieces and hands alone.
+pub fn check_solvable(variant: &Variant) -> Result<()> {
+    let (rules, points) = (&variant.rules, variant.rules.board.points.len());
+    let either_side_fills = 2 * rules.pieces + u32::from(rules.slide_early) > points;
+    let flights = |pieces: u32| pieces * points.saturating_sub(pieces);
+    let why = if rules.ban_return {
+        "its ban on going straight back makes the last turn part of the state"
+    } else if rules.blocked == Blocked::Passes {
+        "the solver does not know blocked=passes"
+    } else if rules.full_board == FullBoard::FirstLoses && either_side_fills {
+        "either side can fill its board, so full_board=first-loses makes colour part of the state"
+    } else if rules.slide_early && flights(rules.fly_at.min(rules.pieces)) > State::MOST_QUIET_TURNS
+    {
+        "with slide_early, so many flying pieces have more turns than the solver can count"
+    } else {
+        return Ok(());
+    };
+    Err(bad_input!("{variant} cannot be solved: {why}"))
+}
+
+impl<'a> SolvePlan<'a> {
+    /// The whole game, or the endgames with empty hands and at most so many pieces.
+    pub fn new(tables: &'a Tablebase, most_pieces: Option<u32>) -> Self {
+        Self::of(tables, |sector| sector.is_within(most_pieces))
+    }
+
+    /// The wanted sectors must include all that their turns lead to.
+    pub fn of(tables: &'a Tablebase, is_wanted: impl Fn(Sector) -> bool) -> Self {
+        let rules = &tables.variant.rules;
+        let groups = (Sector::all(rules).into_iter().filter(|&sector| is_wanted(sector)))
+            .map(|sector| sector.solved_together(rules))
+            .filter(|group| group.is_sorted() && !group.iter().all(|&sector| tables.has(sector)));
+        Self { tables, groups: groups.collect() }
+    }
+
+    pub fn sectors(&self) -> usize {
+        self.groups.iter().flatten().count()
+    }
+
+    /// The entries to be written, each a byte on the disk.
+    pub fn entries(&self) -> u64 {
+        self.size(self.groups.iter().flatten().copied()) as u64
+    }
+
+    /// About the most that is in use at once, mapped tables included.
+    pub fn memory(&self) -> u64 {
+        let of_group = |group: &Vec<Sector>| {
+            let exits = group.iter().flat_map(|sector| sector.exits(&self.tables.variant.rules));
+            BYTES_AT_WORK * self.size(group.iter().copied()) + self.size(exits.flatten())
+        };
+        self.groups.iter().map(of_group).max().unwrap_or(0) as u64
+    }
+
+    fn size(&self, sectors: impl Iterator<Item = Sector>) -> usize {
+        sectors.map(|sector| self.tables.layout(sector).size()).sum()
+    }
+
+    /// Solves on the threads of the current pool, and gives the census of each new table.
+    pub fn solve(&self, progress: &dyn Progress) -> Result<Censuses> {
+        progress.expect(self.entries());
+        self.groups.iter().map(|group| self.solve_group(group, progress)).flatten_ok().collect()
+    }
+
+    fn solve_group(&self, group: &[Sector], progress: &dyn Progress) -> Result<Censuses> {
+        let (tables, rules) = (self.tables, self.tables.variant.rules);
+        let open = |&sector: &Sector| {
+            progress.begin_stage(&sector.to_string());
+            let [a, b, c] = sector.exits(&rules).map(|e| e.map(|e| tables.read(e)).transpose());
+            Ok(OpenSector::new(rules, tables.layout(sector), &[a?, b?, c?], tables.cpu, progress))
+        };
+        let mut opened: Vec<OpenSector> = group.iter().map(open).collect::<Result<_>>()?;
+        if group[0].has_quiet_turns(&rules) {
+            settle(&mut opened, progress);
+        }
+        let write = |OpenSector { layout, states, .. }: &OpenSector| {
+            let sector = layout.sector;
+            if states.par_chunks(1 << 16).any(|some| some.contains(&State::TOO_FAR)) {
+                let most = State::LONGEST - 1;
+                return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
+            }
+            Ok((sector, DistanceFile::write(&tables.path(sector), tables.rules, layout, states)?))
+        };
+        opened.iter().map(write).collect()
+    }
+}

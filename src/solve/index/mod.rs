@@ -1,0 +1,5 @@
+//! Numbering positions.
+
+pub mod layout;
+pub mod sector;
+pub mod subsets;

@@ -1,0 +1,60 @@
+//! The rules that a position's value depends on, which decide whom a folder of tables serves.
+
+use std::fmt;
+
+use crate::base::input::Named;
+use crate::game::{Blocked, Board, FullBoard, Protection, Rules};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ValueRules {
+    board: Board,
+    fly_at: u32,
+    protection: Protection,
+    full_board: FullBoard,
+    blocked: Blocked,
+    slide_early: bool,
+    ban_return: bool,
+}
+
+impl ValueRules {
+    /// It names every field, so that a new rule does not compile until it is sorted in here.
+    pub fn of(rules: &Rules) -> Self {
+        let Rules {
+            board,
+            fly_at,
+            protection,
+            full_board,
+            blocked,
+            slide_early,
+            ban_return,
+            // A position shows its own pieces, and the tables ignore the draws by history.
+            pieces: _,
+            repetition: _,
+            three_piece_limit: _,
+            quiet_limit: _,
+            turn_limit: _,
+        } = *rules;
+        Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return }
+    }
+
+    /// Those that matter with at most so many pieces in play, hands included.
+    pub fn with_at_most(self, pieces: u32) -> Self {
+        let can_fill = pieces >= self.board.points.len();
+        Self { full_board: if can_fill { self.full_board } else { FullBoard::Draw }, ..self }
+    }
+}
+
+/// Stored tables carry this text, so a new rule may add to it only where it is switched on.
+impl fmt::Display for ValueRules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return } = self;
+        let (points, diagonals) = (board.points.len(), board.diagonals());
+        let (protection, full_board) = (protection.name(), full_board.name());
+        write!(
+            f,
+            "points={points},diagonals={diagonals},fly_at={fly_at},protection={protection},\
+             full_board={full_board},slide_early={slide_early},ban_return={ban_return}"
+        )?;
+        if *blocked == Blocked::Passes { f.write_str(",blocked=passes") } else { Ok(()) }
+    }
+}

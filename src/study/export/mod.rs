@@ -1,0 +1,8 @@
+//! What is made from a finished folder for others to read: its report, figures in print, and
+//! rounded tables. This gathers whatever each feature has to add.
+
+mod report;
+mod rounded;
+
+pub use report::{PrintJob, print_figures, refresh_report, report};
+pub use rounded::rounded_table;

@@ -1,0 +1,90 @@
+//! A folder's page, and its figures as PDF.
+
+use std::path::Path;
+
+use itertools::{Itertools, chain};
+
+use crate::base::error::Result;
+use crate::base::input::choose;
+use crate::engine::Resources;
+use crate::run::store::{Folder, Keep, Manifest, RunKind, check_tables};
+use crate::study::report::figures::PrintSize;
+use crate::study::report::{PAGE, Page, Section};
+use crate::study::reproduce;
+use crate::study::review::{blunders, mistakes};
+
+/// In points. Smaller text is hard to read on paper.
+const SMALL_TEXT: f64 = 6.0;
+
+pub struct PrintJob<'a> {
+    /// The figures' names, or `all`.
+    pub names: &'a [String],
+    pub size: PrintSize,
+    pub has_titles: bool,
+}
+
+/// Adds the report to a folder, and gives the names of its files.
+pub fn report(path: &Path) -> Result<Vec<String>> {
+    let manifest = Folder::finished_run(path)?;
+    let mut folder = Folder::open(path)?;
+    page(path, &manifest)?.write(&mut folder)?;
+    let files = folder.staged_in("");
+    folder.commit(manifest, Keep::AllButFigures).map(|()| files)
+}
+
+/// Writes a folder's report again if it has one, as new tables outdate it.
+pub fn refresh_report(path: &Path) -> Result<()> {
+    let has_page = Folder::finished_run(path)?.files.iter().any(|name| name == PAGE);
+    if has_page { report(path).map(drop) } else { Ok(()) }
+}
+
+/// Adds PDFs to a folder, where a later report leaves them alone, and gives their names.
+pub fn print_figures(
+    path: &Path,
+    order: &PrintJob,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<String>> {
+    let manifest = Folder::finished_run(path)?;
+    let mut folder = Folder::open(path)?;
+    let figures = page(path, &manifest)?
+        .sections
+        .into_iter()
+        .flat_map(|section| section.figures)
+        .collect_vec();
+    let stems = figures.iter().map(|figure| figure.file_stem()).collect_vec();
+    let each = stems.iter().enumerate().map(|(index, stem)| (&**stem, index..index + 1));
+    let choices = each.chain([("all", 0..stems.len())]).collect_vec();
+    let stem = |name: &String| {
+        Path::new(name.trim()).file_stem().unwrap_or_default().display().to_string()
+    };
+    let chosen: Vec<_> = order
+        .names
+        .iter()
+        .map(|name| choose("figure", &stem(name), &choices).cloned())
+        .try_collect()?;
+    for index in chosen.into_iter().flatten().unique() {
+        let (name, (pdf, text_size)) =
+            (format!("pdf/{}.pdf", stems[index]), figures[index].pdf(order.size, order.has_titles));
+        if text_size < SMALL_TEXT {
+            warnings
+                .push(format!("{name} fits only with text of {text_size:.1} points: raise --size"));
+        }
+        folder.write(&name, |to| to.write_all(&pdf))?;
+    }
+    let files = folder.staged_in("");
+    folder.commit(manifest, Keep::Everything).map(|()| files)
+}
+
+fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
+    check_tables(path, manifest)?;
+    let resources = Resources::default();
+    if manifest.kind.is_reproduction() {
+        return reproduce::page(path, manifest, &manifest.files, &resources);
+    }
+    let is_run = manifest.kind != RunKind::Review;
+    let run = is_run.then(|| Section::of_run(path, manifest, &resources)).transpose()?;
+    let review = mistakes::section(path, &manifest.experiment)?;
+    let blunders = blunders::section(path, &manifest.experiment)?;
+    let course = blunders::course_section(path, &manifest.experiment)?;
+    Ok(Page::new(manifest, chain!(run, review, course, blunders).collect()))
+}

@@ -1,0 +1,83 @@
+//! A stored table as the terminal shows it.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::Named;
+use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow, SummaryRow};
+use crate::render::table::{StoredTable, Table};
+use crate::run::store::Manifest;
+use crate::study::report::{RunView, digest};
+use crate::study::reproduce::{ExplanationRow, as_claims};
+use crate::study::review::blunders::{self, BlunderRow};
+
+/// A summary shows its usual metrics, unless its rows `are_picked_by_metric`. `notes` gets what
+/// all its cells have in common.
+pub fn rounded_table(
+    stored: &StoredTable,
+    folder: &Path,
+    pivot: Option<&str>,
+    are_picked_by_metric: bool,
+    notes: &mut Vec<String>,
+) -> Result<Table<'static>> {
+    let plan = Manifest::read(folder)?.map(|manifest| manifest.experiment).unwrap_or_default();
+    let empty = || RunView::empty(&plan);
+    if stored.holds::<SummaryRow>() {
+        let view = RunView { summary: stored.rows()?, ..empty() }.relabelled();
+        return summary(&view, pivot, are_picked_by_metric, notes);
+    }
+
+    Ok(match () {
+        () if pivot.is_some() => return Err(bad_input!("--pivot: only a summary.csv has axes")),
+        () if stored.holds::<ClaimRow>() => {
+            let claims = match stored.has_column("change") {
+                true => as_claims(&stored.rows::<ExplanationRow>()?, &plan),
+                false => stored.rows()?,
+            };
+            notes.extend(digest::assumed_size_note(claims.iter()));
+            digest::claims(&claims)
+        }
+        () if stored.holds::<ContrastRow>() => digest::contrasts(&stored.rows()?),
+        () if stored.holds::<RatingRow>() => {
+            digest::ratings(&RunView { ratings: stored.rows()?, ..empty() }.relabelled().ratings)
+        }
+        () if stored.holds::<BlunderRow>() => {
+            blunders::overview(&blunders::labelled(stored.rows()?, &plan))
+        }
+        () => {
+            return Err(bad_input!(
+                "--rounded takes a table of summaries, claims, explanations, contrasts, ratings or blunders"
+            ));
+        }
+    })
+}
+
+fn summary(
+    view: &RunView,
+    pivot: Option<&str>,
+    are_picked_by_metric: bool,
+    notes: &mut Vec<String>,
+) -> Result<Table<'static>> {
+    let (plan, rows) = (view.plan, &view.summary);
+    let usual = digest::usual_metrics(plan, rows);
+    let metrics = match pivot {
+        _ if are_picked_by_metric => {
+            rows.iter().map(|row| row.metric).unique_by(|it| it.name()).collect()
+        }
+        Some(_) => vec![if plan.cells.is_empty() { usual[0] } else { plan.main_metric() }],
+        None => usual,
+    };
+    let digest = digest::summary(rows, &metrics);
+    notes.extend((!digest.shared.is_empty()).then(|| format!("all cells have {}", digest.shared)));
+    let Some(axis) = pivot else { return Ok(digest.table) };
+    notes.extend(
+        metrics
+            .iter()
+            .exactly_one()
+            .ok()
+            .map(|&only| format!("the table shows the {}", view.in_words(only))),
+    );
+    digest::pivot(rows, &metrics, &axis.to_lowercase().replace('-', "_")).at("--pivot")
+}

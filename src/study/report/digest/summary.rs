@@ -1,0 +1,117 @@
+//! A row for each cell, with its main metrics side by side.
+
+use itertools::{Itertools, chain};
+
+use crate::base::input::Named;
+use crate::experiment::definition::Plan;
+use crate::experiment::metrics::Metric;
+use crate::experiment::results::tables::SummaryRow;
+use crate::render::table::{Table, Unit, Value, row, thousands};
+use crate::run::archive::EVERYONE;
+
+pub struct SummaryDigest {
+    /// What all cells have in common, which is said once.
+    pub shared: String,
+    pub table: Table<'static>,
+}
+
+/// The plan may be empty, for a table with no manifest beside it.
+pub fn usual_metrics(plan: &Plan, rows: &[SummaryRow]) -> Vec<Metric> {
+    let mut metrics = match rows.iter().all(|row| row.cell.a == row.cell.b) {
+        true => vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns],
+        false => vec![Metric::AScore, Metric::Elo, Metric::FirstWinDecided, Metric::Draw],
+    };
+    if !metrics.contains(&plan.main_metric()) {
+        metrics.insert(0, plan.main_metric());
+    }
+    metrics
+}
+
+pub fn summary(rows: &[SummaryRow], metrics: &[Metric]) -> SummaryDigest {
+    let cells = rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).collect_vec();
+    let is_self_play = rows.iter().all(|row| row.cell.a == row.cell.b);
+    let settings = |rows: &[SummaryRow]| {
+        let cell = &rows[0].cell;
+        row![
+            &cell.variant,
+            &cell.a,
+            Some(&cell.b).filter(|_| !is_self_play),
+            cell.opening_turns,
+            cell.opening()
+        ]
+    };
+    // The other axes show in the names.
+    let keys =
+        ["variant", if is_self_play { "engine" } else { "a" }, "b", "opening_turns", "opening"];
+    let (shared, varying): (Vec<_>, Vec<_>) = (0..keys.len())
+        .partition(|&key| cells.iter().map(|rows| settings(rows).swap_remove(key)).all_equal());
+    let shared = shared
+        .into_iter()
+        .filter_map(|key| Some((keys[key], settings(cells.first()?).swap_remove(key))));
+    let shared = shared
+        .filter(|(_, value)| *value != Value::Empty)
+        .map(|(key, value)| format!("{key} = {}", value.text()));
+
+    let line = |rows: &&[SummaryRow]| {
+        let estimates = metrics.iter().map(|&metric| {
+            Value::from(
+                rows.iter()
+                    .find(|row| row.metric == metric)
+                    .map(|row| metric.unit(false).round(row.bounds)),
+            )
+        });
+        let settings = settings(rows);
+        let sizes = row![thousands(rows[0].games), distinct_games(&rows[0])];
+        chain!(varying.iter().map(|&key| settings[key].clone()), sizes, estimates).collect()
+    };
+    let columns = chain!(
+        varying.iter().map(|&key| keys[key]),
+        ["games", "distinct"],
+        metrics.iter().map(|it| it.name())
+    );
+    SummaryDigest {
+        shared: { shared }.join(", "),
+        table: Table::with_columns(columns, cells.iter().map(line).collect_vec()),
+    }
+}
+
+/// A sentence on the first move for each pool of games.
+pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
+    let sentence = |rows: &[SummaryRow]| {
+        let share = |metric| {
+            let row = rows
+                .iter()
+                .find(|row| row.metric == metric)
+                .filter(|row| row.bounds.estimate.is_some())?;
+            let rough = if row.rough == Some(true) { ", roughly," } else { "" };
+            Some(format!("{}{rough}", Unit::Percent.round(row.bounds)))
+        };
+        let SummaryRow { cell, games, .. } = &rows[0];
+        let games = if *games == 1 {
+            "the one game".into()
+        } else {
+            format!("all {} games", thousands(*games))
+        };
+        let variant =
+            if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
+        let start = if cell.opening().is_empty() { "" } else { " from set-up positions" };
+        let company = match [&*cell.a, &*cell.b] {
+            [EVERYONE, _] => String::new(),
+            [a, b] if a == b => format!(" between {a}"),
+            [a, b] => format!(" between {a} and {b}"),
+        };
+        let first = share(Metric::FirstWinDecided)
+            .map(|share| format!("first wins {share} of the decided ones, and "));
+        format!(
+            "In {games}{variant}{company}{start}, {}{} are drawn.",
+            first.unwrap_or_default(),
+            share(Metric::Draw).unwrap_or_default()
+        )
+    };
+    rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).map(sentence).collect()
+}
+
+pub fn distinct_games(row: &SummaryRow) -> String {
+    let about = if row.distinct_exact == Some(false) { "about " } else { "" };
+    row.distinct_games.map_or("-".into(), |count| format!("{about}{}", thousands(count)))
+}

@@ -1,0 +1,109 @@
+//! Strength against what a turn costs, for a run that has `turns.csv`.
+
+use itertools::Itertools;
+
+use super::figure::Figure;
+use super::labels::opening_turns;
+use super::series::{Dot, LineChart};
+use crate::engine::PlayerName;
+use crate::experiment::metrics::Metric;
+use crate::render::charts::ChartAxis;
+use crate::render::table::{Bounds, Unit};
+use crate::run::store::TurnCosts;
+use crate::study::report::view::RunView;
+
+/// With more engines than this, those of one name share a line.
+const MOST_NAMED: usize = 8;
+
+/// One engine in one setting.
+struct Strength<'a> {
+    engine: &'a PlayerName,
+    /// The cells that it is measured in.
+    cells: Vec<&'a str>,
+    setting: [String; 3],
+    bounds: Bounds,
+}
+
+fn strengths<'a>(view: &'a RunView) -> (Vec<Strength<'a>>, ChartAxis) {
+    if !view.ratings.is_empty() {
+        let rated = view.ratings.iter().map(|row| {
+            let cells = view.plan.cells.iter().filter(|cell| *cell.variant == *row.variant);
+            let setting =
+                [row.variant.to_string(), format!("league {}", row.league), String::new()];
+            let bounds = row.rating();
+            Strength {
+                engine: &row.engine,
+                cells: cells.map(|it| &*it.cell).collect(),
+                setting,
+                bounds,
+            }
+        });
+        return (rated.collect(), ChartAxis::new("Elo", Unit::Plain));
+    }
+    let scores = view
+        .rows_of(Metric::AScore)
+        .into_iter()
+        .filter(|row| row.cell.a != row.cell.b)
+        .collect_vec();
+    let mut all = Vec::new();
+    for row in &scores {
+        let cell = &row.cell;
+        let against = if scores.len() == 1 { String::new() } else { format!("against {}", cell.b) };
+        let setting = [
+            cell.variant.to_string(),
+            format!("{} {}", cell.opening(), opening_turns(cell.opening_turns)).trim().into(),
+            against,
+        ];
+        let mut add = |engine, bounds| {
+            all.push(Strength { engine, cells: vec![&cell.cell], setting: setting.clone(), bounds })
+        };
+        add(&cell.a, row.bounds);
+        if scores.len() == 1 {
+            add(&cell.b, {
+                let rest = |it: Option<f64>| it.map(|it| 1.0 - it);
+                Bounds {
+                    estimate: rest(row.bounds.estimate),
+                    low: rest(row.bounds.high),
+                    high: rest(row.bounds.low),
+                }
+            });
+        }
+    }
+    (all, ChartAxis::new("Score", Unit::Percent).guided([0.5], "an even score"))
+}
+
+pub fn by_cost(view: &RunView) -> Vec<Figure> {
+    let (strengths, axis) = strengths(view);
+    let is_crowded = strengths.iter().map(|it| &**it.engine).unique().count() > MOST_NAMED;
+    let figure = |name: &str, unit: &str, cost: fn(TurnCosts) -> f64| {
+        let dot = |it: &Strength| {
+            let own = view
+                .costs
+                .iter()
+                .filter(|(cell, engine, _)| engine == it.engine && it.cells.contains(&&**cell));
+            let costs: TurnCosts = own.map(|own| own.2).sum();
+            let x = format!("{:.2e}", cost(costs) / costs.turns as f64)
+                .parse()
+                .ok()
+                .filter(|&x| x > 0.0)?;
+            let series = if is_crowded { it.engine.bare() } else { it.engine.to_string() };
+            let [variant, opening, against] = it.setting.clone();
+            Some(Dot { traits: [variant, opening, against, series], x, y: it.bounds, mark: None })
+        };
+        let dots = strengths.iter().filter_map(dot).collect_vec();
+        let (least, most) =
+            dots.iter().map(|dot| dot.x).minmax().into_option().filter(|_| dots.len() > 1)?;
+        let mut chart = LineChart {
+            name: format!("strength-by-{name}"),
+            title: format!("Strength against {name}"),
+            caption: "The cost is the mean over an engine's own turns. Time differs between machines and runs, and engines count nodes in different ways.",
+            ..LineChart::new(&format!("{unit} per turn"), axis.clone(), view.interval())
+        };
+        chart.x.is_logarithmic = most > 100.0 * least;
+        chart.figure(&dots)
+    };
+    [figure("time", "milliseconds", |it| it.ms), figure("nodes", "nodes", |it| it.nodes)]
+        .into_iter()
+        .flatten()
+        .collect()
+}

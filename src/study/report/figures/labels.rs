@@ -1,0 +1,53 @@
+//! Names for cells, as short as they can be.
+
+use itertools::Itertools;
+
+use crate::base::input::Named;
+use crate::engine::{Effort, PlayerName};
+use crate::experiment::results::tables::{CellColumns, SummaryRow};
+
+/// What tells cells apart. Rule options and engine settings show in the names.
+pub type Traits = [String; 4];
+const ENGINES: usize = 1;
+
+/// A cell's variant, engines, opening turns and opening, less an effort that varies.
+pub fn traits(cell: &CellColumns, varied: Option<Effort>) -> Traits {
+    let CellColumns { a, b, .. } = cell;
+    let name = |engine: &PlayerName| engine.without(varied.map(Effort::name).as_slice());
+    let engines = match varied {
+        _ if a == b => name(a),
+        Some(effort) if a.effort(effort) != b.effort(effort) => format!("{} v {b}", name(a)),
+        _ => format!("{} v {}", name(a), name(b)),
+    };
+    [cell.variant.to_string(), engines, opening_turns(cell.opening_turns), cell.opening()]
+}
+
+pub fn opening_turns(turns: Option<u32>) -> String {
+    match turns {
+        None => String::new(),
+        Some(1) => "1 opening turn".into(),
+        Some(turns) => format!("{turns} opening turns"),
+    }
+}
+
+/// The same with the engines last, so that they make the lines of a figure.
+pub fn engines_last(mut traits: Traits) -> Traits {
+    traits[ENGINES..].rotate_left(1);
+    traits
+}
+
+/// The traits in which cells differ.
+pub fn varying(cells: &[Traits]) -> Vec<usize> {
+    (0..4).filter(|&index| !cells.iter().map(|cell| &cell[index]).all_equal()).collect()
+}
+
+pub fn label(cell: &Traits, shown: &[usize]) -> String {
+    shown.iter().map(|&index| &cell[index]).filter(|text| !text.is_empty()).join(", ")
+}
+
+/// A label for each row's cell, from what differs between them.
+pub fn cell_labels(rows: &[&SummaryRow]) -> Vec<String> {
+    let cells = rows.iter().map(|row| traits(&row.cell, None)).collect_vec();
+    let shown = Some(varying(&cells)).filter(|shown| !shown.is_empty()).unwrap_or(vec![ENGINES]);
+    cells.iter().map(|cell| label(cell, &shown)).collect()
+}

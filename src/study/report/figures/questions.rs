@@ -1,0 +1,89 @@
+//! The figures of claims, contrasts and ratings.
+
+use itertools::Itertools;
+
+use super::figure::Figure;
+use super::forests::{forest, forest_figure};
+use crate::base::input::Named;
+use crate::experiment::results::tables::{ClaimRow, RatingRow};
+use crate::render::charts::{ChartAxis, ForestRow, Reference};
+use crate::render::table::Unit;
+use crate::study::report::view::RunView;
+
+/// Only shares and their differences fit on one axis.
+pub fn claims(name: &str, title: &str, claims: &[ClaimRow], interval: &str) -> Option<Figure> {
+    let claims = claims.iter().filter(|row| row.unit() != Unit::Plain).collect_vec();
+    let axis = match claims.iter().map(|row| row.unit()).all_equal_value() {
+        Ok(Unit::Percent) => ChartAxis::new("Rate or score", Unit::Percent),
+        Ok(_) => ChartAxis::new("Difference", Unit::Points),
+        Err(_) => ChartAxis::new("Rate or score in percent, or difference", Unit::Points),
+    };
+    let mut caption = Vec::new();
+    if claims.iter().any(|row| row.published.is_some()) {
+        caption.push("A published value is consistent with ours if it lies in the band.");
+    }
+    if claims.iter().any(|row| row.published.is_none()) {
+        caption.push("A threshold is met if our whole interval lies on the side of its arrow.");
+    }
+    let rows = claims.into_iter().map(|row| ForestRow {
+        label: row.claim.clone() + if row.unit() == Unit::Points { " (difference)" } else { "" },
+        bounds: row.bounds,
+        reference: (row.published.map(Reference::Value))
+            .or(row.above.map(Reference::Above))
+            .or(row.below.map(Reference::Below)),
+        band: row.predicted(),
+        note: row.verdict.name().into(),
+    });
+    forest_figure(name, title.into(), &caption.join(" "), forest(axis, rows, interval))
+}
+
+/// Those that share an axis with the first.
+pub fn contrasts(view: &RunView) -> Option<Figure> {
+    let first = view.contrasts.first()?;
+    let unit = first.unit();
+    let shown = view
+        .contrasts
+        .iter()
+        .filter(|row| row.unit() == unit && (unit != Unit::Plain || row.metric == first.metric));
+    let metrics = shown.clone().map(|row| row.metric).unique_by(|it| it.name()).collect_vec();
+    let axis = match unit {
+        Unit::Percent => ChartAxis::new("Mean over the cells", unit),
+        _ => {
+            let words = metrics.iter().map(|&metric| view.in_words(metric)).join(" or the ");
+            ChartAxis::new(format!("Difference in the {words}"), unit)
+                .guided([0.0], "no difference")
+        }
+    };
+    let rows = shown.map(|row| ForestRow {
+        label: row.contrast.clone(),
+        bounds: row.bounds,
+        ..ForestRow::default()
+    });
+    let caption = "Each difference has an interval of its own, which allows for openings that its cells share.";
+    forest_figure(
+        "contrasts",
+        "Contrasts between cells".into(),
+        caption,
+        forest(axis, rows, &view.interval()),
+    )
+}
+
+pub fn ratings(view: &RunView) -> Option<Figure> {
+    let is_one_league = view.ratings.iter().map(|row| row.league).all_equal();
+    let row = |row: &RatingRow| {
+        let league = format!(" ({}, league {})", row.variant, row.league);
+        let label = row.engine.to_string() + if is_one_league { "" } else { &league };
+        ForestRow { label, bounds: row.rating(), ..ForestRow::default() }
+    };
+    let is_anchored = view.plan.ratings.as_ref()?.anchor.is_some();
+    let axis = ChartAxis::new("Elo", Unit::Plain)
+        .guided([0.0], if is_anchored { "the anchor" } else { "the average" });
+    let caption = "The ratings come from one joint fit, with terms for draws and for the first move. They compare \
+                   decided games, and so lie further apart than the Elo of a score with many draws.";
+    forest_figure(
+        "ratings",
+        "Ratings".into(),
+        caption,
+        forest(axis, view.ratings.iter().map(row), &view.interval()),
+    )
+}

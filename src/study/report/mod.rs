@@ -1,0 +1,15 @@
+//! Results for people: text for the terminal, rounded tables, figures, and the page.
+
+mod answer;
+pub mod digest;
+pub mod figures;
+mod page;
+mod replays;
+mod section;
+mod terminal;
+mod view;
+
+pub use page::{PAGE, Page};
+pub use section::{BoardFigure, Section};
+pub use terminal::{warnings, write_findings, write_reasons};
+pub use view::{RunView, relabel_claim};

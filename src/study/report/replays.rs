@@ -1,0 +1,69 @@
+//! The games that a report shows: from the games file, or played again from their seeds.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::base::error::Result;
+use crate::engine::Resources;
+use crate::experiment::definition::{Cell, Labels};
+use crate::game::{Game, Side};
+use crate::run::archive::RecordedGame;
+use crate::run::store::{GamesFormat, Manifest};
+use crate::run::tournament::Players;
+
+pub struct Replay {
+    /// Why this game is shown.
+    pub rule: &'static str,
+    /// Which game it is.
+    pub origin: String,
+    pub game: Game,
+}
+
+pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Replay>> {
+    let plan = &manifest.experiment;
+    let cells =
+        || manifest.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
+    let main_cell = plan.claims.first().map_or(0, |claim| claim.measurement.cells[0]);
+    let shortest = cells()
+        .filter(|(_, examples)| examples.shortest.is_some())
+        .min_by_key(|(_, e)| e.shortest_turns);
+    let chosen = [
+        (
+            "A typical game: the first of the median length",
+            cells().nth(main_cell).and_then(|(c, e)| Some((c, e.typical?))),
+        ),
+        (
+            "The shortest game",
+            shortest.and_then(|(cell, examples)| Some((cell, examples.shortest?))),
+        ),
+        (
+            "The first full board",
+            cells().find_map(|(cell, examples)| Some((cell, examples.full_board?))),
+        ),
+    ];
+    let mut replays = Vec::new();
+    // A game that is an example of two things is shown once.
+    let distinct = chosen.into_iter().unique_by(|(_, game)| *game);
+    for (rule, chosen) in distinct.filter(|_| manifest.kind.played_its_games()) {
+        let Some((cell, number)) = chosen else { continue };
+        let info = &plan.cells[cell];
+        let game = match GamesFormat::find_in(folder) {
+            Some(file) => Some(RecordedGame::find(&file, None, &info.cell, Some(number))?.game),
+            None => (Cell::from_info(info).filter(|_| manifest.reproducible))
+                .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
+        };
+        let labels = Labels::of(plan);
+        let (first, second) = if Side::of_game(number) == Side::First {
+            (labels.label(&info.a), labels.label(&info.b))
+        } else {
+            (labels.label(&info.b), labels.label(&info.a))
+        };
+        let origin = format!(
+            "{first} moves first against {second} in {} (cell {}, game {number})",
+            info.variant, info.cell
+        );
+        replays.extend(game.map(|game| Replay { rule, origin, game }));
+    }
+    Ok(replays)
+}

@@ -1,0 +1,8 @@
+//! What a run prints: percentages, rounded to what their intervals support.
+
+mod findings;
+mod head_to_head;
+mod warnings;
+
+pub use findings::{write_findings, write_reasons};
+pub use warnings::warnings;

@@ -1,0 +1,130 @@
+//! A run's rows as people read them, with each level under its name.
+
+use std::path::Path;
+
+use itertools::{Itertools, chain};
+
+use crate::base::error::Result;
+use crate::engine::PlayerName;
+use crate::experiment::definition::{Labels, Plan};
+use crate::experiment::metrics::Metric;
+use crate::experiment::results::Findings;
+use crate::experiment::results::tables::{
+    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, RatingRow, SprtRow, SummaryRow,
+};
+use crate::render::table::{percent, read_rows, thousands};
+use crate::run::store::{TurnCosts, costs_in};
+
+pub struct RunView<'a> {
+    pub plan: &'a Plan,
+    pub summary: Vec<SummaryRow>,
+    /// All games of a file together, whoever played them.
+    pub overall: Vec<SummaryRow>,
+    pub claims: Vec<ClaimRow>,
+    pub contrasts: Vec<ContrastRow>,
+    pub ratings: Vec<RatingRow>,
+    pub pairings: Vec<CrossRow>,
+    pub branching: Vec<BranchingRow>,
+    pub sprt: Vec<SprtRow>,
+    /// By cell and engine.
+    pub costs: Vec<(String, PlayerName, TurnCosts)>,
+}
+
+impl<'a> RunView<'a> {
+    pub fn read(folder: &Path, plan: &'a Plan) -> Result<Self> {
+        let view = Self {
+            plan,
+            summary: read_rows(folder)?,
+            overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
+            claims: read_rows(folder)?,
+            contrasts: read_rows(folder)?,
+            ratings: read_rows(folder)?,
+            pairings: read_rows(folder)?,
+            branching: read_rows(folder)?,
+            sprt: read_rows(folder)?,
+            costs: if plan.notes_turns { costs_in(folder)? } else { Vec::new() },
+        };
+        Ok(view.relabelled())
+    }
+
+    /// What a terminal shows of a run that has just ended: the tables of its first cells.
+    pub fn of(findings: &'a Findings, most_cells: usize) -> Self {
+        let first_left_out = findings.plan.cells.get(most_cells).map(|cell| &cell.cell);
+        let view = Self {
+            summary: SummaryRow::all(findings)
+                .take_while(|row| Some(&row.cell.cell) != first_left_out)
+                .collect(),
+            overall: SummaryRow::overall(findings).collect(),
+            claims: ClaimRow::all(findings).collect(),
+            contrasts: ContrastRow::all(findings).collect(),
+            ratings: RatingRow::all(findings).collect(),
+            pairings: CrossRow::all(findings).collect(),
+            ..Self::empty(&findings.plan)
+        };
+        view.relabelled()
+    }
+
+    pub fn empty(plan: &'a Plan) -> Self {
+        let (summary, claims, contrasts, ratings, pairings, branching, sprt) = Default::default();
+        Self {
+            plan,
+            summary,
+            overall: Vec::new(),
+            costs: Vec::new(),
+            claims,
+            contrasts,
+            ratings,
+            pairings,
+            branching,
+            sprt,
+        }
+    }
+
+    pub fn relabelled(mut self) -> Self {
+        let labels = Labels::of(self.plan);
+        let cells = (self.summary.iter_mut().map(|row| &mut row.cell))
+            .chain(self.branching.iter_mut().map(|row| &mut row.cell))
+            .chain(self.sprt.iter_mut().map(|row| &mut row.cell));
+        labels.relabel(cells.flat_map(|cell| [&mut cell.a, &mut cell.b]));
+        labels.relabel(self.costs.iter_mut().map(|cost| &mut cost.1));
+        labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
+        labels
+            .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+        self.claims.iter_mut().for_each(|row| relabel_claim(self.plan, row));
+        self
+    }
+
+    pub fn rows_of(&self, metric: Metric) -> Vec<&SummaryRow> {
+        self.summary.iter().filter(|row| row.metric == metric).collect()
+    }
+
+    /// How many of the intervals that a page draws are rough, if any are.
+    pub fn rough_note(&self) -> Option<String> {
+        let marks = chain!(
+            self.rows_of(self.plan.main_metric()).into_iter().map(|row| row.rough),
+            self.claims.iter().map(|row| row.rough),
+            self.contrasts.iter().map(|row| row.rough),
+            self.ratings.iter().map(|row| row.rough)
+        );
+        let count = marks.filter(|mark| *mark == Some(true)).count();
+        (count > 0).then(|| format!(
+            "Of the intervals here, {} may miss too often, for lack of data. The CSV files mark each such interval as rough.",
+            thousands(count as u64)
+        ))
+    }
+
+    /// Such as "95% interval".
+    pub fn interval(&self) -> String {
+        format!("{} interval", percent(self.plan.inference.confidence.level()))
+    }
+
+    /// A metric in words, with engine `a` named where it is one and the same.
+    pub fn in_words(&self, metric: Metric) -> String {
+        let engine = self.summary.iter().map(|row| &*row.cell.a).all_equal_value();
+        metric.in_words(engine.unwrap_or("the engine named first"))
+    }
+}
+
+pub fn relabel_claim(plan: &Plan, row: &mut ClaimRow) {
+    Labels::among(plan, row.engines.0.iter()).relabel(&mut row.engines.0);
+}

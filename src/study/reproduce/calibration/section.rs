@@ -1,0 +1,76 @@
+//! The calibration in a report.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::simulate::CalibrationRow;
+use super::worst::{by_method, worst_cases};
+use crate::base::error::Result;
+use crate::render::charts::{ChartAxis, ForestRow};
+use crate::render::table::{Bounds, Table, Unit, read_rows, row};
+use crate::stats::Confidence;
+use crate::stats::binomial::wilson;
+use crate::study::report::Section;
+use crate::study::report::figures::{forest, forest_figure};
+
+pub fn section(folder: &Path) -> Result<Option<Section>> {
+    let rows: Vec<CalibrationRow> = read_rows(folder)?;
+    let least_reliable =
+        by_method(&rows).into_iter().filter(|cases| cases[0].is_coverage()).map(|cases| {
+            let misses = |row: &CalibrationRow| {
+                row.unwarned_misses.unwrap_or(1.0 - row.bounds.estimate.unwrap_or_default())
+            };
+            let worst = cases
+                .iter()
+                .max_by(|a, b| misses(a).total_cmp(&misses(b)))
+                .expect("a method has a case");
+            let share = 1.0 - misses(worst);
+            let interval = wilson(share, worst.repeats as f64, Confidence::default());
+            ForestRow {
+                label: format!("{}: {}", worst.method, worst.situation),
+                bounds: Bounds::new(Some(share), Some(interval)),
+                ..ForestRow::default()
+            }
+        });
+    let axis = ChartAxis::new(
+        "Share of intervals that hold the truth or come with a warning",
+        Unit::Percent,
+    )
+    .guided([0.95], "the promised 95%");
+    let caption = "Each row is the lowest of many simulations, and so lies a little low by chance. The aim is 93%.";
+    let figure = forest_figure(
+        "calibration",
+        "The worst case of each method".into(),
+        caption,
+        forest(axis, least_reliable, "95% interval"),
+    );
+    let line = |row: &CalibrationRow| {
+        row![
+            &row.method,
+            &row.situation,
+            &row.measure,
+            Unit::Percent.round(row.bounds),
+            row.warned.map(|share| Unit::Percent.round(Bounds::bare(share))),
+            &row.aim,
+            row.meets_aim
+        ]
+    };
+    let columns = ["method", "situation", "measure", "estimate", "warned", "aim", "meets_aim"];
+    Ok(figure.map(|figure| Section {
+        name: "calibration".into(),
+        question: "Do our intervals and tests keep their promises?".into(),
+        answer: format!(
+            "In simulations with a known truth, {} of {} cases meet their aim.",
+            rows.iter().filter(|row| row.meets_aim).count(),
+            rows.len()
+        ),
+        figures: vec![figure],
+        lead: Some(worst_cases(&rows)),
+        tables: vec![(
+            "All cases",
+            Table::with_columns(columns, rows.iter().map(line).collect_vec()),
+        )],
+        ..Section::default()
+    }))
+}

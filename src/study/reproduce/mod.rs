@@ -1,0 +1,20 @@
+//! The main job: the built-in experiments, and a verdict on every published claim.
+
+mod built_in;
+pub mod calibration;
+mod catalogue;
+mod counting;
+mod exact;
+mod explanations;
+mod job;
+mod multiverse;
+mod page;
+mod solved;
+mod truth;
+mod verdicts;
+
+pub use catalogue::catalogue;
+pub use explanations::{ExplanationRow, as_claims};
+pub use job::{ReproduceJob, Reproduction};
+pub use page::page;
+pub use verdicts::write_verdicts;

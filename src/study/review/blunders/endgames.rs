@@ -1,0 +1,95 @@
+//! The same random endgames for every engine, so that only the engine differs.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::rates::STAKES;
+use crate::base::dice::{Dice, Key};
+use crate::base::error::Result;
+use crate::base::input::Named;
+use crate::base::progress::Progress;
+use crate::engine::{LoadedSpec, Resources};
+use crate::game::{Game, Position, Variant};
+use crate::solve::{Sector, Tablebase};
+use crate::stats::{
+    COMPARISON_GROUPS, Design, Inference, IntervalEstimate, Moments, Quantity, Sample,
+};
+use crate::study::review::trial::TurnValues;
+
+/// If so many positions in a row put nothing at stake, the tables are taken to have none that do.
+const MOST_DRAWS: usize = 100_000;
+
+pub struct EndgameSample {
+    variant: Variant,
+    seed: u64,
+    /// For each of the [`STAKES`].
+    trials: [Vec<(Position, TurnValues)>; 2],
+}
+
+impl EndgameSample {
+    /// Draws a solved endgame's piece counts and then its points, until the stake is the one wanted.
+    pub fn draw(variant: Variant, tables: &Tablebase, positions: u64, seed: u64) -> Result<Self> {
+        let sectors = Sector::all(&variant.rules).into_iter();
+        let sectors = sectors.filter(|&s| s.in_hand() == 0 && tables.reaches(s)).collect_vec();
+        let mut trials = [Vec::new(), Vec::new()];
+        for (stake, of_stake) in trials.iter_mut().enumerate().filter(|_| !sectors.is_empty()) {
+            let (mut dice, mut misses) = (Key::new(seed, STAKES[stake].name()).stream(0), 0);
+            while (of_stake.len() as u64) < positions && misses < MOST_DRAWS {
+                let position = random_position(&variant, *dice.pick(&sectors), &mut dice);
+                let trial =
+                    TurnValues::at(tables, position)?.filter(|trial| trial.stake() == Some(stake));
+                misses = if trial.is_some() { 0 } else { misses + 1 };
+                of_stake.extend(trial.map(|trial| (position, trial)));
+            }
+        }
+        Ok(Self { variant, seed, trials })
+    }
+
+    pub fn len(&self) -> usize {
+        self.trials.iter().map(Vec::len).sum()
+    }
+
+    /// An engine's blunders at each stake, grouped to be compared with another's.
+    pub fn blunders_of(
+        &self,
+        spec: &LoadedSpec,
+        resources: &Resources,
+        progress: &dyn Progress,
+    ) -> [Sample; 2] {
+        let key = Key::new(self.seed, &format!("endgames of {spec}"));
+        [0, 1].map(|stake| {
+            let group = |group: usize| {
+                let (mut engine, mut sums) =
+                    (spec.build(&self.variant, resources), Moments::default());
+                let own = self.trials[stake]
+                    .iter()
+                    .enumerate()
+                    .skip(group)
+                    .step_by(COMPARISON_GROUPS as usize);
+                for (number, (position, trial)) in own {
+                    engine.new_game();
+                    let game = Game::from_position(self.variant, *position);
+                    let turn = engine.choose(&game, &mut key.stream((2 * number + stake) as u64));
+                    sums.add(turn.map_or(true, |turn| trial.is_blunder(turn)).into(), 1, 1);
+                    progress.advance(1);
+                }
+                sums
+            };
+            let groups = (0..COMPARISON_GROUPS as usize).into_par_iter().map(group).collect();
+            Sample { quantity: Quantity::Rate, design: Design::Paired, groups }
+        })
+    }
+
+    /// Taken by itself, a sample is a fixed number of independent trials.
+    pub fn estimate(sample: &Sample, inference: Inference) -> IntervalEstimate {
+        let sample = Sample { design: Design::Independent, ..sample.clone() };
+        sample.estimate(Inference { sequential: false, ..inference })
+    }
+}
+
+fn random_position(variant: &Variant, sector: Sector, dice: &mut Dice) -> Position {
+    let mut points = variant.rules.board.points.iter().collect_vec();
+    dice.shuffle(&mut points);
+    let first = |count: u32| points[..count as usize].iter().copied().collect();
+    sector.position(first(sector.on_board()), first(sector.pieces[0]))
+}

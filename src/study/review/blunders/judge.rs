@@ -1,0 +1,114 @@
+//! Judging a finished run, and adding the tables to its folder.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::course::CourseRow;
+use super::endgames::EndgameSample;
+use super::games;
+use super::judged_game::Extras;
+use super::parity::{ParityRow, parity};
+use super::rates::{BlunderRow, BlunderSample, Rate, STAKES};
+use crate::base::error::{Locate, Result};
+use crate::base::input::Name;
+use crate::base::progress::Progress;
+use crate::engine::{LoadedSpec, Resources};
+use crate::experiment::definition::{CellInfo, Plan};
+use crate::game::Variant;
+use crate::render::table::FileRow;
+use crate::run::store::{Folder, Keep};
+use crate::solve::Tablebase;
+use crate::study::review::played::variant_of;
+use crate::study::review::trial::tables_for;
+
+/// What the engines are judged by.
+pub struct BlunderJob<'a> {
+    pub tables: &'a [Tablebase],
+    /// How many won endgames each engine is set, and as many drawn ones.
+    pub positions: u64,
+    pub extras: Extras,
+    /// Engines that cannot be made from their names, such as programs.
+    pub custom: Vec<LoadedSpec>,
+    pub resources: Resources,
+    pub progress: &'a dyn Progress,
+}
+
+impl BlunderJob<'_> {
+    /// Works on the threads of the current pool.
+    pub fn judge(&self, path: &Path, notes: &mut Vec<String>) -> Result<(Vec<BlunderRow>, Plan)> {
+        let manifest = Folder::finished_run(path)?;
+        let mut folder = Folder::open(path)?;
+        folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
+        folder.reserve(self.extras.course.then_some(CourseRow::FILE))?;
+        let plan = &manifest.experiment;
+        let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
+        let (mut rates, course) = games::judge(path, &manifest, &games, self.extras, notes)?;
+        for &(variant, tables) in games.iter().unique_by(|game| game.0) {
+            rates.extend(self.set_endgames(plan, variant, tables, notes)?);
+        }
+        let parity = parity(&rates, plan.inference.confidence);
+        if parity.is_empty() {
+            notes.push(format!(
+                "{} has no rows: it needs an engine at four or more depths in a row",
+                ParityRow::FILE
+            ));
+        }
+        let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
+        folder.write_rows(rows.iter().cloned())?;
+        folder.write_rows(parity)?;
+        if self.extras.course {
+            folder.write_rows(course)?;
+        }
+        folder.commit(manifest.clone(), Keep::Everything).map(|()| (rows, manifest.experiment))
+    }
+
+    fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tablebase)> {
+        let variant = variant_of(cell)?;
+        let tables = tables_for(self.tables, &variant)?;
+        if self.extras.course && tables.value(variant.start())?.is_none() {
+            return Err(tables.out_of_reach(variant.start())).at("--course");
+        }
+        Ok((variant, tables))
+    }
+
+    /// Sets every engine of a variant the same endgames.
+    fn set_endgames(
+        &self,
+        plan: &Plan,
+        variant: Variant,
+        tables: &Tablebase,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Rate>> {
+        let endgames = EndgameSample::draw(variant, tables, self.positions, plan.seed)?;
+        let cells = plan.cells.iter().filter(|cell| cell.variant.meaning() == Some(&variant));
+        let engines =
+            cells.flat_map(|cell| [&cell.a, &cell.b]).unique_by(|name| &***name).collect_vec();
+        self.progress.expect((engines.len() * endgames.len()) as u64);
+        let mut rates = Vec::new();
+        for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
+            let guest = self.custom.iter().find(|spec| spec.to_string() == **engine).cloned();
+            let Some(spec) = guest.or_else(|| engine.meaning()?.without_files()) else {
+                notes.push(format!(
+                    "`{engine}` cannot be made from its name, so it is set no endgames without --programs"
+                ));
+                continue;
+            };
+            self.progress.begin_stage(engine);
+            let samples = endgames.blunders_of(&spec, &self.resources, self.progress);
+            rates.extend(STAKES.into_iter().zip(samples).map(|(metric, sample)| {
+                let (variant, engine) = (Name::new(variant), engine.clone());
+                let names = BlunderRow {
+                    variant,
+                    engine,
+                    sample: BlunderSample::Endgames,
+                    metric,
+                    ..BlunderRow::default()
+                };
+                let estimate = EndgameSample::estimate(&sample, plan.inference);
+                Rate::new(names, estimate, sample, plan.inference.confidence)
+            }));
+        }
+        Ok(rates)
+    }
+}

@@ -1,0 +1,158 @@
+//! `blunders.csv`: each engine's rates.
+
+use itertools::{Itertools, chain};
+use serde::{Deserialize, Serialize};
+
+use crate::base::input::{Named, serde_by_name};
+use crate::engine::PlayerName;
+use crate::experiment::definition::{Labels, Plan};
+use crate::game::VariantName;
+use crate::render::table::{Bounds, FileRow, Table, Unit, Value, row};
+use crate::stats::{Confidence, IntervalEstimate, Method, Sample};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum BlunderMetric {
+    #[default]
+    WinThrown,
+    DrawThrown,
+    TrueFirstWin,
+    TrueDraw,
+    TrueSecondWin,
+    WrongResult,
+}
+
+impl Named for BlunderMetric {
+    const KIND: &'static str = "metric";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("win_thrown", Self::WinThrown),
+        ("draw_thrown", Self::DrawThrown),
+        ("true_first_win", Self::TrueFirstWin),
+        ("true_draw", Self::TrueDraw),
+        ("true_second_win", Self::TrueSecondWin),
+        ("wrong_result", Self::WrongResult),
+    ];
+}
+serde_by_name!(BlunderMetric);
+
+/// What there can be to throw away, as a trial numbers it.
+pub const STAKES: [BlunderMetric; 2] = [BlunderMetric::WinThrown, BlunderMetric::DrawThrown];
+
+impl BlunderMetric {
+    /// The others are about the openings.
+    pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];
+    pub const OF_GAMES: [Self; 4] =
+        [Self::TrueFirstWin, Self::TrueDraw, Self::TrueSecondWin, Self::WrongResult];
+}
+
+/// Where the judged positions come from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum BlunderSample {
+    #[default]
+    Games,
+    Endgames,
+    Placing,
+    Sliding,
+    Flying,
+}
+
+impl BlunderSample {
+    /// The parts of the games.
+    pub const PHASES: [Self; 3] = [Self::Placing, Self::Sliding, Self::Flying];
+}
+
+impl Named for BlunderSample {
+    const KIND: &'static str = "sample";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("games", Self::Games),
+        ("endgames", Self::Endgames),
+        ("placing", Self::Placing),
+        ("sliding", Self::Sliding),
+        ("flying", Self::Flying),
+    ];
+}
+serde_by_name!(BlunderSample);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct BlunderRow {
+    pub variant: VariantName,
+    pub engine: PlayerName,
+    pub depth: Option<u32>,
+    pub sample: BlunderSample,
+    pub cell: String,
+    pub opening_turns: Option<u32>,
+    pub metric: BlunderMetric,
+    pub count: Option<u64>,
+    pub total: u64,
+    pub bounds: Bounds,
+    pub confidence: f64,
+    pub method: Method,
+    pub opponent: PlayerName,
+    pub opening: String,
+    pub engine_name: String,
+}
+
+impl FileRow for BlunderRow {
+    const FILE: &str = "blunders.csv";
+}
+
+/// A row, with what is needed to compare it with others.
+pub struct Rate {
+    pub row: BlunderRow,
+    pub estimate: IntervalEstimate,
+    pub sample: Sample,
+}
+
+impl Rate {
+    /// Fills in the numbers of a row that has its names.
+    pub fn new(
+        names: BlunderRow,
+        estimate: IntervalEstimate,
+        sample: Sample,
+        confidence: Confidence,
+    ) -> Self {
+        let row = BlunderRow {
+            depth: names.engine.meaning().and_then(|spec| spec.depth()),
+            engine_name: names.engine.bare(),
+            count: estimate.count.map(|count| count as u64),
+            total: estimate.total,
+            bounds: estimate.into(),
+            confidence: confidence.level(),
+            method: estimate.method,
+            ..names
+        };
+        Self { row, estimate, sample }
+    }
+}
+
+/// With each level under its name.
+pub fn labelled(mut rows: Vec<BlunderRow>, plan: &Plan) -> Vec<BlunderRow> {
+    Labels::of(plan).relabel(rows.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+    rows
+}
+
+/// A line for each engine and sample.
+pub fn overview(rows: &[BlunderRow]) -> Table<'static> {
+    let is_same = |a: &BlunderRow, b: &BlunderRow| {
+        (&a.cell, &a.variant, &a.engine, a.sample) == (&b.cell, &b.variant, &b.engine, b.sample)
+    };
+    let lines = rows.chunk_by(is_same).map(|rows| {
+        let shown = BlunderMetric::OF_ENGINES.map(|metric| {
+            Value::from(
+                rows.iter()
+                    .find(|row| row.metric == metric)
+                    .map(|row| Unit::Percent.round(row.bounds)),
+            )
+        });
+        let BlunderRow { variant, engine, sample, opponent, .. } = &rows[0];
+        chain(
+            row![variant, engine, sample.name(), Some(opponent).filter(|it| *it != engine)],
+            shown,
+        )
+        .collect()
+    });
+    let columns = chain(
+        ["variant", "engine", "sample", "against"],
+        BlunderMetric::OF_ENGINES.map(Named::name),
+    );
+    Table::with_columns(columns, lines.collect_vec())
+}

@@ -1,0 +1,125 @@
+//! A review in a report.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::list::MistakeRow;
+use super::summary::{ALL_PHASES, DECIDED, MISTAKES, ReviewRow, digest};
+use crate::base::error::Result;
+use crate::base::input::Named;
+use crate::experiment::definition::{Labels, Plan};
+use crate::game::Game;
+use crate::render::board::Scene;
+use crate::render::charts::{ChartAxis, ForestRow};
+use crate::render::table::{Unit, percent, read_rows};
+use crate::study::report::figures::{Figure, forest, forest_figure};
+use crate::study::report::{BoardFigure, Section};
+
+const MOST_PLAYERS: usize = 12;
+const BOARDS_EACH: usize = 3;
+
+/// `None` where the folder has no review.
+pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
+    let (mut rows, mut mistakes): (Vec<ReviewRow>, Vec<MistakeRow>) =
+        (read_rows(folder)?, read_rows(folder)?);
+    let labels = Labels::of(plan);
+    labels.relabel(rows.iter_mut().map(|row| &mut row.engine));
+    labels.relabel(mistakes.iter_mut().map(|row| &mut row.engine));
+    let Some(judge) = rows.first().map(|row| row.judge.familiar()) else { return Ok(None) };
+    let (method, unit) = match &*judge {
+        "tables" => ("Solved tables judge every turn that they reach. A mistake throws away a win or a draw.".into(), "of a point"),
+        _ => (
+            format!("The judge is {judge}, so these are its opinions. A mistake is a turn that it scores well below its own choice. A piece is worth about 100."),
+            "in score",
+        ),
+    };
+    let figures = [
+        figure(&rows, MISTAKES, "Mistakes by phase", "Share of turns that are mistakes"),
+        figure(&rows, DECIDED, "Where lost games were decided", "Share of lost games"),
+    ];
+    let rough = rows.iter().any(|row| row.rough);
+    let mut section = Section {
+        name: "review".into(),
+        question: "Why do they lose?".into(),
+        answer: answer(&rows),
+        figures: figures.into_iter().flatten().collect(),
+        paragraphs: vec![method],
+        boards: boards(&mistakes, unit),
+        ..Section::default()
+    };
+    section.paragraphs.extend(
+        rough.then(|| "Some intervals rest on few games. review.csv marks them as rough.".into()),
+    );
+    section.fold("Mistakes and lost games", &rows, digest);
+    Ok(Some(section))
+}
+
+fn of_phases<'a>(rows: &'a [ReviewRow], metric: &'a str) -> impl Iterator<Item = &'a ReviewRow> {
+    rows.iter().filter(move |row| row.metric == metric && row.phase != ALL_PHASES)
+}
+
+/// With the variant, if there are several.
+fn player(rows: &[ReviewRow], row: &ReviewRow) -> String {
+    match rows[0].variant == rows[rows.len() - 1].variant {
+        true => row.engine.to_string(),
+        false => format!("{} in {}", row.engine, row.variant),
+    }
+}
+
+fn answer(rows: &[ReviewRow]) -> String {
+    let by_player = of_phases(rows, DECIDED).chunk_by(|row| player(rows, row));
+    let sentences = by_player.into_iter().filter_map(|(name, phases)| {
+        let most = phases.max_by_key(|row| row.count).filter(|row| row.count > 0)?;
+        Some(format!(
+            "The deciding mistake of {name} comes most often while {}: in {} of its {} lost games.",
+            most.phase, most.count, most.total
+        ))
+    });
+    match sentences.take(3).join(" ") {
+        none if none.is_empty() => {
+            "No lost game was decided by a mistake that the judge could see.".into()
+        }
+        text => text,
+    }
+}
+
+fn figure(rows: &[ReviewRow], metric: &str, title: &str, axis: &str) -> Option<Figure> {
+    let line = |row: &ReviewRow| ForestRow {
+        label: format!("{}, {}", player(rows, row), row.phase),
+        bounds: row.bounds,
+        ..ForestRow::default()
+    };
+    let interval = format!("{} interval", percent(rows.first()?.confidence));
+    let chart =
+        forest(ChartAxis::new(axis, Unit::Percent), of_phases(rows, metric).map(line), &interval);
+    let caption =
+        "A turn is placing if its side has pieces in hand, and flying if either side flies.";
+    forest_figure(&metric.replace('_', "-"), title.into(), caption, chart)
+}
+
+fn boards(mistakes: &[MistakeRow], unit: &str) -> Vec<BoardFigure> {
+    let board = |row: &MistakeRow| {
+        let variant = *row.variant.meaning()?;
+        let game = Game::from_position(variant, variant.position(&row.position).ok()?);
+        let MistakeRow { played, best, loss, turn, game: number, cell, .. } = row;
+        let (side, cell) = (
+            game.position().side_to_move().name(),
+            if cell.is_empty() { String::new() } else { format!(" of cell {cell}") },
+        );
+        let decided = if row.deciding { " It decided the game." } else { "" };
+        Some(BoardFigure {
+            title: format!("{}, as {side}, plays {played} (ringed)", row.engine),
+            caption: format!(
+                "Better is {best}, by {loss} {unit}.{decided} Turn {turn} in game {number}{cell}."
+            ),
+            scene: Scene::before(&game, played.parse().ok()?),
+        })
+    };
+    let players = mistakes.iter().map(|row| &*row.engine).unique().take(MOST_PLAYERS).sorted();
+    let worst = |player| {
+        let own = mistakes.iter().filter(move |row| &*row.engine == player);
+        own.unique_by(|row| &row.position).take(BOARDS_EACH)
+    };
+    players.flat_map(worst).filter_map(board).collect()
+}
