@@ -19,7 +19,6 @@ pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_
 pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;
-pub use spec::appraiser::Appraisal;
 pub use spec::custom::{CustomEngine, CustomEngines};
 pub use spec::effort::Effort;
 pub use spec::loaded::LoadedSpec;

@@ -28,7 +28,7 @@ pub fn look_up(tables: &Tablebase, position: Position) -> Option<Analysis> {
     let turns = valued_turns(tables, position)?;
     let mut value = turns.first()?.1;
     let mut best = keeping(&turns, |other| other == value);
-    if !tables.has(Sector::of(position)) {
+    if !tables.distances.has(Sector::of(position)) {
         value = TrueValue::untimed(value.result());
         best = keeping(&turns, |other| other.result() == value.result());
         best.sort_unstable();
@@ -88,9 +88,13 @@ impl Engine for Perfect {
         let turns = valued_turns(&self.tables, game.position()).unwrap_or_default();
         let Some(&(_, value)) = turns.first() else { return self.fallback.choose(game, dice) };
         let best = keeping(&turns, |other| other == value);
-        Ok(match value.distance().is_some() || self.tables.has(Sector::of(game.position())) {
-            true => *dice.pick(&best),
-            false => self.guided(game, best, value.result().is_gt(), dice),
-        })
+        Ok(
+            match value.distance().is_some()
+                || self.tables.distances.has(Sector::of(game.position()))
+            {
+                true => *dice.pick(&best),
+                false => self.guided(game, best, value.result().is_gt(), dice),
+            },
+        )
     }
 }

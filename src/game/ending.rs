@@ -114,6 +114,12 @@ impl Outcome {
         Self { winner: Some(!loser), ending: Ending::Resign }
     }
 
+    /// 1 if a side has won, -1 if it has lost, and else 0.
+    #[inline(always)]
+    pub(crate) fn sign_for(self, side: Side) -> i32 {
+        self.winner.map_or(0, |winner| if winner == side { 1 } else { -1 })
+    }
+
     /// Such a game has no result, not even a draw.
     pub(crate) fn is_abandoned(self) -> bool {
         self == Self::ABANDONED

@@ -193,8 +193,7 @@ impl Game {
     /// Plays a turn that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_legal(&mut self, turn: Turn) {
-        #[cfg(any(test, debug_assertions))]
-        assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
+        debug_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
         if turn.is_quiet() {
             self.seen.add(self.position);
             self.recent.push(self.position);

@@ -2,6 +2,8 @@
 //! Nothing here does I/O or draws a random number.
 
 pub mod board;
+#[cfg(test)]
+mod combinations;
 mod ending;
 mod fen;
 mod in_progress;

@@ -1,4 +1,5 @@
-//! What the rules allow in a position, and where a turn leads.
+//! What the rules allow in a position, and where a turn leads. This is their one definition, which
+//! the plain paths use and every fast path is held to.
 
 use arrayvec::ArrayVec;
 
@@ -105,7 +106,7 @@ impl Rules {
         match self.protection {
             Protection::None => enemy,
             Protection::UnlessAll if exposed.is_empty() => enemy,
-            _ => exposed,
+            Protection::UnlessAll | Protection::Always => exposed,
         }
     }
 
@@ -218,15 +219,19 @@ impl Rules {
         if position.mover.strength() < 3 {
             loss(Ending::TwoPieces)
         } else if self.empty(position).is_empty() {
-            let winner = (self.full_board == FullBoard::FirstLoses).then_some(Side::Second);
+            let winner = match self.full_board {
+                FullBoard::Draw => None,
+                FullBoard::FirstLoses => Some(Side::Second),
+            };
             Some(Outcome { winner, ending: Ending::FullBoard })
         } else if !self.is_blocked(position) {
             None
-        } else if self.blocked == Blocked::Loses {
-            loss(Ending::Blocked)
         } else {
-            self.is_blocked(position.swapped())
-                .then_some(Outcome { winner: None, ending: Ending::Blocked })
+            let draw = Outcome { winner: None, ending: Ending::Blocked };
+            match self.blocked {
+                Blocked::Loses => loss(Ending::Blocked),
+                Blocked::Passes => self.is_blocked(position.swapped()).then_some(draw),
+            }
         }
     }
 
@@ -245,7 +250,10 @@ impl Rules {
     /// Whether the only turn of a position that has not ended is a pass.
     #[inline(always)]
     pub fn must_pass(&self, position: Position) -> bool {
-        self.blocked == Blocked::Passes && self.is_blocked(position)
+        match self.blocked {
+            Blocked::Loses => false,
+            Blocked::Passes => self.is_blocked(position),
+        }
     }
 
     #[inline(always)]

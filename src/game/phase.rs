@@ -4,7 +4,7 @@ use super::position::Position;
 use super::rules::Rules;
 use crate::base::input::{Named, serde_by_name};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GamePhase {
     /// The side to move has pieces in hand.
     #[default]

@@ -7,6 +7,7 @@ use super::counts::endgames::EndgameRow;
 use super::counts::sectors::SectorRow;
 use super::index::sector::Sector;
 use super::tablebase::lookup::{LABEL, Tablebase};
+use super::value::rules::ValueRules;
 use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::render::table::FileRow;
@@ -16,7 +17,7 @@ const LOCK: &str = "tables.lock";
 
 /// The tables of both kinds.
 fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
-    let timed = tables.sectors().into_iter().map(|sector| tables.path(sector));
+    let timed = tables.distances.sectors().into_iter().map(|sector| tables.distances.path(sector));
     let untimed = tables.wdl.sectors().into_iter().map(|sector| tables.wdl.path(sector));
     timed.chain(untimed)
 }
@@ -74,7 +75,8 @@ pub fn reuse_tables(
 ) -> Result<usize> {
     let (ours, theirs) = (&tables.wdl, &other.wdl);
     let mut shared = Sector::all(&tables.variant.rules);
-    shared.retain(|&it| theirs.has(it) && theirs.rules_of(it) == ours.rules_of(it));
+    let rules_in = |of: &Tablebase, sector| ValueRules::in_sector(&of.variant.rules, sector);
+    shared.retain(|&it| theirs.has(it) && rules_in(other, it) == rules_in(tables, it));
     if shared.is_empty() {
         let (folder, variant) = (other.folder.display(), tables.variant);
         return Err(bad_input!("{folder} has no table of `solve --wdl` that holds for {variant}"));

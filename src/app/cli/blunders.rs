@@ -12,7 +12,7 @@ use crate::render::table::{Format, Table};
 use crate::run::lifecycle::fields_in;
 use crate::solve::Tablebase;
 use crate::study::export::refresh_report;
-use crate::study::review::blunders::{BlunderJob, Extras, labelled, overview};
+use crate::study::review::blunders::{BlunderJob, labelled, overview};
 
 /// Measure how often a run's engines throw away a win or a draw
 ///
@@ -52,21 +52,20 @@ impl BlundersArgs {
         let tables: Vec<_> =
             self.tables.iter().map(|dir| Tablebase::open_whole(dir)).try_collect()?;
         let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
-        let extras = Extras { phases: self.by_phase, course: self.course };
         let experiment =
             self.programs.then(|| Experiment::new(&fields_in(&self.folder)?)).transpose()?;
         let cells = experiment.into_iter().flat_map(|experiment| experiment.cells);
-        let judge = BlunderJob {
+        let job = BlunderJob {
             custom: cells.flat_map(|cell| [cell.a, cell.b]).collect(),
             tables: &tables,
             positions: self.positions,
-            extras,
+            by_phase: self.by_phase,
+            follows_course: self.course,
             resources,
             progress: &progress,
         };
         let mut notes = Vec::new();
-        let (rows, plan) =
-            self.threads.pool()?.install(|| judge.judge(&self.folder, &mut notes))?;
+        let (rows, plan) = self.threads.pool()?.install(|| job.run(&self.folder, &mut notes))?;
         progress.finish_and_clear();
         say_all("note", notes);
         refresh_report(&self.folder)?;

@@ -11,7 +11,8 @@ use crate::game::Variant;
 use crate::render::table::{Format, Table};
 use crate::solve::Tablebase;
 use crate::study::export::refresh_report;
-use crate::study::review::mistakes::{Judge, ReviewJob};
+use crate::study::review::Judge;
+use crate::study::review::mistakes::ReviewJob;
 
 /// Say why an engine or a person loses: the mistakes by phase, and those that decided games
 #[derive(clap::Args)]
@@ -47,15 +48,14 @@ pub struct ReviewArgs {
 impl ReviewArgs {
     pub fn run(self) -> CommandResult {
         let (resources, threshold) = (Resources::from_environment()?, self.threshold as i32);
-        let judge = match self.tables.is_empty() {
+        let all: Vec<_> = self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?;
+        let judge = match all.is_empty() {
             true => Judge::Engine { spec: self.judge, resources, threshold },
-            false => {
-                Judge::Tablebase(self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?)
-            }
+            false => Judge::Tables { all: &all, follows_course: false },
         };
         let (games, out, progress) = (&*self.games, self.out.as_deref(), progress_bar("games"));
-        let order = ReviewJob { games, out, variant: self.variant, judge, progress: &progress };
-        let review = self.threads.pool()?.install(|| order.carry_out());
+        let job = ReviewJob { games, out, variant: self.variant, judge, progress: &progress };
+        let review = self.threads.pool()?.install(|| job.run());
         progress.finish_and_clear();
         let review = review?;
         say_all("note", &review.notes);

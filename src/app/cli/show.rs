@@ -86,11 +86,11 @@ impl ShowArgs {
         let Some(path) = &self.games else { return self.show_position() };
         let cell = self.cell.as_deref().unwrap_or_default().trim();
         let recorded = RecordedGame::find(path, self.variant, cell, self.game)?;
+        let resources = Resources::from_environment()?;
         if self.svg.is_none() && self.format != Some(ShowFormat::Fen) {
-            self.engine.check_scores(recorded.game.variant()).at("--engine")?;
+            self.engine.scorer(recorded.game.variant(), &resources).at("--engine")?;
         }
-        let commentary =
-            Commentary { recorded, engine: self.engine, resources: Resources::from_environment()? };
+        let commentary = Commentary { recorded, engine: self.engine, resources };
         let length = commentary.length();
         if self.turn.is_some_and(|turn| turn > length) {
             Err(bad_input!("--turn: this game has {length} turns"))?;

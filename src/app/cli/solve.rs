@@ -119,7 +119,7 @@ impl SolveArgs {
             (plan.sectors(), tables.wdl.sectors().len(), plan.memory(), plan.disk())
         } else {
             let plan = SolvePlan::new(tables, self.max_pieces);
-            (plan.sectors(), tables.sectors().len(), plan.memory(), plan.entries())
+            (plan.sectors(), tables.distances.sectors().len(), plan.memory(), plan.entries())
         };
         say(format_args!(
             "{}: {to_solve} tables to solve, {solved} solved already. It needs about {} of memory and {} of disk.\n\
@@ -145,7 +145,7 @@ impl SolveArgs {
             Ok(SolvedCounts::Sectors(sector_rows(&tables.variant, &censuses)))
         } else {
             let (mut censuses, plan) =
-                (tables.censuses()?, SolvePlan::new(tables, self.max_pieces));
+                (tables.distances.censuses()?, SolvePlan::new(tables, self.max_pieces));
             censuses.extend(plan.solve(&progress_bar("positions"))?);
             Ok(SolvedCounts::Endgames(endgame_rows(&tables.variant, &censuses)))
         }

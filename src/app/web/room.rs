@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use super::computer::{ComputerTurn, Level};
 use super::limits::{CHAT_LINES_KEPT, LONGEST_CHAT_LINE, short_text};
-
 use crate::app::play::SavedGame;
 use crate::base::error::{Result, bad_input};
 use crate::game::{Game, Outcome, Side, Turn, Variant};

@@ -43,6 +43,15 @@ pub trait Engine {
     }
 }
 
+/// An engine that can say what positions and turns are worth to the side that moves.
+pub trait Scorer {
+    /// For a game that is not over.
+    fn analyse(&mut self, game: &Game) -> Analysis;
+
+    /// A legal turn of the game that was analysed last, by as deep a search.
+    fn score_of(&mut self, game: &Game, turn: Turn) -> i32;
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Remarks {
     /// For the side that moved.

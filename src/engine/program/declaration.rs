@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use super::content::{content_hash, on_path};
 use super::json::JsonClient;
+use super::player::{Client, ProgramPlayer};
 use super::process::{Conversation, Launch};
 use super::sanmill;
-use super::uci::{UciClient, UciSetup};
+use super::uci::UciClient;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Named, Sources, Spelling, plain_key, quoted};
 use crate::engine::{CustomEngine, Engine, Resources};
@@ -140,12 +141,17 @@ impl Declaration {
         Ok(self)
     }
 
-    fn conversation(&self, resources: &Resources) -> Conversation {
-        Conversation::new(
-            Launch { words: self.words.clone(), env: self.env.clone() },
-            self.deadline,
-            resources,
-        )
+    fn player(&self, variant: &Variant, resources: &Resources) -> Result<ProgramPlayer> {
+        let (options, go, seed_option) =
+            (self.all_options(), self.go.clone(), self.seed_option.clone());
+        let uci = UciClient { options, go, seed_option, is_sanmill: false };
+        let client: Box<dyn Client> = match self.protocol {
+            Protocol::Json => Box::new(JsonClient::new(&uci.options)),
+            Protocol::Uci => Box::new(uci),
+            Protocol::Sanmill => Box::new(sanmill::set_up(uci, variant)?),
+        };
+        let launch = Launch { words: self.words.clone(), env: self.env.clone() };
+        Ok(ProgramPlayer::new(Conversation::new(launch, self.deadline, resources), client))
     }
 
     /// Its options, with its settings in their place.
@@ -158,16 +164,6 @@ impl Declaration {
             .chain(&self.settings)
             .cloned()
             .collect()
-    }
-
-    fn uci_setup(&self, variant: &Variant) -> Result<UciSetup> {
-        let setup = UciSetup {
-            options: self.all_options(),
-            go: self.go.clone(),
-            seed_option: self.seed_option.clone(),
-            is_sanmill: false,
-        };
-        if self.protocol == Protocol::Sanmill { sanmill::set_up(setup, variant) } else { Ok(setup) }
     }
 }
 
@@ -232,16 +228,11 @@ impl CustomEngine for Declaration {
     }
 
     fn check(&self, variant: &Variant) -> Result<()> {
-        self.uci_setup(variant).map(drop)
+        self.player(variant, &Resources::default()).map(drop)
     }
 
     fn try_out(&self, variant: &Variant, resources: &Resources) -> Result<()> {
-        let mut conversation = self.conversation(resources);
-        let started = match self.protocol {
-            Protocol::Json => conversation.start(),
-            _ => UciClient::new(conversation, self.uci_setup(variant)?).try_out(),
-        };
-        match started {
+        match self.player(variant, resources)?.try_out() {
             Err(forfeit) if !resources.is_halted() => {
                 Err(bad_input!("the engine `{}` {}", self.name, forfeit.reason))
             }
@@ -250,14 +241,6 @@ impl CustomEngine for Declaration {
     }
 
     fn build(self: Arc<Self>, variant: &Variant, resources: &Resources) -> Box<dyn Engine> {
-        if self.protocol == Protocol::Json {
-            return Box::new(JsonClient::new(
-                self.conversation(resources),
-                &self.all_options(),
-                variant,
-            ));
-        }
-        let setup = self.uci_setup(variant).expect("the variant has been checked");
-        Box::new(UciClient::new(self.conversation(resources), setup))
+        Box::new(self.player(variant, resources).expect("the variant has been checked"))
     }
 }

@@ -5,24 +5,21 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::player::{Answer, Client};
 use super::process::{Conversation, START_UP};
 use crate::base::dice::Dice;
 use crate::base::input::quoted;
-use crate::engine::{Engine, Forfeit, Remarks, TimeLeft};
-use crate::game::{Ending, Game, Turn, Variant, write_turns};
+use crate::engine::{Forfeit, Remarks, TimeLeft};
+use crate::game::{Ending, Game, Turn, write_turns};
 
 pub struct JsonClient {
-    conversation: Conversation,
-    variant: String,
     options: Map<String, Value>,
-    time: Option<TimeLeft>,
-    remarks: Remarks,
-    nodes: u64,
+    has_answered: bool,
 }
 
 #[derive(Serialize)]
 struct TurnRequest<'a> {
-    variant: &'a str,
+    variant: String,
     position: String,
     history: Vec<&'a str>,
     turns: Vec<&'a str>,
@@ -47,38 +44,26 @@ struct TurnAnswer {
 }
 
 impl JsonClient {
-    pub fn new(
-        conversation: Conversation,
-        options: &[(String, String)],
-        variant: &Variant,
-    ) -> Self {
+    pub fn new(options: &[(String, String)]) -> Self {
         let typed = |(key, text): &(String, String)| {
             let plain =
                 text.parse().ok().filter(|value: &Value| value.is_number() || value.is_boolean());
             (key.clone(), plain.unwrap_or_else(|| text.as_str().into()))
         };
-        let options = options.iter().map(typed).collect();
-        Self {
-            conversation,
-            variant: variant.to_string(),
-            options,
-            time: None,
-            remarks: Remarks::default(),
-            nodes: 0,
-        }
+        Self { options: options.iter().map(typed).collect(), has_answered: false }
     }
 
-    fn request(&self, game: &Game, dice: &mut Dice) -> String {
+    fn request(&self, game: &Game, time: Option<TimeLeft>, dice: &mut Dice) -> String {
         let [history, turns] = [game.turns(), &game.legal_turns()].map(|turns| {
             let mut text = String::new();
             write_turns(turns, &mut text);
             text
         });
         let seconds = |part: fn(TimeLeft) -> Duration| {
-            self.time.map(|time| part(time).as_millis() as f64 / 1000.0)
+            time.map(|time| part(time).as_millis() as f64 / 1000.0)
         };
         let request = TurnRequest {
-            variant: &self.variant,
+            variant: game.variant().to_string(),
             position: game.position().to_string(),
             history: history.split_ascii_whitespace().collect(),
             turns: turns.split_ascii_whitespace().collect(),
@@ -92,24 +77,40 @@ impl JsonClient {
         };
         serde_json::to_string(&request).expect("a request is plain data")
     }
+}
 
-    fn turn(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        let (began, is_new) = (Instant::now(), !self.conversation.is_running());
-        let mut patience = self.time.map_or(self.conversation.deadline, |time| time.own);
-        if is_new {
-            self.conversation.start()?;
-            patience = patience.max(START_UP);
-        }
-        self.conversation.send(self.request(game, dice));
-        let answer = self
-            .conversation
-            .hear("", patience, |line| (!line.trim().is_empty()).then(|| parse(line)))?;
+impl Client for JsonClient {
+    fn greet(&mut self, _: &mut Conversation) -> Result<(), Forfeit> {
+        self.has_answered = false;
+        Ok(())
+    }
+
+    fn begin_game(&mut self, _: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    fn implied_turn(&self, _: &Game) -> Option<Turn> {
+        None
+    }
+
+    fn ask_for_turn(
+        &mut self,
+        program: &mut Conversation,
+        game: &Game,
+        time: Option<TimeLeft>,
+        dice: &mut Dice,
+    ) -> Result<Answer, Forfeit> {
         // With no handshake, starting up cannot be told from the first answer.
-        let start_up = if is_new { began.elapsed() } else { Duration::ZERO };
-        self.remarks = Remarks { score: answer.score, start_up };
-        self.nodes = self.nodes.wrapping_add(answer.nodes.unwrap_or_default() as u64);
-        let turn = answer.turn.trim().parse().map_err(Forfeit::illegal)?;
-        game.check(turn).map(|()| turn).map_err(Forfeit::illegal)
+        let (began, is_new) = (Instant::now(), !std::mem::replace(&mut self.has_answered, true));
+        let patience = program.patience(time).max(START_UP * u32::from(is_new));
+        program.send(self.request(game, time, dice));
+        let TurnAnswer { turn, score, nodes } =
+            program.hear("", patience, |line| (!line.trim().is_empty()).then(|| parse(line)))?;
+        Ok(Answer {
+            turn: turn.trim().parse().map_err(Forfeit::illegal)?,
+            nodes: nodes.unwrap_or_default() as u64,
+            remarks: Remarks { score, start_up: began.elapsed() * u32::from(is_new) },
+        })
     }
 }
 
@@ -118,30 +119,4 @@ fn parse(line: &str) -> Result<TurnAnswer, Forfeit> {
         let hint = "An answer is one line such as {\"turn\": \"d2\"}, and anything else belongs on standard error";
         Forfeit::because(Ending::IllegalMove, format!("answered {}: {cause}. {hint}", quoted(line)))
     })
-}
-
-impl Engine for JsonClient {
-    fn new_game(&mut self) {
-        self.conversation.take_transcript();
-    }
-
-    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        self.turn(game, dice).map_err(|forfeit| self.conversation.fail(forfeit))
-    }
-
-    fn nodes(&self) -> u64 {
-        self.nodes
-    }
-
-    fn watch_clock(&mut self, time: TimeLeft) {
-        self.time = Some(time);
-    }
-
-    fn remarks(&self) -> Remarks {
-        self.remarks
-    }
-
-    fn take_log(&mut self) -> String {
-        self.conversation.take_transcript().into_text()
-    }
 }

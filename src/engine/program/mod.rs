@@ -3,6 +3,7 @@
 mod content;
 mod declaration;
 mod json;
+mod player;
 mod process;
 mod sanmill;
 mod transcript;

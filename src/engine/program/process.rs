@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::transcript::{ERROR, HEARD, SENT, Transcript};
-use crate::engine::{Forfeit, Resources};
+use crate::engine::{Forfeit, Resources, TimeLeft};
 use crate::game::Ending;
 
 /// Longer lines are taken in pieces, so that no output can fill the memory.
@@ -35,7 +35,7 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
 }
 
-/// The talk with a program, which is started again whenever it has failed.
+/// The talk with a program.
 pub struct Conversation {
     launch: Launch,
     /// How long an answer may take where there is no clock.
@@ -67,6 +67,11 @@ impl Conversation {
             transcript: Arc::default(),
             resources: resources.clone(),
         }
+    }
+
+    /// How long an answer may take.
+    pub fn patience(&self, time: Option<TimeLeft>) -> Duration {
+        time.map_or(self.deadline, |time| time.own)
     }
 
     pub fn is_running(&self) -> bool {

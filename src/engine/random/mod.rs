@@ -1,4 +1,6 @@
-//! The engine `random`, and its fast path for whole games.
+//! The engine `random`. [`plain`] defines it, and the two fast paths make the very same draws.
 
+mod by_bits;
+mod plain;
 pub mod player;
 pub mod playout;

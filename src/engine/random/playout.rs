@@ -1,12 +1,15 @@
-//! `random` against itself, several times as fast as turn by turn and with the very same draws.
+//! The fast path for `random` against itself, which calls the referee only when a game may be over.
 
 use fearless_simd::Simd;
 
-use super::player::{random_point, random_turn, with_shot};
+use super::by_bits::{random_point, with_shot};
+use super::player::random_turn;
 use crate::base::cpu::{Cpu, dispatch, nth_bit};
 use crate::base::dice::Dice;
 use crate::game::board::{border, edge_ends};
-use crate::game::{Game, PointSet, Position, Protection, Rules, Stretch, Turn};
+use crate::game::{
+    Blocked, Board, FullBoard, Game, PointSet, Position, Protection, Rules, Stretch, Turn,
+};
 
 /// The [`border`] of the two ends of each edge.
 static BORDERS: [u64; 64] = {
@@ -18,6 +21,23 @@ static BORDERS: [u64; 64] = {
     borders
 };
 
+/// Under other rules the game goes turn by turn.
+#[rustfmt::skip]
+fn covers(rules: &Rules) -> bool {
+    match *rules {
+        Rules { ban_return: true, .. } => false,
+        Rules {
+            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            protection: Protection::UnlessAll | Protection::Always | Protection::None,
+            full_board: FullBoard::Draw | FullBoard::FirstLoses,
+            pieces: _, fly_at: _, ban_return: false,
+            repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
+            // A pass, and placing among slides, go turn by turn.
+            blocked: Blocked::Loses | Blocked::Passes, slide_early: _,
+        } => true,
+    }
+}
+
 /// Lets `random` play both sides for at most `turns` turns.
 pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
     let (rules, end) = (*game.rules(), game.turns().len().saturating_add(turns as usize));
@@ -26,7 +46,7 @@ pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
             let position = game.position();
             let hands = [position.mover.hand(), position.opponent.hand()];
             let is_mixed = hands != [0; 2] && (rules.slide_early || hands[0] == 0);
-            if rules.ban_return || is_mixed || rules.must_pass(position) {
+            if !covers(&rules) || is_mixed || rules.must_pass(position) {
                 game.play_legal(random_turn(simd, &rules, position, dice));
                 continue;
             }
@@ -121,8 +141,10 @@ fn unless_shot(
     let (pieces, after) = (position.mover.pieces(), position.after_quiet(ends));
     let to = ends.without(pieces).first();
     let turn = Turn::between(ends, pieces);
-    let has_a_victim =
-        || rules.protection != Protection::Always || !rules.victims(position).is_empty();
+    let has_a_victim = || match rules.protection {
+        Protection::UnlessAll | Protection::None => true,
+        Protection::Always => !rules.victims(position).is_empty(),
+    };
     if rules.board.completes_mill(pieces ^ ends, to) && has_a_victim() {
         *shot = Some(turn);
         return None;
@@ -134,40 +156,4 @@ fn unless_shot(
 #[inline(always)]
 fn random_edge<S: Simd>(simd: S, edges: u64, dice: &mut Dice) -> Option<u32> {
     if edges == 0 { None } else { Some(nth_bit(simd, edges, dice.below(edges.count_ones()))) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::EngineSpec;
-    use crate::game::Variant;
-
-    #[test]
-    fn it_plays_the_same_games_as_the_engine_does_turn_by_turn() {
-        let options = [
-            "",
-            "pieces=12,turn_limit=90",
-            "quiet_limit=7,blocked=passes",
-            "fly_at=5,three_piece_limit=0",
-        ];
-        for (base, options) in itertools::iproduct!(Variant::family(), options) {
-            let variant: Variant = format!("{base}:{options}").parse().unwrap();
-            let mut engine = "random".parse::<EngineSpec>().unwrap().engine(&variant);
-            for (seed, cpu) in (0..150).zip(Cpu::available().into_iter().cycle()) {
-                let (mut slow, mut dice) = (Game::new(variant), Dice::new(seed));
-                while slow.outcome().is_none() {
-                    slow.play(engine.choose(&slow, &mut dice).unwrap()).unwrap();
-                }
-                let (mut fast, mut dice) = (Game::new(variant), Dice::new(seed));
-                play_randomly(cpu, &mut fast, seed as u32 % 30, &mut dice);
-                assert_eq!(fast.turns().len(), slow.turns().len().min(seed as usize % 30));
-                play_randomly(cpu, &mut fast, u32::MAX, &mut dice);
-                assert_eq!(
-                    (fast.turns(), fast.outcome()),
-                    (slow.turns(), slow.outcome()),
-                    "{variant}"
-                );
-            }
-        }
-    }
 }

@@ -4,18 +4,16 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::appraiser::Appraiser;
-use super::parsed::PlayerSpec;
+use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Sources;
 use crate::engine::common::clock::Clock;
-use crate::engine::common::player::{Analysis, Engine};
+use crate::engine::common::player::{Analysis, Engine, Scorer, WIN};
 use crate::engine::common::resources::Resources;
-use crate::engine::mcts::Mcts;
-use crate::engine::minimax::{Minimax, MinimaxSpec, Version};
-use crate::engine::perfect::{Perfect, look_up};
-use crate::engine::random::player::Random;
-use crate::engine::v3::{V3, V3Spec, V3Weights, WeightSet};
+use crate::engine::minimax::MinimaxSpec;
+use crate::engine::perfect::look_up;
+use crate::engine::v3::{V3Spec, V3Weights, WeightSet};
+use crate::engine::{mcts, minimax, perfect, random, v3};
 use crate::game::{Game, Rules, Variant};
 use crate::solve::Tablebase;
 
@@ -30,27 +28,34 @@ pub struct LoadedSpec {
 impl PlayerSpec {
     /// Reads the files that it names.
     pub fn load(mut self, sources: &Sources) -> Result<LoadedSpec> {
-        let (mut weights, mut tables, mut searcher) = (None, None, &mut self);
-        if let Self::Perfect(perfect) = searcher {
-            if let Some(name) = &mut perfect.tables {
-                let opened = Tablebase::open_whole(&sources.locate(name)).at("`tables`")?;
-                (*name, tables) = (opened.name(), Some(Arc::new(opened)));
+        let (mut weights, mut tables) = (None, None);
+        match &mut self {
+            Perfect(perfect) => {
+                if let Some(name) = &mut perfect.tables {
+                    let opened = Tablebase::open_whole(&sources.locate(name)).at("`tables`")?;
+                    (*name, tables) = (opened.name(), Some(Arc::new(opened)));
+                }
+                let fallback = perfect.fallback.clone().load(sources)?;
+                (*perfect.fallback, weights) = (fallback.spec, fallback.weights);
             }
-            searcher = &mut perfect.fallback;
-        }
-        if let Self::V3(V3Spec { weights: WeightSet::File(name), .. }) = searcher {
-            let (file, text) = sources.read(name, 1).at("`weights`")?;
-            let read = V3Weights::parse(&text, &file).at("`weights`")?;
-            (*name, weights) = (read.name(), Some(Arc::new(read)));
+            V3(V3Spec { weights: WeightSet::File(name), .. }) => {
+                let (file, text) = sources.read(name, 1).at("`weights`")?;
+                let read = V3Weights::parse(&text, &file).at("`weights`")?;
+                (*name, weights) = (read.name(), Some(Arc::new(read)));
+            }
+            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Custom(_) => {}
         }
         Ok(LoadedSpec { spec: self, weights, tables })
     }
 
     /// The engine, unless it needs a file. This is for a name from a table, which is never opened.
     pub fn without_files(&self) -> Option<LoadedSpec> {
-        let needs_file =
-            matches!(self, Self::Perfect(_) | Self::V3(V3Spec { weights: WeightSet::File(_), .. }));
-        (!needs_file).then(|| LoadedSpec { spec: self.clone(), weights: None, tables: None })
+        match self {
+            Perfect(_) | V3(V3Spec { weights: WeightSet::File(_), .. }) => None,
+            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Custom(_) => {
+                Some(LoadedSpec { spec: self.clone(), weights: None, tables: None })
+            }
+        }
     }
 }
 
@@ -66,13 +71,14 @@ impl LoadedSpec {
         self.spec.set(key, value)
     }
 
-    /// Under a clock, a v3 that names no limit of its own is limited by the clock alone.
+    /// Under a clock, an engine that names no limit of its own is limited by the clock alone.
     pub fn under(&self, clock: Clock) -> Self {
         let mut this = self.clone();
-        if let PlayerSpec::V3(spec) = &mut this.spec
-            && spec.has_no_limit()
-        {
-            spec.ms = (clock.base + clock.increment).as_millis() as u64;
+        match &mut this.spec {
+            V3(spec) if spec.has_no_limit() => {
+                spec.ms = (clock.base + clock.increment).as_millis() as u64
+            }
+            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Perfect(_) | Custom(_) => {}
         }
         this
     }
@@ -80,21 +86,11 @@ impl LoadedSpec {
     /// Refuses a variant that it cannot play as its name promises.
     pub fn check(&self, variant: &Variant) -> Result<()> {
         match (&self.spec, &self.tables) {
-            (_, Some(tables)) => tables.check_serve(variant),
-            (PlayerSpec::Custom(engine), _) => engine.check(variant),
-            (PlayerSpec::Perfect(_), None) => Err(bad_input!(
+            (Random(_) | Minimax(_) | V3(_) | Mcts(_), _) => Ok(()),
+            (Custom(engine), _) => engine.check(variant),
+            (Perfect(_), Some(tables)) => tables.check_serve(variant),
+            (Perfect(_), None) => Err(bad_input!(
                 "`perfect` needs tables: make them with `solve`, and write perfect:tables=DIR"
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    /// Refuses an engine that cannot score the positions of a variant.
-    pub fn check_scores(&self, variant: &Variant) -> Result<()> {
-        match self.without_tables() {
-            PlayerSpec::Minimax(_) | PlayerSpec::V3(_) => self.check(variant),
-            other => Err(bad_input!(
-                "`{other}` does not score positions: name an engine that searches, such as `medium`"
             )),
         }
     }
@@ -103,51 +99,49 @@ impl LoadedSpec {
     pub fn build(&self, variant: &Variant, resources: &Resources) -> Box<dyn Engine> {
         let rules = variant.rules;
         let engine: Box<dyn Engine> = match self.without_tables() {
-            PlayerSpec::Random(spec) => Box::new(Random { by: spec.by, cpu: resources.cpu }),
-            PlayerSpec::Minimax(spec) => Box::new(Minimax::new(*spec, rules, resources)),
-            PlayerSpec::V3(spec) => Box::new(self.v3(spec, rules, resources)),
-            PlayerSpec::Mcts(spec) => Box::new(Mcts::new(*spec, resources)),
-            PlayerSpec::Custom(engine) => engine.clone().build(variant, resources),
-            PlayerSpec::Perfect(_) => unreachable!("a fallback needs no tables"),
+            Random(spec) => Box::new(random::player::Random { by: spec.by, cpu: resources.cpu }),
+            Minimax(spec) => Box::new(minimax::Minimax::new(*spec, rules, resources)),
+            V3(spec) => Box::new(self.v3(spec, rules, resources)),
+            Mcts(spec) => Box::new(mcts::Mcts::new(*spec, resources)),
+            Custom(engine) => engine.clone().build(variant, resources),
+            Perfect(_) => unreachable!("a fallback needs no tables"),
         };
         match self.tables.clone().filter(|tables| tables.serve(&rules)) {
-            Some(tables) => Box::new(Perfect::new(tables, engine, rules, resources)),
+            Some(tables) => Box::new(perfect::Perfect::new(tables, engine, rules, resources)),
             None => engine,
         }
     }
 
-    /// The score and the best turns, from an engine that scores positions.
-    pub fn analyse(&self, game: &Game, resources: &Resources) -> Result<Analysis> {
-        let (rules, position) = (*game.rules(), game.position());
-        self.check_scores(game.variant())?;
-        if let Some(analysis) = self.tables.as_ref().and_then(|tables| look_up(tables, position)) {
-            return Ok(analysis);
-        }
-        let minimax = |spec| Minimax::new(spec, rules, resources).analyse(position);
-        match self.without_tables() {
-            PlayerSpec::Minimax(spec) => Ok(minimax(*spec)),
-            PlayerSpec::V3(spec) if game.outcome().is_none() => {
-                let (turn, score) =
-                    self.v3(spec, rules, resources).best_turn(game, game.legal_turns());
-                Ok(Analysis { score, best: vec![turn] })
+    /// What scores positions where no tables reach. It refuses an engine that cannot.
+    pub fn scorer(&self, variant: &Variant, resources: &Resources) -> Result<Box<dyn Scorer>> {
+        let scorer: Box<dyn Scorer> = match self.without_tables() {
+            Minimax(spec) => Box::new(minimax::Minimax::new(*spec, variant.rules, resources)),
+            V3(spec) => Box::new(self.v3(spec, variant.rules, resources)),
+            other @ (Random(_) | Mcts(_) | Perfect(_) | Custom(_)) => {
+                return Err(bad_input!(
+                    "`{other}` does not score positions: name an engine that searches, such as `medium`"
+                ));
             }
-            // A finished game needs no search.
-            _ => Ok(minimax(MinimaxSpec::new(Version::V1, 1))),
-        }
+        };
+        self.check(variant).map(|()| scorer)
     }
 
-    /// For judging turns, by an engine that scores positions without tables.
-    pub fn appraiser(&self, variant: &Variant, resources: &Resources) -> Result<Appraiser> {
-        self.check_scores(variant)?;
-        match &self.spec {
-            PlayerSpec::Minimax(spec) => {
-                Ok(Appraiser::Minimax(Minimax::new(*spec, variant.rules, resources).into()))
+    pub fn has_tables(&self) -> bool {
+        self.tables.is_some()
+    }
+
+    /// The score and the best turns, from an engine that scores positions.
+    pub fn analyse(&self, game: &Game, resources: &Resources) -> Result<Analysis> {
+        let (variant, position) = (*game.variant(), game.position());
+        let mut scorer = self.scorer(&variant, resources)?;
+        let solved = self.tables.as_ref().and_then(|tables| look_up(tables, position));
+        Ok(solved.unwrap_or_else(|| match (variant.rules.ending(position), game.outcome()) {
+            (Some(end), _) => {
+                Analysis { score: end.sign_for(position.side_to_move()) * WIN, best: Vec::new() }
             }
-            PlayerSpec::V3(spec) => {
-                Ok(Appraiser::V3(self.v3(spec, variant.rules, resources).into()))
-            }
-            _ => Err(bad_input!("to judge by solved tables, name them with --tables")),
-        }
+            (None, Some(_)) => scorer.analyse(&Game::from_position(variant, position)),
+            (None, None) => scorer.analyse(game),
+        }))
     }
 
     /// The weights that its v3 has under these rules.
@@ -159,19 +153,19 @@ impl LoadedSpec {
         }
     }
 
-    fn v3(&self, spec: &V3Spec, rules: Rules, resources: &Resources) -> V3 {
-        V3::new(spec, self.weights(spec, &rules), rules, resources)
+    fn v3(&self, spec: &V3Spec, rules: Rules, resources: &Resources) -> v3::V3 {
+        v3::V3::new(spec, self.weights(spec, &rules), rules, resources)
     }
 
     /// What plays where no tables reach.
     fn without_tables(&self) -> &PlayerSpec {
-        if let PlayerSpec::Perfect(spec) = &self.spec { &spec.fallback } else { &self.spec }
+        if let Perfect(spec) = &self.spec { &spec.fallback } else { &self.spec }
     }
 }
 
 impl From<MinimaxSpec> for LoadedSpec {
     fn from(spec: MinimaxSpec) -> Self {
-        Self { spec: PlayerSpec::Minimax(spec), weights: None, tables: None }
+        Self { spec: Minimax(spec), weights: None, tables: None }
     }
 }
 

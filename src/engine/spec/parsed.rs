@@ -86,20 +86,31 @@ impl Stated<PlayerSpec> {
 impl PlayerSpec {
     /// The settings that can be axes: all but those that name a file.
     pub fn axis_keys() -> impl Iterator<Item = &'static str> {
-        let keys =
-            chain!(MinimaxSpec::keys(), RandomSpec::keys(), V3Spec::keys(), MctsSpec::keys());
-        keys.unique().filter(|key| *key != "weights")
+        static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            built_in().iter().flat_map(|(_, it)| it.spec.own_axis_keys()).unique().collect()
+        });
+        KEYS.iter().copied()
     }
 
-    /// Checks a value against an engine that takes its key, and gives its canonical spelling.
+    fn own_axis_keys(&self) -> Vec<&'static str> {
+        match self {
+            Self::Random(_) => RandomSpec::keys().collect(),
+            Self::Minimax(_) => MinimaxSpec::keys().collect(),
+            Self::V3(_) => V3Spec::keys().filter(|key| *key != "weights").collect(),
+            Self::Mcts(_) => MctsSpec::keys().collect(),
+            Self::Perfect(_) | Self::Custom(_) => Vec::new(),
+        }
+    }
+
+    /// Checks a value for one of the axis keys, and gives its canonical spelling.
     pub fn canonical_value(key: &str, value: &str) -> Result<String> {
-        match key {
-            _ if RandomSpec::keys().contains(key) => {
-                RandomSpec::default().canonical_value(key, value)
-            }
-            _ if MctsSpec::keys().contains(key) => MctsSpec::DEFAULT.canonical_value(key, value),
-            _ if V3Spec::keys().contains(key) => V3Spec::DEFAULT.canonical_value(key, value),
-            _ => MinimaxSpec::new(Version::V2, 4).canonical_value(key, value),
+        let mut engines = built_in().into_iter().map(|(_, stated)| stated.spec);
+        match engines.find(|spec| spec.own_axis_keys().contains(&key)) {
+            Some(Self::Random(spec)) => spec.canonical_value(key, value),
+            Some(Self::Minimax(spec)) => spec.canonical_value(key, value),
+            Some(Self::V3(spec)) => spec.canonical_value(key, value),
+            Some(Self::Mcts(spec)) => spec.canonical_value(key, value),
+            Some(Self::Perfect(_) | Self::Custom(_)) | None => unreachable!("`{key}` is no axis"),
         }
     }
 
@@ -126,40 +137,6 @@ impl PlayerSpec {
         }
     }
 
-    /// How hard it thinks by one measure, if it has that limit.
-    pub fn effort(&self, effort: Effort) -> Option<u64> {
-        let limit = match (self, effort) {
-            (Self::Minimax(spec), Effort::Depth) => spec.scoring.depth.into(),
-            (Self::V3(spec), Effort::Depth) => spec.depth()?.into(),
-            (Self::V3(spec), Effort::Nodes) => spec.nodes,
-            (Self::V3(spec), Effort::Milliseconds) => spec.ms,
-            (Self::Mcts(spec), Effort::Playouts) => spec.playouts.into(),
-            (Self::Custom(engine), Effort::Depth) => {
-                engine.get("depth")?.parse::<u32>().ok()?.into()
-            }
-            _ => 0,
-        };
-        (limit > 0).then_some(limit)
-    }
-
-    pub fn depth(&self) -> Option<u32> {
-        self.effort(Effort::Depth).map(|depth| depth as u32)
-    }
-
-    /// Whether it is known to answer a game with the same turn always.
-    pub fn is_deterministic(&self) -> bool {
-        matches!(self, Self::Minimax(spec) if spec.is_deterministic())
-    }
-
-    /// Whether a seed is known to give the same games every time.
-    pub fn is_reproducible(&self) -> bool {
-        match self {
-            Self::Perfect(spec) => spec.fallback.is_reproducible(),
-            Self::Custom(_) => !self.is_program(),
-            _ => self.effort(Effort::Milliseconds).is_none(),
-        }
-    }
-
     pub fn is_plain_random(&self) -> bool {
         *self == Self::Random(RandomSpec::default())
     }
@@ -175,10 +152,6 @@ impl PlayerSpec {
 
     pub fn is_program(&self) -> bool {
         self.custom().is_some_and(|engine| engine.declaration().is_some())
-    }
-
-    pub fn can_use_a_clock(&self) -> bool {
-        self.is_program() || matches!(self, Self::V3(_))
     }
 }
 

@@ -8,5 +8,6 @@ mod session;
 
 pub use options::{ListedOption, check_option};
 pub use protocol::{Reply, number_after, position_command};
+pub use rule_options::RuleOptions;
 pub use server::Server;
 pub use session::serve;

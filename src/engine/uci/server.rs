@@ -10,7 +10,7 @@ use crate::base::dice::{Dice, Key};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{quoted, unknown, whole};
 use crate::engine::v3::{V3, V3Spec, V3Weights};
-use crate::engine::{Clock, Engine, LoadedSpec, PlayerSpec, Resources, TimeLeft};
+use crate::engine::{Clock, Engine, LoadedSpec, Resources, TimeLeft};
 use crate::game::{Game, Position, Side, Turn, Variant, parse_turns};
 
 /// The options that are not rules, each with its type. All but the first five change nothing here,
@@ -243,8 +243,8 @@ impl Server {
         let mut remarks =
             engine.remarks().score.map_or(String::new(), |score| format!(" score cp {score}"));
         remarks += &format!(" nodes {}", engine.nodes() - nodes);
-        // A search to a fixed depth has nothing to show for a stop, so a shallow one stands in.
-        if self.resources.is_halted() && matches!(*spec, PlayerSpec::Minimax(_)) {
+        // A shallow search stands in for one that has nothing to show.
+        if self.resources.is_halted() && spec.must_finish() {
             let (mut shallow, resources) = (spec.clone(), self.resources.halted_apart());
             shallow.set("depth", &spec.depth().unwrap_or(1).min(4).to_string())?;
             (turn, remarks) = (

@@ -12,7 +12,7 @@ use super::weights::{LaneWeights, V3Weights};
 use crate::base::cpu::dispatch;
 use crate::base::dice::Dice;
 use crate::engine::common::clock::TimeLeft;
-use crate::engine::common::player::{DEEPEST, Engine, Forfeit, Remarks, WIN};
+use crate::engine::common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN};
 use crate::engine::common::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
 
@@ -166,8 +166,7 @@ impl V3 {
             move || {
                 self.count_node();
                 if let Some(outcome) = self.rules.ending(node.position) {
-                    let sign = |side| if side == node.position.side_to_move() { 1 } else { -1 };
-                    return outcome.winner.map_or(0, sign) * (WIN - node.ply);
+                    return outcome.sign_for(node.position.side_to_move()) * (WIN - node.ply);
                 }
                 if self.is_stopped || self.is_drawn(node) {
                     return 0;
@@ -312,6 +311,18 @@ impl V3 {
         };
         self.table.put(position, ply, depth, best, bound, best_points);
         best
+    }
+}
+
+impl Scorer for V3 {
+    fn analyse(&mut self, game: &Game) -> Analysis {
+        let (turn, score) = self.best_turn(game, game.legal_turns());
+        Analysis { score, best: vec![turn] }
+    }
+
+    fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
+        // It would not search a lone turn.
+        self.best_turn(game, vec![turn; 2]).1
     }
 }
 

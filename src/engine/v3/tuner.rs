@@ -1,9 +1,8 @@
 //! Tuning v3's weights by self-play: each round plays games, and fits the evaluation to what
 //! the search and the result then said of their positions.
 
-use rayon::prelude::*;
-
 use fearless_simd::prelude::*;
+use rayon::prelude::*;
 
 use super::features::{FEATURES, WeightPhase, features};
 use super::search::V3;

@@ -6,4 +6,5 @@ mod shapes;
 mod svg;
 
 pub use font::{text_width, wrap};
-pub use shapes::{Anchor, Colour, Pen, Picture, Spot, TEXT_SIZE, Text};
+pub use pdf::pdf;
+pub use shapes::{Anchor, Colour, Font, Pen, Picture, Spot, TEXT_SIZE, Text};

@@ -1,48 +1,63 @@
-//! A picture as a PDF of one page, with its font embedded as publishers ask.
+//! Pictures as the pages of a PDF, with the usual font embedded as publishers ask.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use pdf_writer::types::{
-    CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
-};
-use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
+use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, UnicodeCmap};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 
 use super::font::{self, FACE, glyph, text_width};
-use super::shapes::{Anchor, Colour, Pen, Picture, Shape, Spot, Text};
+use super::shapes::{Anchor, Colour, Font, Pen, Picture, Shape, Spot, Text};
 
-const FONT: Name = Name(b"Text");
+/// In the order of [`Font`].
+const FONTS: [Name; 3] = [Name(b"Text"), Name(b"Helvetica"), Name(b"Helvetica-Bold")];
 const BY_GLYPH: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
-impl Picture {
-    /// `scale` is the length of a pixel in points, of which an inch has 72.
-    pub fn pdf(&self, scale: f64) -> Vec<u8> {
+/// `scale` is the length of a pixel in points, of which an inch has 72.
+pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
+    let (mut pdf, mut next, mut letters) = (Pdf::new(), Ref::new(1), BTreeMap::new());
+    let ([catalog, tree, info], fonts) =
+        ([(); _].map(|()| next.bump()), FONTS.map(|_| next.bump()));
+    let ids: Vec<_> = pages.iter().map(|_| [next.bump(), next.bump()]).collect();
+    pdf.catalog(catalog).pages(tree);
+    pdf.pages(tree).kids(ids.iter().map(|ids| ids[0])).count(ids.len() as i32);
+    title.inspect(|title| {
+        _ = pdf.document_info(info).title(TextStr(title)).creator(TextStr("millstat"))
+    });
+    for (picture, &[page, stream]) in pages.iter().zip(&ids) {
         let [width, height, scale] =
-            [self.width * scale, self.height * scale, scale].map(|it| it as f32);
-        let (mut content, mut letters) = (Content::new(), BTreeMap::new());
+            [picture.width, picture.height, 1.0].map(|it| (it * scale) as f32);
+        let mut content = Content::new();
         content
             .transform([scale, 0.0, 0.0, -scale, 0.0, height])
             .set_line_join(LineJoinStyle::RoundJoin);
-        for shape in &self.shapes {
+        for shape in &picture.shapes {
             paint(content.save_state(), shape, &mut letters);
             content.restore_state();
         }
-
-        let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
-        let [catalog, tree, page, stream, font] = [(); _].map(|()| next.bump());
-        pdf.catalog(catalog).pages(tree);
-        pdf.pages(tree).kids([page]).count(1);
+        // Publishers refuse a figure that so much as names a font which it does not embed.
+        let used = if letters.is_empty() { 1..3 } else { 0..1 };
         let mut page = pdf.page(page);
         page.parent(tree).media_box(Rect::new(0.0, 0.0, width, height)).contents(stream);
-        page.resources().fonts().pair(FONT, font);
+        page.resources().fonts().pairs(used.map(|font| (FONTS[font], fonts[font])));
         page.finish();
-        pdf.stream(stream, &deflated(&content.finish())).filter(Filter::FlateDecode);
-        embed_font(&mut pdf, font, next, &letters);
-        pdf.finish()
+        match letters.is_empty() {
+            true => _ = pdf.stream(stream, &content.finish()),
+            false => {
+                _ = pdf.stream(stream, &deflated(&content.finish())).filter(Filter::FlateDecode)
+            }
+        }
     }
+    for (font, name) in fonts.into_iter().zip(FONTS).skip(1).filter(|_| letters.is_empty()) {
+        pdf.type1_font(font).base_font(name).encoding_predefined(Name(b"WinAnsiEncoding"));
+    }
+    if !letters.is_empty() {
+        embed_font(&mut pdf, fonts[0], next, &letters);
+    }
+    pdf.finish()
 }
 
 /// `letters` gets the letter of each glyph that is used.
@@ -56,21 +71,34 @@ fn paint(content: &mut Content, shape: &Shape, letters: &mut BTreeMap<u16, char>
             fill_with(content, colour);
             trace(content, corners).fill_nonzero();
         }
-        // A line of no length with round ends is a disc.
         Shape::Disc(centre, radius, colour) => {
-            take_pen(content, &Pen::solid(*colour, 2.0 * radius))
-                .set_line_cap(LineCapStyle::RoundCap);
-            trace(content, &[*centre; 2]).stroke();
-        }
-        Shape::Text(text @ Text { words, size, colour, .. }) => {
             fill_with(content, colour);
-            letters.extend(words.chars().map(|letter| (glyph(letter).0, letter)));
-            let glyphs: Vec<u8> =
-                words.chars().flat_map(|letter| glyph(letter).0.to_be_bytes()).collect();
-            content.begin_text().set_font(FONT, *size as f32).set_text_matrix(placement(text));
-            content.show(Str(&glyphs)).end_text();
+            circle(content, *centre, *radius).fill_nonzero();
+        }
+        Shape::Text(text @ Text { words, size, colour, font, .. }) => {
+            fill_with(content, colour);
+            let mut codes = words.clone().into_bytes();
+            if let Font::Usual = font {
+                letters.extend(words.chars().map(|letter| (glyph(letter).0, letter)));
+                codes = words.chars().flat_map(|letter| glyph(letter).0.to_be_bytes()).collect();
+            }
+            content.begin_text().set_font(FONTS[*font as usize], *size as f32);
+            content.set_text_matrix(placement(text)).show(Str(&codes)).end_text();
         }
     }
+}
+
+/// As four curves.
+fn circle(content: &mut Content, (x, y): Spot, radius: f64) -> &mut Content {
+    const PULL: f64 = 0.552_285;
+    content.move_to((x + radius) as f32, y as f32);
+    for (a, b) in [(radius, 0.0), (0.0, radius), (-radius, 0.0), (0.0, -radius)] {
+        let at = |(along, aside)| [x + a * along - b * aside, y + b * along + a * aside];
+        let [[x1, y1], [x2, y2], [x3, y3]] = [(1.0, PULL), (PULL, 1.0), (0.0, 1.0)]
+            .map(|spot: Spot| at(spot).map(|it: f64| it as f32));
+        content.cubic_to(x1, y1, x2, y2, x3, y3);
+    }
+    content
 }
 
 fn part(colour: &Colour, index: usize) -> f32 {

@@ -51,11 +51,20 @@ pub enum Anchor {
     End,
 }
 
+/// A PDF embeds the usual font. Every reader has the other two, but they have only Latin letters.
+#[derive(Clone, Copy)]
+pub enum Font {
+    Usual,
+    Helvetica,
+    HelveticaBold,
+}
+
 pub struct Text {
     pub words: String,
     pub at: Spot,
     pub anchor: Anchor,
     pub size: f64,
+    pub font: Font,
     pub colour: Colour,
     /// It reads from the bottom up.
     pub is_turned: bool,
@@ -63,12 +72,20 @@ pub struct Text {
 
 impl Text {
     /// How far below its middle a line of text stands, as a share of its size.
-    pub(super) const BASELINE: f64 = 0.35;
+    pub const BASELINE: f64 = 0.35;
 
     pub fn new(words: &str, at: Spot, anchor: Anchor) -> Self {
         // XML has no way to write these two.
         let words = printable(words).replace(['\u{fffe}', '\u{ffff}'], " ");
-        Self { words, at, anchor, size: TEXT_SIZE, colour: Colour::INK, is_turned: false }
+        Self {
+            words,
+            at,
+            anchor,
+            size: TEXT_SIZE,
+            font: Font::Usual,
+            colour: Colour::INK,
+            is_turned: false,
+        }
     }
 }
 

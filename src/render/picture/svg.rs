@@ -38,7 +38,7 @@ fn element(shape: &Shape) -> Markup {
         Shape::Disc((x, y), radius, colour) => {
             html! { circle cx=(short(*x)) cy=(short(*y)) r=(short(*radius)) fill=(colour) {} }
         }
-        Shape::Text(Text { words, at: (x, y), anchor, size, colour, is_turned }) => {
+        Shape::Text(Text { words, at: (x, y), anchor, size, colour, is_turned, .. }) => {
             let anchor = match anchor {
                 Anchor::Start => None,
                 Anchor::Middle => Some("middle"),

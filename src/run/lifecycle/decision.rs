@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::destination::{Destination, IfOccupied};
+use super::folder_state::FolderState;
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::CellInfo;
 use crate::run::store::{
@@ -21,6 +22,66 @@ pub struct Decision {
     pub notes: Vec<String>,
 }
 
+enum Action<'a> {
+    /// Begin with nothing, and replace whatever is there.
+    Start,
+    /// Go on from the working journal.
+    Continue(&'a Manifest),
+    /// Play a finished run's games again.
+    Repeat(&'a Manifest),
+    /// Go on from a finished run's journal.
+    Extend(&'a Manifest),
+}
+
+fn action<'a>(
+    folder: &'a Folder,
+    new: &Manifest,
+    if_occupied: IfOccupied,
+    notes: &mut Vec<String>,
+) -> Result<Action<'a>> {
+    use FolderState::{Empty, Finished, HalfReplaced, Other, Unfinished};
+    use IfOccupied::{Refuse, Replace, Resume};
+
+    let place = folder.path().display();
+    let is_older_reproduction = |old: &Manifest| {
+        let kind = |run: &Manifest| (run.kind, run.shard, run.selection.is_whole());
+        new.kind.is_reproduction() && kind(old) == kind(new)
+    };
+    Ok(match (if_occupied, FolderState::of(folder, new, if_occupied == Resume)?) {
+        (Replace, _) | (_, Empty) => Action::Start,
+        (Refuse | Resume, Unfinished(run)) => Action::Continue(run),
+        (Refuse, Finished(run)) => Action::Repeat(run),
+        (Resume, Finished(run)) => Action::Extend(run),
+        (_, HalfReplaced { other, .. }) if !other.reproducible => Err(bad_input!(
+            "{place} also holds an unfinished run, whose games cannot be played again. To give it \
+             up and go back to this one, delete {}",
+            folder.path().join(WORK_FOLDER).display()
+        ))?,
+        (Resume, HalfReplaced { finished, .. }) => {
+            notes.push(format!(
+                "the unfinished run that was to replace this one in {place} is given up"
+            ));
+            Action::Extend(finished)
+        }
+        (Resume, Other { why, .. }) => Err(bad_input!("cannot resume the run in {place}: {why}"))?,
+        (Refuse, Other { other, .. } | HalfReplaced { other, .. })
+            if is_older_reproduction(other) =>
+        {
+            Action::Start
+        }
+        (Refuse, HalfReplaced { why, .. }) if new.kind == RunKind::Run => Err(bad_input!(
+            "{place} also holds an unfinished, different run: {why}. To give it up and go back to this one, add --resume"
+        ))?,
+        (Refuse, Other { other, why } | HalfReplaced { other, why, .. }) => {
+            let can_resume = new.kind == RunKind::Run && other.obstacle(new, |_| true).is_none();
+            let resume = if can_resume { "add to it with --resume, " } else { "" };
+            Err(bad_input!(
+                "{place} holds a different run: {why}. Choose another --out, {resume}or replace it with --force"
+            ))?
+        }
+    })
+}
+
 /// For a run that will write the files `names`.
 pub fn decide_run(
     folder: &Folder,
@@ -29,51 +90,36 @@ pub fn decide_run(
     names: &[String],
 ) -> Result<Decision> {
     folder.reserve(names)?;
-    let mut decision = Decision { journal: None, games: destination.games, notes: Vec::new() };
-    let Some(earlier) = earlier_run(folder, new, destination.if_occupied, &mut decision.notes)?
-    else {
-        return Ok(decision);
-    };
-    let (place, is_resumed) =
-        (folder.path().display(), destination.if_occupied == IfOccupied::Resume);
-    let journal =
-        if earlier.is_finished { folder.path().join(JOURNAL) } else { folder.working_journal() };
-    decision.journal = Some(journal)
-        .filter(|path| (is_resumed || !earlier.is_finished) && !Journal::is_blank(path));
-    let old_plan = &earlier.manifest.experiment;
-    if decision.journal.is_some() && !old_plan.external.is_empty() && old_plan.contents.is_empty() {
-        decision.notes.push(format!("the run in {place} has no hash of its programs, so it is not known whether they have changed since"));
+    let (place, mut notes) = (folder.path().display(), Vec::new());
+    let (earlier, is_finished, journal) =
+        match action(folder, new, destination.if_occupied, &mut notes)? {
+            Action::Start => {
+                return Ok(Decision { journal: None, games: destination.games, notes });
+            }
+            Action::Continue(run) => (run, false, Some(folder.working_journal())),
+            Action::Repeat(run) => (run, true, None),
+            Action::Extend(run) => (run, true, Some(folder.path().join(JOURNAL))),
+        };
+    let (journal, plan) = (journal.filter(|path| !Journal::is_blank(path)), &earlier.experiment);
+    if journal.is_some() && !plan.external.is_empty() && plan.contents.is_empty() {
+        notes.push(format!("the run in {place} has no hash of its programs, so it is not known whether they have changed since"));
     }
-    let has_turns = decision.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
-
-    let continued = folder
-        .finished
-        .as_ref()
-        .filter(|old| old.kind == RunKind::Run && old.obstacle(new, |_| true).is_none());
+    let has_turns = journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
     // An unfinished run that keeps no turns was allowed to drop the games when it began.
-    let written = continued
-        .filter(|_| earlier.is_finished || has_turns)
-        .and_then(|old| GamesFormat::of_run(folder.path(), old).transpose());
-    let written = written.transpose()?;
-    if let (None, Some(format)) = (decision.games, written) {
-        decision.notes.push(format!(
-            "{place} holds {}, so the games are written despite --no-games",
-            format.file_name()
-        ));
-        decision.games = written;
+    let written = if is_finished || has_turns { games_to_keep(folder, new)? } else { None };
+    let (journal, games) = match (has_turns, destination.games, written) {
+        (false, Some(_), None) => Err(bad_input!(
+            "the run in {place} did not keep its turns: go on with --no-games, or start again with --force"
+        ))?,
+        // The games file can only be made by playing them again.
+        (false, wanted, Some(written)) => (None, wanted.or(Some(written))),
+        (_, wanted, written) => (journal, wanted.or(written)),
+    };
+    if let (None, Some(name)) = (destination.games, games.map(GamesFormat::file_name)) {
+        notes.push(format!("{place} holds {name}, so the games are written despite --no-games"));
     }
-    if decision.games.is_some() && !has_turns {
-        if written.is_none() {
-            return Err(bad_input!(
-                "the run in {place} did not keep its turns: go on with --no-games, or start again with --force"
-            ));
-        }
-        decision.journal = None;
-    }
-    if earlier.is_finished
-        && !holds_unrepeatable_games(decision.journal.as_deref(), earlier.manifest, new)?
-    {
-        let way_on = match is_resumed {
+    if is_finished && !holds_unrepeatable_games(journal.as_deref(), earlier, new)? {
+        let way_on = match destination.if_occupied == IfOccupied::Resume {
             true => format!(", and its {JOURNAL} does not hold them whole. Choose another --out,"),
             false => ". Keep them with --resume, choose another --out,".into(),
         };
@@ -81,7 +127,17 @@ pub fn decide_run(
             "{place} holds games that cannot be played again{way_on} or replace them with --force"
         ));
     }
-    Ok(decision)
+    Ok(Decision { journal, games, notes })
+}
+
+/// The format of the games file of a finished run that `new` goes on from.
+fn games_to_keep(folder: &Folder, new: &Manifest) -> Result<Option<GamesFormat>> {
+    match &folder.finished {
+        Some(old) if old.kind == RunKind::Run && old.obstacle(new, |_| true).is_none() => {
+            GamesFormat::of_run(folder.path(), old)
+        }
+        _ => Ok(None),
+    }
 }
 
 /// For the tables `names` of `analyze`, from the file `games`. `has_same_summary` tells apart two
@@ -110,12 +166,11 @@ pub fn decide_analysis(
         }
         _ => {}
     }
-    let earlier = earlier_run(folder, &new, if_occupied, &mut Vec::new())?;
-    match earlier.is_some() && folder.finished.is_some() {
-        true => Err(bad_input!(
+    match (action(folder, &new, if_occupied, &mut Vec::new())?, &folder.finished) {
+        (Action::Start, _) | (_, None) => Ok((new, Keep::Nothing)),
+        (Action::Continue(_) | Action::Repeat(_) | Action::Extend(_), Some(_)) => Err(bad_input!(
             "{place} holds the tables of other games: choose another --out, or replace them with --force"
         )),
-        false => Ok((new, Keep::Nothing)),
     }
 }
 
@@ -130,82 +185,6 @@ pub fn what_stays(folder: &Folder, new: &Manifest) -> Keep {
         Some(_) if new.reproducible => Keep::Sources,
         _ => Keep::Nothing,
     }
-}
-
-struct EarlierRun<'a> {
-    manifest: &'a Manifest,
-    is_finished: bool,
-}
-
-/// The run that `new` repeats or goes on from. With none, it may replace whatever is there.
-fn earlier_run<'a>(
-    folder: &'a Folder,
-    new: &Manifest,
-    if_occupied: IfOccupied,
-    notes: &mut Vec<String>,
-) -> Result<Option<EarlierRun<'a>>> {
-    let place = folder.path().display();
-    // An unfinished run was already allowed to replace the finished one beside it.
-    let (old, is_finished) = match (&folder.unfinished, &folder.finished) {
-        _ if if_occupied == IfOccupied::Replace => return Ok(None),
-        (Some(old), _) => (old, false),
-        (None, Some(old)) => (old, true),
-        (None, None) => return Ok(None),
-    };
-    let why = match if_occupied {
-        IfOccupied::Resume => {
-            old.obstacle(new, played_cells(old, (!is_finished).then(|| folder.working_journal()))?)
-        }
-        _ => old.difference(new),
-    };
-    let Some(why) = why else { return Ok(Some(EarlierRun { manifest: old, is_finished })) };
-
-    let was_to_be_replaced =
-        |finished: &&Manifest| !is_finished && finished.obstacle(old, |_| true).is_some();
-    let way_back = folder
-        .finished
-        .as_ref()
-        .filter(was_to_be_replaced)
-        .filter(|it| it.obstacle(new, |_| true).is_none());
-    let replaces_its_like = old.kind == new.kind
-        && old.shard == new.shard
-        && old.selection.is_whole() == new.selection.is_whole()
-        && new.kind.is_reproduction();
-    match (if_occupied, way_back) {
-        (IfOccupied::Resume, Some(manifest)) if old.reproducible => {
-            notes.push(format!(
-                "the unfinished run that was to replace this one in {place} is given up"
-            ));
-            Ok(Some(EarlierRun { manifest, is_finished: true }))
-        }
-        (_, Some(_)) if !old.reproducible => Err(bad_input!(
-            "{place} also holds an unfinished run, whose games cannot be played again. To give it \
-             up and go back to this one, delete {}",
-            folder.path().join(WORK_FOLDER).display()
-        )),
-        (IfOccupied::Resume, _) => Err(bad_input!("cannot resume the run in {place}: {why}")),
-        _ if replaces_its_like => Ok(None),
-        (_, Some(_)) if new.kind == RunKind::Run => Err(bad_input!(
-            "{place} also holds an unfinished, different run: {why}. To give it up and go back to this one, add --resume"
-        )),
-        _ => {
-            let can_resume = new.kind == RunKind::Run && old.obstacle(new, |_| true).is_none();
-            let resume = if can_resume { "add to it with --resume, " } else { "" };
-            Err(bad_input!(
-                "{place} holds a different run: {why}. Choose another --out, {resume}or replace it with --force"
-            ))
-        }
-    }
-}
-
-/// A test for the cells that a run has begun: those in its journal, or all if it has finished.
-fn played_cells(run: &Manifest, journal: Option<PathBuf>) -> Result<impl Fn(&CellInfo) -> bool> {
-    let journal = journal.filter(|path| !Journal::is_blank(path));
-    let journal = journal.map(|path| Journal::open(&path, false)).transpose()?;
-    Ok(move |cell: &CellInfo| match &journal {
-        Some(journal) => journal.pairs(CellKey::new(&run.experiment, cell)) > 0,
-        None => !run.cells.is_empty(),
-    })
 }
 
 /// Whether `new` will find in a journal every game of `old` that cannot be played again.

@@ -3,6 +3,7 @@
 mod cost;
 mod decision;
 mod destination;
+mod folder_state;
 mod forecast;
 mod merge;
 mod open_run;

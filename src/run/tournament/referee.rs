@@ -1,6 +1,5 @@
 //! Watching over one game: the clocks, adjudication, and the notes on each turn.
 
-use std::cmp::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::base::dice::Dice;
@@ -71,14 +70,8 @@ impl<'a> Referee<'a> {
     }
 
     fn adjudicate(&self, game: &Game) -> Option<Outcome> {
-        let (tables, mover) =
-            (self.conditions.adjudicator.as_ref()?, game.position().side_to_move());
-        let winner =
-            match tables.value(game.position()).expect("they were checked on opening")?.result() {
-                Ordering::Greater => Some(mover),
-                Ordering::Equal => None,
-                Ordering::Less => Some(!mover),
-            };
+        let tables = self.conditions.adjudicator.as_ref()?;
+        let winner = tables.winner(game.position()).expect("they were checked on opening")?;
         Some(Outcome { winner, ending: Ending::Adjudicated })
     }
 }

@@ -46,7 +46,7 @@ impl Tablebase {
         let of_kind = |sectors: Vec<Sector>, has_distances| {
             sectors.into_iter().map(move |sector| Stored { sector, has_distances })
         };
-        of_kind(self.sectors(), true).chain(of_kind(self.wdl.sectors(), false))
+        of_kind(self.distances.sectors(), true).chain(of_kind(self.wdl.sectors(), false))
     }
 
     pub fn check_one(&self, table: Stored, place: usize, position: Position) -> Result<()> {
@@ -60,16 +60,16 @@ impl Tablebase {
         };
         let mut due = self.recompute(position, has_distances)?;
         let stored = if has_distances {
-            self.table(sector)?.expect("it is stored").value_at(place)
+            self.distances.get(sector)?.expect("it is stored").value_at(place)
         } else {
             due = due.map(|due| TrueValue::untimed(due.result()));
-            let table = self.wdl.table(sector)?.expect("it is stored");
-            TrueValue::untimed(self.wdl.result_at(table, place)?)
+            let table = self.wdl.get(sector)?.expect("it is stored");
+            TrueValue::untimed(self.blocks.result_at(table, place)?)
         };
         if due == Some(stored) {
             return Ok(());
         }
-        let path = if has_distances { self.path(sector) } else { self.wdl.path(sector) };
+        let path = if has_distances { self.distances.path(sector) } else { self.wdl.path(sector) };
         let due = due.map_or("not all solved".into(), |due| format!("a {due}"));
         Err(Error::Failed(format!(
             "{} is wrong: it has a {stored} for {position}, whose turns are {due}",
@@ -109,14 +109,15 @@ mod tests {
         let open = || Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
         SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
-        let table = tables.read(sector).unwrap();
+        let table = tables.distances.read(sector).unwrap();
         assert_eq!(tables.check(&Unwatched).unwrap(), table.layout.size() as u64);
 
         let state = |place| table.value_at(place).distance().map_or(State::DRAW, State::decided_in);
         let mut states: Vec<_> = (0..table.layout.size()).map(state).collect();
         *states.iter_mut().find(|state| state.distance() == Some(3)).unwrap() =
             State::decided_in(5);
-        DistanceFile::write(&tables.path(sector), tables.rules, &table.layout, &states).unwrap();
+        DistanceFile::write(&tables.distances.path(sector), tables.rules, &table.layout, &states)
+            .unwrap();
         assert!(open().check(&Unwatched).unwrap_err().to_string().contains("3-3.table is wrong"));
     }
 }

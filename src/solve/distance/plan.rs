@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::retrograde::{OpenSector, settle};
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::progress::Progress;
-use crate::game::{Blocked, FullBoard, Variant};
+use crate::game::{Blocked, Board, FullBoard, Protection, Rules, Variant};
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::Censuses;
 use crate::solve::tablebase::distance_file::DistanceFile;
@@ -22,22 +22,25 @@ pub struct SolvePlan<'a> {
     groups: Vec<Vec<Sector>>,
 }
 
-/// Refuses a game whose values do not follow from the pieces and hands alone.
+/// Refuses a game that the solver does not cover. No plain path could solve it in useful time.
+#[rustfmt::skip]
 pub fn check_solvable(variant: &Variant) -> Result<()> {
-    let (rules, points) = (&variant.rules, variant.rules.board.points.len());
-    let either_side_fills = 2 * rules.pieces + u32::from(rules.slide_early) > points;
-    let flights = |pieces: u32| pieces * points.saturating_sub(pieces);
-    let why = if rules.ban_return {
-        "its ban on going straight back makes the last turn part of the state"
-    } else if rules.blocked == Blocked::Passes {
-        "the solver does not know blocked=passes"
-    } else if rules.full_board == FullBoard::FirstLoses && either_side_fills {
-        "either side can fill its board, so full_board=first-loses makes colour part of the state"
-    } else if rules.slide_early && flights(rules.fly_at.min(rules.pieces)) > State::MOST_QUIET_TURNS
-    {
-        "with slide_early, so many flying pieces have more turns than the solver can count"
-    } else {
-        return Ok(());
+    let Rules {
+        board: Board { points, move_spokes: _, mill_spokes: _ },
+        protection: Protection::UnlessAll | Protection::Always | Protection::None,
+        pieces, fly_at, slide_early, ban_return, blocked, full_board,
+        repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
+    } = variant.rules;
+    let either_side_fills = 2 * pieces + u32::from(slide_early) > points.len();
+    let flights = fly_at.min(pieces) * points.len().saturating_sub(fly_at.min(pieces));
+    let why = match (ban_return, blocked, full_board) {
+        (true, ..) => "its ban on going straight back makes the last turn part of the state",
+        (_, Blocked::Passes, _) => "the solver does not know blocked=passes",
+        (.., FullBoard::FirstLoses) if either_side_fills =>
+            "either side can fill its board, so full_board=first-loses makes colour part of the state",
+        _ if slide_early && flights > State::MOST_QUIET_TURNS =>
+            "with slide_early, so many flying pieces have more turns than the solver can count",
+        (false, Blocked::Loses, FullBoard::Draw | FullBoard::FirstLoses) => return Ok(()),
     };
     Err(bad_input!("{variant} cannot be solved: {why}"))
 }
@@ -53,7 +56,9 @@ impl<'a> SolvePlan<'a> {
         let rules = &tables.variant.rules;
         let groups = (Sector::all(rules).into_iter().filter(|&sector| is_wanted(sector)))
             .map(|sector| sector.solved_together(rules))
-            .filter(|group| group.is_sorted() && !group.iter().all(|&sector| tables.has(sector)));
+            .filter(|group| {
+                group.is_sorted() && !group.iter().all(|&sector| tables.distances.has(sector))
+            });
         Self { tables, groups: groups.collect() }
     }
 
@@ -89,7 +94,8 @@ impl<'a> SolvePlan<'a> {
         let (tables, rules) = (self.tables, self.tables.variant.rules);
         let open = |&sector: &Sector| {
             progress.begin_stage(&sector.to_string());
-            let [a, b, c] = sector.exits(&rules).map(|e| e.map(|e| tables.read(e)).transpose());
+            let [a, b, c] =
+                sector.exits(&rules).map(|e| e.map(|e| tables.distances.read(e)).transpose());
             Ok(OpenSector::new(rules, tables.layout(sector), &[a?, b?, c?], tables.cpu, progress))
         };
         let mut opened: Vec<OpenSector> = group.iter().map(open).collect::<Result<_>>()?;
@@ -102,7 +108,10 @@ impl<'a> SolvePlan<'a> {
                 let most = State::LONGEST - 1;
                 return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
             }
-            Ok((sector, DistanceFile::write(&tables.path(sector), tables.rules, layout, states)?))
+            Ok((
+                sector,
+                DistanceFile::write(&tables.distances.path(sector), tables.rules, layout, states)?,
+            ))
         };
         opened.iter().map(write).collect()
     }

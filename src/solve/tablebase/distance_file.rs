@@ -17,9 +17,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::census::Census;
+use super::sector_files::SectorFile;
 use super::signature::{Signature, damaged, split_line};
 use crate::base::error::Result;
-use crate::game::PointSet;
+use crate::game::{PointSet, Rules};
 use crate::solve::index::layout::Layout;
 use crate::solve::value::rules::ValueRules;
 use crate::solve::value::state::State;
@@ -42,6 +43,33 @@ pub struct DistanceFile {
     pub census: Census,
     file: Mmap,
     codes: Range<usize>,
+}
+
+impl SectorFile for DistanceFile {
+    const EXTENSION: &str = "table";
+
+    /// Maps a file into memory, and checks all of it.
+    fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
+        let rules = ValueRules::of(rules);
+        let (file, start, checksum) = SIGNATURE.open(path)?;
+        let (damaged, rest) = (|why: &str| damaged(path, why), &file[start..]);
+        if checksum != xxh3_64(rest) {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let (header, body) = split_line(rest).unwrap_or_default();
+        let header: DistanceHeader =
+            serde_json::from_str(header).map_err(|_| damaged("it has no header"))?;
+        let is_it = header.rules == rules.to_string() && header.sector == layout.sector.to_string();
+        if !is_it || body.len() < layout.size() {
+            return Err(damaged(&format!("it holds {} for {}", header.sector, header.rules)));
+        }
+        let start = file.len() - body.len();
+        Ok(Self { codes: start..start + layout.size(), layout, census: header.census, file })
+    }
+
+    fn checked_census(&self) -> Result<Census> {
+        Ok(self.census)
+    }
 }
 
 impl DistanceFile {
@@ -73,24 +101,6 @@ impl DistanceFile {
         parts.iter().for_each(|part| checksum.update(part));
         let unfinished = path.with_file_name("unfinished.part");
         SIGNATURE.write(path, &unfinished, checksum.digest(), parts).map(|()| census)
-    }
-
-    /// Maps a file into memory, and checks all of it.
-    pub fn open(path: &Path, rules: ValueRules, layout: Layout) -> Result<Self> {
-        let (file, start, checksum) = SIGNATURE.open(path)?;
-        let (damaged, rest) = (|why: &str| damaged(path, why), &file[start..]);
-        if checksum != xxh3_64(rest) {
-            return Err(damaged("its checksum is wrong"));
-        }
-        let (header, body) = split_line(rest).unwrap_or_default();
-        let header: DistanceHeader =
-            serde_json::from_str(header).map_err(|_| damaged("it has no header"))?;
-        let is_it = header.rules == rules.to_string() && header.sector == layout.sector.to_string();
-        if !is_it || body.len() < layout.size() {
-            return Err(damaged(&format!("it holds {} for {}", header.sector, header.rules)));
-        }
-        let start = file.len() - body.len();
-        Ok(Self { codes: start..start + layout.size(), layout, census: header.census, file })
     }
 
     #[inline(always)]
@@ -142,7 +152,7 @@ mod tests {
         let (path, rules) =
             (folder.path().join("table"), ValueRules::of(&Variant::default().rules));
         DistanceFile::write(&path, rules, &layout, &states).unwrap();
-        let table = DistanceFile::open(&path, rules, layout.clone()).unwrap();
+        let table = DistanceFile::open(&path, &Variant::default().rules, layout.clone()).unwrap();
         for (place, distance) in distances().enumerate() {
             assert_eq!(table.value_at(place).distance(), Some(distance));
         }

@@ -1,21 +1,21 @@
 //! A folder of solved tables, and looking positions up in it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::census::Censuses;
+use super::block_cache::BlockCache;
 use super::distance_file::{DistanceFile, FORMAT_VERSION};
-use super::wdl_cache::WdlTables;
+use super::sector_files::SectorFiles;
+use super::wdl_file::WdlFile;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::base::dice::short_hash;
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::file;
-use crate::game::{Position, Rules, Turn, Variant};
+use crate::game::{Position, Rules, Turn, Variant, Winner};
 use crate::solve::index::layout::{Index, Layout};
 use crate::solve::index::sector::Sector;
 use crate::solve::value::rules::ValueRules;
@@ -36,29 +36,28 @@ pub struct Tablebase {
     pub rules: ValueRules,
     pub cpu: Cpu,
     pub index: Arc<Index>,
+    pub distances: SectorFiles<DistanceFile>,
     /// The tables without distances, which answer where the others do not reach.
-    pub wdl: WdlTables,
-    /// The sectors that have distances, each opened and checked when it is first needed.
-    solved: FxHashMap<Sector, OnceLock<DistanceFile>>,
+    pub wdl: SectorFiles<WdlFile>,
+    pub blocks: BlockCache,
 }
 
 impl Tablebase {
     /// The tables that a folder has so far, which need not exist yet.
     pub fn of_variant(variant: Variant, folder: &Path, cpu: Cpu) -> Self {
-        let (folder, index) = (folder.to_owned(), Arc::new(Index::new(variant.rules.board)));
-        let wdl = WdlTables::new(&folder, variant.rules, cpu, index.clone());
-        let (rules, solved) = (ValueRules::of(&variant.rules), FxHashMap::default());
-        let mut tables = Self { variant, folder, rules, cpu, index, wdl, solved };
-        tables.look_for_tables();
-        tables
+        Self::find(variant, folder.to_owned(), cpu, Arc::new(Index::new(variant.rules.board)))
     }
 
     /// Takes note of the tables that the folder has now.
     pub fn look_for_tables(&mut self) {
-        let sectors = Sector::all(&self.variant.rules).into_iter();
-        let solved = sectors.filter(|&sector| self.path(sector).exists());
-        self.solved = solved.map(|sector| (sector, OnceLock::new())).collect();
-        self.wdl.look_for_tables();
+        *self = Self::find(self.variant, self.folder.clone(), self.cpu, self.index.clone());
+    }
+
+    fn find(variant: Variant, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
+        let distances = SectorFiles::find(&folder, variant.rules, index.clone());
+        let wdl = SectorFiles::find(&folder, variant.rules, index.clone());
+        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::new());
+        Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
@@ -71,8 +70,12 @@ impl Tablebase {
     /// Opens a folder and checks every table, so that no lookup can fail later.
     pub fn open_whole(folder: &Path) -> Result<Self> {
         let tables = Self::open(folder)?;
-        let faults: Vec<_> =
-            tables.sectors().par_iter().filter_map(|&sector| tables.table(sector).err()).collect();
+        let faults: Vec<_> = tables
+            .distances
+            .sectors()
+            .par_iter()
+            .filter_map(|&sector| tables.distances.get(sector).err())
+            .collect();
         faults.into_iter().next().map_or(Ok(()), Err)?;
         tables.wdl.censuses().map(|_| tables)
     }
@@ -102,7 +105,7 @@ impl Tablebase {
 
     /// A name for what they hold, wherever they lie.
     pub fn name(&self) -> String {
-        let mut content = format!("{} {}", self.rules, self.sectors().iter().format(" "));
+        let mut content = format!("{} {}", self.rules, self.distances.sectors().iter().format(" "));
         content.extend(self.wdl.sectors().iter().map(|sector| format!(" {sector}.wdl")));
         format!("solved-{}", short_hash(&content))
     }
@@ -137,47 +140,16 @@ impl Tablebase {
 
     /// Whether it has a table of either kind.
     pub fn reaches(&self, sector: Sector) -> bool {
-        self.has(sector) || self.wdl.has(sector)
+        self.distances.has(sector) || self.wdl.has(sector)
     }
 
     /// Whether they reach any position with pieces in hand.
     pub fn has_placing(&self) -> bool {
-        self.solved.keys().chain(&self.wdl.sectors()).any(|sector| sector.in_hand() > 0)
-    }
-
-    /// The sectors that have distances, in order.
-    pub fn sectors(&self) -> Vec<Sector> {
-        self.solved.keys().copied().sorted().collect()
-    }
-
-    pub fn has(&self, sector: Sector) -> bool {
-        self.solved.contains_key(&sector)
-    }
-
-    pub fn path(&self, sector: Sector) -> PathBuf {
-        self.folder.join(format!("{sector}.table"))
+        [self.distances.sectors(), self.wdl.sectors()].concat().iter().any(|it| it.in_hand() > 0)
     }
 
     pub fn layout(&self, sector: Sector) -> Layout {
         self.index.layout(sector)
-    }
-
-    /// Opens a table for as long as the caller keeps it.
-    pub fn read(&self, sector: Sector) -> Result<DistanceFile> {
-        DistanceFile::open(&self.path(sector), self.rules, self.layout(sector))
-    }
-
-    /// Reads and checks every table, and gives what each holds.
-    pub fn censuses(&self) -> Result<Censuses> {
-        self.sectors().into_iter().map(|sector| Ok((sector, self.read(sector)?.census))).collect()
-    }
-
-    pub fn table(&self, sector: Sector) -> Result<Option<&DistanceFile>> {
-        let Some(slot) = self.solved.get(&sector) else { return Ok(None) };
-        if slot.get().is_none() {
-            let _another_thread_may_be_first = slot.set(self.read(sector)?);
-        }
-        Ok(slot.get())
     }
 
     /// `None` where the tables do not reach.
@@ -189,12 +161,19 @@ impl Tablebase {
             });
         }
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
-        let look_up =
-            |table: &DistanceFile| dispatch!(self.cpu, s => table.value(s, occupied, movers));
-        match self.table(Sector::of(position))? {
-            Some(table) => Ok(Some(look_up(table))),
-            None => Ok(self.wdl.result(position)?.map(TrueValue::untimed)),
+        let place = |layout: &Layout| dispatch!(self.cpu, s => layout.place(s, occupied, movers));
+        if let Some(table) = self.distances.get(Sector::of(position))? {
+            return Ok(Some(table.value_at(place(&table.layout))));
         }
+        let Some(table) = self.wdl.get(Sector::of(position))? else { return Ok(None) };
+        Ok(Some(TrueValue::untimed(self.blocks.result_at(table, place(&table.layout))?)))
+    }
+
+    /// Who wins with perfect play. `None` where the tables do not reach.
+    pub fn winner(&self, position: Position) -> Result<Option<Winner>> {
+        let (mover, result) =
+            (position.side_to_move(), self.value(position)?.map(TrueValue::result));
+        Ok(result.map(|it| it.is_ne().then_some(if it.is_gt() { mover } else { !mover })))
     }
 
     /// The value of each legal turn, best first and then in alphabetical order. `None` unless the

@@ -1,8 +1,9 @@
 //! The files of solved tables, and looking positions up in them.
 
+mod block_cache;
 pub mod census;
 pub mod distance_file;
 pub mod lookup;
+pub mod sector_files;
 mod signature;
-pub mod wdl_cache;
 pub mod wdl_file;

@@ -22,8 +22,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::census::Census;
+use super::sector_files::SectorFile;
 use super::signature::{Signature, damaged, split_line};
 use crate::base::error::Result;
+use crate::game::Rules;
 use crate::solve::index::layout::Layout;
 use crate::solve::value::rules::ValueRules;
 
@@ -62,11 +64,43 @@ pub fn result_in(block: &Block, place: usize) -> Ordering {
     (won + held).cmp(&1)
 }
 
+impl SectorFile for WdlFile {
+    const EXTENSION: &str = "wdl";
+
+    /// Maps a file into memory, and checks all but its blocks. Each is checked when it is read.
+    fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
+        let rules = ValueRules::in_sector(rules, layout.sector);
+        let (file, start, stated) = SIGNATURE.open(path)?;
+        let (header, body) = split_line(&file[start..]).unwrap_or_default();
+        let index_start = file.len() - body.len();
+        let header: WdlHeader =
+            serde_json::from_str(header).map_err(|_| damaged(path, "it has no header"))?;
+        if header.rules != rules.to_string() || header.sector != layout.sector.to_string() {
+            return Err(damaged(path, &format!("it holds {} for {}", header.sector, header.rules)));
+        }
+        let WdlHeader { census, marked, .. } = header;
+        let table = Self { layout, census, marked, path: path.to_owned(), file, index_start };
+        let head = table.file.get(start..table.blocks_start());
+        if head.map(xxh3_64) != Some(stated) || marked.iter().any(|&result| result > 2) {
+            return Err(damaged(path, "its checksum is wrong"));
+        }
+        if table.blocks_start() + table.entry(table.blocks() - 1).0 != table.file.len() {
+            return Err(damaged(path, "its length is wrong"));
+        }
+        Ok(table)
+    }
+
+    fn checked_census(&self) -> Result<Census> {
+        (0..self.blocks()).try_for_each(|number| self.stored(number).map(drop))?;
+        Ok(self.census)
+    }
+}
+
 impl WdlFile {
     /// `words` gives the table from any word on. The file appears whole or not at all.
     pub fn write<I: Iterator<Item = ResultBits>>(
         path: &Path,
-        rules: ValueRules,
+        rules: &Rules,
         layout: &Layout,
         census: Census,
         words: impl Fn(usize) -> I + Sync,
@@ -89,7 +123,8 @@ impl WdlFile {
         let blocks = (0..size.div_ceil(BLOCK_POSITIONS)).into_par_iter();
         let blocks: Vec<_> = blocks.map_init(|| Compress::new(LEVEL, false), compress).collect();
 
-        let (rules, sector) = (rules.to_string(), layout.sector.to_string());
+        let (rules, sector) =
+            (ValueRules::in_sector(rules, layout.sector).to_string(), layout.sector.to_string());
         let header = serde_json::to_string(&WdlHeader { rules, sector, census, marked });
         let (mut head, mut end) =
             ((header.expect("a header is plain data") + "\n").into_bytes(), 0);
@@ -99,32 +134,6 @@ impl WdlFile {
         }
         let parts = [&head].into_iter().chain(&blocks).map(Vec::as_slice);
         SIGNATURE.write(path, &path.with_extension("part"), xxh3_64(&head), parts)
-    }
-
-    /// Maps a file into memory, and checks all but its blocks. Each is checked when it is read.
-    pub fn open(path: &Path, rules: ValueRules, layout: Layout) -> Result<Self> {
-        let (file, start, stated) = SIGNATURE.open(path)?;
-        let (header, body) = split_line(&file[start..]).unwrap_or_default();
-        let index_start = file.len() - body.len();
-        let header: WdlHeader =
-            serde_json::from_str(header).map_err(|_| damaged(path, "it has no header"))?;
-        if header.rules != rules.to_string() || header.sector != layout.sector.to_string() {
-            return Err(damaged(path, &format!("it holds {} for {}", header.sector, header.rules)));
-        }
-        let WdlHeader { census, marked, .. } = header;
-        let table = Self { layout, census, marked, path: path.to_owned(), file, index_start };
-        let head = table.file.get(start..table.blocks_start());
-        if head.map(xxh3_64) != Some(stated) || marked.iter().any(|&result| result > 2) {
-            return Err(damaged(path, "its checksum is wrong"));
-        }
-        if table.blocks_start() + table.entry(table.blocks() - 1).0 != table.file.len() {
-            return Err(damaged(path, "its length is wrong"));
-        }
-        Ok(table)
-    }
-
-    pub fn check_blocks(&self) -> Result<()> {
-        (0..self.blocks()).try_for_each(|number| self.stored(number).map(|_| ()))
     }
 
     /// The whole table, on the threads of the current pool.

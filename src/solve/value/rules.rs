@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::input::Named;
 use crate::game::{Blocked, Board, FullBoard, Protection, Rules};
+use crate::solve::index::sector::Sector;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ValueRules {
@@ -37,10 +38,11 @@ impl ValueRules {
         Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return }
     }
 
-    /// Those that matter with at most so many pieces in play, hands included.
-    pub fn with_at_most(self, pieces: u32) -> Self {
-        let can_fill = pieces >= self.board.points.len();
-        Self { full_board: if can_fill { self.full_board } else { FullBoard::Draw }, ..self }
+    /// Those that one sector's values depend on.
+    pub fn in_sector(rules: &Rules, sector: Sector) -> Self {
+        let can_fill = sector.on_board() + sector.in_hand() >= rules.board.points.len();
+        let full_board = if can_fill { rules.full_board } else { FullBoard::Draw };
+        Self { full_board, ..Self::of(rules) }
     }
 }
 
@@ -55,6 +57,9 @@ impl fmt::Display for ValueRules {
             "points={points},diagonals={diagonals},fly_at={fly_at},protection={protection},\
              full_board={full_board},slide_early={slide_early},ban_return={ban_return}"
         )?;
-        if *blocked == Blocked::Passes { f.write_str(",blocked=passes") } else { Ok(()) }
+        match blocked {
+            Blocked::Loses => Ok(()),
+            Blocked::Passes => f.write_str(",blocked=passes"),
+        }
     }
 }

@@ -13,7 +13,7 @@ use super::sliding::solve_sliding;
 use super::turns::CubeRules;
 use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
-use crate::game::{FullBoard, Variant};
+use crate::game::{Blocked, Board, FullBoard, Protection, Rules, Variant};
 use crate::solve::distance::plan::{SolvePlan, check_solvable};
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::{Census, Censuses};
@@ -46,12 +46,23 @@ pub struct WdlPlan<'a> {
     stages: Vec<Stage>,
 }
 
+/// Refuses a game that the cubes do not cover.
+#[rustfmt::skip]
 pub fn check_wdl_solvable(variant: &Variant) -> Result<()> {
     check_solvable(variant)?;
-    match variant.rules.slide_early {
-        true => Err(bad_input!("{variant} cannot be solved with --wdl, which lacks slide_early")),
-        false => Ok(()),
-    }
+    let lacking = match variant.rules {
+        Rules { slide_early: true, .. } => "slide_early",
+        Rules { ban_return: true, .. } => "ban_return",
+        Rules { blocked: Blocked::Passes, .. } => "blocked=passes",
+        Rules {
+            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            protection: Protection::UnlessAll | Protection::Always | Protection::None,
+            full_board: FullBoard::Draw | FullBoard::FirstLoses,
+            pieces: _, fly_at: _, slide_early: false, ban_return: false, blocked: Blocked::Loses,
+            repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
+        } => return Ok(()),
+    };
+    Err(bad_input!("{variant} cannot be solved with --wdl, which lacks {lacking}"))
 }
 
 impl LayerKey {
@@ -168,8 +179,9 @@ impl<'a> WdlPlan<'a> {
     /// Nobody wins by moving there. Only first can be to move where that loses.
     fn full_board(&self, shape: &LayerShape, mask: &[Line]) -> Layer {
         let (mut layer, half) = (Layer::clear(shape), mask.len() / 2);
-        if self.tables.variant.rules.full_board == FullBoard::Draw {
-            layer.lines[..half].copy_from_slice(&mask[..half]);
+        match self.tables.variant.rules.full_board {
+            FullBoard::Draw => layer.lines[..half].copy_from_slice(&mask[..half]),
+            FullBoard::FirstLoses => {}
         }
         layer
     }
@@ -191,7 +203,8 @@ impl<'a> WdlPlan<'a> {
         let packed = pack(tables.cpu, layer, sectors).into_par_iter().zip(sectors).with_max_len(1);
         packed
             .map(|(packed, &sector)| {
-                let (path, rules, census) = (wdl.path(sector), wdl.rules_of(sector), packed.census);
+                let (path, rules, census) =
+                    (wdl.path(sector), &self.tables.variant.rules, packed.census);
                 WdlFile::write(&path, rules, &tables.layout(sector), census, |w| packed.words(w))?;
                 Ok((sector, census))
             })
@@ -200,7 +213,7 @@ impl<'a> WdlPlan<'a> {
 
     /// Writes a table of distances again without them.
     fn strip(&self, sector: Sector) -> Result<(Sector, Census)> {
-        let (table, wdl) = (self.tables.read(sector)?, &self.tables.wdl);
+        let (table, wdl) = (self.tables.distances.read(sector)?, &self.tables.wdl);
         let (census, size) = (Census { longest_win: None, ..table.census }, table.layout.size());
         let word = |word: usize| {
             (word * 64..size).take(64).fold([0; 2], |[won, held], place| {
@@ -209,7 +222,13 @@ impl<'a> WdlPlan<'a> {
             })
         };
         let words = |first: usize| (first..).map(word);
-        WdlFile::write(&wdl.path(sector), wdl.rules_of(sector), &table.layout, census, words)?;
+        WdlFile::write(
+            &wdl.path(sector),
+            &self.tables.variant.rules,
+            &table.layout,
+            census,
+            words,
+        )?;
         Ok((sector, census))
     }
 }

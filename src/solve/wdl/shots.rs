@@ -61,7 +61,7 @@ impl Shots<'_> {
         let reading = way_back.apply(game.cpu, room);
         let mills = match game.rules.protection {
             Protection::None => MillStripes::new(),
-            _ => game.mills(occupied, point),
+            Protection::UnlessAll | Protection::Always => game.mills(occupied, point),
         };
         Victim { colour: Stripe::of(axis), mills, survives: room, reading }
     }
@@ -90,7 +90,7 @@ impl Shots<'_> {
                     (Protection::Always, Some(unshot)) => {
                         !load(simd, &cubes(unshot.row(row))[1 - shooter][index])
                     }
-                    _ => good[shooter],
+                    (Protection::UnlessAll | Protection::None, _) => good[shooter],
                 };
                 (good_exposed[shooter] | (otherwise & !exposed[shooter]))
                     .store_array(&mut to[shooter * count + index]);

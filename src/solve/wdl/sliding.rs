@@ -55,7 +55,10 @@ pub fn solve_sliding(game: &CubeRules, shape: &LayerShape, mask: &[Line], below:
         shape,
         mask,
         exits,
-        unarmed: (game.rules.protection == Protection::Always).then(|| unarmed(game, shape, below)),
+        unarmed: match game.rules.protection {
+            Protection::Always => Some(unarmed(game, shape, below)),
+            Protection::UnlessAll | Protection::None => None,
+        },
         values: layer.lines.chunks_mut(shape.row_lines()).map(RwLock::new).collect(),
         heard: shape.rows.occupied.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
     };

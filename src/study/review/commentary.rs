@@ -50,8 +50,7 @@ impl Commentary {
     fn opinion(&self, turns: usize) -> Result<Analysis> {
         let game = self.recorded.game.after(turns);
         if let Some(outcome) = game.outcome() {
-            let sign = |winner| if winner == Side::First { 1 } else { -1 };
-            return Ok(Analysis { score: WIN * outcome.winner.map_or(0, sign), best: Vec::new() });
+            return Ok(Analysis { score: WIN * outcome.sign_for(Side::First), best: Vec::new() });
         }
         let mut analysis = self.engine.analyse(&game, &self.resources).at("--engine")?;
         if game.position().side_to_move() == Side::Second {

@@ -2,8 +2,8 @@
 
 pub mod blunders;
 mod commentary;
+mod judging;
 pub mod mistakes;
-mod played;
-mod trial;
 
 pub use commentary::Commentary;
+pub use judging::Judge;

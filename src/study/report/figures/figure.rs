@@ -5,7 +5,7 @@ use std::str::FromStr;
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{number, quoted};
 use crate::render::charts::{Chart, lay_out};
-use crate::render::picture::TEXT_SIZE;
+use crate::render::picture::{TEXT_SIZE, pdf};
 use crate::render::table::Table;
 
 pub const MOST_PANELS: usize = 12;
@@ -41,7 +41,7 @@ impl Figure {
             let scale = points / TEXT_SIZE;
             let picture =
                 lay_out(&*self.chart, title, size.width / scale, size.height.map(|it| it / scale))?;
-            Some((picture.pdf(scale), points))
+            Some((pdf(&[picture], scale, None), points))
         });
         fitted.expect("anything fits with small enough text")
     }

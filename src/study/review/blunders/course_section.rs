@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::{Itertools, chain};
 
-use super::course::{CourseMetric, CourseRow};
+use super::course::CourseRow;
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
@@ -13,6 +13,7 @@ use crate::render::table::{Rounded, Table, Unit, Value, percent, read_rows, row}
 use crate::stats::Quantity;
 use crate::study::report::Section;
 use crate::study::report::figures::{Dot, Figure, LineChart};
+use crate::study::review::judging::CourseMetric;
 
 /// With more cells than this, the lines would be too small to read.
 const MOST_DRAWN: usize = 6;

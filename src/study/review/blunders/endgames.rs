@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::rates::STAKES;
 use crate::base::dice::{Dice, Key};
 use crate::base::error::Result;
 use crate::base::input::Named;
@@ -14,7 +13,7 @@ use crate::solve::{Sector, Tablebase};
 use crate::stats::{
     COMPARISON_GROUPS, Design, Inference, IntervalEstimate, Moments, Quantity, Sample,
 };
-use crate::study::review::trial::TurnValues;
+use crate::study::review::judging::{STAKES, TurnValues};
 
 /// If so many positions in a row put nothing at stake, the tables are taken to have none that do.
 const MOST_DRAWS: usize = 100_000;
@@ -23,30 +22,30 @@ pub struct EndgameSample {
     variant: Variant,
     seed: u64,
     /// For each of the [`STAKES`].
-    trials: [Vec<(Position, TurnValues)>; 2],
+    positions: [Vec<(Position, TurnValues)>; 2],
 }
 
 impl EndgameSample {
     /// Draws a solved endgame's piece counts and then its points, until the stake is the one wanted.
-    pub fn draw(variant: Variant, tables: &Tablebase, positions: u64, seed: u64) -> Result<Self> {
+    pub fn draw(variant: Variant, tables: &Tablebase, count: u64, seed: u64) -> Result<Self> {
         let sectors = Sector::all(&variant.rules).into_iter();
         let sectors = sectors.filter(|&s| s.in_hand() == 0 && tables.reaches(s)).collect_vec();
-        let mut trials = [Vec::new(), Vec::new()];
-        for (stake, of_stake) in trials.iter_mut().enumerate().filter(|_| !sectors.is_empty()) {
+        let mut positions = [Vec::new(), Vec::new()];
+        for (stake, of_stake) in positions.iter_mut().enumerate().filter(|_| !sectors.is_empty()) {
             let (mut dice, mut misses) = (Key::new(seed, STAKES[stake].name()).stream(0), 0);
-            while (of_stake.len() as u64) < positions && misses < MOST_DRAWS {
+            while (of_stake.len() as u64) < count && misses < MOST_DRAWS {
                 let position = random_position(&variant, *dice.pick(&sectors), &mut dice);
-                let trial =
-                    TurnValues::at(tables, position)?.filter(|trial| trial.stake() == Some(stake));
-                misses = if trial.is_some() { 0 } else { misses + 1 };
-                of_stake.extend(trial.map(|trial| (position, trial)));
+                let values = TurnValues::at(tables, position)?
+                    .filter(|values| values.stake() == Some(STAKES[stake]));
+                misses = if values.is_some() { 0 } else { misses + 1 };
+                of_stake.extend(values.map(|values| (position, values)));
             }
         }
-        Ok(Self { variant, seed, trials })
+        Ok(Self { variant, seed, positions })
     }
 
     pub fn len(&self) -> usize {
-        self.trials.iter().map(Vec::len).sum()
+        self.positions.iter().map(Vec::len).sum()
     }
 
     /// An engine's blunders at each stake, grouped to be compared with another's.
@@ -61,16 +60,16 @@ impl EndgameSample {
             let group = |group: usize| {
                 let (mut engine, mut sums) =
                     (spec.build(&self.variant, resources), Moments::default());
-                let own = self.trials[stake]
+                let own = self.positions[stake]
                     .iter()
                     .enumerate()
                     .skip(group)
                     .step_by(COMPARISON_GROUPS as usize);
-                for (number, (position, trial)) in own {
+                for (number, (position, values)) in own {
                     engine.new_game();
                     let game = Game::from_position(self.variant, *position);
                     let turn = engine.choose(&game, &mut key.stream((2 * number + stake) as u64));
-                    sums.add(turn.map_or(true, |turn| trial.is_blunder(turn)).into(), 1, 1);
+                    sums.add(turn.map_or(true, |turn| values.is_blunder(turn)).into(), 1, 1);
                     progress.advance(1);
                 }
                 sums

@@ -2,17 +2,15 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::rates::BlunderMetric::{self, DrawThrown, WinThrown, WrongResult};
 use super::rates::BlunderRow;
 use super::rates::BlunderSample::{self, Endgames, Flying, Games, Placing, Sliding};
 use super::series::by_effort;
+use crate::base::input::{Named, Settings};
 use crate::engine::Effort;
 use crate::render::charts::ChartAxis;
-
-use crate::base::input::{Named, Settings};
-
 use crate::render::table::{Unit, percent};
 use crate::study::report::figures::{Dot, Figure, LineChart, opening_turns};
+use crate::study::review::judging::BlunderMetric::{self, DrawThrown, WinThrown, WrongResult};
 
 struct BlunderFigure {
     name: &'static str,

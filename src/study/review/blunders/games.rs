@@ -1,120 +1,103 @@
-//! Judging every turn of a run's games that the tables reach.
+//! The rates of blunders in a run's own games.
 
-use std::path::Path;
+use itertools::{chain, iproduct};
 
 use super::course::CourseRow;
-use super::judged_game::{Extras, JudgedGame, Ratio};
-use super::rates::{BlunderRow, BlunderSample, Rate, STAKES};
-use crate::base::error::Result;
+use super::rates::{BlunderRow, BlunderSample, Rate};
+use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
-use crate::game::{Side, Variant};
-use crate::run::store::{GamesFormat, Manifest};
-use crate::solve::Tablebase;
+use crate::game::Side;
 use crate::stats::{COMPARISON_GROUPS, Design, Inference, Moments, Quantity, Sample};
-use crate::study::review::played::{PlayedGame, each_game_of_run};
-use crate::study::review::trial::counting_draws_note;
+use crate::study::review::judging::{
+    BlunderMetric, CourseMetric, JudgedGame, Measure, Milestone, STAKES, Span, Sums,
+};
 
-struct CellCounts<'a> {
+/// In the order of the spans.
+const SAMPLES: [BlunderSample; 4] =
+    [BlunderSample::Games, BlunderSample::Placing, BlunderSample::Sliding, BlunderSample::Flying];
+
+pub struct CellSums<'a> {
     info: &'a CellInfo,
-    tables: &'a Tablebase,
-    extras: Extras,
-    /// Each ratio's sums, by group.
-    sums: Vec<(Ratio, Vec<Moments>)>,
-    /// A pair is one unit of the sample, as the turns of its games are not independent.
-    open_pair: Option<(u64, Vec<[u64; 2]>)>,
+    inference: Inference,
+    /// Those of `a` with those of whole games, and those of `b` if that is another engine.
+    sums: [Sums; 2],
 }
 
-/// `games` has the variant and the tables of each cell.
-pub fn judge(
-    folder: &Path,
-    manifest: &Manifest,
-    games: &[(Variant, &Tablebase)],
-    extras: Extras,
-    notes: &mut Vec<String>,
-) -> Result<(Vec<Rate>, Vec<CourseRow>)> {
-    let Some(path) = GamesFormat::find_in(folder) else {
-        notes.push("the run kept no games, so its engines are only set endgames".into());
-        return Ok(Default::default());
-    };
-    let plan = &manifest.experiment;
-    let counts =
-        plan.cells.iter().zip(games).map(|(info, game)| CellCounts::new(info, game.1, extras));
-    let mut cells: Vec<_> = counts.collect();
-    let judges_placing = games.iter().any(|(_, tables)| tables.has_placing());
-    each_game_of_run(&path, manifest, judges_placing, |cell, game| cells[cell].add(&game))?;
-    notes.extend(counting_draws_note(games.iter().map(|game| game.0)));
-    let (mut rates, mut course) = (Vec::new(), Vec::new());
-    cells.into_iter().for_each(|counts| counts.finish(plan.inference, &mut rates, &mut course));
-    Ok((rates, course))
-}
-
-impl<'a> CellCounts<'a> {
-    fn new(info: &'a CellInfo, tables: &'a Tablebase, extras: Extras) -> Self {
-        let sums = extras.ratios().into_iter().map(|ratio| (ratio, Vec::new())).collect();
-        Self { info, tables, extras, sums, open_pair: None }
+impl<'a> CellSums<'a> {
+    pub fn new(info: &'a CellInfo, inference: Inference) -> Self {
+        Self { info, inference, sums: Default::default() }
     }
 
-    fn add(&mut self, played: &PlayedGame) -> Result<()> {
-        let number = played.number;
-        if self.open_pair.as_ref().is_some_and(|(pair, _)| *pair != number / 2) {
-            self.close_pair();
-        }
-        let side_of_b = (self.info.a != self.info.b).then(|| !Side::of_game(number));
-        let judged = JudgedGame::new(played, side_of_b, self.tables, self.extras)?;
-        let (_, counts) =
-            self.open_pair.get_or_insert_with(|| (number / 2, vec![[0; 2]; self.sums.len()]));
-        for (sum, &(ratio, _)) in counts.iter_mut().zip(&self.sums) {
-            let [x, m] = judged.counts(ratio);
-            *sum = [sum[0] + x, sum[1] + m];
-        }
-        Ok(())
+    pub fn add(&mut self, game: &JudgedGame) {
+        let side_of_a = Side::of_game(game.played.origin.number);
+        self.sums[0].add_game(game);
+        self.sums[0].add_side(game, side_of_a);
+        self.sums[usize::from(self.info.a != self.info.b)].add_side(game, !side_of_a);
     }
 
-    fn close_pair(&mut self) {
-        let Some((pair, counts)) = self.open_pair.take() else { return };
-        let groups = self.info.openings.unwrap_or(COMPARISON_GROUPS);
-        for ((_, sums), [x, m]) in self.sums.iter_mut().zip(counts) {
-            sums.resize(groups as usize, Moments::default());
-            sums[(pair % groups) as usize].add(x, m, 1);
-        }
-    }
-
-    /// Adds a row for each ratio that counted anything.
-    fn finish(mut self, inference: Inference, rates: &mut Vec<Rate>, course: &mut Vec<CourseRow>) {
-        self.close_pair();
-        let CellInfo { cell, variant, a, b, design, opening, opening_turns, .. } = self.info;
-        let design = if *design == Design::Independent { Design::Paired } else { *design };
-        for (ratio, groups) in self.sums.into_iter().filter(|it| it.1.iter().any(|g| g.m > 0)) {
-            let mut sample = Sample { quantity: Quantity::Rate, design, groups };
-            let ([engine, opponent], source, metric) = match ratio {
-                Ratio::Blunders { is_b, stake, source } => {
-                    (if is_b { [b, a] } else { [a, b] }, source, STAKES[stake])
-                }
-                Ratio::Opening(metric) => ([a, b], BlunderSample::Games, metric),
-                Ratio::Course(milestone) => {
-                    sample.quantity = milestone.0.quantity();
-                    let estimate = sample.estimate(inference);
-                    course.push(CourseRow::new(
-                        self.info,
-                        milestone,
-                        estimate,
-                        inference.confidence,
-                    ));
-                    continue;
-                }
-            };
+    pub fn rates(&mut self, by_phase: bool) -> Vec<Rate> {
+        let mut spans = Span::all().zip(SAMPLES).take(if by_phase { 4 } else { 1 });
+        let whole = spans.next().expect("it comes first");
+        let thrown = |span| iproduct!([span], [0, 1], STAKES);
+        let of_games = BlunderMetric::OF_GAMES.map(|metric| (whole, 0, metric));
+        let CellInfo { cell, variant, a, b, opening, opening_turns, .. } = self.info;
+        let rate = |((span, source), seat, metric): (_, usize, _)| {
+            let sample = self.sample(seat, span, Measure::Blunder(metric), Quantity::Rate)?;
             let names = BlunderRow {
                 variant: variant.clone(),
-                engine: engine.clone(),
+                engine: [a, b][seat].clone(),
                 sample: source,
                 cell: cell.clone(),
                 opening_turns: *opening_turns,
                 metric,
-                opponent: opponent.clone(),
+                opponent: [b, a][seat].clone(),
                 opening: opening.clone(),
                 ..BlunderRow::default()
             };
-            rates.push(Rate::new(names, sample.estimate(inference), sample, inference.confidence));
-        }
+            Some(Rate::new(
+                names,
+                sample.estimate(self.inference),
+                sample,
+                self.inference.confidence,
+            ))
+        };
+        chain!(thrown(whole), of_games, spans.flat_map(thrown)).filter_map(rate).collect()
+    }
+
+    pub fn course(&mut self) -> Vec<CourseRow> {
+        let row = |milestone @ (metric, turn): Milestone| {
+            let sample = self.sample(0, Span::WHOLE, Measure::Course(milestone), metric.quantity());
+            let estimate = sample?.estimate(self.inference);
+            Some(CourseRow {
+                cell: self.info.cell.clone(),
+                variant: self.info.variant.clone(),
+                a: self.info.a.clone(),
+                b: self.info.b.clone(),
+                turn,
+                metric,
+                count: estimate.count.map(|count| count as u64),
+                total: estimate.total,
+                bounds: estimate.into(),
+                confidence: self.inference.confidence.level(),
+                method: estimate.method,
+            })
+        };
+        CourseMetric::milestones().filter_map(row).collect()
+    }
+
+    /// It has every group in its place, so that cells can be compared. `None` if nothing counted.
+    fn sample(
+        &mut self,
+        seat: usize,
+        span: Span,
+        measure: Measure,
+        quantity: Quantity,
+    ) -> Option<Sample> {
+        let CellInfo { design, openings, .. } = *self.info;
+        let counted = Some(self.sums[seat].groups(span, measure)).filter(|it| !it.is_empty())?;
+        let mut groups = vec![Moments::default(); openings.unwrap_or(COMPARISON_GROUPS) as usize];
+        counted.into_iter().for_each(|(group, sums)| groups[group.unwrap_or(0) as usize] = sums);
+        let design = if design == Design::Independent { Design::Paired } else { design };
+        Some(Sample { quantity, design, groups })
     }
 }

@@ -5,15 +5,13 @@ mod course_section;
 mod endgames;
 mod figures;
 mod games;
-mod judge;
-mod judged_game;
+mod job;
 mod parity;
 mod rates;
 mod section;
 mod series;
 
 pub use course_section::{course_section, course_section_of};
-pub use judge::BlunderJob;
-pub use judged_game::Extras;
+pub use job::BlunderJob;
 pub use rates::{BlunderRow, labelled, overview};
 pub use section::{section, section_of};

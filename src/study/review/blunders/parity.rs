@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::rates::{BlunderMetric, BlunderSample, Rate};
+use super::rates::{BlunderSample, Rate};
 use super::series::{EffortSeries, by_effort};
 use crate::base::input::Named;
 use crate::engine::Effort;
 use crate::render::table::{Bounds, FileRow, Table, Unit, row};
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Confidence, Method};
+use crate::study::review::judging::BlunderMetric;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct ParityRow {

@@ -9,40 +9,7 @@ use crate::experiment::definition::{Labels, Plan};
 use crate::game::VariantName;
 use crate::render::table::{Bounds, FileRow, Table, Unit, Value, row};
 use crate::stats::{Confidence, IntervalEstimate, Method, Sample};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum BlunderMetric {
-    #[default]
-    WinThrown,
-    DrawThrown,
-    TrueFirstWin,
-    TrueDraw,
-    TrueSecondWin,
-    WrongResult,
-}
-
-impl Named for BlunderMetric {
-    const KIND: &'static str = "metric";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("win_thrown", Self::WinThrown),
-        ("draw_thrown", Self::DrawThrown),
-        ("true_first_win", Self::TrueFirstWin),
-        ("true_draw", Self::TrueDraw),
-        ("true_second_win", Self::TrueSecondWin),
-        ("wrong_result", Self::WrongResult),
-    ];
-}
-serde_by_name!(BlunderMetric);
-
-/// What there can be to throw away, as a trial numbers it.
-pub const STAKES: [BlunderMetric; 2] = [BlunderMetric::WinThrown, BlunderMetric::DrawThrown];
-
-impl BlunderMetric {
-    /// The others are about the openings.
-    pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];
-    pub const OF_GAMES: [Self; 4] =
-        [Self::TrueFirstWin, Self::TrueDraw, Self::TrueSecondWin, Self::WrongResult];
-}
+use crate::study::review::judging::BlunderMetric;
 
 /// Where the judged positions come from.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -53,11 +20,6 @@ pub enum BlunderSample {
     Placing,
     Sliding,
     Flying,
-}
-
-impl BlunderSample {
-    /// The parts of the games.
-    pub const PHASES: [Self; 3] = [Self::Placing, Self::Sliding, Self::Flying];
 }
 
 impl Named for BlunderSample {

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::figures::figures;
 use super::parity::{self, ParityRow};
-use super::rates::{BlunderMetric, BlunderRow, BlunderSample, labelled, overview};
+use super::rates::{BlunderRow, BlunderSample, labelled, overview};
 use crate::base::error::Result;
 use crate::experiment::definition::Plan;
 use crate::render::table::{Unit, read_rows};
 use crate::study::report::Section;
+use crate::study::review::judging::BlunderMetric;
 
 /// `None` where the folder's run has not been judged.
 pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {

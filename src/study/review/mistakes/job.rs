@@ -2,31 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::list::{MistakeList, MistakeRow};
-use super::sources::{GameSource, NamedGame};
-use super::summary::{MISTAKES, ReviewRow, ReviewSums, digest};
-use super::verdicts::Judge;
+use super::summary::{PlayerSums, ReviewRow, digest};
 use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
 use crate::experiment::definition::{Labels, Plan, Shard};
 use crate::game::Variant;
 use crate::render::table::{FileRow, Table};
-use crate::run::archive::GameSetup;
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
 use crate::stats::Inference;
-use crate::study::review::trial::counting_draws_note;
-
-/// So many games are judged side by side.
-const BATCH: usize = 256;
+use crate::study::review::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
 
 pub struct ReviewJob<'a> {
     pub games: &'a Path,
     pub out: Option<&'a Path>,
     /// That of a file's games, whatever they say.
     pub variant: Option<Variant>,
-    pub judge: Judge,
+    pub judge: Judge<'a>,
     pub progress: &'a dyn Progress,
 }
 
@@ -39,22 +31,25 @@ pub struct Review {
 
 impl ReviewJob<'_> {
     /// Works on the threads of the current pool.
-    pub fn carry_out(&self) -> Result<Review> {
+    pub fn run(&self) -> Result<Review> {
         let source = GameSource::find(self.games)?;
         if source.run.is_some() && self.variant.is_some() {
             return Err(bad_input!("--variant is for a file of games, and a run knows its own"));
         }
         let (mut folder, manifest) = self.destination(&source)?;
         folder.reserve([MistakeRow::FILE, ReviewRow::FILE])?;
-        let mut notes = Vec::new();
-        let (sums, mistakes) = self.judge(&source, &mut notes)?;
+        let (mut sums, mut mistakes) = (PlayerSums::default(), MistakeList::default());
+        let mut notes = self.judge.judge_all(&source, self.variant, self.progress, |game| {
+            sums.add(&game);
+            mistakes.add(game);
+        })?;
         let plan = manifest.experiment.clone();
         let rows = sums.rows(&self.judge.name(), plan.inference);
-        if !rows.iter().any(|row| row.metric == MISTAKES) {
+        if !rows.iter().any(|row| row.metric == ReviewMetric::Mistakes) {
             notes
                 .push("no turn could be judged: the games end before the tables reach them".into());
         }
-        if let Judge::Tablebase(_) = self.judge {
+        if let Judge::Tables { .. } = self.judge {
             notes.extend(counting_draws_note(
                 rows.iter().filter_map(|row| row.variant.meaning().copied()),
             ));
@@ -85,45 +80,6 @@ impl ReviewJob<'_> {
             true => Err(bad_input!("{} holds other results: choose another --out", path.display())),
             false => Ok((folder, Manifest::new(RunKind::Review, plan, Shard::WHOLE))),
         }
-    }
-
-    fn judge(
-        &self,
-        source: &GameSource,
-        notes: &mut Vec<String>,
-    ) -> Result<(ReviewSums, MistakeList)> {
-        let (judge, progress) = (&self.judge, self.progress);
-        let (mut sums, mut mistakes, mut batch) =
-            (ReviewSums::default(), MistakeList::default(), Vec::new());
-        let mut judge_all = |batch: &mut Vec<NamedGame>| -> Result<()> {
-            if source.run.is_none() {
-                progress.expect(batch.len() as u64);
-            }
-            let judge =
-                |game: &NamedGame| judge.judge(&game.played).inspect(|_| progress.advance(1));
-            let verdicts: Vec<_> = batch.par_iter().map(judge).collect::<Result<_>>()?;
-            for (game, verdicts) in batch.drain(..).zip(verdicts) {
-                sums.add(&game, &verdicts);
-                mistakes.add(game, verdicts);
-            }
-            Ok(())
-        };
-        let usual = match judge {
-            Judge::Tablebase(all) => all.first().map(|tables| tables.variant),
-            Judge::Engine { .. } => Some(Variant::default()),
-        };
-        progress
-            .expect(source.run.iter().flat_map(|run| &run.0.cells).map(|cell| cell.games).sum());
-        source.each_game(
-            GameSetup::new(self.variant, usual),
-            judge.judges_placing(),
-            notes,
-            |game| {
-                batch.push(game);
-                if batch.len() == BATCH { judge_all(&mut batch) } else { Ok(()) }
-            },
-        )?;
-        judge_all(&mut batch).map(|()| (sums, mistakes))
     }
 }
 

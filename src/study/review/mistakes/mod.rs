@@ -3,10 +3,7 @@
 mod job;
 mod list;
 mod section;
-mod sources;
 mod summary;
-mod verdicts;
 
 pub use job::ReviewJob;
 pub use section::section;
-pub use verdicts::Judge;

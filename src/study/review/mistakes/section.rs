@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::list::MistakeRow;
-use super::summary::{ALL_PHASES, DECIDED, MISTAKES, ReviewRow, digest};
+use super::summary::{ReviewRow, digest};
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
@@ -15,6 +15,8 @@ use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Unit, percent, read_rows};
 use crate::study::report::figures::{Figure, forest, forest_figure};
 use crate::study::report::{BoardFigure, Section};
+use crate::study::review::judging::ReviewMetric::{self, Decided, Mistakes};
+use crate::study::review::judging::Span;
 
 const MOST_PLAYERS: usize = 12;
 const BOARDS_EACH: usize = 3;
@@ -35,8 +37,8 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         ),
     };
     let figures = [
-        figure(&rows, MISTAKES, "Mistakes by phase", "Share of turns that are mistakes"),
-        figure(&rows, DECIDED, "Where lost games were decided", "Share of lost games"),
+        figure(&rows, Mistakes, "Mistakes by phase", "Share of turns that are mistakes"),
+        figure(&rows, Decided, "Where lost games were decided", "Share of lost games"),
     ];
     let rough = rows.iter().any(|row| row.rough);
     let mut section = Section {
@@ -55,8 +57,8 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     Ok(Some(section))
 }
 
-fn of_phases<'a>(rows: &'a [ReviewRow], metric: &'a str) -> impl Iterator<Item = &'a ReviewRow> {
-    rows.iter().filter(move |row| row.metric == metric && row.phase != ALL_PHASES)
+fn of_phases(rows: &[ReviewRow], metric: ReviewMetric) -> impl Iterator<Item = &ReviewRow> {
+    rows.iter().filter(move |row| row.metric == metric && row.phase != Span::WHOLE)
 }
 
 /// With the variant, if there are several.
@@ -68,12 +70,14 @@ fn player(rows: &[ReviewRow], row: &ReviewRow) -> String {
 }
 
 fn answer(rows: &[ReviewRow]) -> String {
-    let by_player = of_phases(rows, DECIDED).chunk_by(|row| player(rows, row));
+    let by_player = of_phases(rows, Decided).chunk_by(|row| player(rows, row));
     let sentences = by_player.into_iter().filter_map(|(name, phases)| {
         let most = phases.max_by_key(|row| row.count).filter(|row| row.count > 0)?;
         Some(format!(
             "The deciding mistake of {name} comes most often while {}: in {} of its {} lost games.",
-            most.phase, most.count, most.total
+            most.phase.name(),
+            most.count,
+            most.total
         ))
     });
     match sentences.take(3).join(" ") {
@@ -84,9 +88,9 @@ fn answer(rows: &[ReviewRow]) -> String {
     }
 }
 
-fn figure(rows: &[ReviewRow], metric: &str, title: &str, axis: &str) -> Option<Figure> {
+fn figure(rows: &[ReviewRow], metric: ReviewMetric, title: &str, axis: &str) -> Option<Figure> {
     let line = |row: &ReviewRow| ForestRow {
-        label: format!("{}, {}", player(rows, row), row.phase),
+        label: format!("{}, {}", player(rows, row), row.phase.name()),
         bounds: row.bounds,
         ..ForestRow::default()
     };
@@ -95,7 +99,7 @@ fn figure(rows: &[ReviewRow], metric: &str, title: &str, axis: &str) -> Option<F
         forest(ChartAxis::new(axis, Unit::Percent), of_phases(rows, metric).map(line), &interval);
     let caption =
         "A turn is placing if its side has pieces in hand, and flying if either side flies.";
-    forest_figure(&metric.replace('_', "-"), title.into(), caption, chart)
+    forest_figure(&String::from(metric).replace('_', "-"), title.into(), caption, chart)
 }
 
 fn boards(mistakes: &[MistakeRow], unit: &str) -> Vec<BoardFigure> {

@@ -5,27 +5,22 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use super::sources::NamedGame;
-use super::verdicts::JudgedTurn;
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::game::{GamePhase, Side, VariantName};
+use crate::game::{Ending, Side, VariantName};
 use crate::render::table::{Bounds, FileRow, Table, Unit, row};
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
-
-pub const ALL_PHASES: &str = "all";
-pub const MISTAKES: &str = "mistakes_per_turn";
-pub const DECIDED: &str = "deciding_mistake";
-const DECIDING_TURN: &str = "deciding_turn";
-const LOST: &str = "lost";
-const LOST_BY: &str = "lost_by_";
+use crate::study::review::judging::ReviewMetric::{
+    self, Decided, DecidingTurn, Lost, LostBy, Mistakes,
+};
+use crate::study::review::judging::{JudgedGame, Measure, Span, Sums};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ReviewRow {
     pub variant: VariantName,
     pub engine: PlayerName,
-    pub phase: String,
-    pub metric: String,
+    pub phase: Span,
+    pub metric: ReviewMetric,
     pub count: u64,
     pub total: u64,
     pub bounds: Bounds,
@@ -39,119 +34,64 @@ impl FileRow for ReviewRow {
     const FILE: &str = "review.csv";
 }
 
-/// The top and bottom of a ratio, by group.
-type Sums = BTreeMap<Option<usize>, [u64; 2]>;
-
-/// One player's, in the whole game or in one phase.
-#[derive(Default)]
-struct PhaseSums {
-    mistakes: Sums,
-    deciding_turn: Sums,
-    endings: BTreeMap<&'static str, Sums>,
-}
-
-#[derive(Default)]
-struct PlayerSums {
-    lost: Sums,
-    /// The whole game, and then each phase.
-    phases: [PhaseSums; 4],
-}
-
 /// By variant and player.
 #[derive(Default)]
-pub struct ReviewSums(BTreeMap<(String, String), PlayerSums>);
+pub struct PlayerSums(BTreeMap<(String, String), Sums>);
 
-impl ReviewSums {
-    pub fn add(&mut self, game: &NamedGame, verdicts: &[JudgedTurn]) {
-        let (played, variant) = (&game.played, game.played.game.variant());
-        let add = |sums: &mut Sums, x: usize| {
-            let sum = sums.entry(game.group).or_default();
-            *sum = [sum[0] + x as u64, sum[1] + 1];
-        };
-        let places = |phase: GamePhase| [0, 1 + phase as usize];
-        for (side, name) in Side::all().zip(&game.players) {
-            let own = self.0.entry((variant.to_string(), name.clone())).or_default();
-            for verdict in verdicts.iter().filter(|it| it.position.side_to_move() == side) {
-                for place in places(verdict.phase) {
-                    add(&mut own.phases[place].mistakes, verdict.loss.is_some().into());
-                    if verdict.is_deciding {
-                        add(&mut own.phases[place].deciding_turn, verdict.turn);
-                    }
-                }
-            }
-            let Some(winner) = played.result else { continue };
-            add(&mut own.lost, (winner == Some(!side)).into());
-            if winner == Some(!side) {
-                let ending = played.game.outcome().map_or("resign", |it| it.ending.name());
-                let last = played.turns.last().map_or(played.game.position(), |turn| turn.0);
-                for place in places(variant.rules.phase(last)) {
-                    add(own.phases[place].endings.entry(ending).or_default(), 1);
-                }
-            }
+impl PlayerSums {
+    pub fn add(&mut self, game: &JudgedGame) {
+        for (side, name) in Side::all().zip(&game.played.origin.players) {
+            let key = (game.played.game.variant().to_string(), name.clone());
+            self.0.entry(key).or_default().add_side(game, side);
         }
     }
 
-    pub fn rows(&self, judge: &PlayerName, inference: Inference) -> Vec<ReviewRow> {
+    pub fn rows(self, judge: &PlayerName, inference: Inference) -> Vec<ReviewRow> {
+        let endings = Ending::all().sorted_by_key(|ending| ending.name()).map(LostBy);
+        let metrics = chain(ReviewMetric::FIXED.map(|it| it.1), endings).collect_vec();
         let mut rows = Vec::new();
-        for ((variant, engine), own) in &self.0 {
-            let of_lost = |sums: &Sums| -> Sums {
-                let count = |group| sums.get(group).map_or(0, |sum| sum[1]);
-                own.lost.iter().map(|(group, lost)| (*group, [count(group), lost[0]])).collect()
-            };
-            let names = chain([ALL_PHASES], GamePhase::all().map(Named::name));
-            for (phase, sums) in names.zip(&own.phases) {
-                let fixed = [
-                    (LOST, if phase == ALL_PHASES { own.lost.clone() } else { Sums::new() }),
-                    (MISTAKES, sums.mistakes.clone()),
-                    (
-                        DECIDED,
-                        if sums.mistakes.is_empty() {
-                            Sums::new()
-                        } else {
-                            of_lost(&sums.deciding_turn)
-                        },
-                    ),
-                    (DECIDING_TURN, sums.deciding_turn.clone()),
-                ];
-                let endings = sums.endings.iter().map(|(ending, sums)| {
-                    (format!("{LOST_BY}{}", ending.replace('-', "_")), of_lost(sums))
-                });
-                for (metric, sums) in
-                    chain(fixed.map(|(name, sums)| (name.to_owned(), sums)), endings)
-                {
-                    let quantity =
-                        if metric == DECIDING_TURN { Quantity::Mean } else { Quantity::Rate };
-                    let estimate = sample(quantity, &sums).estimate(inference);
-                    rows.extend((estimate.total > 0).then(|| ReviewRow {
-                        variant: VariantName::new(variant),
-                        engine: PlayerName::new(engine),
-                        phase: phase.into(),
-                        metric,
-                        count: estimate.count.unwrap_or_default() as u64,
-                        total: estimate.total,
-                        bounds: estimate.into(),
-                        confidence: inference.confidence.level(),
-                        method: estimate.method,
-                        rough: estimate.is_rough,
-                        judge: judge.clone(),
-                    }));
-                }
+        for ((variant, engine), mut sums) in self.0 {
+            for (phase, &metric) in Span::all().cartesian_product(&metrics) {
+                let estimate = sample(&mut sums, phase, metric).estimate(inference);
+                rows.extend((estimate.total > 0).then(|| ReviewRow {
+                    variant: VariantName::new(&variant),
+                    engine: PlayerName::new(&engine),
+                    phase,
+                    metric,
+                    count: estimate.count.unwrap_or_default() as u64,
+                    total: estimate.total,
+                    bounds: estimate.into(),
+                    confidence: inference.confidence.level(),
+                    method: estimate.method,
+                    rough: estimate.is_rough,
+                    judge: judge.clone(),
+                }));
             }
         }
         rows
     }
 }
 
-/// The groups are its units, as the turns of a game and the games of an opening are not independent.
-fn sample(quantity: Quantity, sums: &Sums) -> Sample {
-    let is_random = sums.keys().any(Option::is_some);
-    let moments = |&[x, m]: &[u64; 2]| {
-        let mut group = Moments::default();
-        group.add(x, m, 1);
-        group
-    };
-    let design = if is_random { Design::Clustered } else { Design::Deterministic };
-    Sample { quantity, design, groups: sums.values().map(moments).collect() }
+/// The groups are its units, as the games of an opening are not independent.
+fn sample(sums: &mut Sums, span: Span, metric: ReviewMetric) -> Sample {
+    let mut groups =
+        sums.groups(span, Measure::Review(if metric == Decided { Mistakes } else { metric }));
+    // These are shares of the lost games, wherever they have anything to count.
+    if matches!(metric, Decided | LostBy(_)) && !groups.is_empty() {
+        let counted = sums
+            .groups(span, Measure::Review(if metric == Decided { DecidingTurn } else { metric }));
+        groups = sums.groups(Span::WHOLE, Measure::Review(Lost));
+        for (group, sums) in &mut groups {
+            let lost = std::mem::take::<Moments>(sums).x;
+            sums.add(counted.get(group).map_or(0, |counted| counted.m), lost, 1);
+        }
+    }
+    let is_random = groups.keys().any(Option::is_some);
+    Sample {
+        quantity: if metric == DecidingTurn { Quantity::Mean } else { Quantity::Rate },
+        design: if is_random { Design::Clustered } else { Design::Deterministic },
+        groups: groups.into_values().collect(),
+    }
 }
 
 /// A line for each player and phase.
@@ -164,16 +104,17 @@ pub fn digest(rows: &[ReviewRow]) -> Table<'static> {
         let shown = |metric, unit: Unit| {
             rows.iter().find(|row| row.metric == metric).map(|row| unit.round(row.bounds))
         };
-        let endings = rows.iter().filter_map(|row| {
-            Some(format!("{} {}", row.count, row.metric.strip_prefix(LOST_BY)?.replace('_', "-")))
+        let endings = rows.iter().filter_map(|row| match row.metric {
+            LostBy(ending) => Some(format!("{} {ending}", row.count)),
+            _ => None,
         });
         let ReviewRow { variant, engine, phase, .. } = &rows[0];
         row![
             if is_one_variant { engine.to_string() } else { format!("{engine} in {variant}") },
-            phase,
-            shown(MISTAKES, Unit::Percent),
-            shown(DECIDED, Unit::Percent),
-            shown(DECIDING_TURN, Unit::Plain),
+            phase.name(),
+            shown(Mistakes, Unit::Percent),
+            shown(Decided, Unit::Percent),
+            shown(DecidingTurn, Unit::Plain),
             { endings }.join(", ")
         ]
     };

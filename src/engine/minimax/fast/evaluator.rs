@@ -1,51 +1,7 @@
 //! The static evaluation of v0, v1 and v2.
 
-use std::ops::Neg;
-
+use crate::engine::minimax::spec::MinimaxWeights;
 use crate::game::{Board, PointSet, Position};
-
-/// No weight may be larger, which keeps every score inside 22 bits.
-pub const HEAVIEST: i32 = 10_000;
-
-/// What each feature is worth to the side that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MinimaxWeights {
-    pub material: i32,
-    pub mill: i32,
-    pub two: i32,
-    pub mobility: i32,
-    pub double_threat: i32,
-    pub open_mill: i32,
-    pub guard: i32,
-}
-
-impl MinimaxWeights {
-    pub const DEFAULT: Self = Self {
-        material: 100,
-        mill: 30,
-        two: 10,
-        mobility: 2,
-        double_threat: 0,
-        open_mill: 0,
-        guard: 0,
-    };
-}
-
-impl Neg for MinimaxWeights {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self {
-            material: -self.material,
-            mill: -self.mill,
-            two: -self.two,
-            mobility: -self.mobility,
-            double_threat: -self.double_threat,
-            open_mill: -self.open_mill,
-            guard: -self.guard,
-        }
-    }
-}
 
 /// Multiplies a word into both halves of a longer one.
 const BOTH: u64 = 1 << 32 | 1;

@@ -5,19 +5,18 @@ use std::hint::cold_path;
 use fearless_simd::Simd;
 
 use super::children::{Child, Children};
+use super::coverage::Coverage;
 use super::evaluation::Evaluation;
 use super::horizon::Horizon;
 use super::node::{Best, INFINITY, Node, Window};
-
-use super::spec::Scoring;
 use super::transpositions::{KnownBounds, Transpositions};
-
 use crate::engine::common::player::WIN;
 use crate::engine::common::resources::Resources;
+use crate::engine::minimax::spec::Scoring;
 use crate::game::{PointSet, Rules, Side};
 
-pub struct MinimaxSearch {
-    pub horizon: Horizon,
+pub struct FastSearch {
+    pub(super) horizon: Horizon,
     pub(super) scoring: Scoring,
     /// The evaluation as it is, and with its sign changed.
     signed_evaluations: Box<[Evaluation; 2]>,
@@ -26,13 +25,16 @@ pub struct MinimaxSearch {
     transpositions: Transpositions,
 }
 
-impl MinimaxSearch {
-    pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
+impl FastSearch {
+    /// `None` under rules that it does not cover.
+    pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Option<Self> {
+        let coverage = Coverage::of(&rules)?;
         let signed_evaluations = [scoring.weights, -scoring.weights]
-            .map(|weights| Evaluation::new(weights, scoring.perspective, &rules));
-        Self {
+            .map(|weights| Evaluation::new(weights, scoring.perspective, &rules.board, coverage));
+        Some(Self {
             horizon: Horizon {
                 rules,
+                coverage,
                 evaluation: [signed_evaluations[0]; 2],
                 quiescence: scoring.quiescence,
                 shot_ply: scoring.shot_ply,
@@ -43,7 +45,11 @@ impl MinimaxSearch {
             signed_evaluations: signed_evaluations.into(),
             children: (0..scoring.depth).map(|_| Children::default()).collect(),
             transpositions: Transpositions::for_depth(scoring.depth),
-        }
+        })
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.horizon.nodes.get()
     }
 
     /// Under a sign slip, the evaluation depends on who searches.
@@ -71,7 +77,7 @@ impl MinimaxSearch {
         let costs_two =
             self.horizon.shot_ply && child.turn.intersects(node.position.opponent.pieces());
         let depth = node.depth.saturating_sub(1 + u32::from(costs_two));
-        let next = node.after(&self.horizon.rules, child.turn);
+        let next = self.horizon.after(node, child.turn);
         if depth == 0 {
             cold_path();
             let leaf = Node { depth: self.horizon.quiescence, ..next };

@@ -1,10 +1,11 @@
 //! An evaluation in each form that the search needs.
 
-use super::evaluator::{Evaluator, MinimaxWeights};
+use super::coverage::Coverage;
+use super::evaluator::Evaluator;
 use super::gains::GainVectors;
 use super::node::INFINITY;
-use super::spec::Perspective;
-use crate::game::{Blocked, PointSet, Protection, Rules};
+use crate::engine::minimax::spec::{MinimaxWeights, Perspective};
+use crate::game::{Board, PointSet};
 
 #[derive(Clone, Copy)]
 pub struct Evaluation {
@@ -19,27 +20,30 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    pub fn new(weights: MinimaxWeights, perspective: Perspective, rules: &Rules) -> Self {
-        let evaluator = Evaluator::new(weights, &rules.board);
-        let vectors = GainVectors::new(&evaluator, &rules.board);
-        let is_exact = !vectors.are_rough && !rules.ban_return;
+    pub fn new(
+        weights: MinimaxWeights,
+        perspective: Perspective,
+        board: &Board,
+        coverage: Coverage,
+    ) -> Self {
+        let evaluator = Evaluator::new(weights, board);
+        let vectors = GainVectors::new(&evaluator, board);
+        let is_exact = !vectors.are_rough && coverage != Coverage::WithBans;
 
         // A piece leaves its lines and joins others, one of them a mill, and the victim leaves its.
         let MinimaxWeights { material, mill, two, mobility, .. } = weights;
-        let lines = if rules.board.mill_spokes == PointSet::ALL { 3 } else { 2 };
+        let lines = if board.mill_spokes == PointSet::ALL { 3 } else { 2 };
         let (most, least) = ((mill - two).max(two).max(0), (mill - two).min(two).min(0));
         let by_lines = mill - two + (2 * lines - 1) * most - lines * least;
         let best_shot = material + by_lines + 3 * 4 * mobility.abs() + 2 * evaluator.tips_bound;
         // Under a sign slip, a shot also turns the evaluation round.
-        let is_bounded = perspective == Perspective::Mover && !rules.ban_return;
+        let is_bounded = perspective == Perspective::Mover && coverage != Coverage::WithBans;
         Self {
             evaluator,
             vectors,
             best_shot: if is_bounded { best_shot.max(0) } else { 2 * INFINITY },
             is_plain: is_exact && evaluator.tips_bound == 0,
-            can_prune: is_exact
-                && rules.blocked == Blocked::Loses
-                && rules.protection != Protection::Always,
+            can_prune: is_exact && coverage == Coverage::Whole,
         }
     }
 }

@@ -4,13 +4,13 @@ use fearless_simd::Simd;
 
 use super::children::Child;
 use super::node::{INFINITY, Node, Window};
-use super::search::MinimaxSearch;
-use super::spec::Ties;
+use super::search::FastSearch;
 use crate::base::cpu::dispatch;
 use crate::engine::common::player::Analysis;
+use crate::engine::minimax::spec::Ties;
 use crate::game::{PointSet, Position, Turn};
 
-impl MinimaxSearch {
+impl FastSearch {
     /// The exact score of a position, and in alphabetical order the best turns that `ties` may choose.
     pub fn analyse(&mut self, position: Position, ties: Ties) -> Analysis {
         self.take_the_view_of(position.side_to_move());

@@ -1,7 +1,17 @@
-//! Trying the reply that refuted one turn on all the others at once.
+//! Pruning at depth 2: trying the reply that refuted one turn on all the others at once.
 //!
-//! Two turns that leave each other alone can be played in either order. So the reply is played
-//! first, and one batch then evaluates each turn together with it.
+//! A turn is worth at most what any one legal reply leaves it. So if some reply holds it to `alpha`,
+//! it cannot change the node's result, and need not be searched. That bound is sound because:
+//!
+//! 1. The reply is legal after the turn. It is legal before it, and the turn touches none of the
+//!    points that it needs, its mill's included, nor puts its victim into a mill. No ban is in play.
+//! 2. Such a pair of turns gives the same position in either order. So the reply is played first,
+//!    and one batch then evaluates each turn together with it. The tips are allowed their bound.
+//! 3. No ending scores more than that evaluation or `alpha`. Over two points are empty, so the board
+//!    does not fill, and the turn is no shot that wins. A blocked side loses, which for the mover is
+//!    below `alpha`. The opponent is not blocked at its own turn, as it has the reply.
+//! 4. Quiescence cannot lift it. Either the mover is left with no shot, or the best that any shot
+//!    can gain is not enough, and no shot can leave the opponent two pieces or block it.
 
 use fearless_simd::prelude::*;
 

@@ -7,16 +7,18 @@ use std::ops::ControlFlow;
 use fearless_simd::Simd;
 
 use super::batch::TurnBatch;
+use super::coverage::Coverage;
 use super::evaluation::Evaluation;
 use super::gains::{greatest, holding};
 use super::generator::Generator;
 use super::node::{Best, INFINITY, Node, Window};
 use crate::engine::common::player::WIN;
 use crate::engine::common::resources::Resources;
-use crate::game::{PointSet, Rules};
+use crate::game::{PointSet, Position, Rules};
 
 pub struct Horizon {
     pub rules: Rules,
+    pub coverage: Coverage,
     /// For the leaves at an even ply and at an odd one, which differ only under a sign slip.
     pub evaluation: [Evaluation; 2],
     /// How many extra shots a leaf may search.
@@ -37,6 +39,22 @@ impl Horizon {
             Some(side) if side == position.side_to_move() => WIN - ply as i32,
             Some(_) => ply as i32 - WIN,
         })
+    }
+
+    /// The node after the turn that changes these points, at the same depth.
+    #[inline(always)]
+    pub fn after(&self, node: Node, points: PointSet) -> Node {
+        let mut position = node.position.after_changing(points);
+        if self.coverage == Coverage::WithBans {
+            position = self.after_by_the_rules(node.position, points);
+        }
+        Node { position, ply: node.ply + 1, ..node }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn after_by_the_rules(&self, position: Position, points: PointSet) -> Position {
+        self.rules.after(position, position.turn_changing(points))
     }
 
     #[inline(always)]
@@ -79,7 +97,7 @@ impl Horizon {
                 if !generator.may_shoot() {
                     return standing;
                 }
-                if node.position.opponent.strength() == 3 && !self.rules.ban_return {
+                if node.position.opponent.strength() == 3 && self.coverage != Coverage::WithBans {
                     return standing.max(WIN - node.ply as i32 - 1);
                 }
                 let at_most = standing + generator.evaluation.best_shot;
@@ -108,7 +126,7 @@ impl Horizon {
                     cold_path();
                     return Best::without_turn(-self.leaf(
                         simd,
-                        node.after(&self.rules, PointSet::EMPTY),
+                        self.after(node, PointSet::EMPTY),
                         -window,
                     ));
                 }
@@ -147,7 +165,7 @@ impl Horizon {
         while doubtful != 0 {
             cold_path();
             let turn = lane_turns.first_of(doubtful);
-            let score = -self.leaf(simd, node.after(&self.rules, turn), -window.above(best.score));
+            let score = -self.leaf(simd, self.after(node, turn), -window.above(best.score));
             best.score = best.score.max(score);
             if score >= window.beta || self.resources.is_halted() {
                 best.turn = turn;
@@ -175,7 +193,7 @@ impl Horizon {
             }
             let lanes = holding(gains, gain) & left;
             let turn = lane_turns.first_of(lanes);
-            let score = -self.shots(simd, node.after(&self.rules, turn), -evaluation, -window);
+            let score = -self.shots(simd, self.after(node, turn), -evaluation, -window);
             best.score = best.score.max(score);
             if score >= window.beta {
                 best.turn = turn;

@@ -6,28 +6,28 @@ use itertools::Itertools;
 
 use super::course::CourseRow;
 use super::endgames::EndgameSample;
-use super::games;
-use super::judged_game::Extras;
+use super::games::CellSums;
 use super::parity::{ParityRow, parity};
-use super::rates::{BlunderRow, BlunderSample, Rate, STAKES};
+use super::rates::{BlunderRow, BlunderSample, Rate};
 use crate::base::error::{Locate, Result};
 use crate::base::input::Name;
-use crate::base::progress::Progress;
+use crate::base::progress::{Progress, Unwatched};
 use crate::engine::{LoadedSpec, Resources};
 use crate::experiment::definition::{CellInfo, Plan};
 use crate::game::Variant;
 use crate::render::table::FileRow;
-use crate::run::store::{Folder, Keep};
+use crate::run::store::{Folder, GamesFormat, Keep};
 use crate::solve::Tablebase;
-use crate::study::review::played::variant_of;
-use crate::study::review::trial::tables_for;
+use crate::study::review::judging::{
+    GameSource, Judge, STAKES, counting_draws_note, tables_for, variant_of,
+};
 
-/// What the engines are judged by.
 pub struct BlunderJob<'a> {
     pub tables: &'a [Tablebase],
     /// How many won endgames each engine is set, and as many drawn ones.
     pub positions: u64,
-    pub extras: Extras,
+    pub by_phase: bool,
+    pub follows_course: bool,
     /// Engines that cannot be made from their names, such as programs.
     pub custom: Vec<LoadedSpec>,
     pub resources: Resources,
@@ -36,14 +36,25 @@ pub struct BlunderJob<'a> {
 
 impl BlunderJob<'_> {
     /// Works on the threads of the current pool.
-    pub fn judge(&self, path: &Path, notes: &mut Vec<String>) -> Result<(Vec<BlunderRow>, Plan)> {
+    pub fn run(&self, path: &Path, notes: &mut Vec<String>) -> Result<(Vec<BlunderRow>, Plan)> {
         let manifest = Folder::finished_run(path)?;
         let mut folder = Folder::open(path)?;
         folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
-        folder.reserve(self.extras.course.then_some(CourseRow::FILE))?;
+        folder.reserve(self.follows_course.then_some(CourseRow::FILE))?;
         let plan = &manifest.experiment;
         let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
-        let (mut rates, course) = games::judge(path, &manifest, &games, self.extras, notes)?;
+        let mut cells = plan.cells.iter().map(|it| CellSums::new(it, plan.inference)).collect_vec();
+        if let Some(file) = GamesFormat::find_in(path) {
+            let source = GameSource { file, run: Some((manifest.clone(), path.to_owned())) };
+            let judge = Judge::Tables { all: self.tables, follows_course: self.follows_course };
+            judge.judge_all(&source, None, &Unwatched, |game| {
+                cells[game.played.origin.cell_index].add(&game)
+            })?;
+            notes.extend(counting_draws_note(games.iter().map(|game| game.0)));
+        } else {
+            notes.push("the run kept no games, so its engines are only set endgames".into());
+        }
+        let mut rates = cells.iter_mut().flat_map(|cell| cell.rates(self.by_phase)).collect_vec();
         for &(variant, tables) in games.iter().unique_by(|game| game.0) {
             rates.extend(self.set_endgames(plan, variant, tables, notes)?);
         }
@@ -57,8 +68,8 @@ impl BlunderJob<'_> {
         let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
         folder.write_rows(rows.iter().cloned())?;
         folder.write_rows(parity)?;
-        if self.extras.course {
-            folder.write_rows(course)?;
+        if self.follows_course {
+            folder.write_rows(cells.iter_mut().flat_map(CellSums::course))?;
         }
         folder.commit(manifest.clone(), Keep::Everything).map(|()| (rows, manifest.experiment))
     }
@@ -66,7 +77,7 @@ impl BlunderJob<'_> {
     fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tablebase)> {
         let variant = variant_of(cell)?;
         let tables = tables_for(self.tables, &variant)?;
-        if self.extras.course && tables.value(variant.start())?.is_none() {
+        if self.follows_course && tables.value(variant.start())?.is_none() {
             return Err(tables.out_of_reach(variant.start())).at("--course");
         }
         Ok((variant, tables))
@@ -87,8 +98,8 @@ impl BlunderJob<'_> {
         self.progress.expect((engines.len() * endgames.len()) as u64);
         let mut rates = Vec::new();
         for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
-            let guest = self.custom.iter().find(|spec| spec.to_string() == **engine).cloned();
-            let Some(spec) = guest.or_else(|| engine.meaning()?.without_files()) else {
+            let custom = self.custom.iter().find(|spec| spec.to_string() == **engine).cloned();
+            let Some(spec) = custom.or_else(|| engine.meaning()?.without_files()) else {
                 notes.push(format!(
                     "`{engine}` cannot be made from its name, so it is set no endgames without --programs"
                 ));

@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use crate::game::{PointSet, Position, Rules};
+use crate::game::{PointSet, Position};
 
 /// Beyond every score.
 pub const INFINITY: i32 = 1 << 21;
@@ -54,22 +54,4 @@ pub struct Node {
     pub ply: u32,
     /// The turns that are left to search, or at a leaf the extra shots.
     pub depth: u32,
-}
-
-impl Node {
-    /// The node after the turn that changes these points, at the same depth.
-    #[inline(always)]
-    pub fn after(self, rules: &Rules, points: PointSet) -> Self {
-        let mut position = self.position.after_changing(points);
-        if rules.ban_return {
-            position = after_with_ban(rules, self.position, points);
-        }
-        Self { position, ply: self.ply + 1, ..self }
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn after_with_ban(rules: &Rules, position: Position, points: PointSet) -> Position {
-    rules.after(position, position.turn_changing(points))
 }

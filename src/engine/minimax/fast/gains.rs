@@ -6,7 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, mask16x32};
 
-use super::evaluator::{Evaluator, MinimaxWeights};
+use super::evaluator::Evaluator;
+use crate::engine::minimax::spec::MinimaxWeights;
 use crate::game::{Board, PointSet};
 
 /// A number for each point. Each square is one block of eight lanes, and the fourth is unused.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::metrics::{BlunderMetric, STAKES};
 use crate::base::error::{Result, bad_input};
 use crate::game::{Position, Turn, Variant};
 use crate::solve::{Tablebase, TrueValue};
@@ -28,10 +29,10 @@ impl TurnValues {
         self.result_of(turn) < self.best().1
     }
 
-    /// What some turn would throw away: 0 for a win, and 1 for a draw.
-    pub fn stake(&self) -> Option<usize> {
+    /// What some turn would throw away.
+    pub fn stake(&self) -> Option<BlunderMetric> {
         let (worst, _) = self.0[self.0.len() - 1];
-        self.is_blunder(worst).then_some(self.best().1.is_eq().into())
+        self.is_blunder(worst).then_some(STAKES[usize::from(self.best().1.is_eq())])
     }
 }
 

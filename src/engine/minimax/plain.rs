@@ -1,0 +1,182 @@
+//! The search as it is defined: alpha-beta over the legal turns, for any rules.
+
+use super::spec::{Scoring, Ties};
+use crate::engine::common::player::{Analysis, WIN};
+use crate::engine::common::resources::Resources;
+use crate::game::{PointSet, Position, Rules, Side, Turn};
+
+const INFINITY: i32 = i32::MAX;
+
+pub struct PlainSearch {
+    rules: Rules,
+    scoring: Scoring,
+    resources: Resources,
+    lines: Vec<PointSet>,
+    pub nodes: u64,
+}
+
+/// How far a search has come, and what is left of it.
+#[derive(Clone, Copy)]
+struct PlainNode {
+    root: Side,
+    ply: i32,
+    depth: u32,
+    extra_shots: u32,
+}
+
+impl PlainSearch {
+    pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
+        Self { rules, scoring, resources, lines: rules.board.mill_lines(), nodes: 0 }
+    }
+
+    /// The exact score of a position, and in alphabetical order the best turns that `ties` may choose.
+    pub fn analyse(&mut self, position: Position, ties: Ties) -> Analysis {
+        let (mut score, mut best) = (1 - INFINITY, Vec::new());
+        if let Some(score) = self.final_score(position, 0) {
+            return Analysis { score, best };
+        }
+        for turn in self.rules.turns(position) {
+            let own = self.score_after(position, turn, self.root(position), score - 1, INFINITY);
+            if own > score {
+                (score, best) = (own, Vec::new());
+            }
+            best.extend((own == score).then_some(turn));
+        }
+        best.sort_unstable();
+        best.truncate(if ties == Ties::First { 1 } else { usize::MAX });
+        Analysis { score, best }
+    }
+
+    pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {
+        self.score_after(position, turn, self.root(position), -INFINITY, INFINITY)
+    }
+
+    fn root(&self, position: Position) -> PlainNode {
+        let Scoring { depth, quiescence, .. } = self.scoring;
+        PlainNode { root: position.side_to_move(), ply: 0, depth, extra_shots: quiescence }
+    }
+
+    fn score_after(
+        &mut self,
+        position: Position,
+        turn: Turn,
+        mut at: PlainNode,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let cost = 1 + u32::from(self.scoring.shot_ply && turn.shot().is_some());
+        at.extra_shots -= u32::from(at.depth == 0);
+        (at.ply, at.depth) = (at.ply + 1, at.depth.saturating_sub(cost));
+        -self.negamax(self.rules.after(position, turn), at, -beta, -alpha)
+    }
+
+    fn negamax(&mut self, position: Position, at: PlainNode, alpha: i32, beta: i32) -> i32 {
+        if let Some(score) = self.final_score(position, at.ply) {
+            return score;
+        }
+        let is_halted = self.resources.is_halted();
+        let is_leaf = at.depth == 0 || is_halted;
+        let flips = self.scoring.perspective.flips(at.root, position.side_to_move());
+        let mut best = match is_leaf {
+            true if flips => -self.evaluate(position),
+            true => self.evaluate(position),
+            false => -INFINITY,
+        };
+        if best >= beta || is_leaf && at.extra_shots == 0 || is_halted {
+            return best;
+        }
+        self.nodes += 1;
+        // At a leaf the side to move may settle for the evaluation, or shoot.
+        let turns = self.rules.turns(position);
+        let shots = turns.iter().filter(|turn| turn.shot().is_some());
+        for &turn in shots.chain(turns.iter().filter(|turn| !is_leaf && turn.shot().is_none())) {
+            best = best.max(self.score_after(position, turn, at, alpha.max(best), beta));
+            if best >= beta {
+                break;
+            }
+        }
+        best
+    }
+
+    fn final_score(&self, position: Position, ply: i32) -> Option<i32> {
+        Some(self.rules.ending(position)?.sign_for(position.side_to_move()) * (WIN - ply))
+    }
+
+    fn evaluate(&self, position: Position) -> i32 {
+        let (board, weights, empty) =
+            (&self.rules.board, self.scoring.weights, self.rules.empty(position));
+        let worth = |position: Position| {
+            let (own, other) = (position.mover.pieces(), position.opponent.pieces());
+            let unopposed = self.lines.iter().filter(|line| !line.intersects(other));
+            let lines =
+                |held| unopposed.clone().filter(|&&line| (line & own).len() == held).count() as u32;
+            let slides = own.singles().map(|piece| (board.neighbours(piece) & empty).len()).sum();
+            let can_open =
+                board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
+            let terms = [
+                (weights.material, position.mover.strength()),
+                (weights.mill, lines(3)),
+                (weights.two, lines(2)),
+                (weights.mobility, slides),
+                (weights.double_threat, ((board.mill_points(own) & empty).len() > 1).into()),
+                (weights.open_mill, can_open.len()),
+                (weights.guard, (board.mill_points(other) & own).len()),
+            ];
+            terms.iter().map(|&(weight, count)| weight * count as i32).sum::<i32>()
+        };
+        worth(position) - worth(position.swapped())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::cpu::Cpu;
+    use crate::base::dice::Dice;
+    use crate::base::input::Settings;
+    use crate::engine::minimax::fast::FastSearch;
+    use crate::engine::minimax::{MinimaxSpec, Version};
+    use crate::engine::play_randomly;
+    use crate::game::{Game, Variant};
+
+    const SETTINGS: [(&str, &[&str]); 8] = [
+        ("depth", &["1", "2", "2", "3"]),
+        ("quiescence", &["0", "1", "2"]),
+        ("shot_ply", &["false", "true"]),
+        ("ties", &["first", "random"]),
+        ("perspective", &["mover", "mover", "first", "root"]),
+        ("mill", &["30", "30", "-7", "9000"]),
+        ("guard", &["0", "0", "0", "11"]),
+        ("open_mill", &["0", "0", "0", "-5"]),
+    ];
+
+    #[test]
+    fn the_fast_path_gives_the_plain_results_under_every_combination_of_rules() {
+        let of_history = ["repetition", "three_piece_limit", "quiet_limit", "turn_limit"];
+        let (mut dice, cpus, mut compared) = (Dice::new(1), Cpu::available(), 0);
+        for variant in Variant::combinations(&of_history) {
+            let (mut game, resources) = (Game::new(variant), Resources::new(*dice.pick(&cpus)));
+            play_randomly(resources.cpu, &mut game, u32::MAX, &mut dice);
+            let mut spec = MinimaxSpec::new(Version::V1, 1);
+            SETTINGS
+                .iter()
+                .for_each(|(key, values)| spec.set(key, dice.pick::<&str>(values)).unwrap());
+            let (rules, MinimaxSpec { scoring, ties, .. }) = (variant.rules, spec);
+            let Some(mut fast) = FastSearch::new(rules, scoring, resources.clone()) else {
+                continue;
+            };
+            let (mut plain, length) =
+                (PlainSearch::new(rules, scoring, resources), game.turns().len());
+            // Endings are where the rules differ most.
+            let anywhere = [(); 6].map(|()| dice.below(length as u32) as usize);
+            for turns in anywhere.into_iter().chain(length.saturating_sub(3)..length) {
+                let (position, played) = (game.after(turns).position(), game.turns()[turns]);
+                let found = (fast.analyse(position, ties), fast.score_of(position, played));
+                let due = (plain.analyse(position, ties), plain.score_of(position, played));
+                assert_eq!(found, due, "{} in {variant} at {position}", spec.spelling());
+                compared += 1;
+            }
+        }
+        assert!(compared > 10_000, "{compared}");
+    }
+}

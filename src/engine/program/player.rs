@@ -1,0 +1,108 @@
+//! A program as an engine. It is started when it is first needed, and again whenever it has failed.
+
+use std::time::Instant;
+
+use super::process::Conversation;
+use crate::base::dice::Dice;
+use crate::engine::{Engine, Forfeit, Remarks, TimeLeft};
+use crate::game::{Game, Turn};
+
+/// What differs from one protocol to another.
+pub trait Client {
+    /// Speaks first to a program that has just started.
+    fn greet(&mut self, program: &mut Conversation) -> Result<(), Forfeit>;
+
+    fn begin_game(&mut self, program: &mut Conversation, dice: &mut Dice) -> Result<(), Forfeit>;
+
+    /// The turn that the program need not be asked for, if there is one.
+    fn implied_turn(&self, game: &Game) -> Option<Turn>;
+
+    fn ask_for_turn(
+        &mut self,
+        program: &mut Conversation,
+        game: &Game,
+        time: Option<TimeLeft>,
+        dice: &mut Dice,
+    ) -> Result<Answer, Forfeit>;
+}
+
+pub struct Answer {
+    pub turn: Turn,
+    pub nodes: u64,
+    pub remarks: Remarks,
+}
+
+pub struct ProgramPlayer {
+    program: Conversation,
+    client: Box<dyn Client>,
+    is_new_game: bool,
+    time: Option<TimeLeft>,
+    remarks: Remarks,
+    nodes: u64,
+}
+
+impl ProgramPlayer {
+    pub fn new(program: Conversation, client: Box<dyn Client>) -> Self {
+        Self {
+            program,
+            client,
+            is_new_game: true,
+            time: None,
+            remarks: Remarks::default(),
+            nodes: 0,
+        }
+    }
+
+    pub fn try_out(mut self) -> Result<(), Forfeit> {
+        self.start().map_err(|forfeit| self.program.fail(forfeit))
+    }
+
+    fn start(&mut self) -> Result<(), Forfeit> {
+        self.program.start().and_then(|()| self.client.greet(&mut self.program))
+    }
+
+    fn turn(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        let began = Instant::now();
+        if !self.program.is_running() {
+            self.start()?;
+        }
+        if std::mem::take(&mut self.is_new_game) {
+            self.client.begin_game(&mut self.program, dice)?;
+        }
+        let preparing = began.elapsed();
+        let Answer { turn, nodes, remarks } =
+            self.client.ask_for_turn(&mut self.program, game, self.time, dice)?;
+        self.remarks = Remarks { start_up: preparing + remarks.start_up, ..remarks };
+        self.nodes = self.nodes.wrapping_add(nodes);
+        game.check(turn).map(|()| turn).map_err(Forfeit::illegal)
+    }
+}
+
+impl Engine for ProgramPlayer {
+    fn new_game(&mut self) {
+        self.is_new_game = true;
+        self.program.take_transcript();
+    }
+
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        self.remarks = Remarks::default();
+        let turn = self.client.implied_turn(game).map_or_else(|| self.turn(game, dice), Ok);
+        turn.map_err(|forfeit| self.program.fail(forfeit))
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn watch_clock(&mut self, time: TimeLeft) {
+        self.time = Some(time);
+    }
+
+    fn remarks(&self) -> Remarks {
+        self.remarks
+    }
+
+    fn take_log(&mut self) -> String {
+        self.program.take_transcript().into_text()
+    }
+}

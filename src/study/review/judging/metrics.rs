@@ -1,0 +1,108 @@
+//! What is measured on judged games.
+
+use serde::{Deserialize, Serialize};
+
+use super::course::Milestone;
+use crate::base::error::{Error, Result};
+use crate::base::input::{Named, choose, serde_by_name};
+use crate::game::{Ending, GamePhase};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Measure {
+    Review(ReviewMetric),
+    Blunder(BlunderMetric),
+    Course(Milestone),
+}
+
+/// One phase, or the whole game.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span(pub Option<GamePhase>);
+
+impl Span {
+    pub const WHOLE: Self = Self(None);
+}
+
+impl Named for Span {
+    const KIND: &'static str = "phase";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("all", Self::WHOLE),
+        ("placing", Self(Some(GamePhase::Placing))),
+        ("sliding", Self(Some(GamePhase::Sliding))),
+        ("flying", Self(Some(GamePhase::Flying))),
+    ];
+}
+serde_by_name!(Span);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum ReviewMetric {
+    #[default]
+    Lost,
+    Mistakes,
+    Decided,
+    DecidingTurn,
+    LostBy(Ending),
+}
+
+impl ReviewMetric {
+    pub const FIXED: [(&str, Self); 4] = [
+        ("lost", Self::Lost),
+        ("mistakes_per_turn", Self::Mistakes),
+        ("deciding_mistake", Self::Decided),
+        ("deciding_turn", Self::DecidingTurn),
+    ];
+}
+
+impl From<ReviewMetric> for String {
+    fn from(metric: ReviewMetric) -> Self {
+        match metric {
+            ReviewMetric::LostBy(ending) => format!("lost_by_{}", ending.name().replace('-', "_")),
+            _ => ReviewMetric::FIXED.iter().filter(|it| it.1 == metric).map(|it| it.0).collect(),
+        }
+    }
+}
+
+impl TryFrom<String> for ReviewMetric {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        match name.strip_prefix("lost_by_") {
+            Some(ending) => Ending::parse(ending).map(Self::LostBy),
+            None => choose("metric", &name, &Self::FIXED).copied(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BlunderMetric {
+    #[default]
+    WinThrown,
+    DrawThrown,
+    TrueFirstWin,
+    TrueDraw,
+    TrueSecondWin,
+    WrongResult,
+}
+
+impl Named for BlunderMetric {
+    const KIND: &'static str = "metric";
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("win_thrown", Self::WinThrown),
+        ("draw_thrown", Self::DrawThrown),
+        ("true_first_win", Self::TrueFirstWin),
+        ("true_draw", Self::TrueDraw),
+        ("true_second_win", Self::TrueSecondWin),
+        ("wrong_result", Self::WrongResult),
+    ];
+}
+serde_by_name!(BlunderMetric);
+
+/// What there can be to throw away.
+pub const STAKES: [BlunderMetric; 2] = [BlunderMetric::WinThrown, BlunderMetric::DrawThrown];
+
+impl BlunderMetric {
+    /// The others are about the openings.
+    pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];
+    pub const OF_GAMES: [Self; 4] =
+        [Self::TrueFirstWin, Self::TrueDraw, Self::TrueSecondWin, Self::WrongResult];
+}

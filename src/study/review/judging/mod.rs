@@ -1,0 +1,18 @@
+//! The one pass over a set of games that `review` and `blunders` share. A [`Judge`] judges every
+//! game of a [`GameSource`], and each command adds those to [`Sums`] and makes its rows from them.
+
+mod course;
+mod judge;
+mod metrics;
+mod played;
+mod source;
+mod sums;
+mod turn_values;
+
+pub use course::{CourseMetric, Milestone};
+pub use judge::{Judge, JudgedGame, JudgedTurn};
+pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span};
+pub use played::GameOrigin;
+pub use source::{GameSource, variant_of};
+pub use sums::Sums;
+pub use turn_values::{TurnValues, counting_draws_note, tables_for};

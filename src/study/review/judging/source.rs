@@ -1,0 +1,147 @@
+//! The games of a run or of anyone's file, with who played them.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::played::{GameOrigin, PlayedGame};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::{Named, whole};
+use crate::experiment::definition::CellInfo;
+use crate::game::{Game, Side, Variant};
+use crate::run::archive::{GameRow, GameSetup, GamesReader, given};
+use crate::run::store::{Folder, GamesFormat, Manifest};
+use crate::stats::{COMPARISON_GROUPS, Design};
+
+pub struct GameSource {
+    pub file: PathBuf,
+    /// The run that played them, and its folder.
+    pub run: Option<(Manifest, PathBuf)>,
+}
+
+pub fn variant_of(cell: &CellInfo) -> Result<Variant> {
+    let variant = cell.variant.meaning().copied();
+    variant.ok_or_else(|| bad_input!("{}: the variant is not known", cell.describe()))
+}
+
+impl GameSource {
+    /// A run's own games file stands for the run.
+    pub fn find(path: &Path) -> Result<Self> {
+        if path.is_dir() {
+            let manifest = Folder::finished_run(path)?;
+            let file = GamesFormat::find_in(path).filter(|_| manifest.kind.played_its_games());
+            let file = file.ok_or_else(|| {
+                bad_input!(
+                    "{} holds no games.csv: name a run that kept its games, or a file of games",
+                    path.display()
+                )
+            })?;
+            return Ok(Self { file, run: Some((manifest, path.to_owned())) });
+        }
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let is_own =
+            GamesFormat::find_in(folder).is_some_and(|it| it.file_name() == path.file_name());
+        let run = Manifest::read(folder)?.filter(|run| is_own && run.kind.played_its_games());
+        Ok(Self { file: path.to_owned(), run: run.map(|run| (run, folder.to_owned())) })
+    }
+
+    /// `setup` sets up the games of a file. One that breaks the rules is passed over with a note.
+    pub fn each_game(
+        &self,
+        mut setup: GameSetup,
+        judges_placing: bool,
+        notes: &mut Vec<String>,
+        mut visit: impl FnMut(PlayedGame) -> Result<()>,
+    ) -> Result<()> {
+        if let Some((manifest, _)) = &self.run {
+            return self.each_game_of_run(manifest, judges_placing, visit);
+        }
+        let (mut reader, mut count, mut faults) =
+            (GamesReader::of_moves(&self.file)?, 0, Vec::new());
+        while let Some(row) = reader.next_game()? {
+            let place = format_args!("{}:{}", self.file.display(), row.line);
+            match game_of_file(&row, count, &mut setup).at(place) {
+                Ok(mut game) => {
+                    game.origin.opening = reader.opening_length();
+                    visit(game)?;
+                }
+                Err(fault) => faults.push(fault),
+            }
+            count += 1;
+        }
+        notes.extend(reader.note());
+        match faults.first() {
+            None if count == 0 => return Err(bad_input!("{} holds no game", self.file.display())),
+            Some(fault) if faults.len() as u64 == count => {
+                return Err(bad_input!("{fault}. If the games are of another variant, name it with --variant"));
+            }
+            Some(fault) => notes.push(format!(
+                "{} of {count} games cannot be played through, and are left out. The first is {fault}",
+                faults.len()
+            )),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn each_game_of_run(
+        &self,
+        manifest: &Manifest,
+        judges_placing: bool,
+        mut visit: impl FnMut(PlayedGame) -> Result<()>,
+    ) -> Result<()> {
+        let (plan, name) = (&manifest.experiment, self.file.display());
+        let known = |(index, cell): (usize, &CellInfo)| -> Result<_> {
+            let random = (!judges_placing).then(|| vec![cell.opening_turns.unwrap_or(0) as usize]);
+            let lengths = plan.opening_lengths(cell).or(random).ok_or_else(|| {
+                bad_input!(
+                    "the manifest does not tell where an opening from a file ends, so its turns \
+                     would be held against the engines: repeat the run with --resume first"
+                )
+            })?;
+            Ok((cell.cell.clone(), (index, variant_of(cell)?, lengths)))
+        };
+        let cells: FxHashMap<_, _> = plan.cells.iter().enumerate().map(known).try_collect()?;
+        let read = |row: &GameRow| {
+            let known = cells.get(row.cell.unwrap_or_default());
+            let &(cell_index, variant, ref lengths) =
+                known.ok_or_else(|| bad_input!("this game is not of this run"))?;
+            let CellInfo { cell, a, b, openings, design, .. } = &plan.cells[cell_index];
+            let number = whole(row.game.unwrap_or_default(), 0..=u64::MAX).at("`game`")?;
+            let mut players = [a, b].map(ToString::to_string);
+            players.rotate_left(Side::of_game(number) as usize);
+            let opening = lengths[(number / 2) as usize % lengths.len()];
+            let group = number / 2 % openings.unwrap_or(COMPARISON_GROUPS);
+            let (cell, group) = (cell.clone(), (*design != Design::Deterministic).then_some(group));
+            row.winner()?;
+            let origin = GameOrigin { cell, cell_index, number, players, opening, group };
+            PlayedGame::new(Game::new(variant), row, origin)
+        };
+        let (mut reader, mut count) = (GamesReader::of_moves(&self.file)?, 0);
+        while let Some(row) = reader.next_game()? {
+            visit(read(&row).at(format_args!("{name}:{}", row.line))?)?;
+            count += 1;
+        }
+        match manifest.cells.iter().map(|cell| cell.games).sum::<u64>() {
+            all if count < all => {
+                Err(bad_input!("{name} is cut short: it holds {count} of the run's {all} games"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn game_of_file(row: &GameRow, count: u64, setup: &mut GameSetup) -> Result<PlayedGame> {
+    let number_in = |text: Option<&str>| text.and_then(|text| text.parse().ok()).unwrap_or(count);
+    let players = [(row.first, Side::First), (row.second, Side::Second)];
+    let origin = GameOrigin {
+        cell: row.cell.unwrap_or_default().to_owned(),
+        cell_index: 0,
+        number: number_in(row.game),
+        players: players.map(|(name, side)| given(name).unwrap_or(side.name()).to_owned()),
+        opening: 0,
+        group: Some(number_in(row.pair) % COMPARISON_GROUPS),
+    };
+    PlayedGame::new(setup.set_up(row)?.clone(), row, origin)
+}
