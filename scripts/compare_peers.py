@@ -23,7 +23,7 @@ from pathlib import Path
 import pyspiel
 
 MILLSTAT = Path("target/release/millstat").resolve()
-QUIET_LIMIT = 50
+STUDIES = Path("experiments/studies")
 VARIANTS = ["morabaraba", "nine-mens-morris"]
 # A search to depth 4 is quickest with the smallest hash table, as Sanmill wipes it again and again.
 SMALL_TABLE = 'options = { Hash = 1 }\nenv = { TGF_TT_CLUSTER_BITS = "14" }\n'
@@ -41,19 +41,11 @@ def output(*words: str | Path) -> str:
     return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def declaration(sanmill: Path, variant: str) -> str:
-    return f"""
-        variant = "{variant}:quiet_limit={QUIET_LIMIT}"
-        [external.sanmill]
-        command = "./{sanmill.name}"
-        protocol = "sanmill"
-    """
-
-
 def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) -> float:
     """Run an experiment beside a copy of Sanmill, so that no path enters it. Give its seconds."""
     with tempfile.TemporaryDirectory() as scratch:
-        for file in [sanmill, *files]:
+        shutil.copy(sanmill, Path(scratch, "tgf"))
+        for file in files:
             shutil.copy(file, scratch)
         Path(scratch, "sanmill.toml").write_text(experiment)
         began = time.perf_counter()
@@ -63,7 +55,8 @@ def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) 
 
 def sanmill_games_per_second(sanmill: Path, games: int = 200) -> float:
     experiment = f"a = 'sanmill:depth=4'\ngames = {games}\nopening_turns = 4\n"
-    experiment += declaration(sanmill, "morabaraba") + SMALL_TABLE
+    experiment += "variant = 'morabaraba:quiet_limit=50'\n"
+    experiment += "[external.sanmill]\ncommand = './tgf'\nprotocol = 'sanmill'\n" + SMALL_TABLE
     with tempfile.TemporaryDirectory() as out:
         return games / play(sanmill, experiment, [], "--threads", "1", "--no-games", "--out", out)
 
@@ -105,14 +98,10 @@ def speed(sanmill: Path | None, rounds: int) -> None:
 
 def strength(sanmill: Path, out: Path, variants: list[str], games: int, ms: int) -> None:
     for variant in variants:
-        book, folder = (
-            Path(f"experiments/studies/balanced-{variant}.txt"),
-            out / f"sanmill-{variant}",
-        )
-        experiment = f"a = 'v3:ms={ms}'\nb = 'sanmill:ms={ms}'\ngames = {games}\n"
-        experiment += f"opening = '{book.name}'\n"
-        experiment += declaration(sanmill, variant)
-        seconds = play(sanmill, experiment, [book], "--out", folder, "--force")
+        book, folder = STUDIES / f"balanced-{variant}.txt", out / f"sanmill-{variant}"
+        experiment = (STUDIES / f"sanmill-{variant}.toml").read_text().replace("ms=50", f"ms={ms}")
+        flags = ["--games", str(games), "--force"]
+        seconds = play(sanmill, experiment, [book], "--out", folder, *flags)
         print(output(MILLSTAT, "verify", folder / "games.csv"))
         print(output(MILLSTAT, "analyze", folder / "games.csv"), f"It took {seconds:.0f} s.")
 

@@ -21,6 +21,7 @@ solve morabaraba --max-pieces 10
 solve nine-mens-morris --max-pieces 10
 
 for file in experiments/studies/*.toml; do
+    [[ $file != */sanmill-* ]] || continue
     out="results/studies/$(basename "$file" .toml)"
     if [[ $file == */blunders-* ]]; then
         "$millstat" run "$file" --force --out "$out"

@@ -49,7 +49,12 @@ class Results(Mapping[str, Rows]):
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """The tables of a folder that millstat wrote."""
-    files = sorted(path for path in Path(folder).iterdir() if ".csv" in path.suffixes)
+    # macOS leaves `._summary.csv` beside a file, and Excel `~$summary.csv`.
+    files = sorted(
+        path
+        for path in Path(folder).iterdir()
+        if path.name.endswith((".csv", ".csv.gz")) and not path.name.startswith((".", "~$"))
+    )
     if not files:
         raise ValueError(f"{folder} holds no table of millstat's")
     return Results({path.name.partition(".csv")[0]: path.absolute() for path in files})

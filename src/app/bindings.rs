@@ -76,7 +76,7 @@ pub fn placement(point: Point) -> Turn {
 
 /// Unlike [`EngineSpec::analyse`], this knows the game's history.
 pub fn analyse(spec: &EngineSpec, game: &Game) -> Result<Analysis> {
-    spec.0.analyse(game, &Resources::default())
+    spec.0.analyse(game, &Resources::from_environment()?)
 }
 
 pub fn choose(spec: &EngineSpec, game: &Game, seed: u64) -> Result<Turn> {

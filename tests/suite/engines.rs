@@ -72,30 +72,19 @@ fn a_finished_position_has_a_score_and_no_turns() {
     assert_eq!(ran.out, "score,best\n-100000,\n");
 }
 
-const EVERY_ENGINE: &str = r#"
-    seed = 7
-    games = 6
-    variant = ["morabaraba", "nine-mens-morris", "morabaraba-gar", "lasker-morris", "six-mens-morris"]
-    a = ["random", "random:by=turn", "v1:depth=3", "easy", "v2:depth=4,noise=0.1,shot_ply=true"]
-    opening_turns = [0, 3]
-"#;
-
 /// A released engine never changes how it plays a seed, so this file is never made afresh.
 #[test]
 fn seeded_games_are_pinned_on_every_instruction_set() {
     let pinned = std::fs::read_to_string(data_file("pinned_games.csv")).unwrap();
     let scratch = Scratch::new();
-    scratch.write("all.toml", EVERY_ENGINE);
-    for instructions in ["portable", "avx2", "avx512"] {
+    scratch.write("all.toml", include_str!("../data/pinned_games.toml"));
+    for instructions in instruction_sets() {
         let ran: Ran = scratch
             .command("run all.toml --out out")
             .env("MILLSTAT_SIMD", instructions)
             .output()
             .unwrap()
             .into();
-        if instructions != "portable" && ran.err.contains("unknown instruction set") {
-            continue;
-        }
         assert_eq!(ran.status, Some(0), "{}", ran.err);
         assert_eq!(scratch.json("out/manifest.json")["timings"]["instruction_set"], instructions);
         assert_extends(&scratch.read("out/games.csv"), &pinned);
@@ -116,7 +105,7 @@ fn the_bench_fingerprint_is_the_same_on_every_instruction_set() {
     };
     let fastest = figures(None);
     assert!(fastest[1].0 > 10_000.0);
-    assert_eq!(fastest, figures(Some("portable")));
+    instruction_sets().into_iter().for_each(|name| assert_eq!(fastest, figures(Some(name))));
 }
 
 #[test]

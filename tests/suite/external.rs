@@ -104,13 +104,9 @@ fn scripted(on_go: &str, deadline_ms: u32) -> Scratch {
 fn assert_all_ended(scratch: &Scratch) {
     for pid in scratch.read("pids").lines() {
         // One whose parent is gone may linger for a moment, or as a zombie.
-        let is_running = || {
-            let state = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-            !state.is_empty() && !state.contains(") Z")
-        };
         let mut looks =
             (0..200).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-        assert!(looks.any(|_| !is_running()), "process {pid} outlived the run");
+        assert!(looks.any(|_| !is_running(pid)), "process {pid} outlived the run");
     }
 }
 

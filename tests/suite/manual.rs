@@ -78,3 +78,90 @@ fn the_worked_experiment_prints_what_the_tutorial_shows() {
             == include_str!("../../docs/tutorial.svg")
     );
 }
+
+const README: &str = include_str!("../../README.md");
+
+fn result(name: &str) -> Vec<Row> {
+    let path = format!("{}/results/{name}", env!("CARGO_MANIFEST_DIR"));
+    rows(&std::fs::read_to_string(path).unwrap())
+}
+
+/// Each number of a text must be the one beside it, rounded to its own digits.
+#[track_caller]
+fn assert_rounds_from(text: &str, shares: &[f64]) {
+    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.').filter(|it| !it.is_empty());
+    assert_eq!(numbers.clone().count(), shares.len(), "{text}");
+    for (number, share) in numbers.zip(shares) {
+        let digits = number.split_once('.').map_or(0, |(_, digits)| digits.len());
+        let half_a_step = 0.5 * 0.1_f64.powi(digits as i32);
+        assert_near(number.parse().unwrap(), 100.0 * share, half_a_step + 1e-9);
+    }
+}
+
+#[test]
+fn the_tables_of_the_readme_are_those_of_the_results() {
+    let lines = README.lines().map(|line| line.split(" | ").collect::<Vec<_>>());
+    let has_verdict = |cells: &Vec<&str>| {
+        ["consistent", "differs", "inconclusive"]
+            .iter()
+            .any(|it| cells.len() > 3 && cells[cells.len() - 1].starts_with(it))
+    };
+    let (shown, due) = (
+        lines.filter(has_verdict).collect::<Vec<_>>(),
+        [result("claims.csv"), result("explanations.csv")].concat(),
+    );
+    assert_eq!(shown.len(), due.len());
+    for (cells, row) in shown.iter().zip(&due) {
+        let [.., published, measured, verdict] = cells[..] else { unreachable!() };
+        assert!(verdict.starts_with(&row["verdict"]), "{cells:?}");
+        if &row["method"] != "exact" {
+            assert_rounds_from(measured, &["estimate", "low", "high"].map(|it| row.number(it)));
+            assert_rounds_from(published, row["published"].parse().ok().as_slice());
+        }
+    }
+}
+
+#[test]
+fn the_figures_in_the_prose_of_the_readme_are_those_of_the_results() {
+    let prose = README.replace('\n', " ");
+    let before = |words: &str| prose.split_once(words).unwrap().0.rsplit(' ').next().unwrap();
+    let course = result("solved/course/course.csv");
+    let games = find(&course, "metric=value_changes").number("total");
+    let thrown = find(&course, "metric=first_throw_turn").number("total");
+    assert_rounds_from(before(" of games."), &[thrown / games]);
+    for (variant, words) in
+        [("morabaraba", " against Sanmill"), ("nine-mens-morris", " in Nine Men's Morris. ")]
+    {
+        let summary = result(&format!("studies/sanmill-{variant}/summary.csv"));
+        assert_rounds_from(before(words), &[find(&summary, "metric=a_score").number("estimate")]);
+    }
+    assert_mentions(&prose, &["with them the first player wins with any of 9 to 12 pieces"]);
+    let starts = result("solved/starts.csv");
+    assert_eq!(starts.len(), 16);
+    starts.iter().for_each(|row| assert_eq!(&row["value"] == "win", &row["diagonals"] == "true"));
+}
+
+#[test]
+fn every_link_to_a_file_leads_to_one() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = entries(root.join("docs")).into_iter().chain([root.join("README.md")]);
+    for page in pages.filter(|page| page.extension().unwrap() == "md") {
+        for link in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            let is_there = target.contains("://") || page.parent().unwrap().join(target).exists();
+            assert!(is_there, "{target} in {page:?}");
+        }
+    }
+}
+
+#[test]
+fn every_study_has_an_experiment_file() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    for kind in ["", "studies", "solved"] {
+        let runs = entries(root.join("results").join(kind)).into_iter();
+        for run in runs.filter(|run| run.join("summary.csv").exists()) {
+            let file = root.join("experiments").join(kind).join(run.file_name().unwrap());
+            assert!(file.with_extension("toml").exists(), "{run:?}");
+        }
+    }
+}

@@ -15,7 +15,9 @@ const RUNS: [(&str, &str); 4] = [
     ),
 ];
 
-fn released() -> Scratch {
+const RELEASES: [&str; 2] = ["2431e81", "7b45f0b"];
+
+fn released(release: &str) -> Scratch {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -26,13 +28,13 @@ fn released() -> Scratch {
         }
     }
     let scratch = Scratch::new();
-    copy(&data_file("released/2431e81"), &scratch.path(""));
+    copy(&data_file("released").join(release), &scratch.path(""));
     scratch
 }
 
 #[track_caller]
-fn assert_has_tables_of(scratch: &Scratch, folder: &str, run: &str, left_out: &str) {
-    let (new, mut old) = (scratch.csv_files(folder), released().csv_files(run));
+fn assert_has_tables_of(release: &str, scratch: &Scratch, folder: &str, run: &str, left_out: &str) {
+    let (new, mut old) = (scratch.csv_files(folder), released(release).csv_files(run));
     old.remove(left_out);
     assert!(old.contains_key("summary.csv"));
     // The rule for verdicts no longer asks a claim with a threshold for a sample of 200.
@@ -59,96 +61,168 @@ fn games_file(run: &str) -> String {
 
 #[test]
 fn its_experiments_play_the_same_games_to_the_same_tables() {
-    let scratch = released();
-    for (run, command) in RUNS {
-        scratch.ok(&format!("{command} --out new-{run}"));
-        assert_has_tables_of(&scratch, &format!("new-{run}"), run, "");
+    for release in RELEASES {
+        let scratch = released(release);
+        for (run, command) in RUNS {
+            scratch.ok(&format!("{command} --out new-{run}"));
+            assert_has_tables_of(release, &scratch, &format!("new-{run}"), run, "");
+        }
     }
 }
 
 #[test]
 fn its_finished_runs_are_resumed_from_their_journals() {
-    let scratch = released();
-    for (run, command) in RUNS {
-        std::fs::remove_file(scratch.path(&games_file(run))).unwrap();
-        let journal = || std::fs::read(scratch.path(&format!("{run}/journal.bin"))).unwrap();
-        let before = journal();
-        scratch.ok(&format!("{command} --out {run} --resume"));
-        assert!(journal() == before, "{run} was played again");
-        assert_has_tables_of(&scratch, run, run, "");
+    for release in RELEASES {
+        let scratch = released(release);
+        for (run, command) in RUNS {
+            std::fs::remove_file(scratch.path(&games_file(run))).unwrap();
+            let journal = || std::fs::read(scratch.path(&format!("{run}/journal.bin"))).unwrap();
+            let before = journal();
+            scratch.ok(&format!("{command} --out {run} --resume"));
+            assert!(journal() == before, "{run} was played again");
+            assert_has_tables_of(release, &scratch, run, run, "");
+        }
     }
 }
 
 #[test]
 fn its_killed_run_goes_on_to_the_tables_of_an_unbroken_one() {
-    let (scratch, command) = (released(), "match hard hard --games 200 --seed 9");
-    let kept = std::fs::read(scratch.path("killed/.millstat/journal.bin")).unwrap();
-    scratch.ok(&format!("{command} --out killed --resume"));
-    assert!(std::fs::read(scratch.path("killed/journal.bin")).unwrap().starts_with(&kept));
-    scratch.ok(&format!("{command} --out whole"));
-    scratch.assert_same_tables("killed", "whole");
+    for release in RELEASES {
+        let (scratch, command) = (released(release), "match hard hard --games 200 --seed 9");
+        let kept = std::fs::read(scratch.path("killed/.millstat/journal.bin")).unwrap();
+        scratch.ok(&format!("{command} --out killed --resume"));
+        assert!(std::fs::read(scratch.path("killed/journal.bin")).unwrap().starts_with(&kept));
+        scratch.ok(&format!("{command} --out whole"));
+        scratch.assert_same_tables("killed", "whole");
+    }
 }
 
 #[test]
 fn its_runs_are_extended() {
-    let scratch = released();
-    for (run, command) in &RUNS[..2] {
-        scratch.ok(&format!("{command} --games 100 --out {run} --resume"));
-        scratch.ok(&format!("{command} --games 100 --out whole-{run}"));
-        scratch.assert_same_tables(run, &format!("whole-{run}"));
+    for release in RELEASES {
+        let scratch = released(release);
+        for (run, command) in &RUNS[..2] {
+            scratch.ok(&format!("{command} --games 100 --out {run} --resume"));
+            scratch.ok(&format!("{command} --games 100 --out whole-{run}"));
+            scratch.assert_same_tables(run, &format!("whole-{run}"));
+        }
     }
 }
 
 #[test]
 fn its_shards_are_merged_with_each_other_and_with_new_ones() {
-    let scratch = released();
-    scratch.ok("run sweep.toml --shard 2/2 --out new");
-    for other in ["shard2", "new"] {
-        scratch.ok(&format!("merge shard1 {other} --out with-{other}"));
-        assert_has_tables_of(&scratch, &format!("with-{other}"), "finished", "");
+    for release in RELEASES {
+        let scratch = released(release);
+        scratch.ok("run sweep.toml --shard 2/2 --out new");
+        for other in ["shard2", "new"] {
+            scratch.ok(&format!("merge shard1 {other} --out with-{other}"));
+            assert_has_tables_of(release, &scratch, &format!("with-{other}"), "finished", "");
+        }
     }
 }
 
 #[test]
 fn its_games_are_analysed_and_verified() {
-    let scratch = released();
-    for (run, games) in [("finished", 240), ("league", 240), ("sprt", 62), ("endings", 200)] {
-        let file = games_file(run);
-        assert_eq!(
-            scratch.ok(&format!("verify {file}")).out,
-            format!("All {games} games are right.\n")
-        );
-        scratch.ok(&format!("analyze {file} --out again-{run}"));
-        assert_has_tables_of(&scratch, &format!("again-{run}"), run, "games.csv");
+    for release in RELEASES {
+        let scratch = released(release);
+        for (run, games) in [("finished", 240), ("league", 240), ("sprt", 62), ("endings", 200)] {
+            let file = games_file(run);
+            assert_eq!(
+                scratch.ok(&format!("verify {file}")).out,
+                format!("All {games} games are right.\n")
+            );
+            scratch.ok(&format!("analyze {file} --out again-{run}"));
+            assert_has_tables_of(release, &scratch, &format!("again-{run}"), run, "games.csv");
+        }
     }
 }
 
 #[test]
 fn its_runs_are_reported() {
-    let scratch = released();
-    for (run, figure) in
-        [("finished", "branching"), ("league", "ratings"), ("sprt", "sprt"), ("endings", "endings")]
-    {
-        scratch.ok(&format!("report {run}"));
-        assert!(figures(&scratch, run).contains(&figure.to_owned()), "{run}");
-        assert_mentions(&scratch.read(&format!("{run}/report.html")), &["The shortest game"]);
-        let tables = scratch.csv_files(run);
-        assert!(released().csv_files(run).iter().all(|(name, text)| tables[name] == *text));
+    for release in RELEASES {
+        let scratch = released(release);
+        for (run, figure) in [
+            ("finished", "branching"),
+            ("league", "ratings"),
+            ("sprt", "sprt"),
+            ("endings", "endings"),
+        ] {
+            scratch.ok(&format!("report {run}"));
+            assert!(figures(&scratch, run).contains(&figure.to_owned()), "{run}");
+            assert_mentions(&scratch.read(&format!("{run}/report.html")), &["The shortest game"]);
+            let tables = scratch.csv_files(run);
+            assert!(
+                released(release).csv_files(run).iter().all(|(name, text)| tables[name] == *text)
+            );
+        }
     }
 }
 
 #[test]
 fn its_tables_are_probed_checked_and_played_from() {
-    let (scratch, variant) = (released(), "--variant five-mens-morris:pieces=4");
-    let values = scratch.csv("probe --tables tables --position b2,b4,d6/c5,d5,f2/0,0/first");
-    find(&values, "turn=d6-b6xf2 value=win distance=1");
-    let ran = scratch.ok(&format!("solve {variant} --out tables --check"));
-    assert_mentions(&ran.err, &[" 0 tables to solve", "follow from their successors"]);
-    assert_extends(&scratch.read("tables/endgames.csv"), &released().read("tables/endgames.csv"));
+    for release in RELEASES {
+        let (scratch, variant) = (released(release), "--variant five-mens-morris:pieces=4");
+        let values = scratch.csv("probe --tables tables --position b2,b4,d6/c5,d5,f2/0,0/first");
+        find(&values, "turn=d6-b6xf2 value=win distance=1");
+        let ran = scratch.ok(&format!("solve {variant} --out tables --check"));
+        assert_mentions(&ran.err, &[" 0 tables to solve", "follow from their successors"]);
+        assert_extends(
+            &scratch.read("tables/endgames.csv"),
+            &released(release).read("tables/endgames.csv"),
+        );
 
-    scratch.ok(&format!("solve {variant} --out new"));
-    let [old, new] = ["tables", "new"].map(|folder| {
-        scratch.csv(&format!("match perfect:tables={folder} easy {variant} --games 20"))
-    });
-    assert_eq!(old, new);
+        scratch.ok(&format!("solve {variant} --out new"));
+        let [old, new] = ["tables", "new"].map(|folder| {
+            scratch.csv(&format!("match perfect:tables={folder} easy {variant} --games 20"))
+        });
+        assert_eq!(old, new);
+    }
+}
+
+#[test]
+fn its_tables_without_distances_are_checked_and_give_the_same_values() {
+    let (scratch, position) = (released("7b45f0b"), "b2,b4,d6/c5,d5,f2/0,0/first");
+    let ran = scratch.ok("solve --wdl --variant five-mens-morris:pieces=4 --out wdl --check");
+    assert_mentions(&ran.err, &[" 0 tables to solve", "follow from their successors"]);
+    find(
+        &scratch.csv(&format!("probe --tables wdl --position {position}")),
+        "turn=d6-b6xf2 value=win",
+    );
+}
+
+#[test]
+fn its_review_is_reported_and_made_again_to_the_same_tables() {
+    let scratch = released("7b45f0b");
+    let before = scratch.csv_files("reviewed");
+    scratch.ok("report reviewed");
+    assert_mentions(
+        &scratch.read("reviewed/report.html"),
+        &["Why do they lose?", "throw away a win"],
+    );
+    scratch.ok("review reviewed --tables tables");
+    scratch.ok("blunders reviewed --tables tables --positions 20");
+    before
+        .iter()
+        .for_each(|(name, text)| assert_extends(&scratch.read(&format!("reviewed/{name}")), text));
+}
+
+#[cfg(unix)]
+#[test]
+fn its_run_with_a_program_is_resumed_and_reported() {
+    let scratch = released("7b45f0b");
+    let before = scratch.csv_files("program");
+    scratch
+        .ok("match ./last.py random --games 20 --turns --opening-turns 2 --out program --resume");
+    before
+        .iter()
+        .for_each(|(name, text)| assert_extends(&scratch.read(&format!("program/{name}")), text));
+    scratch.ok("report program");
+}
+
+#[test]
+fn its_saved_and_converted_games_are_read() {
+    let scratch = released("7b45f0b");
+    assert_eq!(scratch.ok("verify sprt.pgn").out, "All 62 games are right.\n");
+    scratch.ok("verify played.csv");
+    scratch.ok("analyze played.csv");
 }

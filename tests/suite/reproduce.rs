@@ -131,6 +131,7 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
         ],
     );
     // Gévay and Danner (arXiv 1408.0032) found that a corner wins Morabaraba, and a midpoint draws.
+    // This checks the values that are built in, and `solving_wdl.rs` holds the solver to those.
     let moves = scratch.table("results/quick/figures/true-first-moves.csv");
     let truth = |point| find(&moves, &format!("variant=Morabaraba first_move={point}"));
     assert_eq!(
@@ -227,8 +228,8 @@ fn every_listed_name_can_be_run() {
     let experiments =
         listed.iter().filter(|row| row["kind"] == *"experiment" && row["name"] != *"calibration");
     let names: Vec<_> = experiments.map(|row| &row["name"]).collect();
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap();
-    assert_eq!(names.len(), files.count() - ["template.toml", "studies", "solved"].len());
+    let files = entries(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments"));
+    assert_eq!(names.len(), files.len() - ["template.toml", "studies", "solved"].len());
     scratch.ok(&format!("reproduce {} --quick --games 2 --out out", names.join(" ")));
     assert!(names.iter().all(|name| scratch.path(&format!("out/{name}")).is_dir()));
     assert_mentions(

@@ -1,7 +1,7 @@
 //! Tables without distances, and the commands and the engine that use them.
 
 use crate::solving::files;
-use crate::support::{Scratch, assert_mentions, find, wait_until};
+use crate::support::*;
 
 const FIVE: &str = "five-mens-morris:three_piece_limit=0";
 
@@ -37,6 +37,53 @@ fn under_every_rule_the_values_are_those_of_the_distance_solver() {
                 assert_eq!(&own[column], &row[column], "{game}: {row:?}");
             }
         }
+    }
+}
+
+#[test]
+fn under_every_combination_of_rules_both_solvers_agree_with_the_plain_rules() {
+    let combinations = itertools::iproduct!(
+        ["false", "true", "moves-only"],
+        [0, 3],
+        ["unless-all", "always", "none"],
+        ["draw", "first-loses"],
+        [("", false), ("", true), ("--wdl", false)]
+    );
+    for (diagonals, fly_at, protection, full_board, (solver, slide_early)) in combinations {
+        let ran = Scratch::new().ok(&format!(
+            "solve {solver} --out it --check --sample 3000 --variant five-mens-morris:pieces=4,\
+             diagonals={diagonals},fly_at={fly_at},protection={protection},full_board={full_board},\
+             slide_early={slide_early}"
+        ));
+        assert_mentions(&ran.err, &["follow from their successors"]);
+    }
+}
+
+/// A table does not depend on the number of pieces that a game began with, so these sectors are
+/// those of the whole game, in which a corner wins too.
+#[test]
+fn solving_morabaraba_with_few_pieces_gives_the_counts_of_the_whole_and_a_corner_wins() {
+    let scratch = Scratch::new();
+    let solved = scratch.csv("solve --wdl --variant morabaraba:pieces=4 --out it");
+    let counts =
+        |row: &Row| Row(row.0.clone().into_iter().filter(|it| it.0 != "variant").collect());
+    let built_in = rows(include_str!("../../results/solved/morabaraba/sectors.csv"));
+    let [solved, built_in, reference] = [solved, built_in, reference("sectors.csv")]
+        .map(|rows| rows.iter().map(counts).collect::<Vec<_>>());
+    assert!(solved.len() > 100 && solved.iter().all(|row| built_in.contains(row)));
+    assert!(reference.iter().all(|row| solved.contains(row)));
+
+    let openings = scratch.csv("probe --tables it --variant morabaraba:pieces=3 --turns 1");
+    let values: Vec<_> =
+        openings.iter().map(|row| (&row["position"][..2], &row["value"])).collect();
+    let is_corner = |point: &str| !point.contains(['d', '4']);
+    assert_eq!((values.len(), values[0].1), (5, "win"));
+    for &(point, value) in &values[1..] {
+        assert_eq!(
+            value,
+            if is_corner(point) { "loss" } else { "draw" },
+            "for second, after {point}"
+        );
     }
 }
 
@@ -106,10 +153,9 @@ fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
 #[test]
 fn released_tables_still_open() {
     let scratch = Scratch::new();
-    for entry in std::fs::read_dir(crate::support::data_file("released/wdl")).unwrap() {
-        let entry = entry.unwrap();
-        let name = format!("old/{}", entry.file_name().display());
-        scratch.write(&name, std::fs::read(entry.path()).unwrap());
+    for file in entries(data_file("released/wdl")) {
+        let name = format!("old/{}", file.file_name().unwrap().display());
+        scratch.write(&name, std::fs::read(file).unwrap());
     }
     let ran = scratch.ok("solve --wdl --variant five-mens-morris --max-pieces 7 --out old --check");
     assert_mentions(&ran.err, &["0 tables to solve, 3 solved", "follow from their successors"]);

@@ -106,16 +106,12 @@ fn v3_shoots_before_the_limit_on_quiet_turns_draws_the_game() {
 #[test]
 fn the_seeded_games_of_v3_mcts_and_the_tips_are_pinned() {
     let scratch = Scratch::new();
-    let engines = "['v3', 'v3:nodes=900', 'mcts:playouts=40', 'v2:depth=3,double_threat=9,open_mill=7,guard=5']";
-    scratch.write(
-        "it.toml",
-        format!("games = 4\nvariant = ['morabaraba', 'nine-mens-morris']\na = {engines}"),
-    );
-    for (threads, instructions) in [(1, None), (3, Some(("MILLSTAT_SIMD", "portable")))] {
+    scratch.write("it.toml", include_str!("../data/pinned_stronger_games.toml"));
+    for (threads, instructions) in (1..).zip(instruction_sets()) {
         assert!(
             scratch
                 .command(&format!("run it.toml --threads {threads} --out out"))
-                .envs(instructions)
+                .env("MILLSTAT_SIMD", instructions)
                 .status()
                 .unwrap()
                 .success()

@@ -220,3 +220,49 @@ pub fn assert_extends(new: &str, old: &str) {
         assert!(new == old || new.starts_with(&format!("{old},")), "{new}\nwas\n{old}");
     }
 }
+
+/// What a folder holds, but for what file managers leave behind.
+pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let is_stray = |name: &str| {
+        name.starts_with("._") || [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name)
+    };
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    entries.filter(|it| !is_stray(&it.file_name().to_string_lossy())).map(|it| it.path()).collect()
+}
+
+/// Whether a process is there, and no zombie. It fails where it could not tell.
+#[cfg(unix)]
+pub fn is_running(pid: &str) -> bool {
+    let state = |pid: &str| match cfg!(target_os = "linux") {
+        true => {
+            let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+            stat.rsplit(") ").next().unwrap().to_owned()
+        }
+        false => {
+            Ran::from(Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap()).out
+        }
+    };
+    assert_ne!(state(&std::process::id().to_string()), "", "processes cannot be seen here");
+    state(pid.trim()).trim().starts_with(|letter| letter != 'Z')
+}
+
+/// Those that this processor has, found without millstat. It says which ones go unchecked.
+pub fn instruction_sets() -> Vec<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    let has = [
+        true,
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+        is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("avx512vpopcntdq"),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let has = [true, false, false];
+    let check = |(name, is_there): (&'static str, bool)| {
+        if !is_there {
+            // `eprintln!` would be shown only if the test failed.
+            let notice = format!("\nNOT CHECKED: this processor has no {name}\n");
+            std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+        }
+        is_there.then_some(name)
+    };
+    ["portable", "avx2", "avx512"].into_iter().zip(has).filter_map(check).collect()
+}

@@ -243,9 +243,6 @@ fn a_hang_up_or_a_quit_ends_the_engines_too_except_under_nohup() {
             send(&child, signal);
         }
         assert_eq!(child.wait().unwrap().code(), Some(130));
-        let status = format!("/proc/{}/status", scratch.read("pid").trim());
-        wait_until(|| {
-            std::fs::read_to_string(&status).ok().is_none_or(|status| status.contains("zombie"))
-        });
+        wait_until(|| !is_running(&scratch.read("pid")));
     }
 }

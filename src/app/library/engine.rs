@@ -32,7 +32,7 @@ impl EngineSpec {
 
     /// The score and the best turns of a position, for an engine that scores positions.
     pub fn analyse(&self, variant: &Variant, position: Position) -> Result<Analysis> {
-        self.0.analyse(&Game::from_position(*variant, position), &Resources::default())
+        self.0.analyse(&Game::from_position(*variant, position), &Resources::from_environment()?)
     }
 }
 

@@ -81,7 +81,7 @@ impl Tournament {
         self.custom.iter().try_for_each(|engine| check_engine_name(engine.name()))?;
         let experiment =
             Experiment::with_custom(&Fields::parse(&self.experiment, "experiment")?, &self.custom)?;
-        let runner = Runner::new(self.threads, Resources::default());
+        let runner = Runner::new(self.threads, Resources::from_environment()?);
         let destination = self.out.map(|folder| Destination {
             folder,
             if_occupied: IfOccupied::Refuse,

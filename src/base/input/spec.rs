@@ -133,9 +133,16 @@ pub fn plain_key(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
 
+/// A name, and all that follows its colon. The colon of a drive, as in `C:\bots`, is part of the name.
+pub fn split_name(spec: &str) -> (&str, &str) {
+    let mut colons = spec.match_indices(':').map(|(at, _)| at);
+    let colon = colons.find(|&at| !spec[at + 1..].starts_with(['/', '\\']));
+    colon.map_or((spec, ""), |at| (&spec[..at], &spec[at + 1..]))
+}
+
 /// Splits a spec into its name and its settings, whose keys come back as they were written.
 pub fn split_spec(spec: &str) -> Result<(&str, Vec<(&str, &str)>)> {
-    let (name, rest) = spec.split_once(':').unwrap_or((spec, ""));
+    let (name, rest) = split_name(spec);
     let mut settings: Vec<(&str, &str)> = Vec::new();
     for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
         let Some((key, value)) = part.split_once('=') else {

@@ -46,8 +46,9 @@ impl Resources {
     }
 }
 
+/// For callers that cannot fail, and so pass over an instruction set that is wrongly named.
 impl Default for Resources {
     fn default() -> Self {
-        Self::new(Cpu::fastest())
+        Self::new(Cpu::from_environment().unwrap_or_else(|_| Cpu::fastest()))
     }
 }

@@ -1,5 +1,6 @@
 //! All that is said of a program: how it is started, what it speaks, and its settings.
 
+use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -135,7 +136,9 @@ impl Declaration {
         // A command on PATH that is given a file is an interpreter, which may differ between machines.
         let own =
             if is_path { Some(program) } else { on_path(&program).filter(|_| made_of.is_empty()) };
-        made_of.extend(own.filter(|program| program.exists()));
+        // Windows finds `./engine` as `./engine.exe`.
+        let names = own.iter().flat_map(|it| [it.clone(), it.with_added_extension(EXE_EXTENSION)]);
+        made_of.extend({ names }.find(|program| program.exists()));
         made_of.extend(files.iter().map(|name| sources.locate(name)));
         self.content = content_hash(&made_of)?;
         Ok(self)

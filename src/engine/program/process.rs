@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use process_wrap::std::{self as wrap, ChildWrapper, CommandWrap};
 
 use super::transcript::{ERROR, HEARD, SENT, Transcript};
 use crate::engine::{Forfeit, Resources, TimeLeft};
@@ -22,7 +24,7 @@ pub const START_UP: Duration = Duration::from_secs(10);
 
 /// Each pipe has a thread of its own, because any of them can block for ever.
 struct Process {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     commands: Sender<String>,
     lines: Receiver<String>,
     /// Nothing is sent on it. It hangs up when standard error has been read to its end.
@@ -82,16 +84,11 @@ impl Conversation {
         let mut command = Command::new(&self.launch.words[0]);
         command.args(&self.launch.words[1..]).envs(self.launch.env.iter().cloned());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own, Ctrl-C does not pass for its crash, and its children die with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(|cause| {
-            Forfeit::because(
-                Ending::Crash,
-                format!("cannot be started: {}: {cause}", command.get_program().display()),
-            )
+        let mut child = in_a_group(command).spawn().map_err(|cause| {
+            let reason = format!("cannot be started: {}: {cause}", self.launch.words[0].display());
+            Forfeit::because(Ending::Crash, reason)
         })?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let pipes = child.stdin().take().zip(child.stdout().take()).zip(child.stderr().take());
         let ((mut input, output), errors) = pipes.expect("all are piped");
         let ((commands, to_send), (heard, lines)) =
             (mpsc::channel::<String>(), mpsc::sync_channel(64));
@@ -153,7 +150,7 @@ impl Conversation {
     /// Ends the program, and adds the last lines of its standard error to the reason.
     pub fn fail(&mut self, mut forfeit: Forfeit) -> Forfeit {
         if let Some(mut process) = self.process.take() {
-            process.kill();
+            let _it_may_have_ended = process.child.start_kill();
             let _its_last_words_are_awaited = process.errors_read.recv_timeout(LAST_WORDS);
         }
         forfeit.reason.extend(lock(&self.transcript).last_errors().flat_map(|line| ["\n", line]));
@@ -166,20 +163,19 @@ impl Conversation {
     }
 }
 
-impl Process {
-    fn kill(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-    }
+/// In a group of its own, Ctrl-C does not pass for its crash, and its children die with it.
+fn in_a_group(command: Command) -> CommandWrap {
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(wrap::ProcessGroup::leader());
+    // The flag is CREATE_NEW_PROCESS_GROUP.
+    #[cfg(windows)]
+    command.wrap(wrap::CreationFlags(0x200)).wrap(wrap::KillOnDrop).wrap(wrap::JobObject);
+    command
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.kill();
-        let _ = self.child.wait();
+        let _it_may_have_ended = (self.child.start_kill(), self.child.wait());
     }
 }

@@ -8,7 +8,7 @@ use super::features::{FEATURES, WeightPhase, features};
 use super::search::V3;
 use super::spec::V3Spec;
 use super::weights::V3Weights;
-use crate::base::cpu::{Cpu, dispatch};
+use crate::base::cpu::dispatch;
 use crate::base::dice::Key;
 use crate::base::progress::Progress;
 use crate::engine::common::resources::Resources;
@@ -90,10 +90,9 @@ impl Tuner {
             game.play_legal(turn);
         }
         let winner = game.outcome().and_then(|outcome| outcome.winner);
-        let cpu = Cpu::fastest();
         let observation = |(position, score): (Position, i32)| {
             let result = winner.map_or(0.5, |side| f64::from(side == position.side_to_move()));
-            let counts = dispatch!(cpu, simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
+            let counts = dispatch!(resources.cpu, simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
             Observation {
                 phase: WeightPhase::of(game.rules(), position),
                 counts: std::array::from_fn(|term| {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::whole::Stored;
 use crate::base::dice::Key;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -17,19 +18,28 @@ impl Tablebase {
         let count = |sector| (u128::from(size) * entries(sector)).div_ceil(all) as u64;
         let total = self.stored().map(|table| count(table.sector)).sum();
         progress.expect(total);
-        for table in self.stored() {
-            let (sector, layout) = (table.sector, self.layout(table.sector));
-            progress.begin_stage(&format!("checking {sector}"));
-            let key = Key::new(seed, &format!("check {sector} {}", table.has_distances));
-            let shares = layout.shares();
-            (0..count(sector)).into_par_iter().try_for_each(|number| {
-                let place = key.stream(number).below(layout.size() as u32) as usize;
-                let occupied = layout.rows.occupied[place / layout.width];
-                let movers = movers_portably(shares[place % layout.width], occupied);
-                progress.advance(1);
-                self.check_one(table, place, sector.position(occupied, movers))
-            })?;
-        }
+        self.stored()
+            .try_for_each(|table| self.check_some(table, count(table.sector), seed, progress))?;
         Ok(total)
+    }
+
+    pub fn check_some(
+        &self,
+        table: Stored,
+        count: u64,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (sector, layout) = (table.sector, self.layout(table.sector));
+        progress.begin_stage(&format!("checking {sector}"));
+        let key = Key::new(seed, &format!("check {sector} {}", table.has_distances));
+        let shares = layout.shares();
+        (0..count).into_par_iter().try_for_each(|number| {
+            let place = key.stream(number).below(layout.size() as u32) as usize;
+            let occupied = layout.rows.occupied[place / layout.width];
+            let movers = movers_portably(shares[place % layout.width], occupied);
+            progress.advance(1);
+            self.check_one(table, place, sector.position(occupied, movers))
+        })
     }
 }

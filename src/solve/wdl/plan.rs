@@ -232,3 +232,53 @@ impl<'a> WdlPlan<'a> {
         Ok((sector, census))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::cpu::Cpu;
+    use crate::base::progress::Unwatched;
+
+    /// The layers below these hold billions of positions, so they are given made-up values.
+    #[test]
+    fn the_fullest_layers_of_morabaraba_follow_from_their_successors() {
+        for cpu in Cpu::available() {
+            let folder = tempfile::tempdir().unwrap();
+            let open = || Tablebase::of_variant(Variant::default(), folder.path(), cpu);
+            let tables = open();
+            let mut plan = WdlPlan::new(&tables, Some(0));
+            plan.stages = WdlPlan::new(&tables, None).stages;
+            plan.stages.retain(|stage| stage.key.points + stage.key.hands[1].min(1) > 22);
+            let is_made_up = |it: &Sector| it.on_board() == 22 && it.hands[1] == 0;
+            let made_up =
+                Sector::all(&tables.variant.rules).into_iter().filter(is_made_up).collect_vec();
+            for &sector in &made_up {
+                // Most are wins, or else nearly every position above them would be one.
+                let word = |word: usize| {
+                    let bits = [1, 2, 3, 4].map(|seed| {
+                        xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), seed)
+                    });
+                    [bits[0] | bits[1] | bits[2], bits[0] | bits[1] | bits[2] | bits[3]]
+                };
+                let (path, layout) = (tables.wdl.path(sector), tables.layout(sector));
+                WdlFile::write(&path, &tables.variant.rules, &layout, Census::default(), |first| {
+                    (first..).map(word)
+                })
+                .unwrap();
+            }
+            let censuses = plan.solve(&Unwatched).unwrap();
+            assert_eq!(
+                censuses.keys().map(|it| it.on_board()).sorted().dedup().collect_vec(),
+                [22, 23, 24]
+            );
+            assert!(
+                censuses.values().filter(|it| it.classes.iter().all(|&count| count > 1000)).count()
+                    >= 4
+            );
+            let tables = open();
+            for table in tables.stored().filter(|table| !made_up.contains(&table.sector)) {
+                tables.check_some(table, 2000, 1, &Unwatched).unwrap();
+            }
+        }
+    }
+}

@@ -2,26 +2,22 @@
 
 use itertools::Itertools;
 
-use crate::engine::PlayerName;
+use crate::base::input::split_name;
 use crate::experiment::definition::CellInfo;
 
 /// What must be the same of two cells' engines, or `None` where that does not apply to a cell.
 type Likeness = fn(&CellInfo) -> Option<[&str; 2]>;
 
-fn settings(engine: &PlayerName) -> &str {
-    engine.split_once(':').map_or("", |(_, settings)| settings)
-}
-
 /// Each kind of likeness is tried only on the cells that those before it have left.
 const SAME: [Likeness; 1] = [|cell| Some([&cell.a, &cell.b])];
 const A_IS_TESTED: [Likeness; 4] = [
-    |cell| (cell.a != cell.b).then(|| [settings(&cell.a), &cell.b]),
+    |cell| (cell.a != cell.b).then(|| [split_name(&cell.a).1, &cell.b]),
     |cell| (cell.a != cell.b).then(|| ["", &cell.b]),
-    |cell| (cell.a == cell.b).then(|| [settings(&cell.a), ""]),
+    |cell| (cell.a == cell.b).then(|| [split_name(&cell.a).1, ""]),
     |cell| (cell.a == cell.b).then_some(["", ""]),
 ];
 const B_IS_TESTED: [Likeness; 2] =
-    [|cell| Some([&cell.a, settings(&cell.b)]), |cell| Some([&cell.a, ""])];
+    [|cell| Some([&cell.a, split_name(&cell.b).1]), |cell| Some([&cell.a, ""])];
 
 /// The numbers of the cells that differ at most in the engine under test, in the order of `after`.
 pub fn matched(before: &[CellInfo], after: &[CellInfo]) -> Vec<[usize; 2]> {
