@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::position::Side;
 use crate::base::error::Result;
-use crate::base::input::Named;
+use crate::base::input::{Named, named};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,27 +41,13 @@ pub enum Ending {
     /// The side to move's engine held the game to be over, as it plays by other rules.
     RulesDiffer,
 }
-
-impl Named for Ending {
-    const KIND: &'static str = "ending";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("two-pieces", Self::TwoPieces),
-        ("full-board", Self::FullBoard),
-        ("blocked", Self::Blocked),
-        ("repetition", Self::Repetition),
-        ("three-piece-limit", Self::ThreePieceLimit),
-        ("quiet-limit", Self::QuietLimit),
-        ("turn-limit", Self::TurnLimit),
-        ("illegal-move", Self::IllegalMove),
-        ("crash", Self::Crash),
-        ("timeout", Self::Timeout),
-        ("resign", Self::Resign),
-        ("agreement", Self::Agreement),
-        ("abandoned", Self::Abandoned),
-        ("adjudicated", Self::Adjudicated),
-        ("rules-differ", Self::RulesDiffer),
-    ];
-}
+named!(Ending, "ending":
+    "two-pieces" => TwoPieces, "full-board" => FullBoard, "blocked" => Blocked,
+    "repetition" => Repetition, "three-piece-limit" => ThreePieceLimit, "quiet-limit" => QuietLimit,
+    "turn-limit" => TurnLimit, "illegal-move" => IllegalMove, "crash" => Crash,
+    "timeout" => Timeout, "resign" => Resign, "agreement" => Agreement, "abandoned" => Abandoned,
+    "adjudicated" => Adjudicated, "rules-differ" => RulesDiffer,
+);
 
 impl Ending {
     /// Whether an engine lost by its own failure, and not by the rules.

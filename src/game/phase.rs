@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use super::rules::Rules;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{named, serde_by_name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GamePhase {
@@ -13,12 +13,7 @@ pub enum GamePhase {
     /// Either side flies.
     Flying,
 }
-
-impl Named for GamePhase {
-    const KIND: &'static str = "phase";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("placing", Self::Placing), ("sliding", Self::Sliding), ("flying", Self::Flying)];
-}
+named!(GamePhase, "phase": "placing" => Placing, "sliding" => Sliding, "flying" => Flying);
 serde_by_name!(GamePhase);
 
 impl Rules {

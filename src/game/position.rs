@@ -5,7 +5,7 @@ use std::ops::Not;
 use super::point::Point;
 use super::point_set::PointSet;
 use super::turn::Turn;
-use crate::base::input::Named;
+use crate::base::input::named;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,12 +27,7 @@ impl Side {
         Self::of_turn((number % 2) as usize)
     }
 }
-
-impl Named for Side {
-    const KIND: &'static str = "side";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("first", Self::First), ("second", Self::Second)];
-}
+named!(Side, "side": "first" => First, "second" => Second);
 
 impl Not for Side {
     type Output = Self;

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::point_set::PointSet;
-use crate::base::input::{Named, Setting, Settings, boolean, choose, setting, whole};
+use crate::base::input::{Setting, Settings, boolean, choose, named, setting, whole};
 
 /// The longest game that the rules can allow, which bounds the memory of one game.
 pub const LONGEST_GAME: u32 = 100_000;
@@ -33,24 +33,14 @@ pub enum Protection {
     Always,
     None,
 }
-
-impl Named for Protection {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("unless-all", Self::UnlessAll), ("always", Self::Always), ("none", Self::None)];
-}
+named!(Protection, "value": "unless-all" => UnlessAll, "always" => Always, "none" => None);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FullBoard {
     Draw,
     FirstLoses,
 }
-
-impl Named for FullBoard {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("draw", Self::Draw), ("first-loses", Self::FirstLoses)];
-}
+named!(FullBoard, "value": "draw" => Draw, "first-loses" => FirstLoses);
 
 /// What becomes of a side that cannot move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,12 +48,7 @@ pub enum Blocked {
     Loses,
     Passes,
 }
-
-impl Named for Blocked {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("loses", Self::Loses), ("passes", Self::Passes)];
-}
+named!(Blocked, "value": "loses" => Loses, "passes" => Passes);
 
 /// The spokes that carry moves and those that make mills, by the value of `diagonals`.
 const DIAGONALS: [(&str, (PointSet, PointSet)); 3] = [

@@ -3,8 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::counts::endgames::EndgameRow;
-use super::counts::sectors::SectorRow;
+use super::counts::{EndgameRow, SectorRow};
 use super::index::sector::Sector;
 use super::tablebase::lookup::{LABEL, Tablebase};
 use super::value::rules::ValueRules;

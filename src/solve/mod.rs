@@ -13,12 +13,12 @@ mod tablebase;
 mod value;
 mod wdl;
 
-pub use counts::endgames::{EndgameRow, endgame_rows};
-pub use counts::sectors::{SectorRow, sector_rows};
+pub use counts::{EndgameRow, SectorRow, endgames_table, sectors_table};
 pub use distance::plan::{SolvePlan, check_solvable};
 pub use folder::{check_folder, claim_folder, clear_folder, reuse_tables};
 pub use index::sector::Sector;
 pub use openings::{OpeningValue, opening_values};
+pub use tablebase::census::Censuses;
 pub use tablebase::lookup::Tablebase;
 pub use value::true_value::TrueValue;
 pub use wdl::{WdlPlan, check_wdl_solvable};

@@ -1,7 +1,7 @@
 //! A measured value with its uncertainty.
 
 use super::interval::Interval;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{named, serde_by_name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct IntervalEstimate {
@@ -63,27 +63,13 @@ pub enum Method {
     MoverPaired,
     MoverIndependent,
 }
-
-impl Named for Method {
-    const KIND: &'static str = "method";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("none", Self::None),
-        ("exact", Self::Exact),
-        ("deterministic", Self::Deterministic),
-        ("wilson", Self::Wilson),
-        ("wilson-pairs", Self::WilsonPairs),
-        ("wilson-clusters", Self::WilsonClusters),
-        ("wilson-strata", Self::WilsonStrata),
-        ("clopper-pearson", Self::ClopperPearson),
-        ("clopper-pearson-effective", Self::ClopperPearsonEffective),
-        ("student-t", Self::StudentPairs),
-        ("student-t-clusters", Self::StudentClusters),
-        ("student-t-strata", Self::StudentStrata),
-        ("beta-binomial-sequence", Self::BetaBinomialSequence),
-        ("normal-sequence", Self::NormalSequence),
-        ("delta", Self::Delta),
-        ("mover-paired", Self::MoverPaired),
-        ("mover-independent", Self::MoverIndependent),
-    ];
-}
+named!(Method, "method":
+    "none" => None, "exact" => Exact, "deterministic" => Deterministic, "wilson" => Wilson,
+    "wilson-pairs" => WilsonPairs, "wilson-clusters" => WilsonClusters,
+    "wilson-strata" => WilsonStrata, "clopper-pearson" => ClopperPearson,
+    "clopper-pearson-effective" => ClopperPearsonEffective, "student-t" => StudentPairs,
+    "student-t-clusters" => StudentClusters, "student-t-strata" => StudentStrata,
+    "beta-binomial-sequence" => BetaBinomialSequence, "normal-sequence" => NormalSequence,
+    "delta" => Delta, "mover-paired" => MoverPaired, "mover-independent" => MoverIndependent,
+);
 serde_by_name!(Method);

@@ -6,7 +6,7 @@ use super::estimate::{IntervalEstimate, Method};
 use super::interval::{Confidence, Interval};
 use super::moments::Moments;
 use super::{binomial, sequence};
-use crate::base::input::Named;
+use crate::base::input::named;
 
 /// Observations are dealt into this many groups by their number, so that samples on the same
 /// openings can be compared group by group in bounded memory.
@@ -51,12 +51,7 @@ pub enum RateInterval {
     Wilson,
     ClopperPearson,
 }
-
-impl Named for RateInterval {
-    const KIND: &'static str = "interval";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("wilson", Self::Wilson), ("clopper-pearson", Self::ClopperPearson)];
-}
+named!(RateInterval, "interval": "wilson" => Wilson, "clopper-pearson" => ClopperPearson);
 
 /// What is asked of an interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

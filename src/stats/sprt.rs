@@ -8,7 +8,7 @@ use super::pentanomial::{
     NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, Pentanomial, Shares, score_at,
 };
 use crate::base::error::{Error, Result, bad_input};
-use crate::base::input::{Named, number, quoted};
+use crate::base::input::{named, number, quoted};
 
 /// The scale that the two hypotheses are stated on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,12 +18,7 @@ pub enum EloScale {
     Logistic,
     Normalized,
 }
-
-impl Named for EloScale {
-    const KIND: &'static str = "scale";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("logistic", Self::Logistic), ("normalized", Self::Normalized)];
-}
+named!(EloScale, "scale": "logistic" => Logistic, "normalized" => Normalized);
 
 /// A test of "the lead is `elo0`" against "the lead is `elo1`".
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

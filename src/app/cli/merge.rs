@@ -33,17 +33,13 @@ impl MergeArgs {
         let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
         let shards = Shards::read(&self.shards, destination)?;
         let printed = if shards.manifest.kind.is_reproduction() {
-            let found = ReproduceJob::merge(&shards, &runner);
+            let found = ReproduceJob::merge(&shards, &runner)?;
             runner.progress.finish();
-            Some(found?)
-                .filter(|found| found.is_complete)
-                .map(|found| print_reproduction(&found, format))
+            found.is_complete.then(|| print_reproduction(&found, format))
         } else {
-            let found = shards.merge(&runner);
+            let found = shards.merge(&runner)?;
             runner.progress.finish();
-            Some(found?)
-                .filter(|found| found.is_complete())
-                .map(|found| print_findings(&found, format))
+            found.is_complete().then(|| print_findings(&found, format))
         };
         if printed.transpose()?.is_none() {
             return Ok(ExitStatus::Interrupted);

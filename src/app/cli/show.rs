@@ -5,7 +5,7 @@ use super::options::{one_of, read_position};
 use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
 use crate::base::disk::write_new_file;
 use crate::base::error::{Locate, bad_input};
-use crate::base::input::{Named, whole};
+use crate::base::input::{named, whole};
 use crate::engine::{LoadedSpec, Resources};
 use crate::game::{Game, Variant};
 use crate::render::board::{LEGEND, Scene};
@@ -61,18 +61,10 @@ enum ShowFormat {
     Turns(Format),
     Fen,
 }
-
-impl Named for ShowFormat {
-    const KIND: &'static str = "format";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("table", Self::Turns(Format::Table)),
-        ("csv", Self::Turns(Format::Csv)),
-        ("json", Self::Turns(Format::Json)),
-        ("markdown", Self::Turns(Format::Markdown)),
-        ("latex", Self::Turns(Format::Latex)),
-        ("fen", Self::Fen),
-    ];
-}
+named!(ShowFormat, "format":
+    "table" => Turns(Format::Table), "csv" => Turns(Format::Csv), "json" => Turns(Format::Json),
+    "markdown" => Turns(Format::Markdown), "latex" => Turns(Format::Latex), "fen" => Fen,
+);
 
 impl ShowArgs {
     pub fn run(self) -> CommandResult {

@@ -10,10 +10,10 @@ use crate::base::cpu::Cpu;
 use crate::base::disk::{free_space, write_atomically};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::whole;
-use crate::render::table::{FileRow, Format, Table, thousands};
+use crate::render::table::{FileRow, Format, thousands};
 use crate::solve::{
-    EndgameRow, SectorRow, SolvePlan, Tablebase, WdlPlan, check_folder, check_solvable,
-    check_wdl_solvable, claim_folder, clear_folder, endgame_rows, reuse_tables, sector_rows,
+    Censuses, EndgameRow, SectorRow, SolvePlan, Tablebase, WdlPlan, check_folder, check_solvable,
+    check_wdl_solvable, claim_folder, clear_folder, endgames_table, reuse_tables, sectors_table,
 };
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
@@ -94,8 +94,9 @@ impl SolveArgs {
         // With nothing to write, it must also work in a folder that can only be read.
         let path = self.out.join(counts_file);
         let lock = (has_work || !self.out.exists()).then(|| claim_folder(&tables)).transpose()?;
-        let counts = pool.install(|| self.solve(&tables))?;
-        let text = counts.table().into_text(Format::Csv);
+        let censuses = pool.install(|| self.solve(&tables))?;
+        let counts = || (if self.wdl { sectors_table } else { endgames_table })(variant, &censuses);
+        let text = counts().into_text(Format::Csv);
         if lock.is_some() || std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
             let _lock = lock.map_or_else(|| claim_folder(&tables), Ok)?;
             write_atomically(&path, text)?;
@@ -109,7 +110,7 @@ impl SolveArgs {
         if let Some(value) = tables.value(variant.start())? {
             say(format_args!("From the start, perfect play gives first a {value}."));
         }
-        print_table(counts.table(), self.format.format)
+        print_table(counts(), self.format.format)
     }
 
     /// Tells whether there is anything to solve.
@@ -138,17 +139,14 @@ impl SolveArgs {
         Ok(to_solve > 0)
     }
 
-    fn solve(&self, tables: &Tablebase) -> Result<SolvedCounts> {
-        if self.wdl {
-            let mut censuses = tables.wdl.censuses()?;
-            censuses.extend(WdlPlan::new(tables, self.max_pieces).solve(&progress_bar("steps"))?);
-            Ok(SolvedCounts::Sectors(sector_rows(&tables.variant, &censuses)))
-        } else {
-            let (mut censuses, plan) =
-                (tables.distances.censuses()?, SolvePlan::new(tables, self.max_pieces));
-            censuses.extend(plan.solve(&progress_bar("positions"))?);
-            Ok(SolvedCounts::Endgames(endgame_rows(&tables.variant, &censuses)))
-        }
+    fn solve(&self, tables: &Tablebase) -> Result<Censuses> {
+        let mut censuses =
+            if self.wdl { tables.wdl.censuses() } else { tables.distances.censuses() }?;
+        censuses.extend(match self.wdl {
+            true => WdlPlan::new(tables, self.max_pieces).solve(&progress_bar("steps"))?,
+            false => SolvePlan::new(tables, self.max_pieces).solve(&progress_bar("positions"))?,
+        });
+        Ok(censuses)
     }
 
     fn check(&self, tables: &Tablebase) -> Result<()> {
@@ -161,19 +159,5 @@ impl SolveArgs {
         };
         say(format_args!("All {} {which} follow from their successors.", thousands(checked)));
         Ok(())
-    }
-}
-
-enum SolvedCounts {
-    Endgames(Vec<EndgameRow>),
-    Sectors(Vec<SectorRow>),
-}
-
-impl SolvedCounts {
-    fn table(&self) -> Table<'static> {
-        match self {
-            Self::Endgames(rows) => Table::of(rows.clone()),
-            Self::Sectors(rows) => Table::of(rows.clone()),
-        }
     }
 }

@@ -27,6 +27,17 @@ pub trait Named: Copy + PartialEq + 'static {
     }
 }
 
+/// Makes an enum [`Named`], from what one is called and the name of each variant.
+macro_rules! named {
+    ($type:ty, $kind:literal: $($name:literal => $variant:ident $(($inner:expr))?),+ $(,)?) => {
+        impl $crate::base::input::Named for $type {
+            const KIND: &str = $kind;
+            const NAMES: &[(&str, Self)] = &[$(($name, Self::$variant $(($inner))?)),+];
+        }
+    };
+}
+pub(crate) use named;
+
 /// Looks a name up, in any letter case.
 pub fn choose<'a, T>(kind: &str, text: &str, choices: &'a [(&str, T)]) -> Result<&'a T> {
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));

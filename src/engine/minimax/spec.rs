@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use crate::base::input::{Named, Setting, Settings, Spelling, boolean, number, setting, whole};
+use crate::base::input::{Setting, Settings, Spelling, boolean, named, number, setting, whole};
 use crate::engine::common::player::DEEPEST;
 use crate::game::Side;
 
@@ -61,12 +61,7 @@ pub enum Ties {
     First,
     Random,
 }
-
-impl Named for Ties {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("first", Self::First), ("random", Self::Random)];
-}
+named!(Ties, "value": "first" => First, "random" => Random);
 
 /// Whose side a leaf is evaluated from. Negamax needs the mover's, and forgetting that is a
 /// well-known slip, which the others make on purpose.
@@ -77,12 +72,7 @@ pub enum Perspective {
     /// The side that is searching.
     Root,
 }
-
-impl Named for Perspective {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("mover", Self::Mover), ("first", Self::First), ("root", Self::Root)];
-}
+named!(Perspective, "value": "mover" => Mover, "first" => First, "root" => Root);
 
 impl Perspective {
     /// Whether the evaluation changes sign where `mover` is to move in a search by `root`.

@@ -13,7 +13,7 @@ use super::process::{Conversation, Launch};
 use super::sanmill;
 use super::uci::UciClient;
 use crate::base::error::{Result, bad_input};
-use crate::base::input::{Named, Sources, Spelling, plain_key, quoted};
+use crate::base::input::{Sources, Spelling, named, plain_key, quoted};
 use crate::engine::{CustomEngine, Engine, Resources};
 use crate::game::Variant;
 
@@ -28,12 +28,7 @@ pub enum Protocol {
     /// UCI, with Sanmill's options for rules and time set from ours.
     Sanmill,
 }
-
-impl Named for Protocol {
-    const KIND: &'static str = "protocol";
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("uci", Self::Uci), ("json", Self::Json), ("sanmill", Self::Sanmill)];
-}
+named!(Protocol, "protocol": "uci" => Uci, "json" => Json, "sanmill" => Sanmill);
 
 #[derive(Clone, Debug)]
 pub struct Declaration {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::player::{Answer, Client};
+use super::player::{Answer, Client, Question};
 use super::process::{Conversation, START_UP};
 use crate::base::dice::Dice;
 use crate::base::input::quoted;
@@ -93,13 +93,8 @@ impl Client for JsonClient {
         None
     }
 
-    fn ask_for_turn(
-        &mut self,
-        program: &mut Conversation,
-        game: &Game,
-        time: Option<TimeLeft>,
-        dice: &mut Dice,
-    ) -> Result<Answer, Forfeit> {
+    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit> {
+        let Question { game, time, dice } = question;
         // With no handshake, starting up cannot be told from the first answer.
         let (began, is_new) = (Instant::now(), !std::mem::replace(&mut self.has_answered, true));
         let patience = program.patience(time).max(START_UP * u32::from(is_new));

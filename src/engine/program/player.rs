@@ -17,13 +17,13 @@ pub trait Client {
     /// The turn that the program need not be asked for, if there is one.
     fn implied_turn(&self, game: &Game) -> Option<Turn>;
 
-    fn ask_for_turn(
-        &mut self,
-        program: &mut Conversation,
-        game: &Game,
-        time: Option<TimeLeft>,
-        dice: &mut Dice,
-    ) -> Result<Answer, Forfeit>;
+    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit>;
+}
+
+pub struct Question<'a> {
+    pub game: &'a Game,
+    pub time: Option<TimeLeft>,
+    pub dice: &'a mut Dice,
 }
 
 pub struct Answer {
@@ -71,7 +71,7 @@ impl ProgramPlayer {
         }
         let preparing = began.elapsed();
         let Answer { turn, nodes, remarks } =
-            self.client.ask_for_turn(&mut self.program, game, self.time, dice)?;
+            self.client.ask(&mut self.program, Question { game, time: self.time, dice })?;
         self.remarks = Remarks { start_up: preparing + remarks.start_up, ..remarks };
         self.nodes = self.nodes.wrapping_add(nodes);
         game.check(turn).map(|()| turn).map_err(Forfeit::illegal)

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::player::{Answer, Client};
+use super::player::{Answer, Client, Question};
 use super::process::{Conversation, START_UP};
 use crate::base::dice::Dice;
 use crate::base::input::quoted;
@@ -75,13 +75,8 @@ impl Client for UciClient {
         game.rules().must_pass(game.position()).then_some(Turn::PASS)
     }
 
-    fn ask_for_turn(
-        &mut self,
-        program: &mut Conversation,
-        game: &Game,
-        mut time: Option<TimeLeft>,
-        _: &mut Dice,
-    ) -> Result<Answer, Forfeit> {
+    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit> {
+        let Question { game, mut time, .. } = question;
         let no_turn = |text: &str| {
             let reason = format!("answered {}, which is no turn", quoted(text));
             Forfeit::because(Ending::IllegalMove, reason)

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::{by_bits, plain};
 use crate::base::cpu::{Cpu, dispatch};
 use crate::base::dice::Dice;
-use crate::base::input::{Named, Setting, Settings, setting};
+use crate::base::input::{Setting, Settings, named, setting};
 use crate::engine::common::player::{Engine, Forfeit};
 use crate::game::{Game, Position, Rules, Turn};
 
@@ -18,11 +18,7 @@ pub enum By {
     /// The whole turn, which favours mills.
     Turn,
 }
-
-impl Named for By {
-    const KIND: &'static str = "value";
-    const NAMES: &'static [(&'static str, Self)] = &[("move", Self::Move), ("turn", Self::Turn)];
-}
+named!(By, "value": "move" => Move, "turn" => Turn);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RandomSpec {

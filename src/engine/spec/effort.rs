@@ -1,6 +1,6 @@
 //! The settings that say how hard an engine thinks.
 
-use crate::base::input::Named;
+use crate::base::input::named;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
@@ -10,16 +10,10 @@ pub enum Effort {
     Milliseconds,
 }
 
-/// The names are the keys of the settings.
-impl Named for Effort {
-    const KIND: &'static str = "effort";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("depth", Self::Depth),
-        ("nodes", Self::Nodes),
-        ("playouts", Self::Playouts),
-        ("ms", Self::Milliseconds),
-    ];
-}
+// The names are the keys of the settings.
+named!(Effort, "effort":
+    "depth" => Depth, "nodes" => Nodes, "playouts" => Playouts, "ms" => Milliseconds,
+);
 
 impl Effort {
     pub fn grows_by_factors(self) -> bool {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16, u64x2};
 
-use crate::base::input::Named;
+use crate::base::input::named;
 use crate::game::{PointSet, Position, Rules};
 
 /// What is counted for each side.
@@ -46,20 +46,11 @@ pub enum WeightPhase {
     OpponentFlies,
     BothFly,
 }
-
-impl Named for WeightPhase {
-    const KIND: &'static str = "phase";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("early-placing", Self::EarlyPlacing),
-        ("middle-placing", Self::MiddlePlacing),
-        ("late-placing", Self::LatePlacing),
-        ("crowded", Self::Crowded),
-        ("sliding", Self::Sliding),
-        ("mover-flies", Self::MoverFlies),
-        ("opponent-flies", Self::OpponentFlies),
-        ("both-fly", Self::BothFly),
-    ];
-}
+named!(WeightPhase, "phase":
+    "early-placing" => EarlyPlacing, "middle-placing" => MiddlePlacing,
+    "late-placing" => LatePlacing, "crowded" => Crowded, "sliding" => Sliding,
+    "mover-flies" => MoverFlies, "opponent-flies" => OpponentFlies, "both-fly" => BothFly,
+);
 
 impl WeightPhase {
     pub const COUNT: usize = 8;

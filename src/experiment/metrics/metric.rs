@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::record::{GameKind, Record};
 use crate::base::error::{Error, Result};
-use crate::base::input::Named;
+use crate::base::input::{Named, named};
 use crate::game::{Ending, Side};
 use crate::render::table::Unit;
 use crate::stats::Quantity;
@@ -26,41 +26,22 @@ pub enum Metric {
     FirstMillTurn,
     FirstShooterWin,
 }
-
-impl Named for Metric {
-    const KIND: &'static str = "metric";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("first_win_decided", Self::FirstWinDecided),
-        ("first_win", Self::Win(Side::First)),
-        ("second_win", Self::Win(Side::Second)),
-        ("draw", Self::Draw),
-        ("first_score", Self::FirstScore),
-        ("two_pieces", Self::Ending(Ending::TwoPieces)),
-        ("full_board", Self::Ending(Ending::FullBoard)),
-        ("blocked", Self::Ending(Ending::Blocked)),
-        ("repetition", Self::Ending(Ending::Repetition)),
-        ("three_piece_limit", Self::Ending(Ending::ThreePieceLimit)),
-        ("quiet_limit", Self::Ending(Ending::QuietLimit)),
-        ("turn_limit", Self::Ending(Ending::TurnLimit)),
-        ("illegal_move", Self::Ending(Ending::IllegalMove)),
-        ("crash", Self::Ending(Ending::Crash)),
-        ("timeout", Self::Ending(Ending::Timeout)),
-        ("resign", Self::Ending(Ending::Resign)),
-        ("agreement", Self::Ending(Ending::Agreement)),
-        ("abandoned", Self::Ending(Ending::Abandoned)),
-        ("adjudicated", Self::Ending(Ending::Adjudicated)),
-        ("rules_differ", Self::Ending(Ending::RulesDiffer)),
-        ("a_score", Self::AScore),
-        ("a_score_as_first", Self::AScoreAs(Side::First)),
-        ("a_score_as_second", Self::AScoreAs(Side::Second)),
-        ("a_win_decided", Self::AWinDecided),
-        ("elo", Self::Elo),
-        ("normalized_elo", Self::NormalizedElo),
-        ("turns", Self::Turns),
-        ("first_mill_turn", Self::FirstMillTurn),
-        ("first_shooter_win", Self::FirstShooterWin),
-    ];
-}
+named!(Metric, "metric":
+    "first_win_decided" => FirstWinDecided, "first_win" => Win(Side::First),
+    "second_win" => Win(Side::Second), "draw" => Draw, "first_score" => FirstScore,
+    "two_pieces" => Ending(Ending::TwoPieces), "full_board" => Ending(Ending::FullBoard),
+    "blocked" => Ending(Ending::Blocked), "repetition" => Ending(Ending::Repetition),
+    "three_piece_limit" => Ending(Ending::ThreePieceLimit),
+    "quiet_limit" => Ending(Ending::QuietLimit), "turn_limit" => Ending(Ending::TurnLimit),
+    "illegal_move" => Ending(Ending::IllegalMove), "crash" => Ending(Ending::Crash),
+    "timeout" => Ending(Ending::Timeout), "resign" => Ending(Ending::Resign),
+    "agreement" => Ending(Ending::Agreement), "abandoned" => Ending(Ending::Abandoned),
+    "adjudicated" => Ending(Ending::Adjudicated), "rules_differ" => Ending(Ending::RulesDiffer),
+    "a_score" => AScore, "a_score_as_first" => AScoreAs(Side::First),
+    "a_score_as_second" => AScoreAs(Side::Second), "a_win_decided" => AWinDecided, "elo" => Elo,
+    "normalized_elo" => NormalizedElo, "turns" => Turns, "first_mill_turn" => FirstMillTurn,
+    "first_shooter_win" => FirstShooterWin,
+);
 crate::base::input::serde_by_name!(Metric);
 
 impl FromStr for Metric {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::metric::Metric;
 use super::record::Record;
 use super::tally::Tally;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{named, serde_by_name};
 use crate::stats::{Design, Hypothesis, Inference, Moments, Pentanomial, Sample, Sprt, elo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,19 +30,11 @@ pub enum Stopped {
     NoRandomness,
     Interrupted,
 }
-
-impl Named for Stopped {
-    const KIND: &'static str = "reason for stopping";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("games", Self::Games),
-        ("game-cap", Self::Cap),
-        ("sprt-h0", Self::Sprt(Hypothesis::H0)),
-        ("sprt-h1", Self::Sprt(Hypothesis::H1)),
-        ("precision", Self::Precision),
-        ("no-randomness", Self::NoRandomness),
-        ("interrupted", Self::Interrupted),
-    ];
-}
+named!(Stopped, "reason for stopping":
+    "games" => Games, "game-cap" => Cap, "sprt-h0" => Sprt(Hypothesis::H0),
+    "sprt-h1" => Sprt(Hypothesis::H1), "precision" => Precision, "no-randomness" => NoRandomness,
+    "interrupted" => Interrupted,
+);
 serde_by_name!(Stopped);
 
 /// A mean's interval rests on a variance, which fewer pairs than this say too little about.

@@ -3,7 +3,7 @@
 use super::cell::CellResult;
 use super::measurement::measure;
 use super::study::PublishedStudy;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{named, serde_by_name};
 use crate::experiment::definition::{Claim, Expectation, Measurement};
 use crate::render::table::{Bounds, Unit, percent, thousands};
 use crate::stats::{Confidence, Inference, Interval, IntervalEstimate, Method};
@@ -16,16 +16,9 @@ pub enum Verdict {
     Inconclusive,
     Consistent,
 }
-
-impl Named for Verdict {
-    const KIND: &'static str = "verdict";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("consistent", Self::Consistent),
-        ("inconclusive", Self::Inconclusive),
-        ("differs", Self::Differs),
-    ];
-}
-
+named!(Verdict, "verdict":
+    "consistent" => Consistent, "inconclusive" => Inconclusive, "differs" => Differs,
+);
 serde_by_name!(Verdict);
 
 #[derive(Clone, Debug)]

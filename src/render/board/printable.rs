@@ -1,7 +1,7 @@
 //! A set to print: the board, the pieces to cut out, and the rules.
 
 use super::scene::margin;
-use crate::base::input::Named;
+use crate::base::input::named;
 use crate::game::{Point, Variant};
 use crate::render::picture::{Anchor, Colour, Font, Pen, Picture, Spot, Text, pdf};
 
@@ -11,11 +11,7 @@ pub enum Paper {
     A4,
     Letter,
 }
-
-impl Named for Paper {
-    const KIND: &'static str = "paper";
-    const NAMES: &'static [(&'static str, Self)] = &[("a4", Self::A4), ("letter", Self::Letter)];
-}
+named!(Paper, "paper": "a4" => A4, "letter" => Letter);
 
 const PLAIN: Font = Font::Helvetica;
 const BOLD: Font = Font::HelveticaBold;

@@ -9,7 +9,7 @@ use super::printed::PrintedTable;
 use super::rows::Table;
 use super::text::printable;
 use super::value::Value;
-use crate::base::input::Named;
+use crate::base::input::named;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -20,17 +20,9 @@ pub enum Format {
     Markdown,
     Latex,
 }
-
-impl Named for Format {
-    const KIND: &'static str = "format";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("table", Self::Table),
-        ("csv", Self::Csv),
-        ("json", Self::Json),
-        ("markdown", Self::Markdown),
-        ("latex", Self::Latex),
-    ];
-}
+named!(Format, "format":
+    "table" => Table, "csv" => Csv, "json" => Json, "markdown" => Markdown, "latex" => Latex,
+);
 
 impl Table<'_> {
     pub fn into_text(self, format: Format) -> String {

@@ -19,6 +19,7 @@ pub use bounds::Bounds;
 pub use columns::{NamedColumns, Words};
 pub use format::Format;
 pub use rounded::{Rounded, Unit, percent, thousands};
+pub(crate) use rows::file_row;
 pub use rows::{FileRow, Table};
 pub use serialize::cells_of;
 pub use stored::{StoredTable, built_in_rows, count_whole_rows, each_row, read_rows};

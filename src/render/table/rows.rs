@@ -14,6 +14,15 @@ pub trait FileRow {
     const FILE: &str;
 }
 
+macro_rules! file_row {
+    ($row:ty, $file:expr) => {
+        impl $crate::render::table::FileRow for $row {
+            const FILE: &'static str = $file;
+        }
+    };
+}
+pub(crate) use file_row;
+
 /// Its rows are made as they are written, so a long table takes no memory.
 pub struct Table<'a> {
     pub columns: Vec<String>,

@@ -11,6 +11,7 @@ pub const KNOWN: [&str; 11] = [
 ];
 
 /// A column that the file lacks is `None`.
+#[derive(Default)]
 pub struct GameRow<'a> {
     pub line: u64,
     pub cell: Option<&'a str>,
@@ -52,21 +53,8 @@ impl<'a> GameRow<'a> {
         let [cell, game, pair, variant, ending, turns, fen, moves] =
             [cell, game, pair, variant, ending, turns, fen, moves]
                 .map(|text| text.map(|text| if is_missing(text) { "" } else { text }));
-        Self {
-            line,
-            cell,
-            game,
-            pair,
-            variant,
-            first,
-            second,
-            result,
-            ending,
-            turns,
-            fen,
-            moves,
-            colours,
-        }
+        let row = Self { cell, game, pair, variant, first, second, result, ..Self::default() };
+        Self { line, ending, turns, fen, moves, colours, ..row }
     }
 
     /// For a game that must have a result.

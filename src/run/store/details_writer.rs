@@ -11,7 +11,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::{CellInfo, Plan};
 use crate::experiment::results::{GameDetails, Pair, TurnNote};
 use crate::game::{Game, GamePhase, Side, Turn};
-use crate::render::table::{FileRow, cells_of};
+use crate::render::table::{FileRow, cells_of, file_row};
 
 /// Of games with a forfeit, and of the others.
 const MOST_LOGS: usize = 200;
@@ -26,10 +26,7 @@ struct ForfeitRow<'a> {
     ending: &'a str,
     detail: &'a str,
 }
-
-impl FileRow for ForfeitRow<'_> {
-    const FILE: &'static str = FORFEITS;
-}
+file_row!(ForfeitRow<'_>, FORFEITS);
 
 #[derive(Default, Serialize)]
 pub struct PlayedTurnRow<'a> {
@@ -44,10 +41,7 @@ pub struct PlayedTurnRow<'a> {
     nodes: Option<u64>,
     ms: Option<f64>,
 }
-
-impl FileRow for PlayedTurnRow<'_> {
-    const FILE: &'static str = TURNS;
-}
+file_row!(PlayedTurnRow<'_>, TURNS);
 
 /// The files are made when their first row comes.
 pub struct DetailsWriter<'a> {

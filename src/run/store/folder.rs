@@ -56,11 +56,12 @@ impl Keep {
     }
 }
 
+#[derive(Default)]
 pub struct Folder {
     path: PathBuf,
     work_folder: PathBuf,
     was_created: bool,
-    _lock: File,
+    lock: Option<File>,
     /// The finished run that is here.
     pub finished: Option<Manifest>,
     /// A run that began here and did not finish.
@@ -86,22 +87,9 @@ impl Folder {
         let (work_folder, was_created) = (path.join(WORK_FOLDER), !path.exists());
         let lock = fs::create_dir_all(&work_folder).and_then(|()| lock(&work_folder.join("lock")));
         let lock = lock.map_err(|cause| unusable(&cause))?;
-        let (finished, unfinished, owned, staged, rows, moves_journal, removed) =
-            Default::default();
-        let path = path.to_owned();
-        let mut folder = Self {
-            path,
-            work_folder,
-            was_created,
-            _lock: lock,
-            finished,
-            unfinished,
-            owned,
-            staged,
-            rows,
-            moves_journal,
-            removed,
-        };
+        let mut folder = Self::default();
+        (folder.path, folder.work_folder) = (path.to_owned(), work_folder);
+        (folder.was_created, folder.lock) = (was_created, Some(lock));
         folder.finished = Manifest::read(&folder.path)?;
         // One with no journal was killed at the very end of its commit.
         folder.unfinished =

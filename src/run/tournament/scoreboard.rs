@@ -39,16 +39,8 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         files: GameFiles<'a, 'b>,
         progress: &'a dyn Progress,
     ) -> Self {
-        Self {
-            plan,
-            shard,
-            journal,
-            files,
-            progress,
-            warnings: 0,
-            results: Vec::new(),
-            current: None,
-        }
+        let (warnings, results, current) = Default::default();
+        Self { plan, shard, journal, files, progress, warnings, results, current }
     }
 
     pub fn add(&mut self, job: &Job, batch: &Batch) -> Result<Next> {

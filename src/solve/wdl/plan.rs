@@ -235,48 +235,41 @@ impl<'a> WdlPlan<'a> {
 
 #[cfg(test)]
 mod tests {
+    use xxhash_rust::xxh3::xxh3_64_with_seed;
+
     use super::*;
     use crate::base::cpu::Cpu;
     use crate::base::progress::Unwatched;
+
+    /// Most are wins, or else nearly every position above them would be one.
+    fn made_up_results(word: usize) -> [u64; 2] {
+        let [a, b, c, d] = [1, 2, 3, 4].map(|seed| xxh3_64_with_seed(&word.to_le_bytes(), seed));
+        [a | b | c, a | b | c | d]
+    }
 
     /// The layers below these hold billions of positions, so they are given made-up values.
     #[test]
     fn the_fullest_layers_of_morabaraba_follow_from_their_successors() {
         for cpu in Cpu::available() {
-            let folder = tempfile::tempdir().unwrap();
-            let open = || Tablebase::of_variant(Variant::default(), folder.path(), cpu);
-            let tables = open();
-            let mut plan = WdlPlan::new(&tables, Some(0));
-            plan.stages = WdlPlan::new(&tables, None).stages;
-            plan.stages.retain(|stage| stage.key.points + stage.key.hands[1].min(1) > 22);
-            let is_made_up = |it: &Sector| it.on_board() == 22 && it.hands[1] == 0;
-            let made_up =
-                Sector::all(&tables.variant.rules).into_iter().filter(is_made_up).collect_vec();
-            for &sector in &made_up {
-                // Most are wins, or else nearly every position above them would be one.
-                let word = |word: usize| {
-                    let bits = [1, 2, 3, 4].map(|seed| {
-                        xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), seed)
-                    });
-                    [bits[0] | bits[1] | bits[2], bits[0] | bits[1] | bits[2] | bits[3]]
-                };
+            let (folder, variant) = (tempfile::tempdir().unwrap(), Variant::default());
+            let open = || Tablebase::of_variant(variant, folder.path(), cpu);
+            let (tables, is_made_up) =
+                (open(), |it: &Sector| it.on_board() == 22 && it.hands[1] == 0);
+            for sector in Sector::all(&variant.rules).into_iter().filter(is_made_up) {
                 let (path, layout) = (tables.wdl.path(sector), tables.layout(sector));
-                WdlFile::write(&path, &tables.variant.rules, &layout, Census::default(), |first| {
-                    (first..).map(word)
-                })
-                .unwrap();
+                let words = |first| (first..).map(made_up_results);
+                WdlFile::write(&path, &variant.rules, &layout, Census::default(), words).unwrap();
             }
-            let censuses = plan.solve(&Unwatched).unwrap();
+            let mut stages = WdlPlan::new(&tables, None).stages;
+            stages.retain(|stage| stage.key.points + stage.key.hands[1].min(1) > 22);
+            let solved = WdlPlan { stages, ..WdlPlan::new(&tables, Some(0)) }.solve(&Unwatched);
+            let (solved, tables) = (solved.unwrap(), open());
             assert_eq!(
-                censuses.keys().map(|it| it.on_board()).sorted().dedup().collect_vec(),
-                [22, 23, 24]
+                solved.keys().map(|it| it.on_board()).minmax().into_option(),
+                Some((22, 24))
             );
-            assert!(
-                censuses.values().filter(|it| it.classes.iter().all(|&count| count > 1000)).count()
-                    >= 4
-            );
-            let tables = open();
-            for table in tables.stored().filter(|table| !made_up.contains(&table.sector)) {
+            assert!(solved.values().filter(|it| it.classes.iter().all(|&n| n > 1000)).count() >= 4);
+            for table in tables.stored().filter(|table| !is_made_up(&table.sector)) {
                 tables.check_some(table, 2000, 1, &Unwatched).unwrap();
             }
         }

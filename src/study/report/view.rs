@@ -65,12 +65,13 @@ impl<'a> RunView<'a> {
     }
 
     pub fn empty(plan: &'a Plan) -> Self {
-        let (summary, claims, contrasts, ratings, pairings, branching, sprt) = Default::default();
+        let (summary, overall, claims, contrasts, ratings) = Default::default();
+        let (pairings, branching, sprt, costs) = Default::default();
         Self {
             plan,
             summary,
-            overall: Vec::new(),
-            costs: Vec::new(),
+            overall,
+            costs,
             claims,
             contrasts,
             ratings,

@@ -7,7 +7,7 @@ use crate::base::input::Name;
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::ClaimRow;
 use crate::game::Variant;
-use crate::render::table::{Bounds, FileRow};
+use crate::render::table::{Bounds, file_row};
 use crate::stats::Method;
 
 pub const BOARD: &str = "board";
@@ -20,10 +20,7 @@ pub struct ExactFact {
     pub published: Option<f64>,
     pub value: f64,
 }
-
-impl FileRow for ExactFact {
-    const FILE: &str = "exact.csv";
-}
+file_row!(ExactFact, "exact.csv");
 
 pub fn exact_facts() -> Vec<ExactFact> {
     let board = |name: &str| name.parse::<Variant>().expect("a built-in variant").rules.board;

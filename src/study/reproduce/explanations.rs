@@ -6,11 +6,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{Named, named, serde_by_name};
 use crate::experiment::definition::Plan;
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::ClaimRow;
-use crate::render::table::{FileRow, read_rows};
+use crate::render::table::{file_row, read_rows};
 use crate::study::report::{RunView, Section, figures, relabel_claim};
 
 pub const V0_CAME_LATER: &str = "v0 is v1 with a sign slip in its search. It was thought of after v1 had failed, so it \
@@ -24,11 +24,7 @@ pub enum Change {
     V0,
     Fitted,
 }
-
-impl Named for Change {
-    const KIND: &'static str = "change";
-    const NAMES: &'static [(&'static str, Self)] = &[("v0", Self::V0), ("fitted", Self::Fitted)];
-}
+named!(Change, "change": "v0" => V0, "fitted" => Fitted);
 serde_by_name!(Change);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -36,10 +32,7 @@ pub struct ExplanationRow {
     pub row: ClaimRow,
     pub change: Change,
 }
-
-impl FileRow for ExplanationRow {
-    const FILE: &str = "explanations.csv";
-}
+file_row!(ExplanationRow, "explanations.csv");
 
 /// As claims whose names say what was changed.
 pub fn as_claims(rows: &[ExplanationRow], plan: &Plan) -> Vec<ClaimRow> {

@@ -11,7 +11,7 @@ use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::findings::Findings;
 use crate::game::{Side, VariantName};
-use crate::render::table::{Bounds, FileRow, NamedColumns, Table, Value};
+use crate::render::table::{Bounds, NamedColumns, Table, Value, file_row};
 use crate::stats::{Method, Pentanomial};
 
 /// The columns that name a row's cell.
@@ -95,10 +95,7 @@ pub struct SummaryRow {
     names: BareNames,
     pub rough: Option<bool>,
 }
-
-impl FileRow for SummaryRow {
-    const FILE: &str = "summary.csv";
-}
+file_row!(SummaryRow, "summary.csv");
 
 impl SummaryRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
@@ -153,10 +150,7 @@ impl SummaryRow {
 pub struct OverallRow {
     pub row: SummaryRow,
 }
-
-impl FileRow for OverallRow {
-    const FILE: &str = "overall.csv";
-}
+file_row!(OverallRow, "overall.csv");
 
 impl OverallRow {
     pub fn table(findings: &Findings) -> Table<'_> {
@@ -202,10 +196,7 @@ impl From<Pentanomial> for PairCounts {
         Self { p0, p1, p2, p3, p4 }
     }
 }
-
-impl FileRow for PairsRow {
-    const FILE: &str = "pairs.csv";
-}
+file_row!(PairsRow, "pairs.csv");
 
 impl PairsRow {
     pub fn table(findings: &Findings) -> Table<'_> {
@@ -245,10 +236,7 @@ pub struct BranchingRow {
     method: Method,
     names: BareNames,
 }
-
-impl FileRow for BranchingRow {
-    const FILE: &str = "branching.csv";
-}
+file_row!(BranchingRow, "branching.csv");
 
 impl BranchingRow {
     pub fn table(findings: &Findings) -> Table<'_> {
@@ -280,10 +268,7 @@ pub struct SprtRow {
     pub upper: f64,
     names: BareNames,
 }
-
-impl FileRow for SprtRow {
-    const FILE: &str = "sprt.csv";
-}
+file_row!(SprtRow, "sprt.csv");
 
 impl SprtRow {
     pub fn table(findings: &Findings) -> Table<'_> {

@@ -11,7 +11,7 @@ use crate::experiment::results::findings::Findings;
 use crate::experiment::results::measurement::measure;
 use crate::experiment::results::verdict::{Judgement, Verdict};
 use crate::game::VariantName;
-use crate::render::table::{Bounds, FileRow, Unit, Words};
+use crate::render::table::{Bounds, Unit, Words, file_row};
 use crate::stats::{Interval, Method};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -48,10 +48,7 @@ pub struct ClaimRow {
     pub seed: Option<u64>,
     pub rough: Option<bool>,
 }
-
-impl FileRow for ClaimRow {
-    const FILE: &str = "claims.csv";
-}
+file_row!(ClaimRow, "claims.csv");
 
 impl ClaimRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
@@ -147,10 +144,7 @@ pub struct ContrastRow {
     minus: Words<String>,
     pub rough: Option<bool>,
 }
-
-impl FileRow for ContrastRow {
-    const FILE: &str = "contrasts.csv";
-}
+file_row!(ContrastRow, "contrasts.csv");
 
 impl ContrastRow {
     pub fn unit(&self) -> Unit {

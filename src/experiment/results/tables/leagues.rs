@@ -6,7 +6,7 @@ use crate::engine::PlayerName;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::findings::Findings;
 use crate::game::{Side, VariantName};
-use crate::render::table::{Bounds, FileRow};
+use crate::render::table::{Bounds, file_row};
 use crate::stats::ratings::Rating;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,10 +26,7 @@ pub struct RatingRow {
     engine_name: String,
     pub rough: Option<bool>,
 }
-
-impl FileRow for RatingRow {
-    const FILE: &str = "ratings.csv";
-}
+file_row!(RatingRow, "ratings.csv");
 
 impl RatingRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
@@ -94,10 +91,7 @@ pub struct CrossRow {
     engine_name: String,
     opponent_name: String,
 }
-
-impl FileRow for CrossRow {
-    const FILE: &str = "cross_table.csv";
-}
+file_row!(CrossRow, "cross_table.csv");
 
 impl CrossRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {

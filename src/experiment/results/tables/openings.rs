@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::findings::Findings;
 use crate::game::Side;
-use crate::render::table::{Bounds, FileRow};
+use crate::render::table::{Bounds, file_row};
 use crate::stats::Design;
 
 #[derive(Default, Serialize)]
@@ -24,10 +24,7 @@ pub struct OpeningResultRow<'a> {
     high: Option<f64>,
     rough: bool,
 }
-
-impl FileRow for OpeningResultRow<'_> {
-    const FILE: &'static str = "openings.csv";
-}
+file_row!(OpeningResultRow<'_>, "openings.csv");
 
 impl<'a> OpeningResultRow<'a> {
     pub fn all(findings: &'a Findings) -> impl Iterator<Item = Self> {

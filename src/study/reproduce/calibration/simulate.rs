@@ -7,7 +7,7 @@ use super::case::{Aim, Case, Study};
 use super::{sweep, usual};
 use crate::base::dice::Key;
 use crate::engine::Resources;
-use crate::render::table::{Bounds, FileRow};
+use crate::render::table::{Bounds, file_row};
 use crate::stats::Confidence;
 use crate::stats::binomial::wilson;
 
@@ -33,10 +33,7 @@ impl CalibrationRow {
         self.measure == "coverage"
     }
 }
-
-impl FileRow for CalibrationRow {
-    const FILE: &str = "calibration.csv";
-}
+file_row!(CalibrationRow, "calibration.csv");
 
 /// `None` if the resources were halted.
 pub fn calibrate(

@@ -11,7 +11,7 @@ use crate::engine::minimax::Version;
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Verdict;
-use crate::render::table::{Bounds, FileRow, Unit};
+use crate::render::table::{Bounds, FileRow, Unit, file_row};
 use crate::run::store::Folder;
 use crate::stats::Method;
 use crate::study::report::RunView;
@@ -48,10 +48,7 @@ pub struct Claimed {
 pub fn name_with_slip(claim: &str) -> String {
     format!("{claim}-v0")
 }
-
-impl FileRow for EngineRow {
-    const FILE: &str = "multiverse/engines.csv";
-}
+file_row!(EngineRow, "multiverse/engines.csv");
 
 /// How one claim fares over all engines.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -70,10 +67,7 @@ pub struct SpreadRow {
     pub greatest: Option<f64>,
     pub strongest_setting: String,
 }
-
-impl FileRow for SpreadRow {
-    const FILE: &str = "multiverse/spread.csv";
-}
+file_row!(SpreadRow, "multiverse/spread.csv");
 
 /// A claim's mean estimate at one value of one setting.
 #[derive(Default, Serialize)]
@@ -84,10 +78,7 @@ struct EffectRow {
     mean_estimate: f64,
     range_of_means: f64,
 }
-
-impl FileRow for EffectRow {
-    const FILE: &str = "multiverse/effects.csv";
-}
+file_row!(EffectRow, "multiverse/effects.csv");
 
 /// One claim, as one of the best-fitting engines measures it on a fresh seed.
 #[derive(Default, Serialize, Deserialize)]
@@ -103,10 +94,7 @@ pub struct FittedRow {
     /// `v1` or `v0`, whichever fitted more claims in the grid.
     pub old_engine: String,
 }
-
-impl FileRow for FittedRow {
-    const FILE: &str = "multiverse/fitted.csv";
-}
+file_row!(FittedRow, "multiverse/fitted.csv");
 
 /// `fitted` are the best-fitting engines, measured afresh. Gives each claim's spread.
 pub fn write_tables(

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::PlayerName;
 use crate::game::VariantName;
-use crate::render::table::{Bounds, FileRow};
+use crate::render::table::{Bounds, file_row};
 use crate::stats::Method;
 use crate::study::review::judging::CourseMetric;
 
@@ -22,7 +22,4 @@ pub struct CourseRow {
     pub confidence: f64,
     pub method: Method,
 }
-
-impl FileRow for CourseRow {
-    const FILE: &str = "course.csv";
-}
+file_row!(CourseRow, "course.csv");

@@ -7,7 +7,7 @@ use super::rates::{BlunderSample, Rate};
 use super::series::{EffortSeries, by_effort};
 use crate::base::input::Named;
 use crate::engine::Effort;
-use crate::render::table::{Bounds, FileRow, Table, Unit, row};
+use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Confidence, Method};
 use crate::study::review::judging::BlunderMetric;
@@ -27,10 +27,7 @@ pub struct ParityRow {
     opponent: String,
     opening: String,
 }
-
-impl FileRow for ParityRow {
-    const FILE: &str = "blunder_parity.csv";
-}
+file_row!(ParityRow, "blunder_parity.csv");
 
 /// For each engine at four or more depths in a row, how much higher a rate is at even ones.
 pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {

@@ -3,11 +3,11 @@
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{Named, named, serde_by_name};
 use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
 use crate::game::VariantName;
-use crate::render::table::{Bounds, FileRow, Table, Unit, Value, row};
+use crate::render::table::{Bounds, Table, Unit, Value, file_row, row};
 use crate::stats::{Confidence, IntervalEstimate, Method, Sample};
 use crate::study::review::judging::BlunderMetric;
 
@@ -21,17 +21,10 @@ pub enum BlunderSample {
     Sliding,
     Flying,
 }
-
-impl Named for BlunderSample {
-    const KIND: &'static str = "sample";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("games", Self::Games),
-        ("endgames", Self::Endgames),
-        ("placing", Self::Placing),
-        ("sliding", Self::Sliding),
-        ("flying", Self::Flying),
-    ];
-}
+named!(BlunderSample, "sample":
+    "games" => Games, "endgames" => Endgames, "placing" => Placing, "sliding" => Sliding,
+    "flying" => Flying,
+);
 serde_by_name!(BlunderSample);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,10 +45,7 @@ pub struct BlunderRow {
     pub opening: String,
     pub engine_name: String,
 }
-
-impl FileRow for BlunderRow {
-    const FILE: &str = "blunders.csv";
-}
+file_row!(BlunderRow, "blunders.csv");
 
 /// A row, with what is needed to compare it with others.
 pub struct Rate {

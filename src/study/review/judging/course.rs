@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::played::PlayedGame;
 use crate::base::error::Result;
-use crate::base::input::{Named, serde_by_name};
+use crate::base::input::{named, serde_by_name};
 use crate::game::Side;
 use crate::solve::Tablebase;
 use crate::stats::Quantity;
@@ -25,21 +25,12 @@ pub enum CourseMetric {
     NeverInDoubt,
     SettledTurn,
 }
-
-impl Named for CourseMetric {
-    const KIND: &'static str = "metric";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("true_first_win", Self::FirstHolds),
-        ("true_draw", Self::Drawn),
-        ("true_second_win", Self::SecondHolds),
-        ("never_thrown", Self::NeverThrown),
-        ("first_throw_turn", Self::FirstThrowTurn),
-        ("value_changes", Self::ValueChanges),
-        ("win_changes_hands", Self::WinChangesHands),
-        ("never_in_doubt", Self::NeverInDoubt),
-        ("settled_turn", Self::SettledTurn),
-    ];
-}
+named!(CourseMetric, "metric":
+    "true_first_win" => FirstHolds, "true_draw" => Drawn, "true_second_win" => SecondHolds,
+    "never_thrown" => NeverThrown, "first_throw_turn" => FirstThrowTurn,
+    "value_changes" => ValueChanges, "win_changes_hands" => WinChangesHands,
+    "never_in_doubt" => NeverInDoubt, "settled_turn" => SettledTurn,
+);
 serde_by_name!(CourseMetric);
 
 /// One thing that is measured: a metric, after a turn or over the whole game.

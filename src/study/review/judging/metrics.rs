@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::course::Milestone;
 use crate::base::error::{Error, Result};
-use crate::base::input::{Named, choose, serde_by_name};
+use crate::base::input::{Named, choose, named, serde_by_name};
 use crate::game::{Ending, GamePhase};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,18 +83,10 @@ pub enum BlunderMetric {
     TrueSecondWin,
     WrongResult,
 }
-
-impl Named for BlunderMetric {
-    const KIND: &'static str = "metric";
-    const NAMES: &'static [(&'static str, Self)] = &[
-        ("win_thrown", Self::WinThrown),
-        ("draw_thrown", Self::DrawThrown),
-        ("true_first_win", Self::TrueFirstWin),
-        ("true_draw", Self::TrueDraw),
-        ("true_second_win", Self::TrueSecondWin),
-        ("wrong_result", Self::WrongResult),
-    ];
-}
+named!(BlunderMetric, "metric":
+    "win_thrown" => WinThrown, "draw_thrown" => DrawThrown, "true_first_win" => TrueFirstWin,
+    "true_draw" => TrueDraw, "true_second_win" => TrueSecondWin, "wrong_result" => WrongResult,
+);
 serde_by_name!(BlunderMetric);
 
 /// What there can be to throw away.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::PlayerName;
 use crate::game::{GamePhase, VariantName};
-use crate::render::table::FileRow;
+use crate::render::table::file_row;
 use crate::study::review::judging::{GameOrigin, JudgedGame, JudgedTurn};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -24,10 +24,7 @@ pub struct MistakeRow {
     pub deciding: bool,
     pub variant: VariantName,
 }
-
-impl FileRow for MistakeRow {
-    const FILE: &str = "mistakes.csv";
-}
+file_row!(MistakeRow, "mistakes.csv");
 
 #[derive(Default)]
 pub struct MistakeList(Vec<(Rc<(GameOrigin, VariantName)>, JudgedTurn)>);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::game::{Ending, Side, VariantName};
-use crate::render::table::{Bounds, FileRow, Table, Unit, row};
+use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
 use crate::study::review::judging::ReviewMetric::{
     self, Decided, DecidingTurn, Lost, LostBy, Mistakes,
@@ -29,10 +29,7 @@ pub struct ReviewRow {
     pub rough: bool,
     pub judge: PlayerName,
 }
-
-impl FileRow for ReviewRow {
-    const FILE: &str = "review.csv";
-}
+file_row!(ReviewRow, "review.csv");
 
 /// By variant and player.
 #[derive(Default)]
