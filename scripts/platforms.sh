@@ -26,7 +26,7 @@ use_target() {
 
 check() {
     use_target "$@"
-    cargo check --locked --all-targets --all-features
+    RUSTFLAGS=-Dwarnings cargo check --locked --all-targets --all-features
 }
 
 windows() { check x86_64-pc-windows-msvc 1.95; }

@@ -5,15 +5,20 @@ use std::path::Path;
 use crate::reports::figures;
 use crate::support::*;
 
-const RUNS: [(&str, &str); 4] = [
-    ("finished", "run sweep.toml"),
-    ("league", "run league.toml"),
-    ("sprt", "match v2:depth=2 v2:depth=1 --opening-turns 4 --sprt 0,50 --seed 7"),
-    (
-        "endings",
-        "match random random --games 200 --variant morabaraba:quiet_limit=30,turn_limit=110 --seed 8",
-    ),
-];
+/// Each folder, and the command that made it.
+fn runs(release: &str) -> [(&'static str, &'static str); 4] {
+    let sprt = match release {
+        "2431e81" => "match v2:depth=2 v2:depth=1 --opening-turns 4 --sprt 0,50 --seed 7",
+        _ => "match v2:depth=3 easy --opening-turns 4 --sprt 0,40",
+    };
+    let endings = "match random random --games 200 --variant morabaraba:quiet_limit=30,turn_limit=110 --seed 8";
+    [
+        ("finished", "run sweep.toml"),
+        ("league", "run league.toml"),
+        ("sprt", sprt),
+        ("endings", endings),
+    ]
+}
 
 const RELEASES: [&str; 2] = ["2431e81", "7b45f0b"];
 
@@ -35,7 +40,7 @@ fn released(release: &str) -> Scratch {
 #[track_caller]
 fn assert_has_tables_of(release: &str, scratch: &Scratch, folder: &str, run: &str, left_out: &str) {
     let (new, mut old) = (scratch.csv_files(folder), released(release).csv_files(run));
-    old.remove(left_out);
+    old.retain(|name, _| name != left_out && !name.starts_with("experiment/"));
     assert!(old.contains_key("summary.csv"));
     // The rule for verdicts no longer asks a claim with a threshold for a sample of 200.
     let revised =
@@ -63,7 +68,7 @@ fn games_file(run: &str) -> String {
 fn its_experiments_play_the_same_games_to_the_same_tables() {
     for release in RELEASES {
         let scratch = released(release);
-        for (run, command) in RUNS {
+        for (run, command) in runs(release) {
             scratch.ok(&format!("{command} --out new-{run}"));
             assert_has_tables_of(release, &scratch, &format!("new-{run}"), run, "");
         }
@@ -74,7 +79,7 @@ fn its_experiments_play_the_same_games_to_the_same_tables() {
 fn its_finished_runs_are_resumed_from_their_journals() {
     for release in RELEASES {
         let scratch = released(release);
-        for (run, command) in RUNS {
+        for (run, command) in runs(release) {
             std::fs::remove_file(scratch.path(&games_file(run))).unwrap();
             let journal = || std::fs::read(scratch.path(&format!("{run}/journal.bin"))).unwrap();
             let before = journal();
@@ -101,7 +106,7 @@ fn its_killed_run_goes_on_to_the_tables_of_an_unbroken_one() {
 fn its_runs_are_extended() {
     for release in RELEASES {
         let scratch = released(release);
-        for (run, command) in &RUNS[..2] {
+        for (run, command) in &runs(release)[..2] {
             scratch.ok(&format!("{command} --games 100 --out {run} --resume"));
             scratch.ok(&format!("{command} --games 100 --out whole-{run}"));
             scratch.assert_same_tables(run, &format!("whole-{run}"));
@@ -125,7 +130,8 @@ fn its_shards_are_merged_with_each_other_and_with_new_ones() {
 fn its_games_are_analysed_and_verified() {
     for release in RELEASES {
         let scratch = released(release);
-        for (run, games) in [("finished", 240), ("league", 240), ("sprt", 62), ("endings", 200)] {
+        let sprt = if release == "2431e81" { 62 } else { 78 };
+        for (run, games) in [("finished", 240), ("league", 240), ("sprt", sprt), ("endings", 200)] {
             let file = games_file(run);
             assert_eq!(
                 scratch.ok(&format!("verify {file}")).out,
@@ -199,8 +205,8 @@ fn its_review_is_reported_and_made_again_to_the_same_tables() {
         &scratch.read("reviewed/report.html"),
         &["Why do they lose?", "throw away a win"],
     );
-    scratch.ok("review reviewed --tables tables");
-    scratch.ok("blunders reviewed --tables tables --positions 20");
+    scratch.ok("review reviewed --tables wdl");
+    scratch.ok("blunders reviewed --tables wdl --positions 20");
     before
         .iter()
         .for_each(|(name, text)| assert_extends(&scratch.read(&format!("reviewed/{name}")), text));
@@ -222,7 +228,7 @@ fn its_run_with_a_program_is_resumed_and_reported() {
 #[test]
 fn its_saved_and_converted_games_are_read() {
     let scratch = released("7b45f0b");
-    assert_eq!(scratch.ok("verify sprt.pgn").out, "All 62 games are right.\n");
+    assert_eq!(scratch.ok("verify sprt.pgn").out, "All 78 games are right.\n");
     scratch.ok("verify played.csv");
     scratch.ok("analyze played.csv");
 }

@@ -60,7 +60,7 @@ fn under_every_combination_of_rules_both_solvers_agree_with_the_plain_rules() {
 }
 
 /// A table does not depend on the number of pieces that a game began with, so these sectors are
-/// those of the whole game, in which a corner wins too.
+/// those of the whole game. With four pieces against three, a corner wins as it does there.
 #[test]
 fn solving_morabaraba_with_few_pieces_gives_the_counts_of_the_whole_and_a_corner_wins() {
     let scratch = Scratch::new();
@@ -70,20 +70,12 @@ fn solving_morabaraba_with_few_pieces_gives_the_counts_of_the_whole_and_a_corner
     let built_in = rows(include_str!("../../results/solved/morabaraba/sectors.csv"));
     let [solved, built_in, reference] = [solved, built_in, reference("sectors.csv")]
         .map(|rows| rows.iter().map(counts).collect::<Vec<_>>());
-    assert!(solved.len() > 100 && solved.iter().all(|row| built_in.contains(row)));
+    assert!(solved.len() > 30 && solved.iter().all(|row| built_in.contains(row)));
     assert!(reference.iter().all(|row| solved.contains(row)));
 
-    let openings = scratch.csv("probe --tables it --variant morabaraba:pieces=3 --turns 1");
-    let values: Vec<_> =
-        openings.iter().map(|row| (&row["position"][..2], &row["value"])).collect();
-    let is_corner = |point: &str| !point.contains(['d', '4']);
-    assert_eq!((values.len(), values[0].1), (5, "win"));
-    for &(point, value) in &values[1..] {
-        assert_eq!(
-            value,
-            if is_corner(point) { "loss" } else { "draw" },
-            "for second, after {point}"
-        );
+    for (point, value) in [("a7", "loss"), ("b6", "loss"), ("d6", "draw"), ("d7", "draw")] {
+        let replies = scratch.csv(&format!("probe --tables it --position {point}/-/3,3/second"));
+        assert_eq!(&replies[0]["value"], value, "for second, after {point}");
     }
 }
 

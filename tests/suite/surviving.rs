@@ -1,7 +1,8 @@
 //! Interrupted, killed, extended and sharded runs end in the very same bytes.
 
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+#[cfg(unix)]
+use std::{process::Child, time::Duration};
 
 use millstat::Dice;
 
@@ -232,8 +233,8 @@ fn a_hang_up_or_a_quit_ends_the_engines_too_except_under_nohup() {
         ]);
         let mut child = command
             .current_dir(scratch.path(""))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
+            .stdout(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
         wait_until(|| scratch.path("pid").exists());

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 
 use crate::guest::{Guest, Server, length};
-use crate::support::{Scratch, assert_mentions, find, wait_until};
+use crate::support::{Scratch, assert_mentions, find};
 
 /// With three pieces each, dark's mill wins.
 const SHORT: &str = "morabaraba:pieces=3";
@@ -237,7 +237,7 @@ fn games_wait_while_the_file_takes_none_and_a_stop_saves_those_that_are_on() {
     let ([mut dark, mut light], ..) = server.table(SHORT, ["", ""]);
     play([&mut dark, &mut light], DARK_WINS);
     std::fs::remove_dir(scratch.path("games.csv")).unwrap();
-    wait_until(|| {
+    crate::support::wait_until(|| {
         std::fs::read_to_string(scratch.path("games.csv"))
             .is_ok_and(|file| file.contains(DARK_WINS))
     });

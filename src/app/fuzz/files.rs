@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::FuzzTarget;
+use super::target::FuzzTarget;
 use crate::engine::v3::V3Weights;
 use crate::experiment::definition::{Experiment, Fields};
 use crate::game::{Variant, write_turns};

@@ -6,14 +6,10 @@
 mod files;
 #[cfg(test)]
 mod seeded;
+mod target;
 mod texts;
 
-pub struct FuzzTarget {
-    pub name: &'static str,
-    /// Good input, to start from.
-    pub seeds: &'static [&'static [u8]],
-    pub check: fn(&[u8]),
-}
+pub use target::FuzzTarget;
 
 pub const TARGETS: [FuzzTarget; 8] = [
     texts::NOTATION,

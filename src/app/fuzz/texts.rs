@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::FuzzTarget;
+use super::target::FuzzTarget;
 use crate::engine::uci::{Reply, Server};
 use crate::engine::{LoadedSpec, PlayerSpec, Resources};
 use crate::experiment::definition::{Experiment, Fields};

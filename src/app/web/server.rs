@@ -52,7 +52,7 @@ impl WebServer {
         self.0.local_addr().expect("it is bound")
     }
 
-    /// Serves until the house's resources are halted, and then breaks off the games that are on.
+    /// Serves until its resources are halted, and then breaks off the games that are on.
     pub fn run(self, settings: WebSettings) -> Result<()> {
         let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
         let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
@@ -124,7 +124,7 @@ async fn connect(
         .max_message_size(most_read);
     upgrade.on_upgrade(move |socket| async move {
         match permits.try_acquire() {
-            Ok(_room) => Connection::new(lobby, address.ip()).talk(socket).await,
+            Ok(_permit) => Connection::new(lobby, address.ip()).talk(socket).await,
             Err(_) => {
                 turn_away(socket, format!("the server is full, with {MOST_CONNECTIONS} pages open"))
                     .await

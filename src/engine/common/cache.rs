@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
+use try_lock::TryLock;
 
 use super::player::Analysis;
 use crate::game::{Board, Position, Symmetry, Turn};
@@ -22,9 +23,10 @@ pub struct SearchCache {
     entries: OnceLock<Box<[CacheLine]>>,
 }
 
+/// The standard library's lock is too large for a line on macOS.
 #[derive(Default)]
 #[repr(align(64))]
-struct CacheLine(Mutex<Option<CachedResult>>);
+struct CacheLine(TryLock<Option<CachedResult>>);
 
 struct CachedResult {
     position: Position,
@@ -69,7 +71,7 @@ impl SearchCache {
     }
 
     pub fn get(&self, slot: &Slot) -> Option<Analysis> {
-        let entry = self.entry(slot).try_lock().ok()?;
+        let entry = self.entry(slot).try_lock()?;
         let entry = entry.as_ref()?;
         (entry.kind == slot.kind && entry.position == slot.position).then(|| {
             let back = slot.symmetry.inverse();
@@ -82,7 +84,7 @@ impl SearchCache {
     pub fn put(&self, slot: &Slot, &Analysis { score, ref best }: &Analysis) {
         let mut packed = ArrayVec::new();
         if best.iter().all(|&turn| packed.try_push(slot.symmetry.turn(turn).pack()).is_ok())
-            && let Ok(mut entry) = self.entry(slot).try_lock()
+            && let Some(mut entry) = self.entry(slot).try_lock()
         {
             *entry = Some(CachedResult {
                 position: slot.position,
@@ -93,7 +95,7 @@ impl SearchCache {
         }
     }
 
-    fn entry(&self, slot: &Slot) -> &Mutex<Option<CachedResult>> {
+    fn entry(&self, slot: &Slot) -> &TryLock<Option<CachedResult>> {
         let allocate = || (0..1 << INDEX_BITS).map(|_| CacheLine::default()).collect();
         let index = (slot.position.scatter() >> (64 - INDEX_BITS)) + u64::from(slot.kind.get());
         &self.entries.get_or_init(allocate)[index as usize % (1 << INDEX_BITS)].0

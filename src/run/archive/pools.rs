@@ -47,7 +47,7 @@ pub fn pool_info(row: &GameRow, key: &str, engines: usize) -> CellInfo {
     }
 }
 
-/// Where the pools all have the same company, they do not name it.
+/// Where the same kinds of player meet in every pool, the pools do not name them.
 pub fn name_pools(pools: &mut [CellInfo]) {
     if pools.iter().map(|pool| [&*pool.a, &*pool.b]).all_equal() {
         for pool in pools {

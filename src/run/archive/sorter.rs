@@ -27,7 +27,7 @@ pub struct CellSorter {
     /// Only the pools are counted.
     is_pooled: bool,
     /// People and engines have pools of their own.
-    parts_companies: bool,
+    parts_people_from_engines: bool,
     /// Games whose partner has not come yet, by the key of their cell and the `pair` column.
     waiting: FxHashMap<(String, String), (CellSlot, ParsedGame)>,
     taken: TakenNames,
@@ -87,7 +87,7 @@ impl CellSorter {
             cells,
             pools,
             is_pooled,
-            parts_companies: !is_pooled,
+            parts_people_from_engines: !is_pooled,
             waiting,
             taken,
             parser,
@@ -148,7 +148,7 @@ impl CellSorter {
         }
         let pool_key = pool_key(row);
         let key = cell_key(row, &pool_key);
-        let engines = if self.parts_companies { engines(row) } else { 0 };
+        let engines = if self.parts_people_from_engines { engines(row) } else { 0 };
         let pool_key = pool_key + &"\n".repeat(engines);
         let pool = match self.pools.numbers.get(&pool_key) {
             Some(&pool) => pool,

@@ -240,11 +240,20 @@ mod tests {
     use super::*;
     use crate::base::cpu::Cpu;
     use crate::base::progress::Unwatched;
+    use crate::solve::index::layout::Layout;
 
-    /// Most are wins, or else nearly every position above them would be one.
-    fn made_up_results(word: usize) -> [u64; 2] {
+    /// Most are wins, or else nearly every position above them would be one. So are all in a
+    /// symmetric row, which holds the images of a position and must give them one value.
+    fn made_up_results(layout: &Layout, word: usize) -> [u64; 2] {
+        let is_plain = |place: usize| {
+            let row = layout.rows.occupied.get(place / layout.width);
+            row.is_some_and(|&row| layout.rows.symmetries_of(row).count() == 1)
+        };
         let [a, b, c, d] = [1, 2, 3, 4].map(|seed| xxh3_64_with_seed(&word.to_le_bytes(), seed));
-        [a | b | c, a | b | c | d]
+        match is_plain(64 * word) && is_plain(64 * word + 63) {
+            true => [a | b | c, a | b | c | d],
+            false => [u64::MAX; 2],
+        }
     }
 
     /// The layers below these hold billions of positions, so they are given made-up values.
@@ -257,7 +266,7 @@ mod tests {
                 (open(), |it: &Sector| it.on_board() == 22 && it.hands[1] == 0);
             for sector in Sector::all(&variant.rules).into_iter().filter(is_made_up) {
                 let (path, layout) = (tables.wdl.path(sector), tables.layout(sector));
-                let words = |first| (first..).map(made_up_results);
+                let words = |first| (first..).map(|word| made_up_results(&layout, word));
                 WdlFile::write(&path, &variant.rules, &layout, Census::default(), words).unwrap();
             }
             let mut stages = WdlPlan::new(&tables, None).stages;

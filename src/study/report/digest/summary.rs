@@ -95,7 +95,7 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let variant =
             if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
         let start = if cell.opening().is_empty() { "" } else { " from set-up positions" };
-        let company = match [&*cell.a, &*cell.b] {
+        let players = match [&*cell.a, &*cell.b] {
             [EVERYONE, _] => String::new(),
             [a, b] if a == b => format!(" between {a}"),
             [a, b] => format!(" between {a} and {b}"),
@@ -103,7 +103,7 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let first = share(Metric::FirstWinDecided)
             .map(|share| format!("first wins {share} of the decided ones, and "));
         format!(
-            "In {games}{variant}{company}{start}, {}{} are drawn.",
+            "In {games}{variant}{players}{start}, {}{} are drawn.",
             first.unwrap_or_default(),
             share(Metric::Draw).unwrap_or_default()
         )
