@@ -1,6 +1,7 @@
 """Playing matches and experiments."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,8 @@ from ._results import Results, load
 
 PathName = str | os.PathLike[str]
 BAD_INPUT = 2
+# The further lines of a warning are indented.
+WARNING = re.compile(r"^warning: (.*(?:\n  .*)*)", re.MULTILINE)
 
 
 def match(a: PathName, b: PathName, *, out: PathName | None = None, **flags: object) -> Results:
@@ -52,7 +55,7 @@ def play(command: str, names: list[str], out: PathName | None, flags: dict[str, 
         if ran.returncode != 0:
             kind = ValueError if ran.returncode == BAD_INPUT else RuntimeError
             raise kind(ran.stderr.removeprefix("error: ").strip())
-        for warning in ("\n" + ran.stderr).rpartition("\nWrote ")[0].split("\nwarning: ")[1:]:
+        for warning in WARNING.findall(ran.stderr):
             warnings.warn(warning, stacklevel=3)
         results = load(folder)
-        return Results(dict(results)) if out is None else results
+        return Results(dict(results), results.caveats) if out is None else results

@@ -1,7 +1,18 @@
 from os import PathLike
 from typing import Literal, Self, final
 
-__all__ = ["VERSION", "Analysis", "Engine", "Game", "Outcome", "Tables", "Value", "run_command"]
+__all__ = [
+    "VERSION",
+    "Analysis",
+    "Engine",
+    "Game",
+    "Outcome",
+    "Tables",
+    "Value",
+    "caveats",
+    "check_table",
+    "run_command",
+]
 
 _Side = Literal["first", "second"]
 
@@ -112,4 +123,6 @@ class Tables:
     def turns(self, game: Game) -> dict[str, Value] | None:
         """What each legal turn is worth to the side that plays it."""
 
+def caveats(folder: str | PathLike[str]) -> str: ...
+def check_table(path: str | PathLike[str]) -> None: ...
 def run_command(words: list[str]) -> int: ...

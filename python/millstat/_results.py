@@ -2,11 +2,14 @@
 
 import csv
 import gzip
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+
+from . import _native
 
 Rows = list[dict[str, Any]]
 
@@ -22,10 +25,12 @@ class Results(Mapping[str, Rows]):
     """The tables by name: `results["summary"]`, or `results.summary`, is `summary.csv`.
 
     Each is a list of dicts, which `pandas.DataFrame` takes, and is read when it is first wanted.
+    `results.caveats` has the same form, and lists what a reader must know beside the numbers.
     """
 
-    def __init__(self, tables: Mapping[str, Rows | Path]) -> None:
+    def __init__(self, tables: Mapping[str, Rows | Path], caveats: Rows | None = None) -> None:
         self._tables = dict(tables)
+        self.caveats = caveats or []
 
     def __getitem__(self, name: str) -> Rows:
         table = self._tables[name]
@@ -57,10 +62,12 @@ def load(folder: str | os.PathLike[str]) -> Results:
     )
     if not files:
         raise ValueError(f"{folder} holds no table of millstat's")
-    return Results({path.name.partition(".csv")[0]: path.absolute() for path in files})
+    tables = {path.name.partition(".csv")[0]: path.absolute() for path in files}
+    return Results(tables, json.loads(_native.caveats(folder)))
 
 
 def read(path: Path) -> Rows:
+    _native.check_table(path)
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)

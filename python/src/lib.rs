@@ -19,6 +19,7 @@ fn raise(error: millstat::Error) -> PyErr {
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
+    use std::path::PathBuf;
 
     use pyo3::prelude::*;
 
@@ -31,6 +32,16 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn check_table(py: Python, path: PathBuf) -> PyResult<()> {
+        py.detach(|| millstat::bindings::check_table(&path)).map_err(super::raise)
+    }
+
+    #[pyfunction]
+    fn caveats(py: Python, folder: PathBuf) -> PyResult<String> {
+        py.detach(|| millstat::bindings::caveats(&folder)).map_err(super::raise)
+    }
 
     #[pyfunction]
     fn run_command(py: Python, words: Vec<OsString>) -> u8 {

@@ -9,6 +9,8 @@ use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, bad_input};
 use crate::engine::{Analysis, Resources};
 use crate::game::{Game, Point, PointSet, Position, Turn};
+use crate::run::archive::caveats_of;
+use crate::run::store;
 use crate::solve::{Tablebase, TrueValue};
 
 /// A game whose turns can be taken back.
@@ -86,6 +88,17 @@ pub fn choose(spec: &EngineSpec, game: &Game, seed: u64) -> Result<Turn> {
     spec.0.check(game.variant())?;
     let turn = spec.engine(game.variant()).choose(game, &mut Dice::new(seed));
     turn.map_err(|forfeit| Error::Failed(forfeit.reason))
+}
+
+/// Refuses a run's table that is cut short.
+pub fn check_table(path: &Path) -> Result<()> {
+    store::check_table(path)
+}
+
+/// The caveats of a result folder, as JSON.
+pub fn caveats(folder: &Path) -> Result<String> {
+    let caveats = store::Manifest::read(folder)?.and_then(|run| caveats_of(folder, &run));
+    Ok(caveats.unwrap_or_default().to_json().text().into_owned())
 }
 
 /// `win`, `draw` or `loss` for the side to move, and in how many turns if that is known.

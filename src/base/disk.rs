@@ -68,6 +68,21 @@ pub fn check_is_new(path: &Path, force: bool) -> Result<()> {
     }
 }
 
+/// Refuses to write over the file that is being read.
+pub fn check_is_other(output: &Path, input: &Path) -> Result<()> {
+    match is_same_file(output, input) {
+        true => {
+            Err(bad_input!("{} is the file that is being read: name another", output.display()))
+        }
+        false => Ok(()),
+    }
+}
+
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 pub fn write_new_file(path: &Path, force: bool, content: &[u8]) -> Result<()> {
     check_is_new(path, force)?;
     write_atomically(path, content)

@@ -6,3 +6,4 @@ pub mod disk;
 pub mod error;
 pub mod input;
 pub mod progress;
+pub mod stopwatch;

@@ -1,7 +1,8 @@
 //! Positions in Sanmill's FEN, such as `O*O*****/***O**@*/@***@*** w m s 3 0 3 0 0 0 -1 -1 -1 -1 0 0 1`.
 //!
 //! After the board come the side to move, the phase, the next action, each side's pieces on the
-//! board and in hand, each side's pending shots, and counters that start afresh here.
+//! board and in hand, each side's pending shots, both ends of each side's last move into a mill,
+//! and counters that start afresh here.
 
 use itertools::Itertools;
 
@@ -26,7 +27,8 @@ pub fn is_fen(text: &str) -> bool {
     !square.is_empty() && square.chars().all(|letter| "O@*X".contains(letter))
 }
 
-pub(super) fn parse_fen(text: &str) -> Result<Position> {
+/// Only rules that `have_bans` read the last moves.
+pub(super) fn parse_fen(text: &str, have_bans: bool) -> Result<Position> {
     let fields = text.split_whitespace().collect_vec();
     let [board, side, _phase, action, on_board_1, hand_1, on_board_2, hand_2, ref rest @ ..] =
         fields[..]
@@ -53,11 +55,30 @@ pub(super) fn parse_fen(text: &str) -> Result<Position> {
         }
     }
     let hand = |text| whole(text, 0..=12).at("pieces in hand");
-    Ok(Position::new(
+    let mut position = Position::new(
         pieces,
         [hand(hand_1)?, hand(hand_2)?],
         *choose("side to move", side, &SIDES)?,
-    ))
+    );
+    // An older form numbers the points from 8, and has 0 for none.
+    let first_number = if rest.contains(&"ids:nodes") || rest.contains(&"-1") { 0 } else { 8 };
+    let numbered = |text: &str| {
+        let number = text.parse::<usize>().ok()?.checked_sub(first_number).filter(|&it| it < 24)?;
+        Some(PointSet::of(point(number / 8, number % 8)))
+    };
+    let last_moves = rest.get(2..6).filter(|_| have_bans).unwrap_or_default().chunks(2);
+    for (side, ends) in Side::all().zip(last_moves) {
+        let ban = numbered(ends[0])
+            .zip(numbered(ends[1]))
+            .map_or(PointSet::EMPTY, |(from, to)| from | to);
+        let army = if side == position.side_to_move() {
+            &mut position.mover
+        } else {
+            &mut position.opponent
+        };
+        *army = army.with_ban(ban);
+    }
+    Ok(position)
 }
 
 fn parse_board(text: &str) -> Result<[PointSet; 2]> {
@@ -104,6 +125,14 @@ impl Position {
             SIDES[self.side_to_move() as usize].0,
             if self.mover.hand() > 0 { "p p" } else { "m s" },
         );
-        format!("{board} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 0 1 ids:nodes")
+        let last_move = |side| {
+            let army = self.army(side);
+            let number = |ends: PointSet| (0..24).find(|at| ends.contains(point(at / 8, at % 8)));
+            let ends =
+                number(army.ban().without(army.pieces())).zip(number(army.ban() & army.pieces()));
+            ends.map_or("-1 -1".into(), |(from, to)| format!("{from} {to}"))
+        };
+        let last_moves = Side::all().map(last_move).join(" ");
+        format!("{board} {side} {phase} {counts} 0 0 {last_moves} 0 0 1 ids:nodes")
     }
 }

@@ -41,6 +41,7 @@ impl MoveText {
                     Some(None),
                     Some(None),
                     None,
+                    None,
                 ][index];
                 if let Some(more) = line.next_word()? {
                     return Err(bad_input!("{} follows the result", quoted(more)));
@@ -59,7 +60,12 @@ impl MoveText {
             }
             let has_numbers =
                 word.trim_start_matches(['x', 'X']).starts_with(|c: char| c.is_ascii_digit());
-            read.add(word, if has_numbers { numbered_point } else { str::parse })?;
+            let point = if has_numbers { numbered_point } else { str::parse };
+            // Some programs put a slash before a shot.
+            match word.split_once('/').filter(|(_, shot)| shot.starts_with(['x', 'X'])) {
+                Some((to, shot)) => read.add(to, point).and_then(|()| read.add(shot, point))?,
+                None => read.add(word, point)?,
+            }
             if *is_numbered.get_or_insert(has_numbers) != has_numbers {
                 return Err(bad_input!("{} mixes numbered points with named ones", quoted(word)));
             }

@@ -139,7 +139,7 @@ impl Rules {
     pub fn parse_position(&self, text: &str) -> Result<Position> {
         let position = match text.trim() {
             text if text.eq_ignore_ascii_case("start") => self.start(),
-            text if is_fen(text) => parse_fen(text)?,
+            text if is_fen(text) => parse_fen(text, self.ban_return)?,
             text => self.parse_fields(text)?,
         };
         self.check_fits(position).map(|()| position)

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::index::sector::Sector;
 use super::tablebase::census::{Census, Censuses};
+use super::tablebase::holes::COUNTS_FILES;
 use crate::game::Variant;
 use crate::render::table::{Table, file_row};
 
@@ -18,7 +19,7 @@ pub struct EndgameRow {
     longest_win: Option<u16>,
     classes: ClassCounts,
 }
-file_row!(EndgameRow, "endgames.csv");
+file_row!(EndgameRow, COUNTS_FILES[0]);
 
 /// Of the tables without distances.
 #[derive(Default, Serialize)]
@@ -28,7 +29,7 @@ pub struct SectorRow {
     opponent_hand: u32,
     classes: ClassCounts,
 }
-file_row!(SectorRow, "sectors.csv");
+file_row!(SectorRow, COUNTS_FILES[1]);
 
 #[derive(Default, Serialize)]
 struct PieceCounts {

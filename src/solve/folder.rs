@@ -1,15 +1,18 @@
 //! A solve in its folder: claiming it, clearing it, and taking tables from another.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::counts::{EndgameRow, SectorRow};
+use itertools::chain;
+
 use super::index::sector::Sector;
+use super::tablebase::census::Censuses;
+use super::tablebase::holes::COUNTS_FILES;
 use super::tablebase::lookup::{LABEL, Tablebase};
 use super::value::rules::ValueRules;
+use crate::base::disk::is_same_file;
 use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
-use crate::render::table::FileRow;
 
 /// It is a file of its own, because on Windows a locked file cannot be read.
 const LOCK: &str = "tables.lock";
@@ -21,72 +24,101 @@ fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
     timed.chain(untimed)
 }
 
-/// Refuses a folder that holds another game's tables, or someone else's files of the same names,
-/// such as that of the `counts` which this solve will write.
-pub fn check_folder(tables: &Tablebase, counts: &str) -> Result<()> {
-    let (folder, name) = (&tables.folder, tables.folder.display());
-    let in_the_way = files(tables).chain([folder.join(counts)]).find(|path| path.exists());
-    match (Tablebase::variant_in(folder)?, in_the_way) {
-        _ if folder.is_file() => Err(bad_input!("{name} is a file: name a folder for the tables")),
-        (Some(other), _) if other != tables.variant => Err(bad_input!(
-            "{name} holds the tables of {other}. Choose another --out, or replace them with --force"
-        )),
-        (None, Some(file)) => Err(bad_input!(
-            "{} is in the way, and has no {LABEL} beside it, so it is left alone: move it, or \
-             choose another --out",
-            file.display()
-        )),
-        _ => Ok(()),
-    }
+/// What a solve will do to its folder before it solves anything. All of it is decided from looking
+/// alone, so that a refusal changes nothing.
+pub struct Preparation {
+    /// The folder as it will be by then.
+    pub tables: Tablebase,
+    /// The tables that are to be removed.
+    replaced: Option<Tablebase>,
+    /// Another game's tables without distances, and those of them that hold here too.
+    reused: Option<(Tablebase, Vec<Sector>)>,
 }
 
-/// Labels the folder, and keeps other solves out of it while the lock lives.
-pub fn claim_folder(tables: &Tablebase) -> Result<File> {
-    let (folder, label) = (&tables.folder, tables.folder.join(LABEL));
-    let lock = lock_folder(folder)?;
-    if !label.exists() {
-        write_atomically(&label, tables.label())?;
+impl Preparation {
+    /// Refuses a folder that holds another game's tables, unless it `replaces` them, or someone
+    /// else's files of the same names, such as that of the `counts` which this solve will write.
+    pub fn new(mut tables: Tablebase, counts: &str, replaces: bool) -> Result<Self> {
+        let (folder, name) = (&tables.folder, tables.folder.display());
+        let in_the_way = files(&tables).chain([folder.join(counts)]).find(|path| path.exists());
+        let replaced = match (Tablebase::variant_in(folder)?, in_the_way) {
+            _ if folder.is_file() => {
+                Err(bad_input!("{name} is a file: name a folder for the tables"))?
+            }
+            (Some(_), _) if replaces => Some(Tablebase::open_as_it_is(folder)?),
+            (Some(other), _) if other != tables.variant => Err(bad_input!(
+                "{name} holds the tables of {other}. Choose another --out, or replace them with --force"
+            ))?,
+            (None, Some(file)) => Err(bad_input!(
+                "{} is in the way, and has no {LABEL} beside it, so it is left alone: move it, or \
+                 choose another --out",
+                file.display()
+            ))?,
+            _ => None,
+        };
+        if replaced.is_some() {
+            tables.distances.assume([]);
+            tables.wdl.assume([]);
+        }
+        Ok(Self { tables, replaced, reused: None })
     }
-    Ok(lock)
-}
 
-/// Removes what an earlier solve wrote.
-pub fn clear_folder(folder: &Path) -> Result<()> {
-    if Tablebase::variant_in(folder)?.is_none() {
-        return Ok(());
+    /// Picks those of another game's tables without distances whose values hold here too, checks
+    /// them, and gives the census of each.
+    pub fn reuse(&mut self, mut other: Tablebase, most_pieces: Option<u32>) -> Result<Censuses> {
+        let (tables, folder) = (&mut self.tables, other.folder.display());
+        if self.replaced.is_some() && is_same_file(&other.folder, &tables.folder) {
+            return Err(bad_input!("{folder} is also --out, whose tables --force would remove"));
+        }
+        let mut shared = Sector::all(&tables.variant.rules);
+        let rules_in = |of: &Tablebase, sector| ValueRules::in_sector(&of.variant.rules, sector);
+        shared.retain(|&it| other.wdl.has(it) && rules_in(&other, it) == rules_in(tables, it));
+        if shared.is_empty() {
+            return Err(bad_input!(
+                "{folder} has no table of `solve --wdl` that holds for {}",
+                tables.variant
+            ));
+        }
+        shared.retain(|&sector| sector.is_within(most_pieces) && !tables.wdl.has(sector));
+        other.wdl.assume(shared.clone());
+        tables.wdl.assume([tables.wdl.sectors(), shared.clone()].concat());
+        other.wdl.censuses().inspect(|_| self.reused = Some((other, shared)))
     }
-    let (tables, _lock) = (Tablebase::open(folder)?, lock_folder(folder)?);
-    let others = [EndgameRow::FILE, SectorRow::FILE, LABEL].map(|name| folder.join(name));
-    files(&tables).chain(others).try_for_each(|path| remove(fs::remove_file, &path))
-}
 
-fn lock_folder(folder: &Path) -> Result<File> {
-    let locked = fs::create_dir_all(folder).and_then(|()| lock(&folder.join(LOCK)));
-    locked.map_err(|cause| bad_input!("cannot use {}: {cause}", folder.display()))
-}
+    pub fn changes_folder(&self) -> bool {
+        self.replaced.is_some() || self.reused.as_ref().is_some_and(|it| !it.1.is_empty())
+    }
 
-/// Takes those of another game's tables without distances whose values hold here too, and tells
-/// how many. They are linked where the disk allows that, and else copied.
-pub fn reuse_tables(
-    tables: &Tablebase,
-    other: &Tablebase,
-    most_pieces: Option<u32>,
-) -> Result<usize> {
-    let (ours, theirs) = (&tables.wdl, &other.wdl);
-    let mut shared = Sector::all(&tables.variant.rules);
-    let rules_in = |of: &Tablebase, sector| ValueRules::in_sector(&of.variant.rules, sector);
-    shared.retain(|&it| theirs.has(it) && rules_in(other, it) == rules_in(tables, it));
-    if shared.is_empty() {
-        let (folder, variant) = (other.folder.display(), tables.variant);
-        return Err(bad_input!("{folder} has no table of `solve --wdl` that holds for {variant}"));
+    /// The bytes that removing tables will free.
+    pub fn freed(&self) -> u64 {
+        let files = self.replaced.iter().flat_map(files);
+        files.filter_map(|path| Some(path.metadata().ok()?.len())).sum()
     }
-    shared.retain(|&sector| sector.is_within(most_pieces) && !ours.has(sector));
-    let _lock = if shared.is_empty() { None } else { Some(claim_folder(tables)?) };
-    for &sector in &shared {
-        let (from, to) = (theirs.path(sector), ours.path(sector));
-        let part = to.with_extension("part");
-        let copy = |_| fs::copy(&from, &part).and_then(|_| fs::rename(&part, &to));
-        fs::hard_link(&from, &to).or_else(copy).on(&to)?;
+
+    /// Removes and takes tables, and labels the folder. Other solves keep out of it while the lock lives.
+    pub fn carry_out(&mut self) -> Result<File> {
+        let (folder, label) = (&self.tables.folder, self.tables.folder.join(LABEL));
+        let lock = fs::create_dir_all(folder).and_then(|()| lock(&folder.join(LOCK)));
+        let lock = lock.map_err(|cause| bad_input!("cannot use {}: {cause}", folder.display()))?;
+        if let Some(old) = self.replaced.take() {
+            let counts = COUNTS_FILES.map(|name| folder.join(name));
+            chain!(counts, files(&old), [label.clone()])
+                .try_for_each(|path| remove(fs::remove_file, &path))?;
+        }
+        if !label.exists() {
+            write_atomically(&label, self.tables.label())?;
+        }
+        // They are linked where the disk allows that, and else copied.
+        for (other, sectors) in self.reused.take().iter() {
+            for (from, to) in
+                sectors.iter().map(|&it| (other.wdl.path(it), self.tables.wdl.path(it)))
+            {
+                let part = to.with_extension("part");
+                let copy = |_| fs::copy(&from, &part).and_then(|_| fs::rename(&part, &to));
+                fs::hard_link(&from, &to).or_else(copy).on(&to)?;
+            }
+        }
+        self.tables.look_for_tables();
+        Ok(lock)
     }
-    Ok(shared.len())
 }

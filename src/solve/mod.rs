@@ -15,7 +15,7 @@ mod wdl;
 
 pub use counts::{EndgameRow, SectorRow, endgames_table, sectors_table};
 pub use distance::plan::{SolvePlan, check_solvable};
-pub use folder::{check_folder, claim_folder, clear_folder, reuse_tables};
+pub use folder::Preparation;
 pub use index::sector::Sector;
 pub use openings::{OpeningValue, opening_values};
 pub use tablebase::census::Censuses;

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::options::EncodingFlag;
 use super::options::{ColumnFlags, ResultFlags};
 use super::run::print_findings;
 use super::terminal::{CommandResult, say, say_all};
@@ -33,6 +34,8 @@ pub struct AnalyzeArgs {
     #[arg(long, conflicts_with = "player")]
     pool: bool,
     #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
     columns: ColumnFlags,
@@ -42,7 +45,7 @@ impl AnalyzeArgs {
     pub fn run(self) -> CommandResult {
         let (names, player) = (self.columns.names(), self.player.trim());
         let analysis = analyze(
-            &self.games,
+            &self.encoding.of(&self.games),
             &AnalysisOptions { names, player, confidence: self.confidence, is_pooled: self.pool },
         )?;
         say_all("note", &analysis.notes);

@@ -68,7 +68,7 @@ impl BlundersArgs {
         let (rows, plan) = self.threads.pool()?.install(|| job.run(&self.folder, &mut notes))?;
         progress.finish_and_clear();
         say_all("note", notes);
-        refresh_report(&self.folder)?;
+        say_all("warning", refresh_report(&self.folder));
         say("`millstat report` draws these too.");
         match self.format.format {
             Format::Csv | Format::Json => print_table(Table::of(rows), self.format.format),

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::FormatFlag;
-use super::terminal::{CommandResult, print, print_table, say_all};
+use super::terminal::{CommandResult, print, print_table, say_caveats};
 use crate::render::table::{Format, percent, printable};
 use crate::stats::Confidence;
 use crate::study::compare::compare;
@@ -27,9 +27,9 @@ pub struct CompareArgs {
 impl CompareArgs {
     pub fn run(self) -> CommandResult {
         let comparison = compare(&self.before, &self.after, self.confidence)?;
-        say_all("note", &comparison.notes);
+        say_caveats(comparison.notes.clone());
         match self.format.format {
-            format @ (Format::Csv | Format::Json) => print_table(comparison.table(), format),
+            format @ (Format::Csv | Format::Json) => print_table(comparison.table(format), format),
             format => print(|to| {
                 let comment = if format == Format::Latex { "% " } else { "" };
                 writeln!(
@@ -37,9 +37,9 @@ impl CompareArgs {
                     "{comment}After less before, with {} intervals",
                     percent(self.confidence.level())
                 )?;
-                comparison.digests().try_for_each(|(name, table)| {
-                    writeln!(to, "\n{comment}{}\n", printable(name))
-                        .and_then(|()| table.write(format, to))
+                comparison.cells.iter().try_for_each(|cells| {
+                    writeln!(to, "\n{comment}{}\n", printable(&cells.heading()))
+                        .and_then(|()| cells.digest().write(format, to))
                 })
             }),
         }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::ColumnFlags;
+use super::options::EncodingFlag;
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::game::Variant;
 use crate::render::table::thousands;
@@ -28,13 +29,20 @@ pub struct ConvertArgs {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
     columns: ColumnFlags,
 }
 
 impl ConvertArgs {
     pub fn run(self) -> CommandResult {
-        let converted =
-            convert(&self.from, &self.to, &self.columns.names(), self.variant, self.force)?;
+        let converted = convert(
+            &self.encoding.of(&self.from),
+            &self.to,
+            &self.columns.names(),
+            self.variant,
+            self.force,
+        )?;
         say_all("note", converted.notes);
         let games = if converted.games == 1 { "game" } else { "games" };
         say(format_args!("Wrote {} {games} to {}", thousands(converted.games), self.to.display()));

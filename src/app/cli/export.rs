@@ -1,10 +1,14 @@
 use std::path::{Path, PathBuf};
 
+use super::options::EncodingFlag;
 use super::options::one_of;
-use super::terminal::{CommandResult, print_table, say_all};
+use super::terminal::{CommandResult, print_table, say_all, say_caveats};
 use crate::base::input::sheet::column_name;
+use crate::experiment::results::tables::is_run_table;
 use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::render::table::{FileRow, Format, StoredTable};
+use crate::run::archive::caveats_of;
+use crate::run::store::{Manifest, check_table};
 use crate::study::export::rounded_table;
 
 /// Print a table as JSON, Markdown or LaTeX, as it is or rounded for a paper
@@ -34,6 +38,8 @@ pub struct ExportArgs {
     /// it keeps those rows too
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     conditions: Vec<String>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl ExportArgs {
@@ -41,8 +47,13 @@ impl ExportArgs {
         let conditions: Vec<_> =
             self.conditions.iter().map(|c| c.split_once('=').unwrap_or((c, ""))).collect();
         let main_tables = [SummaryRow::FILE, ClaimRow::FILE].map(|name| self.table.join(name));
-        let path = main_tables.into_iter().find(|path| path.is_file()).unwrap_or(self.table);
-        let (stored, mut notes) = (StoredTable::read(&path, &conditions)?, Vec::new());
+        let path =
+            main_tables.into_iter().find(|path| path.is_file() || check_table(path).is_err());
+        let path = path.unwrap_or(self.table);
+        let (stored, mut notes) =
+            (StoredTable::read(&self.encoding.of(&path), &conditions)?, Vec::new());
+        check_table(&path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
         if stored.is_empty() && !conditions.is_empty() {
             notes.push("no row has the values that --where asks for".into());
         }
@@ -50,13 +61,18 @@ impl ExportArgs {
             true => {
                 let by_metric =
                     conditions.iter().any(|(column, _)| column_name(column) == "metric");
-                let folder = path.parent().unwrap_or(Path::new(""));
                 rounded_table(&stored, folder, self.pivot.as_deref(), by_metric, &mut notes)?
             }
             false => stored.table(),
         };
         let table = table.select(&self.columns)?;
         say_all("note", notes);
+        let is_its_table = |run: &Manifest| {
+            run.files.iter().any(|name| is_run_table(name) && path.ends_with(name))
+        };
+        if let Some(run) = Manifest::read(folder).ok().flatten().filter(is_its_table) {
+            say_caveats(caveats_of(folder, &run).unwrap_or_default().lines(&run.experiment));
+        }
         print_table(table, self.format)
     }
 }

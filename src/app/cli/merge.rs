@@ -4,9 +4,10 @@ use super::interrupt::Interrupt;
 use super::options::{OutputFlags, ResultFlags, ThreadsFlag};
 use super::reproduce::print_reproduction;
 use super::run::print_findings;
-use super::terminal::{CommandResult, ExitStatus, say};
+use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::run::lifecycle::Shards;
 use crate::run::store::GamesFormat;
+use crate::study::export::refresh_report;
 use crate::study::reproduce::ReproduceJob;
 
 /// Join shards into the very files that one unbroken run gives
@@ -44,6 +45,7 @@ impl MergeArgs {
         if printed.transpose()?.is_none() {
             return Ok(ExitStatus::Interrupted);
         }
+        say_all("warning", refresh_report(&self.out));
         say(format_args!("Wrote {}", self.out.display()));
         Ok(ExitStatus::Done)
     }

@@ -74,6 +74,20 @@ pub fn read_position(text: &str, variant: &Variant) -> Result<Position> {
 }
 
 #[derive(clap::Args)]
+pub struct EncodingFlag {
+    /// The file's encoding, such as windows-1252 for what Excel calls ANSI [default: UTF-8, or what
+    /// its byte-order mark says]
+    #[arg(long, value_name = "LABEL", value_parser = file::encoding)]
+    encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+impl EncodingFlag {
+    pub fn of(&self, path: &Path) -> file::TextFile {
+        file::TextFile { path: path.to_owned(), encoding: self.encoding }
+    }
+}
+
+#[derive(clap::Args)]
 pub struct ThreadsFlag {
     /// How many threads to use; it changes no result [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
@@ -213,9 +227,31 @@ pub struct SamplingFlags {
     /// other programs, which lose when their time is up
     #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
     clock: Option<String>,
+    /// Another clock for engine `a` alone
+    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
+    a_clock: Option<String>,
+    /// Another clock for engine `b` alone
+    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
+    b_clock: Option<String>,
+    /// By how many milliseconds a turn may overstep the time that is left [default: 0]
+    #[arg(
+        long,
+        value_name = "MS",
+        alias = "time-margin",
+        help_heading = "Refereeing",
+        allow_negative_numbers = true
+    )]
+    time_margin_ms: Option<String>,
+    /// Start each program anew for every game
+    #[arg(long, alias = "restart", help_heading = "Refereeing")]
+    restart_programs: bool,
     /// End each game at its true value as soon as these solved tables reach it
     #[arg(long, value_name = "TABLES", help_heading = "Refereeing")]
     adjudicate: Option<String>,
+    /// Let the tables end a game only once both sides together have at most N pieces, on the board
+    /// and in hand
+    #[arg(long, value_name = "N", help_heading = "Refereeing", allow_negative_numbers = true)]
+    adjudicate_pieces: Option<String>,
     /// Write turns.csv, with the score, nodes and time of every turn
     #[arg(long, help_heading = "Refereeing")]
     pub turns: bool,
@@ -238,9 +274,14 @@ impl SamplingFlags {
             ("confidence", &self.confidence),
             ("interval", &self.interval),
             ("clock", &self.clock),
+            ("a_clock", &self.a_clock),
+            ("b_clock", &self.b_clock),
+            ("time_margin_ms", &self.time_margin_ms),
             ("adjudicate", &self.adjudicate),
+            ("adjudicate_pieces", &self.adjudicate_pieces),
         ];
         flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
+        fields.set_flag("restart_programs", self.restart_programs.then_some(true));
         fields.set_flag("turns", self.turns.then_some(true));
         fields.set_flag("log", self.log.then_some(true));
         // The flag goes before a file's `precision_metric` too.

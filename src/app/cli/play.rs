@@ -55,9 +55,7 @@ impl PlayArgs {
         }
         self.engine.check(&variant).at("--engine")?;
         self.hints.check(&variant).at("--hints")?;
-        self.engine
-            .custom()
-            .map_or(Ok(()), |program| program.try_out(&variant, &Resources::default()))?;
+        self.engine.try_out(&game, None, &Resources::default())?;
         let mut book = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
         let resources = interrupt.resources()?;
         let opponent = match &self.two_players {

@@ -5,12 +5,12 @@ use itertools::{Itertools, chain};
 use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags};
 use super::run::{conclude, forecast, offer_to_resume};
-use super::terminal::{CommandResult, print, print_table, say_all};
+use super::terminal::{CommandResult, print, print_table, say_all, say_caveats};
 use crate::base::input::whole;
 use crate::experiment::definition::{MOST_GAMES, Shard};
 use crate::render::table::{Format, Table};
 use crate::run::store::Selection;
-use crate::study::report::{digest, warnings};
+use crate::study::report::digest;
 use crate::study::reproduce::{ReproduceJob, Reproduction, catalogue, write_verdicts};
 
 /// Measure each published claim again, and give a verdict
@@ -84,7 +84,10 @@ fn usual_folder(selection: &Selection, quick: bool) -> PathBuf {
 pub fn print_reproduction(found: &Reproduction, flags: &ResultFlags) -> CommandResult {
     // The other experiments lack variety on purpose, to show what that does.
     for part in found.parts.iter().filter(|part| !part.judgements.is_empty()) {
-        say_all("warning", warnings(part).iter().map(|text| format!("{}: {text}", part.plan.name)));
+        let lines = part.caveats.lines(&part.plan).into_iter();
+        say_caveats(
+            lines.map(|(severity, text)| (severity, format!("{}: {text}", part.plan.name))),
+        );
     }
     match (flags.format(), flags.rounded) {
         (format @ (Format::Table | Format::Markdown), _) | (format @ Format::Latex, true) => {

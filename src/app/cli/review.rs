@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::options::EncodingFlag;
 use super::options::{FormatFlag, ThreadsFlag};
 use super::progress::progress_bar;
 use super::terminal::{CommandResult, print_table, say, say_all};
@@ -39,6 +40,11 @@ pub struct ReviewArgs {
     /// The folder for mistakes.csv and review.csv [default: the run's, or runs/review-of-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace the review of other games in that folder
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
@@ -53,13 +59,21 @@ impl ReviewArgs {
             true => Judge::Engine { spec: self.judge, resources, threshold },
             false => Judge::Tables { all: &all, follows_course: false },
         };
-        let (games, out, progress) = (&*self.games, self.out.as_deref(), progress_bar("games"));
-        let job = ReviewJob { games, out, variant: self.variant, judge, progress: &progress };
+        let (games, out, progress) =
+            (self.encoding.of(&self.games), self.out.as_deref(), progress_bar("games"));
+        let job = ReviewJob {
+            games,
+            out,
+            force: self.force,
+            variant: self.variant,
+            judge,
+            progress: &progress,
+        };
         let review = self.threads.pool()?.install(|| job.run());
         progress.finish_and_clear();
         let review = review?;
         say_all("note", &review.notes);
-        refresh_report(&review.folder)?;
+        say_all("warning", refresh_report(&review.folder));
         let folder = review.folder.display();
         say(format_args!(
             "Wrote {folder}. To see the worst positions on boards: millstat report {folder}"

@@ -5,16 +5,21 @@ use indicatif::{HumanBytes, HumanDuration};
 use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{
-    CommandResult, ExitStatus, print, print_table, resume_command, say, say_all,
+    CommandResult, ExitStatus, print, print_table, resume_command, say, say_all, say_caveats,
 };
+use crate::base::input::Named;
+use crate::experiment::definition::CellInfo;
 use crate::experiment::definition::Experiment;
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::SummaryRow;
+use crate::experiment::results::{CaveatKind, CellResult};
 use crate::render::table::{Format, thousands};
 use crate::run::lifecycle::{Destination, Forecast, IfOccupied, fields_in, run};
 use crate::run::store::{GamesFormat, MANIFEST};
 use crate::run::tournament::Runner;
-use crate::study::report::{RunView, digest, warnings, write_findings};
+use crate::study::export::refresh_report;
+use crate::study::report::{RunView, digest, write_findings};
 
 /// Run an experiment file, or repeat the run in a result folder
 #[derive(clap::Args)]
@@ -78,21 +83,38 @@ pub fn play(
     runner.progress.finish();
     let findings = findings.inspect_err(|error| offer_to_resume(error, destination.is_some()))?;
     print_findings(&findings, results)?;
+    if let Some(destination) = destination.as_ref().filter(|_| findings.is_complete()) {
+        say_all("warning", refresh_report(&destination.folder));
+    }
     Ok(conclude(findings.is_complete(), destination.as_ref()))
 }
 
 pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult {
-    let printed = print(|to| match flags.format() {
+    let (plan, format) = (&findings.plan, flags.format());
+    let of_cell = |cell: &str| findings.caveats.of(&[cell]).to_json();
+    let printed = print(|to| match format {
         Format::Table => write_findings(findings, to),
-        format if flags.rounded => {
+        _ if flags.rounded => {
             let rows = RunView::of(findings, usize::MAX).summary;
-            digest::summary(&rows, &digest::usual_metrics(&findings.plan, &rows))
-                .table
+            let digest = digest::summary(&rows, &digest::usual_metrics(plan, &rows));
+            let caveats = plan.cells.iter().map(|cell| of_cell(&cell.cell));
+            digest.table.with_json_column(format, "caveats", caveats).write(format, to)
+        }
+        _ => {
+            let rows = |(cell, result): (&CellInfo, &CellResult)| {
+                itertools::repeat_n(
+                    of_cell(&cell.cell),
+                    Metric::all().filter(|&it| result.tally.shows(it)).count(),
+                )
+            };
+            SummaryRow::table(findings)
+                .with_json_column(format, "caveats", findings.cells().flat_map(rows))
                 .write(format, to)
         }
-        format => SummaryRow::table(findings).write(format, to),
     });
-    say_all("warning", warnings(findings));
+    // The table of one cell ends in the state of its test.
+    let has_test = format == Format::Table && plan.cells.len() == 1;
+    say_caveats(findings.caveats.only(|it| !has_test || it.kind != CaveatKind::Test).lines(plan));
     printed
 }
 
@@ -103,7 +125,7 @@ pub fn forecast(
     format: Format,
 ) -> CommandResult {
     runner.progress.finish();
-    experiments.iter().try_for_each(|experiment| experiment.try_out(&runner.resources))?;
+    experiments.iter().try_for_each(|experiment| runner.try_out(experiment))?;
     let forecast = Forecast::new(experiments, runner, destination);
     if runner.resources.is_halted() {
         return Ok(ExitStatus::Interrupted);
@@ -140,9 +162,9 @@ pub fn forecast(
     }
 }
 
-/// After a full disk or the like, the games so far are in the journal.
+/// After a full disk, an edited program or the like, the games so far are in the journal.
 pub fn offer_to_resume(error: &crate::Error, has_folder: bool) {
-    if has_folder && matches!(error, crate::Error::Io { .. }) {
+    if has_folder && !matches!(error, crate::Error::Input(_)) {
         say(format_args!(
             "The finished games are kept. Once this is put right, go on with:\n  {}",
             resume_command()

@@ -1,9 +1,10 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{Path, PathBuf};
 
+use super::options::EncodingFlag;
 use super::options::{one_of, read_position};
 use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
-use crate::base::disk::write_new_file;
+use crate::base::disk::{check_is_other, write_new_file};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::{named, whole};
 use crate::engine::{LoadedSpec, Resources};
@@ -51,6 +52,8 @@ pub struct ShowArgs {
     /// Replace that file if it exists
     #[arg(long, requires = "svg")]
     force: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
     /// Print a table of the turns and their scores in place of the boards, or one position as `fen`
     #[arg(long, value_parser = one_of::<ShowFormat>(), ignore_case = true, conflicts_with = "svg")]
     format: Option<ShowFormat>,
@@ -75,9 +78,11 @@ impl ShowArgs {
                 "--format: a table is of a whole game, so it cannot be used with --turn or --position. `fen` can"
             ))?;
         }
+        let input = self.games.as_deref().or(self.position.as_ref().map(Path::new));
+        self.svg.as_deref().zip(input).map_or(Ok(()), |(svg, input)| check_is_other(svg, input))?;
         let Some(path) = &self.games else { return self.show_position() };
         let cell = self.cell.as_deref().unwrap_or_default().trim();
-        let recorded = RecordedGame::find(path, self.variant, cell, self.game)?;
+        let recorded = RecordedGame::find(&self.encoding.of(path), self.variant, cell, self.game)?;
         let resources = Resources::from_environment()?;
         if self.svg.is_none() && self.format != Some(ShowFormat::Fen) {
             self.engine.scorer(recorded.game.variant(), &resources).at("--engine")?;

@@ -12,8 +12,8 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::whole;
 use crate::render::table::{FileRow, Format, thousands};
 use crate::solve::{
-    Censuses, EndgameRow, SectorRow, SolvePlan, Tablebase, WdlPlan, check_folder, check_solvable,
-    check_wdl_solvable, claim_folder, clear_folder, endgames_table, reuse_tables, sectors_table,
+    Censuses, EndgameRow, Preparation, SectorRow, SolvePlan, Tablebase, WdlPlan, check_solvable,
+    check_wdl_solvable, endgames_table, sectors_table,
 };
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
@@ -73,36 +73,49 @@ impl SolveArgs {
     pub fn run(self) -> CommandResult {
         let (variant, cpu) = (self.variant.variant, Cpu::from_environment()?);
         (if self.wdl { check_wdl_solvable } else { check_solvable })(&variant).at("--variant")?;
-        let other = self.reuse.as_deref().map(Tablebase::open).transpose().at("--reuse")?;
-        if self.force {
-            clear_folder(&self.out)?;
-        }
+        let other =
+            self.reuse.as_deref().map(Tablebase::open_as_it_is).transpose().at("--reuse")?;
         let (pool, began) = (self.threads.pool()?, Instant::now());
-        let mut tables = Tablebase::of_variant(variant, &self.out, cpu);
         let counts_file = if self.wdl { SectorRow::FILE } else { EndgameRow::FILE };
-        check_folder(&tables, counts_file)?;
+        let mut folder = Preparation::new(
+            Tablebase::of_variant(variant, &self.out, cpu),
+            counts_file,
+            self.force,
+        )?;
+        let mut censuses = if self.dry_run {
+            Censuses::new()
+        } else {
+            pool.install(|| self.check_kept(&folder.tables))?
+        };
+        let mut taken = None;
         if let Some(other) = other {
-            let taken = reuse_tables(&tables, &other, self.max_pieces).at("--reuse")?;
-            say(format_args!("Took {taken} tables from {}", other.folder.display()));
-            tables.look_for_tables();
+            let (name, reused) = (
+                other.folder.clone(),
+                pool.install(|| folder.reuse(other, self.max_pieces)).at("--reuse")?,
+            );
+            taken = Some(format!("Took {} tables from {}", reused.len(), name.display()));
+            censuses.extend(reused);
         }
-        let has_work = self.state_needs(&tables)?;
+        let has_work = self.state_needs(&folder)?;
         if self.dry_run {
             return Ok(ExitStatus::Done);
         }
 
         // With nothing to write, it must also work in a folder that can only be read.
         let path = self.out.join(counts_file);
-        let lock = (has_work || !self.out.exists()).then(|| claim_folder(&tables)).transpose()?;
-        let censuses = pool.install(|| self.solve(&tables))?;
+        let writes = has_work || folder.changes_folder() || !self.out.exists();
+        let lock = writes.then(|| folder.carry_out()).transpose()?;
+        taken.into_iter().for_each(say);
+        censuses.extend(pool.install(|| self.solve(&folder.tables))?);
         let counts = || (if self.wdl { sectors_table } else { endgames_table })(variant, &censuses);
         let text = counts().into_text(Format::Csv);
         if lock.is_some() || std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
-            let _lock = lock.map_or_else(|| claim_folder(&tables), Ok)?;
+            let _lock = lock.map_or_else(|| folder.carry_out(), Ok)?;
             write_atomically(&path, text)?;
             let seconds = began.elapsed().as_secs_f64();
             say(format_args!("Wrote {} in {seconds:.1} s", self.out.display()));
         }
+        let mut tables = folder.tables;
         tables.look_for_tables();
         if self.check {
             pool.install(|| self.check(&tables))?;
@@ -114,7 +127,8 @@ impl SolveArgs {
     }
 
     /// Tells whether there is anything to solve.
-    fn state_needs(&self, tables: &Tablebase) -> Result<bool> {
+    fn state_needs(&self, folder: &Preparation) -> Result<bool> {
+        let tables = &folder.tables;
         let (to_solve, solved, memory, disk) = if self.wdl {
             let plan = WdlPlan::new(tables, self.max_pieces);
             (plan.sectors(), tables.wdl.sectors().len(), plan.memory(), plan.disk())
@@ -129,7 +143,11 @@ impl SolveArgs {
             HumanBytes(memory),
             HumanBytes(disk),
         ));
-        match free_space(&self.out).filter(|&free| free < disk).map(HumanBytes) {
+        match free_space(&self.out)
+            .map(|free| free + folder.freed())
+            .filter(|&free| free < disk)
+            .map(HumanBytes)
+        {
             Some(free) if self.wdl && !self.dry_run => Err(bad_input!(
                 "the disk has only {free} free: make room, or choose another --out"
             ))?,
@@ -139,14 +157,16 @@ impl SolveArgs {
         Ok(to_solve > 0)
     }
 
+    /// Reads the tables that it goes on from, and refuses one that is damaged.
+    fn check_kept(&self, tables: &Tablebase) -> Result<Censuses> {
+        if self.wdl { tables.wdl.censuses() } else { tables.distances.censuses() }
+    }
+
     fn solve(&self, tables: &Tablebase) -> Result<Censuses> {
-        let mut censuses =
-            if self.wdl { tables.wdl.censuses() } else { tables.distances.censuses() }?;
-        censuses.extend(match self.wdl {
-            true => WdlPlan::new(tables, self.max_pieces).solve(&progress_bar("steps"))?,
-            false => SolvePlan::new(tables, self.max_pieces).solve(&progress_bar("positions"))?,
-        });
-        Ok(censuses)
+        match self.wdl {
+            true => WdlPlan::new(tables, self.max_pieces).solve(&progress_bar("steps")),
+            false => SolvePlan::new(tables, self.max_pieces).solve(&progress_bar("positions")),
+        }
     }
 
     fn check(&self, tables: &Tablebase) -> Result<()> {

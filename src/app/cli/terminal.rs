@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
+use crate::experiment::results::Severity;
 use crate::render::table::{Format, Table, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +28,12 @@ pub fn say(message: impl Display) {
 pub fn say_all(label: &str, messages: impl IntoIterator<Item = impl Display>) {
     for message in messages {
         say(format_args!("{label}: {}", printable(&message.to_string())));
+    }
+}
+
+pub fn say_caveats(lines: impl IntoIterator<Item = (Severity, String)>) {
+    for (severity, line) in lines {
+        say_all(if severity == Severity::Note { "note" } else { "warning" }, [line]);
     }
 }
 

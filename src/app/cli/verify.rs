@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::FormatFlag;
+use super::options::{EncodingFlag, FormatFlag};
 use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
 use crate::game::Variant;
 use crate::render::table::{Format, Table, thousands};
@@ -11,7 +11,8 @@ const MOST_LISTED: u64 = 100;
 
 /// Replay every game of a file, and check its turns, result and ending
 ///
-/// A game that was resigned, agreed or broken off is legal. Only a wrong game makes it exit with 1.
+/// A game that was resigned, agreed or broken off is legal. Only a wrong game, or one whose
+/// rules are not known, makes it exit with 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat verify runs/diagonals/games.csv")]
 pub struct VerifyArgs {
@@ -21,23 +22,31 @@ pub struct VerifyArgs {
     #[arg(long)]
     variant: Option<Variant>,
     #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
     format: FormatFlag,
 }
 
 impl VerifyArgs {
     pub fn run(self) -> CommandResult {
         let (mut listed, mut notes) = (0, Vec::new());
-        let verified = verify(&self.games, self.variant, &mut notes, |line, fault| {
-            listed += 1;
-            if listed <= MOST_LISTED {
-                say(format_args!("{}:{line}: {fault}", self.games.display()));
-            }
-        })?;
+        let verified =
+            verify(&self.encoding.of(&self.games), self.variant, &mut notes, |line, fault| {
+                listed += 1;
+                if listed <= MOST_LISTED {
+                    say(format_args!("{}:{line}: {fault}", self.games.display()));
+                }
+            })?;
         say_all("note", notes);
-        let (Verified { games, wrong, right, ended_early }, format) =
+        let (Verified { games, wrong, right, ended_early, unchecked }, format) =
             (verified, self.format.format);
         let [all, right, early] = [games, right, ended_early].map(thousands);
         let sentence = match (wrong, ended_early) {
+            _ if unchecked > 0 => format!(
+                "Of {all} games, {right} are right, {early} legal but ended early, {} wrong, and {} not checked, as their rules are not known.",
+                thousands(wrong),
+                thousands(unchecked)
+            ),
             (0, 0) => format!("All {all} games are right."),
             (0, _) => format!(
                 "All {all} games are legal: {right} are played out, and {early} ended early."
@@ -52,6 +61,6 @@ impl VerifyArgs {
             Format::Table => print(|to| writeln!(to, "{sentence}")),
             _ => print_table(Table::of([verified]), format),
         };
-        if wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
+        if wrong + unchecked > 0 { Ok(ExitStatus::Failed) } else { printed }
     }
 }

@@ -46,7 +46,7 @@ pub const GAMES: FuzzTarget = FuzzTarget {
     check: |bytes| {
         let (path, names) = (saved("games", "input", bytes), ColumnNames::default());
         if let Ok(analysis) = analyze(
-            &path,
+            &path.as_path().into(),
             &AnalysisOptions {
                 names: names.clone(),
                 player: "Bo",
@@ -57,12 +57,15 @@ pub const GAMES: FuzzTarget = FuzzTarget {
             write_findings(&analysis.findings, &mut std::io::sink()).unwrap();
         }
         let verified = |path: &Path| {
-            verify(path, Some(Variant::default()), &mut Vec::new(), |_, _| {})
+            verify(&path.into(), Some(Variant::default()), &mut Vec::new(), |_, _| {})
                 .map(|it| (it.games, it.right))
         };
         let [pgn, csv] = ["out.pgn", "out.csv"].map(|name| path.with_file_name(name));
-        if let Ok(there) = convert(&path, &pgn, &names, None, true) {
-            assert_eq!(convert(&pgn, &csv, &names, None, true).unwrap().games, there.games);
+        if let Ok(there) = convert(&path.as_path().into(), &pgn, &names, None, true) {
+            assert_eq!(
+                convert(&pgn.as_path().into(), &csv, &names, None, true).unwrap().games,
+                there.games
+            );
             assert_eq!(verified(&pgn).unwrap(), verified(&csv).unwrap());
         }
         let _ = verified(&path);
@@ -86,7 +89,8 @@ pub const LISTS: FuzzTarget = FuzzTarget {
         if let Ok(weights) = V3Weights::parse(&String::from_utf8_lossy(bytes), "fuzz") {
             assert_eq!(V3Weights::parse(&weights.to_string(), "fuzz").unwrap(), weights);
         }
-        let _ = StoredTable::read(&path, &[]).map(|stored| stored.table().into_text(Format::Latex));
+        let _ = StoredTable::read(&path.as_path().into(), &[])
+            .map(|stored| stored.table().into_text(Format::Latex));
     },
 };
 

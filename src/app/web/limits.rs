@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::base::error::{Result, bad_input};
 use crate::render::table::printable;
 
-/// Fewer than the 1,024 files that a process may usually have open.
+/// Fewer where the system lets it have few files open.
 pub const MOST_CONNECTIONS: usize = 900;
 pub const MOST_MESSAGE_BYTES: usize = 2048;
 pub const LONGEST_NAME: usize = 30;

@@ -5,6 +5,7 @@
 
 mod computer;
 mod connection;
+mod door;
 mod limits;
 mod lobby;
 mod menu;

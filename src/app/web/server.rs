@@ -16,6 +16,7 @@ use axum::serve::ListenerExt;
 use tokio::sync::Semaphore;
 
 use super::connection::{Connection, turn_away};
+use super::door::{Admitted, Door, make_room};
 use super::limits::{MOST_CONNECTIONS, MOST_MESSAGE_BYTES};
 use super::lobby::{Lobby, WebSettings};
 use crate::base::error::{Error, Result, bad_input};
@@ -32,19 +33,21 @@ const FILES: [(&str, &str, &str); 7] = [
 const ONLY_OUR_OWN: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 const TIDY_EVERY: Duration = Duration::from_millis(250);
 
-pub struct WebServer(TcpListener);
+/// With how many connections it has room for.
+pub struct WebServer(TcpListener, usize);
 
 #[derive(Clone)]
 struct ServerState {
     lobby: Arc<Lobby>,
     permits: Arc<Semaphore>,
+    most_pages: usize,
 }
 
 impl WebServer {
     pub fn listen(host: &str, port: u16) -> Result<Self> {
         let listener = TcpListener::bind((host.trim_matches(['[', ']']), port));
         listener
-            .map(Self)
+            .map(|listener| Self(listener, make_room()))
             .map_err(|cause| bad_input!("cannot listen on {host}, port {port}: {cause}"))
     }
 
@@ -62,10 +65,11 @@ impl WebServer {
                 .0
                 .set_nonblocking(true)
                 .and_then(|()| tokio::net::TcpListener::from_std(self.0));
-            // A turn is a few bytes, which would otherwise wait for company.
             let listener =
-                listener.map_err(failed)?.tap_io(|stream| drop(stream.set_nodelay(true)));
-            let service = routes(&lobby).into_make_service_with_connect_info::<SocketAddr>();
+                Door::new(listener.map_err(failed)?, self.1).tap_io(Admitted::send_at_once);
+            // Some room stays for loading the page, and for being told that the server is full.
+            let service = routes(&lobby, MOST_CONNECTIONS.min(self.1 * 7 / 8))
+                .into_make_service_with_connect_info::<SocketAddr>();
             tokio::spawn(axum::serve(listener, service).into_future());
             while !lobby.settings.resources.is_halted() {
                 // A game that cannot be saved has had its warning.
@@ -82,7 +86,7 @@ impl WebServer {
     }
 }
 
-fn routes(lobby: &Arc<Lobby>) -> Router {
+fn routes(lobby: &Arc<Lobby>, most_pages: usize) -> Router {
     let menu = ("/menu.json", "application/json", &*lobby.menu.to_json().leak());
     let add = |router: Router<ServerState>, (path, kind, text): (&str, &str, &'static str)| {
         let headers = [
@@ -95,7 +99,8 @@ fn routes(lobby: &Arc<Lobby>) -> Router {
     };
     let state = ServerState {
         lobby: Arc::clone(lobby),
-        permits: Arc::new(Semaphore::new(MOST_CONNECTIONS)),
+        permits: Arc::new(Semaphore::new(most_pages)),
+        most_pages,
     };
     FILES
         .into_iter()
@@ -106,7 +111,7 @@ fn routes(lobby: &Arc<Lobby>) -> Router {
 }
 
 async fn connect(
-    State(ServerState { lobby, permits }): State<ServerState>,
+    State(ServerState { lobby, permits, most_pages }): State<ServerState>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -126,8 +131,7 @@ async fn connect(
         match permits.try_acquire() {
             Ok(_permit) => Connection::new(lobby, address.ip()).talk(socket).await,
             Err(_) => {
-                turn_away(socket, format!("the server is full, with {MOST_CONNECTIONS} pages open"))
-                    .await
+                turn_away(socket, format!("the server is full, with {most_pages} pages open")).await
             }
         }
     })

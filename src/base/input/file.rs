@@ -3,18 +3,53 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::value::quoted;
 use crate::base::error::{Result, bad_input};
 
 /// How a gzipped file begins.
 pub const GZIP: [u8; 2] = [0x1f, 0x8b];
 
+/// How a refusal goes on, in a command that has this flag.
+pub const OR_NAME_ENCODING: &str = ", or name its encoding, as in --encoding windows-1252";
+
+/// A file, with the encoding that the user has named for it.
+#[derive(Clone)]
+pub struct TextFile {
+    pub path: PathBuf,
+    pub encoding: Option<&'static Encoding>,
+}
+
+impl From<&Path> for TextFile {
+    fn from(path: &Path) -> Self {
+        Self { path: path.to_owned(), encoding: None }
+    }
+}
+
+pub fn encoding(label: &str) -> Result<&'static Encoding> {
+    // The standard's labels lack `latin-1` and `utf_8`.
+    let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+    let known = spellings.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()));
+    known.ok_or_else(|| {
+        bad_input!(
+            "{} names no encoding: give a label such as windows-1252, latin1 or shift_jis",
+            quoted(label)
+        )
+    })
+}
+
 /// Opens a file as UTF-8, also if it was saved with a byte-order mark, as UTF-16, or gzipped.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    open_as(&path.into())
+}
+
+/// A byte-order mark goes before the encoding that is named.
+pub fn open_as(TextFile { path, encoding }: &TextFile) -> Result<Box<dyn Read>> {
     let unreadable = |cause: &dyn Display| bad_input!("cannot read {}: {cause}", path.display());
     if path.is_dir() {
         return Err(unreadable(&"it is a folder, not a file"));
@@ -28,7 +63,17 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
         }
         _ => Box::new(file),
     };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)))
+    // UTF-8 passes as it is, so that a line which is not can be refused.
+    let (mut decoder, encoding) =
+        (DecodeReaderBytesBuilder::new(), encoding.filter(|&it| it != UTF_8));
+    Ok(Box::new(
+        decoder
+            .encoding(encoding)
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source),
+    ))
 }
 
 /// The text of a file of at most `megabytes`, with `\n` for every line ending.

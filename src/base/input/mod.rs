@@ -12,5 +12,7 @@ pub(crate) use setting::setting;
 pub use setting::{Setting, Settings};
 pub use sources::{Sources, UsedFile};
 pub use spec::{Name, Spec, Spelling, Stated, plain_key, split_name, split_spec};
-pub use value::{Named, boolean, choose, folded, is_same_name, number, quoted, unknown, whole};
+pub use value::{
+    Named, boolean, choose, folded, is_same_name, number, quoted, respaced, unknown, whole,
+};
 pub(crate) use value::{named, serde_by_name};

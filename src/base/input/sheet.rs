@@ -23,6 +23,8 @@ pub struct Sheet<R> {
     header: Vec<String>,
     header_line: u64,
     pub separator: u8,
+    /// What else to do about a line that is not UTF-8.
+    pub advice: &'static str,
     record: ByteRecord,
 }
 
@@ -57,7 +59,15 @@ impl<R: Read> Sheet<R> {
                 let lines = LineEnds { source: rest, line_end, since_row: 0 };
                 let reader = reader(separator).from_reader(lines);
                 let (file, record) = (file.to_owned(), ByteRecord::new());
-                return Ok(Some(Self { reader, file, header, header_line, separator, record }));
+                return Ok(Some(Self {
+                    reader,
+                    file,
+                    header,
+                    header_line,
+                    separator,
+                    advice: "",
+                    record,
+                }));
             }
             start += line.len();
         }
@@ -103,6 +113,8 @@ impl<R: Read> Sheet<R> {
             }
             let filled = |field: &[u8]| !field.trim_ascii().is_empty();
             let is_name = |(field, name): (&[u8], &String)| {
+                // Where files were joined, each may have begun with a byte-order mark.
+                let field = field.strip_prefix("\u{feff}".as_bytes()).unwrap_or(field);
                 field.trim_ascii().eq_ignore_ascii_case(name.as_bytes())
             };
             if !self.record.iter().any(filled) || self.record.iter().zip(&self.header).all(is_name)
@@ -121,8 +133,15 @@ impl<R: Read> Sheet<R> {
                 // An accent can be stored in two ways, which must not make two names of one.
                 let composed = |field| str::from_utf8(field).map(|text| text.nfc().collect());
                 let fields: Result<Vec<String>, _> = self.record.iter().map(composed).collect();
-                let not_text =
-                    |_| self.error(line, "this line is not UTF-8: save the file as CSV UTF-8");
+                let not_text = |_| {
+                    self.error(
+                        line,
+                        &format!(
+                            "this line is not UTF-8: save the file as CSV UTF-8{}",
+                            self.advice
+                        ),
+                    )
+                };
                 self.record = fields.map_err(not_text)?.into();
             }
             return Ok(Some(Row { line, record: &self.record }));

@@ -6,11 +6,15 @@ use std::path::{Path, PathBuf};
 use super::file;
 use crate::base::error::Result;
 
+const HOME: &str = ".";
+
 #[derive(Default)]
 pub struct Sources {
     folder: PathBuf,
     /// Names as the experiment writes them, and where those files lie now.
     moved: Vec<(String, String)>,
+    /// The experiment is the copy in a result folder.
+    is_copy: bool,
     used: RefCell<Vec<(String, UsedFile)>>,
 }
 
@@ -21,9 +25,13 @@ pub enum UsedFile {
     At(PathBuf),
 }
 
+fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
+}
+
 impl Sources {
-    pub fn new(folder: &Path, moved: Vec<(String, String)>) -> Self {
-        Self { folder: folder.to_owned(), moved, used: RefCell::default() }
+    pub fn new(folder: &Path, moved: Vec<(String, String)>, is_copy: bool) -> Self {
+        Self { folder: folder.to_owned(), moved, is_copy, used: RefCell::default() }
     }
 
     /// A file is looked for where it has moved to, then in the experiment's folder, and then in
@@ -35,6 +43,17 @@ impl Sources {
         places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone()
     }
 
+    /// The folder that the experiment was written in. One that has moved names it among its files,
+    /// and where that is not known or not there, the working folder stands in.
+    pub fn home(&self) -> PathBuf {
+        let moved =
+            self.moved.iter().find(|(old, _)| old == HOME).map(|(_, new)| self.folder.join(new));
+        let own = (!self.is_copy).then(|| self.folder.clone());
+        let home = absolute(moved.or(own).filter(|it| it.is_dir()).unwrap_or(HOME.into()));
+        self.note(HOME, UsedFile::At(home.clone()));
+        home
+    }
+
     /// The path that messages give, and the text.
     pub fn read(&self, name: &str, megabytes: u64) -> Result<(String, String)> {
         let path = self.path(name);
@@ -44,8 +63,8 @@ impl Sources {
     }
 
     pub fn locate(&self, name: &str) -> PathBuf {
-        let path = self.path(name);
-        self.note(name, UsedFile::At(std::path::absolute(&path).unwrap_or_else(|_| path.clone())));
+        let path = absolute(self.path(name));
+        self.note(name, UsedFile::At(path.clone()));
         path
     }
 

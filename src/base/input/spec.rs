@@ -66,10 +66,23 @@ impl<T> Name<T> {
 impl<T: Spec> Name<T> {
     /// The name with some settings left out, as for a line along which they vary.
     pub fn without(&self, keys: &[&str]) -> String {
-        let Some(mut spelling) = self.meaning().map(Spec::spelling) else {
+        // A program is known only by how it is written.
+        let as_written = || {
+            let (name, settings) = split_spec(self).ok()?;
+            let settings =
+                settings.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+            Some(Spelling { name: name.into(), settings })
+        };
+        let Some(mut spelling) = self.meaning().map(Spec::spelling).or_else(as_written) else {
             return self.to_string();
         };
-        match spelling.settings.extract_if(.., |(key, _)| keys.contains(&&**key)).count() {
+        // The axis of a program's option may begin with the program's name.
+        let prefix = plain_key(&spelling.name) + "_";
+        let is_left_out = |key: &str| {
+            let own = plain_key(key).replace(' ', "_");
+            keys.iter().any(|&it| it == own || it.strip_prefix(&prefix) == Some(&own))
+        };
+        match spelling.settings.extract_if(.., |(key, _)| is_left_out(key)).count() {
             0 => self.to_string(),
             _ => spelling.to_string(),
         }

@@ -1,5 +1,6 @@
 //! Single values: names from a list, numbers and truth values.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -66,18 +67,27 @@ fn unknown_among(kind: &str, text: &str, known: Vec<&str>) -> Error {
     bad_input!("unknown {kind} {}.{hint} Expected one of: {}", quoted(text), known.join(", "))
 }
 
-/// A name with its letter case taken out, in any script.
+/// A name with one plain space wherever it has any, and with nothing that cannot be seen.
+pub fn respaced(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !name.contains("  ") {
+        return name.trim().into();
+    }
+    let seen = name.replace(['\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}'], "");
+    itertools::join(seen.split_whitespace(), " ").into()
+}
+
+/// A name with its spacing and its letter case taken out, in any script.
 pub fn folded(name: &str) -> String {
-    if name.is_ascii() {
-        name.to_ascii_lowercase()
-    } else {
-        name.to_uppercase().to_lowercase().nfc().collect()
+    match respaced(name) {
+        name if name.is_ascii() => name.to_ascii_lowercase(),
+        name => name.to_uppercase().to_lowercase().nfc().collect(),
     }
 }
 
 pub fn is_same_name(one: &str, other: &str) -> bool {
+    let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_graphic());
     one.eq_ignore_ascii_case(other)
-        || !(one.is_ascii() && other.is_ascii()) && folded(one) == folded(other)
+        || !(is_word(one) && is_word(other)) && folded(one) == folded(other)
 }
 
 /// Users' text as it appears in a message: short, and with no control characters.

@@ -1,6 +1,7 @@
 //! Time controls.
 
 use std::fmt;
+use std::num::NonZero;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -15,17 +16,26 @@ pub struct Clock {
 }
 
 /// The clock as the side to move sees it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct TimeLeft {
     pub own: Duration,
     pub opponent: Duration,
     pub increment: Duration,
+    pub opponent_increment: Duration,
+    /// By how much it may overstep its time. It is not told.
+    pub margin: Duration,
+    /// The turns that its time must last for, if it gets more after them.
+    pub turns_to_go: Option<NonZero<u32>>,
 }
 
 impl TimeLeft {
     /// What to spend on this turn, so that the flag never falls.
     pub fn budget(self) -> Duration {
-        (self.own / 25 + self.increment * 3 / 4).min(self.own / 3)
+        let (turns, most) = match self.turns_to_go {
+            Some(turns) => (turns.get(), self.own * 3 / 4),
+            None => (25, self.own / 3),
+        };
+        (self.own / turns + self.increment * 3 / 4).min(most)
     }
 }
 

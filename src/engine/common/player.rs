@@ -50,14 +50,25 @@ pub trait Scorer {
 
     /// A legal turn of the game that was analysed last, by as deep a search.
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32;
+
+    /// The best of some legal turns, and its score.
+    fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
+        self.analyse(game);
+        let scored = turns.into_iter().rev().map(|turn| (turn, self.score_of(game, turn)));
+        scored.max_by_key(|turn| turn.1).expect("there is a turn")
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Remarks {
     /// For the side that moved.
     pub score: Option<f64>,
-    /// The part of its time that went on starting a program, and that no clock is charged with.
-    pub start_up: Duration,
+    /// The part of its time that no clock is charged with, such as starting a program.
+    pub uncharged: Duration,
+    /// Its thinking cannot be told from its starting up, so the turn has no time.
+    pub is_untimed: bool,
+    /// It has written lines that answer no request.
+    pub has_spare_lines: bool,
 }
 
 /// Why an engine loses a game without playing it out.
@@ -66,6 +77,8 @@ pub struct Remarks {
 pub struct Forfeit {
     pub(crate) ending: Ending,
     pub(crate) reason: String,
+    /// It is no longer the engine that it was, so that neither this game nor any later one counts.
+    pub(crate) ends_run: bool,
 }
 
 impl Forfeit {
@@ -75,7 +88,7 @@ impl Forfeit {
     }
 
     pub(crate) fn because(ending: Ending, reason: String) -> Self {
-        Self { ending, reason }
+        Self { ending, reason, ends_run: false }
     }
 
     pub(crate) fn illegal(objection: Error) -> Self {

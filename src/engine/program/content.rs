@@ -2,14 +2,40 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::error::{Result, bad_input};
+use crate::engine::common::player::Forfeit;
 
-/// A hash of the files' bytes, whatever their names.
-pub fn content_hash(files: &[PathBuf]) -> Result<String> {
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    files: Vec<PathBuf>,
+    /// Of the files' bytes, whatever their names.
+    pub hash: String,
+}
+
+impl Content {
+    pub fn of(files: Vec<PathBuf>) -> Result<Self> {
+        Ok(Self { hash: hash(&files)?, files })
+    }
+
+    /// Ends the run unless the files are as they were.
+    pub fn check(&self) -> Result<(), Forfeit> {
+        if hash(&self.files).is_ok_and(|hash| hash == self.hash) {
+            return Ok(());
+        }
+        let files = self.files.iter().map(|file| file.display()).join(" or ");
+        let reason = format!(
+            "has changed since it was first read, and so is another engine: {files} is no longer as it was"
+        );
+        Err(Forfeit { ends_run: true, ..Forfeit::new(reason) })
+    }
+}
+
+fn hash(files: &[PathBuf]) -> Result<String> {
     let mut hash = Xxh3::new();
     for path in files {
         let unreadable = |cause| bad_input!("cannot read {}: {cause}", path.display());
@@ -27,13 +53,4 @@ pub fn content_hash(files: &[PathBuf]) -> Result<String> {
         hash.update(&length.to_le_bytes());
     }
     Ok(format!("{:016x}", hash.digest()))
-}
-
-/// Where the system would find a bare command.
-pub fn on_path(command: &Path) -> Option<PathBuf> {
-    let names = [command.to_owned(), command.with_added_extension(std::env::consts::EXE_EXTENSION)];
-    let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders)
-        .flat_map(|folder| names.clone().map(|name| folder.join(name)))
-        .find(|path| path.is_file())
 }

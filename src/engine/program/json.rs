@@ -1,12 +1,13 @@
 //! The protocol of JSON lines: one request for each turn, and one answer.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::conversation::Conversation;
 use super::player::{Answer, Client, Question};
-use super::process::{Conversation, START_UP};
+use super::spare_lines::SpareLines;
 use crate::base::dice::Dice;
 use crate::base::input::quoted;
 use crate::engine::{Forfeit, Remarks, TimeLeft};
@@ -14,7 +15,7 @@ use crate::game::{Ending, Game, Turn, write_turns};
 
 pub struct JsonClient {
     options: Map<String, Value>,
-    has_answered: bool,
+    spare_lines: SpareLines,
 }
 
 #[derive(Serialize)]
@@ -50,7 +51,7 @@ impl JsonClient {
                 text.parse().ok().filter(|value: &Value| value.is_number() || value.is_boolean());
             (key.clone(), plain.unwrap_or_else(|| text.as_str().into()))
         };
-        Self { options: options.iter().map(typed).collect(), has_answered: false }
+        Self { options: options.iter().map(typed).collect(), spare_lines: SpareLines::default() }
     }
 
     fn request(&self, game: &Game, time: Option<TimeLeft>, dice: &mut Dice) -> String {
@@ -81,11 +82,12 @@ impl JsonClient {
 
 impl Client for JsonClient {
     fn greet(&mut self, _: &mut Conversation) -> Result<(), Forfeit> {
-        self.has_answered = false;
+        self.spare_lines = SpareLines::default();
         Ok(())
     }
 
-    fn begin_game(&mut self, _: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
+    fn begin_game(&mut self, program: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
+        self.spare_lines.drop_before_game(program);
         Ok(())
     }
 
@@ -96,16 +98,26 @@ impl Client for JsonClient {
     fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit> {
         let Question { game, time, dice } = question;
         // With no handshake, starting up cannot be told from the first answer.
-        let (began, is_new) = (Instant::now(), !std::mem::replace(&mut self.has_answered, true));
-        let patience = program.patience(time).max(START_UP * u32::from(is_new));
-        program.send(self.request(game, time, dice));
-        let TurnAnswer { turn, score, nodes } =
-            program.hear("", patience, |line| (!line.trim().is_empty()).then(|| parse(line)))?;
+        let is_untimed = !self.spare_lines.has_answered();
+        let start_up = program.start_up_patience() * u32::from(is_untimed);
+        let (request, patience) =
+            (self.request(game, time, dice), program.patience(time).max(start_up));
+        let (line, uncharged) = self.spare_lines.exchange(program, request, patience)?;
+        let TurnAnswer { turn, score, nodes } = parse(&line)?;
         Ok(Answer {
             turn: turn.trim().parse().map_err(Forfeit::illegal)?,
             nodes: nodes.unwrap_or_default() as u64,
-            remarks: Remarks { score, start_up: began.elapsed() * u32::from(is_new) },
+            remarks: Remarks {
+                score,
+                uncharged,
+                is_untimed,
+                has_spare_lines: self.spare_lines.were_seen,
+            },
         })
+    }
+
+    fn farewell(&self) -> Option<&'static str> {
+        None
     }
 }
 

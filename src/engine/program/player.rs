@@ -1,9 +1,8 @@
 //! A program as an engine. It is started when it is first needed, and again whenever it has failed.
 
-use std::time::Instant;
-
-use super::process::Conversation;
+use super::conversation::Conversation;
 use crate::base::dice::Dice;
+use crate::base::stopwatch::Stopwatch;
 use crate::engine::{Engine, Forfeit, Remarks, TimeLeft};
 use crate::game::{Game, Turn};
 
@@ -18,6 +17,9 @@ pub trait Client {
     fn implied_turn(&self, game: &Game) -> Option<Turn>;
 
     fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit>;
+
+    /// What it is told before its input is closed.
+    fn farewell(&self) -> Option<&'static str>;
 }
 
 pub struct Question<'a> {
@@ -53,28 +55,38 @@ impl ProgramPlayer {
         }
     }
 
-    pub fn try_out(mut self) -> Result<(), Forfeit> {
-        self.start().map_err(|forfeit| self.program.fail(forfeit))
-    }
-
-    fn start(&mut self) -> Result<(), Forfeit> {
-        self.program.start().and_then(|()| self.client.greet(&mut self.program))
-    }
-
     fn turn(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        let began = Instant::now();
+        let watch = Stopwatch::start();
         if !self.program.is_running() {
-            self.start()?;
+            self.program.launch.content.check()?;
+            self.program.start().and_then(|()| self.client.greet(&mut self.program))?;
         }
         if std::mem::take(&mut self.is_new_game) {
             self.client.begin_game(&mut self.program, dice)?;
         }
-        let preparing = began.elapsed();
+        let preparing = watch.elapsed();
         let Answer { turn, nodes, remarks } =
             self.client.ask(&mut self.program, Question { game, time: self.time, dice })?;
-        self.remarks = Remarks { start_up: preparing + remarks.start_up, ..remarks };
+        self.remarks = Remarks { uncharged: preparing + remarks.uncharged, ..remarks };
         self.nodes = self.nodes.wrapping_add(nodes);
         game.check(turn).map(|()| turn).map_err(Forfeit::illegal)
+    }
+
+    /// Its files may have changed while it was reading them, and that may be why it has failed.
+    fn checked_turn(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        let (is_new, turn) = (!self.program.is_running(), self.turn(game, dice));
+        if is_new || turn.is_err() {
+            let watch = Stopwatch::start();
+            self.program.launch.content.check()?;
+            self.remarks.uncharged += watch.elapsed();
+        }
+        turn
+    }
+}
+
+impl Drop for ProgramPlayer {
+    fn drop(&mut self) {
+        self.program.end(self.client.farewell());
     }
 }
 
@@ -86,8 +98,8 @@ impl Engine for ProgramPlayer {
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         self.remarks = Remarks::default();
-        let turn = self.client.implied_turn(game).map_or_else(|| self.turn(game, dice), Ok);
-        turn.map_err(|forfeit| self.program.fail(forfeit))
+        let turn = self.client.implied_turn(game).map_or_else(|| self.checked_turn(game, dice), Ok);
+        turn.map_err(|forfeit| self.program.fail(forfeit, self.client.farewell()))
     }
 
     fn nodes(&self) -> u64 {

@@ -1,54 +1,34 @@
 //! A child process that can neither hang its parent nor outlive it.
 
-use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use process_wrap::std::{self as wrap, ChildWrapper, CommandWrap};
 
-use super::transcript::{ERROR, HEARD, SENT, Transcript};
-use crate::engine::{Forfeit, Resources, TimeLeft};
-use crate::game::Ending;
+use crate::base::stopwatch::Stopwatch;
 
 /// Longer lines are taken in pieces, so that no output can fill the memory.
 const LONGEST_LINE: u64 = 1 << 16;
-/// How often a wait looks up to see whether the run was halted.
-const GLANCE: Duration = Duration::from_millis(20);
-/// How long a program that has failed gets to finish its last words.
+/// How long the last words of a program that has ended may take to arrive.
 const LAST_WORDS: Duration = Duration::from_millis(500);
-/// Starting up may take this long at least, however short the time for a turn.
-pub const START_UP: Duration = Duration::from_secs(10);
 
 /// Each pipe has a thread of its own, because any of them can block for ever.
-struct Process {
+pub struct Process {
     child: Box<dyn ChildWrapper>,
-    commands: Sender<String>,
+    input: Option<Sender<String>>,
     lines: Receiver<String>,
     /// Nothing is sent on it. It hangs up when standard error has been read to its end.
     errors_read: Receiver<()>,
+    /// It ended before anything was said, and so only started what speaks. `None` until then.
+    is_launcher: Option<bool>,
 }
 
-/// How a program is started. No shell reads it.
-pub struct Launch {
-    pub words: Vec<OsString>,
-    pub env: Vec<(String, String)>,
-}
-
-/// The talk with a program.
-pub struct Conversation {
-    launch: Launch,
-    /// How long an answer may take where there is no clock.
-    pub deadline: Duration,
-    process: Option<Process>,
-    transcript: Arc<Mutex<Transcript>>,
-    resources: Resources,
-}
-
-fn lock(transcript: &Mutex<Transcript>) -> MutexGuard<'_, Transcript> {
-    transcript.lock().unwrap_or_else(PoisonError::into_inner)
+pub enum Heard {
+    Line(String),
+    Nothing,
+    Ended,
 }
 
 fn each_line(pipe: impl Read, mut visit: impl FnMut(String) -> bool) {
@@ -60,106 +40,74 @@ fn each_line(pipe: impl Read, mut visit: impl FnMut(String) -> bool) {
     }
 }
 
-impl Conversation {
-    pub fn new(launch: Launch, deadline: Duration, resources: &Resources) -> Self {
-        Self {
-            launch,
-            deadline,
-            process: None,
-            transcript: Arc::default(),
-            resources: resources.clone(),
-        }
-    }
-
-    /// How long an answer may take.
-    pub fn patience(&self, time: Option<TimeLeft>) -> Duration {
-        time.map_or(self.deadline, |time| time.own)
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.process.is_some()
-    }
-
-    pub fn start(&mut self) -> Result<(), Forfeit> {
-        let mut command = Command::new(&self.launch.words[0]);
-        command.args(&self.launch.words[1..]).envs(self.launch.env.iter().cloned());
+impl Process {
+    pub fn start(
+        mut command: Command,
+        on_error: impl Fn(&str) + Send + 'static,
+    ) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = in_a_group(command).spawn().map_err(|cause| {
-            let reason = format!("cannot be started: {}: {cause}", self.launch.words[0].display());
-            Forfeit::because(Ending::Crash, reason)
-        })?;
+        let mut child = in_a_group(command).spawn()?;
         let pipes = child.stdin().take().zip(child.stdout().take()).zip(child.stderr().take());
-        let ((mut input, output), errors) = pipes.expect("all are piped");
-        let ((commands, to_send), (heard, lines)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(64));
-        let ((is_reading, errors_read), transcript) =
-            (mpsc::channel(), Arc::clone(&self.transcript));
+        let ((mut stdin, stdout), stderr) = pipes.expect("all are piped");
+        let ((input, to_send), (heard, lines), (is_reading, errors_read)) =
+            (mpsc::channel::<String>(), mpsc::sync_channel(64), mpsc::channel());
         std::thread::spawn(move || {
-            to_send.iter().try_for_each(|line| input.write_all((line + "\n").as_bytes()))
+            to_send.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
         });
-        std::thread::spawn(move || each_line(output, |line| heard.send(line).is_ok()));
+        std::thread::spawn(move || each_line(stdout, |line| heard.send(line).is_ok()));
         std::thread::spawn(move || {
-            each_line(errors, |line| {
-                lock(&transcript).add(ERROR, &line);
+            each_line(stderr, |line| {
+                on_error(&line);
                 true
             });
             drop(is_reading);
         });
-        self.process = Some(Process { child, commands, lines, errors_read });
-        Ok(())
+        Ok(Self { child, input: Some(input), lines, errors_read, is_launcher: None })
     }
 
     pub fn send(&self, line: String) {
-        lock(&self.transcript).add(SENT, &line);
-        let _a_dead_process_shows_in_its_silence =
-            self.process.as_ref().map(|it| it.commands.send(line));
+        let _a_dead_process_shows_in_its_silence = self.input.as_ref().map(|it| it.send(line));
     }
 
-    /// Waits for the line that `accept` makes something of. `question` is what a message calls it.
-    pub fn hear<T>(
-        &mut self,
-        question: &str,
-        patience: Duration,
-        mut accept: impl FnMut(&str) -> Option<Result<T, Forfeit>>,
-    ) -> Result<T, Forfeit> {
-        let (process, began) =
-            (self.process.as_mut().expect("it has been started"), Instant::now());
-        while began.elapsed() < patience && !self.resources.is_halted() {
-            let line = match process.lines.recv_timeout(GLANCE) {
-                Ok(line) => line,
-                Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => {
-                    let _its_last_words_are_awaited = process.errors_read.recv_timeout(LAST_WORDS);
-                    return Err(Forfeit::because(
-                        Ending::Crash,
-                        format!("ended without answering{question}"),
-                    ));
+    /// Waits no longer than `time` for a line.
+    pub fn listen(&mut self, time: Duration) -> Heard {
+        match self.lines.recv_timeout(time) {
+            Ok(line) => {
+                self.is_launcher = self.is_launcher.or_else(|| Some(self.ended_well().is_some()));
+                Heard::Line(line)
+            }
+            Err(RecvTimeoutError::Disconnected) => Heard::Ended,
+            Err(RecvTimeoutError::Timeout) if time.is_zero() => Heard::Nothing,
+            // A child of its own may be holding the pipe open.
+            Err(RecvTimeoutError::Timeout) => match (self.ended_well(), self.is_launcher) {
+                (None, _) | (Some(true), None | Some(true)) => Heard::Nothing,
+                (Some(_), _) => {
+                    let _its_children_may_have_ended = self.child.start_kill();
+                    self.lines.recv_timeout(LAST_WORDS).map_or(Heard::Ended, Heard::Line)
                 }
-            };
-            lock(&self.transcript).add(HEARD, &line);
-            if let Some(answer) = accept(&line) {
-                return answer;
+            },
+        }
+    }
+
+    /// Closes its input, gives it so long to end by itself, and kills whatever is left of it.
+    pub fn end(mut self, patience: Duration) {
+        const GLANCE: Duration = Duration::from_millis(1);
+        self.input = None;
+        let watch = Stopwatch::start();
+        while watch.elapsed() < patience {
+            match self.listen(GLANCE) {
+                Heard::Ended if self.ended_well().is_some() => break,
+                Heard::Ended => std::thread::sleep(GLANCE),
+                Heard::Line(_) | Heard::Nothing => {}
             }
         }
-        Err(Forfeit::because(
-            Ending::Timeout,
-            format!("did not answer{question} within {} ms", patience.as_millis()),
-        ))
+        let _it_may_have_ended = (self.child.start_kill(), self.child.wait());
+        let _its_last_words_are_awaited = self.errors_read.recv_timeout(LAST_WORDS);
     }
 
-    /// Ends the program, and adds the last lines of its standard error to the reason.
-    pub fn fail(&mut self, mut forfeit: Forfeit) -> Forfeit {
-        if let Some(mut process) = self.process.take() {
-            let _it_may_have_ended = process.child.start_kill();
-            let _its_last_words_are_awaited = process.errors_read.recv_timeout(LAST_WORDS);
-        }
-        forfeit.reason.extend(lock(&self.transcript).last_errors().flat_map(|line| ["\n", line]));
-        forfeit
-    }
-
-    /// Forgets all that was said so far.
-    pub fn take_transcript(&self) -> Transcript {
-        std::mem::take(&mut lock(&self.transcript))
+    /// `None` while it runs.
+    fn ended_well(&mut self) -> Option<bool> {
+        self.child.try_wait().map_or(Some(false), |status| status.map(|it| it.success()))
     }
 }
 
@@ -172,10 +120,4 @@ fn in_a_group(command: Command) -> CommandWrap {
     #[cfg(windows)]
     command.wrap(wrap::CreationFlags(0x200)).wrap(wrap::KillOnDrop).wrap(wrap::JobObject);
     command
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _it_may_have_ended = (self.child.start_kill(), self.child.wait());
-    }
 }

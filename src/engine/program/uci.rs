@@ -1,12 +1,15 @@
 //! A program that speaks Sanmill's dialect of UCI.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use itertools::Itertools;
+
+use super::conversation::Conversation;
 use super::player::{Answer, Client, Question};
-use super::process::{Conversation, START_UP};
 use crate::base::dice::Dice;
 use crate::base::input::quoted;
-use crate::engine::uci::{ListedOption, Reply, check_option, number_after, position_command};
+use crate::base::stopwatch::Stopwatch;
+use crate::engine::uci::{ListedOption, Reply, SearchInfo, check_option, position_command};
 use crate::engine::{Forfeit, Remarks, TimeLeft};
 use crate::game::{Ending, Game, Side, Turn};
 
@@ -14,15 +17,16 @@ use crate::game::{Ending, Game, Side, Turn};
 /// than this, not even one that a shot has ended.
 const MOST_QUIET_TURNS_SHOWN: usize = 160;
 
+#[derive(Default)]
 pub struct UciClient {
     pub options: Vec<(String, String)>,
     pub go: String,
     pub seed_option: Option<String>,
     pub is_sanmill: bool,
-}
-
-fn crash(reason: String) -> Forfeit {
-    Forfeit::because(Ending::Crash, reason)
+    /// Its scores are first's, as Sanmill's are, and not the mover's.
+    pub scores_for_first: bool,
+    /// It has said `readyok` since its last `bestmove`, so that no spare one can be on its way.
+    pub is_ready: bool,
 }
 
 /// Sends a command, and waits for the reply that `accept` makes something of.
@@ -34,13 +38,13 @@ fn ask<T>(
 ) -> Result<T, Forfeit> {
     program.send(command.to_owned());
     program.hear(&format!(" `{command}`"), patience, |line| match Reply::parse(line) {
-        Reply::Error => Some(Err(crash(format!("reported {}", quoted(line))))),
+        Reply::Error => Some(Err(Forfeit::new(format!("reported {}", quoted(line))))),
         reply => accept(line, reply).map(Ok),
     })
 }
 
 fn await_ready(program: &mut Conversation) -> Result<(), Forfeit> {
-    let patience = program.deadline.max(START_UP);
+    let patience = program.start_up_patience();
     ask(program, "isready", patience, |_, reply| (reply == Reply::ReadyOk).then_some(()))
 }
 
@@ -48,17 +52,25 @@ impl Client for UciClient {
     fn greet(&mut self, program: &mut Conversation) -> Result<(), Forfeit> {
         const MOST_OPTIONS: usize = 10_000;
         let mut listed = Vec::new();
-        ask(program, "uci", program.deadline.max(START_UP), |line, reply| {
+        self.scores_for_first = self.is_sanmill;
+        ask(program, "uci", program.start_up_patience(), |line, reply| {
+            match line.split_whitespace().collect_vec()[..] {
+                ["id", "name", "TGF", "Mill", ..] | ["id", "name", "Sanmill", ..] => {
+                    self.scores_for_first = true
+                }
+                ["id", "name", "millstat", ..] => self.scores_for_first = false,
+                _ => {}
+            }
             listed.extend(ListedOption::parse(line).filter(|_| listed.len() < MOST_OPTIONS));
             (reply == Reply::UciOk).then_some(())
         })?;
-        let refused = |why| crash(format!("refuses its options: {why}"));
+        let refused = |why| Forfeit::new(format!("refuses its options: {why}"));
         if let Some(name) = &mut self.seed_option {
-            *name = check_option(&listed, name, "1").map_err(refused)?.into();
+            *name = check_option(&listed, name, "1").map_err(refused)?.name.clone();
         }
         for (name, value) in &self.options {
-            let name = check_option(&listed, name, value).map_err(refused)?;
-            program.send(format!("setoption name {name} value {value}"));
+            let option = check_option(&listed, name, value).map_err(refused)?;
+            option.command(value).into_iter().for_each(|command| program.send(command));
         }
         await_ready(program)
     }
@@ -68,6 +80,7 @@ impl Client for UciClient {
             program.send(format!("setoption name {name} value {}", 1 + dice.below(1 << 30)));
         }
         program.send("ucinewgame".into());
+        self.is_ready = true;
         await_ready(program)
     }
 
@@ -81,29 +94,38 @@ impl Client for UciClient {
             let reason = format!("answered {}, which is no turn", quoted(text));
             Forfeit::because(Ending::IllegalMove, reason)
         };
-        let (began, mut answer) =
-            (Instant::now(), Answer { turn: Turn::NULL, nodes: 0, remarks: Remarks::default() });
+        let (watch, mut answer) = (
+            Stopwatch::start(),
+            Answer { turn: Turn::NULL, nodes: 0, remarks: Remarks::default() },
+        );
         let text = self.best_move(program, game, time, &mut answer)?;
         answer.turn = text.parse().map_err(|_| no_turn(&text))?;
         if game.awaits_shot(answer.turn) {
-            time.iter_mut().for_each(|time| time.own = time.own.saturating_sub(began.elapsed()));
+            time.iter_mut().for_each(|time| time.own = time.own.saturating_sub(watch.elapsed()));
             let text = self.best_move(program, game, time, &mut answer)?;
             let victim = text.strip_prefix('x').and_then(|point| point.parse().ok());
             answer.turn = answer.turn.shooting(victim.ok_or_else(|| no_turn(&text))?);
         }
         Ok(answer)
     }
+
+    fn farewell(&self) -> Option<&'static str> {
+        Some("quit")
+    }
 }
 
 impl UciClient {
     /// The move, or the shot of the move that the answer has so far.
     fn best_move(
-        &self,
+        &mut self,
         program: &mut Conversation,
         game: &Game,
         time: Option<TimeLeft>,
         answer: &mut Answer,
     ) -> Result<String, Forfeit> {
+        if !std::mem::take(&mut self.is_ready) {
+            await_ready(program)?;
+        }
         let mut stretches = game.turns().split(|turn| !turn.is_quiet());
         let is_too_long = self.is_sanmill && stretches.any(|it| it.len() > MOST_QUIET_TURNS_SHOWN);
         let shown = is_too_long.then_some(game.recent().len().min(MOST_QUIET_TURNS_SHOWN));
@@ -112,14 +134,14 @@ impl UciClient {
             shown,
             Some(answer.turn).filter(|&it| it != Turn::NULL),
         ));
-        let (go, mut nodes, mut score) =
-            (self.go(game.position().side_to_move(), time), None, None);
-        let text = ask(program, &go, program.patience(time), |line, reply| {
-            (nodes, score) =
-                (number_after(line, "nodes").or(nodes), number_after(line, "cp").or(score));
+        let (side, mut info) = (game.position().side_to_move(), SearchInfo::default());
+        let text = ask(program, &self.go(side, time), program.patience(time), |line, reply| {
+            info.read(line);
             reply.into_best_move()
         })?;
-        answer.nodes = answer.nodes.wrapping_add(nodes.unwrap_or_default() as u64);
+        let is_reversed = self.scores_for_first && side == Side::Second;
+        let score = info.score.map(|score| if is_reversed { 0.0 - score } else { score });
+        answer.nodes = answer.nodes.wrapping_add(info.nodes);
         answer.remarks.score = answer.remarks.score.or(score);
         match &*text {
             "draw" | "none" | "(none)" => Err(Forfeit::because(
@@ -141,12 +163,13 @@ impl UciClient {
             Some(time) if self.is_sanmill => {
                 format!("movetime {}", (time.budget() / 2).as_millis().max(1))
             }
-            Some(TimeLeft { own, opponent, increment }) => {
-                let [white, black] =
-                    if side == Side::First { [own, opponent] } else { [opponent, own] };
-                let [white, black, increment] =
-                    [white, black, increment].map(|time| time.as_millis());
-                format!("wtime {white} btime {black} winc {increment} binc {increment}")
+            Some(time) => {
+                let mut clocks =
+                    [(time.own, time.increment), (time.opponent, time.opponent_increment)];
+                clocks.rotate_left(side as usize);
+                let [(wtime, winc), (btime, binc)] =
+                    clocks.map(|it| (it.0.as_millis(), it.1.as_millis()));
+                format!("wtime {wtime} btime {btime} winc {winc} binc {binc}")
             }
         };
         itertools::join(["go", &limits, &self.go].into_iter().filter(|part| !part.is_empty()), " ")

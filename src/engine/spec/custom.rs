@@ -49,11 +49,6 @@ pub trait CustomEngine: Send + Sync {
         Ok(())
     }
 
-    /// Finds out before any game whether it can play at all.
-    fn try_out(&self, _variant: &Variant, _resources: &Resources) -> Result<()> {
-        Ok(())
-    }
-
     fn build(self: Arc<Self>, variant: &Variant, resources: &Resources) -> Box<dyn Engine>;
 }
 

@@ -4,16 +4,21 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3};
+use crate::base::dice::Dice;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Sources;
 use crate::engine::common::clock::Clock;
+use crate::engine::common::clock::TimeLeft;
 use crate::engine::common::player::{Analysis, Engine, Scorer, WIN};
 use crate::engine::common::resources::Resources;
 use crate::engine::minimax::MinimaxSpec;
 use crate::engine::perfect::look_up;
 use crate::engine::v3::{V3Spec, V3Weights, WeightSet};
 use crate::engine::{mcts, minimax, perfect, random, v3};
+use crate::game::{Ending, Position, Turn};
 use crate::game::{Game, Rules, Variant};
 use crate::solve::Tablebase;
 
@@ -110,6 +115,41 @@ impl LoadedSpec {
             Some(tables) => Box::new(perfect::Perfect::new(tables, engine, rules, resources)),
             None => engine,
         }
+    }
+
+    /// Finds out whether a program can play at all, by asking it for a turn of a game that is not over.
+    pub fn try_out(
+        &self,
+        game: &Game,
+        time: Option<TimeLeft>,
+        resources: &Resources,
+    ) -> Result<()> {
+        let Some(name) = self.custom().filter(|_| self.is_program()).map(|it| it.name()) else {
+            return Ok(());
+        };
+        let mut engine = self.build(game.variant(), resources);
+        time.inspect(|&time| engine.watch_clock(time));
+        match engine.choose(game, &mut Dice::new(0)) {
+            Err(forfeit) if !resources.is_halted() => {
+                Err(match forfeit.ending == Ending::IllegalMove {
+                    true => bad_input!(
+                        "the engine `{name}` has no legal turn for its first request: {forfeit}"
+                    ),
+                    false => bad_input!("the engine `{name}` {forfeit}"),
+                })
+            }
+            Ok(_) | Err(_) => Ok(()),
+        }
+    }
+
+    /// Those of some legal turns that keep the most by its tables, or all where it has none.
+    pub fn best_by_tables(&self, position: Position, mut turns: Vec<Turn>) -> Vec<Turn> {
+        let valued = self.tables.as_ref().and_then(|tables| tables.turns(position).ok()?);
+        if let Some(valued) = valued {
+            let valued = valued.into_iter().filter(|(turn, _)| turns.contains(turn));
+            turns = valued.max_set_by_key(|it| it.1).into_iter().map(|it| it.0).collect();
+        }
+        turns
     }
 
     /// What scores positions where no tables reach. It refuses an engine that cannot.

@@ -1,5 +1,6 @@
 //! Sanmill's dialect of UCI: its lines and options, and our engines served in it.
 
+mod go;
 mod options;
 mod protocol;
 mod rule_options;
@@ -7,7 +8,7 @@ mod server;
 mod session;
 
 pub use options::{ListedOption, check_option};
-pub use protocol::{Reply, number_after, position_command};
+pub use protocol::{Reply, SearchInfo, number_after, position_command};
 pub use rule_options::RuleOptions;
 pub use server::Server;
 pub use session::serve;

@@ -4,7 +4,7 @@ use crate::base::error::{Locate, Result};
 use crate::base::input::{boolean, choose, unknown, whole};
 
 pub struct ListedOption {
-    name: String,
+    pub name: String,
     /// All that follows `type`.
     kind: String,
 }
@@ -16,8 +16,18 @@ pub fn option_key(name: &str) -> String {
 
 impl ListedOption {
     pub fn parse(line: &str) -> Option<Self> {
-        let (name, kind) = line.trim().strip_prefix("option name ")?.split_once(" type ")?;
-        Some(Self { name: name.trim().into(), kind: kind.trim().into() })
+        let line = itertools::join(line.split_whitespace(), " ");
+        let (name, kind) = line.strip_prefix("option name ")?.split_once(" type ")?;
+        Some(Self { name: name.into(), kind: kind.into() })
+    }
+
+    /// What gives it a value. A button has none, and is pressed unless the value is `false`.
+    pub fn command(&self, value: &str) -> Option<String> {
+        let command = format!("setoption name {}", self.name);
+        match self.kind.starts_with("button") {
+            true => boolean(value).unwrap_or(true).then_some(command),
+            false => Some(format!("{command} value {value}")),
+        }
     }
 
     fn check(&self, value: &str) -> Result<()> {
@@ -39,10 +49,14 @@ impl ListedOption {
     }
 }
 
-/// The option's name as it is listed, unless there is none such or it does not take this value.
-pub fn check_option<'a>(listed: &'a [ListedOption], name: &str, value: &str) -> Result<&'a str> {
+/// The option as it is listed, unless there is none such or it does not take this value.
+pub fn check_option<'a>(
+    listed: &'a [ListedOption],
+    name: &str,
+    value: &str,
+) -> Result<&'a ListedOption> {
     let option = listed.iter().find(|option| option_key(&option.name) == option_key(name));
     let option =
         option.ok_or_else(|| unknown("option", name, listed.iter().map(|option| &*option.name)))?;
-    option.check(value).at(format_args!("`{}`", option.name)).map(|()| &*option.name)
+    option.check(value).at(format_args!("`{}`", option.name)).map(|()| option)
 }

@@ -1,5 +1,8 @@
 //! The lines of the protocol. A shot is a token of its own, and is asked for with a `go` of its own.
 
+use itertools::Itertools;
+
+use crate::engine::common::player::WIN;
 use crate::game::{Game, Turn};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -14,16 +17,16 @@ pub enum Reply<'a> {
 
 impl<'a> Reply<'a> {
     pub fn parse(line: &'a str) -> Self {
-        let mut words = line.split_whitespace();
-        match line.trim() {
-            "uciok" => Self::UciOk,
-            "readyok" => Self::ReadyOk,
-            line if line.starts_with("info string sanmill_error") => Self::Error,
-            line if line.starts_with("info string unsupported setoption") => Self::Error,
-            line if line.starts_with("info string") => Self::Other,
+        match line.split_whitespace().collect_vec()[..] {
+            ["uciok"] => Self::UciOk,
+            ["readyok"] => Self::ReadyOk,
+            ["info", "string", error, ..] if error.starts_with("sanmill_error") => Self::Error,
+            ["info", "string", "unsupported", what, ..] if what.starts_with("setoption") => {
+                Self::Error
+            }
             // Sanmill puts it in the middle of an `info` line.
-            _ if words.any(|word| word == "bestmove") => {
-                Self::BestMove(words.next().unwrap_or_default())
+            _ if words(line).contains(&"bestmove") => {
+                Self::BestMove(word_after(line, "bestmove").unwrap_or_default())
             }
             _ => Self::Other,
         }
@@ -34,10 +37,40 @@ impl<'a> Reply<'a> {
     }
 }
 
-/// The number that follows a word in a line.
+/// What an engine has said of its search so far.
+#[derive(Default)]
+pub struct SearchInfo {
+    /// The last exact one of its best line. A mate counts as our own engines count it.
+    pub score: Option<f64>,
+    pub nodes: u64,
+}
+
+impl SearchInfo {
+    pub fn read(&mut self, line: &str) {
+        self.nodes = number_after(line, "nodes").map_or(self.nodes, |nodes| nodes as u64);
+        let is_bound = words(line).any(|word| ["lowerbound", "upperbound"].contains(&word));
+        if is_bound || number_after(line, "multipv").is_some_and(|line| line > 1.0) {
+            return;
+        }
+        let mate = number_after(line, "mate").filter(|&moves| moves != 0.0).map(|moves| {
+            let turns = 2.0 * moves.abs() - f64::from(u8::from(moves > 0.0));
+            (f64::from(WIN) - turns).max(1.0).copysign(moves)
+        });
+        self.score = number_after(line, "cp").or(mate).or(self.score);
+    }
+}
+
+/// Those before `string`, after which the rest of a line is free text.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split_whitespace().take_while(|word| *word != "string")
+}
+
+fn word_after<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    words(line).skip_while(|it| *it != word).nth(1)
+}
+
 pub fn number_after(line: &str, word: &str) -> Option<f64> {
-    let number = line.split_whitespace().skip_while(|it| *it != word).nth(1)?;
-    number.parse().ok().filter(|number: &f64| number.is_finite())
+    word_after(line, word)?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A game, or only so many `last` turns of it, and then a move that has `begun` a turn and awaits

@@ -1,17 +1,18 @@
 //! Our engines, served over Sanmill's dialect of UCI.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::chain;
 
+use super::go::{Go, token};
 use super::options::option_key;
 use super::rule_options::RuleOptions;
 use crate::base::dice::{Dice, Key};
 use crate::base::error::{Result, bad_input};
-use crate::base::input::{quoted, unknown, whole};
+use crate::base::input::{quoted, whole};
 use crate::engine::v3::{V3, V3Spec, V3Weights};
-use crate::engine::{Clock, Engine, LoadedSpec, Resources, TimeLeft};
-use crate::game::{Game, Position, Side, Turn, Variant, parse_turns};
+use crate::engine::{Engine, LoadedSpec, Resources, TimeLeft};
+use crate::game::{Game, Position, Turn, Variant, parse_turns};
 
 /// The options that are not rules, each with its type. All but the first five change nothing here,
 /// and are taken because programs that drive Sanmill send them.
@@ -31,9 +32,6 @@ const OPTIONS: [(&str, &str); 14] = [
     ("DeveloperMode", "check default false"),
     ("DrawOnHumanExperience", "check default false"),
 ];
-/// What `go` may name, each with a number after it.
-const LIMITS: [&str; 8] =
-    ["depth", "nodes", "movetime", "wtime", "btime", "winc", "binc", "movestogo"];
 
 pub struct Server {
     spec: LoadedSpec,
@@ -103,6 +101,7 @@ impl Server {
     }
 
     fn set_option(&mut self, text: &str) -> Result<String> {
+        let text = text.replace('\t', " ");
         let named = text.trim().strip_prefix("name ");
         let named =
             named.ok_or_else(|| bad_input!("expected `setoption name NAME value VALUE`"))?;
@@ -164,67 +163,28 @@ impl Server {
         Ok(())
     }
 
-    fn go(&mut self, limits: &str) -> Result<String> {
+    fn go(&mut self, text: &str) -> Result<String> {
         let (game, begun) =
             self.position.clone().ok_or_else(|| bad_input!("the last position was refused"))?;
-        let (began, (spec, time)) =
-            (Instant::now(), self.limited(limits, game.position().side_to_move())?);
+        let (began, go, side) = (Instant::now(), Go::parse(text)?, game.position().side_to_move());
+        let (spec, time) = (go.limit(&self.spec, side, self.move_ms)?, go.time(side));
         if let Some(outcome) = game.outcome() {
             return Ok(format!(
                 "bestmove {}\n",
                 if outcome.winner.is_some() { "none" } else { "draw" }
             ));
         }
-        let (token, remarks) = match begun {
-            Some(begun) => (
-                format!("x{}", self.shot(&game, begun).shot().map_or("", |point| point.name())),
-                String::new(),
-            ),
-            None => {
-                let (turn, remarks) = self.choose(spec, &game, time)?;
-                (turn.to_string().split('x').take(1).collect(), remarks)
-            }
+        let (turn, remarks) = match (go.allowed(&game, begun), begun) {
+            (Some(turns), _) => (self.choose_among(spec, &game, turns, time)?, String::new()),
+            (None, Some(begun)) => (self.shot(&game, begun), String::new()),
+            (None, None) => self.choose(spec, &game, time)?,
         };
-        Ok(format!("info{remarks} time {} bestmove {token}\n", began.elapsed().as_millis()))
-    }
-
-    /// The engine with those limits of a `go` that it has, and the clock if one is given.
-    fn limited(&self, text: &str, side: Side) -> Result<(LoadedSpec, Option<TimeLeft>)> {
-        let (mut words, mut limits, mut is_endless) =
-            (text.split_whitespace(), [None; LIMITS.len()], false);
-        while let Some(word) = words.next() {
-            match LIMITS.iter().position(|limit| *limit == word) {
-                // A clock that has run out may be given as less than nothing.
-                Some(index) => {
-                    limits[index] =
-                        Some(whole(words.next().unwrap_or_default(), i64::MIN..=i64::MAX)?.max(0)
-                            as u64)
-                }
-                None if word == "infinite" => is_endless = true,
-                None => return Err(unknown("limit", word, LIMITS.into_iter().chain(["infinite"]))),
-            }
-        }
-        let [depth, nodes, ms, white, black, white_increment, black_increment, _] = limits;
-        let (own, opponent, increment) = if side == Side::First {
-            (white, black, white_increment)
-        } else {
-            (black, white, black_increment)
-        };
-        let time = |ms: Option<u64>| Duration::from_millis(ms.unwrap_or(0));
-        let time = own.map(|_| TimeLeft {
-            own: time(own),
-            opponent: time(opponent),
-            increment: time(increment),
-        });
-        let ms = ms.or(Some(self.move_ms).filter(|&ms| ms > 0 && time.is_none() && !is_endless));
-        let mut spec = self.spec.clone();
-        for (key, limit) in [("depth", depth), ("nodes", nodes), ("ms", ms)] {
-            limit
-                .filter(|_| spec.get(key).is_some())
-                .map_or(Ok(()), |limit| spec.set(key, &limit.to_string()))?;
-        }
-        let all_day = Clock { base: Duration::from_secs(86_400), increment: Duration::ZERO };
-        Ok((if is_endless || time.is_some() { spec.under(all_day) } else { spec }, time))
+        self.chosen = Some((game.position(), turn));
+        Ok(format!(
+            "info{remarks} time {} bestmove {}\n",
+            began.elapsed().as_millis(),
+            token(turn, begun)
+        ))
     }
 
     /// Also gives the score and the nodes, as `info` has them.
@@ -253,21 +213,37 @@ impl Server {
             );
             self.seated = None;
         }
-        let turn = turn.map_err(|forfeit| bad_input!("{forfeit}"))?;
-        self.chosen = Some((game.position(), turn));
-        Ok((turn, remarks))
+        Ok((turn.map_err(|forfeit| bad_input!("{forfeit}"))?, remarks))
+    }
+
+    /// v3 picks for an engine that does not score turns.
+    fn choose_among(
+        &self,
+        mut spec: LoadedSpec,
+        game: &Game,
+        turns: Vec<Turn>,
+        time: Option<TimeLeft>,
+    ) -> Result<Turn> {
+        spec.check(&self.variant)?;
+        if let Some(time) = time.filter(|_| spec.can_use_a_clock()) {
+            spec.set("ms", &time.budget().as_millis().max(1).to_string())?;
+        }
+        let scorer = spec.scorer(&self.variant, &self.resources);
+        let mut scorer = scorer.unwrap_or_else(|_| Box::new(self.stand_in()));
+        Ok(scorer.best_of(game, spec.best_by_tables(game.position(), turns)).0)
     }
 
     /// Our engines choose a move and its shot together. For a move that is not theirs, v3 picks.
-    fn shot(&mut self, game: &Game, begun: Turn) -> Turn {
-        let (turns, rules) = (game.turns_of_move(begun), *game.rules());
-        match &self.chosen {
-            Some((before, turn)) if *before == game.position() && turns.contains(turn) => *turn,
-            _ => {
-                V3::new(&V3Spec::DEFAULT, V3Weights::tuned(&rules), rules, &self.resources)
-                    .best_turn(game, turns)
-                    .0
-            }
+    fn shot(&self, game: &Game, begun: Turn) -> Turn {
+        let turns = game.turns_of_move(begun);
+        match self.chosen {
+            Some((before, turn)) if before == game.position() && turns.contains(&turn) => turn,
+            _ => self.stand_in().best_turn(game, turns).0,
         }
+    }
+
+    fn stand_in(&self) -> V3 {
+        let rules = self.variant.rules;
+        V3::new(&V3Spec::DEFAULT, V3Weights::tuned(&rules), rules, &self.resources)
     }
 }

@@ -1,6 +1,6 @@
 //! Iterative deepening over a principal-variation search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
@@ -11,6 +11,7 @@ use super::transpositions::{Bound, TranspositionTable, WON};
 use super::weights::{LaneWeights, V3Weights};
 use crate::base::cpu::dispatch;
 use crate::base::dice::Dice;
+use crate::base::stopwatch::Stopwatch;
 use crate::engine::common::clock::TimeLeft;
 use crate::engine::common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN};
 use crate::engine::common::resources::Resources;
@@ -36,7 +37,7 @@ pub struct V3 {
     last_node: u64,
     /// What a clock allows for this turn.
     budget: Option<Duration>,
-    deadline: Option<Instant>,
+    deadline: Option<(Stopwatch, Duration)>,
     score: i32,
     is_stopped: bool,
 }
@@ -80,8 +81,11 @@ impl V3 {
     /// The best of a game's legal `turns`, and its score.
     pub fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
         let limit = (self.spec.ms > 0).then(|| Duration::from_millis(self.spec.ms));
-        self.deadline =
-            limit.into_iter().chain(self.budget.take()).min().map(|time| Instant::now() + time);
+        self.deadline = limit
+            .into_iter()
+            .chain(self.budget.take())
+            .min()
+            .map(|time| (Stopwatch::start(), time));
         self.last_node = if self.spec.nodes > 0 { self.nodes + self.spec.nodes } else { u64::MAX };
         self.is_stopped = false;
         self.table.begin_search();
@@ -185,8 +189,10 @@ impl V3 {
     #[inline(always)]
     fn count_node(&mut self) {
         self.nodes += 1;
-        let is_late =
-            || self.resources.is_halted() || self.deadline.is_some_and(|end| Instant::now() >= end);
+        let is_late = || {
+            self.resources.is_halted()
+                || self.deadline.is_some_and(|(watch, time)| watch.elapsed() >= time)
+        };
         self.is_stopped |=
             self.nodes >= self.last_node || self.nodes.is_multiple_of(1024) && is_late();
     }
@@ -323,6 +329,10 @@ impl Scorer for V3 {
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
         // It would not search a lone turn.
         self.best_turn(game, vec![turn; 2]).1
+    }
+
+    fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
+        self.best_turn(game, turns)
     }
 }
 

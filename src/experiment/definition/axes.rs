@@ -20,7 +20,7 @@ pub const MOST_CELLS: usize = 100_000;
 const KEYS: [&str; 8] =
     ["variant", "a", "b", "engines", "opening", "opening_turns", "openings_are", "symmetry"];
 /// The keys that hold one value for the whole experiment.
-pub const EXPERIMENT_KEYS: [&str; 30] = [
+pub const EXPERIMENT_KEYS: [&str; 35] = [
     "format",
     "name",
     "description",
@@ -48,7 +48,12 @@ pub const EXPERIMENT_KEYS: [&str; 30] = [
     "external",
     "variants",
     "clock",
+    "a_clock",
+    "b_clock",
+    "time_margin_ms",
     "adjudicate",
+    "adjudicate_pieces",
+    "restart_programs",
     "turns",
     "log",
 ];

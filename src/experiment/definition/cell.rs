@@ -5,7 +5,7 @@ use super::openings::Opening;
 use super::plan::CellInfo;
 use crate::base::dice::short_hash;
 use crate::base::input::Name;
-use crate::engine::LoadedSpec;
+use crate::engine::{Clock, LoadedSpec};
 use crate::game::Variant;
 use crate::stats::Design;
 
@@ -33,11 +33,14 @@ impl Cell {
         let openings = self.opening.list().map(|list| list.len());
         let [a, b] = self.engines();
         let repeats = self.engines_are_deterministic() && !self.pairs_share_chance();
+        let refereeing: String =
+            self.conditions.refereeing().given().map(|it| format!(";{it}")).collect();
+        let [a_name, b_name] = self.names();
         CellInfo {
-            cell: short_hash(&format!("{}{}", self.canonical(), self.conditions)),
+            cell: short_hash(&(self.canonical() + &refereeing)),
             variant: Name::new(self.variant),
-            a: Name::new(&a),
-            b: Name::new(&b),
+            a: Name::new(a_name),
+            b: Name::new(b_name),
             a_depth: a.depth(),
             b_depth: b.depth(),
             opening_turns: Some(self.opening_turns),
@@ -64,15 +67,32 @@ impl Cell {
         (is_it && cell.opening.check(cell.variant).is_ok()).then_some(cell)
     }
 
-    /// `a` and `b` as they play under its clock.
+    /// `a` and `b` as they play under their clocks.
     pub fn engines(&self) -> [LoadedSpec; 2] {
-        [&self.a, &self.b].map(|engine| {
-            self.conditions.clock.map_or_else(|| engine.clone(), |clock| engine.under(clock))
+        [(&self.a, self.clocks()[0]), (&self.b, self.clocks()[1])].map(|(engine, clock)| {
+            clock.map_or_else(|| engine.clone(), |clock| engine.under(clock))
         })
     }
 
-    pub fn is_clocked(&self) -> bool {
-        self.conditions.clock.is_some() && (self.a.can_use_a_clock() || self.b.can_use_a_clock())
+    /// Those of `a` and `b`, if they can use them.
+    pub fn clocks(&self) -> [Option<Clock>; 2] {
+        let [a, b] = self.conditions.clocks;
+        [a.filter(|_| self.a.can_use_a_clock()), b.filter(|_| self.b.can_use_a_clock())]
+    }
+
+    fn is_clocked(&self) -> bool {
+        self.clocks() != [None; 2]
+    }
+
+    /// One engine under two clocks is two players.
+    fn names(&self) -> [String; 2] {
+        let (mut names, clocks) = (self.engines().map(|it| it.to_string()), self.clocks());
+        if names[0] == names[1] && clocks[0] != clocks[1] {
+            for (name, clock) in names.iter_mut().zip(clocks) {
+                name.extend(clock.map(|clock| format!("@{clock}")));
+            }
+        }
+        names
     }
 
     fn engines_are_deterministic(&self) -> bool {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::fields::{Field, Fields};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, Settings, Sources, Stated, quoted, split_spec, whole};
-use crate::engine::program::{Declaration, Protocol};
+use crate::engine::program::{Declaration, OptionValue, Protocol};
 use crate::engine::{CustomEngine, CustomEngines, LoadedSpec, PlayerSpec};
 use crate::game::{Rules, Variant};
 
@@ -91,6 +91,7 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
         "command",
         "protocol",
         "args",
+        "dir",
         "files",
         "env",
         "options",
@@ -103,15 +104,17 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
         true => Err(bad_input!("{} must be one line of text", quoted(text))),
         false => Ok(text.to_owned()),
     };
-    // A list is an axis, which gives the value.
-    let pair = |field: &Field| {
-        Ok((
-            one_line(&field.written)?,
-            if field.is_list() { String::new() } else { one_line(&field.values()?[0])? },
-        ))
+    let entries = |key| table.tables(key).map(|tables| tables.iter().flat_map(Fields::iter));
+    let option = |field: &Field| {
+        let value = match field.is_list() {
+            true => OptionValue::Axis(field.values()?.to_vec()),
+            false => OptionValue::One(one_line(&field.values()?[0])?),
+        };
+        Ok((one_line(&field.written)?, value))
     };
-    let pairs = |key| -> Result<Vec<_>> {
-        table.tables(key)?.iter().flat_map(Fields::iter).map(|it| pair(it).at(&it.place)).collect()
+    let variable = |field: &Field| {
+        let value = if field.is_list() { "" } else { &field.values()?[0] };
+        Ok((one_line(&field.written)?, one_line(value)?))
     };
     let list = |key| table.get(key).map(Field::list).transpose();
     let protocol = table.one("protocol", Protocol::from_name)?.unwrap_or(Protocol::Uci);
@@ -121,14 +124,17 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
         return Err(key.error("this is for UCI, and has no effect with protocol = \"json\""));
     }
     let mut it = Declaration::new(&field.written, &table.required("command", one_line)?, protocol);
-    (it.options, it.env) = (pairs("options")?, pairs("env")?);
-    it.args = list("args")?.map_or(it.args, <[_]>::to_vec);
+    it.options = entries("options")?.map(|it| option(it).at(&it.place)).try_collect()?;
+    it.line.env = entries("env")?.map(|it| variable(it).at(&it.place)).try_collect()?;
+    it.line.args = list("args")?.map_or(it.line.args, <[_]>::to_vec);
+    it.line.files = list("files")?.unwrap_or_default().to_vec();
+    it.line.dir = table.one("dir", one_line)?;
     it.go = table.one("go", one_line)?.unwrap_or_default();
     it.seed_option = table.one("seed_option", one_line)?.or(it.seed_option);
     it.deadline = table
         .one("deadline_ms", |text| whole(text, 1..=86_400_000))?
         .map_or(it.deadline, Duration::from_millis);
-    it.located(sources, list("files")?.unwrap_or_default()).at(&field.place)
+    it.located(sources).at(&field.place)
 }
 
 /// A base with overrides.

@@ -16,6 +16,8 @@ pub struct Fields {
     pub place: String,
     /// The folder that paths among the values start from.
     pub folder: PathBuf,
+    /// They are the copy that a result folder keeps.
+    pub is_copy: bool,
     fields: Vec<Field>,
 }
 
@@ -78,7 +80,7 @@ impl Fields {
         {
             return Err(twice.error("this key is given twice"));
         }
-        Ok(Self { place: start, folder: PathBuf::new(), fields })
+        Ok(Self { place: start, fields, ..Self::default() })
     }
 
     /// Sets a key from elsewhere, such as a flag, which messages then name.

@@ -13,6 +13,7 @@ mod openings;
 mod plan;
 mod questions;
 mod reading;
+mod refereeing;
 mod shard;
 
 pub use axes::{MOST_CELLS, has_own_column};
@@ -24,6 +25,6 @@ pub use declarations::{check_engine_name, open_engine};
 pub use fields::Fields;
 pub use labels::Labels;
 pub use openings::REDUCED_MARK;
-pub use plan::{CellInfo, Plan, Ratings};
+pub use plan::{CellInfo, Plan, Ratings, UNKNOWN_PLAYER};
 pub use reading::{Experiment, MOST_GAMES};
 pub use shard::Shard;

@@ -173,7 +173,7 @@ fn entries(text: &str, file: &str) -> Result<Vec<(u64, String)>> {
         let mut games = PgnFile::new(text.as_bytes(), file);
         while let Some(game) = games.next_game()? {
             let place = format!("{file}:{}", game.line);
-            if game.tags.iter().any(|tag| tag.0.eq_ignore_ascii_case("FEN")) {
+            if game.tags.iter().any(|tag| tag.name.eq_ignore_ascii_case("FEN")) {
                 return Err(bad_input!(
                     "{place}: an opening must start from the empty board, not from a FEN"
                 ));

@@ -6,11 +6,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Claim, Contrast, Landmark};
+use super::refereeing::Refereeing;
 use crate::base::error::{Result, bad_input};
+use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::metrics::{Metric, StopRule};
 use crate::game::{Turn, VariantName, parse_turns};
 use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
+
+/// It may stand for another person in every game.
+pub const UNKNOWN_PLAYER: &str = "?";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -53,11 +58,8 @@ pub struct Plan {
     /// For each list, its openings in the order of play.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opening_lists: BTreeMap<String, Vec<String>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub clock: Option<String>,
-    /// The tables that end games, by their content.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub adjudicator: Option<String>,
+    #[serde(flatten)]
+    pub refereeing: Refereeing,
     /// It writes `turns.csv`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub notes_turns: bool,
@@ -114,6 +116,29 @@ impl Plan {
         if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
     }
 
+    /// How it is sampled and refereed, by the keys of an experiment.
+    pub fn settings(&self) -> Vec<(&'static str, Option<String>)> {
+        let sampling = [
+            ("seed", Some(self.seed.to_string())),
+            ("games", Some(self.games.to_string())),
+            ("interval", Some(self.inference.interval.name().into())),
+            ("turns", self.notes_turns.then(|| "true".into())),
+        ];
+        let (sprt, precision) = match self.stop {
+            Some(StopRule::Sprt(it)) => {
+                let (scale, rates) =
+                    (it.scale.name(), format!("alpha {}, beta {}", it.alpha, it.beta));
+                (Some(format!("{},{} ({scale}, {rates})", it.elo0, it.elo1)), None)
+            }
+            Some(StopRule::Precision { half_width, metric }) => {
+                (None, Some(format!("{half_width} on {}", metric.name())))
+            }
+            None => (None, None),
+        };
+        [&self.refereeing.settings()[..], &sampling, &[("sprt", sprt), ("precision", precision)]]
+            .concat()
+    }
+
     /// Whether its tables need the turns of the games, even where no games file is written.
     pub fn needs_turns(&self) -> bool {
         self.branching || self.notes_turns
@@ -165,6 +190,10 @@ impl Plan {
 }
 
 impl CellInfo {
+    pub fn has_known_players(&self) -> bool {
+        [&self.a, &self.b].iter().all(|name| !["", UNKNOWN_PLAYER].contains(&&***name))
+    }
+
     /// The turns that every game begins with. `None` where they come from a list.
     pub fn fixed_opening(&self) -> Option<Vec<Turn>> {
         parse_turns(&self.opening).ok()

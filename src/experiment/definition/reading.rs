@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bundle::bundle;
+use super::bundle::{BUNDLED_EXPERIMENT, bundle};
 use super::cell::Cell;
 use super::fields::Fields;
 use super::grid::Grid;
@@ -13,7 +13,7 @@ use super::plan::{Plan, Ratings};
 use super::{axes, questions};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, Sources, boolean, file, number, unknown, whole};
-use crate::engine::{CustomEngine, Resources};
+use crate::engine::CustomEngine;
 use crate::experiment::metrics::{Metric, StopRule};
 use crate::game::Variant;
 use crate::stats::{EloScale, Inference, RateInterval, Sprt};
@@ -39,6 +39,9 @@ impl Experiment {
     /// The fields of an experiment file, which is named after the file unless it says otherwise.
     pub fn read_fields(path: &Path) -> Result<Fields> {
         let mut fields = Fields::parse(&file::read(path, 1)?, &path.display().to_string())?;
+        fields.is_copy = std::path::absolute(path).is_ok_and(|it| {
+            it.ends_with(BUNDLED_EXPERIMENT) && it.with_file_name("../manifest.json").exists()
+        });
         fields.folder = path.parent().unwrap_or(Path::new("")).to_owned();
         if fields.get("name").is_none() {
             fields.set("name", "the file's name", path.file_stem().unwrap_or_default().display());
@@ -75,7 +78,7 @@ impl Experiment {
             sequential: stop.is_some(),
         };
 
-        let sources = Sources::new(&fields.folder, moved_files(fields)?);
+        let sources = Sources::new(&fields.folder, moved_files(fields)?, fields.is_copy);
         let grid = Grid::new(fields, &sources, custom, seed, &mut notes)?;
         let text = |key| fields.one(key, |text| Ok(text.to_owned()));
         let lists = grid
@@ -104,8 +107,7 @@ impl Experiment {
                 .map(|(name, list)| (name.clone(), list.lengths()))
                 .collect(),
             opening_lists: lists.iter().map(|(name, list)| (name.clone(), list.texts())).collect(),
-            clock: conditions.clock.map(|clock| clock.to_string()),
-            adjudicator: conditions.adjudicator.as_ref().map(|tables| tables.name()),
+            refereeing: conditions.refereeing(),
             notes_turns: conditions.notes_turns,
             axes: grid.columns(),
             cells: grid.infos(games),
@@ -175,11 +177,6 @@ impl Experiment {
         custom.unique_by(|(engine, variant)| (engine.name(), engine.settings(), *variant))
     }
 
-    /// Finds out before any game whether the programs can play at all.
-    pub fn try_out(&self, resources: &Resources) -> Result<()> {
-        self.custom_engines().try_for_each(|(engine, variant)| engine.try_out(variant, resources))
-    }
-
     /// An experiment whose games are all in a journal, so that it needs no engines.
     pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
         Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
@@ -193,14 +190,42 @@ impl Experiment {
     }
 }
 
+/// Refuses those that would have no effect, or that leave nothing to test.
 fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
-    if let Some(clock) = fields.get("clock").filter(|_| !grid.cells.iter().any(Cell::is_clocked)) {
-        return Err(clock.error("no engine here can use a clock: only v3 and other programs can"));
+    let (conditions, cells) = (&grid.reader.conditions, &grid.cells);
+    let [a, b] = [0, 1].map(|side| cells.iter().any(|cell| cell.clocks()[side].is_some()));
+    let has_program = cells.iter().any(|cell| cell.a.is_program() || cell.b.is_program());
+    let no_clock = "no engine here can use a clock: only v3 and other programs can";
+    let not_this_one = "that engine cannot use a clock: only v3 and other programs can";
+    for (key, has_effect, why) in [
+        ("clock", a || b, no_clock),
+        ("a_clock", a, not_this_one),
+        ("b_clock", b, not_this_one),
+        ("time_margin_ms", a || b, "this has no effect without a clock"),
+        (
+            "restart_programs",
+            has_program || !conditions.restarts_programs,
+            "no engine here is another program",
+        ),
+    ] {
+        fields.get(key).filter(|_| !has_effect).map_or(Ok(()), |field| Err(field.error(why)))?;
     }
-    let judged = grid.reader.conditions.adjudicator.as_ref().zip(fields.get("adjudicate"));
-    judged.map_or(Ok(()), |(tables, field)| {
-        grid.cells.iter().try_for_each(|cell| tables.check_serve(&cell.variant)).at(&field.place)
-    })
+    let Some((adjudicator, field)) = conditions.adjudicator.as_ref().zip(fields.get("adjudicate"))
+    else {
+        return Ok(());
+    };
+    cells
+        .iter()
+        .try_for_each(|cell| adjudicator.tables.check_serve(&cell.variant))
+        .at(&field.place)?;
+    let is_unplayed = |cell: &Cell| adjudicator.winner(cell.variant.start()).is_some();
+    match fields.get("sprt").is_some() && cells.iter().any(is_unplayed) {
+        true => Err(field.error(
+            "these tables would end every game before an engine has played a turn, which leaves nothing to \
+             test: say with --adjudicate-pieces (`adjudicate_pieces` in a file) where they may end games",
+        )),
+        false => Ok(()),
+    }
 }
 
 fn moved_files(fields: &Fields) -> Result<Vec<(String, String)>> {

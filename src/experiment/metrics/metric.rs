@@ -139,7 +139,7 @@ impl Metric {
             Self::Win(side) => rate(game.winner == Some(side)),
             Self::Draw => rate(game.winner.is_none()),
             Self::FirstScore => score(Side::First),
-            Self::Ending(ending) => rate(game.ending? == ending),
+            Self::Ending(ending) => rate(game.ending == Some(ending)),
             Self::AScore | Self::Elo | Self::NormalizedElo => score(game.a_side),
             Self::AScoreAs(side) => (game.a_side == side).then(|| score(side))?,
             Self::AWinDecided => rate(game.winner? == game.a_side),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::metric::Metric;
 use super::record::{GameKind, Record};
-use crate::game::Side;
+use crate::game::{Ending, Side};
 use crate::stats::{
     Design, Distinct, DistinctCount, Inference, IntervalEstimate, Moments, Pentanomial, Sample, elo,
 };
@@ -118,9 +118,14 @@ impl Tally {
     pub fn shows(&self, metric: Metric) -> bool {
         match metric {
             Metric::Ending(ending) if !ending.is_by_the_rules() => self.count(metric) > 0,
-            Metric::Ending(_) | Metric::Turns => {
-                self.sample(metric).groups.iter().any(|group| group.units > 0)
+            // A file that names only early endings does not tell how the other games ended.
+            Metric::Ending(_) => {
+                let endings =
+                    || self.kinds.keys().flat_map(|it| it.1).flatten().map(|kind| kind.ending);
+                self.games > 0 && endings().all(|it| it.is_some())
+                    || endings().flatten().any(Ending::is_by_the_rules)
             }
+            Metric::Turns => self.sample(metric).groups.iter().any(|group| group.units > 0),
             Metric::FirstMillTurn | Metric::FirstShooterWin => self.distinct.is_some(),
             _ => true,
         }
@@ -135,6 +140,20 @@ impl Tally {
             }
         }
         counts
+    }
+
+    /// How many games `a` and `b` have forfeited.
+    pub fn forfeits(&self) -> [u64; 2] {
+        let mut games = [0; 2];
+        for (&(_, kinds), times) in &self.kinds {
+            for kind in
+                kinds.into_iter().flatten().filter(|it| it.ending.is_some_and(Ending::is_forfeit))
+            {
+                games[usize::from(kind.winner == Some(kind.a_side))] +=
+                    times * u64::from(kind.winner.is_some());
+            }
+        }
+        games
     }
 
     /// The wins, draws and losses of `a` on this side.

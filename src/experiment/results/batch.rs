@@ -18,6 +18,8 @@ pub struct Batch {
     pub work: Duration,
     /// What went wrong with an engine.
     pub warnings: Vec<String>,
+    /// Why it was cut short, if that ends the run.
+    pub failure: Option<String>,
 }
 
 /// Two games on one opening: `a` moves first in the first, and second in the second.

@@ -6,13 +6,15 @@ use crate::experiment::definition::{CellInfo, Plan};
 use crate::experiment::metrics::{
     Counter, ExampleFinder, Examples, Record, StopCheck, Stopped, Tally,
 };
-use crate::game::Turn;
+use crate::game::{Ending, Turn};
 use crate::stats::IntervalEstimate;
 
 /// All that is known of a cell once it has ended.
 pub struct CellResult {
     pub tally: Tally,
     pub stopped: Stopped,
+    /// The games that tables ended before an engine had played a turn.
+    pub unplayed: u64,
     pub examples: Examples,
     /// Pairs played and the SPRT's log-likelihood ratio then.
     pub sprt_path: Vec<(u64, f64)>,
@@ -25,6 +27,9 @@ pub struct CellResult {
 /// One cell while its pairs come in.
 pub struct CellScore {
     counter: Counter,
+    /// Of each pair in turn, and then over again.
+    opening_lengths: Vec<usize>,
+    unplayed: u64,
     examples: ExampleFinder,
     watch: Option<StopCheck>,
     branching: Option<Branching>,
@@ -39,6 +44,8 @@ impl CellScore {
             watch: plan.stop.map(|rule| StopCheck::new(rule, plan.inference, cell.exhausted_after)),
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
             grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
+            opening_lengths: plan.opening_lengths(cell).unwrap_or(vec![0]),
+            unplayed: 0,
             examples: ExampleFinder::default(),
             stopped: None,
         }
@@ -47,6 +54,10 @@ impl CellScore {
     /// Adds a pair, or a game that has no partner, and tells whether the cell's rule stops it.
     pub fn add(&mut self, number: u64, records: &[Record], turns: &[&[Turn]]) -> bool {
         self.counter.add(number, records);
+        for game in records.iter().filter(|game| game.kind.ending == Some(Ending::Adjudicated)) {
+            let opening = self.opening_lengths[number as usize % self.opening_lengths.len()];
+            self.unplayed += u64::from(game.turns.is_some_and(|turns| turns as usize <= opening));
+        }
         self.examples.add(number, records);
         if let Some(grouped) = &mut self.grouped {
             grouped.add(number, records);
@@ -64,6 +75,7 @@ impl CellScore {
         let ran_out = if plan.stop.is_some() { Stopped::Cap } else { Stopped::Games };
         CellResult {
             tally: self.counter.finish(),
+            unplayed: self.unplayed,
             examples: self.examples.finish(),
             grouped: self.grouped,
             stopped: self.stopped.unwrap_or(ran_out),

@@ -20,6 +20,6 @@ impl GameDetails {
     }
 }
 
-/// The score, the nodes and the microseconds.
+/// The score, the nodes and the microseconds if they are known.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct TurnNote(pub Option<f64>, pub u64, pub u64);
+pub struct TurnNote(pub Option<f64>, pub u64, pub Option<u64>);

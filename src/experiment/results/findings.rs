@@ -1,5 +1,6 @@
 //! A run's results with its verdicts and ratings.
 
+use super::caveats::Caveats;
 use super::cell::CellResult;
 use super::league::{RatedLeague, rate_leagues};
 use super::verdict::{Judgement, judge};
@@ -12,6 +13,7 @@ pub struct Findings {
     pub results: Vec<CellResult>,
     pub judgements: Vec<Judgement>,
     pub leagues: Vec<RatedLeague>,
+    pub caveats: Caveats,
     /// For a file of many people's games: all of them together, by variant.
     pub pools: Vec<(CellInfo, CellResult)>,
 }
@@ -21,9 +23,11 @@ impl Findings {
         if !is_complete(&plan, &results) {
             plan = plan.without_questions();
         }
-        let judgements = plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
+        let judgements: Vec<_> =
+            plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
-        Self { plan, results, judgements, leagues, pools: Vec::new() }
+        let caveats = Caveats::find(&plan, &results, &judgements, &leagues);
+        Self { plan, results, judgements, leagues, caveats, pools: Vec::new() }
     }
 
     pub fn is_complete(&self) -> bool {

@@ -21,7 +21,11 @@ pub struct RatedLeague {
 }
 
 pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
-    let is_rated = |&cell: &usize| results[cell].grouped.is_some() && results[cell].tally.games > 0;
+    let is_rated = |&cell: &usize| {
+        results[cell].grouped.is_some()
+            && results[cell].tally.games > 0
+            && plan.cells[cell].has_known_players()
+    };
     let leagues = linked_cells(&plan.cells, (0..results.len()).filter(is_rated).collect());
     leagues.into_iter().map(|cells| rate(plan, results, cells)).collect()
 }

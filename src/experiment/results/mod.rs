@@ -2,6 +2,7 @@
 
 mod batch;
 mod branching;
+mod caveats;
 mod cell;
 mod details;
 mod findings;
@@ -13,6 +14,7 @@ pub mod tables;
 mod verdict;
 
 pub use batch::{Batch, Pair};
+pub use caveats::{Caveat, CaveatKind, Caveats, Severity};
 pub use cell::{CellResult, CellScore};
 pub use details::{GameDetails, TurnNote};
 pub use findings::Findings;

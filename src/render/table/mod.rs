@@ -14,6 +14,7 @@ mod serialize;
 mod stored;
 mod text;
 mod value;
+mod write;
 
 pub use bounds::Bounds;
 pub use columns::{NamedColumns, Words};

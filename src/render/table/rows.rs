@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::format::Format;
 use super::serialize::cells_of;
 use super::value::Value;
 use crate::base::error::Result;
@@ -58,6 +59,16 @@ impl<'a> Table<'a> {
         self.columns.push(name.to_owned());
         let rows = self.rows.zip(values).map(|(row, value)| [row, vec![value]].concat());
         Self { columns: self.columns, rows: Box::new(rows) }
+    }
+
+    /// The column is added only in JSON, as other formats have no place for a list.
+    pub fn with_json_column(
+        self,
+        format: Format,
+        name: &str,
+        values: impl IntoIterator<Item = Value> + 'a,
+    ) -> Self {
+        if format == Format::Json { self.with_column(name, values) } else { self }
     }
 
     /// With only these columns, or with all if none is named.

@@ -14,6 +14,7 @@ use super::text::unguarded;
 use super::value::Value;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::file;
+use crate::base::input::file::{OR_NAME_ENCODING, TextFile};
 use crate::base::input::sheet::Sheet;
 
 /// More rows than this are no table to look at, and would only fill the memory.
@@ -91,8 +92,10 @@ fn sheet_in(source: Box<dyn Read>, path: &Path) -> Result<Sheet<Box<dyn Read>>> 
 
 impl StoredTable {
     /// The rows that have, in each column that is named, one of the values given for it.
-    pub fn read(path: &Path, conditions: &[(&str, &str)]) -> Result<Self> {
-        let stored = Self::read_up_to(open(path)?, path, conditions, MOST_ROWS + 1)?;
+    pub fn read(file: &TextFile, conditions: &[(&str, &str)]) -> Result<Self> {
+        let (path, mut sheet) = (&file.path, sheet_in(file::open_as(file)?, &file.path)?);
+        sheet.advice = OR_NAME_ENCODING;
+        let stored = Self::read_up_to(sheet, path, conditions, MOST_ROWS + 1)?;
         match stored.lines.len() > MOST_ROWS {
             true => {
                 Err(bad_input!("{} has over 200,000 rows: pick some with --where", path.display()))

@@ -16,6 +16,8 @@ pub enum Value {
     Real(f64),
     Truth(bool),
     Rounded(Rounded),
+    /// What only JSON can hold, such as a list.
+    Json(serde_json::Value),
 }
 
 /// A row of anything that converts to a [`Value`].
@@ -44,6 +46,7 @@ impl Value {
             },
             Self::Truth(truth) => truth.to_string().into(),
             Self::Rounded(rounded) => rounded.to_string().into(),
+            Self::Json(json) => json.to_string().into(),
         }
     }
 
@@ -58,6 +61,7 @@ impl Value {
     pub(super) fn json(&self) -> serde_json::Value {
         match self {
             Self::Empty => serde_json::Value::Null,
+            Self::Json(json) => json.clone(),
             Self::Whole(_) | Self::Real(_) | Self::Truth(_) => {
                 self.text().parse().unwrap_or_else(|_| self.text().into())
             }
@@ -70,7 +74,7 @@ impl Serialize for Value {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Empty => to.serialize_none(),
-            Self::Text(_) | Self::Rounded(_) => to.serialize_str(&self.text()),
+            Self::Text(_) | Self::Rounded(_) | Self::Json(_) => to.serialize_str(&self.text()),
             Self::Whole(number) => to.serialize_i128(*number),
             Self::Real(number) => to.serialize_f64(*number),
             Self::Truth(truth) => to.serialize_bool(*truth),

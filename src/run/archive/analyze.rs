@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::left_out::LeftOut;
 use super::reader::GamesReader;
 use super::sheet_games::ColumnNames;
 use super::sorter::CellSorter;
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::error::{Result, bad_input};
+use crate::base::input::file::TextFile;
 use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::{SummaryRow, files_of};
@@ -30,9 +32,10 @@ pub struct AnalysisOptions<'a> {
 }
 
 /// With the manifest of its run beside it, a file gives that run's very tables.
-pub fn analyze(path: &Path, options: &AnalysisOptions) -> Result<AnalysedGames> {
+pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGames> {
     let AnalysisOptions { ref names, player, confidence, is_pooled } = *options;
-    let (mut reader, mut notes) = (GamesReader::of_results(path, names)?, Vec::new());
+    let (mut reader, mut notes) = (GamesReader::of_results(file, names)?, Vec::new());
+    let (path, mut left_out) = (&file.path, LeftOut::default());
     let mut beside = Manifest::read(path.parent().unwrap_or(Path::new("")))?.filter(|_| !is_pooled);
     let (mut cells, mut shard) = (None, Shard::WHOLE);
     while let Some(row) = reader.next_game()? {
@@ -50,26 +53,15 @@ pub fn analyze(path: &Path, options: &AnalysisOptions) -> Result<AnalysedGames> 
             cells.plan.inference.confidence = confidence.unwrap_or(cells.plan.inference.confidence);
             cells
         });
-        cells.add(&row, player, &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
+        left_out.attempt(path, &row, |row| cells.add(row, player, &mut notes))?;
     }
     let cells = cells.ok_or_else(|| bad_input!("{} holds no game", path.display()))?;
-    notes.splice(..0, reader.note());
+    notes.splice(..0, reader.notes().into_iter().chain(left_out.notes()?));
     let findings = cells.finish(&mut notes)?;
     match findings.results.is_empty() {
         true => Err(bad_input!("{} holds no game that has a result", path.display())),
         false => Ok(AnalysedGames { findings, notes, shard }),
     }
-}
-
-/// The results of a run from its games file, by the plan of this manifest.
-pub fn findings_of_run(path: &Path, manifest: Manifest) -> Result<Findings> {
-    let (mut reader, mut cells, mut notes) =
-        (GamesReader::of_moves(path)?, CellSorter::known(manifest), Vec::new());
-    while let Some(row) = reader.next_game()? {
-        cells.add(&row, "", &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
-    }
-    let findings = cells.finish(&mut notes)?;
-    notes.first().map_or(Ok(findings), |fault| Err(bad_input!("{}: {fault}", path.display())))
 }
 
 impl AnalysedGames {
@@ -82,7 +74,7 @@ impl AnalysedGames {
         if_occupied: IfOccupied,
     ) -> Result<Option<String>> {
         let mut manifest = Manifest::new(RunKind::Analysis, self.findings.plan.clone(), self.shard);
-        manifest.record(&self.findings.results);
+        manifest.record(&self.findings);
         let mut folder = Folder::open(out)?;
         let names: Vec<_> = files_of(&self.findings.plan).map(|file| file.0.to_owned()).collect();
         let (manifest, keep) =

@@ -6,12 +6,14 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::left_out::LeftOut;
 use super::reader::GamesReader;
 use super::replay::GameSetup;
 use super::sheet_games::{ColumnNames, Needs};
 use super::whole_game::{ANNOTATED, WholeGame};
-use crate::base::disk::{check_is_new, open_atomically};
+use crate::base::disk::{check_is_new, check_is_other, open_atomically};
 use crate::base::error::{Locate, OnPath, Result, bad_input};
+use crate::base::input::file::{OR_NAME_ENCODING, TextFile};
 use crate::game::Variant;
 use crate::render::table::{guarded, thousands};
 
@@ -26,14 +28,14 @@ pub struct Converted {
 }
 
 struct Conversion<'a> {
-    from: &'a Path,
+    from: &'a TextFile,
     names: &'a ColumnNames,
     variant: Option<Variant>,
 }
 
 /// The ending of `to` gives the format. `variant` stands in place of the file's own.
 pub fn convert(
-    from: &Path,
+    from: &TextFile,
     to: &Path,
     names: &ColumnNames,
     variant: Option<Variant>,
@@ -44,9 +46,7 @@ pub fn convert(
     let Some(ending @ ("csv" | "pgn")) = ending else {
         return Err(bad_input!("{} must end in .csv or .pgn, or in either with .gz", to.display()));
     };
-    if to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to)) {
-        return Err(bad_input!("{} is the file that is being read: name another", to.display()));
-    }
+    check_is_other(to, &from.path)?;
     check_is_new(to, force)?;
     let (conversion, mut file) = (Conversion { from, names, variant }, open_atomically(to)?);
     let write = |out: &mut dyn Write| {
@@ -71,15 +71,26 @@ impl Conversion<'_> {
     fn each_game(&self, mut visit: impl FnMut(WholeGame) -> Result<()>) -> Result<Converted> {
         let mut reader = GamesReader::open(self.from, self.names, Needs::Either)?;
         let (mut setup, mut games, mut illegal) = (GameSetup::new(self.variant, None), 0, 0);
+        let (path, mut left_out) = (&self.from.path, LeftOut::default());
         while let Some(row) = reader.next_game()? {
-            let place = format!("{}:{}", self.from.display(), row.line);
-            let (mut game, is_illegal) = WholeGame::new(&row, games, &mut setup).at(&place)?;
+            let (place, mut read) = (format!("{}:{}", path.display(), row.line), None);
+            left_out.attempt(path, &row, |row| {
+                WholeGame::new(row, games, &mut setup).map(|it| read = Some(it))
+            })?;
+            let Some((mut game, is_illegal)) = read else { continue };
             game.add_others(reader.other_fields());
+            if game.fields.iter().any(|field| field.0.contains(char::REPLACEMENT_CHARACTER)) {
+                return Err(bad_input!(
+                    "{}: the header is not UTF-8: save the file as CSV UTF-8{OR_NAME_ENCODING}",
+                    path.display()
+                ));
+            }
             visit(game).at(&place)?;
             (games, illegal) = (games + 1, illegal + u64::from(is_illegal));
         }
+        let notes = [reader.notes(), left_out.notes()?].concat();
         if games == 0 {
-            return Err(bad_input!("{} holds no game", self.from.display()));
+            return Err(bad_input!("{} holds no game", path.display()));
         }
         let illegal = (illegal > 0).then(|| {
             format!(
@@ -87,7 +98,7 @@ impl Conversion<'_> {
                 thousands(illegal)
             )
         });
-        Ok(Converted { games, notes: reader.note().into_iter().chain(illegal).collect() })
+        Ok(Converted { games, notes: notes.into_iter().chain(illegal).collect() })
     }
 
     fn write_pgn(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {

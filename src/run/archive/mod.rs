@@ -2,6 +2,8 @@
 
 mod analyze;
 mod convert;
+mod finished_run;
+mod left_out;
 mod pgn_games;
 mod pgn_writer;
 mod pools;
@@ -15,8 +17,9 @@ mod sorter;
 mod verify;
 mod whole_game;
 
-pub use analyze::{AnalysisOptions, analyze, findings_of_run};
+pub use analyze::{AnalysisOptions, analyze};
 pub use convert::convert;
+pub use finished_run::{caveats_of, findings_of_run};
 pub use pools::EVERYONE;
 pub use reader::GamesReader;
 pub use recorded::RecordedGame;

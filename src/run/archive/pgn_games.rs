@@ -4,12 +4,17 @@ use std::io::Read;
 
 use super::row::{GameRow, KNOWN};
 use crate::base::error::Result;
-use crate::base::input::pgn::{PgnFile, PgnGame};
+use crate::base::input::pgn::{PgnFile, PgnGame, Tag};
+use crate::base::input::quoted;
+use crate::base::input::sheet::column_name;
+use crate::experiment::definition::UNKNOWN_PLAYER;
 use crate::game::{Ending, MoveText, Variant, is_fen};
 
 /// What PGN puts where it does not know.
-pub const UNKNOWN: &str = "?";
+pub const UNKNOWN: &str = UNKNOWN_PLAYER;
 pub const UNKNOWN_DATE: &str = "????.??.??";
+
+const MOST_NOTES: usize = 10;
 
 pub struct PgnGames {
     file: PgnFile<Box<dyn Read>>,
@@ -18,12 +23,13 @@ pub struct PgnGames {
     game: PgnGame,
     /// The last `Variant` tag, and our name for it.
     variant: (String, String),
-    is_first: bool,
-    pub note: Option<String>,
+    /// Why the game cannot be trusted.
+    fault: Option<String>,
+    pub notes: Vec<String>,
 }
 
 /// `WhiteElo` is `white_elo`, and `UTCDate` is `utc_date`.
-fn column_of_tag(tag: &str) -> String {
+pub fn column_of_tag(tag: &str) -> String {
     let letters: Vec<char> = tag.chars().collect();
     let mut name = String::new();
     for (at, letter) in letters.iter().enumerate() {
@@ -50,42 +56,72 @@ impl PgnGames {
             name: name.to_owned(),
             game,
             variant,
-            is_first: true,
-            note: None,
+            fault: None,
+            notes: Vec::new(),
         }
     }
 
     pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
-        let Some(mut game) = self.file.next_game()? else { return Ok(None) };
-        if game.tags.is_empty() && is_fen(&game.moves) {
-            game.tags.push(("FEN".into(), std::mem::take(&mut game.moves).trim().to_owned()));
-        }
-        let is_prose = || {
-            game.tags.is_empty()
-                && game.result.is_none()
-                && !game.moves.contains("1.")
-                && MoveText::parse(&game.moves).is_err()
-        };
-        if std::mem::take(&mut self.is_first) && is_prose() {
-            self.note = Some(format!(
-                "{}:{}: the text before the first tag is no game, and is passed over",
-                self.name, game.line
-            ));
-            return self.next_game();
-        }
-        game.tags.iter_mut().for_each(|tag| tag.0 = column_of_tag(&tag.0));
+        let Some(mut game) = self.next_but_prose()? else { return Ok(None) };
+        game.tags.iter_mut().for_each(|tag| tag.name = column_of_tag(&tag.name));
+        let known = game.tags.iter().filter(|tag| {
+            KNOWN.contains(&&*tag.name) && !["", UNKNOWN, "*"].contains(&&*tag.value)
+        });
+        let clash = known.clone().find_map(|tag| {
+            Some((tag, known.clone().find(|it| it.name == tag.name && it.value != tag.value)?))
+        });
+        self.fault = clash.map(|(one, other)| {
+            format!(
+                "lines {} and {} give one tag two values, {} and {}",
+                one.line,
+                other.line,
+                quoted(&one.value),
+                quoted(&other.value)
+            )
+        });
         self.game = game;
         if let Some(title) = self.tag("variant").filter(|title| *title != self.variant.0) {
             let name = Variant::from_any_name(title)
                 .map_or(title.to_owned(), |variant| variant.to_string());
             self.variant = (title.to_owned(), name);
         }
-        Ok(Some(GameRow::new(self.game.line, KNOWN.map(|column| self.value(column)), None)))
+        let row = GameRow::new(self.game.line, KNOWN.map(|column| self.value(column)), None);
+        Ok(Some(GameRow { is_pgn: true, fault: self.fault.as_deref(), ..row }))
+    }
+
+    /// Passes over text between games, such as a title or the `TXT` that PlayOK ends with.
+    fn next_but_prose(&mut self) -> Result<Option<PgnGame>> {
+        while let Some(mut game) = self.file.next_game()? {
+            let text = game.moves.trim();
+            if game.tags.is_empty() && is_fen(text) {
+                let (name, value, line) =
+                    ("FEN".into(), std::mem::take(&mut game.moves).trim().into(), game.line);
+                game.tags.push(Tag { name, value, line, is_set_apart: false });
+                return Ok(Some(game));
+            }
+            let is_prose = game.tags.is_empty()
+                && game.result.is_none()
+                && !text.starts_with("1.")
+                && MoveText::parse(text).is_err();
+            let place = format_args!("{}:{}", self.name, game.line);
+            let note = is_prose.then(|| {
+                format!(
+                    "{place}: the text {} is no game, and is passed over",
+                    quoted(text.lines().next().unwrap_or_default())
+                )
+            });
+            let room = MOST_NOTES - self.notes.len();
+            self.notes.extend(game.notes.drain(..).chain(note).take(room));
+            if !is_prose {
+                return Ok(Some(game));
+            }
+        }
+        Ok(None)
     }
 
     fn tag(&self, column: &str) -> Option<&str> {
-        let tag = self.game.tags.iter().find(|tag| tag.0 == column);
-        tag.map(|tag| &*tag.1).filter(|value| !["", UNKNOWN].contains(value))
+        let tags = self.game.tags.iter().filter(|tag| tag.name == column);
+        tags.map(|tag| &*tag.value).find(|value| !["", UNKNOWN].contains(value))
     }
 
     fn value(&self, column: &str) -> Option<&str> {
@@ -108,9 +144,21 @@ impl PgnGames {
     }
 
     pub fn other_fields(&self) -> Vec<(String, String)> {
-        let is_other = |(name, value): &&(String, String)| {
-            !KNOWN.contains(&&**name) && ![UNKNOWN, UNKNOWN_DATE].contains(&&**value)
+        let field = |Tag { name, value, .. }: &Tag| {
+            // A column whose name no tag can have stands before its value.
+            let is_numbered =
+                name.strip_prefix("column").is_some_and(|number| number.parse::<u32>().is_ok());
+            let own = value
+                .split_once(": ")
+                .or(value.strip_suffix(':').map(|name| (name, "")))
+                .filter(|(name, _)| is_numbered && *name == column_name(name));
+            own.map_or((name.clone(), value.clone()), |(name, value)| {
+                (name.into(), value.trim_start().into())
+            })
         };
-        self.game.tags.iter().filter(is_other).cloned().collect()
+        let is_other = |tag: &&Tag| {
+            !KNOWN.contains(&&*tag.name) && ![UNKNOWN, UNKNOWN_DATE].contains(&&*tag.value)
+        };
+        self.game.tags.iter().filter(is_other).map(field).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::pgn_games::{UNKNOWN, UNKNOWN_DATE};
+use super::pgn_games::{UNKNOWN, UNKNOWN_DATE, column_of_tag};
 use crate::game::{Side, Turn};
 use crate::render::table::escape;
 
@@ -51,7 +51,7 @@ pub fn write_game(fields: &[(String, String)], moves: &str, to: &mut String) {
     let _ = writeln!(to, "\n{moves}\n");
 }
 
-/// `None` for a name that a tag cannot have.
+/// `None` for a name that a tag cannot have, or would not give back.
 fn tag_of_column(column: &str) -> Option<String> {
     let is_plain = column.starts_with(|c: char| c.is_ascii_alphabetic())
         && column.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -62,8 +62,8 @@ fn tag_of_column(column: &str) -> Option<String> {
         }
         _ => format!("_{word}"),
     };
-    let is_taken = ["white", "black"].contains(&column);
-    (is_plain && !is_taken).then(|| column.split('_').map(word).collect())
+    let tag: Option<String> = is_plain.then(|| column.split('_').map(word).collect());
+    tag.filter(|tag| column_of_tag(tag) == column)
 }
 
 /// Numbered turns and the result, in lines that are not too long.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::row::{GameRow, given};
 use super::row_parser::is_set_up;
 use crate::base::dice::short_hash;
-use crate::base::input::{folded, is_same_name};
+use crate::base::input::{folded, is_same_name, respaced};
 use crate::engine::{PlayerName, is_built_in};
 use crate::experiment::definition::CellInfo;
 use crate::game::VariantName;
@@ -70,7 +70,10 @@ impl TakenNames {
         let [first, second] = [row.first, row.second].map(Option::unwrap_or_default);
         let names = if is_same_name(second, player) { [second, first] } else { [first, second] };
         let players = names.map(|name| {
-            self.players.entry(folded(name)).or_insert_with(|| PlayerName::new(name)).clone()
+            self.players
+                .entry(folded(name))
+                .or_insert_with(|| PlayerName::new(respaced(name)))
+                .clone()
         });
         let own_name =
             given(row.cell).map(str::to_owned).filter(|name| self.cells.insert(name.clone()));

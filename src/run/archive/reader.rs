@@ -1,61 +1,77 @@
 //! Reading a file of games, whichever its format.
 
 use std::io::{Cursor, Read};
-use std::path::Path;
 
 use super::pgn_games::PgnGames;
 use super::row::GameRow;
 use super::sheet_games::{ColumnNames, Needs, SheetGames};
 use crate::base::error::{Result, bad_input};
-use crate::base::input::file;
+use crate::base::input::file::{self, TextFile};
 use crate::base::input::pgn::has_tags;
 use crate::game::{MoveText, is_fen, parse_turns};
+use crate::run::store::listed_rows;
 
 /// The format is told from so many first bytes.
 const HEAD_BYTES: u64 = 1 << 12;
 
-pub enum GamesReader {
+pub struct GamesReader {
+    games: GamesIn,
+    name: String,
+    /// How many games it must have, if it is a run's own.
+    listed: u64,
+    count: u64,
+}
+
+enum GamesIn {
     Sheet(Box<SheetGames>),
     Pgn(Box<PgnGames>),
 }
 
 impl GamesReader {
     /// Opens a file that has the two players and a result.
-    pub fn of_results(path: &Path, names: &ColumnNames) -> Result<Self> {
-        Self::open(path, names, Needs::Results)
+    pub fn of_results(file: &TextFile, names: &ColumnNames) -> Result<Self> {
+        Self::open(file, names, Needs::Results)
     }
 
     /// Opens a file that has the turns of its games.
-    pub fn of_moves(path: &Path) -> Result<Self> {
-        Self::open(path, &ColumnNames::default(), Needs::Moves)
+    pub fn of_moves(file: &TextFile) -> Result<Self> {
+        Self::open(file, &ColumnNames::default(), Needs::Moves)
     }
 
-    pub(super) fn open(path: &Path, names: &ColumnNames, needs: Needs) -> Result<Self> {
+    pub(super) fn open(file: &TextFile, names: &ColumnNames, needs: Needs) -> Result<Self> {
         let (name, mut source, mut head) =
-            (path.display().to_string(), file::open(path)?, Vec::new());
+            (file.path.display().to_string(), file::open_as(file)?, Vec::new());
         let read = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
         let is_pgn =
             !head.contains(&0) && is_pgn(&String::from_utf8_lossy(&head), &name.to_lowercase());
         let source: Box<dyn Read> = Box::new(Cursor::new(head).chain(source));
-        Ok(match is_pgn {
-            true => Self::Pgn(PgnGames::new(source, &name).into()),
-            false => Self::Sheet(SheetGames::open(source, &name, names, needs)?.into()),
-        })
+        let games = match is_pgn {
+            true => GamesIn::Pgn(PgnGames::new(source, &name).into()),
+            false => GamesIn::Sheet(SheetGames::open(source, &name, names, needs)?.into()),
+        };
+        Ok(Self { games, name, listed: listed_rows(&file.path).unwrap_or(0), count: 0 })
     }
 
     pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
-        match self {
-            Self::Sheet(games) => games.next_game(),
-            Self::Pgn(games) => games.next_game(),
+        let row = match &mut self.games {
+            GamesIn::Sheet(games) => games.next_game(),
+            GamesIn::Pgn(games) => games.next_game(),
+        }?;
+        self.count += u64::from(row.is_some());
+        match (row, &self.name, self.count, self.listed) {
+            (None, name, count, all) if count < all => {
+                Err(bad_input!("{name} is cut short: it holds {count} of the run's {all} games"))
+            }
+            (row, ..) => Ok(row),
         }
     }
 
     /// The names and values of the last game's other columns or tags.
     pub(super) fn other_fields(&self) -> Vec<(String, String)> {
-        match self {
-            Self::Sheet(games) => games.other_fields(),
-            Self::Pgn(games) => games.other_fields(),
+        match &self.games {
+            GamesIn::Sheet(games) => games.other_fields(),
+            GamesIn::Pgn(games) => games.other_fields(),
         }
     }
 
@@ -66,10 +82,10 @@ impl GamesReader {
     }
 
     /// What was guessed or passed over so far, which the user should know of.
-    pub fn note(&self) -> Option<String> {
-        match self {
-            Self::Sheet(games) => games.note.clone(),
-            Self::Pgn(games) => games.note.clone(),
+    pub fn notes(&self) -> Vec<String> {
+        match &self.games {
+            GamesIn::Sheet(games) => games.note.iter().cloned().collect(),
+            GamesIn::Pgn(games) => games.notes.clone(),
         }
     }
 }

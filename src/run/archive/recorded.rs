@@ -1,11 +1,10 @@
 //! One game, picked from a file.
 
-use std::path::Path;
-
 use super::reader::GamesReader;
 use super::replay::{GameSetup, replay};
 use super::row::given;
 use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::file::TextFile;
 use crate::base::input::{Named, quoted};
 use crate::game::{Game, Side, Variant};
 use crate::render::table::printable;
@@ -21,12 +20,13 @@ impl RecordedGame {
     /// The first game of a file with this number, in a cell whose name begins so. Where the file
     /// has no column `game`, its games count from 0.
     pub fn find(
-        path: &Path,
+        file: &TextFile,
         variant: Option<Variant>,
         cell: &str,
         number: Option<u64>,
     ) -> Result<Self> {
-        let (mut reader, mut games) = (GamesReader::of_moves(path)?, 0);
+        let (mut reader, mut games) = (GamesReader::of_moves(file)?, 0);
+        let path = &file.path;
         while let Some(row) = reader.next_game()? {
             if !row.cell.unwrap_or_default().to_lowercase().starts_with(&cell.to_lowercase()) {
                 continue;

@@ -39,7 +39,7 @@ impl GameSetup {
     }
 
     pub fn set_up(&mut self, row: &GameRow) -> Result<&mut Game> {
-        let variant = self.variant_of(row)?;
+        let variant = row.check().and_then(|()| self.variant_of(row))?;
         let start =
             given(row.fen).map_or(Ok(variant.start()), |fen| variant.position(fen)).at("FEN")?;
         match (*self.game.variant(), self.game.start()) == (variant, start) {
@@ -76,6 +76,10 @@ pub fn play_turns(
     mut visit: impl FnMut(&Game, Turn) -> Result<()>,
 ) -> Result<()> {
     for (number, &turn) in (1..).zip(turns) {
+        // A player may resign at the sight of a mill, before its shot.
+        if number == turns.len() && game.awaits_shot(turn) {
+            break;
+        }
         game.check(turn).map_err(|why| bad_input!("turn {number}: {why}{}", other_rules(game)))?;
         visit(game, turn)?;
         game.play_legal(turn);

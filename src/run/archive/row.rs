@@ -10,6 +10,8 @@ pub const KNOWN: [&str; 11] = [
     "moves",
 ];
 
+pub const NO_GAME: &str = "a player's name is missing, so this row is no game: if it holds totals, units or a note, remove it";
+
 /// A column that the file lacks is `None`.
 #[derive(Default)]
 pub struct GameRow<'a> {
@@ -28,6 +30,9 @@ pub struct GameRow<'a> {
     pub moves: Option<&'a str>,
     /// What the file calls the two sides, if it names them for their colours.
     pub colours: Option<[&'static str; 2]>,
+    pub is_pgn: bool,
+    /// Why the game cannot be trusted, whatever else it says.
+    pub fault: Option<&'a str>,
 }
 
 /// Text that is not empty.
@@ -55,6 +60,10 @@ impl<'a> GameRow<'a> {
                 .map(|text| text.map(|text| if is_missing(text) { "" } else { text }));
         let row = Self { cell, game, pair, variant, first, second, result, ..Self::default() };
         Self { line, ending, turns, fen, moves, colours, ..row }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.fault.map_or(Ok(()), |fault| Err(bad_input!("{fault}")))
     }
 
     /// For a game that must have a result.
@@ -88,7 +97,9 @@ impl<'a> GameRow<'a> {
                 quoted(text)
             )),
             (Some(winner), _) | (None, Some(winner)) => Ok(Some(winner)),
-            (None, None) if is_missing(text) || ["*", "?"].contains(&text) => Ok(None),
+            (None, None) if is_missing(text) || ["*", "?", "0-0", "0:0", "0–0"].contains(&text) => {
+                Ok(None)
+            }
             (None, None) if text.parse::<f64>().is_ok() => Err(bad_input!(
                 "the result {} could be a score or a player's number: write 1-0, 0-1 or 1/2-1/2. If this row holds totals, remove it",
                 quoted(text)

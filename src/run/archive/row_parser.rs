@@ -37,9 +37,7 @@ impl RowParser {
     /// What it had to leave out.
     pub fn notes(self) -> impl Iterator<Item = String> {
         let endings = self.unknown_ending.map(|ending| {
-            format!(
-                "endings such as {ending} are not ours, and are left out of the shares of endings"
-            )
+            format!("endings such as {ending} are not ours, and count under none of our endings")
         });
         let turns = self.unknown_notation.map(|(line, why)| {
             format!("`moves` on line {line} is not in our notation, so distinct games and first mills are not counted: {why}")

@@ -5,8 +5,9 @@ use std::io::Read;
 
 use itertools::Itertools;
 
-use super::row::{GameRow, KNOWN, is_missing};
+use super::row::{GameRow, KNOWN, NO_GAME, given, is_missing};
 use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::file::OR_NAME_ENCODING;
 use crate::base::input::quoted;
 use crate::base::input::sheet::{Sheet, column_name};
 use crate::render::table::unguarded;
@@ -78,13 +79,14 @@ impl SheetGames {
                     && results.iter().any(|it| has(header, it))
                     && players_in(header).is_some()
         };
-        let sheet = Sheet::find(source, name, is_header)?.ok_or_else(|| {
+        let mut sheet = Sheet::find(source, name, is_header)?.ok_or_else(|| {
             let ([first, second], result) = (players[0], results[0]);
             match needs {
                 Needs::Moves => bad_input!("{name} has no header line with `moves`, which holds the turns of each game, and is no PGN"),
                 _ => bad_input!("{name} has no header line with `{first}`, `{second}` and `{result}`, and is no PGN. Name others with --first, --second and --result"),
             }
         })?;
+        sheet.advice = OR_NAME_ENCODING;
         let [first, second] = players_in(sheet.header()).unwrap_or(PLAYERS[0]);
         let mut columns = [None; KNOWN.len()];
         for (column, known) in columns.iter_mut().zip(KNOWN) {
@@ -128,7 +130,11 @@ impl SheetGames {
         if self.has_utilities {
             row.result = Some(result_of(row.result.unwrap_or_default()).at(place)?);
         }
-        Ok(Some(row))
+        let lacks_player = [row.first, row.second].contains(&Some(""));
+        match lacks_player && row.result.is_none_or(is_missing) && given(row.moves).is_none() {
+            true => Err(bad_input!("{place}: {NO_GAME}")),
+            false => Ok(Some(row)),
+        }
     }
 
     pub fn other_fields(&self) -> Vec<(String, String)> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::pools::{TakenNames, cell_key, engines, name_pools, pool_info, pool_key};
-use super::row::{GameRow, given};
+use super::row::{GameRow, NO_GAME, given};
 use super::row_parser::{ParsedGame, RowParser, pair_number};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::quoted;
@@ -97,9 +97,7 @@ impl CellSorter {
     /// `player` is the one whose scores to give.
     pub fn add(&mut self, row: &GameRow, player: &str, notes: &mut Vec<String>) -> Result<()> {
         if given(row.first).is_none() || given(row.second).is_none() {
-            return Err(bad_input!(
-                "a player's name is missing, so this row is no game: if it holds totals, units or a note, remove it"
-            ));
+            return Err(bad_input!("{NO_GAME}"));
         }
         let Some(mut game) = self.parser.read(row)? else { return Ok(()) };
         let (key, seat) = self.seat(row, player, notes)?;
@@ -230,10 +228,24 @@ impl CellSorter {
             Some(_) => {}
             None => {
                 plan.games = games.into_iter().max().unwrap_or(0);
-                let players =
-                    cells.infos.iter().filter(|c| c.a != c.b).flat_map(|c| [&*c.a, &*c.b]);
-                let is_league = players.unique().nth(2).is_some();
-                plan.ratings.take_if(|_| !is_league);
+                let meetings = || cells.infos.iter().filter(|it| it.a != it.b);
+                let has_three = |cells: Vec<&CellInfo>| {
+                    cells.iter().flat_map(|it| [&*it.a, &*it.b]).unique().nth(2).is_some()
+                };
+                let is_league = has_three(meetings().collect());
+                plan.ratings.take_if(|_| {
+                    !has_three(meetings().filter(|it| it.has_known_players()).collect())
+                });
+                let unrated = cells
+                    .infos
+                    .iter()
+                    .zip(&cells.cells)
+                    .filter(|it| is_league && !it.0.has_known_players());
+                if let games @ 1.. = unrated.map(|it| it.1.games).sum::<u64>() {
+                    notes.push(format!(
+                        "{games} games have a player who is not known, and count towards no rating"
+                    ));
+                }
                 plan.has_pools = !self.is_pooled && cells.infos.len() > pools.infos.len();
                 plan.metric = (plan.has_pools && is_league).then_some(Metric::FirstWinDecided);
             }

@@ -1,13 +1,15 @@
 //! Replaying the games of a file against the rules.
 
-use std::path::Path;
-
 use super::reader::GamesReader;
 use super::replay::{GameSetup, other_rules, replay};
 use super::row::{GameRow, given, result_name};
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::error::{Result, bad_input};
+use crate::base::input::file::TextFile;
 use crate::base::input::{quoted, whole};
+use crate::game::MoveText;
 use crate::game::{Ending, Game, Variant};
+
+const MOST_NAMED: usize = 10;
 
 #[derive(Clone, Copy, Default, serde::Serialize)]
 pub struct Verified {
@@ -16,26 +18,35 @@ pub struct Verified {
     pub right: u64,
     /// Legal, but resigned, agreed or broken off.
     pub ended_early: u64,
+    /// Their rules are not known.
+    pub unchecked: u64,
 }
 
 /// Checks every game, and tells `report` the line and the fault of each wrong one. `variant`
 /// stands in place of the file's own.
 pub fn verify(
-    path: &Path,
+    file: &TextFile,
     variant: Option<Variant>,
     notes: &mut Vec<String>,
     mut report: impl FnMut(u64, String),
 ) -> Result<Verified> {
-    let (mut reader, mut setup) = (GamesReader::of_moves(path)?, GameSetup::new(variant, None));
+    let (mut reader, mut setup) = (GamesReader::of_moves(file)?, GameSetup::new(variant, None));
     let (mut verified, mut foreign_ending) = (Verified::default(), None);
+    let (path, mut unknown_rules) = (file.path.display(), Vec::new());
     while let Some(row) = reader.next_game()? {
-        setup.variant_of(&row).at(format_args!("{}:{}", path.display(), row.line))?;
+        verified.games += 1;
+        if let Err(why) = setup.variant_of(&row) {
+            verified.unchecked += 1;
+            unknown_rules.extend(
+                (unknown_rules.len() < MOST_NAMED).then(|| format!("{path}:{}: {why}", row.line)),
+            );
+            continue;
+        }
         let ending = given(row.ending).and_then(|text| {
             Ending::parse(text)
                 .inspect_err(|_| _ = foreign_ending.get_or_insert_with(|| quoted(text)))
                 .ok()
         });
-        verified.games += 1;
         match setup.set_up(&row).and_then(|game| is_played_out(game, &row, ending)) {
             Ok(true) => verified.right += 1,
             Ok(false) => verified.ended_early += 1,
@@ -45,13 +56,15 @@ pub fn verify(
             }
         }
     }
-    notes.extend(reader.note());
+    notes.extend(reader.notes());
+    notes.extend(unknown_rules.iter().map(|why| format!("{why}. This game is not checked")));
     notes.extend(
         foreign_ending
             .map(|text| format!("endings such as {text} are not ours, and are not checked")),
     );
     match verified.games {
-        0 => Err(bad_input!("{} holds no game", path.display())),
+        0 => Err(bad_input!("{path} holds no game")),
+        games if games == verified.unchecked => Err(bad_input!("{}", unknown_rules[0])),
         _ => Ok(verified),
     }
 }
@@ -85,8 +98,14 @@ fn is_played_out(game: &mut Game, row: &GameRow, ending: Option<Ending>) -> Resu
         }
         _ => {}
     }
+    // A last move whose shot never came may be counted or not.
+    let written = || MoveText::parse(row.moves.unwrap_or_default()).map(|it| it.turns.len()).ok();
     match given(row.turns) {
-        Some(said) if whole(said, 0..=usize::MAX).ok() != Some(length) => {
+        Some(said)
+            if whole(said, 0..=usize::MAX)
+                .ok()
+                .is_none_or(|it| it != length && Some(it) != written()) =>
+        {
             Err(bad_input!("the game has {length} turns, not {}", quoted(said)))
         }
         _ => Ok(game.outcome().is_some_and(|outcome| !outcome.ending.is_early())),

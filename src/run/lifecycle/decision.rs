@@ -9,6 +9,8 @@ use super::destination::{Destination, IfOccupied};
 use super::folder_state::FolderState;
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::CellInfo;
+use crate::experiment::results::tables::SummaryRow;
+use crate::render::table::FileRow;
 use crate::run::store::{
     CellKey, CellOutcome, Folder, GamesFormat, JOURNAL, Journal, Keep, Manifest, RunKind,
     WORK_FOLDER,
@@ -104,6 +106,14 @@ pub fn decide_run(
     if journal.is_some() && !plan.external.is_empty() && plan.contents.is_empty() {
         notes.push(format!("the run in {place} has no hash of its programs, so it is not known whether they have changed since"));
     }
+    if let Some(path) =
+        journal.as_deref().filter(|path| Journal::open(path, false).is_ok_and(|it| !it.is_whole()))
+    {
+        notes.push(format!(
+            "{} is cut short or damaged, so the games from there on are played again",
+            path.display()
+        ));
+    }
     let has_turns = journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
     // An unfinished run that keeps no turns was allowed to drop the games when it began.
     let written = if is_finished || has_turns { games_to_keep(folder, new)? } else { None };
@@ -156,7 +166,10 @@ pub fn decide_analysis(
         Some(own) if own.kind != RunKind::Analysis => {
             let keep =
                 if own.experiment == new.experiment { Keep::Everything } else { Keep::Sources };
-            return Ok((Manifest { experiment: new.experiment, ..own.clone() }, keep));
+            return Ok((
+                Manifest { experiment: new.experiment, caveats: new.caveats, ..own.clone() },
+                keep,
+            ));
         }
         Some(_) if has_same_summary() => return Ok((new, Keep::Everything)),
         _ if folder.owns(games) => {
@@ -181,7 +194,9 @@ pub fn what_stays(folder: &Folder, new: &Manifest) -> Keep {
     };
     match folder.finished.as_ref().filter(has_same_games) {
         // Other games can have the same sizes and examples.
-        Some(old) if old.experiment == new.experiment && folder.is_unchanged() => Keep::Everything,
+        Some(_) if !new.reproducible && !folder.is_unchanged(SummaryRow::FILE) => Keep::Nothing,
+        // A review has intervals of its own.
+        Some(old) if old.experiment.inference == new.experiment.inference => Keep::AllButTables,
         Some(_) if new.reproducible => Keep::Sources,
         _ => Keep::Nothing,
     }

@@ -21,7 +21,7 @@ pub fn run(
             "--shard: a run that stops early cannot be sharded, as no shard sees the whole score"
         ));
     }
-    experiment.try_out(&runner.resources)?;
+    runner.try_out(experiment)?;
     let Some(destination) = destination else {
         runner.expect(plan);
         return Ok(Findings::new(plan.clone(), runner.play(plan, &experiment.cells, None, None)?));
@@ -47,7 +47,7 @@ pub(super) fn finish(
     runner.expect(&experiment.plan);
     let findings = Findings::new(experiment.plan.clone(), open.play(runner, experiment, "")?);
     if findings.is_complete() {
-        open.manifest.record(&findings.results);
+        open.manifest.record(&findings);
         open.folder.write_findings("", &findings)?;
         open.finish(runner, true)?;
     }

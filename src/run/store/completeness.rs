@@ -2,40 +2,83 @@
 
 use std::path::Path;
 
+use super::folder::{FORFEITS, TURNS};
+use super::games_format::is_games_file;
 use super::manifest::Manifest;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::tables::{ClaimRow, ContrastRow, SummaryRow};
-use crate::render::table::{FileRow, count_whole_rows};
+use crate::experiment::results::tables::{ClaimRow, ContrastRow, PairsRow, SummaryRow};
+use crate::render::table::{FileRow, count_whole_rows, each_row};
 
-/// Refuses by name a table that is missing or cut short.
+/// How many rows a table must have, of those with a value in a column if one is given.
+type Length = (u64, Option<(&'static str, &'static str)>);
+
+/// Refuses by name a table that a report reads, if it is missing or cut short.
 pub fn check_tables(folder: &Path, manifest: &Manifest) -> Result<()> {
-    let plan = &manifest.experiment;
-    // An earlier release stored no counts, but these follow from the plan.
-    let last_metric = if manifest.kind.played_its_games() {
-        Metric::FirstShooterWin
-    } else {
-        Metric::NormalizedElo
+    let is_read =
+        |name: &&String| !name.starts_with("figures/") && !is_games_file(name) && *name != FORFEITS;
+    manifest.files.iter().filter(is_read).try_for_each(|name| check(folder, manifest, name))
+}
+
+/// The same for one file, if it is a run's.
+pub fn check_table(path: &Path) -> Result<()> {
+    owner(path).map_or(Ok(()), |(folder, manifest, name)| check(folder, &manifest, &name))
+}
+
+/// How many rows a file was written with, if it is a run's.
+pub fn listed_rows(path: &Path) -> Option<u64> {
+    let (folder, manifest, name) = owner(path)?;
+    length(folder, &manifest, &name).map(|length| length.0)
+}
+
+/// The folder whose manifest lists a file, and its name there.
+fn owner(path: &Path) -> Option<(&Path, Manifest, String)> {
+    path.ancestors().skip(1).take(2).find_map(|folder| {
+        let (manifest, inside) = (Manifest::read(folder).ok()??, path.strip_prefix(folder).ok()?);
+        let name = manifest.files.iter().find(|name| inside == Path::new(name))?.clone();
+        Some((folder, manifest, name))
+    })
+}
+
+fn check(folder: &Path, manifest: &Manifest, name: &str) -> Result<()> {
+    let (path, Some((rows, condition))) = (folder.join(name), length(folder, manifest, name))
+    else {
+        return Ok(());
     };
-    let implied = [
-        (SummaryRow::FILE, Some(("metric", last_metric.name())), plan.cells.len()),
-        (ClaimRow::FILE, None, plan.claims.len()),
-        (ContrastRow::FILE, None, plan.contrasts.len()),
-    ];
-    let implied = implied.into_iter().filter(|it| it.2 > 0 && !manifest.rows.contains_key(it.0));
-    let stored = manifest.rows.iter().map(|(name, &rows)| (&**name, None, rows as usize));
-    for (name, condition, expected) in stored.chain(implied) {
-        let path = folder.join(name);
-        let fault = match path.exists() {
-            false => "is missing",
-            true if count_whole_rows(&path, condition)? < expected => "is cut short",
-            true => continue,
-        };
-        return Err(bad_input!(
-            "{} {fault}: write it again with the command that made it, and --resume if that takes it",
-            path.display()
-        ));
-    }
-    Ok(())
+    let fault = match path.exists() {
+        false => "is missing",
+        true if (count_whole_rows(&path, condition)? as u64) < rows => "is cut short",
+        true => return Ok(()),
+    };
+    Err(bad_input!(
+        "{} {fault}: write it again with the command that made it, and --resume if that takes it",
+        path.display()
+    ))
+}
+
+/// Where the manifest has no count, as in an earlier release's folder, some follow from the rest.
+fn length(folder: &Path, manifest: &Manifest, name: &str) -> Option<Length> {
+    let (plan, is_run) = (&manifest.experiment, manifest.kind.played_its_games());
+    let last_metric = if is_run { Metric::FirstShooterWin } else { Metric::NormalizedElo };
+    Some(match name {
+        _ if let Some(&rows) = manifest.rows.get(name) => (rows, None),
+        SummaryRow::FILE => (plan.cells.len() as u64, Some(("metric", last_metric.name()))),
+        PairsRow::FILE => (plan.cells.len() as u64, None),
+        ClaimRow::FILE => (plan.claims.len() as u64, None),
+        ContrastRow::FILE => (plan.contrasts.len() as u64, None),
+        TURNS => (turns_played(folder)?, None),
+        _ if is_run && is_games_file(name) => {
+            (manifest.cells.iter().map(|cell| cell.games).sum(), None)
+        }
+        _ => return None,
+    })
+}
+
+fn turns_played(folder: &Path) -> Option<u64> {
+    let mut turns = 0;
+    let add = |[metric, count]: [&str; 2]| {
+        turns += count.parse().ok().filter(|_| metric == Metric::Turns.name()).unwrap_or(0)
+    };
+    each_row(&folder.join(SummaryRow::FILE), ["metric", "count"], add).ok().map(|()| turns)
 }

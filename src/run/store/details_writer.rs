@@ -59,7 +59,7 @@ impl<'a> DetailsWriter<'a> {
 
     /// The names that a plan's run may write, which are none if it has nothing to keep.
     pub fn names(plan: &Plan) -> impl Iterator<Item = &'static str> {
-        let forfeits = !plan.external.is_empty() || plan.clock.is_some();
+        let forfeits = !plan.external.is_empty() || plan.refereeing.has_a_clock();
         [forfeits.then_some(ForfeitRow::FILE), plan.notes_turns.then_some(PlayedTurnRow::FILE)]
             .into_iter()
             .flatten()
@@ -116,7 +116,7 @@ impl<'a> DetailsWriter<'a> {
                 phase: game.rules().phase(game.position()),
                 score: note.and_then(|TurnNote(score, ..)| score),
                 nodes: note.map(|TurnNote(_, nodes, _)| nodes).filter(|&nodes| nodes > 0),
-                ms: note.map(|TurnNote(.., microseconds)| microseconds as f64 / 1000.0),
+                ms: note.and_then(|TurnNote(.., microseconds)| Some(microseconds? as f64 / 1000.0)),
             };
             write_row(self.folder, &mut self.turns, &row)?;
             game.play(turn)?;
@@ -145,6 +145,7 @@ fn write_row<R: FileRow + Serialize>(
     let file = file.as_mut().expect("it has been made");
     let header =
         if is_first { file.write_record(cells.iter().map(|cell| &*cell.0)) } else { Ok(()) };
+    folder.count_row(R::FILE);
     let written =
         header.and_then(|()| file.write_record(cells.iter().map(|cell| cell.1.csv_text())));
     written.map_err(io::Error::from).on(folder.path())

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::experiment::definition::BUNDLE_FOLDER;
 use crate::experiment::results::Findings;
-use crate::experiment::results::tables::{SummaryRow, files_of};
+use crate::experiment::results::tables::{files_of, is_run_table};
 use crate::render::table::{FileRow, Format, Table};
 
 pub const JOURNAL: &str = "journal.bin";
@@ -34,6 +34,8 @@ pub enum Keep {
     Nothing,
     /// The games, the journal and the experiment, which all else is made from.
     Sources,
+    /// Also what was found out from them since, such as a review, and the report.
+    AllButTables,
     AllButFigures,
     Everything,
 }
@@ -49,7 +51,7 @@ impl Keep {
                         .any(|own| Path::new(name).starts_with(own))
                     || name.starts_with(BUNDLE_FOLDER)
             }
-
+            Self::AllButTables => !is_run_table(name),
             Self::AllButFigures => !name.starts_with("figures/"),
             Self::Everything => true,
         }
@@ -209,6 +211,14 @@ impl Folder {
         Ok(())
     }
 
+    /// For a table that is written row by row.
+    pub fn count_row(&mut self, name: &str) {
+        match self.rows.get_mut(name) {
+            Some(rows) => *rows += 1,
+            None => _ = self.rows.insert(name.to_owned(), 1),
+        }
+    }
+
     pub fn write_rows<R: FileRow + Serialize + Default>(
         &mut self,
         rows: impl IntoIterator<Item = R>,
@@ -237,15 +247,30 @@ impl Folder {
         (manifest.files, manifest.rows) = (self.staged_in(prefix), rows.collect());
     }
 
-    /// Whether the new summary is the same as the one that it replaces.
-    pub fn is_unchanged(&self) -> bool {
-        let [new, old] =
-            [&self.stage(), &self.path].map(|folder| fs::read(folder.join(SummaryRow::FILE)).ok());
-        new.is_some() && new == old
+    /// Whether a new file is the same as the one that it replaces.
+    pub fn is_unchanged(&self, name: &str) -> bool {
+        let [new, old] = [&self.stage(), &self.path]
+            .map(|folder| File::open(folder.join(name)).map(BufReader::new));
+        let (Ok(new), Ok(old)) = (new, old) else { return false };
+        new.bytes().map(Result::ok).eq(old.bytes().map(Result::ok))
+    }
+
+    /// Whether the commit changes or removes a table that a figure may be drawn from.
+    fn outdates_figures(&self, keep: Keep) -> bool {
+        let is_drawn =
+            |name: &&String| name.ends_with(".csv") && !name.contains('/') && !is_games_file(name);
+        let is_lost = |name: &String| {
+            if self.staged.contains(name) { !self.is_unchanged(name) } else { !keep.keeps(name) }
+        };
+        self.owned.iter().filter(is_drawn).any(is_lost)
     }
 
     /// Moves the new files into place, and removes those that they outdate.
     pub fn commit(&mut self, mut manifest: Manifest, keep: Keep) -> Result<()> {
+        // A page is drawn again, but only its user knows the size that a PDF was wanted in.
+        let is_pdf = |name: &String| name.starts_with("pdf/");
+        let are_pdfs_stale = self.owned.iter().any(is_pdf) && self.outdates_figures(keep);
+        let stays = |name: &String| keep.keeps(name) && !(are_pdfs_stale && is_pdf(name));
         let (moves_journal, staged) = (self.moves_journal, std::mem::take(&mut self.staged));
         let mut files = staged.clone();
         files.extend(moves_journal.then(|| JOURNAL.to_owned()));
@@ -253,9 +278,7 @@ impl Folder {
         let ours: String = files.union(&self.owned).map(|name| format!("{name}\n")).collect();
         let mut outdated = std::mem::take(&mut self.owned);
         outdated.remove(MANIFEST);
-        files.extend(
-            outdated.extract_if(.., |name| keep.keeps(name) && self.path.join(name).exists()),
-        );
+        files.extend(outdated.extract_if(.., |name| stays(name) && self.path.join(name).exists()));
         let earlier_rows = self.finished.iter().flat_map(|old| old.rows.clone());
         manifest.rows = earlier_rows
             .filter(|(name, _)| files.contains(name))

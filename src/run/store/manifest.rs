@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::{CellInfo, Plan, Shard};
 use crate::experiment::metrics::{Examples, Stopped};
-use crate::experiment::results::CellResult;
+use crate::experiment::results::{Caveats, CellResult, Findings};
 
 pub const MANIFEST: &str = "manifest.json";
 /// The version of a result folder: its manifest, its tables and its journal.
@@ -29,6 +30,12 @@ pub struct Manifest {
     pub reproducible: bool,
     pub experiment: Plan,
     pub cells: Vec<CellOutcome>,
+    /// `None` where no games are summed up, and in the folders of releases that stored none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caveats: Option<Caveats>,
+    /// For a review in a folder of its own, the file of games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reviewed: Option<String>,
     pub timings: Timings,
     /// What millstat wrote here, and so may replace. Paths start from the folder.
     pub files: Vec<String>,
@@ -91,20 +98,23 @@ impl Manifest {
             reproducible: experiment.cells.iter().all(|cell| !cell.unrepeatable),
             experiment,
             cells: Vec::new(),
+            caveats: None,
+            reviewed: None,
             timings: Timings::default(),
             files: Vec::new(),
             rows: BTreeMap::new(),
         }
     }
 
-    pub fn record(&mut self, results: &[CellResult]) {
+    pub fn record(&mut self, findings: &Findings) {
         let outcome = |(cell, result): (&CellInfo, &CellResult)| CellOutcome {
             cell: cell.cell.clone(),
             games: result.tally.games,
             stopped: result.stopped,
             examples: result.examples,
         };
-        self.cells = self.experiment.cells.iter().zip(results).map(outcome).collect();
+        self.cells = self.experiment.cells.iter().zip(&findings.results).map(outcome).collect();
+        self.caveats = Some(findings.caveats.clone());
     }
 
     /// The manifest in a folder, or `None` if there is none or it is some other program's.
@@ -194,10 +204,12 @@ impl Manifest {
                 format!("it is shard {}, not {}", self.shard, new.shard)
             } else if let Some(program) = self.changed_program(&new_plan.contents) {
                 format!("the program `{program}` has changed since, and so is another engine")
-            } else if (&old_plan.clock, &old_plan.adjudicator)
-                != (&new_plan.clock, &new_plan.adjudicator)
-            {
-                "its clock or its adjudication is another".into()
+            } else if old_plan.refereeing != new_plan.refereeing {
+                let [old, new] =
+                    [old_plan, new_plan].map(|plan| plan.refereeing.given().join(", "));
+                let [old, new] = [&*old, &*new]
+                    .map(|it| if it.is_empty() { "no clock or adjudication" } else { it });
+                format!("it is refereed with {old}, and this one with {new}")
             } else if !self.reproducible && old_plan.needs_turns() != new_plan.needs_turns() {
                 "`--turns` or `branching` is set otherwise, and its games cannot be played again"
                     .into()

@@ -12,10 +12,10 @@ mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
 
-pub use completeness::check_tables;
+pub use completeness::{check_table, check_tables, listed_rows};
 pub use costs::{TurnCosts, costs_in};
 pub use details_writer::DetailsWriter;
-pub use folder::{Folder, JOURNAL, Keep, WORK_FOLDER};
+pub use folder::{Folder, JOURNAL, Keep, TURNS, WORK_FOLDER};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};

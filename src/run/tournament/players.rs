@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::referee::Referee;
 use crate::base::dice::Key;
+use crate::base::error::Result;
 use crate::engine::{Engine, Resources, play_randomly};
 use crate::experiment::definition::Cell;
 use crate::experiment::metrics::Record;
@@ -16,31 +17,41 @@ const MOST_LOGGED_GAMES: u64 = 100;
 /// One thread's engines and board for one cell.
 pub struct Players<'a> {
     cell: &'a Cell,
-    resources: &'a Resources,
+    resources: Resources,
     /// `a` and `b`.
     engines: [Box<dyn Engine>; 2],
     game: Game,
     warnings: Vec<String>,
+    /// Why no more games can be played.
+    failure: Option<String>,
     /// Of the last game.
     details: GameDetails,
     forfeit_logs: usize,
+    has_told_of_spare_lines: bool,
     game_key: Key,
     /// It owes nothing to the cell, so that all cells are played on the same openings.
     opening_key: Key,
 }
 
+/// The index into `engines` of first and of second.
+fn seats(side_of_a: Side) -> [usize; 2] {
+    if side_of_a == Side::First { [0, 1] } else { [1, 0] }
+}
+
 impl<'a> Players<'a> {
-    pub fn new(cell: &'a Cell, seed: u64, resources: &'a Resources) -> Self {
+    pub fn new(cell: &'a Cell, seed: u64, resources: &Resources) -> Self {
         let mut measured = resources.clone();
         measured.is_measured = cell.conditions.notes_turns;
         Self {
             cell,
-            resources,
             engines: cell.engines().map(|spec| spec.build(&cell.variant, &measured)),
+            resources: measured,
+            failure: None,
             game: Game::new(cell.variant),
             warnings: Vec::new(),
             details: GameDetails::default(),
             forfeit_logs: 0,
+            has_told_of_spare_lines: false,
             game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
             opening_key: Key::new(seed, "openings"),
         }
@@ -58,11 +69,13 @@ impl<'a> Players<'a> {
                 batch.add_details(std::mem::take(&mut self.details));
             }
         }
+        batch.failure.clone_from(&self.failure);
         (batch.work, batch.warnings) = (start.elapsed(), std::mem::take(&mut self.warnings));
         batch
     }
 
-    /// Plays the game with this number. It is left unfinished if the resources are halted.
+    /// Plays the game with this number. It is left unfinished if the resources are halted, or if a
+    /// program has changed.
     pub fn play_game(&mut self, number: u64) -> &Game {
         self.open(number / 2);
         let (game, mut dice) = (&mut self.game, self.game_key.stream(number));
@@ -73,17 +86,23 @@ impl<'a> Players<'a> {
             play_randomly(self.resources.cpu, game, u32::MAX, &mut dice);
             return game;
         }
-        self.engines.iter_mut().for_each(|engine| engine.new_game());
-        // The index into `engines` of first and of second.
-        let seats = if Side::of_game(number) == Side::First { [0, 1] } else { [1, 0] };
-        let specs = [&self.cell.a, &self.cell.b];
+        let (specs, seats) = ([&self.cell.a, &self.cell.b], seats(Side::of_game(number)));
+        for (engine, spec) in self.engines.iter_mut().zip(specs) {
+            if self.cell.conditions.restarts_programs && spec.is_program() {
+                *engine = spec.build(&self.cell.variant, &self.resources);
+            }
+            engine.new_game();
+        }
         let mut referee =
-            Referee::new(&self.cell.conditions, seats.map(|seat| specs[seat].can_use_a_clock()));
+            Referee::new(&self.cell.conditions, seats.map(|seat| self.cell.clocks()[seat]));
         let mut loser = None;
         while game.outcome().is_none() {
             let seat = seats[game.position().side_to_move() as usize];
             let forfeit = referee.take_turn(self.engines[seat].as_mut(), game, &mut dice);
-            if self.resources.is_halted() {
+            if let Some(forfeit) = forfeit.as_ref().filter(|it| it.ends_run) {
+                self.failure = Some(format!("`{}` {forfeit}", specs[seat]));
+            }
+            if self.resources.is_halted() || self.failure.is_some() {
                 game.restart();
                 return game;
             }
@@ -96,6 +115,15 @@ impl<'a> Players<'a> {
                 self.forfeit_logs += 1;
             }
         }
+        for (engine, spec) in self.engines.iter().zip(specs) {
+            if engine.remarks().has_spare_lines
+                && !std::mem::replace(&mut self.has_told_of_spare_lines, true)
+            {
+                self.warnings.push(format!(
+                    "`{spec}` writes lines that answer no request. They are dropped, and waiting for them slows its games"
+                ));
+            }
+        }
         let is_asked_for = self.cell.conditions.keeps_logs && number < MOST_LOGGED_GAMES;
         for (log, seat) in self.details.logs.iter_mut().zip(seats) {
             if is_asked_for
@@ -106,6 +134,17 @@ impl<'a> Players<'a> {
         }
         self.details.turns = referee.notes;
         game
+    }
+
+    /// Asks `a` or `b` for the first turn of the first game, as if it were to move there.
+    pub fn try_out(&mut self, seat: usize) -> Result<()> {
+        self.open(0);
+        if self.game.outcome().is_some() {
+            self.game.restart();
+        }
+        let referee = Referee::new(&self.cell.conditions, self.cell.clocks());
+        let time = referee.time_left([Side::First, Side::Second][seat]);
+        [&self.cell.a, &self.cell.b][seat].try_out(&self.game, time, &self.resources)
     }
 
     pub fn nodes(&self) -> u64 {

@@ -1,24 +1,38 @@
 //! Watching over one game: the clocks, adjudication, and the notes on each turn.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::base::dice::Dice;
-use crate::engine::{Engine, Forfeit, TimeLeft, take_turn};
+use crate::base::stopwatch::Stopwatch;
+use crate::engine::{Clock, Engine, Forfeit, TimeLeft, take_turn};
 use crate::experiment::definition::Conditions;
 use crate::experiment::results::TurnNote;
-use crate::game::{Ending, Game, Outcome};
+use crate::game::{Ending, Game, Outcome, Side};
 
 pub struct Referee<'a> {
     conditions: &'a Conditions,
-    /// Of first and of second, where they play under a clock.
-    left: [Option<Duration>; 2],
+    /// Of first and of second, where they have one. Its base is the time that is left.
+    clocks: [Option<Clock>; 2],
     pub notes: Vec<TurnNote>,
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(conditions: &'a Conditions, can_use_a_clock: [bool; 2]) -> Self {
-        let left = can_use_a_clock.map(|can| Some(conditions.clock.filter(|_| can)?.base));
-        Self { conditions, left, notes: Vec::new() }
+    pub fn new(conditions: &'a Conditions, clocks: [Option<Clock>; 2]) -> Self {
+        Self { conditions, clocks, notes: Vec::new() }
+    }
+
+    /// An opponent with no clock is said to have the same.
+    pub fn time_left(&self, side: Side) -> Option<TimeLeft> {
+        let own = self.clocks[side as usize]?;
+        let opponent = self.clocks[!side as usize].unwrap_or(own);
+        Some(TimeLeft {
+            own: own.base,
+            increment: own.increment,
+            opponent: opponent.base,
+            opponent_increment: opponent.increment,
+            margin: self.conditions.margin,
+            turns_to_go: None,
+        })
     }
 
     /// Has an engine play its turn, unless the tables end the game first.
@@ -31,47 +45,37 @@ impl<'a> Referee<'a> {
         if self.conditions.are_plain() {
             return take_turn(engine, game, dice);
         }
-        if let Some(outcome) = self.adjudicate(game) {
-            game.end_early(outcome);
+        let (adjudicator, side) =
+            (self.conditions.adjudicator.as_ref(), game.position().side_to_move());
+        if let Some(winner) = adjudicator.and_then(|it| it.winner(game.position())) {
+            game.end_early(Outcome { winner, ending: Ending::Adjudicated });
             return None;
         }
-        let side = game.position().side_to_move() as usize;
-        let increment = self.conditions.clock.map_or(Duration::ZERO, |clock| clock.increment);
-        if let Some(own) = self.left[side] {
-            engine.watch_clock(TimeLeft {
-                own,
-                opponent: self.left[1 - side].unwrap_or(own),
-                increment,
-            });
-        }
-        let (began, nodes) = (Instant::now(), engine.nodes());
+        self.time_left(side).inspect(|&time| engine.watch_clock(time));
+        let (watch, nodes) = (Stopwatch::start(), engine.nodes());
         let chosen = engine.choose(game, dice);
         let (remarks, nodes) = (engine.remarks(), engine.nodes().wrapping_sub(nodes));
-        let spent = began.elapsed().saturating_sub(remarks.start_up);
+        let spent =
+            (!remarks.is_untimed).then(|| watch.elapsed().saturating_sub(remarks.uncharged));
         let played = chosen.and_then(|turn| {
-            if let Some(left) = &mut self.left[side] {
-                let late = || {
-                    Forfeit::because(
-                        Ending::Timeout,
-                        format!("took {} ms with {} ms left", spent.as_millis(), left.as_millis()),
-                    )
-                };
-                *left = left.checked_sub(spent).ok_or_else(late)? + increment;
-            }
+            self.charge(side, spent.unwrap_or_default())?;
             game.play(turn).map_err(Forfeit::illegal)
         });
-        let is_noted = self.conditions.notes_turns && played.is_ok();
-        self.notes.extend(is_noted.then_some(TurnNote(
-            remarks.score,
-            nodes,
-            spent.as_micros() as u64,
-        )));
+        if self.conditions.notes_turns && played.is_ok() {
+            self.notes.push(TurnNote(remarks.score, nodes, spent.map(|it| it.as_micros() as u64)));
+        }
         played.err().inspect(|forfeit| game.forfeit(forfeit.ending))
     }
 
-    fn adjudicate(&self, game: &Game) -> Option<Outcome> {
-        let tables = self.conditions.adjudicator.as_ref()?;
-        let winner = tables.winner(game.position()).expect("they were checked on opening")?;
-        Some(Outcome { winner, ending: Ending::Adjudicated })
+    fn charge(&mut self, side: Side, spent: Duration) -> Result<(), Forfeit> {
+        let Some(Clock { base: left, increment }) = &mut self.clocks[side as usize] else {
+            return Ok(());
+        };
+        if spent > *left + self.conditions.margin {
+            let reason = format!("took {} ms with {} ms left", spent.as_millis(), left.as_millis());
+            return Err(Forfeit::because(Ending::Timeout, reason));
+        }
+        *left = left.saturating_sub(spent) + *increment;
+        Ok(())
     }
 }

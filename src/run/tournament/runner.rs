@@ -3,13 +3,15 @@
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 
+use itertools::Itertools;
+
 use super::players::Players;
 use super::schedule::{Job, Schedule};
 use super::scoreboard::{GameFiles, Scoreboard};
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::Resources;
-use crate::experiment::definition::{Cell, Plan, Shard};
+use crate::experiment::definition::{Cell, Experiment, Plan, Shard};
 use crate::experiment::results::{Batch, CellResult};
 use crate::run::store::{CellKey, GamesWriter, Journal};
 
@@ -33,6 +35,18 @@ impl Runner {
         let threads = self.threads.get().min(4 * all_cores().get());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+    }
+
+    /// Finds out before any game whether the programs can play at all, with each of their settings.
+    pub fn try_out(&self, experiment: &Experiment) -> Result<()> {
+        let seats =
+            experiment.cells.iter().flat_map(|cell| [(cell, 0, &cell.a), (cell, 1, &cell.b)]);
+        let programs = seats.filter(|(.., spec)| spec.is_program() && !self.resources.is_halted());
+        programs.unique_by(|(cell, _, spec)| (spec.to_string(), cell.variant)).try_for_each(
+            |(cell, seat, _)| {
+                Players::new(cell, experiment.plan.seed, &self.resources).try_out(seat)
+            },
+        )
     }
 
     /// Adds a plan's games to those that are expected.

@@ -60,7 +60,13 @@ impl Tablebase {
         Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
     }
 
+    /// Refuses a folder from which tables are missing.
     pub fn open(folder: &Path) -> Result<Self> {
+        let tables = Self::open_as_it_is(folder)?;
+        tables.check_has_no_holes().map(|()| tables)
+    }
+
+    pub fn open_as_it_is(folder: &Path) -> Result<Self> {
         let variant = Self::variant_in(folder)?.ok_or_else(|| {
             bad_input!("{} holds no solved tables: make them with `solve`", folder.display())
         })?;

@@ -3,6 +3,7 @@
 mod block_cache;
 pub mod census;
 pub mod distance_file;
+pub mod holes;
 pub mod lookup;
 pub mod sector_files;
 mod signature;

@@ -39,6 +39,11 @@ impl<F: SectorFile> SectorFiles<F> {
         this
     }
 
+    /// For a plan, as if these were all its files.
+    pub fn assume(&mut self, sectors: impl IntoIterator<Item = Sector>) {
+        self.files = sectors.into_iter().map(|sector| (sector, OnceLock::new())).collect();
+    }
+
     /// In order.
     pub fn sectors(&self) -> Vec<Sector> {
         self.files.keys().copied().sorted().collect()

@@ -240,35 +240,44 @@ mod tests {
     use super::*;
     use crate::base::cpu::Cpu;
     use crate::base::progress::Unwatched;
-    use crate::solve::index::layout::Layout;
+    use crate::solve::index::layout::movers_portably;
 
     /// Most are wins, or else nearly every position above them would be one. So are all in a
     /// symmetric row, which holds the images of a position and must give them one value.
-    fn made_up_results(layout: &Layout, word: usize) -> [u64; 2] {
-        let is_plain = |place: usize| {
-            let row = layout.rows.occupied.get(place / layout.width);
-            row.is_some_and(|&row| layout.rows.symmetries_of(row).count() == 1)
+    fn write_made_up_results(tables: &Tablebase, sector: Sector) {
+        let (layout, rules) = (tables.layout(sector), &tables.variant.rules);
+        let (shares, rows) = (layout.shares(), &layout.rows.occupied);
+        let is_plain =
+            rows.iter().map(|&row| layout.rows.symmetries_of(row).count() == 1).collect_vec();
+        let word = |word: usize| {
+            let [a, b, c, d] =
+                [1, 2, 3, 4].map(|seed| xxh3_64_with_seed(&word.to_le_bytes(), seed));
+            let (mut symmetric, mut going_on) = (0, 0);
+            for place in (64 * word..layout.size()).take(64) {
+                let (row, share) = (place / layout.width, shares[place % layout.width]);
+                let position = sector.position(rows[row], movers_portably(share, rows[row]));
+                symmetric |= u64::from(!is_plain[row]) << (place % 64);
+                going_on |= u64::from(rules.ending(position).is_none()) << (place % 64);
+            }
+            [a | b | c, a | b | c | d].map(|results| (results | symmetric) & going_on)
         };
-        let [a, b, c, d] = [1, 2, 3, 4].map(|seed| xxh3_64_with_seed(&word.to_le_bytes(), seed));
-        match is_plain(64 * word) && is_plain(64 * word + 63) {
-            true => [a | b | c, a | b | c | d],
-            false => [u64::MAX; 2],
-        }
+        let words = |first| (first..).map(word);
+        WdlFile::write(&tables.wdl.path(sector), rules, &layout, Census::default(), words).unwrap();
     }
 
     /// The layers below these hold billions of positions, so they are given made-up values.
     #[test]
     fn the_fullest_layers_of_morabaraba_follow_from_their_successors() {
+        let (folder, variant) = (tempfile::tempdir().unwrap(), Variant::default());
+        let is_made_up = |it: &Sector| it.on_board() == 22 && it.hands[1] == 0;
+        let empty = Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
+        Sector::all(&variant.rules)
+            .into_iter()
+            .filter(is_made_up)
+            .for_each(|it| write_made_up_results(&empty, it));
         for cpu in Cpu::available() {
-            let (folder, variant) = (tempfile::tempdir().unwrap(), Variant::default());
             let open = || Tablebase::of_variant(variant, folder.path(), cpu);
-            let (tables, is_made_up) =
-                (open(), |it: &Sector| it.on_board() == 22 && it.hands[1] == 0);
-            for sector in Sector::all(&variant.rules).into_iter().filter(is_made_up) {
-                let (path, layout) = (tables.wdl.path(sector), tables.layout(sector));
-                let words = |first| (first..).map(|word| made_up_results(&layout, word));
-                WdlFile::write(&path, &variant.rules, &layout, Census::default(), words).unwrap();
-            }
+            let tables = open();
             let mut stages = WdlPlan::new(&tables, None).stages;
             stages.retain(|stage| stage.key.points + stage.key.hands[1].min(1) > 22);
             let solved = WdlPlan { stages, ..WdlPlan::new(&tables, Some(0)) }.solve(&Unwatched);
@@ -281,6 +290,9 @@ mod tests {
             for table in tables.stored().filter(|table| !is_made_up(&table.sector)) {
                 tables.check_some(table, 2000, 1, &Unwatched).unwrap();
             }
+            let paths = solved.keys().map(|&sector| tables.wdl.path(sector)).collect_vec();
+            drop(tables);
+            paths.iter().for_each(|path| std::fs::remove_file(path).unwrap());
         }
     }
 }

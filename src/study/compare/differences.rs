@@ -1,22 +1,25 @@
 //! Each metric of the matched cells: after, less before.
 
-use std::num::NonZero;
 use std::path::Path;
 
 use itertools::Itertools;
+use itertools::{chain, repeat_n};
 use serde::Serialize;
 
 use super::matching::matched;
+use super::settings::differing_settings;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
-use crate::engine::Resources;
+use crate::experiment::definition::Shard;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
+use crate::experiment::results::{CaveatKind, Caveats, Severity};
+use crate::game::Ending;
+use crate::render::table::Format;
 use crate::render::table::{Bounds, Table, row};
 use crate::run::archive::findings_of_run;
-use crate::run::store::{Folder, GamesFormat, JOURNAL, Journal, Manifest};
-use crate::run::tournament::Runner;
+use crate::run::store::{Folder, Manifest};
 use crate::stats::contrast::{Term, combine, combine_independent};
 use crate::stats::{Confidence, Inference, Method};
 
@@ -41,14 +44,21 @@ struct DifferenceRow {
 }
 
 pub struct Comparison {
-    /// For each pair of cells: what people call it, and its rows.
-    cells: Vec<(String, Vec<DifferenceRow>)>,
-    /// The cells that have no partner.
-    pub notes: Vec<String>,
+    pub cells: Vec<ComparedCells>,
+    /// The cells that have no partner, the settings that differ, and the caveats of each run.
+    pub notes: Vec<(Severity, String)>,
+}
+
+/// A cell of each run.
+pub struct ComparedCells {
+    name: String,
+    rows: Vec<DifferenceRow>,
+    /// Those of both, and of comparing them.
+    caveats: Caveats,
 }
 
 /// The results of a folder, with their pairs in the groups that a comparison needs.
-fn findings_in(folder: &Path, confidence: Confidence) -> Result<Findings> {
+fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Shard)> {
     let manifest = Folder::finished_run(folder)?;
     if !manifest.kind.played_its_games() {
         return Err(bad_input!(
@@ -59,45 +69,38 @@ fn findings_in(folder: &Path, confidence: Confidence) -> Result<Findings> {
     let inference = Inference { confidence, ..manifest.experiment.inference };
     let plan =
         Plan { is_compared: true, inference, ..manifest.experiment.clone() }.without_questions();
-    let replayed = Journal::open(&folder.join(JOURNAL), false).and_then(|journal| {
-        let runner = Runner {
-            shard: manifest.shard,
-            ..Runner::new(Some(NonZero::<usize>::MIN), Resources::default())
-        };
-        runner.play(&plan, &[], Some(&journal), None)
-    });
-    match (replayed, GamesFormat::find_in(folder)) {
-        (Ok(results), _) => Ok(Findings::new(plan, results)),
-        (Err(_), Some(games)) => findings_of_run(&games, Manifest { experiment: plan, ..manifest }),
-        (Err(_), None) => Err(bad_input!(
-            "{} has neither its games nor a whole {JOURNAL}: run it again",
-            folder.display()
-        )),
-    }
+    let shard = manifest.shard;
+    Ok((findings_of_run(folder, Manifest { experiment: plan, ..manifest })?, shard))
 }
 
 pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Comparison> {
-    let runs = [findings_in(before, confidence)?, findings_in(after, confidence)?];
+    let ((old, old_shard), (new, new_shard)) =
+        (findings_in(before, confidence)?, findings_in(after, confidence)?);
+    let (runs, folders) = ([old, new], [before, after].map(Path::display));
     let (pairs, labels) = (
         matched(&runs[0].plan.cells, &runs[1].plan.cells),
         runs.each_ref().map(|run| Labels::of(&run.plan)),
     );
-    let mut notes = Vec::new();
-    for (side, folder) in [before, after].into_iter().enumerate() {
+    let mut unmatched = Vec::new();
+    for (side, folder) in folders.iter().enumerate() {
         let mut lone = runs[side].plan.cells.iter().map(Some).collect_vec();
         pairs.iter().for_each(|pair| lone[pair[side]] = None);
-        notes.extend(lone.into_iter().flatten().map(|cell| {
-            format!("unmatched in {}: {}", folder.display(), labels[side].describe(cell))
-        }));
+        let note = |cell| format!("unmatched in {folder}: {}", labels[side].describe(cell));
+        unmatched.extend(lone.into_iter().flatten().map(note));
     }
     if pairs.is_empty() {
         return Err(bad_input!(
             "no cell of the two runs differs only in one engine, with the same variant and openings:\n  {}",
-            notes.iter().take(10).join("\n  ")
+            unmatched.iter().take(10).join("\n  ")
         ));
     }
-    if runs[0].plan.seed != runs[1].plan.seed {
-        notes.push("the runs have different seeds, and so different openings: with one seed the intervals would be narrower".into());
+    let settings =
+        differing_settings(runs.each_ref().map(|run| &run.plan), [old_shard, new_shard], &pairs);
+    let mut notes = unmatched.into_iter().map(|note| (Severity::Note, note)).collect_vec();
+    notes.extend(settings.iter().map(|it| (Severity::Note, it.text.clone())));
+    for (run, folder) in runs.iter().zip(folders) {
+        let lines = run.caveats.lines(&run.plan).into_iter();
+        notes.extend(lines.map(|(severity, line)| (severity, format!("{folder}: {line}"))));
     }
     let of_pair = |pair: [usize; 2]| {
         let [old, new] = [0, 1].map(|side| &runs[side].plan.cells[pair[side]]);
@@ -105,10 +108,15 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
             (old, new) if old == new => new.to_string(),
             (old, new) => format!("{old} → {new}"),
         };
-        (
-            new.describe_as(&change(&old.a, &new.a), &change(&old.b, &new.b)),
-            rows(&runs, pair, confidence),
-        )
+        let own = [runs[0].caveats.of(&[&old.cell]), runs[1].caveats.of(&[&new.cell])];
+        ComparedCells {
+            name: new.describe_as(&change(&old.a, &new.a), &change(&old.b, &new.b)),
+            rows: rows(&runs, pair, confidence),
+            caveats: chain(&settings, own.iter().flat_map(Caveats::iter))
+                .cloned()
+                .collect_vec()
+                .into(),
+        }
     };
     Ok(Comparison { cells: pairs.into_iter().map(of_pair).collect(), notes })
 }
@@ -153,37 +161,34 @@ fn rows(runs: &[Findings; 2], cells: [usize; 2], confidence: Confidence) -> Vec<
 }
 
 impl Comparison {
-    pub fn table(&self) -> Table<'_> {
-        Table::of(self.cells.iter().flat_map(|(_, rows)| rows.iter().cloned()))
+    pub fn table(&self, format: Format) -> Table<'_> {
+        let caveats =
+            self.cells.iter().flat_map(|it| repeat_n(it.caveats.to_json(), it.rows.len()));
+        let rows = self.cells.iter().flat_map(|it| it.rows.iter().cloned());
+        Table::of(rows).with_json_column(format, "caveats", caveats)
+    }
+}
+
+impl ComparedCells {
+    /// What people call them, and what could overturn their difference. A rough one is marked in its row.
+    pub fn heading(&self) -> String {
+        self.caveats.only(|it| it.kind != CaveatKind::Rough).qualify(&self.name)
     }
 
-    /// Each pair of cells by its name, with its main metrics rounded.
-    pub fn digests(&self) -> impl Iterator<Item = (&str, Table<'_>)> {
-        self.cells.iter().map(|(name, rows)| {
-            let is_shown = |row: &&DifferenceRow| match row.metric {
-                Metric::AScore | Metric::Elo => row.a_after != row.b_after,
-                Metric::Ending(ending) => ending.is_forfeit(),
-                metric => [Metric::FirstWinDecided, Metric::Draw, Metric::Turns].contains(&metric),
-            };
-            let line = |row: &DifferenceRow| {
-                let [before, after] = [row.before, row.after]
-                    .map(|value| row.metric.unit(false).round(Bounds::bare(value)));
-                row![
-                    row.metric.name(),
-                    before,
-                    after,
-                    row.metric.unit(true).round(row.bounds),
-                    if row.rough { "rough" } else { "" }
-                ]
-            };
-            let shown = rows.iter().filter(is_shown).sorted_by_key(|row| !row.metric.is_about_a());
-            (
-                &**name,
-                Table::with_columns(
-                    ["metric", "before", "after", "difference", ""],
-                    shown.map(line),
-                ),
-            )
-        })
+    /// The main metrics, rounded.
+    pub fn digest(&self) -> Table<'_> {
+        let is_shown = |row: &&DifferenceRow| match row.metric {
+            Metric::AScore | Metric::Elo => row.a_after != row.b_after,
+            Metric::Ending(ending) => ending.is_forfeit() || ending == Ending::Adjudicated,
+            metric => [Metric::FirstWinDecided, Metric::Draw, Metric::Turns].contains(&metric),
+        };
+        let line = |row: &DifferenceRow| {
+            let [before, after] = [row.before, row.after]
+                .map(|value| row.metric.unit(false).round(Bounds::bare(value)));
+            let difference = row.metric.unit(true).round(row.bounds);
+            row![row.metric.name(), before, after, difference, if row.rough { "rough" } else { "" }]
+        };
+        let shown = self.rows.iter().filter(is_shown).sorted_by_key(|row| !row.metric.is_about_a());
+        Table::with_columns(["metric", "before", "after", "difference", ""], shown.map(line))
     }
 }

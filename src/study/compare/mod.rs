@@ -2,5 +2,6 @@
 
 mod differences;
 mod matching;
+mod settings;
 
 pub use differences::compare;

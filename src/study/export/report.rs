@@ -32,10 +32,15 @@ pub fn report(path: &Path) -> Result<Vec<String>> {
     folder.commit(manifest, Keep::AllButFigures).map(|()| files)
 }
 
-/// Writes a folder's report again if it has one, as new tables outdate it.
-pub fn refresh_report(path: &Path) -> Result<()> {
-    let has_page = Folder::finished_run(path)?.files.iter().any(|name| name == PAGE);
-    if has_page { report(path).map(drop) } else { Ok(()) }
+/// Writes a folder's report again if it has one, as new tables outdate it. Those are safe by
+/// now, so a failure is only a warning.
+pub fn refresh_report(path: &Path) -> Option<String> {
+    Folder::finished_run(path).ok()?.files.iter().find(|name| *name == PAGE)?;
+    Some(format!(
+        "{} is out of date, and cannot be drawn again: {}",
+        path.join(PAGE).display(),
+        report(path).err()?
+    ))
 }
 
 /// Adds PDFs to a folder, where a later report leaves them alone, and gives their names.

@@ -6,6 +6,7 @@ use super::digest;
 use super::figures::cell_labels;
 use super::view::RunView;
 use crate::experiment::metrics::Metric;
+use crate::experiment::results::Caveat;
 
 /// More cells than this are summed up by their range.
 const MOST_LISTED: usize = 3;
@@ -24,14 +25,15 @@ pub fn answer(view: &RunView) -> String {
         return overall;
     }
     if view.plan.answer.is_empty() {
-        return main_estimates(view);
+        return view.caveats.qualify(&main_estimates(view));
     }
     let claims = view.claims.iter().map(|row| (&row.claim, row.unit().round(row.bounds)));
     let contrasts = view.contrasts.iter().map(|row| (&row.contrast, row.unit().round(row.bounds)));
     let fill = |text: String, (name, estimate)| {
         text.replace(&format!("{{{name}}}"), &format!("{estimate}"))
     };
-    claims.chain(contrasts).fold(view.plan.answer.clone(), fill)
+    let answer = claims.chain(contrasts).fold(view.plan.answer.clone(), fill);
+    view.caveats.only(Caveat::spoils_results).qualify(&answer)
 }
 
 fn main_estimates(view: &RunView) -> String {

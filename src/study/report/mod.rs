@@ -11,5 +11,5 @@ mod view;
 
 pub use page::{PAGE, Page};
 pub use section::{BoardFigure, Section};
-pub use terminal::{warnings, write_findings, write_reasons};
+pub use terminal::{write_findings, write_reasons};
 pub use view::{RunView, relabel_claim};

@@ -49,7 +49,9 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
         let game = match GamesFormat::find_in(folder) {
-            Some(file) => Some(RecordedGame::find(&file, None, &info.cell, Some(number))?.game),
+            Some(file) => Some(
+                RecordedGame::find(&file.as_path().into(), None, &info.cell, Some(number))?.game,
+            ),
             None => (Cell::from_info(info).filter(|_| manifest.reproducible))
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
         };

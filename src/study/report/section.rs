@@ -9,10 +9,15 @@ use super::replays::{self, Replay};
 use super::view::RunView;
 use crate::base::error::Result;
 use crate::engine::Resources;
+use crate::experiment::results::Severity;
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::board::Scene;
 use crate::render::table::{Table, thousands};
+use crate::run::archive::caveats_of;
 use crate::run::store::Manifest;
+
+const NO_CAVEATS: &str = "this folder holds no caveats, nor the games to work them out from, so any forfeits, \
+    duplicates or rough intervals show only in its CSV files. Repeat its command to see them here";
 
 #[derive(Default)]
 pub struct Section {
@@ -20,7 +25,8 @@ pub struct Section {
     pub name: String,
     pub question: String,
     pub answer: String,
-    /// The first follows the answer at once.
+    pub caveats: Vec<(Severity, String)>,
+    /// The first follows the answer and its caveats at once.
     pub figures: Vec<Figure>,
     /// What stands between the first figure and the others.
     pub lead: Option<Table<'static>>,
@@ -44,15 +50,23 @@ impl Section {
     /// What the tables of a run lend themselves to.
     pub fn of_run(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Self> {
         let plan = &manifest.experiment;
+        let manifest = &Manifest { caveats: caveats_of(folder, manifest), ..manifest.clone() };
         let (view, games) =
-            (RunView::read(folder, plan)?, manifest.cells.iter().map(|cell| cell.games).sum());
+            (RunView::read(folder, manifest)?, manifest.cells.iter().map(|cell| cell.games).sum());
+        let distinct = match &view.summary[..] {
+            [row, ..] if plan.cells.len() == 1 && row.distinct_games.is_some() => {
+                format!(", of which {} are distinct", digest::distinct_games(row))
+            }
+            _ => String::new(),
+        };
         let question = question(&view);
         let about = Some(plan.description.trim_end_matches('.'))
             .filter(|it| !it.is_empty() && **it != question);
         let size = format!(
-            "{}This rests on {} games in {} {}.",
+            "{}This rests on {} games{distinct}{} in {} {}.",
             about.map(|about| format!("{about}. ")).unwrap_or_default(),
             thousands(games),
+            if distinct.is_empty() { "" } else { "," },
             thousands(plan.cells.len() as u64),
             if plan.cells.len() == 1 { "cell" } else { "cells" }
         );
@@ -61,6 +75,11 @@ impl Section {
             question,
             answer: answer(&view),
             figures: figures::of_run(&view),
+            caveats: match manifest.caveats {
+                Some(_) => view.caveats.lines(plan),
+                None => vec![(Severity::Warning, NO_CAVEATS.into())],
+            },
+            lead: (!view.claims.is_empty()).then(|| view.claims_table()),
             paragraphs: vec![size],
             replays: replays::of(folder, manifest, resources)?,
             ..Self::of_verdicts(&view.claims)
@@ -71,12 +90,13 @@ impl Section {
             section.paragraphs.extend(
                 (!digest.shared.is_empty()).then(|| format!("All cells have {}.", digest.shared)),
             );
-            section.tables.push(("Cells", digest.table));
+            section.tables.push(("Cells", view.cells_table(digest.table)));
         }
-        section.paragraphs.extend(view.rough_note());
         section.paragraphs.splice(..0, digest::overall(&view.overall).into_iter().skip(1));
         section.fold("Ratings", &view.ratings, digest::ratings);
-        section.fold("Contrasts", &view.contrasts, digest::contrasts);
+        section
+            .tables
+            .extend((!view.contrasts.is_empty()).then(|| ("Contrasts", view.contrasts_table())));
         Ok(section)
     }
 

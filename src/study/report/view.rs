@@ -2,17 +2,22 @@
 
 use std::path::Path;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
+use super::digest;
 use crate::base::error::Result;
+use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
-use crate::experiment::metrics::Metric;
+use crate::experiment::metrics::{Metric, Stopped};
+use crate::experiment::results::Caveats;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::{
     BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, RatingRow, SprtRow, SummaryRow,
 };
-use crate::render::table::{percent, read_rows, thousands};
+use crate::render::table::{Table, Value};
+use crate::render::table::{percent, read_rows};
+use crate::run::store::{Manifest, TURNS};
 use crate::run::store::{TurnCosts, costs_in};
 
 pub struct RunView<'a> {
@@ -28,12 +33,18 @@ pub struct RunView<'a> {
     pub sprt: Vec<SprtRow>,
     /// By cell and engine.
     pub costs: Vec<(String, PlayerName, TurnCosts)>,
+    /// Why each cell ended.
+    pub stopped: Vec<Stopped>,
+    pub caveats: Caveats,
 }
 
 impl<'a> RunView<'a> {
-    pub fn read(folder: &Path, plan: &'a Plan) -> Result<Self> {
+    pub fn read(folder: &Path, manifest: &'a Manifest) -> Result<Self> {
+        let has_turns = manifest.files.iter().any(|name| name == TURNS);
         let view = Self {
-            plan,
+            plan: &manifest.experiment,
+            stopped: manifest.cells.iter().map(|cell| cell.stopped).collect(),
+            caveats: manifest.caveats.clone().unwrap_or_default(),
             summary: read_rows(folder)?,
             overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
             claims: read_rows(folder)?,
@@ -42,7 +53,7 @@ impl<'a> RunView<'a> {
             pairings: read_rows(folder)?,
             branching: read_rows(folder)?,
             sprt: read_rows(folder)?,
-            costs: if plan.notes_turns { costs_in(folder)? } else { Vec::new() },
+            costs: if has_turns { costs_in(folder)? } else { Vec::new() },
         };
         Ok(view.relabelled())
     }
@@ -59,6 +70,8 @@ impl<'a> RunView<'a> {
             contrasts: ContrastRow::all(findings).collect(),
             ratings: RatingRow::all(findings).collect(),
             pairings: CrossRow::all(findings).collect(),
+            stopped: findings.results.iter().map(|result| result.stopped).collect(),
+            caveats: findings.caveats.clone(),
             ..Self::empty(&findings.plan)
         };
         view.relabelled()
@@ -66,7 +79,7 @@ impl<'a> RunView<'a> {
 
     pub fn empty(plan: &'a Plan) -> Self {
         let (summary, overall, claims, contrasts, ratings) = Default::default();
-        let (pairings, branching, sprt, costs) = Default::default();
+        let (pairings, branching, sprt, costs, stopped, caveats) = Default::default();
         Self {
             plan,
             summary,
@@ -78,6 +91,8 @@ impl<'a> RunView<'a> {
             pairings,
             branching,
             sprt,
+            stopped,
+            caveats,
         }
     }
 
@@ -99,19 +114,40 @@ impl<'a> RunView<'a> {
         self.summary.iter().filter(|row| row.metric == metric).collect()
     }
 
-    /// How many of the intervals that a page draws are rough, if any are.
-    pub fn rough_note(&self) -> Option<String> {
-        let marks = chain!(
-            self.rows_of(self.plan.main_metric()).into_iter().map(|row| row.rough),
-            self.claims.iter().map(|row| row.rough),
-            self.contrasts.iter().map(|row| row.rough),
-            self.ratings.iter().map(|row| row.rough)
-        );
-        let count = marks.filter(|mark| *mark == Some(true)).count();
-        (count > 0).then(|| format!(
-            "Of the intervals here, {} may miss too often, for lack of data. The CSV files mark each such interval as rough.",
-            thousands(count as u64)
-        ))
+    /// A digest of the summary, with why each cell ended if it had a rule for that.
+    pub fn cells_table(&self, mut digest: Table<'static>) -> Table<'static> {
+        if self.plan.stop.is_some() {
+            digest = digest.with_column(
+                "stopped",
+                self.stopped.iter().map(|it| it.name().into()).collect_vec(),
+            );
+        }
+        self.marked(digest, self.plan.cells.iter().map(|cell| std::slice::from_ref(&cell.cell)))
+    }
+
+    pub fn claims_table(&self) -> Table<'static> {
+        self.marked(digest::claims(&self.claims), self.claims.iter().map(|row| &row.cells.0[..]))
+    }
+
+    pub fn contrasts_table(&self) -> Table<'static> {
+        self.marked(
+            digest::contrasts(&self.contrasts),
+            self.contrasts.iter().map(|row| &row.cells.0[..]),
+        )
+    }
+
+    /// With a column for what spoils the results of each row's cells, if anything does.
+    fn marked<'b>(
+        &self,
+        table: Table<'static>,
+        rows: impl Iterator<Item = &'b [String]>,
+    ) -> Table<'static> {
+        let marks = rows.map(|cells| self.caveats.of(cells).marks()).collect_vec();
+        if marks.iter().all(|it| *it == Value::Empty) {
+            table
+        } else {
+            table.with_column("caveats", marks)
+        }
     }
 
     /// Such as "95% interval".

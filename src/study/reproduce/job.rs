@@ -236,7 +236,7 @@ fn play_part(open: &mut OpenRun, runner: &Runner, part: &Experiment) -> Result<F
     if findings.is_complete() {
         open.folder.write_findings(&prefix, &findings)?;
         let mut manifest = Manifest::new(RunKind::ReproducePart, part.plan.clone(), runner.shard);
-        manifest.record(&findings.results);
+        manifest.record(&findings);
         manifest.timings = timings(runner, began);
         open.folder.list_in(&prefix, &mut manifest);
         open.folder.write(&format!("{prefix}{MANIFEST}"), |to| {

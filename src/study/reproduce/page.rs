@@ -24,7 +24,7 @@ pub fn page(
     files: &[String],
     resources: &Resources,
 ) -> Result<Page> {
-    let view = RunView::read(folder, &manifest.experiment)?;
+    let view = RunView::read(folder, manifest)?;
     let mut sections = Vec::from_iter(verdicts(&view));
     sections.extend(explanations::section(folder, view.plan)?);
     let (truth_place, mut measured) = (sections.len(), Vec::new());

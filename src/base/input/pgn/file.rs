@@ -1,178 +1,194 @@
 //! A PGN file, streamed one game at a time.
+//!
+//! A game goes from its tags to its turns to its result. Whatever cannot come next in it begins
+//! the next game, so that a bad game spoils no other.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::lines::{LONGEST_GAME, PgnLines};
 use super::main_line::{RESULTS, piece};
-use crate::base::error::{Error, Result, bad_input};
-
-/// Twice the longest game, so that a file with no end to its game cannot fill the memory.
-const LONGEST_GAME: usize = 2 << 20;
+use super::tag::{Tag, bad_tag, tag, unescaped};
+use crate::base::error::{Result, bad_input};
+use crate::base::input::value::quoted;
 
 pub struct PgnFile<R> {
-    source: BufReader<R>,
-    name: String,
+    lines: PgnLines<R>,
     line: String,
-    line_number: u64,
     /// How much of `line` has been read.
     used: usize,
-    /// The last line ended in a carriage return, to which a line feed may still belong.
-    awaits_line_feed: bool,
+    follows_blank_line: bool,
+    /// Tags that have turned out to be the next game's.
+    carried: Vec<Tag>,
 }
 
 #[derive(Default)]
 pub struct PgnGame {
     pub line: u64,
-    pub tags: Vec<(String, String)>,
+    pub tags: Vec<Tag>,
     /// All that is no tag, as it was written.
     pub moves: String,
     /// What the turns end in.
     pub result: Option<&'static str>,
+    /// On its bad tags.
+    pub notes: Vec<String>,
 }
 
-/// Whether one of the lines of a text begins with a tag.
-pub fn has_tags(text: &str) -> bool {
-    text.split(['\n', '\r']).any(|line| tag(line.trim_start()).is_some())
+#[derive(Clone, Copy, PartialEq)]
+enum PgnState {
+    Tags,
+    /// Within so many variations.
+    Turns(u32),
+    AfterResult,
 }
 
-/// The name and value of the tag that a text begins with, and what follows it.
-fn tag(text: &str) -> Option<(&str, &str, &str)> {
-    let (name, rest) = text.strip_prefix('[')?.split_once(['"', '“'])?;
-    let is_name = !name.trim().is_empty()
-        && name.trim().chars().all(|c| c.is_alphanumeric() || "_+#=:-".contains(c));
-    // People leave quotes within a value unescaped, so it ends at one that a bracket follows.
-    let mut is_escaped = false;
-    let (end, quote) = rest.char_indices().find(|&(at, c)| {
-        let was_escaped = std::mem::replace(&mut is_escaped, false);
-        is_escaped = c == '\\' && !was_escaped;
-        !was_escaped
-            && matches!(c, '"' | '”')
-            && rest[at + c.len_utf8()..].trim_start().starts_with(']')
-    })?;
-    is_name.then(|| (name.trim(), &rest[..end], &rest[end + quote.len_utf8()..].trim_start()[1..]))
+enum PgnToken<'a> {
+    Tag {
+        name: &'a str,
+        value: &'a str,
+        is_bad: bool,
+    },
+    /// A comment that goes on in the next line.
+    OpenComment,
+    /// Blanks, a comment, or a mark such as `$10`.
+    Remark,
+    /// A line that begins with `%`.
+    Escape,
+    VariationStart,
+    VariationEnd,
+    Word(&'a str),
 }
 
-fn unescaped(value: &str) -> String {
-    match value.is_ascii() && !value.contains('\\') {
-        true => value.trim().to_owned(),
-        // An accent can be stored in two ways, which must not make two names of one.
-        false => value
-            .trim()
-            .split(r"\\")
-            .map(|part| part.replace("\\\"", "\""))
-            .collect::<Vec<_>>()
-            .join(r"\")
-            .nfc()
-            .collect(),
-    }
+/// The first token of the rest of a line, and how much of that it takes.
+fn token(
+    rest: &str,
+    is_in_comment: bool,
+    is_line_start: bool,
+    state: PgnState,
+) -> (PgnToken<'_>, usize) {
+    let text = rest.trim_start();
+    let may_be_bad_tag = is_line_start || !matches!(state, PgnState::Turns(_));
+    let tags = || {
+        tag(text)
+            .map(|it| (it, false))
+            .or_else(|| Some((bad_tag(text).filter(|_| may_be_bad_tag)?, true)))
+    };
+    let (token, length) = match text.as_bytes() {
+        [] => (if is_in_comment { PgnToken::OpenComment } else { PgnToken::Remark }, 0),
+        [first, ..] if is_in_comment || *first == b'{' => match text.find('}') {
+            Some(end) => (PgnToken::Remark, end + 1),
+            None => (PgnToken::OpenComment, text.len()),
+        },
+        [b'[', ..] if let Some(((name, value, after), is_bad)) = tags() => {
+            (PgnToken::Tag { name, value, is_bad }, text.len() - after.trim_start().len())
+        }
+        [b'%', ..] if is_line_start => (PgnToken::Escape, text.len()),
+        [b';' | b'$', ..] => (PgnToken::Remark, piece(text).len()),
+        [b'(', ..] => (PgnToken::VariationStart, 1),
+        [b')', ..] => (PgnToken::VariationEnd, 1),
+        _ => (PgnToken::Word(piece(text)), piece(text).len()),
+    };
+    (token, rest.len() - text.len() + length)
 }
 
 impl<R: Read> PgnFile<R> {
     pub fn new(source: R, name: &str) -> Self {
-        let source = BufReader::with_capacity(1 << 16, source);
-        Self {
-            source,
-            name: name.to_owned(),
-            line: String::new(),
-            line_number: 0,
-            used: 0,
-            awaits_line_feed: false,
-        }
+        let (line, used, follows_blank_line, carried) = Default::default();
+        Self { lines: PgnLines::new(source, name), line, used, follows_blank_line, carried }
     }
 
-    /// A game ends where a word follows its result, or a tag follows its turns or comes again.
     pub fn next_game(&mut self) -> Result<Option<PgnGame>> {
-        let (mut game, mut has_words, mut depth, mut is_in_comment) =
-            (PgnGame::default(), false, 0, false);
-        let mut size = 0;
-        while self.used < self.line.len() || self.read_line()? {
-            let (is_line_start, rest) = (self.used == 0, &self.line[self.used..]);
-            let text = rest.trim_start();
-            if let Some((name, value, after)) =
-                tag(text).filter(|_| is_line_start || !is_in_comment)
+        use PgnState::{AfterResult, Tags, Turns};
+
+        let mut game = PgnGame { tags: std::mem::take(&mut self.carried), ..PgnGame::default() };
+        let (mut state, mut is_in_comment, mut size) = (Tags, false, 0);
+        while self.carried.is_empty() && self.has_more()? {
+            let (rest, line) = (&self.line[self.used..], self.lines.number);
+            // A comment may quote tags. If it never closes, they are the next game's.
+            if is_in_comment
+                && self.used == 0
+                && tag(rest.trim_start()).is_some()
+                && !self.lines.closes_comment(rest)?
             {
-                if has_words || is_in_comment || game.tags.iter().any(|tag| tag.0 == name) {
-                    break;
-                }
-                game.line = if game.tags.is_empty() { self.line_number } else { game.line };
-                game.tags.push((name.to_owned(), unescaped(value)));
-                (size, self.used) =
-                    (size + 1000 + value.len(), self.line.len() - after.trim_start().len());
-            } else {
-                let piece = match text {
-                    "" => text,
-                    _ if is_in_comment => text.split_inclusive('}').next().unwrap_or(text),
-                    _ if is_line_start && text.starts_with('%') => {
-                        game.moves.push(';');
-                        text
-                    }
-                    _ => piece(text),
-                };
-                match piece.as_bytes() {
-                    _ if is_in_comment => is_in_comment = !piece.ends_with('}'),
-                    [] | [b';' | b'%' | b'$', ..] => {}
-                    [b'{', ..] => is_in_comment = !piece.ends_with('}'),
-                    b"(" => depth += 1,
-                    b")" => depth = i32::max(depth - 1, 0),
-                    _ if depth > 0 => {}
-                    _ if game.result.is_some() => break,
-                    _ => {
-                        game.line = if game.line == 0 { self.line_number } else { game.line };
-                        (has_words, game.result) =
-                            (true, RESULTS.into_iter().find(|result| *result == piece));
-                    }
-                }
-                let length = rest.len() - text.len() + piece.len();
-                game.moves += &rest[..length];
-                (size, self.used) = (size + length, self.used + length);
+                break;
             }
+            let (token, length) = token(rest, is_in_comment, self.used == 0, state);
+            is_in_comment = matches!(token, PgnToken::OpenComment);
+            state = match (state, &token) {
+                (Tags, &PgnToken::Tag { name, value, is_bad }) => {
+                    let note = || {
+                        format!(
+                            "{}:{line}: {} is no proper tag, and is read as `[{name} \"{value}\"]`",
+                            self.lines.name,
+                            quoted(&rest[..length])
+                        )
+                    };
+                    game.notes.extend(is_bad.then(note));
+                    game.tags.push(Tag {
+                        name: name.into(),
+                        value: unescaped(value),
+                        line,
+                        is_set_apart: self.follows_blank_line,
+                    });
+                    self.carried = next_games_tags(&mut game.tags);
+                    size += 1000;
+                    Tags
+                }
+                (Turns(_) | AfterResult, PgnToken::Tag { .. })
+                | (AfterResult, PgnToken::Word(_)) => break,
+                (Tags | Turns(0), PgnToken::Word(word)) => {
+                    game.line = if game.line == 0 { line } else { game.line };
+                    game.result = RESULTS.into_iter().find(|result| result == word);
+                    if game.result.is_some() { AfterResult } else { Turns(0) }
+                }
+                (Turns(depth), PgnToken::VariationStart) => Turns(depth + 1),
+                (Tags | AfterResult, PgnToken::VariationStart) => Turns(1),
+                (Turns(1), PgnToken::VariationEnd) if game.result.is_some() => AfterResult,
+                (Turns(depth), PgnToken::VariationEnd) => Turns(depth.saturating_sub(1)),
+                (state, _) => state,
+            };
+            match token {
+                PgnToken::Tag { .. } => {}
+                PgnToken::Escape => game.moves.extend([";", &rest[..length]]),
+                _ => game.moves += &rest[..length],
+            }
+            (size, self.used) = (size + length, self.used + length);
             if size > LONGEST_GAME {
-                return Err(self.error("this game is over 2 MB long: is a comment left open?"));
+                return Err(bad_input!(
+                    "{}:{line}: this game is over 2 MB long: is a comment left open?",
+                    self.lines.name
+                ));
             }
         }
-        let is_game = has_words || !game.tags.is_empty() || is_in_comment || depth > 0;
-        Ok(is_game.then_some(PgnGame {
-            line: if game.line == 0 { self.line_number } else { game.line },
-            ..game
-        }))
+        let lines =
+            [game.tags.first().map(|tag| tag.line), Some(game.line).filter(|&line| line > 0)];
+        game.line = lines.into_iter().flatten().next().unwrap_or(self.lines.number);
+        Ok((state != Tags || is_in_comment || !game.tags.is_empty()).then_some(game))
     }
 
-    /// `false` at the end of the file. Any kind of line end becomes `\n`.
-    fn read_line(&mut self) -> Result<bool> {
-        let mut bytes = std::mem::take(&mut self.line).into_bytes();
-        bytes.clear();
-        (self.line_number, self.used) = (self.line_number + 1, 0);
-        loop {
-            let buffer = self
-                .source
-                .fill_buf()
-                .map_err(|cause| bad_input!("cannot read {}: {cause}", self.name))?;
-            if std::mem::take(&mut self.awaits_line_feed) && buffer.starts_with(b"\n") {
-                self.source.consume(1);
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', buffer);
-            let (length, is_last) = (end.unwrap_or(buffer.len()), buffer.is_empty());
-            bytes.extend_from_slice(&buffer[..length]);
-            self.awaits_line_feed = buffer.get(length) == Some(&b'\r');
-            self.source.consume(length + usize::from(end.is_some()));
-            match () {
-                () if is_last && bytes.is_empty() => return Ok(false),
-                () if is_last || end.is_some() => break,
-                () if bytes.len() > LONGEST_GAME => {
-                    return Err(self.error("this line is over 2 MB long"));
-                }
-                () => {}
-            }
+    /// Takes the next line if this one is used up.
+    fn has_more(&mut self) -> Result<bool> {
+        if self.used == self.line.len() {
+            self.follows_blank_line = self.line.trim_start().is_empty();
+            (self.line, self.used) = (self.lines.take()?.unwrap_or_default(), 0);
         }
-        bytes.push(b'\n');
-        self.line = String::from_utf8(bytes)
-            .map_err(|_| self.error("this line is not UTF-8: save the file as UTF-8"))?;
-        Ok(true)
+        Ok(!self.line.is_empty())
     }
+}
 
-    fn error(&self, message: &str) -> Error {
-        bad_input!("{}:{}: {message}", self.name, self.line_number)
+/// A game may repeat a tag, and it may lack turns. Another has begun where both players come
+/// again, or the first tag does after a blank line. This takes that game's tags away.
+fn next_games_tags(tags: &mut Vec<Tag>) -> Vec<Tag> {
+    let (last, earlier) = tags.split_last().expect("one has just been added");
+    if !earlier.iter().any(|tag| tag.name == last.name) {
+        return Vec::new();
     }
+    let again =
+        |name: &str| (0..tags.len()).filter(|&at| tags[at].name.eq_ignore_ascii_case(name)).nth(1);
+    let players = again("White").zip(again("Black")).map(|(white, black)| white.min(black));
+    let start = match players {
+        Some(player) => again(&tags[0].name).map_or(player, |first| first.min(player)),
+        None if last.is_set_apart && last.name == tags[0].name => earlier.len(),
+        None => tags.len(),
+    };
+    tags.split_off(start)
 }

@@ -2,7 +2,8 @@
 
 use crate::base::error::{Result, bad_input};
 
-pub const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+/// `0-0` is for a game to which neither player came.
+pub const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "*", "0-0"];
 
 #[derive(Clone)]
 pub struct MainLine<'a> {

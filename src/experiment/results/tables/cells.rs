@@ -83,7 +83,7 @@ pub struct SummaryRow {
     pub cell: CellColumns,
     pub metric: Metric,
     #[serde(serialize_with = "with_every_digit_if_whole")]
-    count: Option<f64>,
+    pub count: Option<f64>,
     total: u64,
     pub bounds: Bounds,
     pub confidence: f64,

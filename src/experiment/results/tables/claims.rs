@@ -7,6 +7,7 @@ use crate::base::input::{Name, Named};
 use crate::engine::PlayerName;
 use crate::experiment::definition::{Measurement, Plan};
 use crate::experiment::metrics::Metric;
+use crate::experiment::results::caveats::Caveat;
 use crate::experiment::results::findings::Findings;
 use crate::experiment::results::measurement::measure;
 use crate::experiment::results::verdict::{Judgement, Verdict};
@@ -52,7 +53,11 @@ file_row!(ClaimRow, "claims.csv");
 
 impl ClaimRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
-        findings.judgements.iter().map(|judgement| Self::new(&findings.plan, judgement))
+        findings.judgements.iter().map(|judgement| {
+            let row = Self::new(&findings.plan, judgement);
+            let caveats = findings.caveats.of(&row.cells.0).only(Caveat::spoils_results);
+            Self { reason: caveats.qualify(&row.reason), ..row }
+        })
     }
 
     pub fn new(plan: &Plan, judgement: &Judgement) -> Self {
@@ -140,7 +145,7 @@ pub struct ContrastRow {
     confidence: f64,
     method: Method,
     total: u64,
-    cells: Words<String>,
+    pub cells: Words<String>,
     minus: Words<String>,
     pub rough: Option<bool>,
 }

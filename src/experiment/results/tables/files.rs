@@ -13,7 +13,17 @@ use crate::render::table::{FileRow, Table};
 type RunFile = (&'static str, fn(&Findings) -> Table);
 
 pub fn files_of(plan: &Plan) -> impl Iterator<Item = RunFile> + use<> {
-    let files: [(bool, RunFile); _] = [
+    all_files(plan).into_iter().filter_map(|(is_wanted, file)| is_wanted.then_some(file))
+}
+
+/// Whether some run has a table of this name.
+pub fn is_run_table(name: &str) -> bool {
+    all_files(&Plan::default()).iter().any(|(_, file)| file.0 == name)
+}
+
+/// Each with whether the plan has it.
+fn all_files(plan: &Plan) -> [(bool, RunFile); 10] {
+    [
         (true, (SummaryRow::FILE, SummaryRow::table)),
         (plan.cells.iter().any(|cell| cell.a != cell.b), (PairsRow::FILE, PairsRow::table)),
         (plan.has_pools, (OverallRow::FILE, OverallRow::table)),
@@ -27,6 +37,5 @@ pub fn files_of(plan: &Plan) -> impl Iterator<Item = RunFile> + use<> {
         (plan.ratings.is_some(), (CrossRow::FILE, |it| Table::of(CrossRow::all(it)))),
         (!plan.contrasts.is_empty(), (ContrastRow::FILE, |it| Table::of(ContrastRow::all(it)))),
         (!plan.claims.is_empty(), (ClaimRow::FILE, |it| Table::of(ClaimRow::all(it)))),
-    ];
-    files.into_iter().filter_map(|(is_wanted, file)| is_wanted.then_some(file))
+    ]
 }

@@ -6,7 +6,7 @@ mod files;
 mod leagues;
 mod openings;
 
-pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, SprtRow, SummaryRow};
+pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, PairsRow, SprtRow, SummaryRow};
 pub use claims::{ClaimRow, ContrastRow};
-pub use files::files_of;
+pub use files::{files_of, is_run_table};
 pub use leagues::{CrossRow, RatingRow};

@@ -106,6 +106,13 @@ impl Journal {
         path.metadata().map_or(true, |file| file.len() <= WITH_TURNS.len() as u64)
     }
 
+    /// Whether every byte of its file could be read.
+    pub fn is_whole(&self) -> bool {
+        self.path
+            .metadata()
+            .is_ok_and(|file| self.state.lock().is_ok_and(|state| state.length == file.len()))
+    }
+
     /// The room that a game takes if it comes with this many turns.
     pub fn bytes_for_a_game(turns: usize) -> usize {
         15 + 2 * turns

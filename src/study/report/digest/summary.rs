@@ -6,6 +6,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::Plan;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::SummaryRow;
+use crate::game::Ending;
 use crate::render::table::{Table, Unit, Value, row, thousands};
 use crate::run::archive::EVERYONE;
 
@@ -102,8 +103,24 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         };
         let first = share(Metric::FirstWinDecided)
             .map(|share| format!("first wins {share} of the decided ones, and "));
+        let count = |is_it: fn(Ending) -> bool| {
+            let rows =
+                rows.iter().filter(|row| matches!(row.metric, Metric::Ending(it) if is_it(it)));
+            rows.filter_map(|row| row.count).sum::<f64>() as u64
+        };
+        let unplayed = [
+            ("forfeited", count(Ending::is_forfeit)),
+            ("adjudicated", count(|it| it == Ending::Adjudicated)),
+        ];
+        let unplayed = unplayed
+            .iter()
+            .filter(|it| it.1 > 0)
+            .map(|(how, games)| format!("{} {how}", thousands(*games)))
+            .join(" and ");
+        let but =
+            if unplayed.is_empty() { unplayed } else { format!(", but that counts {unplayed}") };
         format!(
-            "In {games}{variant}{players}{start}, {}{} are drawn.",
+            "In {games}{variant}{players}{start}, {}{} are drawn{but}.",
             first.unwrap_or_default(),
             share(Metric::Draw).unwrap_or_default()
         )

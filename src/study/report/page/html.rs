@@ -3,6 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::error::Result;
+use crate::experiment::results::Severity;
 use crate::render::table::{Table, percent};
 use crate::run::store::{Folder, Manifest, RunKind};
 use crate::study::report::figures::Figure;
@@ -105,6 +106,11 @@ fn section(section: &mut Section) -> Markup {
     html! {
         h2 { (section.question) }
         p.answer { (section.answer) }
+        @if !section.caveats.is_empty() {
+            ul.caveats { @for (severity, text) in &section.caveats {
+                li { strong { @if *severity == Severity::Note { "Note: " } @else { "Warning: " } } (text) }
+            } }
+        }
         @for first in section.figures.iter().take(1) { (figure(first)) }
         @if let Some(lead) = &mut section.lead { (table(&section.name, lead, &section.row_notes)) }
         @for paragraph in &section.paragraphs { p { (paragraph) } }

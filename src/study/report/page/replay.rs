@@ -15,7 +15,7 @@ impl Replay {
             game.play_legal(turn);
             format!("{}/{turn}", game.position())
         }));
-        let result = game.outcome().map_or("unfinished".into(), |end| match end.winner {
+        let result = self.game.outcome().map_or("unfinished".into(), |end| match end.winner {
             Some(side) => format!("{} wins: {}", side.name(), end.ending),
             None => format!("draw: {}", end.ending),
         });

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::head_to_head::write_head_to_head;
 use crate::base::input::Named;
-use crate::experiment::results::Findings;
 use crate::experiment::results::tables::ClaimRow;
-use crate::render::table::{Format, Unit, Value, printable};
+use crate::experiment::results::{Caveat, Findings};
+use crate::render::table::{Format, Unit, printable};
 use crate::study::report::digest;
 use crate::study::report::view::RunView;
 
@@ -25,11 +25,11 @@ pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()>
     }
     if !view.contrasts.is_empty() {
         writeln!(to)?;
-        digest::contrasts(&view.contrasts).write(Format::Table, to)?;
+        view.contrasts_table().write(Format::Table, to)?;
     }
     if !view.claims.is_empty() {
         writeln!(to)?;
-        digest::claims(&view.claims).write(Format::Table, to)?;
+        view.claims_table().write(Format::Table, to)?;
         write_reasons(&view.claims, to)?;
     }
     Ok(())
@@ -56,13 +56,7 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     let title = [&*plan.name, &digest.shared, if plan.is_self_play() { "self-play" } else { "" }];
     let title = itertools::join(title.iter().filter(|part| !part.is_empty()), ", ");
     writeln!(to, "{}; {}s\n", printable(&title), view.interval())?;
-    let reasons = findings.results.iter().map(|result| Value::from(result.stopped.name()));
-    let table = if plan.stop.is_some() {
-        digest.table.with_column("stopped", reasons)
-    } else {
-        digest.table
-    };
-    table.write(Format::Table, to)?;
+    view.cells_table(digest.table).write(Format::Table, to)?;
     if findings.results.len() > MOST_ROWS {
         writeln!(to, "… and {} more cells in summary.csv", findings.results.len() - MOST_ROWS)?;
     }
@@ -71,7 +65,9 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
         let (variant, first_move) =
             (printable(&league[0].variant), Unit::Plain.round(league[0].first_move()));
         let place = if variant.is_empty() { variant } else { format!(" in {variant}") };
-        writeln!(to, "\nRatings{place}. Moving first is worth {first_move} Elo.\n")?;
+        let heading =
+            view.caveats.only(Caveat::spoils_results).qualify(&format!("Ratings{place}."));
+        writeln!(to, "\n{} Moving first is worth {first_move} Elo.\n", printable(&heading))?;
         digest::league(league, &view.pairings).write(Format::Table, to)?;
     }
     if view.ratings.len() > MOST_ROWS {

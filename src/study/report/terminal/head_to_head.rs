@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
-use crate::experiment::results::{CellResult, Findings};
+use crate::experiment::results::{CaveatKind, CellResult, Findings};
 use crate::game::Side;
 use crate::render::table::{Format, Table, Unit, percent, printable, row, thousands};
 use crate::run::archive::EVERYONE;
@@ -57,9 +57,21 @@ pub fn write_head_to_head(
     Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
         .write(Format::Table, to)?;
 
-    writeln!(to, "\n{}", printable(&conclusion(plan, [&a, &b], result)))?;
-    why_it_stopped(plan, [&a, &b], result)
-        .map_or(Ok(()), |reason| writeln!(to, "{}", printable(&reason)))
+    let verdict = match result.unplayed == tally.games && tally.games > 0 {
+        true => {
+            "There is no verdict, as tables ended every game before an engine had played a turn."
+                .into()
+        }
+        // The conclusion has its own words for a lack of randomness.
+        false => view.caveats.only(|it| it.kind != CaveatKind::NoRandomness).qualify(&conclusion(
+            plan,
+            [&a, &b],
+            result,
+        )),
+    };
+    writeln!(to, "\n{}", printable(&verdict))?;
+    let mut tests = view.caveats.iter().filter(|it| it.kind == CaveatKind::Test);
+    tests.try_for_each(|test| writeln!(to, "{}", printable(&test.text)))
 }
 
 fn conclusion(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> String {
@@ -99,40 +111,4 @@ fn conclusion(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> String {
             "{leader} is ahead of {other} by {lead} Elo, but that may be chance: the {level} interval includes 0."
         ),
     }
-}
-
-fn why_it_stopped(plan: &Plan, [a, b]: [&str; 2], result: &CellResult) -> Option<String> {
-    let undecided = match result.stopped {
-        Stopped::NoRandomness => "more games could only repeat these",
-        Stopped::Interrupted => "the run was interrupted",
-        _ => "the run reached its cap on games",
-    };
-    Some(match plan.stop? {
-        StopRule::Sprt(sprt) => {
-            let (llr, [lower, upper]) = (result.sprt_path.last()?.1, sprt.thresholds());
-            let (elo0, elo1, scale) = (sprt.elo0, sprt.elo1, sprt.scale.name());
-            let outcome = match result.stopped {
-                Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 => {
-                    format!("passes: {a} is stronger than {b}. H1 is accepted")
-                }
-                Stopped::Sprt(Hypothesis::H1) => {
-                    format!("passes: {a} leads {b} by more than {elo0} Elo. H1 is accepted")
-                }
-                Stopped::Sprt(Hypothesis::H0) => {
-                    format!("fails: {a} does not lead {b} by {elo1} Elo. H0 is accepted")
-                }
-                _ => format!("is undecided, as {undecided}"),
-            };
-            format!(
-                "The test {outcome} (SPRT of {elo0} against {elo1} {scale} Elo, LLR {llr:.2}, bounds {lower:.2} to {upper:.2})."
-            )
-        }
-        StopRule::Precision { half_width, metric } => {
-            let goal = format!("A precision of ±{half_width} on {}", metric.name());
-            match result.stopped {
-                Stopped::Precision => format!("{goal} was reached."),
-                _ => format!("{goal} was not reached, as {undecided}."),
-            }
-        }
-    })
 }

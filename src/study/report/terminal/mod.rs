@@ -2,7 +2,5 @@
 
 mod findings;
 mod head_to_head;
-mod warnings;
 
 pub use findings::{write_findings, write_reasons};
-pub use warnings::warnings;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::base::dice::{Dice, Key};
 use crate::base::error::Result;
+use crate::base::error::bad_input;
 use crate::base::input::Named;
 use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources};
@@ -54,9 +55,9 @@ impl EndgameSample {
         spec: &LoadedSpec,
         resources: &Resources,
         progress: &dyn Progress,
-    ) -> [Sample; 2] {
+    ) -> Result<[Sample; 2]> {
         let key = Key::new(self.seed, &format!("endgames of {spec}"));
-        [0, 1].map(|stake| {
+        let [wins, draws] = [0, 1].map(|stake| {
             let group = |group: usize| {
                 let (mut engine, mut sums) =
                     (spec.build(&self.variant, resources), Moments::default());
@@ -69,14 +70,23 @@ impl EndgameSample {
                     engine.new_game();
                     let game = Game::from_position(self.variant, *position);
                     let turn = engine.choose(&game, &mut key.stream((2 * number + stake) as u64));
-                    sums.add(turn.map_or(true, |turn| values.is_blunder(turn)).into(), 1, 1);
+                    let turn = turn.map_err(|why| {
+                        bad_input!(
+                            "it gives no turn for {position}, which would pass for a blunder: {why}"
+                        )
+                    })?;
+                    sums.add(values.is_blunder(turn).into(), 1, 1);
                     progress.advance(1);
                 }
-                sums
+                Ok(sums)
             };
-            let groups = (0..COMPARISON_GROUPS as usize).into_par_iter().map(group).collect();
-            Sample { quantity: Quantity::Rate, design: Design::Paired, groups }
-        })
+            let groups = (0..COMPARISON_GROUPS as usize)
+                .into_par_iter()
+                .map(group)
+                .collect::<Result<_>>()?;
+            Ok(Sample { quantity: Quantity::Rate, design: Design::Paired, groups })
+        });
+        Ok([wins?, draws?])
     }
 
     /// Taken by itself, a sample is a fixed number of independent trials.

@@ -45,7 +45,10 @@ impl BlunderJob<'_> {
         let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
         let mut cells = plan.cells.iter().map(|it| CellSums::new(it, plan.inference)).collect_vec();
         if let Some(file) = GamesFormat::find_in(path) {
-            let source = GameSource { file, run: Some((manifest.clone(), path.to_owned())) };
+            let source = GameSource {
+                file: file.as_path().into(),
+                run: Some((manifest.clone(), path.to_owned())),
+            };
             let judge = Judge::Tables { all: self.tables, follows_course: self.follows_course };
             judge.judge_all(&source, None, &Unwatched, |game| {
                 cells[game.played.origin.cell_index].add(&game)
@@ -71,7 +74,9 @@ impl BlunderJob<'_> {
         if self.follows_course {
             folder.write_rows(cells.iter_mut().flat_map(CellSums::course))?;
         }
-        folder.commit(manifest.clone(), Keep::Everything).map(|()| (rows, manifest.experiment))
+        folder.commit(manifest.clone(), Keep::Everything)?;
+        notes.extend(folder.removal_note());
+        Ok((rows, manifest.experiment))
     }
 
     fn game_of(&self, cell: &CellInfo) -> Result<(Variant, &Tablebase)> {
@@ -106,7 +111,9 @@ impl BlunderJob<'_> {
                 continue;
             };
             self.progress.begin_stage(engine);
-            let samples = endgames.blunders_of(&spec, &self.resources, self.progress);
+            let samples = endgames
+                .blunders_of(&spec, &self.resources, self.progress)
+                .at(format_args!("`{engine}`"))?;
             rates.extend(STAKES.into_iter().zip(samples).map(|(metric, sample)| {
                 let (variant, engine) = (Name::new(variant), engine.clone());
                 let names = BlunderRow {

@@ -173,9 +173,9 @@ impl JudgedTurn {
 }
 
 /// The loser's last mistake that left it behind in a game not yet lost. There is none if it was no
-/// longer behind at the end, as when it ran out of time.
+/// longer behind at the end, or if it forfeited.
 fn mark_deciding(played: &PlayedGame, turns: &mut [JudgedTurn]) {
-    let Some(Some(winner)) = played.result else { return };
+    let Some(Some(winner)) = played.result.filter(|_| !played.is_forfeited()) else { return };
     let mut own =
         turns.iter_mut().rev().filter(|it| it.position.side_to_move() != winner).peekable();
     if own.peek().is_some_and(|last| last.is_behind) {

@@ -36,4 +36,8 @@ impl PlayedGame {
         let result = stated.or(game.outcome().map(|outcome| outcome.winner));
         Ok(Self { game, turns, result, origin })
     }
+
+    pub fn is_forfeited(&self) -> bool {
+        self.game.outcome().is_some_and(|outcome| outcome.ending.is_forfeit())
+    }
 }

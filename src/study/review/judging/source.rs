@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::played::{GameOrigin, PlayedGame};
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::{Named, whole};
+use crate::base::input::file::TextFile;
+use crate::base::input::{Named, respaced, whole};
 use crate::experiment::definition::CellInfo;
 use crate::game::{Game, Side, Variant};
 use crate::run::archive::{GameRow, GameSetup, GamesReader, given};
@@ -15,7 +16,7 @@ use crate::run::store::{Folder, GamesFormat, Manifest};
 use crate::stats::{COMPARISON_GROUPS, Design};
 
 pub struct GameSource {
-    pub file: PathBuf,
+    pub file: TextFile,
     /// The run that played them, and its folder.
     pub run: Option<(Manifest, PathBuf)>,
 }
@@ -27,7 +28,8 @@ pub fn variant_of(cell: &CellInfo) -> Result<Variant> {
 
 impl GameSource {
     /// A run's own games file stands for the run.
-    pub fn find(path: &Path) -> Result<Self> {
+    pub fn find(named: &TextFile) -> Result<Self> {
+        let (path, encoding) = (&*named.path, named.encoding);
         if path.is_dir() {
             let manifest = Folder::finished_run(path)?;
             let file = GamesFormat::find_in(path).filter(|_| manifest.kind.played_its_games());
@@ -37,13 +39,16 @@ impl GameSource {
                     path.display()
                 )
             })?;
-            return Ok(Self { file, run: Some((manifest, path.to_owned())) });
+            return Ok(Self {
+                file: TextFile { path: file, encoding },
+                run: Some((manifest, path.to_owned())),
+            });
         }
         let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         let is_own =
             GamesFormat::find_in(folder).is_some_and(|it| it.file_name() == path.file_name());
         let run = Manifest::read(folder)?.filter(|run| is_own && run.kind.played_its_games());
-        Ok(Self { file: path.to_owned(), run: run.map(|run| (run, folder.to_owned())) })
+        Ok(Self { file: named.clone(), run: run.map(|run| (run, folder.to_owned())) })
     }
 
     /// `setup` sets up the games of a file. One that breaks the rules is passed over with a note.
@@ -60,7 +65,7 @@ impl GameSource {
         let (mut reader, mut count, mut faults) =
             (GamesReader::of_moves(&self.file)?, 0, Vec::new());
         while let Some(row) = reader.next_game()? {
-            let place = format_args!("{}:{}", self.file.display(), row.line);
+            let place = format_args!("{}:{}", self.file.path.display(), row.line);
             match game_of_file(&row, count, &mut setup).at(place) {
                 Ok(mut game) => {
                     game.origin.opening = reader.opening_length();
@@ -70,9 +75,9 @@ impl GameSource {
             }
             count += 1;
         }
-        notes.extend(reader.note());
+        notes.extend(reader.notes());
         match faults.first() {
-            None if count == 0 => return Err(bad_input!("{} holds no game", self.file.display())),
+            None if count == 0 => return Err(bad_input!("{} holds no game", self.file.path.display())),
             Some(fault) if faults.len() as u64 == count => {
                 return Err(bad_input!("{fault}. If the games are of another variant, name it with --variant"));
             }
@@ -91,7 +96,7 @@ impl GameSource {
         judges_placing: bool,
         mut visit: impl FnMut(PlayedGame) -> Result<()>,
     ) -> Result<()> {
-        let (plan, name) = (&manifest.experiment, self.file.display());
+        let (plan, name) = (&manifest.experiment, self.file.path.display());
         let known = |(index, cell): (usize, &CellInfo)| -> Result<_> {
             let random = (!judges_placing).then(|| vec![cell.opening_turns.unwrap_or(0) as usize]);
             let lengths = plan.opening_lengths(cell).or(random).ok_or_else(|| {
@@ -118,17 +123,11 @@ impl GameSource {
             let origin = GameOrigin { cell, cell_index, number, players, opening, group };
             PlayedGame::new(Game::new(variant), row, origin)
         };
-        let (mut reader, mut count) = (GamesReader::of_moves(&self.file)?, 0);
+        let mut reader = GamesReader::of_moves(&self.file)?;
         while let Some(row) = reader.next_game()? {
             visit(read(&row).at(format_args!("{name}:{}", row.line))?)?;
-            count += 1;
         }
-        match manifest.cells.iter().map(|cell| cell.games).sum::<u64>() {
-            all if count < all => {
-                Err(bad_input!("{name} is cut short: it holds {count} of the run's {all} games"))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }
 
@@ -139,7 +138,8 @@ fn game_of_file(row: &GameRow, count: u64, setup: &mut GameSetup) -> Result<Play
         cell: row.cell.unwrap_or_default().to_owned(),
         cell_index: 0,
         number: number_in(row.game),
-        players: players.map(|(name, side)| given(name).unwrap_or(side.name()).to_owned()),
+        players: players
+            .map(|(name, side)| respaced(given(name).unwrap_or(side.name())).into_owned()),
         opening: 0,
         group: Some(number_in(row.pair) % COMPARISON_GROUPS),
     };

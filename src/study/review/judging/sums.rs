@@ -39,7 +39,10 @@ impl Sums {
         let ending = played.game.outcome().map_or(Ending::Resign, |outcome| outcome.ending);
         let last = played.turns.last().map_or(played.game.position(), |turn| turn.0);
         let spans = [Span::WHOLE, Span(Some(played.game.rules().phase(last)))];
-        for span in spans.into_iter().filter(|_| has_lost) {
+        // A forfeit is no failing of the phase in which it came.
+        for span in
+            spans.into_iter().take(if played.is_forfeited() { 1 } else { 2 }).filter(|_| has_lost)
+        {
             self.add(game, (span, Review(ReviewMetric::LostBy(ending))), 1);
         }
     }

@@ -73,18 +73,34 @@ fn answer(rows: &[ReviewRow]) -> String {
     let by_player = of_phases(rows, Decided).chunk_by(|row| player(rows, row));
     let sentences = by_player.into_iter().filter_map(|(name, phases)| {
         let most = phases.max_by_key(|row| row.count).filter(|row| row.count > 0)?;
+        let forfeits = forfeits(rows.iter().filter(|row| (&row.variant, &row.engine) == (&most.variant, &most.engine)));
         Some(format!(
-            "The deciding mistake of {name} comes most often while {}: in {} of its {} lost games.",
+            "The deciding mistake of {name} comes most often while {}: in {} of its {} lost games{forfeits}.",
             most.phase.name(),
             most.count,
             most.total
         ))
     });
     match sentences.take(3).join(" ") {
-        none if none.is_empty() => {
-            "No lost game was decided by a mistake that the judge could see.".into()
-        }
+        none if none.is_empty() => match forfeits(rows.iter()) {
+            none if none.is_empty() => {
+                "No lost game was decided by a mistake that the judge could see.".into()
+            }
+            some => format!("No mistake that the judge could see decided the lost games{some}."),
+        },
         text => text,
+    }
+}
+
+/// A clause on lost games.
+fn forfeits<'a>(rows: impl Iterator<Item = &'a ReviewRow>) -> String {
+    let is_forfeit =
+        |row: &&ReviewRow| matches!(row.metric, ReviewMetric::LostBy(it) if it.is_forfeit());
+    match rows.filter(is_forfeit).filter(|row| row.phase == Span::WHOLE).map(|row| row.count).sum()
+    {
+        0_u64 => String::new(),
+        1 => ", of which 1 was forfeited".into(),
+        games => format!(", of which {games} were forfeited"),
     }
 }
 

@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, chain};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::base::input::Named;
+use crate::base::input::folded;
 use crate::engine::PlayerName;
+use crate::experiment::definition::MOST_CELLS;
 use crate::game::{Ending, Side, VariantName};
 use crate::render::table::{Bounds, Table, Unit, file_row, row};
+use crate::run::archive::EVERYONE;
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
 use crate::study::review::judging::ReviewMetric::{
     self, Decided, DecidingTurn, Lost, LostBy, Mistakes,
@@ -31,28 +36,56 @@ pub struct ReviewRow {
 }
 file_row!(ReviewRow, "review.csv");
 
-/// By variant and player.
 #[derive(Default)]
-pub struct PlayerSums(BTreeMap<(String, String), Sums>);
+pub struct PlayerSums {
+    /// By variant and player.
+    each: BTreeMap<(String, String), Sums>,
+    /// By variant, for when there are too many pairings to tell the players apart.
+    pooled: BTreeMap<(String, String), Sums>,
+    /// Each player as first spelt.
+    names: FxHashMap<String, String>,
+    pairings: FxHashSet<[String; 3]>,
+}
 
 impl PlayerSums {
     pub fn add(&mut self, game: &JudgedGame) {
-        for (side, name) in Side::all().zip(&game.played.origin.players) {
-            let key = (game.played.game.variant().to_string(), name.clone());
-            self.0.entry(key).or_default().add_side(game, side);
+        let (variant, players) =
+            (game.played.game.variant().to_string(), &game.played.origin.players);
+        let pool = self.pooled.entry((variant.clone(), EVERYONE.into())).or_default();
+        Side::all().for_each(|side| pool.add_side(game, side));
+        if self.is_pooled() {
+            return;
         }
+        // The engines of a run may differ in nothing but a capital.
+        let key = |name: &String| {
+            if game.played.origin.cell.is_empty() { folded(name) } else { name.clone() }
+        };
+        let [first, second] = players
+            .each_ref()
+            .map(|name| self.names.entry(key(name)).or_insert_with(|| name.clone()).clone());
+        for (side, name) in Side::all().zip([&first, &second]) {
+            self.each.entry((variant.clone(), name.clone())).or_default().add_side(game, side);
+        }
+        let [one, other] = if first <= second { [first, second] } else { [second, first] };
+        self.pairings.insert([variant, one, other]);
+    }
+
+    pub fn is_pooled(&self) -> bool {
+        self.pairings.len() > MOST_CELLS
     }
 
     pub fn rows(self, judge: &PlayerName, inference: Inference) -> Vec<ReviewRow> {
         let endings = Ending::all().sorted_by_key(|ending| ending.name()).map(LostBy);
         let metrics = chain(ReviewMetric::FIXED.map(|it| it.1), endings).collect_vec();
-        let mut rows = Vec::new();
-        for ((variant, engine), mut sums) in self.0 {
-            for (phase, &metric) in Span::all().cartesian_product(&metrics) {
-                let estimate = sample(&mut sums, phase, metric).estimate(inference);
-                rows.extend((estimate.total > 0).then(|| ReviewRow {
-                    variant: VariantName::new(&variant),
-                    engine: PlayerName::new(&engine),
+        let of_player = |((variant, engine), mut sums): ((String, String), Sums)| {
+            let (variant, engine) = (VariantName::new(variant), PlayerName::new(engine));
+            let row = |(phase, &metric)| {
+                let sample =
+                    Some(sample(&mut sums, phase, metric)).filter(|it| !it.groups.is_empty())?;
+                let estimate = Some(sample.estimate(inference)).filter(|it| it.total > 0)?;
+                Some(ReviewRow {
+                    variant: variant.clone(),
+                    engine: engine.clone(),
                     phase,
                     metric,
                     count: estimate.count.unwrap_or_default() as u64,
@@ -62,10 +95,12 @@ impl PlayerSums {
                     method: estimate.method,
                     rough: estimate.is_rough,
                     judge: judge.clone(),
-                }));
-            }
-        }
-        rows
+                })
+            };
+            Span::all().cartesian_product(&metrics).filter_map(row).collect_vec()
+        };
+        let players = if self.is_pooled() { self.pooled } else { self.each };
+        players.into_par_iter().flat_map_iter(of_player).collect()
     }
 }
 

@@ -1,0 +1,120 @@
+//! The talk with a program, from its start to its end, and the record of it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::launch::Launch;
+use super::process::{Heard, Process};
+use super::transcript::{ERROR, HEARD, SENT, Transcript};
+use crate::base::stopwatch::Stopwatch;
+use crate::engine::common::clock::TimeLeft;
+use crate::engine::common::player::Forfeit;
+use crate::engine::common::resources::Resources;
+use crate::game::Ending;
+
+/// How often a wait looks up to see whether the run was halted.
+const GLANCE: Duration = Duration::from_millis(20);
+/// Starting up may take this long at least, however short the time for a turn.
+const START_UP: Duration = Duration::from_secs(10);
+/// How long a program gets to save its work and end. After Ctrl-C it gets half of that.
+const GOODBYE: Duration = Duration::from_secs(2);
+
+pub struct Conversation {
+    pub launch: Launch,
+    /// How long an answer may take where there is no clock.
+    deadline: Duration,
+    process: Option<Process>,
+    transcript: Arc<Mutex<Transcript>>,
+    resources: Resources,
+}
+
+fn lock(transcript: &Mutex<Transcript>) -> MutexGuard<'_, Transcript> {
+    transcript.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Conversation {
+    pub fn new(launch: Launch, deadline: Duration, resources: &Resources) -> Self {
+        let (process, transcript) = Default::default();
+        Self { launch, deadline, process, transcript, resources: resources.clone() }
+    }
+
+    /// How long an answer may take.
+    pub fn patience(&self, time: Option<TimeLeft>) -> Duration {
+        time.map_or(self.deadline, |time| time.own + time.margin)
+    }
+
+    /// How long getting ready may take, whatever the clock says.
+    pub fn start_up_patience(&self) -> Duration {
+        self.deadline.max(START_UP)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.process.is_some()
+    }
+
+    pub fn start(&mut self) -> Result<(), Forfeit> {
+        let (command, transcript) = (self.launch.command(), Arc::clone(&self.transcript));
+        let name = command.get_program().display().to_string();
+        let started = Process::start(command, move |line| lock(&transcript).add(ERROR, line));
+        let failed = |cause| Forfeit::new(format!("cannot be started: {name}: {cause}"));
+        started.map(|process| self.process = Some(process)).map_err(failed)
+    }
+
+    pub fn send(&self, line: String) {
+        lock(&self.transcript).add(SENT, &line);
+        self.process.as_ref().inspect(|process| process.send(line));
+    }
+
+    /// Waits for the line that `accept` makes something of. `question` is what a message calls it.
+    /// With no patience at all, it still takes a line that has come already.
+    pub fn hear<T>(
+        &mut self,
+        question: &str,
+        patience: Duration,
+        mut accept: impl FnMut(&str) -> Option<Result<T, Forfeit>>,
+    ) -> Result<T, Forfeit> {
+        let (process, watch) =
+            (self.process.as_mut().expect("it has been started"), Stopwatch::start());
+        loop {
+            match process.listen(GLANCE.min(patience.saturating_sub(watch.elapsed()))) {
+                Heard::Line(line) => {
+                    lock(&self.transcript).add(HEARD, &line);
+                    if let Some(answer) = accept(&line) {
+                        return answer;
+                    }
+                }
+                Heard::Ended => {
+                    return Err(Forfeit::new(format!("ended without answering{question}")));
+                }
+                Heard::Nothing => {}
+            }
+            if watch.elapsed() >= patience || self.resources.is_halted() {
+                let reason = format!("did not answer{question} within {} ms", patience.as_millis());
+                return Err(Forfeit::because(Ending::Timeout, reason));
+            }
+        }
+    }
+
+    /// Says `farewell` if there is one, and ends the program.
+    pub fn end(&mut self, farewell: Option<&str>) {
+        farewell.filter(|_| self.is_running()).inspect(|&line| self.send(line.into()));
+        let patience = if self.resources.is_halted() { GOODBYE / 2 } else { GOODBYE };
+        self.process.take().into_iter().for_each(|process| process.end(patience));
+    }
+
+    /// Ends the program, and adds the last lines of its standard error to the reason.
+    pub fn fail(&mut self, mut forfeit: Forfeit, farewell: Option<&str>) -> Forfeit {
+        let is_hanging = forfeit.ending == Ending::Timeout && !self.resources.is_halted();
+        if let Some(process) = self.process.take_if(|_| is_hanging) {
+            process.end(Duration::ZERO);
+        }
+        self.end(farewell);
+        forfeit.reason.extend(lock(&self.transcript).last_errors().flat_map(|line| ["\n", line]));
+        forfeit
+    }
+
+    /// Forgets all that was said so far.
+    pub fn take_transcript(&self) -> Transcript {
+        std::mem::take(&mut lock(&self.transcript))
+    }
+}

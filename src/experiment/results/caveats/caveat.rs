@@ -1,0 +1,75 @@
+//! One caveat.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::input::{named, serde_by_name};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Caveat {
+    pub kind: CaveatKind,
+    pub severity: Severity,
+    /// `None` if it is about the whole run.
+    pub cell: Option<String>,
+    /// Who forfeited, if it is one engine.
+    pub engine: Option<String>,
+    /// Those that are of this kind, or that are distinct.
+    pub games: Option<u64>,
+    /// All the games of its cell.
+    pub total: Option<u64>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CaveatKind {
+    Refereeing,
+    Test,
+    /// Two runs that are compared differ in more than an engine.
+    Settings,
+    Forfeits,
+    /// Tables ended games before an engine had played a turn.
+    Unplayed,
+    Adjudicated,
+    NoRandomness,
+    FewDistinct,
+    EstimatedDistinct,
+    TurnLimit,
+    GameCap,
+    ReusedList,
+    Rough,
+}
+named!(CaveatKind, "kind of caveat":
+    "refereeing" => Refereeing, "test" => Test, "settings" => Settings, "forfeits" => Forfeits,
+    "unplayed" => Unplayed, "adjudicated" => Adjudicated, "no-randomness" => NoRandomness,
+    "few-distinct" => FewDistinct, "estimated-distinct" => EstimatedDistinct,
+    "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "rough" => Rough,
+);
+serde_by_name!(CaveatKind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Note,
+    Warning,
+    /// It could overturn a verdict, and so stands in that verdict's sentence.
+    Serious,
+}
+
+impl Caveat {
+    pub fn new(kind: CaveatKind, severity: Severity, text: impl Into<String>) -> Self {
+        Self {
+            kind,
+            severity,
+            cell: None,
+            engine: None,
+            games: None,
+            total: None,
+            text: text.into(),
+        }
+    }
+
+    /// Whether results were decided by something other than the engines' play. No interval or
+    /// method allows for that, so it bears on every measure of its cell.
+    pub fn spoils_results(&self) -> bool {
+        matches!(self.kind, CaveatKind::Forfeits | CaveatKind::Unplayed | CaveatKind::Adjudicated)
+    }
+}

@@ -1,0 +1,247 @@
+//! Finding the caveats of a run.
+
+use itertools::{Itertools, chain};
+
+use super::caveat::Severity::{Note, Serious, Warning};
+use super::caveat::{Caveat, CaveatKind as Kind};
+use super::list::Caveats;
+use super::test::state_of_test;
+use crate::base::input::Named;
+use crate::experiment::definition::{CellInfo, Labels, Plan};
+use crate::experiment::metrics::{Metric, Stopped};
+use crate::experiment::results::cell::CellResult;
+use crate::experiment::results::league::RatedLeague;
+use crate::experiment::results::measurement::measure;
+use crate::experiment::results::verdict::Judgement;
+use crate::game::Ending;
+use crate::render::table::thousands;
+use crate::stats::{Design, EXACT_UP_TO};
+
+/// One cell under examination.
+struct CellCheck<'a> {
+    plan: &'a Plan,
+    main: Metric,
+    cell: &'a CellInfo,
+    result: &'a CellResult,
+    /// What `a` and `b` are called.
+    names: [String; 2],
+}
+
+impl Caveats {
+    pub fn find(
+        plan: &Plan,
+        results: &[CellResult],
+        judgements: &[Judgement],
+        leagues: &[RatedLeague],
+    ) -> Self {
+        // These read every cell, so they must not be asked for each of them.
+        let (labels, main) = (Labels::of(plan), plan.main_metric());
+        let of_cells = plan.cells.iter().zip(results).flat_map(|(cell, result)| {
+            let names = [&cell.a, &cell.b].map(|engine| labels.label(engine).to_string());
+            CellCheck { plan, main, cell, result, names }.all()
+        });
+        let refereeing = Some(plan.refereeing.given().join(", ")).filter(|it| !it.is_empty());
+        let refereeing = refereeing.map(|it| {
+            Caveat::new(Kind::Refereeing, Note, format!("the games were refereed with {it}"))
+        });
+        chain!(refereeing, of_cells, rough_questions(plan, results, judgements, leagues))
+            .collect_vec()
+            .into()
+    }
+}
+
+impl CellCheck<'_> {
+    fn all(&self) -> Vec<Caveat> {
+        let checks = [
+            Self::forfeits,
+            Self::unplayed,
+            Self::adjudicated,
+            Self::no_randomness,
+            Self::few_distinct,
+            Self::estimated_distinct,
+            Self::turn_limit,
+            Self::game_cap,
+            Self::reused_list,
+            Self::rough,
+        ];
+        let placed = |caveat| Caveat {
+            cell: Some(self.cell.cell.clone()),
+            total: Some(self.result.tally.games),
+            ..caveat
+        };
+        let mut found = checks.iter().filter_map(|check| check(self)).map(placed).collect_vec();
+        if let Some(rule) = self.plan.stop {
+            // A test does not rest on an interval.
+            let others = Caveats::from(found.clone()).only(|it| it.kind != Kind::Rough);
+            let state =
+                state_of_test(rule, self.names.each_ref().map(|it| &**it), self.result, &others);
+            found.extend(state.map(|text| placed(Caveat::new(Kind::Test, Note, text))));
+        }
+        found
+    }
+
+    fn count(&self, ending: Ending) -> u64 {
+        self.result.tally.count(Metric::Ending(ending))
+    }
+
+    fn forfeits(&self) -> Option<Caveat> {
+        let [a, b] = self.result.tally.forfeits();
+        let engine = (self.cell.a != self.cell.b && a.min(b) == 0)
+            .then(|| self.names[usize::from(a == 0)].clone());
+        let whose = engine.as_ref().map(|engine| format!(" for {engine}")).unwrap_or_default();
+        let text = format!(
+            "games were forfeited, and count as losses{whose}. With an output folder, forfeits.csv and logs/ tell why"
+        );
+        Some(Caveat { engine, ..counted(Kind::Forfeits, a + b, &text)? })
+    }
+
+    fn unplayed(&self) -> Option<Caveat> {
+        let text = "games were adjudicated before an engine had played a turn, so they say nothing of the \
+            engines. Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games";
+        counted(Kind::Unplayed, self.result.unplayed, text)
+    }
+
+    fn adjudicated(&self) -> Option<Caveat> {
+        let text =
+            "games were adjudicated, and count as if both sides had played perfectly from there";
+        counted(Kind::Adjudicated, self.count(Ending::Adjudicated) - self.result.unplayed, text)
+    }
+
+    fn no_randomness(&self) -> Option<Caveat> {
+        let text = "there is no randomness, so the same games repeat and no interval is given. Add variety \
+            with --opening-turns 4 (`opening_turns` in a file), or with ties=random";
+        let games = self.result.tally.distinct.map(|distinct| distinct.count);
+        (self.cell.design == Design::Deterministic)
+            .then(|| Caveat { games, ..Caveat::new(Kind::NoRandomness, Serious, text) })
+    }
+
+    fn few_distinct(&self) -> Option<Caveat> {
+        let tally = &self.result.tally;
+        let is_explained =
+            self.cell.design == Design::Deterministic || self.result.unplayed == tally.games;
+        let distinct =
+            tally.distinct.filter(|it| !is_explained && 4 * it.count < 3 * tally.games)?.count;
+        let text = format!(
+            "only {} of {} games are distinct. Duplicates are valid samples, but they show few \
+             lines of play: for more variety raise --opening-turns (`opening_turns` in a file)",
+            thousands(distinct),
+            thousands(tally.games)
+        );
+        // Who is stronger is a claim about other lines of play too.
+        let severity = if self.cell.a == self.cell.b { Warning } else { Serious };
+        Some(Caveat { games: Some(distinct), ..Caveat::new(Kind::FewDistinct, severity, text) })
+    }
+
+    fn estimated_distinct(&self) -> Option<Caveat> {
+        let limit = thousands(EXACT_UP_TO as u64);
+        let text =
+            format!("beyond {limit}, distinct_games is an estimate, with a standard error of 0.1%");
+        (!self.result.tally.distinct?.exact)
+            .then(|| Caveat::new(Kind::EstimatedDistinct, Warning, text))
+    }
+
+    fn turn_limit(&self) -> Option<Caveat> {
+        // A few long games in a hundred do not change a conclusion.
+        let cut_off =
+            Some(self.count(Ending::TurnLimit)).filter(|it| 100 * it > self.result.tally.games)?;
+        let caveat =
+            counted(Kind::TurnLimit, cut_off, "games reached `turn_limit` and count as draws")?;
+        Some(Caveat { severity: Warning, ..caveat })
+    }
+
+    fn game_cap(&self) -> Option<Caveat> {
+        let text = "it reached the cap on games before its stopping rule was met: raise --games, with --resume";
+        (self.result.stopped == Stopped::Cap).then(|| Caveat::new(Kind::GameCap, Warning, text))
+    }
+
+    fn reused_list(&self) -> Option<Caveat> {
+        let openings = self.cell.openings.filter(|_| self.cell.design == Design::Clustered)?;
+        let text = format!(
+            "the SPRT went through the list of {openings} openings more than once, so its verdict is about this list alone"
+        );
+        (!self.result.sprt_path.is_empty() && self.result.tally.games > 2 * openings)
+            .then(|| Caveat::new(Kind::ReusedList, Serious, text))
+    }
+
+    /// Of the metrics that the terminal shows.
+    fn rough(&self) -> Option<Caveat> {
+        let deciding = [Some(self.main), (self.cell.a != self.cell.b).then_some(Metric::AScore)];
+        let mut shown = vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
+        shown.extend(
+            deciding
+                .into_iter()
+                .chain([(self.plan.cells.len() == 1).then_some(Metric::NormalizedElo)])
+                .flatten(),
+        );
+        let is_rough = |metric: &Metric| {
+            shown.contains(metric)
+                && self.result.tally.estimate(*metric, self.plan.inference).is_rough
+        };
+        let rough = Metric::all().filter(is_rough).collect_vec();
+        let severity =
+            if rough.iter().any(|&it| deciding.contains(&Some(it))) { Serious } else { Warning };
+        let more = if self.cell.design == Design::Clustered { "openings" } else { "games" };
+        let names = rough.into_iter().map(Metric::name).collect_vec();
+        Some(Caveat::new(
+            Kind::Rough,
+            severity,
+            format!("{}. It takes more {more}", rough_intervals(&names)?),
+        ))
+    }
+}
+
+/// A serious caveat about so many games, unless there are none.
+fn counted(kind: Kind, games: u64, text: &str) -> Option<Caveat> {
+    (games > 0).then(|| Caveat {
+        games: Some(games),
+        ..Caveat::new(kind, Serious, format!("{} {text}", thousands(games)))
+    })
+}
+
+fn rough_questions(
+    plan: &Plan,
+    results: &[CellResult],
+    judgements: &[Judgement],
+    leagues: &[RatedLeague],
+) -> Vec<Caveat> {
+    let claims =
+        judgements.iter().filter(|it| it.estimate.is_rough).map(|it| it.claim.name.clone());
+    let contrasts = plan
+        .contrasts
+        .iter()
+        .filter(|it| measure(&it.measurement, results, plan.inference).is_rough);
+    let ratings = leagues.iter().filter(|league| !league.is_deterministic).flat_map(|league| {
+        let engines =
+            league.engines.iter().filter(|it| it.1.is_rough).map(|it| it.0.familiar().to_string());
+        engines.chain(league.first_move.is_rough.then(|| "the first move".into()))
+    });
+    let rough = |(kind, names): (&str, Vec<String>)| {
+        Some(Caveat::new(Kind::Rough, Warning, format!("{kind}: {}", rough_intervals(&names)?)))
+    };
+    let contrasts = contrasts.map(|it| it.name.clone()).collect();
+    [
+        ("claims", claims.collect()),
+        ("contrasts", contrasts),
+        ("ratings", ratings.unique().collect()),
+    ]
+    .into_iter()
+    .filter_map(rough)
+    .collect()
+}
+
+fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    let mut list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
+    if names.len() > MOST_NAMED {
+        list += &format!(" and {} more", thousands((names.len() - MOST_NAMED) as u64));
+    }
+    match names.len() {
+        0 => None,
+        1 => Some(format!(
+            "the interval of {list} is rough: it rests on so little that it may miss too often"
+        )),
+        _ => Some(format!(
+            "the intervals of {list} are rough: they rest on so little that they may miss too often"
+        )),
+    }
+}

@@ -1,0 +1,144 @@
+//! A result's caveats, and the words that they come to.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::caveat::{Caveat, CaveatKind, Severity};
+use crate::base::input::Named;
+use crate::experiment::definition::{Labels, Plan};
+use crate::render::table::{Value, thousands};
+
+/// Each cell's test has a line of its own, up to so many.
+const MOST_TESTS_SHOWN: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Caveat>", into = "Vec<Caveat>")]
+pub struct Caveats {
+    all: Vec<Caveat>,
+    /// Where each cell's are. Those of the whole run are under the empty name.
+    places: FxHashMap<String, Vec<usize>>,
+}
+
+impl From<Vec<Caveat>> for Caveats {
+    fn from(all: Vec<Caveat>) -> Self {
+        let mut places = FxHashMap::<_, Vec<_>>::default();
+        for (place, caveat) in all.iter().enumerate() {
+            places.entry(caveat.cell.clone().unwrap_or_default()).or_default().push(place);
+        }
+        Self { all, places }
+    }
+}
+
+impl From<Caveats> for Vec<Caveat> {
+    fn from(caveats: Caveats) -> Self {
+        caveats.all
+    }
+}
+
+impl Caveats {
+    pub fn iter(&self) -> impl Iterator<Item = &Caveat> {
+        self.all.iter()
+    }
+
+    /// Those of some cells, and of the whole run.
+    pub fn of(&self, cells: &[impl AsRef<str>]) -> Self {
+        let places =
+            cells.iter().map(AsRef::as_ref).chain([""]).filter_map(|cell| self.places.get(cell));
+        places.flatten().map(|&place| self.all[place].clone()).collect_vec().into()
+    }
+
+    pub fn only(&self, is_kept: impl Fn(&Caveat) -> bool) -> Self {
+        self.iter().filter(|it| is_kept(it)).cloned().collect_vec().into()
+    }
+
+    pub fn to_json(&self) -> Value {
+        Value::Json(serde_json::to_value(&self.all).expect("caveats are plain data"))
+    }
+
+    /// For a column beside a row's estimates: the kinds of those that spoil them.
+    pub fn marks(&self) -> Value {
+        let kinds = self.iter().filter(|it| it.spoils_results()).map(|it| it.kind);
+        kinds.sorted().dedup().map(Named::name).join(", ").into()
+    }
+
+    /// A sentence, with the serious ones before its full stop.
+    pub fn qualify(&self, verdict: &str) -> String {
+        let serious = self.iter().filter(|it| it.severity == Severity::Serious);
+        let kinds = serious.sorted_by_key(|it| it.kind).chunk_by(|it| it.kind);
+        let clauses = kinds.into_iter().map(|(_, same)| clause(&same.collect_vec())).join(", and ");
+        if clauses.is_empty() {
+            return verdict.into();
+        }
+        let link = if verdict.contains(", but ") { "and" } else { "but" };
+        let (words, stop) = verdict.strip_suffix('.').map_or((verdict, ""), |words| (words, "."));
+        format!("{words}, {link} {clauses}{stop}")
+    }
+
+    /// A line for each kind, which names the first cell that has it. The notes come first.
+    pub fn lines(&self, plan: &Plan) -> Vec<(Severity, String)> {
+        let labels = Labels::of(plan);
+        let line = |caveat: &Caveat, more: usize| {
+            let cell =
+                caveat.cell.as_ref().and_then(|id| plan.cells.iter().find(|it| it.cell == *id));
+            let (place, text) = (cell.map(|cell| labels.describe(cell)), &caveat.text);
+            let line = match (place, more) {
+                (None, _) => text.clone(),
+                (Some(place), 0) => format!("{place}: {text}"),
+                (Some(place), more) => format!("{place} (and {more} more cells): {text}"),
+            };
+            (caveat.severity, line)
+        };
+        let mut lines = Vec::new();
+        let sorted = self.iter().sorted_by_key(|it| (it.kind, it.cell.is_none())).collect_vec();
+        for same in sorted.chunk_by(|a, b| a.kind == b.kind && a.cell.is_some() && b.cell.is_some())
+        {
+            if same[0].kind != CaveatKind::Test {
+                lines.push(line(same[0], same.len() - 1));
+                continue;
+            }
+            lines.extend(same.iter().take(MOST_TESTS_SHOWN).map(|it| line(it, 0)));
+            if let more @ 1.. = same.len().saturating_sub(MOST_TESTS_SHOWN) {
+                lines.push((
+                    Severity::Note,
+                    format!("manifest.json has the tests of {more} more cells"),
+                ));
+            }
+        }
+        lines
+    }
+}
+
+/// Serious caveats of one kind, in a few words.
+fn clause(same: &[&Caveat]) -> String {
+    let count: u64 = same.iter().filter_map(|it| it.games).sum();
+    let (games, place) = match same {
+        [Caveat { total: Some(total), .. }] if *total == count => {
+            (format!("all {} games", thousands(count)), String::new())
+        }
+        [Caveat { total: Some(total), .. }] => {
+            (format!("{} of {} games", thousands(count), thousands(*total)), String::new())
+        }
+        _ => (format!("{} games", thousands(count)), format!(" in {} cells", same.len())),
+    };
+    let was = if count == 1 { "was" } else { "were" };
+    match (same[0].kind, same.iter().map(|it| &it.engine).all_equal_value()) {
+        (CaveatKind::Forfeits, Ok(Some(engine))) => format!("{engine} forfeited {games}{place}"),
+        (CaveatKind::Forfeits, _) => format!("{games}{place} {was} forfeited"),
+        (CaveatKind::Unplayed, _) => {
+            format!("tables ended {games}{place} before an engine had played a turn")
+        }
+        (CaveatKind::Adjudicated, _) => {
+            format!("{games}{place} {was} adjudicated and not played out")
+        }
+        (CaveatKind::NoRandomness, _) => {
+            format!("there is no randomness{place}, so the same games repeat")
+        }
+        (CaveatKind::FewDistinct, _) => format!("only {games}{place} are distinct"),
+        (CaveatKind::ReusedList, _) => {
+            format!("the test went through its list of openings more than once{place}")
+        }
+        (CaveatKind::Rough, _) => format!("the interval is rough{place}"),
+        _ => same.iter().map(|it| &it.text).join(", and "),
+    }
+}

@@ -1,0 +1,10 @@
+//! What a reader must know beside the numbers. It is worked out once, when a run ends, and kept in
+//! the manifest. Whatever shows a result shows this list.
+
+mod caveat;
+mod checks;
+mod list;
+mod test;
+
+pub use caveat::{Caveat, CaveatKind, Severity};
+pub use list::Caveats;

@@ -1,0 +1,55 @@
+//! What a stopping rule has come to, in a sentence.
+
+use super::list::Caveats;
+use crate::base::input::Named;
+use crate::experiment::metrics::{StopRule, Stopped};
+use crate::experiment::results::cell::CellResult;
+use crate::stats::Hypothesis;
+
+/// `others` are the cell's other caveats.
+pub fn state_of_test(
+    rule: StopRule,
+    [a, b]: [&str; 2],
+    result: &CellResult,
+    others: &Caveats,
+) -> Option<String> {
+    let undecided = match result.stopped {
+        Stopped::NoRandomness => "more games could only repeat these",
+        Stopped::Interrupted => "the run was interrupted",
+        _ => "the run reached its cap on games",
+    };
+    Some(match rule {
+        StopRule::Sprt(sprt) => {
+            let (llr, [lower, upper]) = (result.sprt_path.last()?.1, sprt.thresholds());
+            let (elo0, elo1, scale) = (sprt.elo0, sprt.elo1, sprt.scale.name());
+            let accepted = |verdict: String, hypothesis| {
+                format!("{}. {hypothesis} is accepted", others.qualify(&verdict))
+            };
+            let outcome = match result.stopped {
+                Stopped::Sprt(_) if result.unplayed == result.tally.games => {
+                    "is void, as no engine has played a turn".into()
+                }
+                Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 => {
+                    accepted(format!("passes: {a} is stronger than {b}"), "H1")
+                }
+                Stopped::Sprt(Hypothesis::H1) => {
+                    accepted(format!("passes: {a} leads {b} by more than {elo0} Elo"), "H1")
+                }
+                Stopped::Sprt(Hypothesis::H0) => {
+                    accepted(format!("fails: {a} does not lead {b} by {elo1} Elo"), "H0")
+                }
+                _ => format!("is undecided, as {undecided}"),
+            };
+            format!(
+                "The test {outcome} (SPRT of {elo0} against {elo1} {scale} Elo, LLR {llr:.2}, bounds {lower:.2} to {upper:.2})."
+            )
+        }
+        StopRule::Precision { half_width, metric } => {
+            let goal = format!("A precision of ±{half_width} on {}", metric.name());
+            match result.stopped {
+                Stopped::Precision => others.qualify(&format!("{goal} was reached.")),
+                _ => format!("{goal} was not reached, as {undecided}."),
+            }
+        }
+    })
+}
