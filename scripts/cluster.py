@@ -101,6 +101,9 @@ def input_files(experiment: Path, extra: list[Path]) -> dict[str, SentFile]:
     texts = list(strings(tomllib.loads(content.decode(encoding))))
     # An engine's settings may name files too, as in `./mine.py:net=net.bin`.
     names = {*texts, *(part.strip() for text in texts for part in re.split("[:,=]", text))}
+    # A program's files may lie in its `dir`.
+    inside = [name for name in names if name and os.path.isdir(folder / name)]
+    names |= {os.path.join(place, name) for place in inside for name in names}
     # An absolute path is for what every worker has.
     named = sorted(folder / name for name in names if not os.path.isabs(name))
     paths = [Path(os.path.normpath(path)) for path in named if os.path.isfile(path)]

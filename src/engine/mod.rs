@@ -15,7 +15,7 @@ pub mod uci;
 pub mod v3;
 
 pub use common::clock::{Clock, TimeLeft};
-pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, WIN, take_turn};
+pub use common::player::{Analysis, DEEPEST, Engine, Failing, Forfeit, Remarks, WIN, take_turn};
 pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;

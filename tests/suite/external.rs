@@ -118,10 +118,11 @@ fn an_engine_that_fails_forfeits_that_game_and_is_started_again() {
         ("echo 'info bestmove <b>'", 60_000, "illegal-move"),
         ("exit 3", 60_000, "crash"),
         ("echo info string sanmill_error no", 60_000, "crash"),
-        ("sleep 600 & echo $! >> pids", 100, "timeout"),
-        ("cat /dev/zero", 100, "timeout"),
+        ("sleep 600 & echo $! >> pids", 500, "timeout"),
+        ("cat /dev/zero", 500, "timeout"),
     ] {
-        let scratch = scripted(on_go, deadline_ms);
+        let tried = "[ -e tried ] || { touch tried; echo bestmove a1; continue; }";
+        let scratch = scripted(&format!("{tried}; {on_go}"), deadline_ms);
         assert_mentions(
             &scratch.ok("run it.toml --out out").err,
             &["`bad` forfeits game 3", ending, "4 games were forfeited"],
@@ -132,6 +133,18 @@ fn an_engine_that_fails_forfeits_that_game_and_is_started_again() {
         scratch.ok("verify out/games.csv");
         assert!(scratch.read("pids").lines().count() >= 5);
         assert_all_ended(&scratch);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_cannot_answer_its_first_go_stops_the_run() {
+    for (on_go, deadline_ms, said) in
+        [("echo oops >&2; exit 3", 60_000, "oops"), (":", 100, "within 100 ms")]
+    {
+        let scratch = scripted(on_go, deadline_ms);
+        scratch.refused("run it.toml --out out", &["the engine `bad`", said]);
+        assert!(!scratch.path("out").exists());
     }
 }
 

@@ -125,7 +125,7 @@ fn games_that_people_end_early_are_legal() {
         "games=3 wrong=0 right=0 ended_early=3",
     );
     let summary = scratch.csv(&format!("analyze {}", people("resigned.csv")));
-    find(&summary, "metric=resign count=1 total=2");
+    find(&summary, "metric=resign count=1 total=3");
     assert_mentions(
         &scratch.ok(&format!("show {} {NINE} --turn 7", people("resigned.csv"))).out,
         &["X wins: second resigns"],

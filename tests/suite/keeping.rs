@@ -13,7 +13,7 @@ const TIMED: &str =
     "match v3:ms=1,depth=1 random --variant morabaraba:pieces=4 --games 6 --out out";
 
 /// Every file under a folder, the hidden ones too.
-fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for path in std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
         match path.is_dir() {

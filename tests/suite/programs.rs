@@ -15,22 +15,27 @@ while read -r line; do
 done
 "#;
 
-fn with_program(scratch: &Scratch, name: &str, hook: &str) {
+pub fn with_program(scratch: &Scratch, name: &str, hook: &str) {
     scratch.write(name, FIRST_TURN.replace("HOOK", hook));
     std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(0o755)).unwrap();
 }
 
-fn program(hook: &str) -> Scratch {
+pub fn program(hook: &str) -> Scratch {
     let scratch = Scratch::new();
     with_program(&scratch, "mine", hook);
     scratch
 }
 
-fn requests(scratch: &Scratch) -> Vec<serde_json::Value> {
+/// A hook that leaves the very first request alone.
+pub fn after_trial(hook: &str) -> String {
+    format!("if [ -e tried ]; then {hook}; else touch tried; fi")
+}
+
+pub fn requests(scratch: &Scratch) -> Vec<serde_json::Value> {
     scratch.read("heard").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-const RECORD: &str = r#"echo "$line" >> heard"#;
+pub const RECORD: &str = r#"echo "$line" >> heard"#;
 
 #[test]
 fn a_request_holds_the_game_the_legal_turns_a_seed_and_the_settings() {
@@ -112,7 +117,7 @@ fn a_forfeit_keeps_its_reason_and_the_programs_last_words() {
         (r#"echo 'KeyError: d9' >&2; echo '{"turn": "a1-a4"}'"#, "illegal-move", "must place"),
         ("echo 'KeyError: d9' >&2; echo thinking", "illegal-move", "standard error"),
     ] {
-        let scratch = program(hook);
+        let scratch = program(&after_trial(hook));
         let ran = scratch.ok("match ./mine random --games 2 --out out");
         assert_mentions(&ran.err, &["KeyError: d9"]);
         let forfeit = find(&scratch.table("out/forfeits.csv"), "game=0 engine=./mine").clone();

@@ -230,6 +230,25 @@ fn an_idle_table_is_closed_and_its_game_saved() {
 
 #[cfg(unix)]
 #[test]
+fn a_crowd_under_a_low_limit_on_open_files_keeps_no_game_from_being_saved() {
+    for limit in ["-Sn 64", "-n 64"] {
+        let (scratch, mut command) = (Scratch::new(), std::process::Command::new("sh"));
+        let script = format!("ulimit {limit}; exec \"$0\" web --save games.csv \"$@\"");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_millstat")]).current_dir(scratch.path(""));
+        let server = Server::start(command);
+        let ([mut dark, mut light], ..) = server.table("morabaraba", ["", ""]);
+        let _crowd: Vec<_> =
+            (0..100).map(|_| std::net::TcpStream::connect(&server.address).unwrap()).collect();
+        play([&mut dark, &mut light], "a1 g7 b2 g4");
+        light.send(json!({"type": "resign"}));
+        crate::support::wait_until(|| {
+            std::fs::read_to_string(scratch.path("games.csv")).is_ok_and(|it| it.contains("resign"))
+        });
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn games_wait_while_the_file_takes_none_and_a_stop_saves_those_that_are_on() {
     let scratch = Scratch::new();
     let mut server = serve(&scratch, "--save games.csv");

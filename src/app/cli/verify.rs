@@ -11,8 +11,7 @@ const MOST_LISTED: u64 = 100;
 
 /// Replay every game of a file, and check its turns, result and ending
 ///
-/// A game that was resigned, agreed or broken off is legal. Only a wrong game, or one whose
-/// rules are not known, makes it exit with 1.
+/// A game that was resigned, agreed or broken off is legal. Only a wrong game makes it exit with 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat verify runs/diagonals/games.csv")]
 pub struct VerifyArgs {
@@ -61,6 +60,6 @@ impl VerifyArgs {
             Format::Table => print(|to| writeln!(to, "{sentence}")),
             _ => print_table(Table::of([verified]), format),
         };
-        if wrong + unchecked > 0 { Ok(ExitStatus::Failed) } else { printed }
+        if wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
     }
 }

@@ -77,8 +77,17 @@ pub struct Remarks {
 pub struct Forfeit {
     pub(crate) ending: Ending,
     pub(crate) reason: String,
-    /// It is no longer the engine that it was, so that neither this game nor any later one counts.
-    pub(crate) ends_run: bool,
+    pub(crate) failing: Failing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failing {
+    /// It has answered, but with no legal turn.
+    WrongAnswer,
+    /// At its first request, this shows that it cannot play at all.
+    NoAnswer,
+    /// It is no longer the engine that it was, so neither this game nor any later one counts.
+    Changed,
 }
 
 impl Forfeit {
@@ -88,11 +97,15 @@ impl Forfeit {
     }
 
     pub(crate) fn because(ending: Ending, reason: String) -> Self {
-        Self { ending, reason, ends_run: false }
+        Self { ending, reason, failing: Failing::NoAnswer }
     }
 
     pub(crate) fn illegal(objection: Error) -> Self {
-        Self::because(Ending::IllegalMove, objection.to_string())
+        Self::wrong(Ending::IllegalMove, objection.to_string())
+    }
+
+    pub(crate) fn wrong(ending: Ending, reason: String) -> Self {
+        Self { ending, reason, failing: Failing::WrongAnswer }
     }
 }
 

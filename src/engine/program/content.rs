@@ -8,7 +8,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::error::{Result, bad_input};
-use crate::engine::common::player::Forfeit;
+use crate::engine::common::player::{Failing, Forfeit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Content {
@@ -31,7 +31,7 @@ impl Content {
         let reason = format!(
             "has changed since it was first read, and so is another engine: {files} is no longer as it was"
         );
-        Err(Forfeit { ends_run: true, ..Forfeit::new(reason) })
+        Err(Forfeit { failing: Failing::Changed, ..Forfeit::new(reason) })
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::content::Content;
+use crate::base::disk::is_same_file;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Sources, quoted};
 
@@ -79,19 +80,20 @@ impl CommandLine {
             let folder = Some(sources.locate(dir)).filter(|folder| folder.is_dir());
             return folder.ok_or_else(|| bad_input!("`dir`: {} is not a folder", quoted(dir)));
         }
-        // It opens its `files` by their bare names, so it must run where those are the ones that are hashed.
-        let (home, real) = (sources.home(), |path: PathBuf| path.canonicalize().ok());
-        let is_only_here = |name: &&String| !home.join(name).exists() && Path::new(name).exists();
-        let is_in_both = |name: &&String| {
-            real(name.into()).is_some_and(|here| Some(here) != real(sources.path(name)))
-        };
-        match (self.files.iter().find(is_only_here), self.files.iter().find(is_in_both)) {
-            (None, _) => Ok(home),
-            (Some(_), None) => Ok(".".into()),
-            (Some(here), Some(there)) => Err(bad_input!(
-                "{here} is in the working folder, and {there} in the experiment's: say with `dir` where the program runs"
-            )),
+        let home = sources.home();
+        let is_only_here = |name: &String| !home.join(name).exists() && Path::new(name).exists();
+        let folder = if self.files.iter().any(is_only_here) { ".".into() } else { home };
+        // It opens its `files` by their names, so it must find no others than those that are hashed.
+        for (found, hashed) in self.files.iter().map(|name| (folder.join(name), sources.path(name)))
+        {
+            if found.exists() && !is_same_file(&found, &hashed) {
+                let [found, hashed] = [&found, &hashed].map(|path| path.display());
+                return Err(bad_input!(
+                    "it would read {found} in place of {hashed}: say with `dir` where it runs"
+                ));
+            }
         }
+        Ok(folder)
     }
 
     fn on_path(&self, command: &OsStr) -> Option<PathBuf> {

@@ -92,7 +92,7 @@ impl Client for UciClient {
         let Question { game, mut time, .. } = question;
         let no_turn = |text: &str| {
             let reason = format!("answered {}, which is no turn", quoted(text));
-            Forfeit::because(Ending::IllegalMove, reason)
+            Forfeit::wrong(Ending::IllegalMove, reason)
         };
         let (watch, mut answer) = (
             Stopwatch::start(),
@@ -144,7 +144,7 @@ impl UciClient {
         answer.nodes = answer.nodes.wrapping_add(info.nodes);
         answer.remarks.score = answer.remarks.score.or(score);
         match &*text {
-            "draw" | "none" | "(none)" => Err(Forfeit::because(
+            "draw" | "none" | "(none)" => Err(Forfeit::wrong(
                 Ending::RulesDiffer,
                 format!(
                     "answered `{text}` after {} turns, but by our rules the game goes on. So it plays by other rules: give it options that match {}",

@@ -12,14 +12,15 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Sources;
 use crate::engine::common::clock::Clock;
 use crate::engine::common::clock::TimeLeft;
+use crate::engine::common::player::Failing;
 use crate::engine::common::player::{Analysis, Engine, Scorer, WIN};
 use crate::engine::common::resources::Resources;
 use crate::engine::minimax::MinimaxSpec;
 use crate::engine::perfect::look_up;
 use crate::engine::v3::{V3Spec, V3Weights, WeightSet};
 use crate::engine::{mcts, minimax, perfect, random, v3};
-use crate::game::{Ending, Position, Turn};
 use crate::game::{Game, Rules, Variant};
+use crate::game::{Position, Turn};
 use crate::solve::Tablebase;
 
 /// It prints its files by their content, so that it has the same name wherever they lie.
@@ -130,13 +131,8 @@ impl LoadedSpec {
         let mut engine = self.build(game.variant(), resources);
         time.inspect(|&time| engine.watch_clock(time));
         match engine.choose(game, &mut Dice::new(0)) {
-            Err(forfeit) if !resources.is_halted() => {
-                Err(match forfeit.ending == Ending::IllegalMove {
-                    true => bad_input!(
-                        "the engine `{name}` has no legal turn for its first request: {forfeit}"
-                    ),
-                    false => bad_input!("the engine `{name}` {forfeit}"),
-                })
+            Err(forfeit) if forfeit.failing != Failing::WrongAnswer && !resources.is_halted() => {
+                Err(bad_input!("the engine `{name}` {forfeit}"))
             }
             Ok(_) | Err(_) => Ok(()),
         }

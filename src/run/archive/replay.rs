@@ -58,7 +58,7 @@ pub fn replay(
     visit: impl FnMut(&Game, Turn) -> Result<()>,
 ) -> Result<Option<Winner>> {
     let moves = MoveText::parse(row.moves.unwrap_or_default())?;
-    play_turns(game, &moves.turns, visit)?;
+    play_turns(game, row, &moves.turns, visit)?;
     let result = row.result_with(moves.result)?;
     match (game.outcome(), given(row.ending).map(Ending::parse), result) {
         (None, Some(Ok(ending)), _) if ending.is_forfeit() => game.forfeit(ending),
@@ -72,12 +72,15 @@ pub fn replay(
 
 pub fn play_turns(
     game: &mut Game,
+    row: &GameRow,
     turns: &[Turn],
     mut visit: impl FnMut(&Game, Turn) -> Result<()>,
 ) -> Result<()> {
+    let is_played_out =
+        || given(row.ending).is_some_and(|it| Ending::parse(it).is_ok_and(Ending::is_by_the_rules));
     for (number, &turn) in (1..).zip(turns) {
         // A player may resign at the sight of a mill, before its shot.
-        if number == turns.len() && game.awaits_shot(turn) {
+        if number == turns.len() && game.awaits_shot(turn) && !is_played_out() {
             break;
         }
         game.check(turn).map_err(|why| bad_input!("turn {number}: {why}{}", other_rules(game)))?;

@@ -26,7 +26,7 @@ impl WholeGame {
         let variant = setup.variant_of(row).ok();
         let played = variant.map(|_| {
             let game = setup.set_up(row)?;
-            play_turns(game, &moves.turns, |_, _| Ok(())).map(|()| game.outcome())
+            play_turns(game, row, &moves.turns, |_, _| Ok(())).map(|()| game.outcome())
         });
         let outcome = played.as_ref().and_then(|played| *played.as_ref().ok()?);
         let ending = outcome

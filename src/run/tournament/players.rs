@@ -1,10 +1,12 @@
 //! The two engines of a cell, and how a pair of games follows from the seed.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::referee::Referee;
 use crate::base::dice::Key;
 use crate::base::error::Result;
+use crate::engine::Failing;
+use crate::engine::TimeLeft;
 use crate::engine::{Engine, Resources, play_randomly};
 use crate::experiment::definition::Cell;
 use crate::experiment::metrics::Record;
@@ -99,7 +101,7 @@ impl<'a> Players<'a> {
         while game.outcome().is_none() {
             let seat = seats[game.position().side_to_move() as usize];
             let forfeit = referee.take_turn(self.engines[seat].as_mut(), game, &mut dice);
-            if let Some(forfeit) = forfeit.as_ref().filter(|it| it.ends_run) {
+            if let Some(forfeit) = forfeit.as_ref().filter(|it| it.failing == Failing::Changed) {
                 self.failure = Some(format!("`{}` {forfeit}", specs[seat]));
             }
             if self.resources.is_halted() || self.failure.is_some() {
@@ -143,7 +145,9 @@ impl<'a> Players<'a> {
             self.game.restart();
         }
         let referee = Referee::new(&self.cell.conditions, self.cell.clocks());
-        let time = referee.time_left([Side::First, Side::Second][seat]);
+        // One that is too slow for its clock can play all the same, and will lose on time.
+        let lenient = |time| TimeLeft { margin: Duration::from_secs(10), ..time };
+        let time = referee.time_left([Side::First, Side::Second][seat]).map(lenient);
         [&self.cell.a, &self.cell.b][seat].try_out(&self.game, time, &self.resources)
     }
 

@@ -40,11 +40,7 @@ impl Caveats {
             let names = [&cell.a, &cell.b].map(|engine| labels.label(engine).to_string());
             CellCheck { plan, main, cell, result, names }.all()
         });
-        let refereeing = Some(plan.refereeing.given().join(", ")).filter(|it| !it.is_empty());
-        let refereeing = refereeing.map(|it| {
-            Caveat::new(Kind::Refereeing, Note, format!("the games were refereed with {it}"))
-        });
-        chain!(refereeing, of_cells, rough_questions(plan, results, judgements, leagues))
+        chain!(refereeing(plan), of_cells, rough_questions(plan, results, judgements, leagues))
             .collect_vec()
             .into()
     }
@@ -72,7 +68,8 @@ impl CellCheck<'_> {
         let mut found = checks.iter().filter_map(|check| check(self)).map(placed).collect_vec();
         if let Some(rule) = self.plan.stop {
             // A test does not rest on an interval.
-            let others = Caveats::from(found.clone()).only(|it| it.kind != Kind::Rough);
+            let others = Caveats::from(chain(refereeing(self.plan), found.clone()).collect_vec())
+                .only(|it| it.kind != Kind::Rough);
             let state =
                 state_of_test(rule, self.names.each_ref().map(|it| &**it), self.result, &others);
             found.extend(state.map(|text| placed(Caveat::new(Kind::Test, Note, text))));
@@ -163,6 +160,17 @@ impl CellCheck<'_> {
             .then(|| Caveat::new(Kind::ReusedList, Serious, text))
     }
 
+    /// Whether an interval twice as wide would still say who is ahead.
+    fn is_beyond_doubt(&self, metric: Metric) -> bool {
+        let estimate = self.result.tally.estimate(metric, self.plan.inference);
+        let (Some(even), Some(value), Some(interval)) =
+            (metric.even(), estimate.value, estimate.interval)
+        else {
+            return false;
+        };
+        2.0 * interval.low - value > even || 2.0 * interval.high - value < even
+    }
+
     /// Of the metrics that the terminal shows.
     fn rough(&self) -> Option<Caveat> {
         let deciding = [Some(self.main), (self.cell.a != self.cell.b).then_some(Metric::AScore)];
@@ -179,7 +187,11 @@ impl CellCheck<'_> {
         };
         let rough = Metric::all().filter(is_rough).collect_vec();
         let severity =
-            if rough.iter().any(|&it| deciding.contains(&Some(it))) { Serious } else { Warning };
+            if rough.iter().any(|&it| deciding.contains(&Some(it)) && !self.is_beyond_doubt(it)) {
+                Serious
+            } else {
+                Warning
+            };
         let more = if self.cell.design == Design::Clustered { "openings" } else { "games" };
         let names = rough.into_iter().map(Metric::name).collect_vec();
         Some(Caveat::new(
@@ -188,6 +200,16 @@ impl CellCheck<'_> {
             format!("{}. It takes more {more}", rough_intervals(&names)?),
         ))
     }
+}
+
+fn refereeing(plan: &Plan) -> Option<Caveat> {
+    let settings = Some(plan.refereeing.given().join(", ")).filter(|it| !it.is_empty())?;
+    let has_odds = plan.refereeing.a_clock != plan.refereeing.b_clock;
+    Some(Caveat::new(
+        Kind::Refereeing,
+        if has_odds { Serious } else { Note },
+        format!("the games were refereed with {settings}"),
+    ))
 }
 
 /// A serious caveat about so many games, unless there are none.
@@ -210,11 +232,17 @@ fn rough_questions(
         .contrasts
         .iter()
         .filter(|it| measure(&it.measurement, results, plan.inference).is_rough);
-    let ratings = leagues.iter().filter(|league| !league.is_deterministic).flat_map(|league| {
-        let engines =
-            league.engines.iter().filter(|it| it.1.is_rough).map(|it| it.0.familiar().to_string());
-        engines.chain(league.first_move.is_rough.then(|| "the first move".into()))
-    });
+    let ratings = leagues
+        .iter()
+        .filter(|league| plan.ratings.is_some() && !league.is_deterministic)
+        .flat_map(|league| {
+            let engines = league
+                .engines
+                .iter()
+                .filter(|it| it.1.is_rough)
+                .map(|it| it.0.familiar().to_string());
+            engines.chain(league.first_move.is_rough.then(|| "the first move".into()))
+        });
     let rough = |(kind, names): (&str, Vec<String>)| {
         Some(Caveat::new(Kind::Rough, Warning, format!("{kind}: {}", rough_intervals(&names)?)))
     };

@@ -62,6 +62,14 @@ impl Caveats {
         kinds.sorted().dedup().map(Named::name).join(", ").into()
     }
 
+    /// Why the games of one cell bear out no verdict at all, if that is so.
+    pub fn void(&self) -> Option<String> {
+        let is_void = |it: &&Caveat| {
+            matches!(it.kind, CaveatKind::Forfeits | CaveatKind::Unplayed) && it.games == it.total
+        };
+        self.iter().find(is_void).map(|caveat| clause(&[caveat]))
+    }
+
     /// A sentence, with the serious ones before its full stop.
     pub fn qualify(&self, verdict: &str) -> String {
         let serious = self.iter().filter(|it| it.severity == Severity::Serious);
@@ -138,6 +146,7 @@ fn clause(same: &[&Caveat]) -> String {
         (CaveatKind::ReusedList, _) => {
             format!("the test went through its list of openings more than once{place}")
         }
+        (CaveatKind::Refereeing, _) => "the two sides were not under the same clock".into(),
         (CaveatKind::Rough, _) => format!("the interval is rough{place}"),
         _ => same.iter().map(|it| &it.text).join(", and "),
     }

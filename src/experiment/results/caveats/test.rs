@@ -26,9 +26,7 @@ pub fn state_of_test(
                 format!("{}. {hypothesis} is accepted", others.qualify(&verdict))
             };
             let outcome = match result.stopped {
-                Stopped::Sprt(_) if result.unplayed == result.tally.games => {
-                    "is void, as no engine has played a turn".into()
-                }
+                Stopped::Sprt(_) if let Some(why) = others.void() => format!("is void, as {why}"),
                 Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 => {
                     accepted(format!("passes: {a} is stronger than {b}"), "H1")
                 }

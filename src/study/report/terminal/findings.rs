@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::head_to_head::write_head_to_head;
-use crate::base::input::Named;
 use crate::experiment::results::tables::ClaimRow;
 use crate::experiment::results::{Caveat, Findings};
 use crate::render::table::{Format, Unit, printable};

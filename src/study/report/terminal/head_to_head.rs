@@ -57,13 +57,10 @@ pub fn write_head_to_head(
     Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
         .write(Format::Table, to)?;
 
-    let verdict = match result.unplayed == tally.games && tally.games > 0 {
-        true => {
-            "There is no verdict, as tables ended every game before an engine had played a turn."
-                .into()
-        }
+    let verdict = match view.caveats.void() {
+        Some(why) => format!("There is no verdict, as {why}."),
         // The conclusion has its own words for a lack of randomness.
-        false => view.caveats.only(|it| it.kind != CaveatKind::NoRandomness).qualify(&conclusion(
+        None => view.caveats.only(|it| it.kind != CaveatKind::NoRandomness).qualify(&conclusion(
             plan,
             [&a, &b],
             result,

@@ -14,8 +14,10 @@ use crate::base::input::Name;
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::{LoadedSpec, Resources};
 use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::results::Caveat;
 use crate::game::Variant;
 use crate::render::table::FileRow;
+use crate::run::archive::caveats_of;
 use crate::run::store::{Folder, GamesFormat, Keep};
 use crate::solve::Tablebase;
 use crate::study::review::judging::{
@@ -57,6 +59,8 @@ impl BlunderJob<'_> {
         } else {
             notes.push("the run kept no games, so its engines are only set endgames".into());
         }
+        let caveats = caveats_of(path, &manifest).unwrap_or_default().only(Caveat::spoils_results);
+        notes.extend(caveats.lines(plan).into_iter().map(|line| line.1));
         let mut rates = cells.iter_mut().flat_map(|cell| cell.rates(self.by_phase)).collect_vec();
         for &(variant, tables) in games.iter().unique_by(|game| game.0) {
             rates.extend(self.set_endgames(plan, variant, tables, notes)?);
