@@ -103,7 +103,8 @@ fn a_spare_answer_is_played_in_no_game() {
             .collect::<Vec<_>>()
     };
     let plain = games(":", 1);
-    for spare in [r#"echo "$answer""#, r#"sleep 0.05; echo "$answer""#] {
+    for spare in [r#"echo "$answer""#, r#"sleep 0.05; echo "$answer""#, r#"echo '{"turn": "d2"}'"#]
+    {
         assert_eq!([games(spare, 1), games(spare, 3)], [plain.clone(), plain.clone()], "{spare}");
     }
 }

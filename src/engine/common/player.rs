@@ -36,6 +36,13 @@ pub trait Engine {
         Remarks::default()
     }
 
+    /// Called after each game of a tournament. A program that `restarts` is ended. It tells whether
+    /// it has ever been found to write lines that answer no request.
+    #[doc(hidden)]
+    fn end_game(&mut self, _restarts: bool) -> bool {
+        false
+    }
+
     /// What a program said and was told since this was last called.
     #[doc(hidden)]
     fn take_log(&mut self) -> String {
@@ -67,8 +74,6 @@ pub struct Remarks {
     pub uncharged: Duration,
     /// Its thinking cannot be told from its starting up, so the turn has no time.
     pub is_untimed: bool,
-    /// It has written lines that answer no request.
-    pub has_spare_lines: bool,
 }
 
 /// Why an engine loses a game without playing it out.

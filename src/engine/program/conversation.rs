@@ -24,6 +24,8 @@ pub struct Conversation {
     /// How long an answer may take where there is no clock.
     deadline: Duration,
     process: Option<Process>,
+    /// What the last process still had to say when it was ended.
+    pub parting_line: Option<String>,
     transcript: Arc<Mutex<Transcript>>,
     resources: Resources,
 }
@@ -34,8 +36,8 @@ fn lock(transcript: &Mutex<Transcript>) -> MutexGuard<'_, Transcript> {
 
 impl Conversation {
     pub fn new(launch: Launch, deadline: Duration, resources: &Resources) -> Self {
-        let (process, transcript) = Default::default();
-        Self { launch, deadline, process, transcript, resources: resources.clone() }
+        let (process, parting_line, transcript) = Default::default();
+        Self { launch, deadline, process, parting_line, transcript, resources: resources.clone() }
     }
 
     /// How long an answer may take.
@@ -99,7 +101,7 @@ impl Conversation {
     pub fn end(&mut self, farewell: Option<&str>) {
         farewell.filter(|_| self.is_running()).inspect(|&line| self.send(line.into()));
         let patience = if self.resources.is_halted() { GOODBYE / 2 } else { GOODBYE };
-        self.process.take().into_iter().for_each(|process| process.end(patience));
+        self.parting_line = self.process.take().and_then(|process| process.end(patience));
     }
 
     /// Ends the program, and adds the last lines of its standard error to the reason.

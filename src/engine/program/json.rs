@@ -82,12 +82,11 @@ impl JsonClient {
 
 impl Client for JsonClient {
     fn greet(&mut self, _: &mut Conversation) -> Result<(), Forfeit> {
-        self.spare_lines = SpareLines::default();
+        self.spare_lines.begin_process();
         Ok(())
     }
 
-    fn begin_game(&mut self, program: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
-        self.spare_lines.drop_before_game(program);
+    fn begin_game(&mut self, _: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
         Ok(())
     }
 
@@ -107,13 +106,13 @@ impl Client for JsonClient {
         Ok(Answer {
             turn: turn.trim().parse().map_err(Forfeit::illegal)?,
             nodes: nodes.unwrap_or_default() as u64,
-            remarks: Remarks {
-                score,
-                uncharged,
-                is_untimed,
-                has_spare_lines: self.spare_lines.were_seen,
-            },
+            remarks: Remarks { score, uncharged, is_untimed },
         })
+    }
+
+    fn has_spare_lines(&mut self, program: &mut Conversation) -> bool {
+        let has_answer_left = program.parting_line.take().is_some_and(|line| parse(&line).is_ok());
+        self.spare_lines.after_game(program, has_answer_left)
     }
 
     fn farewell(&self) -> Option<&'static str> {

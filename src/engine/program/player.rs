@@ -18,6 +18,9 @@ pub trait Client {
 
     fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit>;
 
+    /// Whether it has ever been found to write lines that could pass for answers. Asked after a game.
+    fn has_spare_lines(&mut self, program: &mut Conversation) -> bool;
+
     /// What it is told before its input is closed.
     fn farewell(&self) -> Option<&'static str>;
 }
@@ -112,6 +115,13 @@ impl Engine for ProgramPlayer {
 
     fn remarks(&self) -> Remarks {
         self.remarks
+    }
+
+    fn end_game(&mut self, restarts: bool) -> bool {
+        if restarts && self.program.is_running() {
+            self.program.end(self.client.farewell());
+        }
+        self.client.has_spare_lines(&mut self.program)
     }
 
     fn take_log(&mut self) -> String {

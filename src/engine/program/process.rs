@@ -89,20 +89,23 @@ impl Process {
         }
     }
 
-    /// Closes its input, gives it so long to end by itself, and kills whatever is left of it.
-    pub fn end(mut self, patience: Duration) {
+    /// Closes its input, gives it so long to end by itself, and kills whatever is left of it. It gives
+    /// the first line that was still to come.
+    pub fn end(mut self, patience: Duration) -> Option<String> {
         const GLANCE: Duration = Duration::from_millis(1);
         self.input = None;
-        let watch = Stopwatch::start();
+        let (watch, mut first) = (Stopwatch::start(), None);
         while watch.elapsed() < patience {
             match self.listen(GLANCE) {
                 Heard::Ended if self.ended_well().is_some() => break,
                 Heard::Ended => std::thread::sleep(GLANCE),
-                Heard::Line(_) | Heard::Nothing => {}
+                Heard::Line(line) => first = first.or(Some(line)),
+                Heard::Nothing => {}
             }
         }
         let _it_may_have_ended = (self.child.start_kill(), self.child.wait());
         let _its_last_words_are_awaited = self.errors_read.recv_timeout(LAST_WORDS);
+        first
     }
 
     /// `None` while it runs.

@@ -2,6 +2,7 @@
 //!
 //! What has come before a request is no answer to it, and is dropped. A spare line may also be
 //! on its way, so this waits for one where that is likely, and ever less for a program that has none.
+//! The game in which the first one is seen may have taken one for an answer, and is played again.
 
 use std::time::Duration;
 
@@ -14,10 +15,10 @@ const QUIET: Duration = Duration::from_millis(20);
 /// The least wait for the true answer, after a line that repeats the one before.
 const SECOND_THOUGHTS: Duration = Duration::from_millis(200);
 
-/// What is known of one process.
+/// All but `were_seen` is about one process.
 #[derive(Default)]
 pub struct SpareLines {
-    pub were_seen: bool,
+    were_seen: bool,
     /// It has given two requests in a row the same answer, and meant it.
     repeats_itself: bool,
     games: u32,
@@ -35,11 +36,18 @@ impl SpareLines {
         self.answers > 0
     }
 
-    pub fn drop_before_game(&mut self, program: &mut Conversation) {
-        if self.has_answered() {
+    pub fn begin_process(&mut self) {
+        *self = Self { were_seen: self.were_seen, ..Self::default() };
+    }
+
+    /// Tells whether any were ever seen. A process that has ended may have had an answer left.
+    pub fn after_game(&mut self, program: &mut Conversation, has_answer_left: bool) -> bool {
+        if program.is_running() {
             self.games = self.games.saturating_add(1);
             self.drop_within(program, QUIET / self.games);
         }
+        self.were_seen |= has_answer_left;
+        self.were_seen
     }
 
     /// The answer to a request, and the time that went on making sure of it.

@@ -109,6 +109,10 @@ impl Client for UciClient {
         Ok(answer)
     }
 
+    fn has_spare_lines(&mut self, _: &mut Conversation) -> bool {
+        false
+    }
+
     fn farewell(&self) -> Option<&'static str> {
         Some("quit")
     }

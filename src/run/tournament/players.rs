@@ -6,10 +6,12 @@ use super::referee::Referee;
 use crate::base::dice::Key;
 use crate::base::error::Result;
 use crate::engine::Failing;
+use crate::engine::Forfeit;
 use crate::engine::TimeLeft;
 use crate::engine::{Engine, Resources, play_randomly};
 use crate::experiment::definition::Cell;
 use crate::experiment::metrics::Record;
+use crate::experiment::results::TurnNote;
 use crate::experiment::results::{Batch, GameDetails};
 use crate::game::{Game, Side, Symmetry};
 
@@ -29,7 +31,7 @@ pub struct Players<'a> {
     /// Of the last game.
     details: GameDetails,
     forfeit_logs: usize,
-    has_told_of_spare_lines: bool,
+    has_spare_lines: [bool; 2],
     game_key: Key,
     /// It owes nothing to the cell, so that all cells are played on the same openings.
     opening_key: Key,
@@ -53,7 +55,7 @@ impl<'a> Players<'a> {
             warnings: Vec::new(),
             details: GameDetails::default(),
             forfeit_logs: 0,
-            has_told_of_spare_lines: false,
+            has_spare_lines: [false; 2],
             game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
             opening_key: Key::new(seed, "openings"),
         }
@@ -79,54 +81,34 @@ impl<'a> Players<'a> {
     /// Plays the game with this number. It is left unfinished if the resources are halted, or if a
     /// program has changed.
     pub fn play_game(&mut self, number: u64) -> &Game {
-        self.open(number / 2);
-        let (game, mut dice) = (&mut self.game, self.game_key.stream(number));
-        if self.cell.a.is_plain_random()
-            && self.cell.b.is_plain_random()
-            && self.cell.conditions.are_plain()
-        {
-            play_randomly(self.resources.cpu, game, u32::MAX, &mut dice);
-            return game;
+        let Cell { a, b, conditions, .. } = self.cell;
+        if a.is_plain_random() && b.is_plain_random() && conditions.are_plain() {
+            self.open(number / 2);
+            play_randomly(
+                self.resources.cpu,
+                &mut self.game,
+                u32::MAX,
+                &mut self.game_key.stream(number),
+            );
+            return &self.game;
         }
-        let (specs, seats) = ([&self.cell.a, &self.cell.b], seats(Side::of_game(number)));
-        for (engine, spec) in self.engines.iter_mut().zip(specs) {
-            if self.cell.conditions.restarts_programs && spec.is_program() {
-                *engine = spec.build(&self.cell.variant, &self.resources);
+        let (forfeit, notes) = loop {
+            let played = self.referee(number);
+            if !self.end_game() || self.game.outcome().is_none() {
+                break played;
             }
-            engine.new_game();
+        };
+        let (specs, seats) = ([a, b], seats(Side::of_game(number)));
+        let loser = forfeit.as_ref().map(|it| it.0);
+        if let Some((seat, forfeit)) = forfeit {
+            self.warnings.push(format!(
+                "`{}` forfeits game {number} ({}): {forfeit}",
+                specs[seat], forfeit.ending
+            ));
+            (self.details.forfeit, self.forfeit_logs) =
+                (Some(forfeit.reason), self.forfeit_logs + 1);
         }
-        let mut referee =
-            Referee::new(&self.cell.conditions, seats.map(|seat| self.cell.clocks()[seat]));
-        let mut loser = None;
-        while game.outcome().is_none() {
-            let seat = seats[game.position().side_to_move() as usize];
-            let forfeit = referee.take_turn(self.engines[seat].as_mut(), game, &mut dice);
-            if let Some(forfeit) = forfeit.as_ref().filter(|it| it.failing == Failing::Changed) {
-                self.failure = Some(format!("`{}` {forfeit}", specs[seat]));
-            }
-            if self.resources.is_halted() || self.failure.is_some() {
-                game.restart();
-                return game;
-            }
-            if let Some(forfeit) = forfeit {
-                self.warnings.push(format!(
-                    "`{}` forfeits game {number} ({}): {forfeit}",
-                    specs[seat], forfeit.ending
-                ));
-                (self.details.forfeit, loser) = (Some(forfeit.reason), Some(seat));
-                self.forfeit_logs += 1;
-            }
-        }
-        for (engine, spec) in self.engines.iter().zip(specs) {
-            if engine.remarks().has_spare_lines
-                && !std::mem::replace(&mut self.has_told_of_spare_lines, true)
-            {
-                self.warnings.push(format!(
-                    "`{spec}` writes lines that answer no request. They are dropped, and waiting for them slows its games"
-                ));
-            }
-        }
-        let is_asked_for = self.cell.conditions.keeps_logs && number < MOST_LOGGED_GAMES;
+        let is_asked_for = conditions.keeps_logs && number < MOST_LOGGED_GAMES;
         for (log, seat) in self.details.logs.iter_mut().zip(seats) {
             if is_asked_for
                 || loser == Some(seat) && self.forfeit_logs <= MOST_LOGGED_GAMES as usize
@@ -134,8 +116,46 @@ impl<'a> Players<'a> {
                 *log = self.engines[seat].take_log();
             }
         }
-        self.details.turns = referee.notes;
-        game
+        self.details.turns = notes;
+        &self.game
+    }
+
+    /// Has the engines play a game. It gives any forfeit with its seat, and the notes on the turns.
+    fn referee(&mut self, number: u64) -> (Option<(usize, Forfeit)>, Vec<TurnNote>) {
+        self.open(number / 2);
+        self.engines.iter_mut().for_each(|engine| engine.new_game());
+        let (cell, seats) = (self.cell, seats(Side::of_game(number)));
+        let mut referee = Referee::new(&cell.conditions, seats.map(|seat| cell.clocks()[seat]));
+        let (game, mut dice, mut forfeit) = (&mut self.game, self.game_key.stream(number), None);
+        while game.outcome().is_none() {
+            let seat = seats[game.position().side_to_move() as usize];
+            forfeit = referee
+                .take_turn(self.engines[seat].as_mut(), game, &mut dice)
+                .map(|it| (seat, it));
+            if let Some((_, why)) = forfeit.as_ref().filter(|it| it.1.failing == Failing::Changed) {
+                self.failure = Some(format!("`{}` {why}", [&cell.a, &cell.b][seat]));
+            }
+            if self.resources.is_halted() || self.failure.is_some() {
+                game.restart();
+                return (None, Vec::new());
+            }
+        }
+        (forfeit, referee.notes)
+    }
+
+    /// Tells whether the game must be played again, because a program is newly found to write spare
+    /// lines, of which one may have passed for its answer.
+    fn end_game(&mut self) -> bool {
+        let before = self.has_spare_lines;
+        self.has_spare_lines =
+            self.engines.each_mut().map(|it| it.end_game(self.cell.conditions.restarts_programs));
+        for seat in (0..2).filter(|&seat| self.has_spare_lines[seat] && !before[seat]) {
+            self.warnings.push(format!(
+                "`{}` writes lines that answer no request. They are dropped, and waiting for them slows its games",
+                [&self.cell.a, &self.cell.b][seat]
+            ));
+        }
+        self.has_spare_lines != before
     }
 
     /// Asks `a` or `b` for the first turn of the first game, as if it were to move there.
