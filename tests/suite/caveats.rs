@@ -83,6 +83,7 @@ fn a_verdict_names_its_forfeits_and_there_is_none_from_forfeits_alone() {
     );
     assert!(scratch.table("out/mistakes.csv").iter().all(|row| &row["deciding"] == "false"));
     let page = scratch.read("out/report.html");
+    assert_mentions(&page, &["There is no verdict"]);
     assert!(page.contains("wins: crash") && !page.contains("\"unfinished\""));
 }
 

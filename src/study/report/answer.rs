@@ -21,6 +21,10 @@ pub fn question(view: &RunView) -> String {
 }
 
 pub fn answer(view: &RunView) -> String {
+    let is_about_engines = view.plan.cells.len() == 1 && view.plan.main_metric().is_about_a();
+    if let Some(why) = view.caveats.void().filter(|_| is_about_engines) {
+        return format!("There is no verdict, as {why}.");
+    }
     if let Some(overall) = digest::overall(&view.overall).into_iter().next() {
         return overall;
     }

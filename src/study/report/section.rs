@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::answer::{answer, question};
 use super::digest;
 use super::figures::{self, Figure};
@@ -76,6 +78,13 @@ impl Section {
             answer: answer(&view),
             figures: figures::of_run(&view),
             caveats: match manifest.caveats {
+                // A lone cell needs no naming.
+                Some(_) if plan.cells.len() == 1 => view
+                    .caveats
+                    .iter()
+                    .sorted_by_key(|it| it.kind)
+                    .map(|it| (it.severity, it.text.clone()))
+                    .collect(),
                 Some(_) => view.caveats.lines(plan),
                 None => vec![(Severity::Warning, NO_CAVEATS.into())],
             },

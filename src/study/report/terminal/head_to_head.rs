@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
-use crate::experiment::results::{CaveatKind, CellResult, Findings};
+use crate::experiment::results::{Caveat, CaveatKind, CellResult, Findings};
 use crate::game::Side;
 use crate::render::table::{Format, Table, Unit, percent, printable, row, thousands};
 use crate::run::archive::EVERYONE;
@@ -57,14 +57,17 @@ pub fn write_head_to_head(
     Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
         .write(Format::Table, to)?;
 
+    let score = tally.estimate(Metric::AScore, plan.inference).interval;
+    let has_leader = a != b && score.is_some_and(|it| it.low > 0.5 || it.high < 0.5);
+    let bears_on_conclusion = |caveat: &Caveat| match caveat.kind {
+        // The conclusion has its own words for this.
+        CaveatKind::NoRandomness => false,
+        CaveatKind::Rough => has_leader,
+        _ => true,
+    };
     let verdict = match view.caveats.void() {
         Some(why) => format!("There is no verdict, as {why}."),
-        // The conclusion has its own words for a lack of randomness.
-        None => view.caveats.only(|it| it.kind != CaveatKind::NoRandomness).qualify(&conclusion(
-            plan,
-            [&a, &b],
-            result,
-        )),
+        None => view.caveats.only(bears_on_conclusion).qualify(&conclusion(plan, [&a, &b], result)),
     };
     writeln!(to, "\n{}", printable(&verdict))?;
     let mut tests = view.caveats.iter().filter(|it| it.kind == CaveatKind::Test);
