@@ -2,6 +2,7 @@
 # Checks other platforms from x86-64 Linux: scripts/platforms.sh [windows] [macos] [arm]
 #
 #   windows, macos  `cargo check` of the library, the binary and the tests. Nothing is run.
+#                   CHECKED gives cargo other flags for what to check.
 #   arm             Plays the pinned games on aarch64 Linux, under emulation. It needs Debian's
 #                   qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 #
@@ -26,7 +27,7 @@ use_target() {
 
 check() {
     use_target "$@"
-    RUSTFLAGS=-Dwarnings cargo check --locked --all-targets --all-features
+    RUSTFLAGS=-Dwarnings cargo check --locked ${CHECKED:---all-targets --all-features}
 }
 
 windows() { check x86_64-pc-windows-msvc 1.95; }

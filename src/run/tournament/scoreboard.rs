@@ -26,6 +26,7 @@ pub struct Scoreboard<'a, 'b> {
     files: GameFiles<'a, 'b>,
     progress: &'a dyn Progress,
     warnings: usize,
+    has_shown_errors: bool,
     results: Vec<CellResult>,
     /// The cell after those in `results`, once it has begun.
     current: Option<CellScore>,
@@ -39,8 +40,8 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         files: GameFiles<'a, 'b>,
         progress: &'a dyn Progress,
     ) -> Self {
-        let (warnings, results, current) = Default::default();
-        Self { plan, shard, journal, files, progress, warnings, results, current }
+        let (warnings, has_shown_errors, results, current) = Default::default();
+        Self { plan, shard, journal, files, progress, warnings, has_shown_errors, results, current }
     }
 
     pub fn add(&mut self, job: &Job, batch: &Batch) -> Result<Next> {
@@ -51,7 +52,8 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         let (plan, cell) = (self.plan, &self.plan.cells[job.cell]);
         for warning in batch.warnings.iter().take(MOST_WARNINGS - self.warnings) {
             // The last lines of a program's standard error are worth showing once, and not twenty times.
-            let lines = warning.lines().take(if self.warnings == 0 { usize::MAX } else { 1 });
+            let lines = warning.lines().take(if self.has_shown_errors { 1 } else { usize::MAX });
+            self.has_shown_errors |= warning.contains('\n');
             self.progress.warn(&lines.map(printable).join("\n  "));
             self.warnings += 1;
         }
