@@ -8,6 +8,7 @@ mod architecture;
 mod bad_input;
 mod caveats;
 mod comparing;
+mod conclusions;
 mod engines;
 mod experiments;
 mod external;

@@ -81,7 +81,7 @@ fn the_worked_experiment_prints_what_the_tutorial_shows() {
 
 const README: &str = include_str!("../../README.md");
 
-fn result(name: &str) -> Vec<Row> {
+pub fn result(name: &str) -> Vec<Row> {
     let path = format!("{}/results/{name}", env!("CARGO_MANIFEST_DIR"));
     rows(&std::fs::read_to_string(path).unwrap())
 }
@@ -100,7 +100,9 @@ fn assert_rounds_from(text: &str, shares: &[f64]) {
 
 #[test]
 fn the_tables_of_the_readme_are_those_of_the_results() {
-    let lines = README.lines().map(|line| line.split(" | ").collect::<Vec<_>>());
+    let lines = README
+        .lines()
+        .map(|line| line.trim_matches('|').split('|').map(str::trim).collect::<Vec<_>>());
     let has_verdict = |cells: &Vec<&str>| {
         ["consistent", "differs", "inconclusive"]
             .iter()
@@ -112,11 +114,13 @@ fn the_tables_of_the_readme_are_those_of_the_results() {
     );
     assert_eq!(shown.len(), due.len());
     for (cells, row) in shown.iter().zip(&due) {
-        let [.., published, measured, verdict] = cells[..] else { unreachable!() };
+        let [.., published, measured, predicted, verdict] = cells[..] else { unreachable!() };
         assert!(verdict.starts_with(&row["verdict"]), "{cells:?}");
         if &row["method"] != "exact" {
             assert_rounds_from(measured, &["estimate", "low", "high"].map(|it| row.number(it)));
             assert_rounds_from(published, row["published"].parse().ok().as_slice());
+            let range = ["predicted_low", "predicted_high"].map(|it| row[it].parse().ok());
+            assert_rounds_from(predicted, &range.into_iter().flatten().collect::<Vec<_>>());
         }
     }
 }
@@ -125,6 +129,9 @@ fn the_tables_of_the_readme_are_those_of_the_results() {
 fn the_figures_in_the_prose_of_the_readme_are_those_of_the_results() {
     let prose = README.replace('\n', " ");
     let before = |words: &str| prose.split_once(words).unwrap().0.rsplit(' ').next().unwrap();
+    let consistent =
+        result("claims.csv").iter().filter(|it| it["verdict"] == *"consistent").count();
+    assert_eq!(before(" come out again."), consistent.to_string());
     let course = result("solved/course/course.csv");
     let games = find(&course, "metric=value_changes").number("total");
     let thrown = find(&course, "metric=first_throw_turn").number("total");

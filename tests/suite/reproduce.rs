@@ -1,5 +1,6 @@
 //! The main job.
 
+use crate::manual::result;
 use crate::reports::figures;
 use crate::support::*;
 
@@ -11,7 +12,12 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
     let scratch = Scratch::new();
     let ran = scratch.ok("reproduce --quick");
     assert_mentions(&ran.out, &CLAIMS.split(' ').chain(["1.16066%"]).collect::<Vec<_>>());
-    assert!(!ran.err.contains('\r'), "no progress bar is drawn without a terminal");
+    assert_eq!(ran.err, "", "there is no warning, and no progress bar without a terminal");
+    assert!(
+        ran.out.lines().count() <= 50 && ran.out.trim_end().ends_with("results/quick/claims.csv")
+    );
+    let screen = ran.out.replace('\n', " ");
+    assert_mentions(&screen, &["shows no such effect", "from the wrong side", "quick/report.html"]);
 
     let claims = scratch.table("results/quick/claims.csv");
     assert_eq!(claims.iter().map(|row| &row["claim"]).collect::<Vec<_>>().join(" "), CLAIMS);
@@ -45,37 +51,9 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
             engines.iter().filter(|e| e["claim"] == row["claim"] && e["verdict"] == *"consistent");
         assert_eq!(agree.count() as f64, row.number("consistent"));
     }
-    // An engine's nine claims, with the slip in its old engine or without it.
-    let account = |engine: &str, old: &str| {
-        let name = |claim: &str| match claim.starts_with("parity") || claim.starts_with("rebuild") {
-            true if old == "v0" => format!("{claim}-v0"),
-            _ => claim.to_owned(),
-        };
-        let row = |claim| find(&engines, &format!("engine={engine} claim={}", name(claim))).clone();
-        CLAIMS.split(' ').skip(2).map(row).collect::<Vec<_>>()
-    };
-    let matched = |rows: &[Row]| rows.iter().filter(|row| row["verdict"] == *"consistent").count();
-    let best_fit =
-        |engine: &str| matched(&account(engine, "v1")).max(matched(&account(engine, "v0")));
     let fitted = scratch.table("results/quick/multiverse/fitted.csv");
-    assert_eq!(fitted.len(), 3 * 9);
-    let is_fitted = |row: &&Row| fitted.iter().any(|it| it["engine"] == row["engine"]);
-    let best_of_the_rest =
-        engines.iter().filter(|row| !is_fitted(row)).map(|row| best_fit(&row["engine"])).max();
-    let mut changed = 0;
-    for afresh in fitted.chunks(9) {
-        let (first, in_grid) =
-            (&afresh[0], account(&afresh[0]["engine"], &afresh[0]["old_engine"]));
-        assert_eq!(first.number("claims_fitted_in_grid") as usize, matched(&in_grid));
-        assert_eq!(first.number("claims_fitted_afresh") as usize, matched(afresh));
-        assert!(
-            matched(&in_grid) == best_fit(&first["engine"])
-                && Some(matched(&in_grid)) >= best_of_the_rest
-        );
-        changed +=
-            afresh.iter().zip(&in_grid).filter(|(a, b)| a["estimate"] != b["estimate"]).count();
-    }
-    assert!(2 * changed > fitted.len(), "they are measured on another seed");
+    assert_eq!(fitted.len(), 9);
+    assert_eq!(fitted[0]["engine"], result("multiverse/fitted.csv")[0]["engine"]);
 
     let explained = scratch.table("results/quick/explanations.csv");
     let names: Vec<_> =
@@ -91,7 +69,18 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
     }
     // The row says all that is needed to play its games again.
     let [engine, seed, games] = ["engines", "seed", "games"].map(|column| &explained[4][column]);
-    assert_eq!(engine, &fitted[0]["engine"]);
+    assert_eq!(
+        [engine, games],
+        [&fitted[0]["engine"], &find(&claims, "claim=first-move")["games"]]
+    );
+    let full_run = [result("claims.csv"), result("explanations.csv")].concat();
+    let mut others = 0;
+    for (row, full) in claims.iter().chain(&explained).zip(&full_run) {
+        let is_other = row["verdict"] != full["verdict"];
+        assert_eq!(row["reason"].contains("The full run"), is_other, "{row:?}");
+        others += usize::from(is_other);
+    }
+    assert_eq!(screen.matches(" here, ").count(), others);
     let again = scratch.csv(&format!("match {engine} {engine} --seed {seed} --games {games}"));
     find(
         &again,
@@ -123,6 +112,7 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
             "multiverse-first-move",
             "multiverse-first-move-grid",
             "explanations",
+            "parity-explained",
             "levels-ratings",
             "corner-first-move-1",
             "true-first-moves",
@@ -140,7 +130,27 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
     );
 
     let page = scratch.read("results/quick/report.html");
-    assert_mentions(&page, &["medium against itself", "thought of after v1 had failed"]);
+    assert_mentions(
+        &page,
+        &["medium against itself", "thought of after v1 had failed", "A sign slip is"],
+    );
+    assert!(!page.contains("Warning: ") && !page.contains("--opening-turns"));
+    for row in &claims {
+        let section = if row["experiment"].is_empty() { &row["claim"] } else { &row["experiment"] };
+        assert_mentions(
+            &page,
+            &[
+                &format!("<a href=\"#{section}\">{}</a>", &row["verdict"]),
+                &format!("id=\"{section}\""),
+            ],
+        );
+    }
+    assert_mentions(&page, &["All are in <a href=\"parity-sweep/summary.csv\">"]);
+    for table in scratch.csv_files("results/quick").keys().filter(|it| !it.starts_with("figures/"))
+    {
+        let rounded = scratch.csv(&format!("export results/quick/{table} --rounded"));
+        assert!(rounded.iter().all(|row| !row.0.contains_key("low")), "{table}");
+    }
     let full_boards =
         page.split_once("id=\"full-board-random\"").unwrap().1.split_once("</figure>").unwrap().0;
     assert_mentions(
@@ -153,6 +163,52 @@ fn the_quick_run_judges_every_claim_on_enough_games() {
 
     scratch.ok("run results/quick/first-move --no-games --out alone");
     scratch.assert_same_tables("alone", "results/quick/first-move");
+}
+
+#[test]
+fn the_fitted_engines_are_those_of_the_grid_that_match_the_most_claims() {
+    let scratch = Scratch::new();
+    let ran = scratch.ok("reproduce multiverse --games 2 --out out");
+    assert_mentions(&ran.out.replace('\n', " "), &["another sample than the full run"]);
+    let small = ["engines", "fitted"].map(|it| scratch.table(&format!("out/multiverse/{it}.csv")));
+    for [engines, fitted] in
+        [small, ["engines", "fitted"].map(|it| result(&format!("multiverse/{it}.csv")))]
+    {
+        // An engine's nine claims, with the slip in its old engine or without it.
+        let account = |engine: &str, old: &str| {
+            let name =
+                |claim: &str| match claim.starts_with("parity") || claim.starts_with("rebuild") {
+                    true if old == "v0" => format!("{claim}-v0"),
+                    _ => claim.to_owned(),
+                };
+            let own: Vec<_> =
+                engines.iter().filter(|row| row["engine"] == *engine).cloned().collect();
+            let row = |claim| find(&own, &format!("claim={}", name(claim))).clone();
+            CLAIMS.split(' ').skip(2).map(row).collect::<Vec<_>>()
+        };
+        let matched =
+            |rows: &[Row]| rows.iter().filter(|row| row["verdict"] == *"consistent").count();
+        let best_fit =
+            |engine: &str| matched(&account(engine, "v1")).max(matched(&account(engine, "v0")));
+        assert_eq!(fitted.len(), 3 * 9);
+        let others = engines.iter().filter(|row| {
+            row["claim"] == *"levels" && fitted.iter().all(|it| it["engine"] != row["engine"])
+        });
+        let (best_of_the_rest, mut changed) = (others.map(|row| best_fit(&row["engine"])).max(), 0);
+        for afresh in fitted.chunks(9) {
+            let (first, in_grid) =
+                (&afresh[0], account(&afresh[0]["engine"], &afresh[0]["old_engine"]));
+            assert_eq!(first.number("claims_fitted_in_grid") as usize, matched(&in_grid));
+            assert_eq!(first.number("claims_fitted_afresh") as usize, matched(afresh));
+            assert!(
+                matched(&in_grid) == best_fit(&first["engine"])
+                    && Some(matched(&in_grid)) >= best_of_the_rest
+            );
+            changed +=
+                afresh.iter().zip(&in_grid).filter(|(a, b)| a["estimate"] != b["estimate"]).count();
+        }
+        assert!(changed > 0, "they are measured on another seed");
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub struct ExportArgs {
     /// How to print it
     #[arg(long, value_parser = one_of::<Format>(), default_value = "markdown", ignore_case = true)]
     format: Format,
-    /// Give the table that the terminal shows, with each estimate beside its interval. In LaTeX it
+    /// Round it, with each estimate beside its interval, as the terminal does. In LaTeX it
     /// needs the package booktabs
     #[arg(long)]
     rounded: bool,

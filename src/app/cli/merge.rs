@@ -33,18 +33,20 @@ impl MergeArgs {
         let (runner, format) = (self.threads.runner(interrupt)?, &self.results);
         let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
         let shards = Shards::read(&self.shards, destination)?;
-        let printed = if shards.manifest.kind.is_reproduction() {
+        if shards.manifest.kind.is_reproduction() {
             let found = ReproduceJob::merge(&shards, &runner)?;
             runner.progress.finish();
-            found.is_complete.then(|| print_reproduction(&found, format))
-        } else {
-            let found = shards.merge(&runner)?;
-            runner.progress.finish();
-            found.is_complete().then(|| print_findings(&found, format))
-        };
-        if printed.transpose()?.is_none() {
+            return match found.is_complete {
+                true => print_reproduction(&found, format, &self.out),
+                false => Ok(ExitStatus::Interrupted),
+            };
+        }
+        let found = shards.merge(&runner)?;
+        runner.progress.finish();
+        if !found.is_complete() {
             return Ok(ExitStatus::Interrupted);
         }
+        print_findings(&found, format)?;
         say_all("warning", refresh_report(&self.out));
         say(format_args!("Wrote {}", self.out.display()));
         Ok(ExitStatus::Done)

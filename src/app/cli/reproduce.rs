@@ -5,12 +5,13 @@ use itertools::{Itertools, chain};
 use super::interrupt::Interrupt;
 use super::options::{PlayFlags, ResultFlags};
 use super::run::{conclude, forecast, offer_to_resume};
-use super::terminal::{CommandResult, print, print_table, say_all, say_caveats};
+use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
 use crate::base::input::whole;
 use crate::experiment::definition::{MOST_GAMES, Shard};
-use crate::render::table::{Format, Table};
+use crate::experiment::results::tables::ClaimRow;
+use crate::render::table::{FileRow, Format, Table};
 use crate::run::store::Selection;
-use crate::study::report::digest;
+use crate::study::report::{PAGE, digest};
 use crate::study::reproduce::{ReproduceJob, Reproduction, catalogue, write_verdicts};
 
 /// Measure each published claim again, and give a verdict
@@ -64,10 +65,11 @@ impl ReproduceArgs {
         let found = job.run(&runner, &destination);
         runner.progress.finish();
         let found = found.inspect_err(|error| offer_to_resume(error, true))?;
-        if runner.shard == Shard::WHOLE {
-            print_reproduction(&found, &self.results)?;
+        if runner.shard != Shard::WHOLE {
+            return Ok(conclude(found.is_complete, Some(&destination)));
         }
-        Ok(conclude(found.is_complete, Some(&destination)))
+        print_reproduction(&found, &self.results, &destination.folder)?;
+        Ok(if found.is_complete { ExitStatus::Done } else { conclude(false, Some(&destination)) })
     }
 }
 
@@ -81,19 +83,46 @@ fn usual_folder(selection: &Selection, quick: bool) -> PathBuf {
     Path::new("runs").join(words)
 }
 
-pub fn print_reproduction(found: &Reproduction, flags: &ResultFlags) -> CommandResult {
-    // The other experiments lack variety on purpose, to show what that does.
-    for part in found.parts.iter().filter(|part| !part.judgements.is_empty()) {
+/// A whole one ends by saying where its files are.
+pub fn print_reproduction(
+    found: &Reproduction,
+    flags: &ResultFlags,
+    folder: &Path,
+) -> CommandResult {
+    // The experiments are given, so their caveats are nothing to act on. The report has them all.
+    for part in found.parts.iter().filter(|part| found.is_selection && !part.judgements.is_empty())
+    {
         let lines = part.caveats.lines(&part.plan).into_iter();
-        say_caveats(
-            lines.map(|(severity, text)| (severity, format!("{}: {text}", part.plan.name))),
-        );
+        say_all("note", lines.map(|(_, text)| format!("{}: {text}", part.plan.name)));
     }
     match (flags.format(), flags.rounded) {
         (format @ (Format::Table | Format::Markdown), _) | (format @ Format::Latex, true) => {
-            print(|to| write_verdicts(found, format, to))
+            print(|to| write_verdicts(found, format, to))?
         }
-        (format, true) => print_table(digest::claims(&found.claims), format),
-        (format, false) => print_table(Table::of(found.claims.clone()), format),
+        (format, rounded) => {
+            say_all("note", found.full_run.as_ref().map(|it| it.note(&found.claims, &[])));
+            print_table(
+                if rounded {
+                    digest::claims(&found.claims)
+                } else {
+                    Table::of(found.claims.clone())
+                },
+                format,
+            )?
+        }
+    };
+    let [page, claims] = [PAGE, ClaimRow::FILE].map(|name| folder.join(name).display().to_string());
+    match flags.format() {
+        _ if !found.is_complete => {}
+        Format::Table => {
+            _ = print(|to| {
+                writeln!(
+                    to,
+                    "The report, with every reason:  {page}\nThe verdicts as data:           {claims}"
+                )
+            })?
+        }
+        _ => say(format_args!("Wrote {}", folder.display())),
     }
+    Ok(ExitStatus::Done)
 }

@@ -14,7 +14,7 @@ use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::SummaryRow;
 use crate::experiment::results::{CaveatKind, CellResult};
-use crate::render::table::{Format, thousands};
+use crate::render::table::{Format, counted, thousands};
 use crate::run::lifecycle::{Destination, Forecast, IfOccupied, fields_in, run};
 use crate::run::store::{GamesFormat, MANIFEST};
 use crate::run::tournament::Runner;
@@ -142,16 +142,17 @@ pub fn forecast(
     };
     let slow = match total.slow_cells {
         0 => String::new(),
+        1 => ", of which 1 was too slow to finish a game".into(),
         count => format!(", of which {} were too slow to finish a game", thousands(count)),
     };
     let forecast = format!(
-        "{} cells, {} games: {time} on {} threads, and {}about {} of disk (from a short sample of {} cells{slow}).",
-        thousands(total.cells),
-        thousands(total.games),
-        forecast.threads,
+        "{}, {}: {time} on {}, and {}about {} of disk (from a short sample of {}{slow}).",
+        counted(total.cells, "cell"),
+        counted(total.games, "game"),
+        counted(forecast.threads, "thread"),
         if forecast.stops_early { "at most " } else { "" },
         HumanBytes(total.bytes),
-        thousands(total.sampled_cells),
+        counted(total.sampled_cells, "cell"),
     );
     match format {
         Format::Table => print(|to| writeln!(to, "\n{forecast}")),

@@ -40,20 +40,36 @@ impl VerifyArgs {
         let (Verified { games, wrong, right, ended_early, unchecked }, format) =
             (verified, self.format.format);
         let [all, right, early] = [games, right, ended_early].map(thousands);
+        let is = |count| if count == 1 { "is" } else { "are" };
         let sentence = match (wrong, ended_early) {
+            _ if games == 1 => {
+                let verdicts = [
+                    (unchecked, "not checked, as its rules are not known"),
+                    (wrong, "wrong"),
+                    (ended_early, "legal, but ended early"),
+                ];
+                format!(
+                    "The one game is {}.",
+                    verdicts.iter().find(|it| it.0 > 0).map_or("right", |it| it.1)
+                )
+            }
             _ if unchecked > 0 => format!(
-                "Of {all} games, {right} are right, {early} legal but ended early, {} wrong, and {} not checked, as their rules are not known.",
+                "Of {all} games, {right} {} right, {early} legal but ended early, {} wrong, and {} not checked, as their rules are not known.",
+                is(verified.right),
                 thousands(wrong),
                 thousands(unchecked)
             ),
             (0, 0) => format!("All {all} games are right."),
             (0, _) => format!(
-                "All {all} games are legal: {right} are played out, and {early} ended early."
+                "All {all} games are legal: {right} {} played out, and {early} ended early.",
+                is(verified.right)
             ),
-            (_, 0) => format!("{} of {all} games are wrong.", thousands(wrong)),
+            (_, 0) => format!("{} of {all} games {} wrong.", thousands(wrong), is(wrong)),
             _ => format!(
-                "{} of {all} games are wrong, and {early} more are legal but ended early.",
-                thousands(wrong)
+                "{} of {all} games {} wrong, and {early} more {} legal but ended early.",
+                thousands(wrong),
+                is(wrong),
+                is(ended_early)
             ),
         };
         let printed = match format {

@@ -15,6 +15,7 @@ use super::plan::CellInfo;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Sources, boolean, choose, quoted, split_spec, unknown};
 use crate::engine::{CustomEngine, LEVELS};
+use crate::render::table::counted_with;
 
 /// The cells of an experiment, and the points of the axes that lead to each.
 pub struct Grid<'a> {
@@ -26,7 +27,7 @@ pub struct Grid<'a> {
     /// For each cell, its values of the further axes.
     labels: Vec<Vec<String>>,
     pub cells: Vec<Cell>,
-    /// It is a round robin or a gauntlet.
+    /// It is a round robin or a gauntlet, or one list of engines meets another.
     pub is_league: bool,
 }
 
@@ -64,10 +65,11 @@ impl<'a> Grid<'a> {
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;
         let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
-        let is_gauntlet =
-            matches!((length("a"), length("b")), (Some(1), Some(2..)) | (Some(2..), Some(1)));
-        grid.is_league = is_gauntlet && grid.cells.iter().all(|cell| cell.a != cell.b)
-            || fields.get("engines").is_some();
+        grid.is_league = match (length("a"), length("b")) {
+            (Some(2..), Some(2..)) => true,
+            (Some(1), Some(2..)) | (Some(2..), Some(1)) => grid.cells.iter().all(|it| it.a != it.b),
+            _ => false,
+        };
         Ok(grid)
     }
 
@@ -105,7 +107,8 @@ impl<'a> Grid<'a> {
             notes.push(axis.field.error(message).to_string());
         }
         if let repeats @ 1.. = self.points.len() - self.cells.len() {
-            notes.push(format!("{repeats} of the combinations repeat another, and are left out"));
+            let verbs = ["repeats another, and is left out", "repeat another, and are left out"];
+            notes.push(counted_with(repeats, "combination", verbs));
         }
         Ok(())
     }

@@ -1,10 +1,16 @@
-//! What engines are called where people read: a level keeps its name.
+//! What things are called where people read: a level keeps its name, and a list of openings that
+//! of its file.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::plan::{CellInfo, Plan};
 use crate::engine::{LEVELS, PlayerName, PlayerSpec};
 
 pub struct Labels {
     levels: Vec<String>,
+    opening_files: BTreeMap<String, String>,
 }
 
 impl Labels {
@@ -26,7 +32,10 @@ impl Labels {
                 LEVELS.map(|level| level.0.to_owned()).into()
             }
         };
-        Self { levels: plan.levels.clone().unwrap_or_else(guess) }
+        Self {
+            levels: plan.levels.clone().unwrap_or_else(guess),
+            opening_files: plan.opening_files.clone(),
+        }
     }
 
     pub fn label(&self, engine: &PlayerName) -> PlayerName {
@@ -37,7 +46,24 @@ impl Labels {
         engines.into_iter().for_each(|engine| *engine = self.label(engine));
     }
 
+    /// Files of one name are told apart by what the tables call them.
+    pub fn opening(&self, opening: &str) -> String {
+        match self.opening_files.get(opening) {
+            Some(file)
+                if self.opening_files.values().filter(|it| *it == file).exactly_one().is_ok() =>
+            {
+                file.clone()
+            }
+            Some(file) => format!("{file} ({opening})"),
+            None => opening.into(),
+        }
+    }
+
     pub fn describe(&self, cell: &CellInfo) -> String {
-        cell.describe_as(&self.label(&cell.a), &self.label(&cell.b))
+        self.describe_as(cell, [&self.label(&cell.a), &self.label(&cell.b)])
+    }
+
+    pub fn describe_as(&self, cell: &CellInfo, players: [&str; 2]) -> String {
+        cell.describe_as(players, &self.opening(&cell.opening))
     }
 }

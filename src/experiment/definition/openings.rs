@@ -27,6 +27,8 @@ pub enum Opening {
 
 pub struct OpeningList {
     file: String,
+    /// The file's name as the experiment gives it, without its folders.
+    pub file_name: String,
     /// A hash of the content.
     name: String,
     /// Each opening and its line in the file, in a seeded order, so that a short run takes a fair
@@ -119,7 +121,8 @@ impl OpeningList {
                 && line.to_lowercase().contains(REDUCED_MARK)
         });
         let options = ListOptions { reduced: options.reduced.or(Some(marked)), ..options };
-        Self::new(file, openings, options, notes)
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
+        Ok(Self { file_name, ..Self::new(file, openings, options, notes)? })
     }
 
     /// `openings` are the turns and the line of each.
@@ -146,7 +149,14 @@ impl OpeningList {
         let content = openings.iter().map(|(turns, _)| turns.iter().join(" ")).join("\n");
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
         Key::new(options.seed, "order of openings").stream(0).shuffle(&mut openings);
-        Ok(Self { file, name, openings, reduced, is_sample: options.is_sample })
+        Ok(Self {
+            file_name: file.clone(),
+            file,
+            name,
+            openings,
+            reduced,
+            is_sample: options.is_sample,
+        })
     }
 
     /// In the order of play, or only one if they are all alike.

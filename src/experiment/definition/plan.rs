@@ -12,6 +12,7 @@ use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::metrics::{Metric, StopRule};
 use crate::game::{Turn, VariantName, parse_turns};
+use crate::render::table::counted;
 use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
 
 /// It may stand for another person in every game.
@@ -58,6 +59,9 @@ pub struct Plan {
     /// For each list, its openings in the order of play.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opening_lists: BTreeMap<String, Vec<String>>,
+    /// For each list, the name of its file.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opening_files: BTreeMap<String, String>,
     #[serde(flatten)]
     pub refereeing: Refereeing,
     /// It writes `turns.csv`.
@@ -66,6 +70,9 @@ pub struct Plan {
     /// Its cells are to be set beside those of another run.
     #[serde(skip)]
     pub is_compared: bool,
+    /// It is one of those that `reproduce` plays, whose design is not the user's to change.
+    #[serde(skip)]
+    pub is_built_in: bool,
     /// The axes that have no column of their own among the fixed ones.
     pub axes: Vec<String>,
     pub cells: Vec<CellInfo>,
@@ -152,6 +159,15 @@ impl Plan {
         self.cells.iter().all(|cell| cell.a == cell.b)
     }
 
+    /// Whether its games were read from a file that does not tell how they were played, or by whom.
+    pub fn is_from_file(&self) -> bool {
+        self.cells.first().is_some_and(|cell| cell.opening_turns.is_none())
+    }
+
+    pub fn word_for_player(&self) -> &'static str {
+        if self.is_from_file() { "player" } else { "engine" }
+    }
+
     /// The metric that the experiment is about, whether or not it names one.
     pub fn main_metric(&self) -> Metric {
         let watched = self.stop.map(|rule| match rule {
@@ -201,20 +217,19 @@ impl CellInfo {
 
     /// The cell as a message names it.
     pub fn describe(&self) -> String {
-        self.describe_as(&self.a, &self.b)
+        self.describe_as([&self.a, &self.b], &self.opening)
     }
 
-    pub fn describe_as(&self, a: &str, b: &str) -> String {
+    pub(super) fn describe_as(&self, [a, b]: [&str; 2], opening: &str) -> String {
         let mut text = format!("{a} against {b}");
         if !self.variant.is_empty() {
             text += &format!(" in {}", self.variant);
         }
-        if !self.opening.is_empty() {
-            text += &format!(", opening {}", self.opening);
+        if !opening.is_empty() {
+            text += &format!(", opening {opening}");
         }
         match self.opening_turns {
-            Some(1) => text + ", 1 opening turn",
-            Some(turns @ 2..) => text + &format!(", {turns} opening turns"),
+            Some(turns @ 1..) => format!("{text}, {}", counted(turns, "opening turn")),
             _ => text,
         }
     }

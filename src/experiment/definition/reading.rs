@@ -107,6 +107,10 @@ impl Experiment {
                 .map(|(name, list)| (name.clone(), list.lengths()))
                 .collect(),
             opening_lists: lists.iter().map(|(name, list)| (name.clone(), list.texts())).collect(),
+            opening_files: lists
+                .iter()
+                .map(|(name, list)| (name.clone(), list.file_name.clone()))
+                .collect(),
             refereeing: conditions.refereeing(),
             notes_turns: conditions.notes_turns,
             axes: grid.columns(),
@@ -259,7 +263,7 @@ fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
         let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
         match grid.is_league && grid.cells.iter().any(plays) {
             true => Ok(anchor.to_string()),
-            false => Err(bad_input!("`{anchor}` is in no round robin or gauntlet of this file")),
+            false => Err(bad_input!("`{anchor}` is not among the engines that this file rates")),
         }
     })?;
     Ok(grid.is_league.then_some(Ratings { anchor }))

@@ -5,7 +5,7 @@ use super::measurement::measure;
 use super::study::PublishedStudy;
 use crate::base::input::{named, serde_by_name};
 use crate::experiment::definition::{Claim, Expectation, Measurement};
-use crate::render::table::{Bounds, Unit, percent, thousands};
+use crate::render::table::{Bounds, Unit, counted, percent, thousands};
 use crate::stats::{Confidence, Inference, Interval, IntervalEstimate, Method};
 
 /// From the worst for a claim to the best.
@@ -132,7 +132,7 @@ fn against_figure(study: &PublishedStudy, games: u64) -> (Verdict, String) {
         ours if ours >= games => (Verdict::Consistent, place + "."),
         ours => (
             Verdict::Inconclusive,
-            format!("{place}, but our own are worth only {} independent games.", thousands(ours)),
+            format!("{place}, but our own are worth only {}.", counted(ours, "independent game")),
         ),
     }
 }

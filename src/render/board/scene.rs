@@ -7,6 +7,7 @@ pub struct Scene {
     pub(super) board: Board,
     pub(super) position: Position,
     pub(super) last: Option<Turn>,
+    pub(super) better: Option<Turn>,
 }
 
 impl Scene {
@@ -15,12 +16,15 @@ impl Scene {
             board: game.rules().board,
             position: game.position(),
             last: game.turns().last().copied().filter(|&turn| turn != Turn::PASS),
+            better: None,
         }
     }
 
-    /// With the turn marked that is about to be played.
-    pub fn before(game: &Game, turn: Turn) -> Self {
-        Self { last: Some(turn).filter(|&turn| turn != Turn::PASS), ..Self::of(game) }
+    /// With the mistake marked that is about to be played, and a better turn.
+    pub fn before(game: &Game, mistake: Turn, better: Turn) -> Self {
+        let [last, better] =
+            [mistake, better].map(|turn| Some(turn).filter(|&it| it != Turn::PASS));
+        Self { last, better, ..Self::of(game) }
     }
 
     pub(super) fn owner(&self, point: Point) -> Option<Side> {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::scene::Scene;
-use crate::game::{Board, Point, Side};
+use crate::game::{Board, Point, Side, Turn};
 use crate::render::table::printable;
 
 const STEP: i32 = 64;
@@ -11,6 +11,7 @@ const EDGE: i32 = 48;
 const SIZE: i32 = 6 * STEP + 2 * EDGE;
 const INK: &str = "#222";
 const MARK: &str = "#d55e00";
+const BETTER: &str = "#0072b2";
 
 fn centre(point: Point) -> (i32, i32) {
     let (column, row) = point.coordinates();
@@ -27,12 +28,12 @@ fn lines(board: &Board) -> Markup {
             }
         }
         @for (x, y) in board.points.iter().map(centre) { circle cx=(x) cy=(y) r="5" fill=(INK) {} }
-        g fill="#555" font-size="15" text-anchor="middle" {
+        g fill="#555" font-size="19" text-anchor="middle" {
             @for index in 0..7_u8 {
                 @if columns.contains(&index) {
-                    text x=(EDGE + STEP * i32::from(index)) y=(SIZE - 6) { (char::from(b'a' + index)) }
+                    text x=(EDGE + STEP * i32::from(index)) y=(SIZE - 2) { (char::from(b'a' + index)) }
                 }
-                @if rows.contains(&index) { text x="10" y=(SIZE - EDGE - STEP * i32::from(index) + 5) { (index + 1) } }
+                @if rows.contains(&index) { text x="9" y=(SIZE - EDGE - STEP * i32::from(index) + 7) { (index + 1) } }
             }
         }
     }
@@ -50,12 +51,13 @@ fn document(width: i32, height: i32, title: &str, content: &Markup) -> String {
 }
 
 impl Scene {
-    /// The position with its hands, and the last turn ringed. Each point has a piece, hidden if it is
+    /// The position with its hands, the last turn ringed and a better one boxed. Each point has a piece, hidden if it is
     /// empty, so that a page can step through a game by changing attributes.
     pub fn svg(&self) -> String {
-        let Self { board, position, last } = self;
-        let is_touched =
-            |point| last.is_some_and(|turn| turn.points().iter().any(|set| set.contains(point)));
+        let Self { board, position, last, better } = self;
+        let touches = |turn: &Option<Turn>, point| {
+            turn.is_some_and(|turn| turn.points().iter().any(|set| set.contains(point)))
+        };
         let content = html! {
             (lines(board))
             @for point in board.points.iter() {
@@ -65,10 +67,13 @@ impl Scene {
                         fill=(if owner == Some(Side::First) { INK } else { "#fff" })
                         visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
                     circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
-                        visibility=(if is_touched(point) { "visible" } else { "hidden" }) {}
+                        visibility=(if touches(last, point) { "visible" } else { "hidden" }) {}
+                    @if touches(better, point) {
+                        rect.better x=(x - 28) y=(y - 28) width="56" height="56" rx="6" fill="none" stroke=(BETTER) stroke-width="4" {}
+                    }
                 }
             }
-            text.hands x=(SIZE / 2) y=(SIZE + 22) font-size="16" text-anchor="middle" fill=(INK) {
+            text.hands x=(SIZE / 2) y=(SIZE + 26) font-size="19" text-anchor="middle" fill=(INK) {
                 "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
             }
         };

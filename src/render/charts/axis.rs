@@ -1,10 +1,13 @@
 //! Axes: their range, their ticks, and where a value lies along them.
 
+use itertools::{Itertools, chain};
+
 use super::layout::{Frame, LINE, Legend, widest, write_lines};
 use super::style::{GRID, GUIDE, Symbol};
 use crate::render::picture::{Anchor, Colour, Pen, Picture, TEXT_SIZE, Text, wrap};
-use crate::render::table::{Unit, thousands};
+use crate::render::table::{Unit, Value, thousands};
 
+const LEAST_TICKS: usize = 3;
 const AXIS_LINE: Pen = Pen::solid(Colour::INK, 1.0);
 
 #[derive(Clone)]
@@ -105,29 +108,50 @@ impl Scale<'_> {
         plot.bottom - plot.height() * self.share(value)
     }
 
-    /// At most about `count` round values, each with its text.
+    /// About `count` round values, each with its text. There are always enough to read a scale off.
     fn ticks(&self, count: f64) -> Vec<(f64, String)> {
-        let round = || {
-            let rough = (self.high - self.low) / count.clamp(3.0, 8.0);
-            let power = 10f64.powf(rough.log10().floor());
-            let step =
-                power * [1.0, 2.0, 5.0].into_iter().find(|it| it * power >= rough).unwrap_or(10.0);
-            let step = if self.axis.is_logarithmic { step.max(1.0) } else { step };
-            let places = ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64)
-                .map(|it| it as f64 * step);
-            places
-                .map(|place| if self.axis.is_logarithmic { 10f64.powf(place) } else { place })
-                .collect()
-        };
-        let text = |value: f64| match self.axis.unit {
-            Unit::Plain if value >= 1000.0 && value.fract() == 0.0 => thousands(value as u64),
-            Unit::Points => Unit::Plain.exactly(100.0 * value).replace('-', "−"),
-            unit => unit.exactly(value).replace('-', "−"),
-        };
         let can_occur =
             |value: &f64| self.axis.unit != Unit::Percent || (-1e-9..1.0 + 1e-9).contains(value);
-        let values: Vec<f64> = self.given_ticks.clone().unwrap_or_else(round);
-        values.into_iter().filter(can_occur).map(|value| (value, text(value))).collect()
+        let round = || {
+            let choices = self.round_values(count.clamp(3.0, 8.0));
+            let mut choices = choices.map(|it| it.into_iter().filter(can_occur).collect_vec());
+            choices.find(|values| values.len() >= LEAST_TICKS).unwrap_or_default()
+        };
+        let text = |value: f64| {
+            let number = match value * self.axis.unit.scale() {
+                whole if whole >= 1000.0 && whole.fract() == 0.0 => thousands(whole as u64),
+                number => Value::from(number).text().replace('-', "−"),
+            };
+            number + if self.axis.unit == Unit::Percent { "%" } else { "" }
+        };
+        let values = self.given_ticks.clone().unwrap_or_else(round);
+        values.into_iter().map(|value| (value, text(value))).collect()
+    }
+
+    /// Ever finer choices of ticks, from one of at most about `count`.
+    fn round_values(&self, count: f64) -> impl Iterator<Item = Vec<f64>> {
+        let (low, high, is_logarithmic) = (self.low, self.high, self.axis.is_logarithmic);
+        let power = |exponent: f64| 10f64.powf(exponent);
+        let multiples = |[low, high]: [f64; 2]| {
+            let rough = (high - low) / count;
+            let decade = rough.log10().floor();
+            let steps = [10.0, 5.0, 2.0, 1.0, 0.5, 0.2, 0.1].map(|it| it * power(decade));
+            let first = steps.iter().rposition(|&step| step >= rough).unwrap_or(0);
+            steps.into_iter().skip(first).map(move |step| {
+                let indices = (low / step).ceil() as i64..=(high / step).floor() as i64;
+                indices.map(|index| index as f64 * step).collect_vec()
+            })
+        };
+        if !is_logarithmic {
+            return multiples([low, high]).collect_vec().into_iter();
+        }
+        let decades =
+            multiples([low, high]).filter(|places| places.iter().all(|it| it.fract() == 0.0));
+        let decades = decades.map(|places| places.into_iter().map(power).collect_vec());
+        let within = (low.floor() as i32..=high.ceil() as i32).cartesian_product([1.0, 2.0, 5.0]);
+        let within = within.map(|(decade, factor)| factor * power(decade.into()));
+        let within = within.filter(|it| (low..=high).contains(&it.log10())).collect();
+        chain!(decades, [within], multiples([low, high].map(power))).collect_vec().into_iter()
     }
 
     /// The width of the numbers beside a plot.
@@ -136,11 +160,16 @@ impl Scale<'_> {
     }
 
     pub fn draw_across(&self, picture: &mut Picture, plot: Frame) {
+        let mut written_up_to = f64::MIN;
         for (value, text) in self.ticks(plot.width() / 55.0) {
-            let x = self.x(value, plot);
+            let (x, half) = (self.x(value, plot), widest([&text]) / 2.0);
             picture.line([(x, plot.top), (x, plot.bottom)], GRID);
             picture.line([(x, plot.bottom), (x, plot.bottom + 4.0)], AXIS_LINE);
-            picture.write(&text, (x, plot.bottom + 13.0), Anchor::Middle);
+            let middle = x.min(picture.width - half);
+            if middle - half > written_up_to + 3.0 {
+                picture.write(&text, (middle, plot.bottom + 13.0), Anchor::Middle);
+                written_up_to = middle + half;
+            }
         }
         picture.line([(plot.left, plot.bottom), (plot.right, plot.bottom)], AXIS_LINE);
         for x in self.axis.guides().map(|value| self.x(value, plot)) {
@@ -157,6 +186,29 @@ impl Scale<'_> {
         picture.line([(plot.left, plot.top), (plot.left, plot.bottom)], AXIS_LINE);
         for y in self.axis.guides().map(|value| self.y(value, plot)) {
             picture.line([(plot.left, y), (plot.right, y)], GUIDE);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::dice::Dice;
+
+    #[test]
+    fn every_range_gets_enough_ticks_for_a_scale() {
+        let mut dice = Dice::new(1);
+        for _ in 0..2000 {
+            let unit = *dice.pick(&[Unit::Percent, Unit::Points, Unit::Plain]);
+            let is_logarithmic = unit == Unit::Plain && dice.below(2) == 0;
+            let axis = ChartAxis { is_logarithmic, ..ChartAxis::new("", unit) };
+            let low = dice.uniform();
+            let high = low + (1.0 - low) * 10f64.powf(-5.0 * dice.uniform());
+            let size = if unit == Unit::Plain { 10f64.powi(dice.below(9) as i32 - 3) } else { 1.0 };
+            let scale = axis.scale([low * size, high * size].into_iter());
+            let ticks = scale.ticks(f64::from(dice.below(9)));
+            assert!((LEAST_TICKS..=10).contains(&ticks.len()), "{low} {high} {ticks:?}");
+            assert!(ticks.iter().map(|tick| &tick.1).all_unique(), "{ticks:?}");
         }
     }
 }

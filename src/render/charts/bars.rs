@@ -3,7 +3,7 @@
 use super::axis::ChartAxis;
 use super::layout::{Chart, Frame, Legend};
 use super::rows::RowLayout;
-use super::style::{Marker, Symbol};
+use super::style::{COLOURS, Marker, Symbol};
 use crate::render::picture::{Anchor, Colour, Picture, Text};
 
 pub struct Bars {
@@ -18,7 +18,7 @@ pub struct Bars {
 fn look(part: usize) -> (Colour, Marker) {
     let marker = Marker::of_series(part);
     (
-        marker.colour.tint(0.55),
+        marker.colour.tint(if part < COLOURS.len() { 0.55 } else { 0.2 }),
         Marker { colour: Colour::INK, radius: 3.0, is_hollow: part >= 5, ..marker },
     )
 }
@@ -59,13 +59,13 @@ impl Chart for Bars {
                 if right - left > 9.0 {
                     marker.draw(picture, ((left + 8.0).min(left.midpoint(right)), y));
                 }
-                if right - left > 44.0 {
+                if right - left > 48.0 {
                     let text = Text::new(
                         &format!("{:.0}%", 100.0 * share),
                         (left + 15.0, y),
                         Anchor::Start,
                     );
-                    picture.set(Text { size: 11.0, ..text });
+                    picture.set(Text { size: 12.0, ..text });
                 }
                 start += share;
             }

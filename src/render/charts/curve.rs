@@ -52,7 +52,7 @@ impl Chart for Curve {
     }
 
     fn least_width(&self) -> f64 {
-        widest(&self.settings) + (2.0 * self.points.len() as f64).max(200.0)
+        widest(&self.settings) + (1.3 * self.points.len() as f64).max(180.0)
     }
 
     fn heights(&self, _: f64) -> [f64; 2] {
@@ -75,8 +75,10 @@ impl Chart for Curve {
             picture.line([(plot.left, row_y(row)), (plot.right, row_y(row))], GRID);
         }
         let step = plot.width() / self.points.len() as f64;
-        for (index, point) in self.points.iter().enumerate() {
-            let (x, marker) = (plot.left + step * (index as f64 + 0.5), MARKERS[point.kind]);
+        let placed =
+            || (0..).map(|index| plot.left + step * (f64::from(index) + 0.5)).zip(&self.points);
+        for (x, point) in placed() {
+            let marker = MARKERS[point.kind];
             if let Some(Interval { low, high }) = point.interval {
                 picture.line(
                     [low, high].map(|end| (x, up.y(end, plot))),
@@ -85,8 +87,11 @@ impl Chart for Curve {
             }
             Marker { radius: (step / 2.0).clamp(1.6, marker.radius), ..marker }
                 .draw(picture, (x, up.y(point.value, plot)));
+        }
+        let pen = Pen::solid(Colour::INK, if step < 2.0 { 1.2 } else { 1.6 });
+        for (x, point) in placed() {
             for y in point.settings.iter().map(|&row| row_y(row)) {
-                picture.line([(x, y - 5.0), (x, y + 5.0)], Pen::solid(Colour::INK, 1.6));
+                picture.line([(x, y - 5.0), (x, y + 5.0)], pen);
             }
         }
         picture.write(

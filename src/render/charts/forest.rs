@@ -22,6 +22,8 @@ pub struct Forest {
 #[derive(Default)]
 pub struct ForestRow {
     pub label: String,
+    /// What the row is called in tables, where the label puts that into words.
+    pub key: Option<String>,
     pub bounds: Bounds,
     pub reference: Option<Reference>,
     pub band: Option<Interval>,

@@ -179,7 +179,8 @@ impl Chart for Lines {
         );
         let xs = self.points().map(|point| point.x).sorted_by(f64::total_cmp).dedup().collect_vec();
         let is_evenly_spaced = xs.iter().tuple_windows().map(|(a, b)| b - a).all_equal();
-        across.given_ticks = Some(xs).filter(|xs| xs.len() <= MOST_MARKERS && is_evenly_spaced);
+        across.given_ticks =
+            Some(xs).filter(|xs| (2..=MOST_MARKERS).contains(&xs.len()) && is_evenly_spaced);
 
         let (columns, rows, titles) = self.grid(frame.width());
         let mut panels = Frame { bottom: frame.bottom - LINE, ..frame };

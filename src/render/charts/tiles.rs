@@ -6,6 +6,9 @@ use super::layout::{Chart, Frame, LINE, Legend, widest};
 use super::style::{COLOURS, GRID, Symbol};
 use crate::render::picture::{Anchor, Colour, Pen, Picture, Text};
 
+/// Between two blocks of columns.
+const GAP: f64 = 12.0;
+
 pub struct Tiles {
     /// The names of the settings that make the rows, and of those that make the columns.
     pub row_keys: Vec<String>,
@@ -60,31 +63,28 @@ impl Tiles {
     fn above(&self) -> f64 {
         (LINE + 3.0) * (self.column_keys.len() + 1) as f64
     }
-}
 
-impl Chart for Tiles {
-    fn legend(&self) -> Legend {
-        let kinds = self.tiles.iter().map(|tile| tile.kind).sorted().dedup();
-        kinds.map(|kind| (Symbol::Patch(fill(kind), None), self.kinds[kind].clone())).collect()
+    fn least_tile_width(&self) -> f64 {
+        let headings = self.columns().into_iter().filter_map(|column| column.last());
+        widest(self.tiles.iter().map(|tile| &tile.text).chain(headings)).max(24.0) + 4.0
     }
 
-    fn least_width(&self) -> f64 {
-        self.beside() + 28.0 * self.columns().len() as f64
+    /// Columns that have no room side by side are dealt into blocks, one below another.
+    fn blocks(&self, width: f64) -> Vec<Vec<&Vec<String>>> {
+        let (columns, room) = (self.columns(), (width - self.beside()) / self.least_tile_width());
+        let blocks = columns.len().div_ceil((room as usize).max(1));
+        columns.chunks(columns.len().div_ceil(blocks)).map(<[_]>::to_vec).collect()
     }
 
-    fn heights(&self, _: f64) -> [f64; 2] {
-        [LINE, 25.0].map(|row| self.above() + row * self.rows().len() as f64)
-    }
-
-    fn draw(&self, picture: &mut Picture, frame: Frame) {
-        let (rows, columns) = (self.rows(), self.columns());
+    fn draw_block(&self, picture: &mut Picture, frame: Frame, columns: &[&Vec<String>]) {
+        let rows = self.rows();
         let (left, top) = (frame.left + self.beside(), frame.top + self.above());
         let (width, height) =
             ((frame.right - left) / columns.len() as f64, (frame.bottom - top) / rows.len() as f64);
         for (key, name) in self.column_keys.iter().enumerate() {
             let y = frame.top + (LINE + 3.0) * (key as f64 + 0.5);
             picture.write(name, (left - 10.0, y), Anchor::End);
-            for (start, length, value) in runs(&columns, key) {
+            for (start, length, value) in runs(columns, key) {
                 let [from, to] = [start, start + length].map(|column| left + width * column);
                 picture.write(value, (from.midpoint(to), y), Anchor::Middle);
                 picture.line(
@@ -103,12 +103,12 @@ impl Chart for Tiles {
             }
             x += label_width;
         }
-        for tile in &self.tiles {
+        for tile in self.tiles.iter().filter(|tile| columns.contains(&&tile.column)) {
             let index = |lines: &[&Vec<String>], own| {
                 lines.iter().position(|line| *line == own).unwrap_or(0) as f64
             };
             let (x, y) = (
-                left + width * index(&columns, &tile.column),
+                left + width * index(columns, &tile.column),
                 top + height * index(&rows, &tile.row),
             );
             picture.rectangle(
@@ -118,6 +118,31 @@ impl Chart for Tiles {
             );
             let text = Text::new(&tile.text, (x + width / 2.0, y + height / 2.0), Anchor::Middle);
             picture.set(Text { colour: fill(tile.kind).contrast(), ..text });
+        }
+    }
+}
+
+impl Chart for Tiles {
+    fn legend(&self) -> Legend {
+        let kinds = self.tiles.iter().map(|tile| tile.kind).sorted().dedup();
+        kinds.map(|kind| (Symbol::Patch(fill(kind), None), self.kinds[kind].clone())).collect()
+    }
+
+    fn least_width(&self) -> f64 {
+        self.beside() + self.least_tile_width()
+    }
+
+    fn heights(&self, width: f64) -> [f64; 2] {
+        let blocks = self.blocks(width).len() as f64;
+        [LINE, 25.0].map(|row| blocks * (self.above() + row * self.rows().len() as f64 + GAP) - GAP)
+    }
+
+    fn draw(&self, picture: &mut Picture, frame: Frame) {
+        let blocks = self.blocks(frame.width());
+        let height = (frame.height() + GAP) / blocks.len() as f64;
+        for (index, columns) in blocks.iter().enumerate() {
+            let top = frame.top + height * index as f64;
+            self.draw_block(picture, Frame { top, bottom: top + height - GAP, ..frame }, columns);
         }
     }
 }

@@ -29,7 +29,7 @@ impl Colour {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Pen {
     pub colour: Colour,
     pub width: f64,

@@ -16,20 +16,34 @@ impl Picture {
                 viewBox={ "0 0 " (width) " " (height) } font-family=(FAMILIES) font-size=(TEXT_SIZE)
                 stroke-linejoin="round" {
                 "\n" rect width=(width) height=(height) fill="#fff" {} "\n"
-                @for shape in &self.shapes { (element(shape)) "\n" }
+                @for shapes in self.shapes.chunk_by(are_like_strokes) { (element(shapes)) "\n" }
             }
         };
         svg.into_string() + "\n"
     }
 }
 
-fn element(shape: &Shape) -> Markup {
-    match shape {
+/// Such strokes share one element, as a chart may have a thousand.
+fn are_like_strokes(one: &Shape, other: &Shape) -> bool {
+    matches!((one, other), (Shape::Line(a, pen), Shape::Line(b, same)) if pen == same && a.len().max(b.len()) == 2)
+}
+
+fn element(shapes: &[Shape]) -> Markup {
+    match &shapes[0] {
         Shape::Line(spots, pen) => {
             let dashes = (!pen.dashes.is_empty()).then(|| pen.dashes.iter().join(" "));
+            let strokes = shapes.iter().filter_map(|shape| match shape {
+                Shape::Line(spots, _) if !spots.is_empty() => Some(format!("M{}", points(spots))),
+                _ => None,
+            });
             html! {
-                polyline points=(points(spots)) fill="none" stroke=(pen.colour) stroke-width=(pen.width)
-                    stroke-dasharray=[dashes] {}
+                @if shapes.len() == 1 {
+                    polyline points=(points(spots)) fill="none" stroke=(pen.colour) stroke-width=(pen.width)
+                        stroke-dasharray=[dashes] {}
+                } @else {
+                    path d=(strokes.collect::<String>()) fill="none" stroke=(pen.colour) stroke-width=(pen.width)
+                        stroke-dasharray=[dashes] {}
+                }
             }
         }
         Shape::Polygon(corners, colour) => {

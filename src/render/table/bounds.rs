@@ -21,6 +21,16 @@ impl Bounds {
         Self::new(estimate.into(), None)
     }
 
+    pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        let [estimate, low, high] = [self.estimate, self.low, self.high].map(|it| it.map(&rising));
+        Self { estimate, low, high }
+    }
+
+    /// The other side's share.
+    pub fn complement(self) -> Self {
+        Self { low: self.high, high: self.low, ..self }.map(|share| 1.0 - share)
+    }
+
     pub fn interval(self) -> Option<Interval> {
         Some(Interval { low: self.low?, high: self.high? })
     }

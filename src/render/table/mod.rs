@@ -19,7 +19,7 @@ mod write;
 pub use bounds::Bounds;
 pub use columns::{NamedColumns, Words};
 pub use format::Format;
-pub use rounded::{Rounded, Unit, percent, thousands};
+pub use rounded::{Rounded, Unit, counted, counted_with, percent, thousands};
 pub(crate) use rows::file_row;
 pub use rows::{FileRow, Table};
 pub use serialize::cells_of;

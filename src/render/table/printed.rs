@@ -27,7 +27,8 @@ impl PrintedTable {
         let unit = |value: &Value| {
             if let Value::Rounded(rounded) = value { Some(rounded.unit) } else { None }
         };
-        let is_rounded = rows.iter().flatten().any(|value| unit(value).is_some());
+        let is_rounded =
+            table.is_rounded || rows.iter().flatten().any(|value| unit(value).is_some());
         let indices = 0..table.columns.len();
         let shared = indices
             .clone()

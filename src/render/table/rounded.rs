@@ -10,6 +10,18 @@ pub fn thousands(number: u64) -> String {
     itertools::join(groups, ",")
 }
 
+/// `1 game` or `1,000 games`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
+/// `1 game is` or `2 games are`, with the verb for one and for many.
+pub fn counted_with(count: impl TryInto<u64>, noun: &str, [one, many]: [&str; 2]) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
+}
+
 /// A given share as a percentage, with no needless zeros.
 pub fn percent(share: f64) -> String {
     Unit::Percent.exactly(share)

@@ -28,6 +28,8 @@ pub(crate) use file_row;
 pub struct Table<'a> {
     pub columns: Vec<String>,
     pub rows: Box<dyn Iterator<Item = Vec<Value>> + 'a>,
+    /// It is set for a paper, even if it has no estimate to round.
+    pub is_rounded: bool,
 }
 
 impl<'a> Table<'a> {
@@ -52,13 +54,14 @@ impl<'a> Table<'a> {
         Self {
             columns: columns.into_iter().map(Into::into).collect(),
             rows: Box::new(rows.into_iter()),
+            is_rounded: false,
         }
     }
 
     pub fn with_column(mut self, name: &str, values: impl IntoIterator<Item = Value> + 'a) -> Self {
         self.columns.push(name.to_owned());
         let rows = self.rows.zip(values).map(|(row, value)| [row, vec![value]].concat());
-        Self { columns: self.columns, rows: Box::new(rows) }
+        Self { rows: Box::new(rows), ..self }
     }
 
     /// The column is added only in JSON, as other formats have no place for a list.
@@ -79,10 +82,9 @@ impl<'a> Table<'a> {
         let kept =
             names.iter().map(|name| column_of(&self.columns, name)).collect::<Result<Vec<_>>>()?;
         let columns: Vec<_> = kept.iter().map(|&column| self.columns[column].clone()).collect();
-        Ok(Self::with_columns(
-            columns,
-            self.rows.map(move |row| kept.iter().map(|&column| row[column].clone()).collect()),
-        ))
+        let rows =
+            self.rows.map(move |row| kept.iter().map(|&column| row[column].clone()).collect());
+        Ok(Self { columns, rows: Box::new(rows), ..self })
     }
 
     /// A table of one row, as a column of names and a column of values.

@@ -15,7 +15,7 @@ use crate::base::disk::{check_is_new, check_is_other, open_atomically};
 use crate::base::error::{Locate, OnPath, Result, bad_input};
 use crate::base::input::file::{OR_NAME_ENCODING, TextFile};
 use crate::game::Variant;
-use crate::render::table::{guarded, thousands};
+use crate::render::table::{counted_with, guarded};
 
 /// The order of a CSV's columns. Any others follow as they come up.
 const ORDER: [&str; 10] =
@@ -94,8 +94,15 @@ impl Conversion<'_> {
         }
         let illegal = (illegal > 0).then(|| {
             format!(
-                "{} games break the rules, and are written as they are: `verify` tells why",
-                thousands(illegal)
+                "{}: `verify` tells why",
+                counted_with(
+                    illegal,
+                    "game",
+                    [
+                        "breaks the rules, and is written as it is",
+                        "break the rules, and are written as they are"
+                    ]
+                )
             )
         });
         Ok(Converted { games, notes: notes.into_iter().chain(illegal).collect() })

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::row::GameRow;
 use crate::base::error::{Error, Locate, Result};
-use crate::render::table::thousands;
+use crate::render::table::counted_with;
 
 const MOST_NAMED: usize = 10;
 
@@ -44,8 +44,13 @@ impl LeftOut {
             return Err(self.first.swap_remove(0));
         }
         let more = self.count - self.first.len() as u64;
-        let more = (more > 0)
-            .then(|| format!("{} more games cannot be read, and are left out", thousands(more)));
+        let more = (more > 0).then(|| {
+            counted_with(
+                more,
+                "more game",
+                ["cannot be read, and is left out", "cannot be read, and are left out"],
+            )
+        });
         Ok(self
             .first
             .iter()

@@ -7,7 +7,7 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::input::{Named, quoted};
 use crate::game::{Game, Side, Variant};
-use crate::render::table::printable;
+use crate::render::table::{counted, printable};
 
 pub struct RecordedGame {
     pub game: Game,
@@ -60,8 +60,9 @@ impl RecordedGame {
             if cell.is_empty() { String::new() } else { format!(" of cell {}", quoted(cell)) };
         Err(match number.filter(|_| games > 0) {
             Some(number) => bad_input!(
-                "{} has {games} games{of_cell}, numbered from 0 in each cell, and none is {number}",
-                path.display()
+                "{} has {}{of_cell}, numbered from 0 in each cell, and none is {number}",
+                path.display(),
+                counted(games, "game")
             ),
             None => bad_input!("{} holds no game{of_cell}", path.display()),
         })

@@ -12,6 +12,7 @@ use crate::experiment::definition::{CellInfo, MOST_CELLS, Plan, Ratings};
 use crate::experiment::metrics::{Metric, Record};
 use crate::experiment::results::{CellResult, CellScore, Findings};
 use crate::game::Turn;
+use crate::render::table::{counted, counted_with, thousands};
 use crate::run::store::Manifest;
 
 /// Bounds the memory for a file whose pairs lie far apart.
@@ -196,9 +197,13 @@ impl CellSorter {
 
     pub fn finish(mut self, notes: &mut Vec<String>) -> Result<Findings> {
         if !self.waiting.is_empty() {
-            notes.push(format!(
-                "{} games have no partner in their pair, and count alone",
-                self.waiting.len()
+            notes.push(counted_with(
+                self.waiting.len(),
+                "game",
+                [
+                    "has no partner in its pair, and counts alone",
+                    "have no partner in their pair, and count alone",
+                ],
             ));
         }
         let (lone, expected) = (std::mem::take(&mut self.waiting), self.expected.take());
@@ -221,9 +226,9 @@ impl CellSorter {
         let games = cells.cells.iter().map(|cell| cell.games).collect_vec();
         match expected {
             Some(expected) if expected != games => notes.push(format!(
-                "the file holds {} games, but the manifest.json beside it lists {}",
-                games.iter().sum::<u64>(),
-                expected.iter().sum::<u64>()
+                "the file holds {}, but the manifest.json beside it lists {}",
+                counted(games.iter().sum::<u64>(), "game"),
+                thousands(expected.iter().sum())
             )),
             Some(_) => {}
             None => {
@@ -242,8 +247,13 @@ impl CellSorter {
                     .zip(&cells.cells)
                     .filter(|it| is_league && !it.0.has_known_players());
                 if let games @ 1.. = unrated.map(|it| it.1.games).sum::<u64>() {
-                    notes.push(format!(
-                        "{games} games have a player who is not known, and count towards no rating"
+                    notes.push(counted_with(
+                        games,
+                        "game",
+                        [
+                            "has a player who is not known, and counts towards no rating",
+                            "have a player who is not known, and count towards no rating",
+                        ],
                     ));
                 }
                 plan.has_pools = !self.is_pooled && cells.infos.len() > pools.infos.len();

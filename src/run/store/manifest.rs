@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Result, bad_input};
-use crate::experiment::definition::{CellInfo, Plan, Shard};
+use crate::experiment::definition::{CellInfo, Labels, Plan, Shard};
 use crate::experiment::metrics::{Examples, Stopped};
 use crate::experiment::results::{Caveats, CellResult, Findings};
 
@@ -174,7 +174,7 @@ impl Manifest {
                 ));
             }
             missing(new_plan, old_plan, |_| true)
-                .map(|cell| format!("it has no cell for {}", cell.describe()))
+                .map(|cell| format!("it has no cell for {}", Labels::of(new_plan).describe(cell)))
         })
     }
 
@@ -216,7 +216,11 @@ impl Manifest {
             } else if old_plan.stop != new_plan.stop {
                 "its stopping rule is another".into()
             } else if let Some(cell) = missing(old_plan, new_plan, was_played) {
-                format!("its cell {} ({}) is not in this experiment", cell.cell, cell.describe())
+                format!(
+                    "its cell {} ({}) is not in this experiment",
+                    cell.cell,
+                    Labels::of(old_plan).describe(cell)
+                )
             } else if old_plan.games > new_plan.games {
                 format!("it has {} games in a cell, more than {}", old_plan.games, new_plan.games)
             } else {

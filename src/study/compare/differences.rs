@@ -110,7 +110,7 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
         };
         let own = [runs[0].caveats.of(&[&old.cell]), runs[1].caveats.of(&[&new.cell])];
         ComparedCells {
-            name: new.describe_as(&change(&old.a, &new.a), &change(&old.b, &new.b)),
+            name: labels[1].describe_as(new, [&change(&old.a, &new.a), &change(&old.b, &new.b)]),
             rows: rows(&runs, pair, confidence),
             caveats: chain(&settings, own.iter().flat_map(Caveats::iter))
                 .cloned()

@@ -1,6 +1,7 @@
 //! What is made from a finished folder for others to read: its report, figures in print, and
 //! rounded tables. This gathers whatever each feature has to add.
 
+mod any_table;
 mod report;
 mod rounded;
 

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::any_table;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Named;
+use crate::experiment::definition::Labels;
 use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow, SummaryRow};
 use crate::render::table::{StoredTable, Table};
 use crate::run::store::Manifest;
@@ -29,12 +31,12 @@ pub fn rounded_table(
         return summary(&view, pivot, are_picked_by_metric, notes);
     }
 
-    Ok(match () {
+    let table = match () {
         () if pivot.is_some() => return Err(bad_input!("--pivot: only a summary.csv has axes")),
         () if stored.holds::<ClaimRow>() => {
             let claims = match stored.has_column("change") {
                 true => as_claims(&stored.rows::<ExplanationRow>()?, &plan),
-                false => stored.rows()?,
+                false => RunView { claims: stored.rows()?, ..empty() }.relabelled().claims,
             };
             notes.extend(digest::assumed_size_note(claims.iter()));
             digest::claims(&claims)
@@ -46,12 +48,9 @@ pub fn rounded_table(
         () if stored.holds::<BlunderRow>() => {
             blunders::overview(&blunders::labelled(stored.rows()?, &plan))
         }
-        () => {
-            return Err(bad_input!(
-                "--rounded takes a table of summaries, claims, explanations, contrasts, ratings or blunders"
-            ));
-        }
-    })
+        () => any_table::rounded(stored.table(), &Labels::of(&plan)),
+    };
+    Ok(Table { is_rounded: true, ..table })
 }
 
 fn summary(

@@ -1,10 +1,10 @@
-//! A run's question, and its answer in a sentence.
+//! A run's question, and its answer in a few sentences.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::digest;
 use super::figures::cell_labels;
 use super::view::RunView;
+use super::{conclusions, digest};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Caveat;
 
@@ -13,31 +13,58 @@ const MOST_LISTED: usize = 3;
 
 pub fn question(view: &RunView) -> String {
     let plan = view.plan;
-    match &*plan.question {
-        "" if plan.description.ends_with('?') => plan.description.clone(),
-        "" => format!("What is the {}?", view.in_words(plan.main_metric())),
-        question => question.to_owned(),
+    match (&*plan.question, view.summary.first()) {
+        ("", _) if plan.description.ends_with('?') => plan.description.clone(),
+        ("", Some(row)) if is_match(view) && is_about_strength(view) => {
+            format!("Which is stronger, {} or {}?", row.cell.a, row.cell.b)
+        }
+        ("", _) if !view.ratings.is_empty() && is_about_strength(view) => {
+            format!("Which {} is the strongest?", plan.word_for_player())
+        }
+        ("", _) => format!("What is the {}?", view.in_words(plan.main_metric())),
+        (question, _) => question.to_owned(),
     }
 }
 
+/// Whether it is one cell, of two different players.
+pub fn is_match(view: &RunView) -> bool {
+    matches!(&view.plan.cells[..], [only] if only.a != only.b)
+}
+
+fn is_about_strength(view: &RunView) -> bool {
+    view.plan.main_metric() == Metric::AScore
+}
+
 pub fn answer(view: &RunView) -> String {
-    let is_about_engines = view.plan.cells.len() == 1 && view.plan.main_metric().is_about_a();
-    if let Some(why) = view.caveats.void().filter(|_| is_about_engines) {
-        return format!("There is no verdict, as {why}.");
+    let is_about_players = view.plan.cells.len() == 1 && view.plan.main_metric().is_about_a();
+    if is_about_players && view.caveats.void().is_some() {
+        return chain([conclusions::lead_in_match(view)], conclusions::tests(view)).join(" ");
     }
-    if let Some(overall) = digest::overall(&view.overall).into_iter().next() {
-        return overall;
-    }
-    if view.plan.answer.is_empty() {
-        return view.caveats.qualify(&main_estimates(view));
-    }
+    let own = digest::overall(&view.overall).into_iter().next().or_else(|| own_answer(view));
+    let estimates = || Some(view.caveats.qualify(&main_estimates(view))).filter(|_| own.is_none());
+    let found = match (is_match(view), is_about_strength(view)) {
+        (true, true) => [Some(conclusions::lead_in_match(view)), conclusions::score_in_match(view)],
+        (true, false) => [estimates(), Some(conclusions::lead_in_match(view))],
+        (false, true) => {
+            let in_cells = || conclusions::lead_in_cells(view).filter(|_| own.is_none());
+            [conclusions::lead_in_leagues(view).or_else(in_cells), estimates()]
+        }
+        (false, false) => [estimates(), conclusions::lead_in_leagues(view)],
+    };
+    let parts =
+        chain!([own.clone()], found, [conclusions::claims(&view.claims), conclusions::tests(view)]);
+    parts.flatten().join(" ")
+}
+
+/// That of the experiment file, with its estimates filled in.
+fn own_answer(view: &RunView) -> Option<String> {
     let claims = view.claims.iter().map(|row| (&row.claim, row.unit().round(row.bounds)));
     let contrasts = view.contrasts.iter().map(|row| (&row.contrast, row.unit().round(row.bounds)));
     let fill = |text: String, (name, estimate)| {
         text.replace(&format!("{{{name}}}"), &format!("{estimate}"))
     };
     let answer = claims.chain(contrasts).fold(view.plan.answer.clone(), fill);
-    view.caveats.only(Caveat::spoils_results).qualify(&answer)
+    (!answer.is_empty()).then(|| view.caveats.only(Caveat::spoils_results).qualify(&answer))
 }
 
 fn main_estimates(view: &RunView) -> String {

@@ -1,6 +1,7 @@
 //! Results for people: text for the terminal, rounded tables, figures, and the page.
 
 mod answer;
+mod conclusions;
 pub mod digest;
 pub mod figures;
 mod page;
@@ -10,6 +11,6 @@ mod terminal;
 mod view;
 
 pub use page::{PAGE, Page};
-pub use section::{BoardFigure, Section};
+pub use section::{BoardFigure, Section, SectionTable};
 pub use terminal::{write_findings, write_reasons};
 pub use view::{RunView, relabel_claim};

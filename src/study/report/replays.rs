@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::base::error::Result;
+use crate::base::input::Named;
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Labels};
 use crate::game::{Game, Side};
@@ -18,6 +19,10 @@ pub struct Replay {
     /// Which game it is.
     pub origin: String,
     pub game: Game,
+    /// What to call first and second.
+    pub players: [String; 2],
+    /// How many turns were given, and how many then played at random, before the players took over.
+    pub opening: [usize; 2],
 }
 
 pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Replay>> {
@@ -65,7 +70,14 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
             "{first} moves first against {second} in {} (cell {}, game {number})",
             info.variant, info.cell
         );
-        replays.extend(game.map(|game| Replay { rule, origin, game }));
+        let players = match first == second {
+            true => [Side::First, Side::Second].map(|side| side.name().into()),
+            false => [first, second].map(|name| name.to_string()),
+        };
+        let random = info.opening_turns.unwrap_or(0) as usize;
+        let lengths = plan.opening_lengths(info).unwrap_or(vec![random]);
+        let opening = [lengths[(number / 2) as usize % lengths.len()] - random, random];
+        replays.extend(game.map(|game| Replay { rule, origin, game, players, opening }));
     }
     Ok(replays)
 }

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::answer::{answer, question};
+use super::answer::{answer, is_match, question};
 use super::digest;
 use super::figures::{self, Figure};
 use super::replays::{self, Replay};
 use super::view::RunView;
 use crate::base::error::Result;
 use crate::engine::Resources;
-use crate::experiment::results::Severity;
-use crate::experiment::results::tables::ClaimRow;
+use crate::experiment::results::tables::{ClaimRow, PairsRow};
+use crate::experiment::results::{CaveatKind, Severity};
 use crate::render::board::Scene;
-use crate::render::table::{Table, thousands};
+use crate::render::table::{FileRow, Table, counted};
 use crate::run::archive::caveats_of;
 use crate::run::store::Manifest;
 
@@ -31,14 +31,41 @@ pub struct Section {
     /// The first follows the answer and its caveats at once.
     pub figures: Vec<Figure>,
     /// What stands between the first figure and the others.
-    pub lead: Option<Table<'static>>,
-    /// Prose under each row of `lead`.
-    pub row_notes: Vec<String>,
+    pub lead: Option<SectionTable>,
     pub paragraphs: Vec<String>,
     /// Folded away, each under its title.
-    pub tables: Vec<(&'static str, Table<'static>)>,
+    pub tables: Vec<SectionTable>,
     pub boards: Vec<BoardFigure>,
     pub replays: Vec<Replay>,
+}
+
+pub struct SectionTable {
+    pub title: &'static str,
+    /// The file that has all its rows, from the folder of the page. With none, they are all shown.
+    pub file: Option<String>,
+    pub table: Table<'static>,
+    /// For each row of verdicts, the prose under it and the section that it comes from.
+    pub notes: Vec<(String, String)>,
+}
+
+impl SectionTable {
+    pub fn of<R: FileRow>(title: &'static str, table: Table<'static>) -> Self {
+        Self { title, file: Some(R::FILE.into()), table, notes: Vec::new() }
+    }
+
+    /// Each verdict with its claim in words and its reason.
+    pub fn of_verdicts(claims: &[ClaimRow], table: Table<'static>) -> Option<Self> {
+        let note = |row: &ClaimRow| {
+            let section = if row.experiment.is_empty() { &row.claim } else { &row.experiment };
+            let prose = match row.text.trim_end_matches('.') {
+                "" => digest::trace(row),
+                text => format!("Claim: {text}. {}", digest::trace(row)),
+            };
+            (prose, section.clone())
+        };
+        let notes = claims.iter().map(note).collect();
+        (!claims.is_empty()).then(|| Self { notes, ..Self::of::<ClaimRow>("Verdicts", table) })
+    }
 }
 
 /// A position to look at.
@@ -53,11 +80,11 @@ impl Section {
     pub fn of_run(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Self> {
         let plan = &manifest.experiment;
         let manifest = &Manifest { caveats: caveats_of(folder, manifest), ..manifest.clone() };
-        let (view, games) =
-            (RunView::read(folder, manifest)?, manifest.cells.iter().map(|cell| cell.games).sum());
+        let view = RunView::read(folder, manifest)?;
+        let games: u64 = manifest.cells.iter().map(|cell| cell.games).sum();
         let distinct = match &view.summary[..] {
             [row, ..] if plan.cells.len() == 1 && row.distinct_games.is_some() => {
-                format!(", of which {} are distinct", digest::distinct_games(row))
+                format!(", {} distinct,", digest::distinct_games(row))
             }
             _ => String::new(),
         };
@@ -65,65 +92,63 @@ impl Section {
         let about = Some(plan.description.trim_end_matches('.'))
             .filter(|it| !it.is_empty() && **it != question);
         let size = format!(
-            "{}This rests on {} games{distinct}{} in {} {}.",
+            "{}This rests on {}{distinct} in {}.",
             about.map(|about| format!("{about}. ")).unwrap_or_default(),
-            thousands(games),
-            if distinct.is_empty() { "" } else { "," },
-            thousands(plan.cells.len() as u64),
-            if plan.cells.len() == 1 { "cell" } else { "cells" }
+            counted(games, "game"),
+            counted(plan.cells.len(), "cell")
         );
+        let sides = view.sides_table().filter(|_| is_match(&view));
         let mut section = Self {
             name: plan.name.clone(),
             question,
             answer: answer(&view),
             figures: figures::of_run(&view),
             caveats: match manifest.caveats {
-                // A lone cell needs no naming.
+                // A lone cell needs no naming, and the answer tells of its test.
                 Some(_) if plan.cells.len() == 1 => view
                     .caveats
                     .iter()
+                    .filter(|it| it.kind != CaveatKind::Test)
                     .sorted_by_key(|it| it.kind)
                     .map(|it| (it.severity, it.text.clone()))
                     .collect(),
                 Some(_) => view.caveats.lines(plan),
                 None => vec![(Severity::Warning, NO_CAVEATS.into())],
             },
-            lead: (!view.claims.is_empty()).then(|| view.claims_table()),
+            lead: SectionTable::of_verdicts(&view.claims, view.claims_table())
+                .or(sides.map(|table| SectionTable::of::<PairsRow>("Results by side", table))),
             paragraphs: vec![size],
             replays: replays::of(folder, manifest, resources)?,
-            ..Self::of_verdicts(&view.claims)
+            ..Self::default()
         };
         if !view.summary.is_empty() {
             let digest =
                 digest::summary(&view.summary, &digest::usual_metrics(plan, &view.summary));
-            section.paragraphs.extend(
-                (!digest.shared.is_empty()).then(|| format!("All cells have {}.", digest.shared)),
-            );
-            section.tables.push(("Cells", view.cells_table(digest.table)));
+            let shared =
+                digest.shared.replace("engine = ", &format!("{} = ", plan.word_for_player()));
+            section
+                .paragraphs
+                .extend((!shared.is_empty()).then(|| format!("All cells have {shared}.")));
+            section.fold("Cells", &view.summary, |_| view.cells_table(digest.table));
         }
         section.paragraphs.splice(..0, digest::overall(&view.overall).into_iter().skip(1));
-        section.fold("Ratings", &view.ratings, digest::ratings);
-        section
-            .tables
-            .extend((!view.contrasts.is_empty()).then(|| ("Contrasts", view.contrasts_table())));
+        section.fold("Ratings", &view.ratings, |rows| view.headed(digest::ratings(rows)));
+        section.fold("Contrasts", &view.contrasts, |_| view.contrasts_table());
         Ok(section)
     }
 
-    /// Nothing but the verdicts, each with its claim in words and its reason.
-    pub fn of_verdicts(claims: &[ClaimRow]) -> Self {
-        let note = |row: &ClaimRow| match row.text.trim_end_matches('.') {
-            "" => digest::trace(row),
-            text => format!("Claim: {text}. {}", digest::trace(row)),
-        };
-        Self {
-            lead: (!claims.is_empty()).then(|| digest::claims(claims)),
-            row_notes: claims.iter().map(note).collect(),
-            ..Self::default()
-        }
+    /// Adds a table, unless it has no rows.
+    pub fn fold<R: FileRow>(
+        &mut self,
+        title: &'static str,
+        rows: &[R],
+        digest: impl FnOnce(&[R]) -> Table<'static>,
+    ) {
+        self.tables.extend((!rows.is_empty()).then(|| SectionTable::of::<R>(title, digest(rows))));
     }
 
-    /// Adds a table, unless it has no rows.
-    pub fn fold<R>(&mut self, title: &'static str, rows: &[R], digest: fn(&[R]) -> Table<'static>) {
-        self.tables.extend((!rows.is_empty()).then(|| (title, digest(rows))));
+    /// The names of the files behind its tables.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut Option<String>> {
+        self.lead.iter_mut().chain(&mut self.tables).map(|table| &mut table.file)
     }
 }

@@ -13,10 +13,11 @@ use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::Caveats;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::{
-    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, RatingRow, SprtRow, SummaryRow,
+    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, RatingRow, SprtRow,
+    SummaryRow,
 };
-use crate::render::table::{Table, Value};
-use crate::render::table::{percent, read_rows};
+use crate::game::Side;
+use crate::render::table::{Table, Unit, Value, percent, read_rows, row};
 use crate::run::store::{Manifest, TURNS};
 use crate::run::store::{TurnCosts, costs_in};
 
@@ -25,6 +26,8 @@ pub struct RunView<'a> {
     pub summary: Vec<SummaryRow>,
     /// All games of a file together, whoever played them.
     pub overall: Vec<SummaryRow>,
+    /// Only for a run of one cell.
+    pub pair: Option<PairsRow>,
     pub claims: Vec<ClaimRow>,
     pub contrasts: Vec<ContrastRow>,
     pub ratings: Vec<RatingRow>,
@@ -47,6 +50,10 @@ impl<'a> RunView<'a> {
             caveats: manifest.caveats.clone().unwrap_or_default(),
             summary: read_rows(folder)?,
             overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
+            pair: match manifest.experiment.cells.len() {
+                1 => read_rows(folder)?.pop(),
+                _ => None,
+            },
             claims: read_rows(folder)?,
             contrasts: read_rows(folder)?,
             ratings: read_rows(folder)?,
@@ -66,6 +73,7 @@ impl<'a> RunView<'a> {
                 .take_while(|row| Some(&row.cell.cell) != first_left_out)
                 .collect(),
             overall: SummaryRow::overall(findings).collect(),
+            pair: PairsRow::all(findings).next().filter(|_| findings.plan.cells.len() == 1),
             claims: ClaimRow::all(findings).collect(),
             contrasts: ContrastRow::all(findings).collect(),
             ratings: RatingRow::all(findings).collect(),
@@ -84,6 +92,7 @@ impl<'a> RunView<'a> {
             plan,
             summary,
             overall,
+            pair: None,
             costs,
             claims,
             contrasts,
@@ -101,7 +110,7 @@ impl<'a> RunView<'a> {
         let cells = (self.summary.iter_mut().map(|row| &mut row.cell))
             .chain(self.branching.iter_mut().map(|row| &mut row.cell))
             .chain(self.sprt.iter_mut().map(|row| &mut row.cell));
-        labels.relabel(cells.flat_map(|cell| [&mut cell.a, &mut cell.b]));
+        cells.for_each(|cell| cell.relabel(&labels));
         labels.relabel(self.costs.iter_mut().map(|cost| &mut cost.1));
         labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
         labels
@@ -122,7 +131,32 @@ impl<'a> RunView<'a> {
                 self.stopped.iter().map(|it| it.name().into()).collect_vec(),
             );
         }
-        self.marked(digest, self.plan.cells.iter().map(|cell| std::slice::from_ref(&cell.cell)))
+        let cells = self.plan.cells.iter().map(|cell| std::slice::from_ref(&cell.cell));
+        self.marked(self.headed(digest), cells)
+    }
+
+    /// With people called players.
+    pub fn headed(&self, mut table: Table<'static>) -> Table<'static> {
+        for heading in table.columns.iter_mut().filter(|it| *it == "engine") {
+            *heading = self.plan.word_for_player().into();
+        }
+        table
+    }
+
+    /// The results of `a` in a run of one cell, by side.
+    pub fn sides_table(&self) -> Option<Table<'static>> {
+        let sides = [
+            ("as first", Metric::AScoreAs(Side::First)),
+            ("as second", Metric::AScoreAs(Side::Second)),
+            ("in all", Metric::AScore),
+        ];
+        let line = |((side, metric), [wins, draws, losses]): (_, [u64; 3])| {
+            let score = self.rows_of(metric).first().map(|row| Unit::Percent.round(row.bounds));
+            row![side, wins, draws, losses, score]
+        };
+        let rows = sides.into_iter().zip(self.pair.as_ref()?.results()).map(line).collect_vec();
+        let (a, score) = (&self.summary.first()?.cell.a, format!("score ({})", self.interval()));
+        Some(Table::with_columns([&**a, "wins", "draws", "losses", &score], rows))
     }
 
     pub fn claims_table(&self) -> Table<'static> {
@@ -158,10 +192,13 @@ impl<'a> RunView<'a> {
     /// A metric in words, with engine `a` named where it is one and the same.
     pub fn in_words(&self, metric: Metric) -> String {
         let engine = self.summary.iter().map(|row| &*row.cell.a).all_equal_value();
-        metric.in_words(engine.unwrap_or("the engine named first"))
+        metric
+            .in_words(engine.unwrap_or(&format!("the {} named first", self.plan.word_for_player())))
     }
 }
 
 pub fn relabel_claim(plan: &Plan, row: &mut ClaimRow) {
-    Labels::among(plan, row.engines.0.iter()).relabel(&mut row.engines.0);
+    let labels = Labels::among(plan, row.engines.0.iter());
+    labels.relabel(&mut row.engines.0);
+    row.openings = row.openings.split("; ").map(|it| labels.opening(it)).join("; ");
 }

@@ -62,6 +62,8 @@ impl BuiltIn {
         if !only.is_empty() {
             fields.set_list("only", "NAME", only);
         }
-        Experiment::new(&fields)
+        let mut experiment = Experiment::new(&fields)?;
+        experiment.plan.is_built_in = true;
+        Ok(experiment)
     }
 }

@@ -1,6 +1,6 @@
 //! The claims that are settled by counting, with no game played.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::counting::{BoardFacts, FullBoards};
 use crate::base::input::Name;
@@ -14,7 +14,7 @@ pub const BOARD: &str = "board";
 pub const BOARD_TEXT: &str = "The diagonals give 12 points a new neighbour, raise the four-neighbour points \
                               from 4 to 8, and put each corner on 3 lines, not 2";
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ExactFact {
     pub fact: String,
     pub published: Option<f64>,
@@ -45,6 +45,11 @@ pub fn exact_facts() -> Vec<ExactFact> {
             value: full.probability(),
         },
     ]
+}
+
+/// The chance that random players fill the board, as a percentage.
+pub fn full_board_chance(facts: &[ExactFact]) -> Option<String> {
+    facts.last().map(|fact| format!("{:.5}%", 100.0 * fact.value))
 }
 
 /// The `board` claim holds if every published count does. The first of them stands for it.

@@ -9,7 +9,8 @@ use super::calibration::{CalibrationRow, REPEATS, calibrate};
 use super::catalogue::{CALIBRATION, checked_names};
 use super::exact::{BOARD, ExactFact, board_claim, exact_facts};
 use super::explanations::{Change, ExplanationRow};
-use super::multiverse::{self, Multiverse, SpreadRow};
+use super::full_run::{self, FullRun};
+use super::multiverse::{self, Fit, Multiverse, SpreadRow};
 use super::page::page;
 use crate::base::error::Result;
 use crate::experiment::definition::{Experiment, Plan, Shard};
@@ -41,6 +42,8 @@ pub struct Reproduction {
     pub parts: Vec<Findings>,
     pub spread: Vec<SpreadRow>,
     pub calibration: Vec<CalibrationRow>,
+    /// What to hold the verdicts against, unless this is the full run itself.
+    pub full_run: Option<FullRun>,
     pub is_selection: bool,
     pub is_complete: bool,
 }
@@ -125,6 +128,7 @@ impl ReproduceJob {
     fn finish(&self, mut open: OpenRun, runner: &Runner) -> Result<Reproduction> {
         self.experiments().for_each(|experiment| runner.expect(&experiment.plan));
         let mut found = Reproduction {
+            full_run: FullRun::beside(&open.manifest),
             is_selection: !self.selection.names.is_empty(),
             ..Reproduction::default()
         };
@@ -190,14 +194,21 @@ impl ReproduceJob {
             return Ok(true);
         }
         let universes = grid.universes(&findings);
-        let best = grid.best_fitting(&universes);
-        runner.expect(&best.experiment.plan);
+        // The quick grid has only shallow engines, none of which is the one that the README reports.
+        let of_full_run = full_run::fitted().filter(|_| self.quick).and_then(|row| row.fit());
+        let fits = of_full_run.map_or_else(|| Fit::best_of(&universes), |fit| vec![fit]);
+        let (best, explaining) = (grid.afresh(&fits), grid.claim_afresh(FITTED_CLAIM, &fits[0]));
+        chain([&best], &explaining).for_each(|it| runner.expect(&it.experiment.plan));
         let Some(afresh) = play(&best)? else { return Ok(false) };
         let fitted = best.universes(&afresh);
-        found.spread = multiverse::write_tables(&mut open.folder, &universes, &fitted)?;
-        let judgement = fitted[0].judgements.iter().find(|it| it.claim.name == FITTED_CLAIM);
-        let row = judgement.map(|judgement| ClaimRow::new(&afresh.plan, judgement));
-        found.explanations.extend(row.map(|row| ExplanationRow { row, change: Change::Fitted }));
+        found.spread = multiverse::write_tables(&mut open.folder, &universes, &fitted, &fits)?;
+        if let Some(explaining) = explaining {
+            let Some(findings) = play(&explaining)? else { return Ok(false) };
+            let rows = ClaimRow::all(&findings);
+            found
+                .explanations
+                .extend(rows.map(|row| ExplanationRow { row, change: Change::Fitted }));
+        }
         Ok(true)
     }
 
@@ -216,6 +227,9 @@ impl ReproduceJob {
             };
             folder.write_rows(rows.clone())?;
             found.calibration = rows;
+        }
+        if let Some(full_run) = &found.full_run {
+            full_run.annotate(&mut found.claims, &mut found.explanations);
         }
         folder.write_rows(found.claims.clone())?;
         folder.write_rows(found.explanations.clone())?;

@@ -2,20 +2,27 @@
 
 use std::path::Path;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
-use super::built_in::QUESTIONS;
-use super::explanations::{self, V0_CAME_LATER, tally};
-use super::{calibration, multiverse, solved, truth};
+use super::built_in::{BuiltIn, QUESTIONS};
+use super::exact::{BOARD, ExactFact, full_board_chance};
+use super::explanations::{ExplanationRow, V0_CAME_LATER, as_claims, caveats};
+use super::full_run::FullRun;
+use super::meaning::{Meaning, THE_PAGE, title};
+use super::{calibration, multiverse, parity, solved, truth};
 use crate::base::error::Result;
 use crate::engine::Resources;
+use crate::experiment::results::Severity;
 use crate::experiment::results::tables::SummaryRow;
-use crate::render::table::read_rows;
-use crate::run::store::{MANIFEST, Manifest};
-use crate::study::report::{Page, RunView, Section, figures};
+use crate::render::table::{FileRow, Table, read_rows, row};
+use crate::run::store::{MANIFEST, Manifest, RunKind};
+use crate::study::report::{Page, RunView, Section, SectionTable, digest, figures};
 
-pub const DIFFERS: &str = "The page's engine is not public. So where a claim depends on an engine, \"differs\" means \
-    that our reconstruction behaves differently, and not that the page is wrong.";
+const HOW_TO_READ: &str = "A published figure comes from a small sample, so it is consistent with ours if it lies in the \
+    predicted range, where a study of its size would land if we are right. Each verdict links to its experiment.";
+
+const QUICK_GRID: &str = "A quick run has only a few shallow engines, so its counts are not those of the full run. \
+    Its fitted engine is the full run's.";
 
 /// `files` are those of the reproduction, which tell its folders from anyone else's.
 pub fn page(
@@ -24,50 +31,100 @@ pub fn page(
     files: &[String],
     resources: &Resources,
 ) -> Result<Page> {
-    let view = RunView::read(folder, manifest)?;
-    let mut sections = Vec::from_iter(verdicts(&view));
-    sections.extend(explanations::section(folder, view.plan)?);
-    let (truth_place, mut measured) = (sections.len(), Vec::new());
-    for file in QUESTIONS.iter().filter(|file| files.contains(&format!("{}/{MANIFEST}", file.name)))
-    {
-        let (name, path) = (file.name, folder.join(file.name));
-        let Some(manifest) = Manifest::read(&path)? else { continue };
-        if truth::MEASURED.contains(&name) {
-            measured.extend(read_rows::<SummaryRow>(&path)?);
-        }
-        let mut section = Section::of_run(&path, &manifest, resources)?;
-        // Its claims are in a figure above already.
-        section.figures.retain(|figure| figure.name != "claims");
+    let (view, explanations) = (RunView::read(folder, manifest)?, read_rows(folder)?);
+    let meaning = Meaning { claims: &view.claims, explanations: &explanations };
+    let played = |name: &&str| files.contains(&format!("{name}/{MANIFEST}"));
+    let summaries = |names: [&str; 3]| -> Result<Vec<SummaryRow>> {
+        let names =
+            QUESTIONS.iter().map(|file| file.name).filter(|it| names.contains(it)).filter(played);
+        names.map(|name| read_rows(&folder.join(name))).flatten_ok().collect()
+    };
+    let mut sections = Vec::from_iter(verdicts(&view, &meaning));
+    sections.extend(parity::section(&meaning, &summaries(parity::SOURCES)?, &view.interval()));
+    sections.extend(explained(&view, &meaning));
+    if let Some((first, full_run)) = sections.first_mut().zip(FullRun::beside(manifest)) {
+        first.caveats.push((Severity::Note, full_run.note(&view.claims, &explanations)));
+    }
+    if let Some(truth) = truth::section(&summaries(truth::MEASURED)?, &view.interval()) {
+        sections.extend(chain([truth], solved::studies(view.plan)));
+    }
+    sections.extend(counts(&read_rows(folder)?));
+    for file in QUESTIONS.iter().filter(|file| played(&file.name)) {
+        sections.extend(experiment(file, &folder.join(file.name), resources)?);
+    }
+    sections.extend(multiverse::section(folder, &view)?.map(|mut section| {
+        section.caveats.extend(
+            (manifest.kind == RunKind::ReproduceQuick).then(|| (Severity::Note, QUICK_GRID.into())),
+        );
         section
-            .figures
-            .iter_mut()
-            .for_each(|figure| figure.name.insert_str(0, &format!("{name}-")));
-        if file.has_slip {
-            section.paragraphs.insert(0, V0_CAME_LATER.into());
-        }
-        sections.push(section);
-    }
-    if let Some(truth) = truth::section(&measured, &view.interval()) {
-        sections.splice(truth_place..truth_place, chain([truth], solved::studies(view.plan)));
-    }
-    sections.extend(multiverse::section(folder, &view)?);
+    }));
     sections.extend(calibration::section(folder)?);
     Ok(Page::new(manifest, sections))
 }
 
-fn verdicts(view: &RunView) -> Option<Section> {
-    let figure = figures::claims(
-        "claims",
-        "The published claims against our measurements",
-        &view.claims,
-        &view.interval(),
-    );
-    (!view.claims.is_empty()).then(|| Section {
+fn verdicts(view: &RunView, meaning: &Meaning) -> Option<Section> {
+    let heading = "The published claims against our measurements";
+    let figure = figures::claims("claims", heading, &view.claims, &view.interval(), title);
+    Some(Section {
         name: "verdicts".into(),
         question: "Do the published figures come out again?".into(),
-        answer: tally(&view.claims, "claims"),
+        answer: format!("{THE_PAGE}\n{}", meaning.in_short()),
         figures: figure.into_iter().collect(),
-        paragraphs: vec![DIFFERS.into()],
-        ..Section::of_verdicts(&view.claims)
+        lead: Some(SectionTable::of_verdicts(&view.claims, digest::claims(&view.claims))?),
+        paragraphs: vec![HOW_TO_READ.into()],
+        ..Section::default()
     })
+}
+
+fn explained(view: &RunView, meaning: &Meaning) -> Option<Section> {
+    let (rows, heading) = (
+        as_claims(meaning.explanations, view.plan),
+        "The claims that differ, with one thing changed",
+    );
+    let figure = figures::claims("explanations", heading, &rows, &view.interval(), title)?;
+    let found = [meaning.parity_with_slip(), meaning.rebuild(), meaning.first_move()];
+    let table = SectionTable::of_verdicts(&rows, digest::claims(&rows))?;
+    let opening = "We measured them again with one thing changed.".to_owned();
+    Some(Section {
+        name: "explanations".into(),
+        question: "What would explain the claims that differ?".into(),
+        answer: chain([opening], found.into_iter().flatten()).join(" "),
+        figures: vec![figure],
+        lead: Some(SectionTable { file: Some(ExplanationRow::FILE.into()), ..table }),
+        paragraphs: caveats(meaning.explanations).map(str::to_owned).collect(),
+        ..Section::default()
+    })
+}
+
+fn counts(facts: &[ExactFact]) -> Option<Section> {
+    let claimed = facts.iter().filter(|fact| fact.published.is_some()).collect_vec();
+    let rows = claimed.iter().map(|it| row![it.fact.replace('_', " "), it.published, it.value]);
+    let table = Table::with_columns(["count", "published", "ours"], rows.collect_vec());
+    Some(Section {
+        name: BOARD.into(),
+        question: "What do the diagonals add to the board?".into(),
+        answer: format!(
+            "Counting gives {} of the page's {} numbers exactly. It also gives the chance that random players fill the board, {}.",
+            claimed.iter().filter(|it| it.published == Some(it.value)).count(),
+            claimed.len(),
+            full_board_chance(facts)?
+        ),
+        lead: Some(SectionTable::of::<ExactFact>("Counts", table)),
+        ..Section::default()
+    })
+}
+
+fn experiment(file: &BuiltIn, folder: &Path, resources: &Resources) -> Result<Option<Section>> {
+    let Some(manifest) = Manifest::read(folder)? else { return Ok(None) };
+    let mut section = Section::of_run(folder, &manifest, resources)?;
+    // Its claims are in a figure above already.
+    section.figures.retain(|figure| figure.name != "claims");
+    section.figures.iter_mut().for_each(|it| it.name.insert_str(0, &format!("{}-", file.name)));
+    section.files().flatten().for_each(|name| name.insert_str(0, &format!("{}/", file.name)));
+    // Its design is given, so there is nothing to act on.
+    section.caveats.iter_mut().for_each(|caveat| caveat.0 = Severity::Note);
+    if file.has_slip {
+        section.paragraphs.insert(0, V0_CAME_LATER.into());
+    }
+    Ok(Some(section))
 }

@@ -43,7 +43,10 @@ pub fn studies(plan: &Plan) -> impl Iterator<Item = Section> {
     errors.iter_mut().for_each(|it| it.figures.retain(|figure| figure.name.contains("phases")));
     let note = "This needs the solved tables, so it is not measured again here. It is the study in \
         results/solved/, which scripts/solved.sh makes.";
-    [course, errors].into_iter().flatten().update(move |it| it.paragraphs.push(note.into()))
+    [course, errors].into_iter().flatten().update(move |section| {
+        section.paragraphs.push(note.into());
+        section.files().for_each(|file| *file = None);
+    })
 }
 
 /// Who wins with perfect play, in the first turns of one game.

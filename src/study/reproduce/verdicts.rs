@@ -4,19 +4,77 @@ use std::io::{self, Write};
 
 use itertools::{Itertools, chain};
 
+use super::exact::full_board_chance;
 use super::explanations::{Change, as_claims, caveats};
 use super::job::Reproduction;
+use super::meaning::{Meaning, THE_PAGE};
 use super::multiverse::name_with_slip;
-use super::page::DIFFERS;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{Format, Table, Value};
 use crate::study::report::{RunView, digest, write_findings, write_reasons};
 
+const LINE_LENGTH: usize = 80;
+const DIFFERS: &str = "The page's engine is not public. So where a claim depends on an engine, \"differs\" means \
+    that our reconstruction behaves differently, and not that the page is wrong.";
+
 pub fn write_verdicts(found: &Reproduction, format: Format, to: &mut dyn Write) -> io::Result<()> {
     let plan = Plan::default();
     let view = RunView { claims: found.claims.clone(), ..RunView::empty(&plan) }.relabelled();
-    let explanations = as_claims(&found.explanations, &plan);
+    match format == Format::Table && !found.is_selection {
+        true => write_screen(found, &view, to),
+        false => write_in_full(found, &view, format, to),
+    }
+}
+
+fn write_paragraph(
+    sentences: impl IntoIterator<Item = String>,
+    to: &mut dyn Write,
+) -> io::Result<()> {
+    let layout =
+        textwrap::Options::new(LINE_LENGTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    match sentences.into_iter().join(" ") {
+        none if none.is_empty() => Ok(()),
+        text => writeln!(to, "{}\n", textwrap::fill(&text, layout)),
+    }
+}
+
+/// All claims on one screen. Their reasons are left to the report and the CSV file.
+fn write_screen(found: &Reproduction, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
+    write_paragraph([THE_PAGE.into()], to)?;
+    let shown = ["claim", "published", "measured", "predicted", "verdict"].map(String::from);
+    digest::claims(&view.claims)
+        .select(&shown)
+        .map_err(io::Error::other)?
+        .write(Format::Table, to)?;
+    writeln!(to)?;
+    let rough = view
+        .claims
+        .iter()
+        .filter(|row| row.rough == Some(true))
+        .map(|row| &row.claim)
+        .collect_vec();
+    let rough = (!rough.is_empty()).then(|| {
+        format!(
+            "With so few games, the interval may miss too often for {}.",
+            digest::listed(&rough)
+        )
+    });
+    write_paragraph(chain!(legend(view, &view.claims), rough, checks(found)), to)?;
+    if found.is_complete {
+        let meaning = Meaning { claims: &view.claims, explanations: &found.explanations };
+        write_paragraph([meaning.in_short()], to)?;
+    }
+    write_paragraph(beside_full_run(found), to)
+}
+
+fn write_in_full(
+    found: &Reproduction,
+    view: &RunView,
+    format: Format,
+    to: &mut dyn Write,
+) -> io::Result<()> {
+    let explanations = as_claims(&found.explanations, view.plan);
     // Each table comes with the name that each of its rows has in the multiverse.
     let with_slip = found
         .explanations
@@ -36,20 +94,28 @@ pub fn write_verdicts(found: &Reproduction, format: Format, to: &mut dyn Write) 
         writeln!(to)?;
     }
     if format == Format::Latex {
-        return Ok(());
+        return write_comment(beside_full_run(found), to);
     }
     // An experiment that was asked for by name and has no verdict is shown as `run` shows it.
     for part in found.parts.iter().filter(|part| found.is_selection && part.judgements.is_empty()) {
         write_findings(part, to).and_then(|()| writeln!(to))?;
     }
-    let notes = notes(found, &view).join(" ");
-    if !notes.is_empty() {
-        writeln!(to, "{}", textwrap::fill(&notes, 100))?;
+    let all = [&view.claims[..], &explanations].concat();
+    let agreement = "`multiverse` counts the plausible engines that are consistent with the claim.";
+    let notes = chain!(
+        (!all.is_empty() && !found.spread.is_empty()).then_some(agreement),
+        view.claims.iter().any(|row| row.engine_dependent).then_some(DIFFERS),
+        caveats(&found.explanations)
+    );
+    write_paragraph(chain!(legend(view, &all), notes.map(str::to_owned), checks(found)), to)?;
+    if format == Format::Table && !all.is_empty() {
+        write_reasons(&all, to).and_then(|()| writeln!(to))?;
     }
-    match format {
-        Format::Table => write_reasons(&[view.claims, explanations].concat(), to),
-        _ => Ok(()),
-    }
+    write_paragraph(beside_full_run(found), to)
+}
+
+fn write_comment(text: Option<String>, to: &mut dyn Write) -> io::Result<()> {
+    text.map_or(Ok(()), |text| writeln!(to, "% {text}"))
 }
 
 fn with_agreement(
@@ -68,39 +134,31 @@ fn with_agreement(
     }
 }
 
-fn notes(found: &Reproduction, view: &RunView) -> Vec<String> {
-    let when = |applies: bool, text: &str| applies.then(|| text.to_owned());
+/// How to read a table of these rows.
+fn legend(view: &RunView, rows: &[ClaimRow]) -> impl Iterator<Item = String> {
+    let has_intervals = rows.iter().any(|row| row.bounds.interval().is_some());
+    let predicted = "`predicted` is what a study of the published size would find if we are right, and the verdict rests on that.";
+    chain!(
+        has_intervals.then(|| format!("The brackets hold {}s.", view.interval())),
+        rows.iter().any(|row| row.predicted().is_some()).then(|| predicted.into()),
+        digest::assumed_size_note(rows.iter())
+    )
+}
 
-    let rows = || chain(&view.claims, found.explanations.iter().map(|it| &it.row));
-    let full_board = found.exact.last().map(|fact| {
-        format!(
-            "The exact chance that random players fill the board is {:.5}%.",
-            100.0 * fact.value
-        )
-    });
-    let has_claims = rows().next().is_some();
-    let meets_aim = found.calibration.iter().filter(|row| row.meets_aim).count();
-    let notes = [
-        when(has_claims, &format!("Measurements come with their {}s.", view.interval())),
-        when(
-            rows().any(|row| row.predicted().is_some()),
-            "`predicted` is what a study of the published size would find if we are right.",
-        ),
-        digest::assumed_size_note(rows()),
-        when(
-            has_claims && !found.spread.is_empty(),
-            "`multiverse` counts the plausible engines that are consistent with the claim.",
-        ),
-        when(view.claims.iter().any(|row| row.engine_dependent), DIFFERS),
-        when(!found.explanations.is_empty(), &caveats(&found.explanations).join(" ")),
-        full_board,
-        when(
-            !found.calibration.is_empty(),
-            &format!(
-                "In the calibration, {meets_aim} of {} cases meet their aim.",
-                found.calibration.len()
-            ),
-        ),
-    ];
-    notes.into_iter().flatten().collect()
+/// What millstat has checked of its own methods.
+fn checks(found: &Reproduction) -> impl Iterator<Item = String> {
+    let (cases, good) =
+        (found.calibration.len(), found.calibration.iter().filter(|row| row.meets_aim).count());
+    chain(
+        full_board_chance(&found.exact).map(|it| {
+            format!("By counting, random players fill the board in exactly {it} of games.")
+        }),
+        (cases > 0).then(|| format!("In the calibration, {good} of {cases} cases meet their aim.")),
+    )
+}
+
+fn beside_full_run(found: &Reproduction) -> Option<String> {
+    let has_verdicts =
+        found.claims.iter().any(|row| row.games.is_some()) || !found.explanations.is_empty();
+    Some(found.full_run.as_ref().filter(|_| has_verdicts)?.note(&found.claims, &found.explanations))
 }

@@ -7,3 +7,4 @@ pub mod mistakes;
 
 pub use commentary::Commentary;
 pub use judging::Judge;
+pub use judging::unit_of_metric;

@@ -14,7 +14,7 @@ use crate::experiment::results::league::RatedLeague;
 use crate::experiment::results::measurement::measure;
 use crate::experiment::results::verdict::Judgement;
 use crate::game::Ending;
-use crate::render::table::thousands;
+use crate::render::table::{counted_with, thousands};
 use crate::stats::{Design, EXACT_UP_TO};
 
 /// One cell under examination.
@@ -81,32 +81,55 @@ impl CellCheck<'_> {
         self.result.tally.count(Metric::Ending(ending))
     }
 
+    /// A fact, and what to do about it for those who design the experiment.
+    fn advised(&self, fact: &str, advice: &str) -> String {
+        match self.plan.is_built_in || self.plan.is_from_file() {
+            true => fact.into(),
+            false => format!("{fact}. {advice}"),
+        }
+    }
+
     fn forfeits(&self) -> Option<Caveat> {
         let [a, b] = self.result.tally.forfeits();
         let engine = (self.cell.a != self.cell.b && a.min(b) == 0)
             .then(|| self.names[usize::from(a == 0)].clone());
         let whose = engine.as_ref().map(|engine| format!(" for {engine}")).unwrap_or_default();
-        let text = format!(
-            "games were forfeited, and count as losses{whose}. With an output folder, forfeits.csv and logs/ tell why"
-        );
-        Some(Caveat { engine, ..counted(Kind::Forfeits, a + b, &text)? })
+        let text = self.advised(&whose, "With an output folder, forfeits.csv and logs/ tell why");
+        let verbs = ["was forfeited, and counts as a loss", "were forfeited, and count as losses"];
+        Some(Caveat { engine, ..about_games(Kind::Forfeits, a + b, verbs, &text)? })
     }
 
     fn unplayed(&self) -> Option<Caveat> {
-        let text = "games were adjudicated before an engine had played a turn, so they say nothing of the \
-            engines. Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games";
-        counted(Kind::Unplayed, self.result.unplayed, text)
+        let fact = format!(
+            " adjudicated before the {}s had played a turn, which says nothing of them",
+            self.plan.word_for_player()
+        );
+        let advice = "Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games";
+        about_games(
+            Kind::Unplayed,
+            self.result.unplayed,
+            ["was", "were"],
+            &self.advised(&fact, advice),
+        )
     }
 
     fn adjudicated(&self) -> Option<Caveat> {
-        let text =
-            "games were adjudicated, and count as if both sides had played perfectly from there";
-        counted(Kind::Adjudicated, self.count(Ending::Adjudicated) - self.result.unplayed, text)
+        let games = self.count(Ending::Adjudicated) - self.result.unplayed;
+        let (verbs, how) = match self.plan.is_from_file() {
+            true => (["was adjudicated", "were adjudicated"], ", and not played out"),
+            false => (
+                ["was adjudicated, and counts", "were adjudicated, and count"],
+                " as if both sides had played perfectly from there",
+            ),
+        };
+        about_games(Kind::Adjudicated, games, verbs, how)
     }
 
     fn no_randomness(&self) -> Option<Caveat> {
-        let text = "there is no randomness, so the same games repeat and no interval is given. Add variety \
-            with --opening-turns 4 (`opening_turns` in a file), or with ties=random";
+        let text = self.advised(
+            "there is no randomness, so the same games repeat and no interval is given",
+            "Add variety with --opening-turns 4 (`opening_turns` in a file), or with ties=random",
+        );
         let games = self.result.tally.distinct.map(|distinct| distinct.count);
         (self.cell.design == Design::Deterministic)
             .then(|| Caveat { games, ..Caveat::new(Kind::NoRandomness, Serious, text) })
@@ -118,12 +141,14 @@ impl CellCheck<'_> {
             self.cell.design == Design::Deterministic || self.result.unplayed == tally.games;
         let distinct =
             tally.distinct.filter(|it| !is_explained && 4 * it.count < 3 * tally.games)?.count;
-        let text = format!(
-            "only {} of {} games are distinct. Duplicates are valid samples, but they show few \
-             lines of play: for more variety raise --opening-turns (`opening_turns` in a file)",
+        let fact = format!(
+            "only {} of {} games {} distinct. Duplicates are valid samples, but they show few lines of play",
             thousands(distinct),
-            thousands(tally.games)
+            thousands(tally.games),
+            if distinct == 1 { "is" } else { "are" }
         );
+        let text = self
+            .advised(&fact, "For more variety raise --opening-turns (`opening_turns` in a file)");
         // Who is stronger is a claim about other lines of play too.
         let severity = if self.cell.a == self.cell.b { Warning } else { Serious };
         Some(Caveat { games: Some(distinct), ..Caveat::new(Kind::FewDistinct, severity, text) })
@@ -141,8 +166,15 @@ impl CellCheck<'_> {
         // A few long games in a hundred do not change a conclusion.
         let cut_off =
             Some(self.count(Ending::TurnLimit)).filter(|it| 100 * it > self.result.tally.games)?;
-        let caveat =
-            counted(Kind::TurnLimit, cut_off, "games reached `turn_limit` and count as draws")?;
+        let caveat = about_games(
+            Kind::TurnLimit,
+            cut_off,
+            [
+                "reached `turn_limit` and counts as a draw",
+                "reached `turn_limit` and count as draws",
+            ],
+            "",
+        )?;
         Some(Caveat { severity: Warning, ..caveat })
     }
 
@@ -213,10 +245,10 @@ fn refereeing(plan: &Plan) -> Option<Caveat> {
 }
 
 /// A serious caveat about so many games, unless there are none.
-fn counted(kind: Kind, games: u64, text: &str) -> Option<Caveat> {
+fn about_games(kind: Kind, games: u64, verbs: [&str; 2], rest: &str) -> Option<Caveat> {
     (games > 0).then(|| Caveat {
         games: Some(games),
-        ..Caveat::new(kind, Serious, format!("{} {text}", thousands(games)))
+        ..Caveat::new(kind, Serious, counted_with(games, "game", verbs) + rest)
     })
 }
 

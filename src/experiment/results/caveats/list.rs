@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::caveat::{Caveat, CaveatKind, Severity};
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
-use crate::render::table::{Value, thousands};
+use crate::render::table::{Value, counted, thousands};
 
 /// Each cell's test has a line of its own, up to so many.
 const MOST_TESTS_SHOWN: usize = 10;
@@ -93,7 +93,9 @@ impl Caveats {
             let line = match (place, more) {
                 (None, _) => text.clone(),
                 (Some(place), 0) => format!("{place}: {text}"),
-                (Some(place), more) => format!("{place} (and {more} more cells): {text}"),
+                (Some(place), more) => {
+                    format!("{place} (and {}): {text}", counted(more, "more cell"))
+                }
             };
             (caveat.severity, line)
         };
@@ -109,7 +111,7 @@ impl Caveats {
             if let more @ 1.. = same.len().saturating_sub(MOST_TESTS_SHOWN) {
                 lines.push((
                     Severity::Note,
-                    format!("manifest.json has the tests of {more} more cells"),
+                    format!("manifest.json has the tests of {}", counted(more, "more cell")),
                 ));
             }
         }
@@ -121,13 +123,14 @@ impl Caveats {
 fn clause(same: &[&Caveat]) -> String {
     let count: u64 = same.iter().filter_map(|it| it.games).sum();
     let (games, place) = match same {
+        [Caveat { total: Some(1), .. }] => ("the one game".into(), String::new()),
         [Caveat { total: Some(total), .. }] if *total == count => {
             (format!("all {} games", thousands(count)), String::new())
         }
         [Caveat { total: Some(total), .. }] => {
             (format!("{} of {} games", thousands(count), thousands(*total)), String::new())
         }
-        _ => (format!("{} games", thousands(count)), format!(" in {} cells", same.len())),
+        _ => (counted(count, "game"), format!(" in {} cells", same.len())),
     };
     let was = if count == 1 { "was" } else { "were" };
     match (same[0].kind, same.iter().map(|it| &it.engine).all_equal_value()) {
@@ -142,7 +145,9 @@ fn clause(same: &[&Caveat]) -> String {
         (CaveatKind::NoRandomness, _) => {
             format!("there is no randomness{place}, so the same games repeat")
         }
-        (CaveatKind::FewDistinct, _) => format!("only {games}{place} are distinct"),
+        (CaveatKind::FewDistinct, _) => {
+            format!("only {games}{place} {} distinct", if count == 1 { "is" } else { "are" })
+        }
         (CaveatKind::ReusedList, _) => {
             format!("the test went through its list of openings more than once{place}")
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{CellInfo, Plan, has_own_column};
+use crate::experiment::definition::{CellInfo, Labels, Plan, has_own_column};
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::findings::Findings;
@@ -69,6 +69,14 @@ impl CellColumns {
     pub fn opening(&self) -> String {
         let opening = self.axes.0.iter().find(|(key, _)| key == "opening");
         opening.map(|(_, value)| value.text().into_owned()).unwrap_or_default()
+    }
+
+    /// As people read it.
+    pub fn relabel(&mut self, labels: &Labels) {
+        labels.relabel([&mut self.a, &mut self.b]);
+        for (_, value) in self.axes.0.iter_mut().filter(|(key, _)| key == "opening") {
+            *value = labels.opening(&value.text()).into();
+        }
     }
 
     /// With the plan's axes, for the header.
@@ -167,7 +175,7 @@ fn with_every_digit_if_whole<S: Serializer>(count: &Option<f64>, to: S) -> Resul
 }
 
 /// Engine `a`'s results by side, and the five counts of pair scores.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct PairsRow {
     cell: CellColumns,
     wins_as_first: u64,
@@ -182,7 +190,7 @@ pub struct PairsRow {
 }
 
 /// How many pairs scored 0, ½, 1, 1½ and 2.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct PairCounts {
     p0: u64,
     p1: u64,
@@ -199,8 +207,20 @@ impl From<Pentanomial> for PairCounts {
 file_row!(PairsRow, "pairs.csv");
 
 impl PairsRow {
+    /// The wins, draws and losses of `a` as first, as second and in all.
+    pub fn results(&self) -> [[u64; 3]; 3] {
+        let first = [self.wins_as_first, self.draws_as_first, self.losses_as_first];
+        let second = [self.wins_as_second, self.draws_as_second, self.losses_as_second];
+        [first, second, [0, 1, 2].map(|result| first[result] + second[result])]
+    }
+
     pub fn table(findings: &Findings) -> Table<'_> {
-        let rows = findings.cells().map(|(info, result)| {
+        let pattern = Self { cell: CellColumns::blank(&findings.plan), ..Self::default() };
+        Table::shaped_like(&pattern, Self::all(findings))
+    }
+
+    pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
+        findings.cells().map(|(info, result)| {
             let [wins_as_first, draws_as_first, losses_as_first] =
                 result.tally.a_results(Side::First);
             let [wins_as_second, draws_as_second, losses_as_second] =
@@ -218,11 +238,7 @@ impl PairsRow {
                 counts: result.tally.pentanomial().into(),
                 stopped: result.stopped,
             }
-        });
-        Table::shaped_like(
-            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
-            rows,
-        )
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tables of round robins and gauntlets.
+//! The tables of runs whose engines are rated.
 
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ pub struct CrossRow {
     pub score: Option<f64>,
     low: Option<f64>,
     high: Option<f64>,
-    games: u64,
+    pub games: u64,
     pub league: u32,
     engine_name: String,
     opponent_name: String,

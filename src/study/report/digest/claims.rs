@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::base::input::Named;
 use crate::experiment::results::tables::{ClaimRow, ContrastRow};
-use crate::render::table::{Bounds, Table, Unit, Value, row, thousands};
+use crate::render::table::{Bounds, Table, Unit, Value, counted, row, thousands};
 use crate::stats::Method;
 
 pub fn claims(rows: &[ClaimRow]) -> Table<'static> {
@@ -68,18 +68,26 @@ pub fn trace(row: &ClaimRow) -> String {
     let openings = [fixed, turns].into_iter().filter(|it| !it.is_empty()).join(" and then ");
     let size = row.consistent_up_to_n.map(|largest| match largest {
         0 => " (*) That size is assumed, and at no size would the figure be consistent.".to_owned(),
-        _ => format!(" (*) That size is assumed. The figure would be consistent for a study of up to {} games.", thousands(largest)),
+        _ => format!(
+            " (*) That size is assumed. The figure would be consistent for a study of up to {}.",
+            counted(largest, "game")
+        ),
     });
     let (variants, reason) = (listed(&row.variants.0), &row.reason);
+    let rough = if row.rough == Some(true) {
+        " Our interval is rough: it rests on so little that it may miss too often."
+    } else {
+        ""
+    };
     format!(
-        "The experiment {} plays {engines} in {variants}, from {openings}. {reason}{}",
+        "The experiment {} plays {engines} in {variants}, from {openings}. {reason}{rough}{}",
         row.experiment,
         size.unwrap_or_default()
     )
 }
 
 /// `a, b and c`, cut short after a few.
-fn listed(items: &[impl std::fmt::Display]) -> String {
+pub fn listed(items: &[impl std::fmt::Display]) -> String {
     const MOST: usize = 6;
     match items {
         _ if items.len() > MOST => {

@@ -8,7 +8,7 @@ use crate::render::table::{Bounds, Rounded, Table, Unit, Value, row, thousands};
 const WIDEST_CROSS_TABLE: usize = 16;
 
 /// The anchor's rating is given, and so has no interval to show.
-fn elo(row: &RatingRow) -> Rounded {
+pub fn elo(row: &RatingRow) -> Rounded {
     let rating = row.rating();
     Unit::Plain.round(if rating.low == rating.high {
         Bounds::bare(rating.estimate)
@@ -36,9 +36,16 @@ pub fn league(rows: &[RatingRow], pairings: &[CrossRow]) -> Table<'static> {
             let is_theirs = |it: &&CrossRow| {
                 it.league == row.league && it.engine == row.engine && it.opponent == opponent.engine
             };
+            // Where both `a` and `b` are lists, two engines may meet in two cells.
+            let met = pairings
+                .iter()
+                .filter(is_theirs)
+                .filter_map(|it| Some((it.score?, it.games as f64)));
+            let sums = met
+                .map(|(score, games)| (score * games, games))
+                .reduce(|a, b| (a.0 + b.0, a.1 + b.1));
             Value::from(
-                Unit::Percent
-                    .round(Bounds::bare(pairings.iter().find(is_theirs).and_then(|it| it.score))),
+                Unit::Percent.round(Bounds::bare(sums.map(|(points, games)| points / games))),
             )
         };
         let own = row![rank, &row.engine, elo(row), thousands(row.games)];

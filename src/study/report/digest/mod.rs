@@ -5,7 +5,7 @@ mod leagues;
 mod pivot;
 mod summary;
 
-pub use claims::{assumed_size_note, claims, contrasts, trace};
-pub use leagues::{league, ratings};
+pub use claims::{assumed_size_note, claims, contrasts, listed, trace};
+pub use leagues::{elo, league, ratings};
 pub use pivot::pivot;
 pub use summary::{distinct_games, overall, summary, usual_metrics};

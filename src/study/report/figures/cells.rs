@@ -1,11 +1,12 @@
 //! The figures of a run's cells: its main metric, and how its games end.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde::Serialize;
 
 use super::figure::{Figure, capitalised};
 use super::forests::{MOST_ROWS, forest, forest_figure};
-use super::labels::{cell_labels, engines_last, traits};
+use super::labels::cell_labels;
+use super::numeric_axes::{NumericAxis, numeric_axes};
 use super::series::{Dot, LineChart};
 use crate::base::input::Named;
 use crate::engine::Effort;
@@ -65,37 +66,43 @@ fn name_of_marks(view: &RunView) -> String {
     if names.is_empty() { "published value".into() } else { names }
 }
 
-/// The main metric against depth, or whichever effort varies.
-pub fn by_effort(view: &RunView) -> Option<Figure> {
+/// The main metric over each number that varies, and whether the first is an effort of `a`.
+pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
     let metric = view.plan.main_metric();
     let rows = view.rows_of(metric);
-    let values = |effort| rows.iter().filter_map(|row| row.cell.a.effort(effort)).unique().count();
-    let effort = Effort::all().find(|&effort| values(effort) > 2)?;
-    let dot = |row: &&SummaryRow| {
-        let (traits, x) =
-            (engines_last(traits(&row.cell, Some(effort))), row.cell.a.effort(effort)? as f64);
-        Some(Dot { traits, x, y: row.bounds, mark: mark(view, row) })
+    let cells = rows.iter().map(|row| &row.cell).collect_vec();
+    let figure = |axis: &NumericAxis| {
+        let dots = izip!(&rows, axis.lines(&cells), &axis.values).filter_map(|(row, traits, x)| {
+            Some(Dot { traits, x: (*x)?, y: row.bounds, mark: mark(view, row) })
+        });
+        let (dots, key, y) = (dots.collect_vec(), &axis.key, metric_axis(view, metric));
+        let mut chart = LineChart {
+            name: format!("by-{key}"),
+            title: format!("{}, by {key}", y.label),
+            caption: "Points that share a place on the axis are set slightly apart, so that their bars can be told apart.",
+            marked: name_of_marks(view),
+            ..LineChart::new(key, y, view.interval())
+        };
+        let (least, most) = dots.iter().map(|dot| dot.x).minmax().into_option()?;
+        chart.x.is_logarithmic =
+            least > 0.0 && axis.effort().map_or(most >= 100.0 * least, Effort::grows_by_factors);
+        let mut figure = chart.figure(&dots)?;
+        if dots.len() < rows.len() {
+            figure.caption += &format!(" Cells with no number for {key} are left out.");
+        }
+        Some(figure)
     };
-    let y = metric_axis(view, metric);
-    let chart = LineChart {
-        name: format!("by-{}", effort.name()),
-        title: format!("{}, by {}", y.label, effort.name()),
-        caption: "Points that share a place on the axis are set slightly apart, so that their bars can be told apart.",
-        marked: name_of_marks(view),
-        ..LineChart::by_effort(effort, y, view.interval())
-    };
-    let dots = rows.iter().filter_map(dot).collect_vec();
-    let mut figure = chart.figure(&dots)?;
-    if dots.len() < rows.len() {
-        figure.caption += &format!(" Engines with no limit on {} are left out.", effort.name());
-    }
-    Some(figure)
+    let axes = numeric_axes(&cells);
+    let is_effort = axes.first().is_some_and(|axis| {
+        Effort::from_name(&axis.key).is_ok() && cells.iter().any(|it| it.a.meaning().is_some())
+    });
+    (axes.iter().filter_map(figure).collect(), is_effort)
 }
 
 pub fn by_cell(view: &RunView) -> Option<Figure> {
     let metric = view.plan.main_metric();
     let (mut rows, mut axis) = (view.rows_of(metric), metric_axis(view, metric));
-    let (mut labels, mut title) = (cell_labels(&rows), axis.label.clone());
+    let (mut labels, mut title, mut has_keys) = (cell_labels(&rows), axis.label.clone(), false);
     if let [only] = rows[..] {
         // A lone cell has room for the rates that go with its main one.
         let related: &[Metric] = match metric {
@@ -113,12 +120,14 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
         title = [&*labels[0], &only.cell.variant].iter().filter(|it| !it.is_empty()).join(" in ");
         if !related.is_empty() {
             rows.extend(related.iter().flat_map(|&metric| view.rows_of(metric)));
-            labels = rows.iter().map(|row| row.metric.name().into()).collect();
+            labels = rows.iter().map(|row| capitalised(&view.in_words(row.metric))).collect();
+            has_keys = true;
             axis = ChartAxis::new("Score or share of games", Unit::Percent).guided([0.5], "a half");
         }
     }
     let rows = rows.iter().zip(labels).map(|(row, label)| ForestRow {
         label,
+        key: has_keys.then(|| row.metric.name().into()),
         bounds: row.bounds,
         reference: mark(view, row).map(Reference::Value),
         band: predicted(view, row),

@@ -59,14 +59,7 @@ fn strengths<'a>(view: &'a RunView) -> (Vec<Strength<'a>>, ChartAxis) {
         };
         add(&cell.a, row.bounds);
         if scores.len() == 1 {
-            add(&cell.b, {
-                let rest = |it: Option<f64>| it.map(|it| 1.0 - it);
-                Bounds {
-                    estimate: rest(row.bounds.estimate),
-                    low: rest(row.bounds.high),
-                    high: rest(row.bounds.low),
-                }
-            });
+            add(&cell.b, row.bounds.complement());
         }
     }
     (all, ChartAxis::new("Score", Unit::Percent).guided([0.5], "an even score"))

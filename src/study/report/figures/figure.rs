@@ -10,6 +10,7 @@ use crate::render::table::Table;
 
 pub const MOST_PANELS: usize = 12;
 const WIDTH_ON_SCREEN: f64 = 720.0;
+const WIDTH_ON_PHONE: f64 = 356.0;
 /// In points. Journals ask for 7 to 9.
 const TEXT_IN_PRINT: f64 = 8.0;
 
@@ -28,7 +29,16 @@ impl Figure {
     }
 
     pub fn svg(&self) -> String {
-        let width = WIDTH_ON_SCREEN.max(self.chart.least_width() + 20.0);
+        self.svg_of_width(WIDTH_ON_SCREEN)
+    }
+
+    /// Laid out afresh, so that its text keeps its size.
+    pub fn svg_for_phone(&self) -> String {
+        self.svg_of_width(WIDTH_ON_PHONE)
+    }
+
+    fn svg_of_width(&self, width: f64) -> String {
+        let width = width.max(self.chart.least_width() + 20.0);
         lay_out(&*self.chart, &self.title, width, None).expect("it may take any height").svg()
     }
 

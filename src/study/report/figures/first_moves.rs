@@ -29,7 +29,7 @@ pub fn boards(view: &RunView) -> Vec<Figure> {
         .collect_vec();
     let setting = |row: &SummaryRow| {
         label(
-            &traits(&row.cell, None),
+            &traits(&row.cell),
             if row.cell.opening_turns == Some(0) { &[0, 1] } else { &[0, 1, 2] },
         )
     };

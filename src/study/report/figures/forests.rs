@@ -54,7 +54,10 @@ pub fn forest_figure(
         caption += &format!(" Only the first {MOST_ROWS} of {} rows are drawn.", forest.rows.len());
         forest.rows.truncate(MOST_ROWS);
     }
-    let measured = |row: &ForestRow| LabelledRow { label: row.label.clone(), bounds: row.bounds };
+    let measured = |row: &ForestRow| LabelledRow {
+        label: row.key.as_ref().unwrap_or(&row.label).clone(),
+        bounds: row.bounds,
+    };
     let referenced = |row: &ForestRow| {
         let mut line = ReferencedRow {
             measured: measured(row),

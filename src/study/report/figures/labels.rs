@@ -2,32 +2,25 @@
 
 use itertools::Itertools;
 
-use crate::base::input::Named;
-use crate::engine::{Effort, PlayerName};
 use crate::experiment::results::tables::{CellColumns, SummaryRow};
+use crate::render::table::counted;
 
 /// What tells cells apart. Rule options and engine settings show in the names.
 pub type Traits = [String; 4];
 const ENGINES: usize = 1;
 
-/// A cell's variant, engines, opening turns and opening, less an effort that varies.
-pub fn traits(cell: &CellColumns, varied: Option<Effort>) -> Traits {
-    let CellColumns { a, b, .. } = cell;
-    let name = |engine: &PlayerName| engine.without(varied.map(Effort::name).as_slice());
-    let engines = match varied {
-        _ if a == b => name(a),
-        Some(effort) if a.effort(effort) != b.effort(effort) => format!("{} v {b}", name(a)),
-        _ => format!("{} v {}", name(a), name(b)),
-    };
-    [cell.variant.to_string(), engines, opening_turns(cell.opening_turns), cell.opening()]
+/// A cell's variant, engines, opening turns and opening.
+pub fn traits(cell: &CellColumns) -> Traits {
+    let (variant, engines) = (cell.variant.to_string(), pairing(&cell.a, &cell.b));
+    [variant, engines, opening_turns(cell.opening_turns), cell.opening()]
+}
+
+pub fn pairing(a: &str, b: &str) -> String {
+    [a, b].into_iter().dedup().join(" v ")
 }
 
 pub fn opening_turns(turns: Option<u32>) -> String {
-    match turns {
-        None => String::new(),
-        Some(1) => "1 opening turn".into(),
-        Some(turns) => format!("{turns} opening turns"),
-    }
+    turns.map(|turns| counted(turns, "opening turn")).unwrap_or_default()
 }
 
 /// The same with the engines last, so that they make the lines of a figure.
@@ -47,7 +40,7 @@ pub fn label(cell: &Traits, shown: &[usize]) -> String {
 
 /// A label for each row's cell, from what differs between them.
 pub fn cell_labels(rows: &[&SummaryRow]) -> Vec<String> {
-    let cells = rows.iter().map(|row| traits(&row.cell, None)).collect_vec();
+    let cells = rows.iter().map(|row| traits(&row.cell)).collect_vec();
     let shown = Some(varying(&cells)).filter(|shown| !shown.is_empty()).unwrap_or(vec![ENGINES]);
     cells.iter().map(|cell| label(cell, &shown)).collect()
 }

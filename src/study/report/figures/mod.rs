@@ -6,6 +6,7 @@ mod figure;
 mod first_moves;
 mod forests;
 mod labels;
+mod numeric_axes;
 mod of_run;
 mod questions;
 mod series;

@@ -2,19 +2,30 @@
 
 use super::figure::Figure;
 use super::{cells, cost, first_moves, questions, series};
+use crate::experiment::metrics::Metric;
 use crate::study::report::view::RunView;
 
 pub fn of_run(view: &RunView) -> Vec<Figure> {
-    let main = [cells::by_effort(view).or_else(|| cells::by_cell(view)), questions::ratings(view)];
+    let (mut main, is_by_effort) = cells::by_axes(view);
+    main.extend(cells::by_cell(view).filter(|_| main.is_empty() || !is_by_effort));
+    // An answer about ratings stands above their figure, unless a line shows more.
+    let leads = main.len() == 1 && !is_by_effort && view.plan.main_metric() == Metric::AScore;
+    let place = if leads { 0 } else { main.len() };
+    main.splice(place..place, questions::ratings(view));
     let others = [
-        questions::claims("claims", "Claims against measurements", &view.claims, &view.interval()),
+        questions::claims(
+            "claims",
+            "Claims against measurements",
+            &view.claims,
+            &view.interval(),
+            |row| row.claim.clone(),
+        ),
         questions::contrasts(view),
         cells::endings(view),
         series::branching(view),
         series::sprt_path(view),
     ];
     main.into_iter()
-        .flatten()
         .chain(cost::by_cost(view))
         .chain(first_moves::boards(view))
         .chain(others.into_iter().flatten())

@@ -11,7 +11,13 @@ use crate::render::table::Unit;
 use crate::study::report::view::RunView;
 
 /// Only shares and their differences fit on one axis.
-pub fn claims(name: &str, title: &str, claims: &[ClaimRow], interval: &str) -> Option<Figure> {
+pub fn claims(
+    name: &str,
+    title: &str,
+    claims: &[ClaimRow],
+    interval: &str,
+    label: fn(&ClaimRow) -> String,
+) -> Option<Figure> {
     let claims = claims.iter().filter(|row| row.unit() != Unit::Plain).collect_vec();
     let axis = match claims.iter().map(|row| row.unit()).all_equal_value() {
         Ok(Unit::Percent) => ChartAxis::new("Rate or score", Unit::Percent),
@@ -25,8 +31,10 @@ pub fn claims(name: &str, title: &str, claims: &[ClaimRow], interval: &str) -> O
     if claims.iter().any(|row| row.published.is_none()) {
         caption.push("A threshold is met if our whole interval lies on the side of its arrow.");
     }
+    let kind = |row: &ClaimRow| if row.unit() == Unit::Points { " (difference)" } else { "" };
     let rows = claims.into_iter().map(|row| ForestRow {
-        label: row.claim.clone() + if row.unit() == Unit::Points { " (difference)" } else { "" },
+        label: label(row) + kind(row),
+        key: Some(row.claim.clone() + kind(row)),
         bounds: row.bounds,
         reference: (row.published.map(Reference::Value))
             .or(row.above.map(Reference::Above))

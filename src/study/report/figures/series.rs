@@ -25,7 +25,7 @@ pub struct Dot {
 
 impl Dot {
     fn of(cell: &CellColumns, x: f64, y: Bounds) -> Self {
-        Self { traits: engines_last(traits(cell, None)), x, y, mark: None }
+        Self { traits: engines_last(traits(cell)), x, y, mark: None }
     }
 }
 

@@ -1,65 +1,51 @@
 //! The page, and the files of its figures.
 
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::error::Result;
 use crate::experiment::results::Severity;
-use crate::render::table::{Table, percent};
+use crate::render::table::{Format, Table, percent};
 use crate::run::store::{Folder, Manifest, RunKind};
 use crate::study::report::figures::Figure;
 use crate::study::report::section::Section;
 
 pub const PAGE: &str = "report.html";
-const MOST_ROWS: usize = 120;
 
 pub struct Page {
     title: String,
-    introduction: String,
+    footer: String,
     pub sections: Vec<Section>,
 }
 
 impl Page {
     pub fn new(manifest: &Manifest, sections: Vec<Section>) -> Self {
-        let plan = &manifest.experiment;
-        let mut introduction = format!(
-            "Made by millstat {} from seed {}. Intervals are {}, and stand in brackets. \
-             A cell is one combination of game, engines and openings.",
-            manifest.program_version,
-            plan.seed,
+        let (plan, version) = (&manifest.experiment, &manifest.program_version);
+        let intervals = format!(
+            "Intervals are {}, and stand in brackets.",
             percent(plan.inference.confidence.level())
         );
-        if manifest.kind == RunKind::Review {
-            introduction = format!(
-                "Made by millstat {}. Intervals are {}, and stand in brackets.",
-                manifest.program_version,
-                percent(plan.inference.confidence.level())
-            );
-        }
-        if manifest.kind.is_reproduction() {
-            introduction.insert_str(
-                0,
-                "A public page on Morabaraba reports figures for its own computer \
-                opponent, and this report measures them again. ",
-            );
-        }
-        if manifest.kind == RunKind::ReproduceQuick {
-            introduction += " This is a quick run. It plays few games, and its multiverse has only \
-                a few shallow engines.";
-        }
-        Self { title: format!("millstat: {}", plan.name), introduction, sections }
+        let footer = match manifest.kind == RunKind::Review || plan.is_from_file() {
+            true => format!("Made by millstat {version}. {intervals}"),
+            false => format!(
+                "Made by millstat {version} from seed {}. {intervals} A cell is one combination of game, engines and openings.",
+                plan.seed
+            ),
+        };
+        Self { title: format!("millstat: {}", plan.name), footer, sections }
     }
 
-    pub fn write(mut self, folder: &mut Folder) -> Result<()> {
-        let html = self.html();
-        for figure in self.sections.into_iter().flat_map(|section| section.figures) {
-            let stem = stem(&figure);
-            folder.write(&format!("{stem}.svg"), |to| to.write_all(figure.svg().as_bytes()))?;
-            folder.write_table(&format!("{stem}.csv"), figure.data)?;
+    pub fn write(self, folder: &mut Folder) -> Result<()> {
+        let names =
+            self.sections.iter().map(|it| (it.name.clone(), it.question.clone())).collect_vec();
+        let mut sections = Vec::new();
+        for mut section in self.sections {
+            let figures = std::mem::take(&mut section.figures).into_iter();
+            let figures: Vec<_> = figures.map(|it| save_figure(it, folder)).try_collect()?;
+            let others =
+                names.iter().map(|it| &it.0).filter(|it| **it != section.name).collect_vec();
+            sections.push(section_html(section, &figures, &others));
         }
-        folder.write(PAGE, |to| to.write_all(html.as_bytes()))
-    }
-
-    fn html(&mut self) -> String {
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -71,77 +57,69 @@ impl Page {
                 }
                 body {
                     h1 { (self.title) }
-                    p { (self.introduction) }
-                    @if self.sections.len() > 1 {
-                        nav { @for section in &self.sections {
-                            a href={ "#" (section.name) } { (section.name) } " "
-                        } }
+                    @if names.len() > 1 {
+                        nav { details { summary { "Contents" } ol { @for (name, question) in &names {
+                            li { a href={ "#" (name) } { (question) } }
+                        } } } }
                     }
-                    @for part in &mut self.sections {
-                        section id=(part.name) { (section(part)) }
-                    }
-                    script { (PreEscaped(include_str!("replay.js"))) }
+                    @for section in sections { (section) }
+                    footer { (self.footer) }
+                    script { (PreEscaped(include_str!("replay.js"))) (PreEscaped(include_str!("downloads.js"))) }
                 }
             }
         };
-        page.into_string() + "\n"
+        folder.write(PAGE, |to| writeln!(to, "{}", page.0))
     }
 }
 
-fn stem(figure: &Figure) -> String {
-    format!("figures/{}", figure.file_stem())
-}
-
-fn figure(figure: &Figure) -> Markup {
-    html! {
-        // The figures escape their own text.
+/// Writes its two files, and gives what the page shows of it.
+fn save_figure(figure: Figure, folder: &mut Folder) -> Result<Markup> {
+    let (stem, svg, for_phone) = (figure.file_stem(), figure.svg(), figure.svg_for_phone());
+    let [svg_name, csv_name] = ["svg", "csv"].map(|ending| format!("{stem}.{ending}"));
+    let [svg_path, csv_path] = [&svg_name, &csv_name].map(|name| format!("figures/{name}"));
+    let (columns, rows) = (figure.data.columns, figure.data.rows.collect_vec());
+    let data = || Table::with_columns(&columns, rows.iter().cloned());
+    folder.write(&svg_path, |to| to.write_all(svg.as_bytes()))?;
+    folder.write_table(&csv_path, data())?;
+    Ok(html! {
         figure {
-            div.wide role="img" aria-label=(figure.title) { (PreEscaped(figure.svg())) }
-            figcaption { (figure.caption) " Data: " code { (stem(figure)) ".csv" } }
+            // The figures escape their own text.
+            div role="img" aria-label=(figure.title) {
+                div.screen { (PreEscaped(svg)) }
+                div.phone { (PreEscaped(for_phone)) }
+            }
+            figcaption {
+                (figure.caption) " Download the " a href=(svg_path) download=(svg_name) { "figure (SVG)" } " or its "
+                a href=(csv_path) download=(csv_name) data-csv=(data().into_text(Format::Csv)) { "data (CSV)" } "."
+            }
         }
-    }
+    })
 }
 
-fn section(section: &mut Section) -> Markup {
-    html! {
+fn section_html(section: Section, figures: &[Markup], others: &[&String]) -> Markup {
+    html! { section id=(section.name) {
         h2 { (section.question) }
-        p.answer { (section.answer) }
+        @for paragraph in section.answer.lines() { p.answer { (paragraph) } }
         @if !section.caveats.is_empty() {
             ul.caveats { @for (severity, text) in &section.caveats {
                 li { strong { @if *severity == Severity::Note { "Note: " } @else { "Warning: " } } (text) }
             } }
         }
-        @for first in section.figures.iter().take(1) { (figure(first)) }
-        @if let Some(lead) = &mut section.lead { (table(&section.name, lead, &section.row_notes)) }
+        @for first in figures.iter().take(1) { (first) }
+        @if let Some(lead) = section.lead { (lead.html(others)) }
         @for paragraph in &section.paragraphs { p { (paragraph) } }
-        @for other in section.figures.iter().skip(1) { (figure(other)) }
+        @for other in figures.iter().skip(1) { (other) }
         @if !section.boards.is_empty() {
             div.replays { @for board in &section.boards {
                 div.board { p { strong { (board.title) } br; (board.caption) } (PreEscaped(board.scene.svg())) }
             } }
         }
-        @for (title, rows) in &mut section.tables { details { summary { (title) } (table(title, rows, &[])) } }
+        @for table in section.tables { details { summary { (table.title) } (table.html(others)) } }
         @if !section.replays.is_empty() {
-            details open[section.figures.len() < 3] {
+            details open[figures.len() < 3] {
                 summary { "Games" }
                 div.replays { @for replay in &section.replays { (replay.html()) } }
             }
         }
-    }
-}
-
-fn table(title: &str, table: &mut Table, row_notes: &[String]) -> Markup {
-    html! {
-        div.wide { table aria-label=(title) {
-            thead { tr { @for column in &table.columns { th { (column.replace('_', " ")) } } } }
-            @for (at, row) in table.rows.by_ref().take(MOST_ROWS).enumerate() { tbody {
-                tr { @for text in row.iter().map(|value| value.text()) {
-                    td.prose[text.len() > 60].differs[text == "differs"]
-                        .consistent[text == "consistent"] { (text) }
-                } }
-                @if let Some(note) = row_notes.get(at) { tr { td.note colspan=(row.len()) { div { (note) } } } }
-            } }
-        } }
-        @if table.rows.next().is_some() { p { "The CSV file has more rows than these." } }
-    }
+    } }
 }

@@ -2,5 +2,6 @@
 
 mod html;
 mod replay;
+mod table;
 
 pub use html::{PAGE, Page};

@@ -6,20 +6,26 @@ for (const replay of document.querySelectorAll(".replay")) {
   const show = () => {
     const number = Number(slider.value);
     const [first, second, hands, , turn = ""] = frames[number].split("/");
+    const given = Number(replay.dataset.given);
+    const isOpening = number <= given + Number(replay.dataset.random);
     for (const point of replay.querySelectorAll("[data-point]")) {
       const name = point.dataset.point;
       const [piece, ring] = point.children;
       piece.setAttribute("fill", first.includes(name) ? "#222" : "#fff");
       piece.setAttribute("visibility", (first + second).includes(name) ? "visible" : "hidden");
       ring.setAttribute("visibility", turn.includes(name) ? "visible" : "hidden");
+      ring.setAttribute("stroke-dasharray", isOpening ? "6 5" : "none");
     }
     const [dark, light] = hands.split(",");
     replay.querySelector(".hands").textContent = `In hand: first (dark) ${dark}, second (light) ${light}`;
-    const end = number === frames.length - 1 ? `, ${replay.dataset.result}` : "";
-    replay.querySelector(".status").textContent = number ? `Turn ${number}: ${turn}${end}` : "Start";
+    const kind = isOpening ? ` (${number <= given ? "given" : "random"} opening turn)` : "";
+    const end = number === frames.length - 1 ? `, and ${replay.dataset.result}` : "";
+    replay.querySelector(".status").textContent = number ? `Turn ${number}: ${turn}${kind}${end}` : "Start";
   };
   slider.addEventListener("input", show);
   back.addEventListener("click", () => { slider.stepDown(); show(); });
   forward.addEventListener("click", () => { slider.stepUp(); show(); });
+  // After Back, the browser puts the slider where it was, and sends no input event.
+  addEventListener("pageshow", () => setTimeout(show));
   show();
 }

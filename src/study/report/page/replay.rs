@@ -1,9 +1,10 @@
 //! A game to step through, with `replay.js`.
 
+use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 
-use crate::base::input::Named;
 use crate::render::board::Scene;
+use crate::render::table::counted;
 use crate::study::report::replays::Replay;
 
 impl Replay {
@@ -15,13 +16,25 @@ impl Replay {
             game.play_legal(turn);
             format!("{}/{turn}", game.position())
         }));
-        let result = self.game.outcome().map_or("unfinished".into(), |end| match end.winner {
-            Some(side) => format!("{} wins: {}", side.name(), end.ending),
-            None => format!("draw: {}", end.ending),
+        let players = self.players.each_ref().map(|it| &**it);
+        let result = self.game.outcome().map_or("the game is unfinished".into(), |end| {
+            let winner = end.winner.map(|side| format!("{} wins", players[side as usize]));
+            format!(
+                "{}: {}",
+                winner.as_deref().unwrap_or("it is a draw"),
+                end.reason_naming(players)
+            )
         });
+        let [given, random] = self.opening;
+        let opening = [(given, "given"), (random, "random")].into_iter().filter(|it| it.0 > 0);
+        let opening =
+            opening.map(|(turns, kind)| counted(turns, &format!("{kind} turn"))).join(" and ");
         html! {
-            div.replay data-frames=(frames.join(" ")) data-result=(result) {
-                p { strong { (self.rule) } br; (self.origin) }
+            div.replay data-frames=(frames.join(" ")) data-result=(result) data-given=(given) data-random=(random) {
+                p {
+                    strong { (self.rule) } br; (self.origin)
+                    @if !opening.is_empty() { ". It opens with " (opening) ", which a dashed ring marks." }
+                }
                 (PreEscaped(Scene::of(&game).svg()))
                 div.controls {
                     button aria-label="Previous turn" { "◀" }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::head_to_head::write_head_to_head;
 use crate::experiment::results::tables::ClaimRow;
 use crate::experiment::results::{Caveat, Findings};
-use crate::render::table::{Format, Unit, printable};
+use crate::render::table::{Format, Unit, counted, printable};
 use crate::study::report::digest;
 use crate::study::report::view::RunView;
 
@@ -29,6 +29,7 @@ pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()>
     if !view.claims.is_empty() {
         writeln!(to)?;
         view.claims_table().write(Format::Table, to)?;
+        writeln!(to)?;
         write_reasons(&view.claims, to)?;
     }
     Ok(())
@@ -39,7 +40,6 @@ pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> 
     let layout = textwrap::Options::new(LINE_LENGTH)
         .subsequent_indent("  ")
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    writeln!(to)?;
     claims.iter().try_for_each(|row| {
         writeln!(
             to,
@@ -57,7 +57,11 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     writeln!(to, "{}; {}s\n", printable(&title), view.interval())?;
     view.cells_table(digest.table).write(Format::Table, to)?;
     if findings.results.len() > MOST_ROWS {
-        writeln!(to, "… and {} more cells in summary.csv", findings.results.len() - MOST_ROWS)?;
+        writeln!(
+            to,
+            "… and {} in summary.csv",
+            counted(findings.results.len() - MOST_ROWS, "more cell")
+        )?;
     }
     let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
     for league in shown.chunk_by(|a, b| a.league == b.league) {
@@ -67,10 +71,14 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
         let heading =
             view.caveats.only(Caveat::spoils_results).qualify(&format!("Ratings{place}."));
         writeln!(to, "\n{} Moving first is worth {first_move} Elo.\n", printable(&heading))?;
-        digest::league(league, &view.pairings).write(Format::Table, to)?;
+        view.headed(digest::league(league, &view.pairings)).write(Format::Table, to)?;
     }
     if view.ratings.len() > MOST_ROWS {
-        writeln!(to, "… and {} more ratings in ratings.csv", view.ratings.len() - MOST_ROWS)?;
+        writeln!(
+            to,
+            "… and {} in ratings.csv",
+            counted(view.ratings.len() - MOST_ROWS, "more rating")
+        )?;
     }
     Ok(())
 }

@@ -11,8 +11,8 @@ use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Bounds, Table, Unit, read_rows, row};
 use crate::stats::Confidence;
 use crate::stats::binomial::wilson;
-use crate::study::report::Section;
 use crate::study::report::figures::{forest, forest_figure};
+use crate::study::report::{Section, SectionTable};
 
 pub fn section(folder: &Path) -> Result<Option<Section>> {
     let rows: Vec<CalibrationRow> = read_rows(folder)?;
@@ -41,7 +41,7 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
     let caption = "Each row is the lowest of many simulations, and so lies a little low by chance. The aim is 93%.";
     let figure = forest_figure(
         "calibration",
-        "The worst case of each method".into(),
+        "Where each method most often misses with no warning".into(),
         caption,
         forest(axis, least_reliable, "95% interval"),
     );
@@ -66,8 +66,13 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
             rows.len()
         ),
         figures: vec![figure],
-        lead: Some(worst_cases(&rows)),
-        tables: vec![(
+        lead: Some(SectionTable::of::<CalibrationRow>("Worst cases", worst_cases(&rows))),
+        paragraphs: vec![
+            "A method's worst case, in the table, is where it misses the truth or errs most often, with a warning or \
+             without. The figure counts only the misses that come with no warning, so its case can be another."
+                .into(),
+        ],
+        tables: vec![SectionTable::of::<CalibrationRow>(
             "All cases",
             Table::with_columns(columns, rows.iter().map(line).collect_vec()),
         )],

@@ -7,5 +7,5 @@ mod tables;
 mod universe;
 
 pub use section::section;
-pub use tables::{FILES, SpreadRow, name_with_slip, write_tables};
-pub use universe::Multiverse;
+pub use tables::{FILES, FittedRow, SpreadRow, name_with_slip, write_tables};
+pub use universe::{Fit, Multiverse};

@@ -8,8 +8,8 @@ use super::figures::{curve, grid};
 use super::tables::{EngineRow, FittedRow, SpreadRow, name_with_slip};
 use crate::base::error::Result;
 use crate::base::input::Named;
-use crate::render::table::{Bounds, Table, Unit, read_rows, row};
-use crate::study::report::{RunView, Section};
+use crate::render::table::{Bounds, Table, Unit, read_rows, row, thousands};
+use crate::study::report::{RunView, Section, SectionTable};
 
 pub fn section(folder: &Path, view: &RunView) -> Result<Option<Section>> {
     let (spread, engines): (Vec<SpreadRow>, Vec<EngineRow>) =
@@ -29,19 +29,17 @@ pub fn section(folder: &Path, view: &RunView) -> Result<Option<Section>> {
         name: "multiverse".into(),
         question: "Which claims hold for any plausible engine, and which only for a few?".into(),
         answer: answer(&spread, first.engines),
-        lead: Some(spread_table(&spread, &unit)),
+        lead: Some(SectionTable::of::<SpreadRow>("Claims", spread_table(&spread, &unit))),
         paragraphs: vec![format!(
             "Each of {} engines stands in for medium, and every claim that depends on an engine is judged again. \
              A claim whose name ends in v0 has the sign slip in its old engine. The ranges leave out the engines \
-             whose games have no randomness.",
-            first.engines
-        )],
+             whose games have no randomness.", first.engines ),
+            "Each engine plays few games, so a figure is consistent more easily here than among the verdicts and explanations.".into()],
         figures: first_move
             .into_iter()
             .chain(claims.iter().filter_map(|rows| curve(rows, view)))
             .collect(),
-        tables: vec![(
-            "The engines that fit best, measured again on a fresh seed",
+        tables: vec![SectionTable::of::<FittedRow>( "The engines that fit best, measured again on a fresh seed",
             fitted_table(&fitted, &unit),
         )],
         ..Section::default()
@@ -55,12 +53,14 @@ fn answer(spread: &[SpreadRow], engines: u64) -> String {
         |name: fn(&str) -> String| count(&name("parity-even")).zip(count(&name("parity-odd")));
     let parity_sentence = |search: &str, (even, odd)| {
         format!(
-            "With {search}, {even} give the parity figure of an even depth, and {odd} that of an odd one."
+            "With {search}, the figure for an even depth holds for {even} of them, and that for an odd one for {odd}."
         )
     };
     let sentences = [
         count("first-move").map(|count| {
-            format!("Of the {engines} engines, {count} give the published first-move rate.")
+            format!(
+                "The published first-move rate holds for {count} of {engines} plausible engines."
+            )
         }),
         parity(str::to_owned).map(|counts| parity_sentence("a correct search", counts)),
         parity(name_with_slip).map(|counts| parity_sentence("the sign slip", counts)),
@@ -108,6 +108,7 @@ fn fitted_table(rows: &[FittedRow], unit: &dyn Fn(&str) -> Unit) -> Table<'stati
             row.claims_fitted_afresh,
             &row.claim,
             measured,
+            thousands(row.total),
             row.verdict.name()
         ]
     };
@@ -118,6 +119,7 @@ fn fitted_table(rows: &[FittedRow], unit: &dyn Fn(&str) -> Unit) -> Table<'stati
         "and afresh",
         "claim",
         "measured",
+        "games counted",
         "verdict",
     ];
     Table::with_columns(columns, rows.iter().map(line).collect_vec())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::settings::GridSettings;
-use super::universe::Universe;
+use super::universe::{Fit, Universe};
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::minimax::Version;
@@ -89,7 +89,7 @@ pub struct FittedRow {
     pub claims_fitted_afresh: u64,
     pub claim: String,
     pub bounds: Bounds,
-    total: u64,
+    pub total: u64,
     pub verdict: Verdict,
     /// `v1` or `v0`, whichever fitted more claims in the grid.
     pub old_engine: String,
@@ -101,6 +101,7 @@ pub fn write_tables(
     folder: &mut Folder,
     universes: &[Universe],
     fitted: &[Universe],
+    fits: &[Fit],
 ) -> Result<Vec<SpreadRow>> {
     let of_claim =
         |claim| universes.iter().map(|universe| EngineRow::new(universe, claim)).collect_vec();
@@ -109,7 +110,7 @@ pub fn write_tables(
     folder.write_rows(by_claim.iter().flatten().cloned())?;
     folder.write_rows(spread.iter().cloned())?;
     folder.write_rows(by_claim.iter().flat_map(|rows| EffectRow::all(rows)))?;
-    folder.write_rows(fitted.iter().flat_map(|fresh| FittedRow::all(fresh, universes)))?;
+    folder.write_rows(fitted.iter().zip(fits).flat_map(FittedRow::all))?;
     Ok(spread)
 }
 
@@ -245,10 +246,13 @@ impl EffectRow {
 }
 
 impl FittedRow {
-    fn all(fresh: &Universe, grid: &[Universe]) -> impl Iterator<Item = Self> {
-        let in_grid = grid.iter().find(|universe| universe.engine == fresh.engine);
-        let has_slip = in_grid.is_some_and(Universe::fits_better_with_slip);
-        let in_grid = in_grid.map(|universe| universe.claims_fitted(has_slip));
+    pub fn fit(&self) -> Option<Fit> {
+        let PlayerSpec::Minimax(engine) = *self.engine.meaning()? else { return None };
+        Some(Fit { engine, has_slip: self.old_engine == "v0", claims: self.claims_fitted_in_grid? })
+    }
+
+    fn all((fresh, fit): (&Universe, &Fit)) -> impl Iterator<Item = Self> {
+        let (has_slip, in_grid) = (fit.has_slip, Some(fit.claims));
         fresh.account(has_slip).map(move |judgement| Self {
             engine: PlayerName::new(fresh.engine.spelling()),
             label: "fitted".into(),

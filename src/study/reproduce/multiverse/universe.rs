@@ -82,21 +82,51 @@ impl Multiverse {
         self.engines.iter().zip(findings.judgements.chunks(slips.len())).map(universe).collect()
     }
 
-    /// The engines that fit the most claims, on another seed: they are picked for their results,
-    /// so those results flatter them.
-    pub fn best_fitting(&self, universes: &[Universe]) -> Self {
-        let ranked = universes
-            .iter()
-            .sorted_by_key(|it| std::cmp::Reverse(it.claims_fitted(it.fits_better_with_slip())));
-        let like = Plan {
-            seed: self.experiment.plan.seed.wrapping_add(1),
-            ..self.experiment.plan.clone()
-        };
+    /// These engines on another seed: they are picked for their results, so those flatter them.
+    pub fn afresh(&self, fits: &[Fit]) -> Self {
         Self::of_engines(
-            &like,
-            ranked.take(FITTED_ENGINES).map(|it| it.engine).collect(),
+            &self.next_plan(),
+            fits.iter().map(|it| it.engine).collect(),
             self.sources.clone(),
         )
+    }
+
+    /// One claim for one engine on that seed, with as many games as the claim's own experiment.
+    pub fn claim_afresh(&self, name: &str, fit: &Fit) -> Option<Self> {
+        let has_it =
+            |it: &&(bool, Experiment)| it.1.plan.claims.iter().any(|claim| claim.name == name);
+        let mut source = self.sources.iter().find(has_it)?.clone();
+        source.1.plan.claims.retain(|claim| claim.name == name);
+        let like = Plan { games: source.1.plan.games, ..self.next_plan() };
+        Some(Self::of_engines(&like, vec![fit.engine], vec![source]))
+    }
+
+    fn next_plan(&self) -> Plan {
+        Plan { seed: self.experiment.plan.seed.wrapping_add(1), ..self.experiment.plan.clone() }
+    }
+}
+
+/// An engine that is picked for matching many claims.
+pub struct Fit {
+    pub engine: MinimaxSpec,
+    /// Whether it matches more with the slip in its old engine.
+    pub has_slip: bool,
+    pub claims: u64,
+}
+
+impl Fit {
+    /// The best first.
+    pub fn best_of(universes: &[Universe]) -> Vec<Self> {
+        let fit = |universe: &Universe| {
+            let has_slip = universe.claims_fitted(true) > universe.claims_fitted(false);
+            Self { engine: universe.engine, has_slip, claims: universe.claims_fitted(has_slip) }
+        };
+        universes
+            .iter()
+            .map(fit)
+            .sorted_by_key(|it| std::cmp::Reverse(it.claims))
+            .take(FITTED_ENGINES)
+            .collect()
     }
 }
 
@@ -114,10 +144,6 @@ impl Universe<'_> {
     pub fn claims_fitted(&self, has_slip: bool) -> u64 {
         self.account(has_slip).filter(|judgement| judgement.verdict == Verdict::Consistent).count()
             as u64
-    }
-
-    pub fn fits_better_with_slip(&self) -> bool {
-        self.claims_fitted(true) > self.claims_fitted(false)
     }
 }
 

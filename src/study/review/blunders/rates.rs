@@ -78,7 +78,11 @@ impl Rate {
 
 /// With each level under its name.
 pub fn labelled(mut rows: Vec<BlunderRow>, plan: &Plan) -> Vec<BlunderRow> {
-    Labels::of(plan).relabel(rows.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+    let labels = Labels::of(plan);
+    for row in &mut rows {
+        labels.relabel([&mut row.engine, &mut row.opponent]);
+        row.opening = labels.opening(&row.opening);
+    }
     rows
 }
 

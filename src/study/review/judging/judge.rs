@@ -1,5 +1,7 @@
 //! Judging games: what counts as a mistake, and which one decided a game.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
 use super::course::Course;
@@ -53,6 +55,8 @@ pub struct JudgedTurn {
     pub best: Turn,
     /// In points of the game by tables, and in its own units by an engine. `None` for no mistake.
     pub loss: Option<f64>,
+    /// The true result for its side before it and after it, if tables tell.
+    pub results: Option<[Ordering; 2]>,
     /// What tables say that some turn would have thrown away.
     pub stake: Option<BlunderMetric>,
     was_lost: bool,
@@ -111,6 +115,7 @@ impl Judge<'_> {
                 played,
                 best,
                 loss,
+                results: None,
                 stake,
                 was_lost,
                 is_behind,
@@ -162,7 +167,15 @@ impl JudgedTurn {
         let ((best, before), after) = (values.best(), values.result_of(self.played));
         let loss = (after < before).then(|| f64::from(before as i8 - after as i8) / 2.0);
         let (was_lost, is_behind) = (before.is_lt(), after.is_lt());
-        Self { best, loss, stake: values.stake(), was_lost, is_behind, ..self }
+        Self {
+            best,
+            loss,
+            results: Some([before, after]),
+            stake: values.stake(),
+            was_lost,
+            is_behind,
+            ..self
+        }
     }
 
     fn by_scores(self, best_and_own: [i32; 2], threshold: i32) -> Self {

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::course::Milestone;
+use super::course::{CourseMetric, Milestone};
 use crate::base::error::{Error, Result};
 use crate::base::input::{Named, choose, named, serde_by_name};
 use crate::game::{Ending, GamePhase};
+use crate::render::table::Unit;
+use crate::stats::Quantity;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Measure {
@@ -97,4 +99,15 @@ impl BlunderMetric {
     pub const OF_ENGINES: [Self; 3] = [Self::WinThrown, Self::DrawThrown, Self::WrongResult];
     pub const OF_GAMES: [Self; 4] =
         [Self::TrueFirstWin, Self::TrueDraw, Self::TrueSecondWin, Self::WrongResult];
+}
+
+/// That of any metric of judged games, by its name in a table.
+pub fn unit_of_metric(name: &str) -> Option<Unit> {
+    let of_review =
+        ReviewMetric::try_from(name.to_owned()).map(|it| it != ReviewMetric::DecidingTurn);
+    let of_course = || CourseMetric::from_name(name).map(|it| it.quantity() == Quantity::Rate);
+    let is_share = of_review
+        .or_else(|_| of_course())
+        .or_else(|_| BlunderMetric::from_name(name).map(|_| true));
+    is_share.ok().map(|is_share| if is_share { Unit::Percent } else { Unit::Plain })
 }

@@ -11,6 +11,7 @@ mod turn_values;
 
 pub use course::{CourseMetric, Milestone};
 pub use judge::{Judge, JudgedGame, JudgedTurn};
+pub use metrics::unit_of_metric;
 pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span};
 pub use played::GameOrigin;
 pub use source::{GameSource, variant_of};

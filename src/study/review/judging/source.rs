@@ -82,8 +82,7 @@ impl GameSource {
                 return Err(bad_input!("{fault}. If the games are of another variant, name it with --variant"));
             }
             Some(fault) => notes.push(format!(
-                "{} of {count} games cannot be played through, and are left out. The first is {fault}",
-                faults.len()
+                "{} of {count} games cannot be played through, and {} left out. The first is {fault}", faults.len(), if faults.len() == 1 { "is" } else { "are" }
             )),
             None => {}
         }

@@ -10,7 +10,7 @@ use crate::base::input::file::TextFile;
 use crate::base::progress::Progress;
 use crate::experiment::definition::{Labels, Plan, Shard};
 use crate::game::Variant;
-use crate::render::table::{FileRow, Table};
+use crate::render::table::{FileRow, Table, counted_with};
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
 use crate::stats::Inference;
 use crate::study::review::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
@@ -51,7 +51,10 @@ impl ReviewJob<'_> {
             mistakes.add(game);
         })?;
         notes.extend((forfeits > 0).then(|| {
-            format!("{forfeits} games were forfeited, and no mistake is held to have decided those")
+            format!(
+                "{} forfeited, and no mistake is held to have decided a forfeit",
+                counted_with(forfeits, "game", ["was", "were"])
+            )
         }));
         notes.extend(sums.is_pooled().then(|| {
             "the file has over 100,000 pairings, which is the limit, so all players are pooled"

@@ -23,6 +23,9 @@ pub struct MistakeRow {
     pub loss: f64,
     pub deciding: bool,
     pub variant: VariantName,
+    /// `win`, `draw` or `loss`, where tables judge.
+    pub value_before: String,
+    pub value_after: String,
 }
 file_row!(MistakeRow, "mistakes.csv");
 
@@ -40,7 +43,12 @@ impl MistakeList {
     pub fn into_rows(mut self) -> impl Iterator<Item = MistakeRow> {
         // Positive numbers are in the order of their bits.
         self.0.sort_by_key(|(_, it)| Reverse((it.loss.map(f64::to_bits), it.is_deciding)));
-        self.0.into_iter().map(|(game, turn)| MistakeRow {
+        let value = |turn: &JudgedTurn, when: usize| {
+            turn.results
+                .map_or("", |it| ["loss", "draw", "win"][(it[when] as i8 + 1) as usize])
+                .into()
+        };
+        self.0.into_iter().map(move |(game, turn)| MistakeRow {
             cell: game.0.cell.clone(),
             game: game.0.number,
             turn: turn.turn,
@@ -52,6 +60,8 @@ impl MistakeList {
             loss: turn.loss.unwrap_or_default(),
             deciding: turn.is_deciding,
             variant: game.1.clone(),
+            value_before: value(&turn, 0),
+            value_after: value(&turn, 1),
         })
     }
 }

@@ -9,10 +9,10 @@ use super::summary::{ReviewRow, digest};
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
-use crate::game::Game;
+use crate::game::{Game, Side};
 use crate::render::board::Scene;
 use crate::render::charts::{ChartAxis, ForestRow};
-use crate::render::table::{Unit, percent, read_rows};
+use crate::render::table::{Unit, counted, percent, read_rows};
 use crate::study::report::figures::{Figure, forest, forest_figure};
 use crate::study::report::{BoardFigure, Section};
 use crate::study::review::judging::ReviewMetric::{self, Decided, Mistakes};
@@ -29,11 +29,14 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     labels.relabel(rows.iter_mut().map(|row| &mut row.engine));
     labels.relabel(mistakes.iter_mut().map(|row| &mut row.engine));
     let Some(judge) = rows.first().map(|row| row.judge.familiar()) else { return Ok(None) };
-    let (method, unit) = match &*judge {
-        "tables" => ("Solved tables judge every turn that they reach. A mistake throws away a win or a draw.".into(), "of a point"),
-        _ => (
-            format!("The judge is {judge}, so these are its opinions. A mistake is a turn that it scores well below its own choice. A piece is worth about 100."),
-            "in score",
+    let by_tables = &*judge == "tables";
+    let method = match by_tables {
+        true => {
+            "Solved tables judge every turn that they reach. A mistake throws away a win or a draw."
+                .into()
+        }
+        false => format!(
+            "The judge is {judge}, so these are its opinions. A mistake is a turn that it scores well below its own choice."
         ),
     };
     let figures = [
@@ -47,7 +50,7 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         answer: answer(&rows),
         figures: figures.into_iter().flatten().collect(),
         paragraphs: vec![method],
-        boards: boards(&mistakes, unit),
+        boards: boards(&mistakes, by_tables),
         ..Section::default()
     };
     section.paragraphs.extend(
@@ -73,12 +76,14 @@ fn answer(rows: &[ReviewRow]) -> String {
     let by_player = of_phases(rows, Decided).chunk_by(|row| player(rows, row));
     let sentences = by_player.into_iter().filter_map(|(name, phases)| {
         let most = phases.max_by_key(|row| row.count).filter(|row| row.count > 0)?;
-        let forfeits = forfeits(rows.iter().filter(|row| (&row.variant, &row.engine) == (&most.variant, &most.engine)));
+        let forfeits = forfeits(
+            rows.iter().filter(|row| (&row.variant, &row.engine) == (&most.variant, &most.engine)),
+        );
         Some(format!(
-            "The deciding mistake of {name} comes most often while {}: in {} of its {} lost games{forfeits}.",
+            "The deciding mistake of {name} comes most often while {}: in {} of {}{forfeits}.",
             most.phase.name(),
             most.count,
-            most.total
+            counted(most.total, "lost game")
         ))
     });
     match sentences.take(3).join(" ") {
@@ -118,22 +123,41 @@ fn figure(rows: &[ReviewRow], metric: ReviewMetric, title: &str, axis: &str) -> 
     forest_figure(&String::from(metric).replace('_', "-"), title.into(), caption, chart)
 }
 
-fn boards(mistakes: &[MistakeRow], unit: &str) -> Vec<BoardFigure> {
+/// What a mistake cost, and what was better.
+fn cost(
+    MistakeRow { best, loss, value_before, value_after, .. }: &MistakeRow,
+    by_tables: bool,
+) -> String {
+    match (&**value_before, by_tables) {
+        ("", false) => format!(
+            "The judge prefers {best} (boxed) by {loss} in its score, where a piece is worth about 100."
+        ),
+        ("", true) if *loss < 1.0 => {
+            format!("This threw away half a point. {best} (boxed) kept it.")
+        }
+        ("", true) => format!("This turned a win into a loss. {best} (boxed) kept the win."),
+        (before, _) => format!(
+            "This turned a {before} into a {value_after}. {best} (boxed) kept the {before}."
+        ),
+    }
+}
+
+fn boards(mistakes: &[MistakeRow], by_tables: bool) -> Vec<BoardFigure> {
     let board = |row: &MistakeRow| {
         let variant = *row.variant.meaning()?;
         let game = Game::from_position(variant, variant.position(&row.position).ok()?);
-        let MistakeRow { played, best, loss, turn, game: number, cell, .. } = row;
-        let (side, cell) = (
-            game.position().side_to_move().name(),
-            if cell.is_empty() { String::new() } else { format!(" of cell {cell}") },
-        );
-        let decided = if row.deciding { " It decided the game." } else { "" };
+        let MistakeRow { played, best, turn, game: number, cell, .. } = row;
+        let side = game.position().side_to_move();
+        let (side, shade) = (side.name(), if side == Side::First { "dark" } else { "light" });
+        let cell = if cell.is_empty() { String::new() } else { format!(" of cell {cell}") };
+        let decided = if row.deciding { " The mistake decided the game." } else { "" };
         Some(BoardFigure {
-            title: format!("{}, as {side}, plays {played} (ringed)", row.engine),
+            title: format!("{}, as {side} ({shade}), plays {played} (ringed)", row.engine),
             caption: format!(
-                "Better is {best}, by {loss} {unit}.{decided} Turn {turn} in game {number}{cell}."
+                "{}{decided} Turn {turn} in game {number}{cell}.",
+                cost(row, by_tables)
             ),
-            scene: Scene::before(&game, played.parse().ok()?),
+            scene: Scene::before(&game, played.parse().ok()?, best.parse().ok()?),
         })
     };
     let players = mistakes.iter().map(|row| &*row.engine).unique().take(MOST_PLAYERS).sorted();

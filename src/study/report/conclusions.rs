@@ -1,0 +1,201 @@
+//! What a run's games bear out, in sentences: who is stronger, and how its tests and claims fare.
+
+use itertools::Itertools;
+
+use super::digest;
+use super::view::RunView;
+use crate::experiment::definition::CellInfo;
+use crate::experiment::metrics::{Metric, StopRule, Stopped};
+use crate::experiment::results::tables::{ClaimRow, RatingRow};
+use crate::experiment::results::{Caveat, CaveatKind, Verdict};
+use crate::render::table::{Bounds, Unit, counted, percent, thousands};
+use crate::run::archive::EVERYONE;
+use crate::stats::{Hypothesis, elo};
+
+/// More leagues or claims than this are left to their tables.
+const MOST_TOLD: usize = 3;
+/// Among so many cells, some would look decided by chance alone.
+const MANY_CELLS: usize = 10;
+
+/// Who is ahead in a run of one cell, with whatever could overturn that.
+pub fn lead_in_match(view: &RunView) -> String {
+    if let Some(why) = view.caveats.void() {
+        return format!("There is no verdict, as {why}.");
+    }
+    let Some(row) = view.rows_of(Metric::AScore).pop() else { return "No game was played.".into() };
+    let has_leader =
+        row.cell.a != row.cell.b && row.bounds.interval().is_some_and(|it| !it.contains(0.5));
+    let bears_on_it = |caveat: &Caveat| match caveat.kind {
+        // The sentence has its own words for this.
+        CaveatKind::NoRandomness => false,
+        CaveatKind::Rough => has_leader,
+        _ => true,
+    };
+    view.caveats.only(bears_on_it).qualify(&lead(view, [&row.cell.a, &row.cell.b], row.bounds))
+}
+
+fn lead(view: &RunView, [a, b]: [&str; 2], score: Bounds) -> String {
+    let Some(value) = score.estimate else { return "No game was played.".into() };
+    let (leader, other, score) =
+        if value >= 0.5 { (a, b, score) } else { (b, a, score.complement()) };
+    let (margin, player) = (Unit::Plain.round(score.map(elo)), view.plan.word_for_player());
+    let level = percent(view.plan.inference.confidence.level());
+    let ahead = match score.estimate {
+        Some(1.0) => format!("{leader} won every game against {other}"),
+        _ if score.low.is_none() => format!("{leader} is ahead of {other}"),
+        _ => format!("{leader} is ahead of {other} by {margin} Elo"),
+    };
+    let sprt_found_a_stronger = view.stopped == [Stopped::Sprt(Hypothesis::H1)]
+        && matches!(view.plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0);
+    match score.interval() {
+        _ if [a, b] == [EVERYONE; 2] => {
+            "All players count as one, so any lead is that of moving first.".into()
+        }
+        _ if leader == other => format!("The {player}s are the same, so any lead is chance."),
+        None if value == 0.5 => {
+            format!("The {player}s are level, but with no randomness that proves nothing.")
+        }
+        None => format!("{ahead}, but with no randomness that proves nothing."),
+        Some(interval) if interval.low > 0.5 => {
+            format!("{ahead}, and is the stronger with {level} confidence.")
+        }
+        Some(_) if sprt_found_a_stronger && leader == a => {
+            format!("{ahead}, and the SPRT accepts it as the stronger.")
+        }
+        Some(_) if value == 0.5 => {
+            format!(
+                "Neither {player} is ahead: the difference is {margin} Elo with {level} confidence."
+            )
+        }
+        Some(_) => format!("{ahead}, but that may be chance: the {level} interval includes 0."),
+    }
+}
+
+/// The score of `a` in a run of one cell, and the games that it comes from.
+pub fn score_in_match(view: &RunView) -> Option<String> {
+    let (row, [.., [wins, draws, losses]]) =
+        (view.rows_of(Metric::AScore).pop()?, view.pair.as_ref()?.results());
+    Some(format!(
+        "{} scores {}, from {}, {} and {} {}.",
+        row.cell.a,
+        Unit::Percent.round(row.bounds),
+        counted(wins, "win"),
+        counted(draws, "draw"),
+        thousands(losses),
+        if losses == 1 { "loss" } else { "losses" }
+    ))
+}
+
+/// In how many of several cells `a` is the stronger.
+pub fn lead_in_cells(view: &RunView) -> Option<String> {
+    let rows = view
+        .rows_of(Metric::AScore)
+        .into_iter()
+        .filter(|row| row.cell.a != row.cell.b)
+        .collect_vec();
+    let is_void = |cell: &str| view.caveats.of(&[cell]).void().is_some();
+    let intervals =
+        rows.iter().filter(|row| !is_void(&row.cell.cell)).filter_map(|row| row.bounds.interval());
+    let (stronger, weaker) = (
+        intervals.clone().filter(|it| it.low > 0.5).count(),
+        intervals.filter(|it| it.high < 0.5).count(),
+    );
+    let player = view.plan.word_for_player();
+    let a = rows.iter().map(|row| row.cell.a.to_string()).all_equal_value();
+    let (a, level) =
+        (a.unwrap_or(format!("The {player} named first")), view.plan.inference.confidence.level());
+    let by_chance = match rows.len() {
+        0 => return None,
+        _ if stronger + weaker == 0 => {
+            return Some(format!("No cell shows which {player} is the stronger."));
+        }
+        ..MANY_CELLS => String::new(),
+        cells => format!(
+            " Between equals, about {:.1} cells would look decided by chance.",
+            cells as f64 * (1.0 - level)
+        ),
+    };
+    let count = format!(
+        "{a} is the stronger in {stronger} of {} and the weaker in {weaker}, each with {} confidence.",
+        counted(rows.len(), "cell"),
+        percent(level)
+    );
+    Some(view.caveats.qualify(&count) + &by_chance)
+}
+
+/// The two best of each league.
+pub fn lead_in_leagues(view: &RunView) -> Option<String> {
+    let leagues = view.ratings.chunk_by(|a, b| a.league == b.league).collect_vec();
+    let sentence = |league: &&[RatingRow]| {
+        let [best, next, ..] = league else { return None };
+        let place = if leagues.len() == 1 {
+            String::new()
+        } else {
+            format!("In league {} ({}), ", best.league, best.variant)
+        };
+        let gap = match best.rating().low.zip(next.rating().high) {
+            Some((low, high)) if low <= high => ", but their intervals overlap",
+            _ => "",
+        };
+        Some(view.caveats.qualify(&format!(
+            "{place}{} has the highest rating, {} Elo, and {} the next, {}{gap}.",
+            best.engine,
+            digest::elo(best),
+            next.engine,
+            digest::elo(next)
+        )))
+    };
+    (1..=MOST_TOLD).contains(&leagues.len()).then(|| leagues.iter().filter_map(sentence).join(" "))
+}
+
+/// How the stopping rule has ended: in full for one cell, and as counts for the tests of several.
+pub fn tests(view: &RunView) -> Option<String> {
+    if view.plan.cells.len() == 1 {
+        return view
+            .caveats
+            .iter()
+            .find(|it| it.kind == CaveatKind::Test)
+            .map(|it| it.text.clone());
+    }
+    let StopRule::Sprt(sprt) = view.plan.stop? else { return None };
+    let outcome = |(cell, stopped): (&CellInfo, &Stopped)| match stopped {
+        _ if view.caveats.of(&[&cell.cell]).void().is_some() => "is void",
+        Stopped::Sprt(Hypothesis::H1) => "passes",
+        Stopped::Sprt(Hypothesis::H0) => "fails",
+        _ => "is undecided",
+    };
+    let counts = view.plan.cells.iter().zip(&view.stopped).map(outcome).counts();
+    let told = ["passes", "fails", "is undecided", "is void"]
+        .map(|it| Some(format!("{it} in {}", counted(*counts.get(it)?, "cell"))));
+    let told = digest::listed(&told.into_iter().flatten().collect_vec());
+    let sentence = format!("The test of {} against {} Elo {told}.", sprt.elo0, sprt.elo1);
+    Some(view.caveats.only(|it| it.kind != CaveatKind::Rough).qualify(&sentence))
+}
+
+/// That all claims hold, or why some do not.
+pub fn claims(rows: &[ClaimRow]) -> Option<String> {
+    let others = rows.iter().filter(|row| row.verdict != Verdict::Consistent);
+    let why = |row: &&ClaimRow| {
+        let claim =
+            Some(row.text.trim_end_matches('.')).filter(|it| !it.is_empty()).unwrap_or(&row.claim);
+        let verdict =
+            if row.verdict == Verdict::Differs { "differs from" } else { "is left open by" };
+        format!("The claim “{claim}” {verdict} our games. {}", row.reason)
+    };
+    let consistent = match rows.len() {
+        0 => return None,
+        1 => "The games are consistent with the claim.".into(),
+        2 => "The games are consistent with both claims.".into(),
+        count => format!("The games are consistent with all {count} claims."),
+    };
+    Some(match &others.sorted_by_key(|row| row.verdict).collect_vec()[..] {
+        [] => consistent,
+        few if few.len() <= MOST_TOLD => few.iter().map(why).join(" "),
+        many => format!(
+            "{} of the {} claims differ or are left open. {}",
+            many.len(),
+            rows.len(),
+            why(&many[0])
+        ),
+    })
+}

@@ -1,0 +1,176 @@
+//! What the verdicts of a reproduction mean, in plain sentences. Every word that judges a number
+//! is chosen by that number.
+
+use itertools::Itertools;
+
+use super::explanations::{Change, ExplanationRow};
+use crate::experiment::results::Verdict;
+use crate::experiment::results::tables::ClaimRow;
+use crate::render::table::counted;
+use crate::study::report::digest::listed;
+
+pub const THE_PAGE: &str = "A public page on Morabaraba reports figures for its own engine, whose code we do not have. \
+    We wrote one from its description, and measured the figures again.";
+pub const PARITY: [&str; 2] = ["parity-even", "parity-odd"];
+const REBUILD: [&str; 2] = ["rebuild-morabaraba", "rebuild-nine"];
+/// A measurement within five points of a published figure is called close to it.
+const CLOSE: f64 = 0.05;
+
+/// What each claim is about, for those who do not know its name.
+const TITLES: [(&str, &str); 10] = [
+    ("full-board-random", "Full boards between random players"),
+    ("full-board-engine", "Full boards against an engine"),
+    ("first-move", "First's wins among decided games"),
+    ("nine-less-lopsided", "Nine Men's Morris is less lopsided"),
+    ("parity-even", "Old engine: first's wins, even depth"),
+    ("parity-odd", "Old engine: first's wins, odd depth"),
+    ("rebuild-morabaraba", "New engine against old, Morabaraba"),
+    ("rebuild-nine", "New against old, Nine Men's Morris"),
+    ("levels", "Each level beats the one below"),
+    ("corner", "A corner is a good first move"),
+];
+
+/// Also for an explanation, whose name ends in its change.
+pub fn title(row: &ClaimRow) -> String {
+    let (name, change) = row.claim.split_at(row.claim.find(',').unwrap_or(row.claim.len()));
+    TITLES.iter().find(|it| it.0 == name).map_or(name, |it| it.1).to_owned() + change
+}
+
+pub struct Meaning<'a> {
+    pub claims: &'a [ClaimRow],
+    pub explanations: &'a [ExplanationRow],
+}
+
+impl Meaning<'_> {
+    /// At most four sentences, in two paragraphs.
+    pub fn in_short(&self) -> String {
+        let paragraphs =
+            [[Some(self.tally()), self.first_move()], [self.parity(), self.parity_with_slip()]];
+        paragraphs.map(|it| it.into_iter().flatten().join(" ")).join("\n").trim_end().into()
+    }
+
+    fn tally(&self) -> String {
+        let verdicts = [
+            (Verdict::Consistent, ["comes out again", "come out again"]),
+            (Verdict::Inconclusive, ["is inconclusive", "are inconclusive"]),
+            (Verdict::Differs, ["differs", "differ"]),
+        ];
+        let counts = verdicts.into_iter().filter_map(|(verdict, verbs)| {
+            let count = self.claims.iter().filter(|row| row.verdict == verdict).count();
+            (count > 0).then(|| format!("{count} {}", verbs[usize::from(count > 1)]))
+        });
+        let differing = self.claims.iter().filter(|row| row.verdict == Verdict::Differs);
+        let meaning = match differing.map(|row| row.engine_dependent).all_equal_value() {
+            Ok(true) => {
+                ", which shows that our engine behaves otherwise and not that the page is wrong"
+            }
+            _ => "",
+        };
+        format!(
+            "Of {}, {}{meaning}.",
+            counted(self.claims.len(), "published claim"),
+            listed(&counts.collect_vec())
+        )
+    }
+
+    pub fn first_move(&self) -> Option<String> {
+        let row = self.claim("first-move")?;
+        let fitted = self.changed("first-move", Change::Fitted).and_then(|fitted| {
+            let verdict = match fitted.verdict {
+                Verdict::Consistent => "is consistent with the page",
+                Verdict::Inconclusive => "is inconclusive",
+                Verdict::Differs if row.verdict == Verdict::Differs => "differs too",
+                Verdict::Differs => "differs",
+            };
+            Some(format!(", and the engine that we picked afterwards as the best fit gives {}, which {verdict}", share(fitted.bounds.estimate)?))
+        });
+        Some(format!(
+            "The first player wins {} of our decided games where the page has {}{}.",
+            share(row.bounds.estimate)?,
+            share(row.published)?,
+            fitted.unwrap_or_default()
+        ))
+    }
+
+    pub fn parity(&self) -> Option<String> {
+        let [even, odd] = both(PARITY.map(|name| self.claim(name)))?;
+        let (published, at_most) =
+            (even.published? - odd.published?, even.bounds.high? - odd.bounds.low?);
+        Some(format!(
+            "The page's old engine gave the first player {} of the games at an even search depth and {} at an odd one, {} {}.",
+            share(even.published)?,
+            share(odd.published)?,
+            if at_most < published / 2.0 {
+                "but ours shows no such effect:"
+            } else {
+                "and ours gives"
+            },
+            measured([even, odd])?
+        ))
+    }
+
+    pub fn parity_with_slip(&self) -> Option<String> {
+        let rows = both(PARITY.map(|name| self.changed(name, Change::V0)))?;
+        Some(format!(
+            "An old engine that judges positions from the wrong side (v0), which we tried only afterwards, gives {}, {}.",
+            measured(rows)?,
+            beside_published(rows)?
+        ))
+    }
+
+    pub fn rebuild(&self) -> Option<String> {
+        let (plain, slip) = (
+            both(REBUILD.map(|name| self.claim(name)))?,
+            both(REBUILD.map(|name| self.changed(name, Change::V0)))?,
+        );
+        Some(format!(
+            "Our new engine scores {} against our old one in the two games, and against v0 it scores {}, {}.",
+            measured(plain)?,
+            measured(slip)?,
+            beside_published(slip)?
+        ))
+    }
+
+    fn claim(&self, name: &str) -> Option<&ClaimRow> {
+        self.claims.iter().find(|row| row.claim == name)
+    }
+
+    fn changed(&self, name: &str, change: Change) -> Option<&ClaimRow> {
+        self.explanations
+            .iter()
+            .find(|it| it.row.claim == name && it.change == change)
+            .map(|it| &it.row)
+    }
+}
+
+fn both<T>([one, other]: [Option<T>; 2]) -> Option<[T; 2]> {
+    Some([one?, other?])
+}
+
+fn share(share: Option<f64>) -> Option<String> {
+    Some(format!("{:.0}%", 100.0 * share?))
+}
+
+fn measured(rows: [&ClaimRow; 2]) -> Option<String> {
+    Some(both(rows.map(|row| share(row.bounds.estimate)))?.join(" and "))
+}
+
+fn beside_published(rows: [&ClaimRow; 2]) -> Option<String> {
+    let is_close = |row: &&ClaimRow| {
+        let gap =
+            row.bounds.estimate.zip(row.published).map(|(ours, theirs)| (ours - theirs).abs());
+        row.verdict != Verdict::Inconclusive && gap.is_some_and(|gap| gap <= CLOSE)
+    };
+    let differing = rows.iter().filter(|row| row.verdict == Verdict::Differs);
+    let differing = match &differing.filter_map(|row| share(row.bounds.estimate)).collect_vec()[..]
+    {
+        [] => String::new(),
+        [one] => format!(", though the {one} still counts as differing"),
+        _ => ", though both still count as differing".into(),
+    };
+    let published = both(rows.map(|row| share(row.published)))?.join(" and ");
+    Some(match rows.iter().all(is_close) {
+        true => format!("close to the published {published}{differing}"),
+        false => format!("where the page has {published}"),
+    })
+}
