@@ -1,27 +1,36 @@
-"""An alpha-beta engine. Try: millstat match examples/alphabeta.py:depth=3 easy --opening-turns 4"""
+"""An alpha-beta engine to start from. Try: millstat match ./mine.py easy --opening-turns 4"""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import millstat
 
 WIN = 10_000
+Evaluation = Callable[[millstat.Game], float]
 
 
-def evaluate(game: millstat.Game, mobility: int) -> int:
+def evaluate(game: millstat.Game, mobility: float, two: float) -> float:
     """What the position is worth to the side to move."""
     us, them = game.side_to_move, game.opponent
-    lead = len(game.pieces(us)) + game.hand(us) - len(game.pieces(them)) - game.hand(them)
-    return 100 * lead + mobility * len(game.legal_turns())
+    ours, theirs = set(game.pieces(us)), set(game.pieces(them))
+    score = 100.0 * (len(ours) + game.hand(us) - len(theirs) - game.hand(them))
+    if mobility:
+        score += mobility * len(game.legal_turns())
+    if two:  # for each line with two pieces of one side and an empty point
+        leads = [len(ours & line) - len(theirs & line) for line in map(set, game.lines)]
+        score += two * (leads.count(2) - leads.count(-2))
+    return score
 
 
-def search(game: millstat.Game, depth: int, alpha: int, beta: int, mobility: int) -> int:
+def search(game: millstat.Game, depth: int, alpha: float, beta: float, worth: Evaluation) -> float:
     if outcome := game.outcome:
         return {None: 0, game.side_to_move: WIN + depth}.get(outcome.winner, -WIN - depth)
     if depth == 0:
-        return evaluate(game, mobility)
+        return worth(game)
     for turn in game.legal_turns():
         game.play(turn)
-        alpha = max(alpha, -search(game, depth - 1, -beta, -alpha, mobility))
+        alpha = max(alpha, -search(game, depth - 1, -beta, -alpha, worth))
         game.undo()
         if alpha >= beta:
             break
@@ -29,12 +38,14 @@ def search(game: millstat.Game, depth: int, alpha: int, beta: int, mobility: int
 
 
 def choose(
-    game: millstat.Game, rng: Random, depth: int = 2, mobility: int = 0
+    game: millstat.Game, rng: Random, depth: int = 2, mobility: float = 0, two: float = 0
 ) -> dict[str, object]:
-    turns, best, best_score = game.legal_turns(), None, -2 * WIN
+    """Settings arrive as keywords, as in ./mine.py:depth=3,mobility=2."""
+    worth = partial(evaluate, mobility=mobility, two=two)
+    turns, best, best_score = game.legal_turns(), None, -2.0 * WIN
     for turn in rng.sample(turns, len(turns)):
         game.play(turn)
-        score = -search(game, depth - 1, -2 * WIN, -best_score, mobility)
+        score = -search(game, depth - 1, -2 * WIN, -best_score, worth)
         game.undo()
         if score > best_score:
             best, best_score = turn, score

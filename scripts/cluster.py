@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.11.4"
 # dependencies = ["distributed==2026.11.0", "tqdm==4.70.2"]
 # ///
 """Run an experiment as shards on Dask, and merge them into the files of one unbroken run.

@@ -50,3 +50,18 @@ study course --course --tables=tables/morabaraba
 study blunders-whole --by-phase --tables=tables/{morabaraba,nine-mens-morris}
 study perfect-morabaraba --tables=tables/morabaraba
 study perfect-nine-mens-morris
+study keeping-morabaraba --tables=tables/morabaraba
+study keeping-nine-mens-morris --tables=tables/nine-mens-morris
+study towards-perfect
+
+# Positions that neither the built-in exam nor the tuning of v4's search has had.
+for variant in morabaraba nine-mens-morris; do
+    positions=tables/$variant-exam.csv
+    "$millstat" exam --tables "tables/$variant" --count 6000 --seed 77 > "$positions"
+    "$millstat" exam v3:ms=5 v4:ms=5 v4:ms=5,book=false --variant "$variant" \
+        --positions "$positions" --format csv > "results/solved/$variant/exam.csv"
+done
+
+# The next build has this built in.
+judges=$("${PYTHON:-python3}" scripts/judges.py "$millstat" tables)
+echo "$judges" > results/solved/judges.csv

@@ -32,3 +32,5 @@ for file in experiments/studies/*.toml; do
     fi
     "$millstat" report "$out" > /dev/null
 done
+"${PYTHON:-python3}" scripts/exam_and_elo.py "$millstat" results/studies/league \
+    > results/studies/exam-and-elo.csv

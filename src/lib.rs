@@ -27,3 +27,5 @@ pub use base::dice::Dice;
 pub use base::error::{Error, Result};
 pub use engine::{Analysis, Engine, Forfeit};
 pub use game::{Ending, Game, Outcome, Point, Position, Side, Turn, Variant};
+#[doc(hidden)]
+pub use study::training::write_training_data;

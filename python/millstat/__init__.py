@@ -1,6 +1,7 @@
 """The rules, engines, solved tables and tournaments of Morabaraba and the other mill games."""
 
 from ._commands import match, run
+from ._encode import encode
 from ._native import VERSION, Analysis, Engine, Game, Outcome, Tables, Value
 from ._results import Results, load
 from ._serve import serve
@@ -14,6 +15,7 @@ __all__ = [
     "Results",
     "Tables",
     "Value",
+    "encode",
     "load",
     "match",
     "run",

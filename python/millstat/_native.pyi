@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from os import PathLike
 from typing import Literal, Self, final
 
@@ -11,6 +12,7 @@ __all__ = [
     "Value",
     "caveats",
     "check_table",
+    "encode",
     "run_command",
 ]
 
@@ -23,9 +25,13 @@ class Outcome:
     """How a game ended."""
 
     @property
-    def result(self) -> Literal["first", "second", "draw"]: ...
+    def result(self) -> Literal["first", "second", "draw"]:
+        """`first` or `second` for the side that won, or `draw`."""
+
     @property
-    def winner(self) -> _Side | None: ...
+    def winner(self) -> _Side | None:
+        """The side that won, or None for a draw."""
+
     @property
     def ending(self) -> str:
         """Why it ended, as in `games.csv`: `two-pieces`, `repetition` and so on."""
@@ -44,7 +50,9 @@ class Game:
     def undo(self) -> str:
         """Take the last turn back, and give it."""
 
-    def copy(self) -> Game: ...
+    def copy(self) -> Game:
+        """Another game with the same history, to play on apart."""
+
     def pieces(self, side: _Side) -> list[str]:
         """The points on which that side's pieces stand."""
 
@@ -52,13 +60,21 @@ class Game:
         """How many pieces that side has yet to place."""
 
     @property
-    def variant(self) -> str: ...
+    def variant(self) -> str:
+        """The name of the game, with any rule options."""
+
     @property
-    def position(self) -> str: ...
+    def position(self) -> str:
+        """First's points, second's points, both hands and the side to move."""
+
     @property
-    def fen(self) -> str: ...
+    def fen(self) -> str:
+        """The position in Sanmill's notation."""
+
     @property
-    def side_to_move(self) -> _Side: ...
+    def side_to_move(self) -> _Side:
+        """`first` or `second`."""
+
     @property
     def opponent(self) -> _Side:
         """The side that is not to move."""
@@ -81,13 +97,19 @@ class Game:
 
 @final
 class Analysis:
+    """What a search found out about a position."""
+
     @property
     def score(self) -> int:
         """For the side to move. A loss in `n` turns scores `n - 100000`."""
 
     @property
+    def chances(self) -> tuple[float, float, float] | None:
+        """From v4, the chances that the side to move has a win, a draw and a loss."""
+
+    @property
     def best(self) -> list[str]:
-        """Every turn with that score, or for v3 one."""
+        """Every turn with that score, or for v3 and v4 one."""
 
 @final
 class Engine:
@@ -105,7 +127,9 @@ class Value:
     """What perfect play gives the side to move."""
 
     @property
-    def result(self) -> Literal["win", "draw", "loss"]: ...
+    def result(self) -> Literal["win", "draw", "loss"]:
+        """`win`, `draw` or `loss`."""
+
     @property
     def turns(self) -> int | None:
         """How long a win or a loss takes, if the tables have distances."""
@@ -116,13 +140,19 @@ class Tables:
 
     def __new__(cls, folder: str | PathLike[str]) -> Self: ...
     @property
-    def variant(self) -> str: ...
+    def variant(self) -> str:
+        """The game that they are of."""
+
     def value(self, game: Game) -> Value | None:
-        """None where the tables do not reach."""
+        """The value of a game's position, or None where the tables do not reach."""
+
+    def values(self, positions: Iterable[str | Game]) -> list[Value | None]:
+        """The value of each of many positions, which are texts or games."""
 
     def turns(self, game: Game) -> dict[str, Value] | None:
         """What each legal turn is worth to the side that plays it."""
 
 def caveats(folder: str | PathLike[str]) -> str: ...
 def check_table(path: str | PathLike[str]) -> None: ...
+def encode(positions: Iterable[str | Game], variant: str) -> bytes: ...
 def run_command(words: list[str]) -> int: ...

@@ -19,16 +19,19 @@ pub struct Outcome(&'static str, String);
 
 #[pymethods]
 impl Outcome {
+    /// `first` or `second` for the side that won, or `draw`.
     #[getter]
     fn result(&self) -> &str {
         self.0
     }
 
+    /// The side that won, or None for a draw.
     #[getter]
     fn winner(&self) -> Option<&str> {
         Some(self.0).filter(|&result| result != "draw")
     }
 
+    /// Why it ended, as in `games.csv`: `two-pieces`, `repetition` and so on.
     #[getter]
     fn ending(&self) -> &str {
         &self.1
@@ -71,71 +74,86 @@ impl Game {
         Ok(Self(UndoableGame::new(game)))
     }
 
+    /// Whole turns, such as `a1-a4xg7`, in alphabetical order. None once the game is over.
     fn legal_turns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         turns::list(py, &self.inner().legal_turns())
     }
 
+    /// Play a turn, or raise a `ValueError` that says which rule it breaks.
     fn play(&mut self, turn: &str) -> PyResult<()> {
         turn.parse().and_then(|turn| self.0.play(turn)).map_err(raise)
     }
 
+    /// Take the last turn back, and give it.
     fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<&'py Bound<'py, PyString>> {
         let turn = self.0.undo().ok_or_else(|| PyIndexError::new_err("no turn has been played"))?;
         Ok(turns::text(py, turn))
     }
 
+    /// Another game with the same history, to play on apart.
     fn copy(&self) -> Self {
         self.clone()
     }
 
+    /// The points on which that side's pieces stand.
     fn pieces<'py>(&self, py: Python<'py>, side: &str) -> PyResult<Vec<&'py Bound<'py, PyString>>> {
         Ok(turns::points(py, self.inner().position().pieces(self::side(side)?)))
     }
 
+    /// How many pieces that side has yet to place.
     fn hand(&self, side: &str) -> PyResult<u32> {
         Ok(self.inner().position().hand(self::side(side)?))
     }
 
+    /// The name of the game, with any rule options.
     #[getter]
     fn variant(&self) -> String {
         self.inner().variant().to_string()
     }
 
+    /// First's points, second's points, both hands and the side to move.
     #[getter]
     fn position(&self) -> String {
         self.inner().position().to_string()
     }
 
+    /// The position in Sanmill's notation.
     #[getter]
     fn fen(&self) -> String {
         self.0.fen()
     }
 
+    /// `first` or `second`.
     #[getter]
     fn side_to_move<'py>(&self, py: Python<'py>) -> &'py Bound<'py, PyString> {
         side_name(py, self.inner().position().side_to_move())
     }
 
+    /// The side that is not to move.
     #[getter]
     fn opponent<'py>(&self, py: Python<'py>) -> &'py Bound<'py, PyString> {
         side_name(py, !self.inner().position().side_to_move())
     }
 
+    /// None while the game goes on.
     #[getter]
     fn outcome(&self) -> Option<Outcome> {
         self.inner().outcome().map(|it| Outcome(it.result(), it.ending.to_string()))
     }
 
+    /// The turns played so far.
     #[getter]
     fn history<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         turns::list(py, self.inner().turns())
     }
 
+    /// The board's lines of three points, on which mills are made.
     #[getter]
     fn lines<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
         self.0.lines().into_iter().map(|line| PyTuple::new(py, turns::points(py, line))).collect()
     }
 
+    /// Every point of the board, with those next to it.
     #[getter]
     fn neighbours<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let all = PyDict::new(py);

@@ -2,6 +2,7 @@
 
 mod engine;
 mod game;
+mod positions;
 mod tables;
 mod turns;
 
@@ -27,6 +28,8 @@ mod _native {
     use super::engine::{Analysis, Engine};
     #[pymodule_export]
     use super::game::{Game, Outcome};
+    #[pymodule_export]
+    use super::positions::encode;
     #[pymodule_export]
     use super::tables::{Tables, Value};
 

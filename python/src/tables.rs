@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::game::Game;
-use crate::{raise, turns};
+use crate::{positions, raise, turns};
 
 /// The tables that `millstat solve` wrote to a folder.
 #[pyclass(module = "millstat", frozen)]
@@ -15,7 +15,9 @@ pub struct Tables(SolvedTables);
 #[pyclass(module = "millstat", frozen, get_all, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Value {
+    /// `win`, `draw` or `loss`.
     result: &'static str,
+    /// How long a win or a loss takes, if the tables have distances.
     turns: Option<u16>,
 }
 
@@ -40,15 +42,27 @@ impl Tables {
         SolvedTables::open(&folder).map(Self).map_err(raise)
     }
 
+    /// The game that they are of.
     #[getter]
     fn variant(&self) -> String {
         self.0.variant().to_string()
     }
 
+    /// The value of a game's position, or None where the tables do not reach.
     fn value(&self, game: &Game) -> PyResult<Option<Value>> {
         Ok(self.0.value(game.inner()).map_err(raise)?.map(Value::from))
     }
 
+    /// The value of each of many positions, which are texts or games.
+    fn values(&self, positions: &Bound<PyAny>) -> PyResult<Vec<Option<Value>>> {
+        let mut values = Vec::new();
+        positions::visit_each(positions, self.0.variant(), |game| {
+            self.0.value(game).map(|value| values.push(value.map(Value::from)))
+        })?;
+        Ok(values)
+    }
+
+    /// What each legal turn is worth to the side that plays it.
     fn turns<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<Option<Bound<'py, PyDict>>> {
         let Some(values) = self.0.turns(game.inner()).map_err(raise)? else { return Ok(None) };
         let all = PyDict::new(py);

@@ -1,11 +1,14 @@
-"""The installed package: `pip install . pytest pandas && pytest python/tests`."""
+"""The installed package: `pip install . pytest pandas matplotlib && pytest python/tests`."""
 
+import ast
 import copy
 import pickle
 import random
 import shutil
+import signal
 import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import millstat
@@ -158,3 +161,37 @@ def test_run_and_load_agree_and_names_stay_text():
     assert {(row["a"], row["b"]) for row in millstat.load("club").summary} == {("007", "=A1")}
     with pytest.raises(ValueError, match="medium"):
         millstat.match("mediun", "easy")
+
+
+def test_help_explains_every_member_as_the_stubs_do():
+    stubs = ast.parse(Path(millstat.__file__).with_name("_native.pyi").read_text())
+    for stub in (it for it in stubs.body if isinstance(it, ast.ClassDef)):
+        kind = getattr(millstat, stub.name)
+        assert kind.__doc__ == ast.get_docstring(stub)
+        members = [it for it in stub.body if isinstance(it, ast.FunctionDef) and it.name[0] != "_"]
+        for member in members:
+            assert getattr(kind, member.name).__doc__ == (ast.get_docstring(member) or "missing")
+    assert all(getattr(millstat, name).__doc__ for name in millstat.__all__)
+
+
+@pytest.mark.parametrize("spec", ["v2:depth=40", "v3:depth=60", "mcts:playouts=10000000"])
+def test_ctrl_c_ends_a_search(spec):
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        millstat.Engine(spec).choose(millstat.Game())
+    signal.signal(signal.SIGALRM, previous)
+
+
+def test_pip_gives_an_engine_to_start_from_and_the_browser_board():
+    assert "./mine.py" in command("init", "mine.py").stderr
+    assert command("init", "mine.py").returncode == 2
+    tune = ["--engine=./mine.py:depth=1", "--games=2", "--out=tuned"]
+    assert "`tow`" in command("tune", *tune, "--parameter=tow=0..40").stderr.replace("'", "`")
+    assert command("tune", *tune, "--parameter=two=0..40").returncode == 0
+    with subprocess.Popen([COMMAND, "web", "--port=0"], stdout=subprocess.PIPE, text=True) as web:
+        try:
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            assert b"<title>" in direct.open(web.stdout.readline().split()[2]).read()
+        finally:
+            web.kill()

@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::app::library::EngineSpec;
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, bad_input};
@@ -76,18 +78,52 @@ pub fn placement(point: Point) -> Turn {
     Turn::place(point)
 }
 
-/// Unlike [`EngineSpec::analyse`], this knows the game's history.
-pub fn analyse(spec: &EngineSpec, game: &Game) -> Result<Analysis> {
-    spec.0.analyse(game, &Resources::from_environment()?)
+/// One search by an engine, which another thread can call off.
+pub struct OneSearch<'a> {
+    spec: &'a EngineSpec,
+    game: &'a Game,
+    resources: Resources,
 }
 
-pub fn choose(spec: &EngineSpec, game: &Game, seed: u64) -> Result<Turn> {
-    if let Some(outcome) = game.outcome() {
-        return Err(bad_input!("the game is already over ({})", outcome.ending));
+impl<'a> OneSearch<'a> {
+    pub fn new(spec: &'a EngineSpec, game: &'a Game) -> Result<Self> {
+        Ok(Self { spec, game, resources: Resources::from_environment()?.for_one_search() })
     }
-    spec.0.check(game.variant())?;
-    let turn = spec.engine(game.variant()).choose(game, &mut Dice::new(seed));
-    turn.map_err(|forfeit| Error::Failed(forfeit.reason))
+
+    /// The answer takes a few milliseconds at most, as that of `medium` does.
+    pub fn is_quick(&self) -> bool {
+        self.spec.0.rough_strength().is_some_and(|nodes| nodes <= 32)
+    }
+
+    pub fn halt(&self) {
+        self.resources.halt();
+    }
+
+    /// Unlike [`EngineSpec::analyse`], this knows the game's history.
+    pub fn analyse(&self) -> Result<Analysis> {
+        self.spec.0.analyse(self.game, &self.resources)
+    }
+
+    pub fn choose(&self, seed: u64) -> Result<Turn> {
+        if let Some(outcome) = self.game.outcome() {
+            return Err(bad_input!("the game is already over ({})", outcome.ending));
+        }
+        self.spec.0.check(self.game.variant())?;
+        let mut engine = self.spec.0.build(self.game.variant(), &self.resources);
+        let turn = engine.choose(self.game, &mut Dice::new(seed));
+        turn.map_err(|forfeit| Error::Failed(forfeit.reason))
+    }
+}
+
+/// For each point in alphabetical order whether the side to move stands there, then the same for its
+/// opponent, and then their hands.
+pub fn encoder() -> impl Fn(Position) -> Vec<u8> {
+    let points = PointSet::ALL.iter().sorted_by_cached_key(Point::to_string).collect_vec();
+    move |Position { mover, opponent }| {
+        let pieces = [mover.pieces(), opponent.pieces()].into_iter();
+        let pieces = pieces.flat_map(|set| points.iter().map(move |&it| set.contains(it).into()));
+        pieces.chain([mover.hand() as u8, opponent.hand() as u8]).collect()
+    }
 }
 
 /// Refuses a run's table that is cut short.

@@ -13,9 +13,12 @@ mod random;
 mod spec;
 pub mod uci;
 pub mod v3;
+pub mod v4;
 
 pub use common::clock::{Clock, TimeLeft};
-pub use common::player::{Analysis, DEEPEST, Engine, Failing, Forfeit, Remarks, WIN, take_turn};
+pub use common::player::{
+    Analysis, DEEPEST, Engine, Failing, Forfeit, Remarks, Scorer, WIN, take_turn,
+};
 pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;

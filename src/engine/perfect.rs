@@ -34,7 +34,7 @@ pub fn look_up(tables: &Tablebase, position: Position) -> Option<Analysis> {
         best.sort_unstable();
     }
     let size = value.distance().map_or(UNTIMED_WIN, |turns| WIN - i32::from(turns));
-    Some(Analysis { score: value.result() as i32 * size, best })
+    Some(Analysis::new(value.result() as i32 * size, best))
 }
 
 fn valued_turns(tables: &Tablebase, position: Position) -> Option<Vec<(Turn, TrueValue)>> {

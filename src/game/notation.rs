@@ -137,12 +137,18 @@ impl fmt::Display for Position {
 impl Rules {
     /// Reads `start`, our notation or Sanmill's FEN, and checks that the position fits these rules.
     pub fn parse_position(&self, text: &str) -> Result<Position> {
-        let position = match text.trim() {
+        // A CSV file has an apostrophe before a leading `-`, to keep spreadsheets from calculating.
+        let position = match text.trim().trim_start_matches('\'') {
             text if text.eq_ignore_ascii_case("start") => self.start(),
             text if is_fen(text) => parse_fen(text, self.ban_return)?,
             text => self.parse_fields(text)?,
         };
         self.check_fits(position).map(|()| position)
+    }
+
+    /// With `start` for the start, which a spreadsheet would otherwise take for a formula.
+    pub fn position_in_table(&self, position: Position) -> String {
+        if position == self.start() { "start".into() } else { position.to_string() }
     }
 
     fn parse_fields(&self, text: &str) -> Result<Position> {

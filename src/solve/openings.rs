@@ -37,8 +37,7 @@ pub fn opening_values(
     let row = |position: Position| {
         let value = tables.value(position)?.ok_or_else(|| tables.out_of_reach(position))?;
         // Written out, the empty board would begin with a dash, which spreadsheets misread.
-        let position =
-            if position == rules.start() { "start".into() } else { position.to_string() };
+        let position = rules.position_in_table(position);
         Ok(OpeningValue { position, value: value.word().into() })
     };
     levels.into_iter().flatten().unique().map(row).collect()

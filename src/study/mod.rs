@@ -1,7 +1,11 @@
 //! Questions asked of games, with their pages.
 
 pub mod compare;
+pub mod exam;
 pub mod export;
+pub mod positions;
 pub mod report;
 pub mod reproduce;
 pub mod review;
+pub mod training;
+pub mod tuning;

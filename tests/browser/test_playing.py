@@ -163,3 +163,13 @@ def test_a_finished_game_is_stepped_through_with_true_values(desktop, phone, ser
     [distance] = re.findall(r"c5,loss,(\d+)", values)
     says(phone, f"Turn 4: light played c5, a loss in {distance}. A mistake: there was a draw")
     assert marked(phone, "light") == ["c5", "f6"]
+
+
+def test_without_tables_the_computer_judges_each_step(desktop, phone, serve):
+    sit_down(serve(), desktop, phone)
+    play([desktop, phone], ["d2", "g7"])
+    press(phone, "Resign")
+    press(phone, "Step through")
+    press(phone, "Next turn")
+    says(phone, "dark played d2. Probably a mistake")
+    says(phone, "d2: probably a mistake", "#turns")

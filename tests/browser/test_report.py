@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-
 RESULTS = Path(__file__).parents[2] / "results"
 
 # Whatever is cut off by the screen or by its own figure, or is too small to read.

@@ -44,7 +44,7 @@ fn games_that_repeat_are_counted_on_the_page() {
     assert_eq!((kinds(&caveats), &caveats[0]["games"]), (vec!["no-randomness"], &2.into()));
     assert_mentions(
         &scratch.read("out/report.html"),
-        &["100 games, of which 2 are distinct", ", but there is no randomness"],
+        &["100 games, of which 2 are distinct", ", but with no randomness that proves nothing"],
     );
 }
 
@@ -84,7 +84,7 @@ fn a_verdict_names_its_forfeits_and_there_is_none_from_forfeits_alone() {
     assert!(scratch.table("out/mistakes.csv").iter().all(|row| &row["deciding"] == "false"));
     let page = scratch.read("out/report.html");
     assert_mentions(&page, &["There is no verdict"]);
-    assert!(page.contains("wins: crash") && !page.contains("\"unfinished\""));
+    assert!(page.contains("forfeits (crash)") && !page.contains("is unfinished"));
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn depth_goes_to_engines_that_name_none_and_one_side_goes_before_both() {
     );
     let (scratch, ran) = run("games = 2\na = 'random'\ndepth = [1, 2]");
     assert_eq!(scratch.table("out/games.csv").len(), 2);
-    assert_mentions(&ran.err, &["`depth`: this has no effect", "repeat another"]);
+    assert_mentions(&ran.err, &["`depth`: this has no effect", "repeats another"]);
 }
 
 #[test]

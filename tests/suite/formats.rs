@@ -21,7 +21,11 @@ fn one_game_is_the_same_from_sanmill_from_play_ok_and_in_a_column() {
         let file = format!("{} {flags}", people(name));
         assert_eq!(
             scratch.ok(&format!("verify {file}")).out,
-            format!("All {games} games are right.\n")
+            if games == 1 {
+                "The one game is right.\n".into()
+            } else {
+                format!("All {games} games are right.\n")
+            }
         );
         assert_eq!(scratch.csv(&format!("show {file} --engine easy")).len(), 27);
         scratch.ok(&format!("convert {file} out.csv --force"));
@@ -88,7 +92,7 @@ fn no_text_in_a_game_is_dropped_in_silence() {
     // A comment that is left open spoils its own game alone.
     let game = text_of("tagged-game.pgn");
     scratch.write("games.pgn", game.replace("start}", "start") + &game);
-    assert_eq!(scratch.run("verify games.pgn").out, "1 of 2 games are wrong.\n");
+    assert_eq!(scratch.run("verify games.pgn").out, "1 of 2 games is wrong.\n");
 }
 
 #[test]

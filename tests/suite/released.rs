@@ -207,9 +207,12 @@ fn its_review_is_reported_and_made_again_to_the_same_tables() {
     );
     scratch.ok("review reviewed --tables wdl");
     scratch.ok("blunders reviewed --tables wdl --positions 20");
-    before
-        .iter()
-        .for_each(|(name, text)| assert_extends(&scratch.read(&format!("reviewed/{name}")), text));
+    for (name, text) in &before {
+        // That release did not count this.
+        let now = scratch.read(&format!("reviewed/{name}"));
+        let now = now.split_inclusive('\n').filter(|row| !row.contains(",lost_from_opening,"));
+        assert_extends(&now.collect::<String>(), text);
+    }
 }
 
 #[cfg(unix)]

@@ -102,22 +102,18 @@ fn v3_shoots_before_the_limit_on_quiet_turns_draws_the_game() {
     assert!(choice("v3:depth=1", &limited).shot().is_some());
 }
 
-/// Like `pinned_games.csv`, this file is never made afresh.
+/// Like `pinned_games.csv`, these files are never made afresh.
 #[test]
-fn the_seeded_games_of_v3_mcts_and_the_tips_are_pinned() {
-    let scratch = Scratch::new();
-    scratch.write("it.toml", include_str!("../data/pinned_stronger_games.toml"));
-    for (threads, instructions) in (1..).zip(instruction_sets()) {
-        assert!(
-            scratch
-                .command(&format!("run it.toml --threads {threads} --out out"))
-                .env("MILLSTAT_SIMD", instructions)
-                .status()
-                .unwrap()
-                .success()
-        );
-        let pinned = std::fs::read_to_string(data_file("pinned_stronger_games.csv")).unwrap();
-        assert_extends(&scratch.read("out/games.csv"), &pinned);
+fn the_seeded_games_of_v3_v4_mcts_and_the_tips_are_pinned() {
+    for name in ["pinned_stronger_games", "pinned_learnt_games"] {
+        let read = |kind: &str| std::fs::read_to_string(data_file(&format!("{name}.{kind}")));
+        let scratch = Scratch::new();
+        scratch.write("it.toml", read("toml").unwrap());
+        for (threads, instructions) in (1..).zip(instruction_sets()) {
+            let mut run = scratch.command(&format!("run it.toml --threads {threads} --out out"));
+            assert!(run.env("MILLSTAT_SIMD", instructions).status().unwrap().success());
+            assert_extends(&scratch.read("out/games.csv"), &read("csv").unwrap());
+        }
     }
 }
 

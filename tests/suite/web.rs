@@ -310,7 +310,12 @@ fn a_review_has_the_values_that_probe_gives() {
         game.play(turn.parse().unwrap()).unwrap();
     }
     assert!(steps.len() == 9 && steps.iter().any(|step| step["truth"]["is_mistake"] == true));
-    assert!(review("morabaraba", "a1 g7").iter().all(|step| step["truth"].is_null()));
+    assert!(steps.iter().all(|step| step["opinion"].is_null()));
+
+    let judged = review("morabaraba", "d2 g7");
+    assert!(judged.iter().all(|step| step["truth"].is_null()));
+    let opinion = &judged[1]["opinion"];
+    assert_eq!((&opinion["chances"], &opinion["is_mistake"]), (&json!([1000, 0, 0]), &json!(true)));
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_review_and_a_report_outlast_a_repeat_and_stale_pdfs_do_not() {
     assert_mentions(&scratch.ok("review out --judge medium").err, &["replaces", "removed", "pdf/"]);
     assert!(
         !scratch.path("out/pdf").exists()
-            && scratch.read("out/report.html").contains("The judge is medium")
+            && scratch.read("out/report.html").contains("the judge is medium")
     );
 }
 

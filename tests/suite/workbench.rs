@@ -122,7 +122,7 @@ fn a_review_takes_a_persons_games_and_leaves_other_results_alone() {
     scratch.ok("report runs/review-of-club");
     assert_mentions(
         &scratch.read("runs/review-of-club/report.html"),
-        &["&lt;b&gt;Bo, as second, plays d2"],
+        &["&lt;b&gt;Bo, as second (light), plays d2"],
     );
 
     scratch.ok("match random random --games 2 --out run");

@@ -10,9 +10,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::interrupt::Interrupt;
 use super::terminal::{ExitStatus, WORDS, say};
 use super::{
-    analyze, bench, blunders, board, calibrate, compare, convert, export, init, manual, r#match,
-    merge, openings, perft, plan, play, probe, report, reproduce, review, run, search, show, solve,
-    stats, tune, uci, variants, verify, web,
+    analyze, bench, blunders, board, calibrate, compare, convert, exam, export, init, manual,
+    r#match, merge, openings, perft, plan, play, positions, probe, report, reproduce, review, run,
+    search, show, solve, stats, tune, uci, variants, verify, web,
 };
 use crate::base::error::Error;
 
@@ -48,6 +48,8 @@ enum Command {
     Probe(probe::ProbeArgs),
     Blunders(blunders::BlundersArgs),
     Review(review::ReviewArgs),
+    Exam(exam::ExamArgs),
+    Positions(positions::PositionsArgs),
     Variants(variants::VariantsArgs),
     Tune(tune::TuneArgs),
     Uci(uci::UciArgs),
@@ -67,7 +69,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
     ("Play and watch", &["play", "web", "show", "board"]),
     ("Compare with perfect play", &["solve", "probe", "blunders"]),
-    ("Work on an engine", &["review", "compare", "search", "tune", "uci"]),
+    ("Work on an engine", &["exam", "review", "compare", "search", "positions", "tune", "uci"]),
     ("Check millstat itself", &["perft", "calibrate", "bench"]),
     ("Set up your shell", &["completions", "man"]),
 ];
@@ -116,7 +118,9 @@ pub fn run_words(words: Vec<OsString>) -> u8 {
         Command::Probe(args) => args.run(),
         Command::Blunders(args) => args.run(),
         Command::Review(args) => args.run(),
-        Command::Tune(args) => args.run(),
+        Command::Exam(args) => args.run(&interrupt),
+        Command::Positions(args) => args.run(),
+        Command::Tune(args) => args.run(&interrupt),
         Command::Uci(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Search(args) => args.run(),

@@ -9,12 +9,14 @@ use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::render::table::{FileRow, Format, StoredTable};
 use crate::run::archive::caveats_of;
 use crate::run::store::{Manifest, check_table};
+use crate::study::exam::ExamRow;
 use crate::study::export::rounded_table;
+use crate::study::tuning::PathRow;
 
 /// Print a table as JSON, Markdown or LaTeX, as it is or rounded for a paper
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  millstat export results/claims.csv --format latex --columns claim,estimate,verdict\n  \
+    after_help = "Examples:\n  millstat export runs/mine --format latex --columns metric,estimate,low,high\n  \
                         millstat export runs/sweep --format latex --pivot depth --where metric=first_win"
 )]
 pub struct ExportArgs {
@@ -46,7 +48,8 @@ impl ExportArgs {
     pub fn run(self) -> CommandResult {
         let conditions: Vec<_> =
             self.conditions.iter().map(|c| c.split_once('=').unwrap_or((c, ""))).collect();
-        let main_tables = [SummaryRow::FILE, ClaimRow::FILE].map(|name| self.table.join(name));
+        let main_tables = [SummaryRow::FILE, ClaimRow::FILE, ExamRow::FILE, PathRow::FILE]
+            .map(|name| self.table.join(name));
         let path =
             main_tables.into_iter().find(|path| path.is_file() || check_table(path).is_err());
         let path = path.unwrap_or(self.table);

@@ -1,13 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::terminal::{CommandResult, ExitStatus, say};
 use crate::base::disk::write_new_file;
 
-/// Write a commented experiment to start from
+/// Write a commented experiment, or an engine in Python, to start from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  millstat init mine.toml && millstat run mine.toml")]
+#[command(after_help = "Examples:\n  millstat init mine.toml && millstat run mine.toml\n  \
+                        millstat init mine.py && millstat match ./mine.py easy --opening-turns 4")]
 pub struct InitArgs {
-    /// The file to write
+    /// The file to write, which is an engine if it ends in .py
     #[arg(default_value = "experiment.toml")]
     file: PathBuf,
     /// Replace it if it exists
@@ -17,12 +18,23 @@ pub struct InitArgs {
 
 impl InitArgs {
     pub fn run(self) -> CommandResult {
-        write_new_file(
-            &self.file,
-            self.force,
-            include_bytes!("../../../experiments/template.toml"),
-        )?;
-        say(format_args!("Wrote {0}. Run it with:\n  millstat run {0}", self.file.display()));
+        let file = self.file.display();
+        if self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py")) {
+            write_new_file(
+                &self.file,
+                self.force,
+                include_bytes!("../../../examples/alphabeta.py"),
+            )?;
+            say(format_args!(
+                "Wrote {file}. It needs millstat's Python package. Try it with:\n  \
+                 millstat match {} easy --opening-turns 4 --games 100",
+                Path::new(".").join(&self.file).display()
+            ));
+        } else {
+            let template = include_bytes!("../../../experiments/template.toml");
+            write_new_file(&self.file, self.force, template)?;
+            say(format_args!("Wrote {file}. Run it with:\n  millstat run {file}"));
+        }
         Ok(ExitStatus::Done)
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::options::{PlayFlags, ResultFlags, SamplingFlags};
+use super::options::{GateFlag, PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::CommandResult;
 use crate::base::error::bad_input;
 use crate::experiment::definition::{Experiment, Fields};
@@ -37,6 +37,8 @@ pub struct MatchArgs {
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
+    gate: GateFlag,
+    #[command(flatten)]
     sampling: SamplingFlags,
     #[command(flatten)]
     play: PlayFlags,
@@ -62,6 +64,6 @@ impl MatchArgs {
                 "--resume, --shard, --games-format, --turns and --log need a folder: add --out DIR"
             ))?;
         }
-        super::run::play(&experiment, &self.play, self.out, &self.results, interrupt)
+        super::run::play(&experiment, &self.play, self.out, &self.results, self.gate, interrupt)
     }
 }

@@ -188,6 +188,13 @@ impl PlayFlags {
     }
 }
 
+#[derive(clap::Args)]
+pub struct GateFlag {
+    /// Exit with 3 unless every sequential test passed, every claim is consistent and nobody forfeited
+    #[arg(long, conflicts_with_all = ["shard", "dry_run"])]
+    pub gate: bool,
+}
+
 /// Flags that stand in place of the experiment keys of the same names, and are checked with them.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sampling")]
@@ -223,7 +230,7 @@ pub struct SamplingFlags {
     /// The interval for rates: wilson or clopper-pearson [default: wilson]
     #[arg(long, value_name = "METHOD")]
     interval: Option<String>,
-    /// Seconds for each side's game and for each of its turns, such as 10+0.1. It is for v3 and for
+    /// Seconds for each side's game and for each of its turns, such as 10+0.1. It is for v3, v4 and
     /// other programs, which lose when their time is up
     #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
     clock: Option<String>,

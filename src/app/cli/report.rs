@@ -9,7 +9,7 @@ use crate::study::report::figures::PrintSize;
 #[command(after_help = "Examples:\n  millstat report runs/diagonals\n  \
                         millstat report runs/diagonals --pdf estimates,contrasts --size 85x60mm --no-titles")]
 pub struct ReportArgs {
-    /// The output folder of `run`, `match`, `analyze`, `merge` or `reproduce`
+    /// The output folder of a command such as `run`, `match`, `analyze`, `exam` or `tune`
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Write these figures as PDF into DIR/pdf, in place of the page. They are named as in

@@ -5,15 +5,15 @@ use itertools::Itertools;
 use super::options::EncodingFlag;
 use super::options::{FormatFlag, ThreadsFlag};
 use super::progress::progress_bar;
-use super::terminal::{CommandResult, print_table, say, say_all};
+use super::terminal::{CommandResult, print, print_table, say, say_all, say_caveats};
 use crate::base::input::whole;
 use crate::engine::{LoadedSpec, Resources};
 use crate::game::Variant;
-use crate::render::table::{Format, Table};
+use crate::render::table::{Format, Table, printable};
 use crate::solve::Tablebase;
 use crate::study::export::refresh_report;
-use crate::study::review::Judge;
-use crate::study::review::mistakes::ReviewJob;
+use crate::study::review::mistakes::{ReviewJob, answer, digest, trust};
+use crate::study::review::{EngineJudge, Judge};
 
 /// Say why an engine or a person loses: the mistakes by phase, and those that decided games
 #[derive(clap::Args)]
@@ -24,13 +24,15 @@ pub struct ReviewArgs {
     /// The output folder of `run` or `match`, or a CSV or PGN file of games
     #[arg(value_name = "DIR|FILE")]
     games: PathBuf,
-    /// The engine that judges every turn. It should be stronger than the players
-    #[arg(long, value_name = "ENGINE", default_value = "hard", value_parser = LoadedSpec::open)]
-    judge: LoadedSpec,
-    /// The least loss in its score that is a mistake. A piece is worth about 100
-    #[arg(long, value_name = "SCORE", default_value_t = 50, allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| whole(text, 1_u32..=2000))]
-    threshold: u32,
+    /// The engine that judges every turn. It should be stronger than the players [default: v4 where
+    /// it knows the game, and else v3]
+    #[arg(long, value_name = "ENGINE", value_parser = LoadedSpec::open)]
+    judge: Option<LoadedSpec>,
+    /// The least loss in its score that is a mistake. With no --judge, this makes `hard` the judge
+    /// [default: 50, where a piece is about 100; for v4 500, which is a quarter of a point]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 1_i32..=2000))]
+    threshold: Option<i32>,
     /// Judge by a folder that `solve` wrote; give one for each game
     #[arg(long, value_name = "DIR", conflicts_with_all = ["judge", "threshold"])]
     tables: Vec<PathBuf>,
@@ -53,10 +55,11 @@ pub struct ReviewArgs {
 
 impl ReviewArgs {
     pub fn run(self) -> CommandResult {
-        let (resources, threshold) = (Resources::from_environment()?, self.threshold as i32);
+        let (resources, threshold) = (Resources::from_environment()?, self.threshold);
+        let engine = self.judge.or(threshold.map(|_| LoadedSpec::open("hard")).transpose()?);
         let all: Vec<_> = self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?;
         let judge = match all.is_empty() {
-            true => Judge::Engine { spec: self.judge, resources, threshold },
+            true => Judge::Engine(EngineJudge { engine, threshold, resources }),
             false => Judge::Tables { all: &all, follows_course: false },
         };
         let (games, out, progress) =
@@ -78,9 +81,17 @@ impl ReviewArgs {
         say(format_args!(
             "Wrote {folder}. To see the worst positions on boards: millstat report {folder}"
         ));
-        match self.format.format {
+        let trust = trust(&review.rows);
+        let printed = match self.format.format {
             format @ (Format::Csv | Format::Json) => print_table(Table::of(review.rows), format),
-            format => print_table(review.digest(), format),
-        }
+            Format::Table => print(|to| {
+                let rows = review.relabelled().rows;
+                digest(&rows).write(Format::Table, to)?;
+                writeln!(to, "\n{}", answer(&rows).lines().map(printable).join("\n"))
+            }),
+            format => print_table(digest(&review.relabelled().rows), format),
+        };
+        say_caveats(trust);
+        printed
     }
 }

@@ -1,20 +1,20 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{HumanBytes, HumanDuration};
+use itertools::repeat_n;
 
 use super::interrupt::Interrupt;
-use super::options::{PlayFlags, ResultFlags, SamplingFlags};
+use super::options::{GateFlag, PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{
     CommandResult, ExitStatus, print, print_table, resume_command, say, say_all, say_caveats,
 };
 use crate::base::input::Named;
-use crate::experiment::definition::CellInfo;
 use crate::experiment::definition::Experiment;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::SummaryRow;
 use crate::experiment::results::{CaveatKind, CellResult};
-use crate::render::table::{Format, counted, thousands};
+use crate::render::table::{Format, Value, counted, thousands};
 use crate::run::lifecycle::{Destination, Forecast, IfOccupied, fields_in, run};
 use crate::run::store::{GamesFormat, MANIFEST};
 use crate::run::tournament::Runner;
@@ -24,8 +24,8 @@ use crate::study::report::{RunView, digest, write_findings};
 /// Run an experiment file, or repeat the run in a result folder
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  millstat run experiments/diagonals.toml --games 400 --out runs/diagonals\n  \
- millstat run runs/diagonals --out runs/again"
+    after_help = "Examples:\n  millstat init && millstat run experiment.toml --games 400 --out runs/first\n  \
+ millstat run runs/first --out runs/again"
 )]
 pub struct RunArgs {
     /// The experiment, in TOML; `millstat init` writes one to start from. Or a result folder, which
@@ -40,6 +40,8 @@ pub struct RunArgs {
     quick: bool,
     #[command(flatten)]
     results: ResultFlags,
+    #[command(flatten)]
+    gate: GateFlag,
     #[command(flatten)]
     sampling: SamplingFlags,
     #[command(flatten)]
@@ -61,7 +63,7 @@ impl RunArgs {
         let experiment = Experiment::new(&fields)?;
         let folder =
             self.out.unwrap_or_else(|| Path::new("runs").join(experiment.plan.file_name()));
-        play(&experiment, &self.play, Some(folder), &self.results, interrupt)
+        play(&experiment, &self.play, Some(folder), &self.results, self.gate, interrupt)
     }
 }
 
@@ -71,6 +73,7 @@ pub fn play(
     flags: &PlayFlags,
     out: Option<PathBuf>,
     results: &ResultFlags,
+    GateFlag { gate }: GateFlag,
     interrupt: &Interrupt,
 ) -> CommandResult {
     say_all("note", &experiment.notes);
@@ -82,35 +85,60 @@ pub fn play(
     let findings = run(experiment, &runner, destination.as_ref());
     runner.progress.finish();
     let findings = findings.inspect_err(|error| offer_to_resume(error, destination.is_some()))?;
-    print_findings(&findings, results)?;
+    // A reader that has closed the pipe must not open the gate.
+    let printed = print_findings(&findings, results);
     if let Some(destination) = destination.as_ref().filter(|_| findings.is_complete()) {
         say_all("warning", refresh_report(&destination.folder));
     }
-    Ok(conclude(findings.is_complete(), destination.as_ref()))
+    match conclude(findings.is_complete(), destination.as_ref()) {
+        ExitStatus::Done if gate && !passes_gate(&findings) => Ok(ExitStatus::GateClosed),
+        ExitStatus::Done => printed,
+        status => Ok(status),
+    }
+}
+
+fn passes_gate(findings: &Findings) -> bool {
+    const MOST_SHOWN: usize = 10;
+    let objections = findings.objections();
+    if findings.test_outcomes().is_empty() && findings.judgements.is_empty() {
+        say_all(
+            "warning",
+            ["with no --sprt and no claim, --gate checks only that nobody forfeited"],
+        );
+    }
+    say_all("gate", objections.iter().take(MOST_SHOWN));
+    let more = objections.len().saturating_sub(MOST_SHOWN);
+    say_all("gate", (more > 0).then(|| format!("and {} more", thousands(more as u64))));
+    say(if objections.is_empty() { "gate: passed" } else { "gate: not passed" });
+    objections.is_empty()
 }
 
 pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult {
     let (plan, format) = (&findings.plan, flags.format());
-    let of_cell = |cell: &str| findings.caveats.of(&[cell]).to_json();
-    let printed = print(|to| match format {
-        Format::Table => write_findings(findings, to),
-        _ if flags.rounded => {
-            let rows = RunView::of(findings, usize::MAX).summary;
-            let digest = digest::summary(&rows, &digest::usual_metrics(plan, &rows));
-            let caveats = plan.cells.iter().map(|cell| of_cell(&cell.cell));
-            digest.table.with_json_column(format, "caveats", caveats).write(format, to)
+    let rows = |result: &CellResult| match flags.rounded {
+        true => 1,
+        false => Metric::all().filter(|&it| result.tally.shows(it)).count(),
+    };
+    let by_cell = |values: Vec<Value>| {
+        values.into_iter().zip(&findings.results).flat_map(|(it, cell)| repeat_n(it, rows(cell)))
+    };
+    let printed = print(|to| {
+        let mut table = match format {
+            Format::Table => return write_findings(findings, to),
+            _ if flags.rounded => {
+                let rows = RunView::of(findings, usize::MAX).summary;
+                digest::summary(&rows, &digest::usual_metrics(plan, &rows)).table
+            }
+            _ => SummaryRow::table(findings),
+        };
+        let tests: Vec<_> = findings.test_outcomes().iter().map(|it| it.name().into()).collect();
+        if !tests.is_empty() && matches!(format, Format::Csv | Format::Json) {
+            let stopped = findings.results.iter().map(|it| it.stopped.name().into()).collect();
+            table =
+                table.with_column("stopped", by_cell(stopped)).with_column("test", by_cell(tests));
         }
-        _ => {
-            let rows = |(cell, result): (&CellInfo, &CellResult)| {
-                itertools::repeat_n(
-                    of_cell(&cell.cell),
-                    Metric::all().filter(|&it| result.tally.shows(it)).count(),
-                )
-            };
-            SummaryRow::table(findings)
-                .with_json_column(format, "caveats", findings.cells().flat_map(rows))
-                .write(format, to)
-        }
+        let caveats = plan.cells.iter().map(|it| findings.caveats.of(&[&it.cell]).to_json());
+        table.with_json_column(format, "caveats", by_cell(caveats.collect())).write(format, to)
     });
     // The table of one cell ends in the state of its test.
     let has_test = format == Format::Table && plan.cells.len() == 1;

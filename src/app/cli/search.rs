@@ -40,6 +40,11 @@ impl SearchArgs {
             .analyse(&Game::from_position(variant, position), &resources)
             .at("--engine")?;
         let row = SearchRow { score: analysis.score, best: analysis.best.iter().join(" ") };
-        print_table(Table::of([row]), self.format.format)
+        let chances =
+            ["win", "draw", "loss"].into_iter().zip(analysis.chances.into_iter().flatten());
+        let add = |table: Table<'static>, (name, chance)| {
+            table.with_column(name, [(f64::from(chance) / 1000.0).into()])
+        };
+        print_table(chances.fold(Table::of([row]), add), self.format.format)
     }
 }

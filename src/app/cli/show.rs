@@ -7,12 +7,12 @@ use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
 use crate::base::disk::{check_is_other, write_new_file};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::{named, whole};
-use crate::engine::{LoadedSpec, Resources};
+use crate::engine::{LoadedSpec, Resources, v4};
 use crate::game::{Game, Variant};
 use crate::render::board::{LEGEND, Scene};
 use crate::render::table::Format;
 use crate::run::archive::RecordedGame;
-use crate::study::review::Commentary;
+use crate::study::review::{Commentary, usual_judge};
 
 /// Step through a recorded game with an engine's scores, or draw a position as SVG
 ///
@@ -43,9 +43,9 @@ pub struct ShowArgs {
     /// The game, with any rule options [default: the file's column `variant`, or morabaraba]
     #[arg(long)]
     variant: Option<Variant>,
-    /// The engine that scores
-    #[arg(long, default_value = "medium", value_parser = LoadedSpec::open)]
-    engine: LoadedSpec,
+    /// The engine that scores [default: v4 where it knows the game, and else medium]
+    #[arg(long, value_parser = LoadedSpec::open)]
+    engine: Option<LoadedSpec>,
     /// Write the position to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -84,10 +84,16 @@ impl ShowArgs {
         let cell = self.cell.as_deref().unwrap_or_default().trim();
         let recorded = RecordedGame::find(&self.encoding.of(path), self.variant, cell, self.game)?;
         let resources = Resources::from_environment()?;
+        let variant = recorded.game.variant();
+        let engine = match self.engine {
+            Some(engine) => engine,
+            None if v4::knows(variant) => usual_judge(variant),
+            None => LoadedSpec::open("medium")?,
+        };
         if self.svg.is_none() && self.format != Some(ShowFormat::Fen) {
-            self.engine.scorer(recorded.game.variant(), &resources).at("--engine")?;
+            engine.scorer(variant, &resources).at("--engine")?;
         }
-        let commentary = Commentary { recorded, engine: self.engine, resources };
+        let commentary = Commentary { recorded, engine, resources };
         let length = commentary.length();
         if self.turn.is_some_and(|turn| turn > length) {
             Err(bad_input!("--turn: this game has {length} turns"))?;

@@ -15,6 +15,7 @@ pub enum ExitStatus {
     Done = 0,
     Failed = 1,
     BadInput = 2,
+    GateClosed = 3,
     Interrupted = 130,
 }
 

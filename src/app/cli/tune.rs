@@ -1,53 +1,126 @@
 use std::path::PathBuf;
 
-use super::options::{ThreadsFlag, VariantFlag};
+use super::interrupt::Interrupt;
+use super::options::{ResultFlags, ThreadsFlag, VariantFlag, any_engine};
 use super::progress::progress_bar;
-use super::terminal::{CommandResult, ExitStatus, say};
+use super::run::{offer_to_resume, print_findings};
+use super::terminal::{CommandResult, ExitStatus, print, resume_command, say, say_all};
 use crate::base::disk::{check_is_new, write_new_file};
-use crate::base::error::bad_input;
+use crate::base::error::{Locate, bad_input};
 use crate::base::input::whole;
 use crate::engine::v3::Tuner;
-use crate::engine::{LoadedSpec, PlayerSpec, Resources};
+use crate::engine::{PlayerSpec, Resources};
+use crate::experiment::definition::{Experiment, Fields};
+use crate::render::table::Format;
+use crate::run::lifecycle::IfOccupied;
+use crate::study::export::refresh_report;
+use crate::study::tuning::{Parameter, TUNED, Tuning, TuningEnd, digest};
 
-/// Tune the weights of v3 by self-play
+/// Tune any engine's numeric settings, or the weights of v3, by self-play
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  millstat tune --variant lasker-morris --out lasker.csv\n  \
-                        millstat match v3:nodes=5000,weights=lasker.csv v3:nodes=5000 --variant lasker-morris \
-                        --opening-turns 4 --sprt 0,20")]
+#[command(after_help = "Examples:\n  \
+    millstat tune --engine ./mine.py --parameter mobility=0..20 --parameter two=0..40 --out runs/tuned\n  \
+    millstat tune --variant lasker-morris --out lasker.csv\n  \
+    millstat match v3:nodes=5000,weights=lasker.csv v3:nodes=5000 --variant lasker-morris \
+    --opening-turns 4 --sprt 0,20")]
 pub struct TuneArgs {
     #[command(flatten)]
     variant: VariantFlag,
-    /// The v3 that plays, with the weights to start from
-    #[arg(long, default_value = "v3:nodes=2000,weights=plain", value_parser = LoadedSpec::open)]
-    engine: LoadedSpec,
-    /// Each round plays games with the last round's weights, and fits new ones
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = |text: &str| whole(text, 1_u64..=1000))]
+    /// The engine to start from. With --parameter it may be any, and else it is a v3 [default:
+    /// v3:nodes=2000,weights=plain]
+    #[arg(long)]
+    engine: Option<String>,
+    /// A setting to tune by SPSA, and its range. Whole bounds give whole values
+    #[arg(long, value_name = "NAME=LEAST..MOST", requires = "engine")]
+    parameter: Vec<Parameter>,
+    /// Games in all with --parameter [default: 20000], and else in each round [default: 4000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| whole(text, 1_u64..=1_000_000_000))]
+    games: Option<u64>,
+    /// For the weights of v3: each round plays games with the last round's, and fits new ones
+    #[arg(long, value_name = "N", default_value_t = 5, conflicts_with = "parameter")]
+    #[arg(value_parser = |text: &str| whole(text, 1_u64..=1000))]
     rounds: u64,
-    /// Games in each round
-    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = |text: &str| whole(text, 1_u64..=1_000_000))]
-    games: u64,
-    /// The seed of those games
+    /// Random turns before the engines take over [default: 4]
+    #[arg(long, value_name = "K", requires = "parameter", allow_negative_numbers = true)]
+    opening_turns: Option<String>,
+    /// An experiment file whose [external] tables declare the engine, as one for UCI needs
+    #[arg(long, value_name = "FILE", requires = "parameter")]
+    declarations: Option<PathBuf>,
+    /// The seed of the games
     #[arg(long, default_value_t = 1, value_parser = super::options::seed, allow_negative_numbers = true)]
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
-    /// The file of weights to write, for v3:weights=FILE
-    #[arg(long, value_name = "FILE")]
+    /// With --parameter a folder, and else the file of weights for v3:weights=FILE
+    #[arg(long, value_name = "DIR|FILE")]
     out: PathBuf,
-    /// Replace that file if it exists
+    /// Go on from the tuning in that folder
+    #[arg(long, requires = "parameter", conflicts_with = "force")]
+    resume: bool,
+    /// Replace that file, or another tuning in that folder
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    results: ResultFlags,
 }
 
 impl TuneArgs {
-    pub fn run(self) -> CommandResult {
-        let PlayerSpec::V3(player) = PlayerSpec::clone(&self.engine) else {
-            return Err(bad_input!("--engine: only v3 can be tuned, not `{}`", self.engine))?;
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        match self.engine.as_ref().filter(|_| !self.parameter.is_empty()) {
+            Some(engine) => self.tune_settings(engine, interrupt),
+            None => self.tune_weights(),
+        }
+    }
+
+    fn tune_settings(&self, engine: &str, interrupt: &Interrupt) -> CommandResult {
+        let declared = self.declarations.as_deref().map(Experiment::read_fields).transpose()?;
+        let mut fields: Fields = declared.unwrap_or_default();
+        fields.keep_only("external");
+        fields.set_flag("variant", Some(self.variant.variant));
+        fields.set_flag("opening_turns", self.opening_turns.as_deref().or(Some("4")));
+        fields.set_flag("games", self.games.or(Some(20_000)));
+        fields.set_flag("seed", Some(self.seed));
+        let tuning = Tuning::new(fields, engine, self.parameter.clone())?;
+        say_all("note", &tuning.notes);
+        let runner = self.threads.runner(interrupt)?;
+        let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Resume };
+        let end = tuning.run(&runner, &self.out, if_occupied);
+        runner.progress.finish();
+        let TuningEnd { path, result } = end.inspect_err(|error| offer_to_resume(error, true))?;
+        say_all("warning", refresh_report(&self.out));
+        let Some((tuned, findings)) = result.filter(|it| it.1.is_complete()) else {
+            say(format_args!("Interrupted. Go on with:\n  {}", resume_command()));
+            return Ok(ExitStatus::Interrupted);
         };
+        let (table, warnings) = digest(&path);
+        if self.results.format() == Format::Table {
+            print(|to| table.write(Format::Table, to).and_then(|()| writeln!(to)))?;
+        }
+        let printed = print_findings(&findings, &self.results);
+        say_all("warning", warnings);
+        say(format_args!(
+            "Wrote {}. Its {TUNED} has the tuned engine: {tuned}",
+            self.out.display()
+        ));
+        printed
+    }
+
+    fn tune_weights(self) -> CommandResult {
+        const MOST_GAMES: u64 = 1_000_000;
+        let text = self.engine.as_deref().unwrap_or("v3:nodes=2000,weights=plain");
+        let engine = any_engine(text).at("--engine")?;
+        let PlayerSpec::V3(player) = PlayerSpec::clone(&engine) else {
+            return Err(bad_input!(
+                "--engine: only v3 can be tuned without --parameter, not `{engine}`. Name the \
+                 settings to tune, as in --parameter mobility=0..20"
+            ))?;
+        };
+        let games = whole(&self.games.unwrap_or(4000).to_string(), 1..=MOST_GAMES).at("--games")?;
         check_is_new(&self.out, self.force)?;
         let variant = self.variant.variant;
-        let weights = self.engine.weights(&player, &variant.rules);
-        let tuner = Tuner { variant, player, weights, games: self.games, seed: self.seed };
+        let weights = engine.weights(&player, &variant.rules);
+        let tuner = Tuner { variant, player, weights, games, seed: self.seed };
         let resources = Resources::from_environment()?;
         let weights = self
             .threads

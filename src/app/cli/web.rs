@@ -6,11 +6,15 @@ use super::terminal::CommandResult;
 use crate::base::input::{number, whole};
 use crate::game::Variant;
 
+#[cfg(not(feature = "web"))]
+const NO_SERVER: &str = "this build has no server: install millstat with pip, or with \
+    `--features web` after `cargo install`";
+
 /// Play in the browser, against the computer or a friend at a table
 #[derive(clap::Args)]
+#[cfg_attr(not(feature = "web"), command(before_help = NO_SERVER))]
 #[command(
-    after_help = "Examples:\n  millstat web\n  millstat web --host 0.0.0.0 --save club.csv   # for a club or a class\n\n\
-                        It needs a build with `--features web`."
+    after_help = "Examples:\n  millstat web\n  millstat web --host 0.0.0.0 --save club.csv   # for a club or a class"
 )]
 pub struct WebArgs {
     /// The address to listen on. 0.0.0.0 lets in other machines
@@ -88,8 +92,6 @@ impl WebArgs {
 
     #[cfg(not(feature = "web"))]
     pub fn run(self, _: &Interrupt) -> CommandResult {
-        Err(crate::base::error::bad_input!(
-            "this build has no server: make one with `cargo install --locked --path . --features web`"
-        ))?
+        Err(crate::base::error::bad_input!("{NO_SERVER}"))?
     }
 }

@@ -32,7 +32,8 @@ impl EngineSpec {
 
     /// The score and the best turns of a position, for an engine that scores positions.
     pub fn analyse(&self, variant: &Variant, position: Position) -> Result<Analysis> {
-        self.0.analyse(&Game::from_position(*variant, position), &Resources::from_environment()?)
+        let resources = Resources::from_environment()?.for_one_search();
+        self.0.analyse(&Game::from_position(*variant, position), &resources)
     }
 }
 

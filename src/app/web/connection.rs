@@ -189,10 +189,11 @@ async fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<String> {
     let game = game.ok_or_else(|| bad_input!("a game can be reviewed once it is over"))?;
     let work = move || {
         // What is wrong with the tables is for the host to hear, and the game can be shown without.
-        let steps = review(&game, &lobby.settings.solved).or_else(|error| {
-            (lobby.settings.warn)(&error.to_string());
-            review(&game, &[])
-        });
+        let steps =
+            review(&game, &lobby.settings.solved, &lobby.settings.resources).or_else(|error| {
+                (lobby.settings.warn)(&error.to_string());
+                review(&game, &[], &lobby.settings.resources)
+            });
         steps.map(|steps| ServerMessage::Review { steps }.to_json())
     };
     tokio::task::spawn_blocking(work).await.expect("a review does not panic")

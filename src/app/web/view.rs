@@ -72,11 +72,20 @@ pub struct BoardView {
     last: Option<String>,
 }
 
-/// The board after a turn, and what solved tables say of that turn.
+/// The board after a turn, and what solved tables say of that turn, or else v4.
 #[derive(Serialize)]
 pub struct ReviewStep {
     pub board: BoardView,
     pub truth: Option<TurnTruth>,
+    pub opinion: Option<TurnOpinion>,
+}
+
+#[derive(Serialize)]
+pub struct TurnOpinion {
+    /// Those of a win, a draw and a loss before the turn, for the side that played, in thousandths.
+    pub chances: [u16; 3],
+    pub best: String,
+    pub is_mistake: bool,
 }
 
 /// Values are for the side that played.

@@ -77,11 +77,11 @@ impl SearchCache {
             let back = slot.symmetry.inverse();
             let mut best: Vec<_> = entry.best.iter().map(|&t| back.turn(Turn::unpack(t))).collect();
             best.sort_unstable();
-            Analysis { score: entry.score, best }
+            Analysis::new(entry.score, best)
         })
     }
 
-    pub fn put(&self, slot: &Slot, &Analysis { score, ref best }: &Analysis) {
+    pub fn put(&self, slot: &Slot, &Analysis { score, ref best, .. }: &Analysis) {
         let mut packed = ArrayVec::new();
         if best.iter().all(|&turn| packed.try_push(slot.symmetry.turn(turn).pack()).is_ok())
             && let Some(mut entry) = self.entry(slot).try_lock()

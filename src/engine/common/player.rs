@@ -43,6 +43,12 @@ pub trait Engine {
         false
     }
 
+    /// Changes settings that it has, between games. `false` if that takes a new engine.
+    #[doc(hidden)]
+    fn take_settings(&mut self, _settings: &[(String, String)]) -> bool {
+        false
+    }
+
     /// What a program said and was told since this was last called.
     #[doc(hidden)]
     fn take_log(&mut self) -> String {
@@ -120,8 +126,16 @@ impl Forfeit {
 pub struct Analysis {
     /// The value for the side to move. A loss in `n` turns scores `n - 100000`.
     pub score: i32,
-    /// Every turn with that score in alphabetical order, or for v3 one; none if the game is over.
+    /// Every turn with that score in alphabetical order, or for v3 and v4 one; none if the game is over.
     pub best: Vec<Turn>,
+    /// From v4, the chances that the side to move has a win, a draw and a loss, in thousandths.
+    pub chances: Option<[u16; 3]>,
+}
+
+impl Analysis {
+    pub(crate) fn new(score: i32, best: Vec<Turn>) -> Self {
+        Self { score, best, chances: None }
+    }
 }
 
 /// Has an engine play its turn. If it forfeits instead, the game ends and this tells why.

@@ -26,6 +26,11 @@ impl Resources {
         Cpu::from_environment().map(Self::new)
     }
 
+    /// Without the cache, which takes far longer to set up than a search does.
+    pub fn for_one_search(self) -> Self {
+        Self { is_measured: true, ..self }
+    }
+
     pub fn halted_by(self, halted: Arc<AtomicBool>) -> Self {
         Self { halted, ..self }
     }

@@ -33,7 +33,7 @@ impl PlainSearch {
     pub fn analyse(&mut self, position: Position, ties: Ties) -> Analysis {
         let (mut score, mut best) = (1 - INFINITY, Vec::new());
         if let Some(score) = self.final_score(position, 0) {
-            return Analysis { score, best };
+            return Analysis::new(score, best);
         }
         for turn in self.rules.turns(position) {
             let own = self.score_after(position, turn, self.root(position), score - 1, INFINITY);
@@ -44,7 +44,7 @@ impl PlainSearch {
         }
         best.sort_unstable();
         best.truncate(if ties == Ties::First { 1 } else { usize::MAX });
-        Analysis { score, best }
+        Analysis::new(score, best)
     }
 
     pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {

@@ -107,7 +107,7 @@ impl Engine for Minimax {
             let (cpu, position) = (self.resources.cpu, game.position());
             return Ok(dispatch!(cpu, simd => random_turn(simd, &self.rules, position, dice)));
         }
-        let Analysis { score, best } = self.cached_analysis(game.position());
+        let Analysis { score, best, .. } = self.cached_analysis(game.position());
         self.score = Some(score);
         Ok(match self.spec.ties {
             Ties::First => best[0],

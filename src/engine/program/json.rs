@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::conversation::Conversation;
-use super::player::{Answer, Client, Question};
+use super::player::{Answer, Client, Prompt};
 use super::spare_lines::SpareLines;
 use crate::base::dice::Dice;
-use crate::base::input::quoted;
+use crate::base::input::{plain_key, quoted};
 use crate::engine::{Forfeit, Remarks, TimeLeft};
 use crate::game::{Ending, Game, Turn, write_turns};
 
@@ -46,12 +46,8 @@ struct TurnAnswer {
 
 impl JsonClient {
     pub fn new(options: &[(String, String)]) -> Self {
-        let typed = |(key, text): &(String, String)| {
-            let plain =
-                text.parse().ok().filter(|value: &Value| value.is_number() || value.is_boolean());
-            (key.clone(), plain.unwrap_or_else(|| text.as_str().into()))
-        };
-        Self { options: options.iter().map(typed).collect(), spare_lines: SpareLines::default() }
+        let options = options.iter().map(|(key, text)| (key.clone(), typed(text))).collect();
+        Self { options, spare_lines: SpareLines::default() }
     }
 
     fn request(&self, game: &Game, time: Option<TimeLeft>, dice: &mut Dice) -> String {
@@ -90,12 +86,17 @@ impl Client for JsonClient {
         Ok(())
     }
 
+    fn change_option(&mut self, key: &str, value: &str) -> bool {
+        let option = self.options.iter_mut().find(|(name, _)| plain_key(name) == plain_key(key));
+        option.map(|(_, old)| *old = typed(value)).is_some()
+    }
+
     fn implied_turn(&self, _: &Game) -> Option<Turn> {
         None
     }
 
-    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit> {
-        let Question { game, time, dice } = question;
+    fn ask(&mut self, program: &mut Conversation, prompt: Prompt) -> Result<Answer, Forfeit> {
+        let Prompt { game, time, dice } = prompt;
         // With no handshake, starting up cannot be told from the first answer.
         let is_untimed = !self.spare_lines.has_answered();
         let start_up = program.start_up_patience() * u32::from(is_untimed);
@@ -118,6 +119,11 @@ impl Client for JsonClient {
     fn farewell(&self) -> Option<&'static str> {
         None
     }
+}
+
+fn typed(text: &str) -> Value {
+    let plain = text.parse().ok().filter(|value: &Value| value.is_number() || value.is_boolean());
+    plain.unwrap_or_else(|| text.into())
 }
 
 fn parse(line: &str) -> Result<TurnAnswer, Forfeit> {

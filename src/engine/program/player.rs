@@ -13,10 +13,13 @@ pub trait Client {
 
     fn begin_game(&mut self, program: &mut Conversation, dice: &mut Dice) -> Result<(), Forfeit>;
 
+    /// Gives an option that it has another value, from the next game on. `false` if it cannot.
+    fn change_option(&mut self, key: &str, value: &str) -> bool;
+
     /// The turn that the program need not be asked for, if there is one.
     fn implied_turn(&self, game: &Game) -> Option<Turn>;
 
-    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit>;
+    fn ask(&mut self, program: &mut Conversation, prompt: Prompt) -> Result<Answer, Forfeit>;
 
     /// Whether it has ever been found to write lines that could pass for answers. Asked after a game.
     fn has_spare_lines(&mut self, program: &mut Conversation) -> bool;
@@ -25,7 +28,7 @@ pub trait Client {
     fn farewell(&self) -> Option<&'static str>;
 }
 
-pub struct Question<'a> {
+pub struct Prompt<'a> {
     pub game: &'a Game,
     pub time: Option<TimeLeft>,
     pub dice: &'a mut Dice,
@@ -69,7 +72,7 @@ impl ProgramPlayer {
         }
         let preparing = watch.elapsed();
         let Answer { turn, nodes, remarks } =
-            self.client.ask(&mut self.program, Question { game, time: self.time, dice })?;
+            self.client.ask(&mut self.program, Prompt { game, time: self.time, dice })?;
         self.remarks = Remarks { uncharged: preparing + remarks.uncharged, ..remarks };
         self.nodes = self.nodes.wrapping_add(nodes);
         game.check(turn).map(|()| turn).map_err(Forfeit::illegal)
@@ -122,6 +125,10 @@ impl Engine for ProgramPlayer {
             self.program.end(self.client.farewell());
         }
         self.client.has_spare_lines(&mut self.program)
+    }
+
+    fn take_settings(&mut self, settings: &[(String, String)]) -> bool {
+        settings.iter().all(|(key, value)| self.client.change_option(key, value))
     }
 
     fn take_log(&mut self) -> String {

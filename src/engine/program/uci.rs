@@ -5,9 +5,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::conversation::Conversation;
-use super::player::{Answer, Client, Question};
+use super::player::{Answer, Client, Prompt};
 use crate::base::dice::Dice;
-use crate::base::input::quoted;
+use crate::base::input::{plain_key, quoted};
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::uci::{ListedOption, Reply, SearchInfo, check_option, position_command};
 use crate::engine::{Forfeit, Remarks, TimeLeft};
@@ -27,6 +27,10 @@ pub struct UciClient {
     pub scores_for_first: bool,
     /// It has said `readyok` since its last `bestmove`, so that no spare one can be on its way.
     pub is_ready: bool,
+    /// The options as the program lists them, in the order of ours.
+    pub listed: Vec<ListedOption>,
+    /// The commands that it is yet to be sent, for options that have changed.
+    pub changes: Vec<String>,
 }
 
 /// Sends a command, and waits for the reply that `accept` makes something of.
@@ -68,14 +72,17 @@ impl Client for UciClient {
         if let Some(name) = &mut self.seed_option {
             *name = check_option(&listed, name, "1").map_err(refused)?.name.clone();
         }
-        for (name, value) in &self.options {
-            let option = check_option(&listed, name, value).map_err(refused)?;
+        let check = |(name, value): &(String, String)| check_option(&listed, name, value).cloned();
+        self.listed = self.options.iter().map(check).try_collect().map_err(refused)?;
+        self.changes.clear();
+        for (option, (_, value)) in self.listed.iter().zip(&self.options) {
             option.command(value).into_iter().for_each(|command| program.send(command));
         }
         await_ready(program)
     }
 
     fn begin_game(&mut self, program: &mut Conversation, dice: &mut Dice) -> Result<(), Forfeit> {
+        self.changes.drain(..).for_each(|command| program.send(command));
         if let Some(name) = &self.seed_option {
             program.send(format!("setoption name {name} value {}", 1 + dice.below(1 << 30)));
         }
@@ -84,12 +91,20 @@ impl Client for UciClient {
         await_ready(program)
     }
 
+    fn change_option(&mut self, key: &str, value: &str) -> bool {
+        let place = self.options.iter().rposition(|(name, _)| plain_key(name) == plain_key(key));
+        let Some(place) = place else { return false };
+        self.options[place].1 = value.into();
+        self.changes.extend(self.listed.get(place).and_then(|option| option.command(value)));
+        true
+    }
+
     fn implied_turn(&self, game: &Game) -> Option<Turn> {
         game.rules().must_pass(game.position()).then_some(Turn::PASS)
     }
 
-    fn ask(&mut self, program: &mut Conversation, question: Question) -> Result<Answer, Forfeit> {
-        let Question { game, mut time, .. } = question;
+    fn ask(&mut self, program: &mut Conversation, prompt: Prompt) -> Result<Answer, Forfeit> {
+        let Prompt { game, mut time, .. } = prompt;
         let no_turn = |text: &str| {
             let reason = format!("answered {}, which is no turn", quoted(text));
             Forfeit::wrong(Ending::IllegalMove, reason)

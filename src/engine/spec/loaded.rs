@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3};
+use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3, V4};
 use crate::base::dice::Dice;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Sources;
@@ -18,7 +18,8 @@ use crate::engine::common::resources::Resources;
 use crate::engine::minimax::MinimaxSpec;
 use crate::engine::perfect::look_up;
 use crate::engine::v3::{V3Spec, V3Weights, WeightSet};
-use crate::engine::{mcts, minimax, perfect, random, v3};
+use crate::engine::v4::{V4Spec, V4Weights};
+use crate::engine::{mcts, minimax, perfect, random, v3, v4};
 use crate::game::{Game, Rules, Variant};
 use crate::game::{Position, Turn};
 use crate::solve::Tablebase;
@@ -27,8 +28,14 @@ use crate::solve::Tablebase;
 #[derive(Clone)]
 pub struct LoadedSpec {
     spec: PlayerSpec,
-    weights: Option<Arc<V3Weights>>,
+    weights: Option<WeightsFile>,
     tables: Option<Arc<Tablebase>>,
+}
+
+#[derive(Clone)]
+enum WeightsFile {
+    V3(Arc<V3Weights>),
+    V4(Arc<V4Weights>),
 }
 
 impl PlayerSpec {
@@ -47,9 +54,13 @@ impl PlayerSpec {
             V3(V3Spec { weights: WeightSet::File(name), .. }) => {
                 let (file, text) = sources.read(name, 1).at("`weights`")?;
                 let read = V3Weights::parse(&text, &file).at("`weights`")?;
-                (*name, weights) = (read.name(), Some(Arc::new(read)));
+                (*name, weights) = (read.name(), Some(WeightsFile::V3(read.into())));
             }
-            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Custom(_) => {}
+            V4(V4Spec { weights: Some(name), .. }) => {
+                let read = V4Weights::read(&sources.locate(name)).at("`weights`")?;
+                (*name, weights) = (read.name(), Some(WeightsFile::V4(read.into())));
+            }
+            Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_) | Custom(_) => {}
         }
         Ok(LoadedSpec { spec: self, weights, tables })
     }
@@ -57,8 +68,10 @@ impl PlayerSpec {
     /// The engine, unless it needs a file. This is for a name from a table, which is never opened.
     pub fn without_files(&self) -> Option<LoadedSpec> {
         match self {
-            Perfect(_) | V3(V3Spec { weights: WeightSet::File(_), .. }) => None,
-            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Custom(_) => {
+            Perfect(_)
+            | V3(V3Spec { weights: WeightSet::File(_), .. })
+            | V4(V4Spec { weights: Some(_), .. }) => None,
+            Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_) | Custom(_) => {
                 Some(LoadedSpec { spec: self.clone(), weights: None, tables: None })
             }
         }
@@ -77,22 +90,32 @@ impl LoadedSpec {
         self.spec.set(key, value)
     }
 
+    /// The same engine with some such settings changed.
+    pub fn with(&self, settings: &[(String, String)]) -> Result<Self> {
+        let mut this = self.clone();
+        settings.iter().try_for_each(|(key, value)| this.set(key, value)).map(|()| this)
+    }
+
     /// Under a clock, an engine that names no limit of its own is limited by the clock alone.
     pub fn under(&self, clock: Clock) -> Self {
         let mut this = self.clone();
         match &mut this.spec {
-            V3(spec) if spec.has_no_limit() => {
+            V3(spec) | V4(V4Spec { search: spec, .. }) if spec.has_no_limit() => {
                 spec.ms = (clock.base + clock.increment).as_millis() as u64
             }
-            Random(_) | Minimax(_) | V3(_) | Mcts(_) | Perfect(_) | Custom(_) => {}
+            Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_) | Perfect(_) | Custom(_) => {}
         }
         this
     }
 
     /// Refuses a variant that it cannot play as its name promises.
     pub fn check(&self, variant: &Variant) -> Result<()> {
+        if let V4(_) = self.without_tables() {
+            v4::check_knows(variant)?;
+            self.v4_weights().map_or(Ok(()), |weights| weights.check_serve(variant))?;
+        }
         match (&self.spec, &self.tables) {
-            (Random(_) | Minimax(_) | V3(_) | Mcts(_), _) => Ok(()),
+            (Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_), _) => Ok(()),
             (Custom(engine), _) => engine.check(variant),
             (Perfect(_), Some(tables)) => tables.check_serve(variant),
             (Perfect(_), None) => Err(bad_input!(
@@ -108,6 +131,7 @@ impl LoadedSpec {
             Random(spec) => Box::new(random::player::Random { by: spec.by, cpu: resources.cpu }),
             Minimax(spec) => Box::new(minimax::Minimax::new(*spec, rules, resources)),
             V3(spec) => Box::new(self.v3(spec, rules, resources)),
+            V4(spec) => Box::new(v4::V4::new(spec, self.v4_weights(), rules, resources)),
             Mcts(spec) => Box::new(mcts::Mcts::new(*spec, resources)),
             Custom(engine) => engine.clone().build(variant, resources),
             Perfect(_) => unreachable!("a fallback needs no tables"),
@@ -153,6 +177,7 @@ impl LoadedSpec {
         let scorer: Box<dyn Scorer> = match self.without_tables() {
             Minimax(spec) => Box::new(minimax::Minimax::new(*spec, variant.rules, resources)),
             V3(spec) => Box::new(self.v3(spec, variant.rules, resources)),
+            V4(spec) => Box::new(v4::V4::new(spec, self.v4_weights(), variant.rules, resources)),
             other @ (Random(_) | Mcts(_) | Perfect(_) | Custom(_)) => {
                 return Err(bad_input!(
                     "`{other}` does not score positions: name an engine that searches, such as `medium`"
@@ -173,7 +198,7 @@ impl LoadedSpec {
         let solved = self.tables.as_ref().and_then(|tables| look_up(tables, position));
         Ok(solved.unwrap_or_else(|| match (variant.rules.ending(position), game.outcome()) {
             (Some(end), _) => {
-                Analysis { score: end.sign_for(position.side_to_move()) * WIN, best: Vec::new() }
+                Analysis::new(end.sign_for(position.side_to_move()) * WIN, Vec::new())
             }
             (None, Some(_)) => scorer.analyse(&Game::from_position(variant, position)),
             (None, None) => scorer.analyse(game),
@@ -183,9 +208,17 @@ impl LoadedSpec {
     /// The weights that its v3 has under these rules.
     pub fn weights(&self, spec: &V3Spec, rules: &Rules) -> V3Weights {
         match (&self.weights, &spec.weights) {
-            (Some(from_file), _) => V3Weights::clone(from_file),
-            (None, WeightSet::Plain) => V3Weights::plain(),
-            (None, _) => V3Weights::tuned(rules),
+            (Some(WeightsFile::V3(from_file)), _) => V3Weights::clone(from_file),
+            (_, WeightSet::Plain) => V3Weights::plain(),
+            (_, _) => V3Weights::tuned(rules),
+        }
+    }
+
+    fn v4_weights(&self) -> Option<Arc<V4Weights>> {
+        if let Some(WeightsFile::V4(weights)) = &self.weights {
+            Some(weights.clone())
+        } else {
+            None
         }
     }
 

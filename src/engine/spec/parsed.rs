@@ -16,6 +16,7 @@ use crate::engine::mcts::MctsSpec;
 use crate::engine::minimax::{MinimaxSpec, Version};
 use crate::engine::random::player::RandomSpec;
 use crate::engine::v3::V3Spec;
+use crate::engine::v4::V4Spec;
 
 /// An engine's name and settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,7 @@ pub enum PlayerSpec {
     Random(RandomSpec),
     Minimax(MinimaxSpec),
     V3(V3Spec),
+    V4(V4Spec),
     Mcts(MctsSpec),
     Perfect(PerfectSpec),
     Custom(Arc<dyn CustomEngine>),
@@ -49,6 +51,7 @@ fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
         ("v1", minimax(Version::V1, 4)),
         ("v2", minimax(Version::V2, 4)),
         ("v3", PlayerSpec::V3(V3Spec::DEFAULT)),
+        ("v4", PlayerSpec::V4(V4Spec::DEFAULT)),
         ("mcts", PlayerSpec::Mcts(MctsSpec::DEFAULT)),
         ("perfect", PlayerSpec::Perfect(PerfectSpec::default())),
     ];
@@ -72,7 +75,7 @@ impl Stated<PlayerSpec> {
         let custom = custom.iter().map(|engine| {
             (engine.name(), Self { spec: PlayerSpec::Custom(engine.clone()), keys: Vec::new() })
         });
-        let mut stated = choose("engine", name, &chain(built_in(), custom).collect_vec())?.clone();
+        let mut stated = choose("engine", name, &chain(custom, built_in()).collect_vec())?.clone();
         for (key, value) in settings {
             // Another program may tell capitals apart.
             let is_custom = stated.spec.custom().is_some();
@@ -97,6 +100,8 @@ impl PlayerSpec {
             Self::Random(_) => RandomSpec::keys().collect(),
             Self::Minimax(_) => MinimaxSpec::keys().collect(),
             Self::V3(_) => V3Spec::keys().filter(|key| *key != "weights").collect(),
+            // Its other settings would take their keys from the programs that have the same.
+            Self::V4(_) => vec!["depth", "nodes", "ms"],
             Self::Mcts(_) => MctsSpec::keys().collect(),
             Self::Perfect(_) | Self::Custom(_) => Vec::new(),
         }
@@ -109,6 +114,7 @@ impl PlayerSpec {
             Some(Self::Random(spec)) => spec.canonical_value(key, value),
             Some(Self::Minimax(spec)) => spec.canonical_value(key, value),
             Some(Self::V3(spec)) => spec.canonical_value(key, value),
+            Some(Self::V4(spec)) => spec.canonical_value(key, value),
             Some(Self::Mcts(spec)) => spec.canonical_value(key, value),
             Some(Self::Perfect(_) | Self::Custom(_)) | None => unreachable!("`{key}` is no axis"),
         }
@@ -120,6 +126,7 @@ impl PlayerSpec {
             Self::Random(spec) => spec.get(key),
             Self::Minimax(spec) => spec.get(key),
             Self::V3(spec) => spec.get(key),
+            Self::V4(spec) => spec.get(key),
             Self::Mcts(spec) => spec.get(key),
             Self::Perfect(spec) => spec.get(key),
             Self::Custom(engine) => engine.get(key),
@@ -131,6 +138,7 @@ impl PlayerSpec {
             Self::Random(spec) => spec.set(key, value),
             Self::Minimax(spec) => spec.set(key, value),
             Self::V3(spec) => spec.set(key, value),
+            Self::V4(spec) => spec.set(key, value),
             Self::Mcts(spec) => spec.set(key, value),
             Self::Perfect(spec) => spec.set(key, value),
             Self::Custom(engine) => engine.with(key, value).map(|changed| *engine = changed),
@@ -196,6 +204,7 @@ impl Spec for PlayerSpec {
             Self::Random(spec) => spec.spell("random", &RandomSpec::default(), &[]),
             Self::Minimax(spec) => spec.spelling(),
             Self::V3(spec) => spec.spelling(),
+            Self::V4(spec) => spec.spelling(),
             Self::Mcts(spec) => spec.spell("mcts", &MctsSpec::DEFAULT, &[]),
             Self::Perfect(spec) => spec.spell("perfect", &PerfectSpec::default(), &[]),
             Self::Custom(engine) => {

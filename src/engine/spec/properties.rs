@@ -2,6 +2,7 @@
 
 use super::effort::Effort;
 use super::parsed::PlayerSpec;
+use crate::engine::v4::V4Spec;
 
 impl PlayerSpec {
     /// How hard it thinks by one measure, if it has that limit.
@@ -9,7 +10,7 @@ impl PlayerSpec {
         let limits = match self {
             Self::Random(_) | Self::Perfect(_) => &[][..],
             Self::Minimax(spec) => &[(Effort::Depth, spec.scoring.depth.into())],
-            Self::V3(spec) => &[
+            Self::V3(spec) | Self::V4(V4Spec { search: spec, .. }) => &[
                 (Effort::Depth, spec.depth().unwrap_or(0).into()),
                 (Effort::Nodes, spec.nodes),
                 (Effort::Milliseconds, spec.ms),
@@ -24,11 +25,34 @@ impl PlayerSpec {
         self.effort(Effort::Depth).map(|depth| depth as u32)
     }
 
+    /// About how many nodes v3 needs to play as well, going by our league. It is only good enough to
+    /// tell whether a judge stands above a player.
+    pub fn rough_strength(&self) -> Option<u64> {
+        let nodes = |in_a_millisecond: u64| {
+            let limits = [
+                self.effort(Effort::Depth)
+                    .map(|depth| 10_u64.saturating_mul(3_u64.saturating_pow(depth as u32))),
+                self.effort(Effort::Nodes),
+                self.effort(Effort::Milliseconds).map(|ms| ms * in_a_millisecond),
+            ];
+            limits.into_iter().flatten().min()
+        };
+        match self {
+            Self::Random(_) => Some(0),
+            Self::Minimax(spec) => Some(2_u64.saturating_pow(spec.scoring.depth + 1)),
+            Self::Mcts(spec) => Some(u64::from(spec.playouts) / 30),
+            Self::V3(_) => nodes(10_000),
+            Self::V4(_) => nodes(2000).map(|nodes| nodes.saturating_mul(25)),
+            Self::Perfect(_) => Some(u64::MAX),
+            Self::Custom(_) => None,
+        }
+    }
+
     /// Whether it is known to answer a game with the same turn always.
     pub fn is_deterministic(&self) -> bool {
         match self {
             Self::Minimax(spec) => spec.is_deterministic(),
-            Self::Random(_) | Self::V3(_) | Self::Mcts(_) | Self::Perfect(_) => false,
+            Self::Random(_) | Self::V3(_) | Self::V4(_) | Self::Mcts(_) | Self::Perfect(_) => false,
             Self::Custom(_) => false,
         }
     }
@@ -37,7 +61,7 @@ impl PlayerSpec {
     pub fn is_reproducible(&self) -> bool {
         match self {
             Self::Random(_) | Self::Minimax(_) | Self::Mcts(_) => true,
-            Self::V3(spec) => spec.ms == 0,
+            Self::V3(spec) | Self::V4(V4Spec { search: spec, .. }) => spec.ms == 0,
             Self::Perfect(spec) => spec.fallback.is_reproducible(),
             Self::Custom(_) => !self.is_program(),
         }
@@ -45,7 +69,7 @@ impl PlayerSpec {
 
     pub fn can_use_a_clock(&self) -> bool {
         match self {
-            Self::V3(_) => true,
+            Self::V3(_) | Self::V4(_) => true,
             Self::Random(_) | Self::Minimax(_) | Self::Mcts(_) | Self::Perfect(_) => false,
             Self::Custom(_) => self.is_program(),
         }
@@ -55,7 +79,7 @@ impl PlayerSpec {
     pub fn must_finish(&self) -> bool {
         match self {
             Self::Minimax(_) => true,
-            Self::Random(_) | Self::V3(_) | Self::Mcts(_) | Self::Perfect(_) => false,
+            Self::Random(_) | Self::V3(_) | Self::V4(_) | Self::Mcts(_) | Self::Perfect(_) => false,
             Self::Custom(_) => false,
         }
     }

@@ -3,6 +3,7 @@
 use crate::base::error::{Locate, Result};
 use crate::base::input::{boolean, choose, unknown, whole};
 
+#[derive(Clone)]
 pub struct ListedOption {
     pub name: String,
     /// All that follows `type`.

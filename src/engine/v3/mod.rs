@@ -1,5 +1,6 @@
-//! v3: the strongest search here. Unlike v1 and v2 it sees the game's history and the draw rules.
+//! v3, whose search v4 shares. Unlike v1 and v2 it sees the game's history and the draw rules.
 
+mod evaluation;
 mod features;
 mod order;
 mod search;
@@ -8,7 +9,10 @@ mod transpositions;
 mod tuner;
 mod weights;
 
-pub use search::V3;
+pub use evaluation::{Heuristic, Reliance};
+pub use features::features;
+pub use search::{V3, V3Search};
 pub use spec::{V3Spec, WeightSet};
+pub use transpositions::WON;
 pub use tuner::Tuner;
-pub use weights::V3Weights;
+pub use weights::{LaneWeights, V3Weights};

@@ -81,6 +81,11 @@ impl RankedTurns {
     }
 
     #[inline(always)]
+    pub fn each(&mut self) -> &mut [(i32, PointSet)] {
+        &mut self.0
+    }
+
+    #[inline(always)]
     pub fn take_best(&mut self) -> Option<(i32, PointSet)> {
         let (mut best, mut highest) = (0, i32::MIN);
         for (index, &(rank, _)) in self.0.iter().enumerate() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
+use super::evaluation::Heuristic;
 use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
 use super::transpositions::{Bound, TranspositionTable, WON};
@@ -17,15 +18,12 @@ use crate::engine::common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks,
 use crate::engine::common::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
 
-/// How many shots may follow the last turn.
-const QUIESCENCE: i32 = 4;
-/// For each turn of depth, how far ahead a position must be to go unsearched.
-const SAFE_LEAD: i32 = 45;
+pub type V3 = V3Search<LaneWeights>;
 
-pub struct V3 {
+pub struct V3Search<E> {
     spec: V3Spec,
     rules: Rules,
-    weights: LaneWeights,
+    pub evaluation: E,
     resources: Resources,
     table: TranspositionTable,
     order: Order,
@@ -53,16 +51,23 @@ struct SearchNode {
 
 impl V3 {
     pub fn new(spec: &V3Spec, weights: V3Weights, rules: Rules, resources: &Resources) -> Self {
+        Self::with(spec, weights.in_lanes(), rules, resources)
+    }
+}
+
+impl<E: Heuristic> V3Search<E> {
+    pub fn with(spec: &V3Spec, evaluation: E, rules: Rules, resources: &Resources) -> Self {
+        let plies = DEEPEST as i32 + evaluation.reliance().quiescence;
         let by_depth = spec.depth().map(|depth| 4_u64.saturating_pow(depth + 1));
         let nodes = by_depth.into_iter().chain((spec.nodes > 0).then_some(spec.nodes)).min();
         Self {
             spec: spec.clone(),
             rules,
-            weights: weights.in_lanes(),
+            evaluation,
             resources: resources.clone(),
             table: TranspositionTable::for_nodes(nodes.unwrap_or(u64::MAX)),
             order: Order::new(),
-            turns: (0..=DEEPEST as i32 + QUIESCENCE).map(|_| RankedTurns::default()).collect(),
+            turns: (0..=plies).map(|_| RankedTurns::default()).collect(),
             path: Vec::new(),
             nodes: 0,
             last_node: 0,
@@ -193,8 +198,9 @@ impl V3 {
             self.resources.is_halted()
                 || self.deadline.is_some_and(|(watch, time)| watch.elapsed() >= time)
         };
-        self.is_stopped |=
-            self.nodes >= self.last_node || self.nodes.is_multiple_of(1024) && is_late();
+        self.is_stopped |= self.nodes >= self.last_node
+            || self.nodes.is_multiple_of(self.evaluation.reliance().nodes_between_looks)
+                && is_late();
     }
 
     /// One repetition counts as a draw: whoever chose it can choose it again.
@@ -213,9 +219,9 @@ impl V3 {
     /// Beyond the last turn, the side to move settles for the evaluation or shoots.
     #[inline(always)]
     fn shots<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
-        let mut best = self.weights.evaluate(simd, &self.rules, node.position);
+        let mut best = self.evaluation.evaluate(simd, &self.rules, node.position);
         if best >= beta
-            || node.depth <= -QUIESCENCE
+            || node.depth <= -self.evaluation.reliance().quiescence
             || self.rules.mill_targets(node.position).is_empty()
         {
             return best;
@@ -257,9 +263,11 @@ impl V3 {
             }
             guess = entry.best;
         }
-        if self.spec.pruning && !is_principal && depth <= 4 && beta.abs() < WON {
-            let standing = self.weights.evaluate(simd, &self.rules, position);
-            if standing - SAFE_LEAD * depth >= beta {
+        let reliance = self.evaluation.reliance();
+        if self.spec.pruning && !is_principal && depth <= reliance.prunes_up_to && beta.abs() < WON
+        {
+            let standing = self.evaluation.evaluate(simd, &self.rules, position);
+            if standing - reliance.safe_lead - reliance.safe_lead_a_turn * depth >= beta {
                 return standing;
             }
         }
@@ -273,6 +281,9 @@ impl V3 {
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
                 self.order.list(&self.rules, position, ply, false, &mut self.turns[ply as usize]);
+                if depth >= reliance.orders_from {
+                    self.rank_by_evaluation(simd, node);
+                }
                 if depth > 1 {
                     for points in self.turns[ply as usize].points() {
                         self.table.prefetch(simd, position.after_changing(points));
@@ -287,7 +298,10 @@ impl V3 {
             }
             let (turn, bar) = (position.turn_changing(points), alpha.max(best));
             let is_late = self.spec.reductions && rank < FORCING && depth >= 3 && tried >= 2;
-            let reduction = if is_late { reduction(depth, tried, is_principal) } else { 0 };
+            let mut reduction = if is_late { reduction(depth, tried, is_principal) } else { 0 };
+            if depth >= reliance.orders_from && tried > 0 {
+                reduction = (reduction + (bar - rank).max(0) / reliance.gap_a_turn).min(depth - 1);
+            }
             let score =
                 self.try_turn(simd, node, turn, (tried > 0).then_some(reduction), bar, beta);
             if self.is_stopped {
@@ -318,12 +332,42 @@ impl V3 {
         self.table.put(position, ply, depth, best, bound, best_points);
         best
     }
+
+    #[inline(always)]
+    fn rank_by_evaluation<S: Simd>(&mut self, simd: S, node: SearchNode) {
+        for (rank, points) in self.turns[node.ply as usize].each() {
+            let after = self.rules.after(node.position, node.position.turn_changing(*points));
+            *rank = match self.rules.ending(after) {
+                Some(outcome) => outcome.sign_for(node.position.side_to_move()) * WON,
+                None => -self.evaluation.evaluate(simd, &self.rules, after),
+            };
+        }
+    }
+
+    /// Where the best turns of the last search lead, as far as it remembers them.
+    pub fn end_of_line(&self, position: Position, first: Turn) -> Position {
+        let next = |&position: &Position| {
+            let best = self.table.get(position, 0)?.0.best;
+            let turn = Some(position.turn_changing(best)).filter(|_| !best.is_empty())?;
+            self.rules.allows(position, turn).then(|| self.rules.after(position, turn))
+        };
+        let line = std::iter::successors(Some(self.rules.after(position, first)), next);
+        line.take(DEEPEST as usize).last().unwrap_or(position)
+    }
+
+    pub fn set_budget(&mut self, time: TimeLeft) {
+        self.budget = Some(time.budget());
+    }
+
+    pub fn nodes_searched(&self) -> u64 {
+        self.nodes
+    }
 }
 
 impl Scorer for V3 {
     fn analyse(&mut self, game: &Game) -> Analysis {
         let (turn, score) = self.best_turn(game, game.legal_turns());
-        Analysis { score, best: vec![turn] }
+        Analysis::new(score, vec![turn])
     }
 
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
@@ -351,7 +395,7 @@ impl Engine for V3 {
     }
 
     fn watch_clock(&mut self, time: TimeLeft) {
-        self.budget = Some(time.budget());
+        self.set_budget(time);
     }
 
     fn remarks(&self) -> Remarks {

@@ -4,10 +4,11 @@ use std::array::from_fn;
 use std::fmt;
 use std::sync::LazyLock;
 
-use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u32x16};
 use itertools::Itertools;
 
+use super::evaluation::{Heuristic, Reliance};
 use super::features::{FEATURES, WeightPhase, features};
 use crate::base::dice::short_hash;
 use crate::base::error::{Locate, Result, bad_input};
@@ -28,11 +29,36 @@ pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; WeightPhase::COUNT]);
 #[repr(align(64))]
 pub struct LaneWeights([[[i32; 16]; 3]; WeightPhase::COUNT]);
 
+impl Heuristic for LaneWeights {
+    #[inline(always)]
+    fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32 {
+        self.weigh(simd, rules, position, features(simd, rules, position))
+    }
+
+    #[inline(always)]
+    fn reliance(&self) -> Reliance {
+        Reliance {
+            quiescence: 4,
+            safe_lead: 0,
+            safe_lead_a_turn: 45,
+            prunes_up_to: 4,
+            orders_from: i32::MAX,
+            gap_a_turn: i32::MAX,
+            nodes_between_looks: 1024,
+        }
+    }
+}
+
 impl LaneWeights {
     #[inline(always)]
-    pub fn evaluate<S: Simd>(&self, simd: S, rules: &Rules, position: Position) -> i32 {
-        let (weights, features) =
-            (&self.0[WeightPhase::of(rules, position) as usize], features(simd, rules, position));
+    pub fn weigh<S: Simd>(
+        &self,
+        simd: S,
+        rules: &Rules,
+        position: Position,
+        features: [u32x16<S>; 3],
+    ) -> i32 {
+        let weights = &self.0[WeightPhase::of(rules, position) as usize];
         let mut sum = i32x16::splat(simd, 0);
         for part in 0..3 {
             sum += i32x16::load_array_ref(simd, &weights[part])

@@ -70,6 +70,8 @@ pub fn check_engine_name(name: &str) -> Result<()> {
     let is_plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     match name.parse::<PlayerSpec>() {
+        // This name was free before there was a v4, so an engine that has it keeps it.
+        Ok(PlayerSpec::V4(_)) if is_plain => Ok(()),
         Ok(_) => {
             Err(bad_input!("{} is the name of a built-in engine: choose another", quoted(name)))
         }

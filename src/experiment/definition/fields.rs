@@ -106,6 +106,10 @@ impl Fields {
         }
     }
 
+    pub fn keep_only(&mut self, key: &str) {
+        self.fields.retain(|field| field.key == key);
+    }
+
     /// Lets the keys of the `[quick]` table replace those of the file.
     pub fn make_quick(&mut self) -> Result<()> {
         for table in self.tables("quick")?.to_vec() {

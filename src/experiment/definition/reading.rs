@@ -199,8 +199,8 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
     let (conditions, cells) = (&grid.reader.conditions, &grid.cells);
     let [a, b] = [0, 1].map(|side| cells.iter().any(|cell| cell.clocks()[side].is_some()));
     let has_program = cells.iter().any(|cell| cell.a.is_program() || cell.b.is_program());
-    let no_clock = "no engine here can use a clock: only v3 and other programs can";
-    let not_this_one = "that engine cannot use a clock: only v3 and other programs can";
+    let no_clock = "no engine here can use a clock: only v3, v4 and other programs can";
+    let not_this_one = "that engine cannot use a clock: only v3, v4 and other programs can";
     for (key, has_effect, why) in [
         ("clock", a || b, no_clock),
         ("a_clock", a, not_this_one),

@@ -6,6 +6,7 @@ mod caveats;
 mod cell;
 mod details;
 mod findings;
+mod gate;
 mod grouped;
 mod league;
 mod measurement;
@@ -14,7 +15,7 @@ pub mod tables;
 mod verdict;
 
 pub use batch::{Batch, Pair};
-pub use caveats::{Caveat, CaveatKind, Caveats, Severity};
+pub use caveats::{Caveat, CaveatKind, Caveats, Severity, TestOutcome};
 pub use cell::{CellResult, CellScore};
 pub use details::{GameDetails, TurnNote};
 pub use findings::Findings;

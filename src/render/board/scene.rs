@@ -27,6 +27,11 @@ impl Scene {
         Self { last, better, ..Self::of(game) }
     }
 
+    /// A side, with the shade of its pieces.
+    pub fn name_of(side: Side) -> String {
+        format!("{} ({})", side.name(), if side == Side::First { "dark" } else { "light" })
+    }
+
     pub(super) fn owner(&self, point: Point) -> Option<Side> {
         Side::all().find(|&side| self.position.army(side).pieces().contains(point))
     }

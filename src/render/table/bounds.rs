@@ -26,9 +26,13 @@ impl Bounds {
         Self { estimate, low, high }
     }
 
+    pub fn negated(self) -> Self {
+        Self { low: self.high, high: self.low, ..self }.map(|value| -value)
+    }
+
     /// The other side's share.
     pub fn complement(self) -> Self {
-        Self { low: self.high, high: self.low, ..self }.map(|share| 1.0 - share)
+        self.negated().map(|share| 1.0 + share)
     }
 
     pub fn interval(self) -> Option<Interval> {

@@ -23,7 +23,9 @@ pub use rounded::{Rounded, Unit, counted, counted_with, percent, thousands};
 pub(crate) use rows::file_row;
 pub use rows::{FileRow, Table};
 pub use serialize::cells_of;
-pub use stored::{StoredTable, built_in_rows, count_whole_rows, each_row, read_rows};
+pub use stored::{
+    StoredTable, built_in_rows, count_whole_rows, each_row, read_rows, read_rows_where,
+};
 pub use text::{escape, guarded, printable, unguarded};
 pub use value::Value;
 pub(crate) use value::row;

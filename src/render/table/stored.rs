@@ -34,9 +34,19 @@ pub struct StoredTable {
 
 /// The first rows of a folder's file, or none if there is no such file.
 pub fn read_rows<R: FileRow + DeserializeOwned>(folder: &Path) -> Result<Vec<R>> {
+    read_rows_where(folder, &[])
+}
+
+/// The same, of those that have these values in these columns.
+pub fn read_rows_where<R: FileRow + DeserializeOwned>(
+    folder: &Path,
+    conditions: &[(&str, &str)],
+) -> Result<Vec<R>> {
     let path = folder.join(R::FILE);
     match path.exists() {
-        true => StoredTable::read_up_to(open(&path)?, &path, &[], MOST_REPORTED_ROWS)?.rows(),
+        true => {
+            StoredTable::read_up_to(open(&path)?, &path, conditions, MOST_REPORTED_ROWS)?.rows()
+        }
         false => Ok(Vec::new()),
     }
 }

@@ -18,7 +18,8 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
         ));
     }
     if !manifest.kind.played_its_games() {
-        return Err(bad_input!("{name} is {}, which played no games", manifest.kind.description()));
+        let kind = manifest.kind.description();
+        return Err(bad_input!("{name} is {kind}, which has no experiment to repeat"));
     }
     if !path.is_file() {
         return Err(bad_input!(

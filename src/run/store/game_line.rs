@@ -2,7 +2,11 @@
 
 use std::fmt::Write;
 
+use super::column::Column;
+use super::column::ColumnType::{MaybeWhole, Real, Text, Whole};
 use crate::game::{Turn, write_turns};
+#[cfg(feature = "parquet")]
+use crate::render::table::Value;
 
 pub enum GameField<'a> {
     Text(&'a str),
@@ -13,26 +17,23 @@ pub enum GameField<'a> {
     Halves(u64),
 }
 
-/// Each column's name, and its type in Parquet.
-pub const COLUMNS: [(&str, &str); 15] = [
-    ("cell", TEXT),
-    ("game", WHOLE),
-    ("pair", WHOLE),
-    ("variant", TEXT),
-    ("first", TEXT),
-    ("second", TEXT),
-    ("result", TEXT),
-    ("ending", TEXT),
-    ("turns", WHOLE),
-    ("moves", TEXT),
-    ("first_name", TEXT),
-    ("second_name", TEXT),
-    ("opening", TEXT),
-    ("a_score", "required double"),
-    ("first_mill_turn", "optional int64"),
+pub const COLUMNS: [Column; 15] = [
+    ("cell", Text),
+    ("game", Whole),
+    ("pair", Whole),
+    ("variant", Text),
+    ("first", Text),
+    ("second", Text),
+    ("result", Text),
+    ("ending", Text),
+    ("turns", Whole),
+    ("moves", Text),
+    ("first_name", Text),
+    ("second_name", Text),
+    ("opening", Text),
+    ("a_score", Real),
+    ("first_mill_turn", MaybeWhole),
 ];
-pub const TEXT: &str = "required binary";
-const WHOLE: &str = "required int64";
 
 pub type GameLine<'a> = [GameField<'a>; COLUMNS.len()];
 
@@ -46,6 +47,23 @@ impl GameField<'_> {
             Self::Whole(number) | Self::MaybeWhole(Some(number)) => _ = write!(line, "{number}"),
             Self::MaybeWhole(None) => {}
             Self::Halves(halves) => line.push_str(["0", "0.5", "1"][halves as usize]),
+        }
+    }
+}
+
+#[cfg(feature = "parquet")]
+impl From<GameField<'_>> for Value {
+    fn from(field: GameField) -> Self {
+        match field {
+            GameField::Text(text) => text.into(),
+            GameField::Turns(turns) => {
+                let mut text = String::new();
+                write_turns(turns, &mut text);
+                text.into()
+            }
+            GameField::Whole(number) => number.into(),
+            GameField::MaybeWhole(number) => number.into(),
+            GameField::Halves(halves) => (halves as f64 / 2.0).into(),
         }
     }
 }

@@ -45,7 +45,9 @@ impl GamesWriter {
             )),
             #[cfg(feature = "parquet")]
             GamesFormat::Parquet => GamesOutput::Parquet(Box::new(
-                super::parquet::ParquetWriter::new(file).map_err(io::Error::from).on(&path)?,
+                super::parquet::ParquetWriter::new(file, "games", &COLUMNS)
+                    .map_err(io::Error::from)
+                    .on(&path)?,
             )),
         };
         let mut line = String::new();
@@ -107,7 +109,7 @@ impl GamesOutput {
             Self::Plain(file) => file,
             Self::Gzip(file) => file,
             #[cfg(feature = "parquet")]
-            Self::Parquet(writer) => return Ok(writer.push(fields)?),
+            Self::Parquet(writer) => return Ok(writer.push(fields.map(Into::into))?),
         };
         line.clear();
         for field in fields {

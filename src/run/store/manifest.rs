@@ -55,6 +55,8 @@ pub enum RunKind {
     ReproducePart,
     /// The output of `review` for a file of games.
     Review,
+    Exam,
+    Tuning,
 }
 
 /// What `reproduce` was asked for, in place of all claims at their usual sizes.
@@ -255,6 +257,8 @@ impl RunKind {
             Self::Run => "the output of `run` or `match`",
             Self::Analysis => "the output of `analyze`",
             Self::Review => "the output of `review`",
+            Self::Exam => "the output of `exam`",
+            Self::Tuning => "the output of `tune`",
             Self::Reproduce => "the output of the full `reproduce`",
             Self::ReproduceQuick => "the output of `reproduce --quick`",
             Self::ReproducePart => "part of the output of `reproduce`",

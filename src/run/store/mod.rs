@@ -1,5 +1,6 @@
 //! Result folders and the files in them: the manifest, the journal and the games file.
 
+mod column;
 mod completeness;
 mod costs;
 mod details_writer;
@@ -11,7 +12,9 @@ mod journal;
 mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod row_file;
 
+pub use column::{Column, ColumnType};
 pub use completeness::{check_table, check_tables, listed_rows};
 pub use costs::{TurnCosts, costs_in};
 pub use details_writer::DetailsWriter;
@@ -20,3 +23,4 @@ pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};
 pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings};
+pub use row_file::RowFile;

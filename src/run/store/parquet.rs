@@ -1,4 +1,4 @@
-//! The games file as Parquet, with the columns of the CSV.
+//! Writing Parquet, row by row.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -11,15 +11,15 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use super::game_line::{COLUMNS, GameField, GameLine, TEXT};
-use crate::game::write_turns;
+use super::column::{Column, ColumnType};
+use crate::render::table::Value;
 
 /// A group of rows is held in memory until its text takes this much.
 const GROUP_BYTES: usize = 8 << 20;
 
 pub struct ParquetWriter {
     file: SerializedFileWriter<File>,
-    columns: [PendingColumn; COLUMNS.len()],
+    columns: Vec<(ColumnType, PendingColumn)>,
     bytes: usize,
 }
 
@@ -29,36 +29,40 @@ struct PendingColumn {
     texts: Vec<ByteArray>,
     wholes: Vec<i64>,
     reals: Vec<f64>,
+    truths: Vec<bool>,
     /// For an optional column, 1 where a row has a value.
     is_given: Vec<i16>,
 }
 
 impl ParquetWriter {
-    pub fn new(file: File) -> Result<Self> {
-        let fields = COLUMNS.map(|(name, kind)| {
-            format!("{kind} {name} {};", if kind == TEXT { "(UTF8)" } else { "" })
-        });
-        let schema = parse_message_type(&format!("message games {{ {} }}", fields.concat()))?;
+    pub fn new(file: File, title: &str, columns: &[Column]) -> Result<Self> {
+        let field = |(name, kind): &Column| match kind {
+            ColumnType::Text => format!("required binary {name} (UTF8);"),
+            ColumnType::MaybeText => format!("optional binary {name} (UTF8);"),
+            ColumnType::Whole => format!("required int64 {name};"),
+            ColumnType::MaybeWhole => format!("optional int64 {name};"),
+            ColumnType::Real => format!("required double {name};"),
+            ColumnType::Truth => format!("required boolean {name};"),
+        };
+        let fields: String = columns.iter().map(field).collect();
+        let schema = parse_message_type(&format!("message {title} {{ {fields} }}"))?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let file = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
-        Ok(Self { file, columns: Default::default(), bytes: 0 })
+        let columns = columns.iter().map(|it| (it.1, PendingColumn::default())).collect();
+        Ok(Self { file, columns, bytes: 0 })
     }
 
-    pub fn push(&mut self, line: GameLine) -> Result<()> {
-        for (column, field) in self.columns.iter_mut().zip(line) {
-            match field {
-                GameField::Text(text) => column.texts.push(text.into()),
-                GameField::Turns(turns) => {
-                    let mut text = String::new();
-                    write_turns(turns, &mut text);
-                    column.texts.push(text.into_bytes().into());
-                }
-                GameField::Whole(number) => column.wholes.push(number as i64),
-                GameField::MaybeWhole(number) => {
-                    column.is_given.push(number.is_some().into());
-                    column.wholes.extend(number.map(|number| number as i64));
-                }
-                GameField::Halves(halves) => column.reals.push(halves as f64 / 2.0),
+    pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
+        for ((kind, column), value) in self.columns.iter_mut().zip(row) {
+            if matches!(kind, ColumnType::MaybeText | ColumnType::MaybeWhole) {
+                column.is_given.push((value != Value::Empty).into());
+            }
+            match value {
+                Value::Whole(number) => column.wholes.push(number as i64),
+                Value::Real(number) => column.reals.push(number),
+                Value::Truth(truth) => column.truths.push(truth),
+                Value::Empty if *kind != ColumnType::Text => {}
+                text => column.texts.push(text.text().as_bytes().into()),
             }
             self.bytes += size_of::<ByteArray>() + column.texts.last().map_or(0, ByteArray::len);
         }
@@ -67,13 +71,15 @@ impl ParquetWriter {
 
     fn write_group(&mut self) -> Result<()> {
         let mut group = self.file.next_row_group()?;
-        for PendingColumn { texts, wholes, reals, is_given } in std::mem::take(&mut self.columns) {
+        for (_, pending) in &mut self.columns {
+            let PendingColumn { texts, wholes, reals, truths, is_given } = std::mem::take(pending);
             let Some(mut column) = group.next_column()? else { break };
             let is_given = Some(&is_given[..]).filter(|levels| !levels.is_empty());
             match column.untyped() {
-                ColumnWriter::ByteArrayColumnWriter(to) => to.write_batch(&texts, None, None),
+                ColumnWriter::ByteArrayColumnWriter(to) => to.write_batch(&texts, is_given, None),
                 ColumnWriter::Int64ColumnWriter(to) => to.write_batch(&wholes, is_given, None),
                 ColumnWriter::DoubleColumnWriter(to) => to.write_batch(&reals, None, None),
+                ColumnWriter::BoolColumnWriter(to) => to.write_batch(&truths, None, None),
                 _ => unreachable!("the schema has no other type"),
             }?;
             column.close()?;

@@ -61,6 +61,16 @@ impl<'a> Players<'a> {
         }
     }
 
+    /// From the next game on, `a` or `b` plays with other values for settings that it has. A program
+    /// is told of them where it can be, and so need not start again.
+    pub fn change_settings(&mut self, seat: usize, settings: &[(String, String)]) -> Result<()> {
+        if !self.engines[seat].take_settings(settings) {
+            let spec = self.cell.engines()[seat].with(settings)?;
+            self.engines[seat] = spec.build(&self.cell.variant, &self.resources);
+        }
+        Ok(())
+    }
+
     /// Plays the pairs with these numbers, or those that it can before it is halted.
     pub fn play(&mut self, pairs: impl Iterator<Item = u64>, keep_turns: bool) -> Batch {
         let (start, mut batch) = (Instant::now(), Batch::default());

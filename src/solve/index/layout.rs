@@ -9,11 +9,12 @@
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Simd;
+use itertools::Itertools;
 
 use super::sector::Sector;
 use super::subsets::{Subsets, binomial};
 use crate::base::cpu::{deposit_bits, deposit_portably, extract_bits};
-use crate::game::{Board, PointSet, Symmetry};
+use crate::game::{Board, PointSet, Position, Symmetry};
 
 /// One symmetry, as the image of each square.
 pub struct Image([[PointSet; 256]; 3]);
@@ -96,6 +97,14 @@ impl Layout {
     /// For each column, which of a row's points are the mover's: bit 0 for its lowest, and so on.
     pub fn shares(&self) -> Vec<u32> {
         Subsets::list(self.sector.on_board(), self.sector.pieces[0]).collect()
+    }
+
+    /// In the order of the table.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let places = self.rows.occupied.iter().cartesian_product(self.shares());
+        places.map(|(&occupied, share)| {
+            self.sector.position(occupied, movers_portably(share, occupied))
+        })
     }
 
     /// The column of the mover's pieces in the row with these `occupied` points.

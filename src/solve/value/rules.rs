@@ -63,3 +63,8 @@ impl fmt::Display for ValueRules {
         }
     }
 }
+
+/// Whether two games differ at most in the draws by their history, which true values ignore.
+pub fn have_same_values(one: &Rules, other: &Rules) -> bool {
+    ValueRules::of(one) == ValueRules::of(other) && one.pieces == other.pieces
+}

@@ -10,8 +10,8 @@ use crate::engine::Resources;
 use crate::run::store::{Folder, Keep, Manifest, RunKind, check_tables};
 use crate::study::report::figures::PrintSize;
 use crate::study::report::{PAGE, Page, Section};
-use crate::study::reproduce;
 use crate::study::review::{blunders, mistakes};
+use crate::study::{exam, reproduce, tuning};
 
 /// In points. Smaller text is hard to read on paper.
 const SMALL_TEXT: f64 = 6.0;
@@ -85,6 +85,12 @@ fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
     let resources = Resources::default();
     if manifest.kind.is_reproduction() {
         return reproduce::page(path, manifest, &manifest.files, &resources);
+    }
+    if manifest.kind == RunKind::Exam {
+        return Ok(Page::new(manifest, exam::section(path)?.into_iter().collect()));
+    }
+    if manifest.kind == RunKind::Tuning {
+        return Ok(Page::new(manifest, tuning::sections(path, manifest, &resources)?));
     }
     let is_run = manifest.kind != RunKind::Review;
     let run = is_run.then(|| Section::of_run(path, manifest, &resources)).transpose()?;

@@ -11,9 +11,11 @@ use crate::experiment::definition::Labels;
 use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow, SummaryRow};
 use crate::render::table::{StoredTable, Table};
 use crate::run::store::Manifest;
+use crate::study::exam::{self, ExamRow};
 use crate::study::report::{RunView, digest};
 use crate::study::reproduce::{ExplanationRow, as_claims};
 use crate::study::review::blunders::{self, BlunderRow};
+use crate::study::tuning::{self, PathRow};
 
 /// A summary shows its usual metrics, unless its rows `are_picked_by_metric`. `notes` gets what
 /// all its cells have in common.
@@ -41,6 +43,8 @@ pub fn rounded_table(
             notes.extend(digest::assumed_size_note(claims.iter()));
             digest::claims(&claims)
         }
+        () if stored.holds::<ExamRow>() => exam::digest(&stored.rows()?),
+        () if stored.holds::<PathRow>() => tuning::digest(&stored.rows()?).0,
         () if stored.holds::<ContrastRow>() => digest::contrasts(&stored.rows()?),
         () if stored.holds::<RatingRow>() => {
             digest::ratings(&RunView { ratings: stored.rows()?, ..empty() }.relabelled().ratings)

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::digest;
 use super::view::RunView;
+use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::tables::{ClaimRow, RatingRow};
-use crate::experiment::results::{Caveat, CaveatKind, Verdict};
+use crate::experiment::results::{Caveat, CaveatKind, TestOutcome, Verdict};
 use crate::render::table::{Bounds, Unit, counted, percent, thousands};
 use crate::run::archive::EVERYONE;
 use crate::stats::{Hypothesis, elo};
@@ -109,7 +110,7 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
         _ if stronger + weaker == 0 => {
             return Some(format!("No cell shows which {player} is the stronger."));
         }
-        ..MANY_CELLS => String::new(),
+        1..MANY_CELLS => String::new(),
         cells => format!(
             " Between equals, about {:.1} cells would look decided by chance.",
             cells as f64 * (1.0 - level)
@@ -158,16 +159,13 @@ pub fn tests(view: &RunView) -> Option<String> {
             .map(|it| it.text.clone());
     }
     let StopRule::Sprt(sprt) = view.plan.stop? else { return None };
-    let outcome = |(cell, stopped): (&CellInfo, &Stopped)| match stopped {
-        _ if view.caveats.of(&[&cell.cell]).void().is_some() => "is void",
-        Stopped::Sprt(Hypothesis::H1) => "passes",
-        Stopped::Sprt(Hypothesis::H0) => "fails",
-        _ => "is undecided",
+    let outcome = |(cell, &stopped): (&CellInfo, &Stopped)| {
+        TestOutcome::of(stopped, &view.caveats.of(&[&cell.cell]))
     };
     let counts = view.plan.cells.iter().zip(&view.stopped).map(outcome).counts();
-    let told = ["passes", "fails", "is undecided", "is void"]
-        .map(|it| Some(format!("{it} in {}", counted(*counts.get(it)?, "cell"))));
-    let told = digest::listed(&told.into_iter().flatten().collect_vec());
+    let told = TestOutcome::all()
+        .map(|it| Some(format!("{} in {}", it.verb(), counted(*counts.get(&it)?, "cell"))));
+    let told = digest::listed(&told.flatten().collect_vec());
     let sentence = format!("The test of {} against {} Elo {told}.", sprt.elo0, sprt.elo1);
     Some(view.caveats.only(|it| it.kind != CaveatKind::Rough).qualify(&sentence))
 }

@@ -84,7 +84,8 @@ impl Section {
         let games: u64 = manifest.cells.iter().map(|cell| cell.games).sum();
         let distinct = match &view.summary[..] {
             [row, ..] if plan.cells.len() == 1 && row.distinct_games.is_some() => {
-                format!(", {} distinct,", digest::distinct_games(row))
+                let verb = if row.distinct_games == Some(1) { "is" } else { "are" };
+                format!(", of which {} {verb} distinct,", digest::distinct_games(row))
             }
             _ => String::new(),
         };

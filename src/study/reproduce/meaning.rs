@@ -36,12 +36,12 @@ pub fn title(row: &ClaimRow) -> String {
     TITLES.iter().find(|it| it.0 == name).map_or(name, |it| it.1).to_owned() + change
 }
 
-pub struct Meaning<'a> {
+pub struct PlainWords<'a> {
     pub claims: &'a [ClaimRow],
     pub explanations: &'a [ExplanationRow],
 }
 
-impl Meaning<'_> {
+impl PlainWords<'_> {
     /// At most four sentences, in two paragraphs.
     pub fn in_short(&self) -> String {
         let paragraphs =

@@ -8,7 +8,7 @@ use super::built_in::{BuiltIn, QUESTIONS};
 use super::exact::{BOARD, ExactFact, full_board_chance};
 use super::explanations::{ExplanationRow, V0_CAME_LATER, as_claims, caveats};
 use super::full_run::FullRun;
-use super::meaning::{Meaning, THE_PAGE, title};
+use super::meaning::{PlainWords, THE_PAGE, title};
 use super::{calibration, multiverse, parity, solved, truth};
 use crate::base::error::Result;
 use crate::engine::Resources;
@@ -32,7 +32,7 @@ pub fn page(
     resources: &Resources,
 ) -> Result<Page> {
     let (view, explanations) = (RunView::read(folder, manifest)?, read_rows(folder)?);
-    let meaning = Meaning { claims: &view.claims, explanations: &explanations };
+    let meaning = PlainWords { claims: &view.claims, explanations: &explanations };
     let played = |name: &&str| files.contains(&format!("{name}/{MANIFEST}"));
     let summaries = |names: [&str; 3]| -> Result<Vec<SummaryRow>> {
         let names =
@@ -62,7 +62,7 @@ pub fn page(
     Ok(Page::new(manifest, sections))
 }
 
-fn verdicts(view: &RunView, meaning: &Meaning) -> Option<Section> {
+fn verdicts(view: &RunView, meaning: &PlainWords) -> Option<Section> {
     let heading = "The published claims against our measurements";
     let figure = figures::claims("claims", heading, &view.claims, &view.interval(), title);
     Some(Section {
@@ -76,7 +76,7 @@ fn verdicts(view: &RunView, meaning: &Meaning) -> Option<Section> {
     })
 }
 
-fn explained(view: &RunView, meaning: &Meaning) -> Option<Section> {
+fn explained(view: &RunView, meaning: &PlainWords) -> Option<Section> {
     let (rows, heading) = (
         as_claims(meaning.explanations, view.plan),
         "The claims that differ, with one thing changed",

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::explanations::V0_CAME_LATER;
-use super::meaning::{Meaning, PARITY};
+use super::meaning::{PARITY, PlainWords};
 use crate::engine::Effort;
 
 use crate::experiment::results::Verdict;
@@ -23,7 +23,7 @@ const SIGN_SLIP: &str = "An engine looks some turns ahead, which is its depth, a
     for itself, and at an odd depth the first player does, so the depth decides who wins.";
 
 /// `summary` has the rows of the [`SOURCES`] that were played.
-pub fn section(meaning: &Meaning, summary: &[SummaryRow], interval: &str) -> Option<Section> {
+pub fn section(meaning: &PlainWords, summary: &[SummaryRow], interval: &str) -> Option<Section> {
     let answer =
         [Some(meaning.parity()?), meaning.parity_with_slip()].into_iter().flatten().join(" ");
     let claims = meaning.claims.iter().filter(|row| PARITY.contains(&&*row.claim)).collect_vec();

@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::exact::full_board_chance;
 use super::explanations::{Change, as_claims, caveats};
 use super::job::Reproduction;
-use super::meaning::{Meaning, THE_PAGE};
+use super::meaning::{PlainWords, THE_PAGE};
 use super::multiverse::name_with_slip;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::tables::ClaimRow;
@@ -62,7 +62,7 @@ fn write_screen(found: &Reproduction, view: &RunView, to: &mut dyn Write) -> io:
     });
     write_paragraph(chain!(legend(view, &view.claims), rough, checks(found)), to)?;
     if found.is_complete {
-        let meaning = Meaning { claims: &view.claims, explanations: &found.explanations };
+        let meaning = PlainWords { claims: &view.claims, explanations: &found.explanations };
         write_paragraph([meaning.in_short()], to)?;
     }
     write_paragraph(beside_full_run(found), to)

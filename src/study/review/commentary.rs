@@ -46,15 +46,16 @@ impl Commentary {
         if turns == self.length() { game.clone() } else { game.after(turns) }
     }
 
-    /// The engine's opinion after so many turns, with the score from first's side.
+    /// The engine's opinion after so many turns, with the score and the chances from first's side.
     fn opinion(&self, turns: usize) -> Result<Analysis> {
         let game = self.recorded.game.after(turns);
         if let Some(outcome) = game.outcome() {
-            return Ok(Analysis { score: WIN * outcome.sign_for(Side::First), best: Vec::new() });
+            return Ok(Analysis::new(WIN * outcome.sign_for(Side::First), Vec::new()));
         }
         let mut analysis = self.engine.analyse(&game, &self.resources).at("--engine")?;
         if game.position().side_to_move() == Side::Second {
             analysis.score = -analysis.score;
+            analysis.chances.iter_mut().for_each(|chances| chances.reverse());
         }
         Ok(analysis)
     }
@@ -68,7 +69,7 @@ impl Commentary {
 
     /// The turn, the board after it, and the engine's opinion of that.
     pub fn frame(&self, turns: usize) -> Result<String> {
-        let (game, Analysis { score, best }) = (self.stage(turns), self.opinion(turns)?);
+        let (game, Analysis { score, best, chances }) = (self.stage(turns), self.opinion(turns)?);
         let played = game.turns().last().map_or("Before the first turn".into(), |turn| {
             let letter = piece_letter(!game.position().side_to_move());
             format!("Turn {turns} of {}: {letter} plays {turn}", self.length())
@@ -82,7 +83,7 @@ impl Commentary {
                 format!(
                     "{}: {}. Best next: {}",
                     PlayerName::new(&self.engine).familiar(),
-                    in_words(score),
+                    in_words(score, chances),
                     a_few(&best)
                 )
             }
@@ -123,11 +124,14 @@ fn a_few(turns: &[Turn]) -> String {
     turns.iter().take(6).join(" ") + if turns.len() > 6 { " …" } else { "" }
 }
 
-fn in_words(score: i32) -> String {
+fn in_words(score: i32, chances: Option<[u16; 3]>) -> String {
     let winner = if score > 0 { 'X' } else { 'O' };
     match WIN - score.abs() {
         _ if score.abs() == UNTIMED_WIN => format!("{winner} wins with perfect play"),
         turns @ ..LONGEST_WIN => format!("{winner} wins in {turns}"),
+        _ if let Some([x, draw, o]) = chances.map(|all| all.map(|it| (it + 5) / 10)) => {
+            format!("X wins {x}%, a draw {draw}%, O wins {o}%")
+        }
         _ => format!("score {score:+} for X"),
     }
 }

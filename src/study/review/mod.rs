@@ -6,5 +6,6 @@ mod judging;
 pub mod mistakes;
 
 pub use commentary::Commentary;
-pub use judging::Judge;
-pub use judging::unit_of_metric;
+pub use judging::{
+    EngineJudge, GameSource, Judge, PlayedGame, Span, tables_for, unit_of_metric, usual_judge,
+};

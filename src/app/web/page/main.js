@@ -107,13 +107,14 @@ function showTurns(shown) {
   const list = byId("turns");
   const isValued = steps?.some((step) => step.truth) ?? false;
   list.replaceChildren(...view.turns.map((turn, index) => {
-    const truth = steps?.[index + 1].truth;
+    const { truth, opinion } = steps?.[index + 1] ?? {};
     const item = element("li", turn, truth ? `: ${truth.value}${truth.is_mistake ? ", a mistake" : ""}` : "");
-    item.classList.toggle("mistake", truth?.is_mistake ?? false);
+    if (opinion?.is_mistake) item.append(": probably a mistake");
+    item.classList.toggle("mistake", (truth ?? opinion)?.is_mistake ?? false);
     item.classList.toggle("shown", index + 1 === shown);
     return item;
   }));
-  list.classList.toggle("valued", isValued);
+  list.classList.toggle("valued", steps?.some((step) => step.truth ?? step.opinion) ?? false);
   list.hidden = view.turns.length === 0;
   list.scrollTop = (list.children[shown - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
   byId("caveat").hidden = !isValued;

@@ -7,7 +7,8 @@
  *   turns: string[], legal: string[], outcome: ?string, is_hurried: boolean,
  *   chat: {number: number, is_yours: boolean, text: string}[]}} View
  * @typedef {{value: string, best_value: string, best: string[], is_mistake: boolean}} Truth
- * @typedef {{board: Position, truth: ?Truth}} Step
+ * @typedef {{chances: number[], best: string, is_mistake: boolean}} Opinion
+ * @typedef {{board: Position, truth: ?Truth, opinion: ?Opinion}} Step
  */
 
 export const COLOURS = ["Dark", "Light"];
@@ -47,12 +48,17 @@ export function whereabouts(player, isYou) {
 
 /** @param {Step[]} steps @param {number} number */
 export function ofStep(steps, number) {
-  const { board, truth } = steps[number];
+  const { board, truth, opinion } = steps[number];
   if (number === 0) {
     const start = steps[1]?.truth;
     return start ? `The start: a ${start.best_value} for dark.` : "The start.";
   }
   const played = `Turn ${number}: ${COLOURS[1 - board.mover].toLowerCase()} played ${board.last}`;
+  if (opinion) {
+    const [win, draw, loss] = opinion.chances.map((chance) => Math.round(chance / 10));
+    const verdict = opinion.is_mistake ? `Probably a mistake: ${opinion.best} was better.` : "The computer sees no mistake.";
+    return `${played}. ${verdict} Its estimate before this turn: ${win}% a win, ${draw}% a draw, ${loss}% a loss.`;
+  }
   if (!truth) return steps.some((step) => step.truth) ? `${played}. The tables do not reach here.` : `${played}.`;
   if (truth.value === truth.best_value) return `${played}, a ${truth.value}. No turn was better.`;
   const best = truth.best.slice(0, 3).join(", ") + (truth.best.length > 3 ? " and others" : "");

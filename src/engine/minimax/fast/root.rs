@@ -19,7 +19,7 @@ impl FastSearch {
             || dispatch!(self.horizon.resources.cpu, simd => self.best_turns(simd, root, ties, &mut best)),
         );
         best.sort_unstable();
-        Analysis { score, best }
+        Analysis::new(score, best)
     }
 
     /// The exact score of one turn of the position that was analysed last.

@@ -35,13 +35,16 @@ pub enum CaveatKind {
     TurnLimit,
     GameCap,
     ReusedList,
+    /// The best of several settings owes part of its score to luck.
+    Picked,
     Rough,
 }
 named!(CaveatKind, "kind of caveat":
     "refereeing" => Refereeing, "test" => Test, "settings" => Settings, "forfeits" => Forfeits,
     "unplayed" => Unplayed, "adjudicated" => Adjudicated, "no-randomness" => NoRandomness,
     "few-distinct" => FewDistinct, "estimated-distinct" => EstimatedDistinct,
-    "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "rough" => Rough,
+    "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "picked" => Picked,
+    "rough" => Rough,
 );
 serde_by_name!(CaveatKind);
 

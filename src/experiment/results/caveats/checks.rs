@@ -1,5 +1,7 @@
 //! Finding the caveats of a run.
 
+use std::collections::BTreeSet;
+
 use itertools::{Itertools, chain};
 
 use super::caveat::Severity::{Note, Serious, Warning};
@@ -40,9 +42,8 @@ impl Caveats {
             let names = [&cell.a, &cell.b].map(|engine| labels.label(engine).to_string());
             CellCheck { plan, main, cell, result, names }.all()
         });
-        chain!(refereeing(plan), of_cells, rough_questions(plan, results, judgements, leagues))
-            .collect_vec()
-            .into()
+        let rough = rough_questions(plan, results, judgements, leagues);
+        chain!(refereeing(plan), of_cells, sweep(plan), rough).collect_vec().into()
     }
 }
 
@@ -242,6 +243,32 @@ fn refereeing(plan: &Plan) -> Option<Caveat> {
         if has_odds { Serious } else { Note },
         format!("the games were refereed with {settings}"),
     ))
+}
+
+/// Where one engine plays the same opponent with several settings, and not in a round robin.
+fn sweep(plan: &Plan) -> Option<Caveat> {
+    let pairings = plan.cells.iter().map(|it| BTreeSet::from([&*it.a, &*it.b]));
+    let pairings: BTreeSet<_> = pairings.filter(|it| it.len() == 2).collect();
+    let engines = pairings.iter().flatten().unique().count();
+    let is_round_robin = pairings.len() == engines * engines.saturating_sub(1) / 2;
+    if is_round_robin || !plan.main_metric().is_about_a() || plan.is_built_in || plan.is_from_file()
+    {
+        return None;
+    }
+    let rivals = plan.cells.iter().flat_map(|cell| {
+        [(&cell.a, &cell.b), (&cell.b, &cell.a)]
+            .map(|(own, other)| {
+                (own.bare(), &**other, &*cell.variant, &cell.opening, cell.opening_turns)
+            })
+            .into_iter()
+            .dedup()
+    });
+    let most = rivals.counts().into_values().max().filter(|&most| most > 1)?;
+    let text = format!(
+        "the best of {most} settings is flattered by having been picked, as part of its lead is luck. \
+         Play it again with another --seed, and report that score"
+    );
+    Some(Caveat::new(Kind::Picked, Warning, text))
 }
 
 /// A serious caveat about so many games, unless there are none.

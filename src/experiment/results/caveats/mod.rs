@@ -8,3 +8,4 @@ mod test;
 
 pub use caveat::{Caveat, CaveatKind, Severity};
 pub use list::Caveats;
+pub use test::TestOutcome;

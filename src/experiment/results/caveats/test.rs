@@ -1,10 +1,43 @@
 //! What a stopping rule has come to, in a sentence.
 
 use super::list::Caveats;
-use crate::base::input::Named;
+use crate::base::input::{Named, named};
 use crate::experiment::metrics::{StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::stats::Hypothesis;
+
+/// What a sequential test has come to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TestOutcome {
+    Passed,
+    Failed,
+    Undecided,
+    Void,
+}
+named!(TestOutcome, "outcome":
+    "passed" => Passed, "failed" => Failed, "undecided" => Undecided, "void" => Void,
+);
+
+impl TestOutcome {
+    /// `caveats` are those of its cell.
+    pub fn of(stopped: Stopped, caveats: &Caveats) -> Self {
+        match stopped {
+            _ if caveats.void().is_some() => Self::Void,
+            Stopped::Sprt(Hypothesis::H1) => Self::Passed,
+            Stopped::Sprt(Hypothesis::H0) => Self::Failed,
+            _ => Self::Undecided,
+        }
+    }
+
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Passed => "passes",
+            Self::Failed => "fails",
+            Self::Undecided => "is undecided",
+            Self::Void => "is void",
+        }
+    }
+}
 
 /// `others` are the cell's other caveats.
 pub fn state_of_test(

@@ -7,7 +7,7 @@ use super::figure::{Figure, capitalised};
 use super::forests::{MOST_ROWS, forest, forest_figure};
 use super::labels::cell_labels;
 use super::numeric_axes::{NumericAxis, numeric_axes};
-use super::series::{Dot, LineChart};
+use super::series::{Dot, LineChart, has_room_for};
 use crate::base::input::Named;
 use crate::engine::Effort;
 use crate::experiment::definition::Expectation;
@@ -71,7 +71,7 @@ pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
     let metric = view.plan.main_metric();
     let rows = view.rows_of(metric);
     let cells = rows.iter().map(|row| &row.cell).collect_vec();
-    let figure = |axis: &NumericAxis| {
+    let figure = |(place, axis): (usize, &NumericAxis)| {
         let dots = izip!(&rows, axis.lines(&cells), &axis.values).filter_map(|(row, traits, x)| {
             Some(Dot { traits, x: (*x)?, y: row.bounds, mark: mark(view, row) })
         });
@@ -86,7 +86,8 @@ pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
         let (least, most) = dots.iter().map(|dot| dot.x).minmax().into_option()?;
         chart.x.is_logarithmic =
             least > 0.0 && axis.effort().map_or(most >= 100.0 * least, Effort::grows_by_factors);
-        let mut figure = chart.figure(&dots)?;
+        // A further figure is not worth having in part.
+        let mut figure = chart.figure(&dots).filter(|_| place == 0 || has_room_for(&dots))?;
         if dots.len() < rows.len() {
             figure.caption += &format!(" Cells with no number for {key} are left out.");
         }
@@ -96,7 +97,7 @@ pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
     let is_effort = axes.first().is_some_and(|axis| {
         Effort::from_name(&axis.key).is_ok() && cells.iter().any(|it| it.a.meaning().is_some())
     });
-    (axes.iter().filter_map(figure).collect(), is_effort)
+    (axes.iter().enumerate().filter_map(figure).collect(), is_effort)
 }
 
 pub fn by_cell(view: &RunView) -> Option<Figure> {

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use rustc_hash::FxHashSet;
 
 use super::labels::{Traits, engines_last, pairing, traits};
-use crate::base::input::{Named, plain_key, split_spec};
+use crate::base::input::{Named, Spelling, plain_key, split_spec};
 use crate::engine::{Effort, PlayerName};
 use crate::experiment::results::tables::CellColumns;
 
@@ -73,7 +73,7 @@ impl NumericAxis {
     fn left_out_of(&self, engines: &[PlayerName]) -> Vec<String> {
         let key =
             ["a_", "b_"].iter().find_map(|side| self.key.strip_prefix(side)).unwrap_or(&self.key);
-        let without = engines.iter().map(|engine| engine.without(&[key])).collect_vec();
+        let without = engines.iter().map(|engine| without(engine, key)).collect_vec();
         let strays = |at: &usize| {
             setting(&engines[*at], key)
                 .is_some_and(|own| self.values[*at].is_some_and(|x| x != own))
@@ -84,6 +84,21 @@ impl NumericAxis {
             if fixed.contains(&**engine) { engine.to_string() } else { without }
         };
         engines.iter().zip(without).map(name).collect()
+    }
+}
+
+/// A level keeps its name, unless it is the depth that goes.
+fn without(engine: &PlayerName, key: &str) -> String {
+    match split_spec(engine) {
+        Ok((name, settings)) if key != "depth" && engine.meaning().is_some() => {
+            let others = settings.into_iter().filter(|it| it.0 != key);
+            Spelling {
+                name: name.into(),
+                settings: others.map(|(key, value)| (key.into(), value.into())).collect(),
+            }
+            .to_string()
+        }
+        _ => engine.without(&[key]),
     }
 }
 

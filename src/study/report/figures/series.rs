@@ -129,6 +129,10 @@ impl LineChart {
     }
 }
 
+pub fn has_room_for(dots: &[Dot]) -> bool {
+    !sort_into_panels(dots).1
+}
+
 /// Also tells whether some dots found no room.
 fn sort_into_panels(dots: &[Dot]) -> (Vec<Panel>, bool) {
     let cells = dots.iter().map(|dot| dot.traits.clone()).collect_vec();

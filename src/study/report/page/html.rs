@@ -25,7 +25,11 @@ impl Page {
             "Intervals are {}, and stand in brackets.",
             percent(plan.inference.confidence.level())
         );
-        let footer = match manifest.kind == RunKind::Review || plan.is_from_file() {
+        let footer = match matches!(
+            manifest.kind,
+            RunKind::Review | RunKind::Exam | RunKind::Tuning
+        ) || plan.is_from_file()
+        {
             true => format!("Made by millstat {version}. {intervals}"),
             false => format!(
                 "Made by millstat {version} from seed {}. {intervals} A cell is one combination of game, engines and openings.",

@@ -9,7 +9,7 @@ use super::endgames::EndgameSample;
 use super::games::CellSums;
 use super::parity::{ParityRow, parity};
 use super::rates::{BlunderRow, BlunderSample, Rate};
-use crate::base::error::{Locate, Result};
+use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Name;
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::{LoadedSpec, Resources};
@@ -18,7 +18,7 @@ use crate::experiment::results::Caveat;
 use crate::game::Variant;
 use crate::render::table::FileRow;
 use crate::run::archive::caveats_of;
-use crate::run::store::{Folder, GamesFormat, Keep};
+use crate::run::store::{Folder, GamesFormat, Keep, RunKind};
 use crate::solve::Tablebase;
 use crate::study::review::judging::{
     GameSource, Judge, STAKES, counting_draws_note, tables_for, variant_of,
@@ -40,6 +40,10 @@ impl BlunderJob<'_> {
     /// Works on the threads of the current pool.
     pub fn run(&self, path: &Path, notes: &mut Vec<String>) -> Result<(Vec<BlunderRow>, Plan)> {
         let manifest = Folder::finished_run(path)?;
+        if matches!(manifest.kind, RunKind::Exam | RunKind::Tuning) {
+            let kind = manifest.kind.description();
+            return Err(bad_input!("{} is {kind}: name the folder of a run", path.display()));
+        }
         let mut folder = Folder::open(path)?;
         folder.reserve([BlunderRow::FILE, ParityRow::FILE])?;
         folder.reserve(self.follows_course.then_some(CourseRow::FILE))?;
@@ -108,7 +112,16 @@ impl BlunderJob<'_> {
         let mut rates = Vec::new();
         for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
             let custom = self.custom.iter().find(|spec| spec.to_string() == **engine).cloned();
-            let Some(spec) = custom.or_else(|| engine.meaning()?.without_files()) else {
+            // A program may be called `v4`.
+            let built_in = || {
+                engine
+                    .meaning()
+                    .filter(|it| {
+                        it.to_string() == **engine && !plan.contents.contains_key(&engine.bare())
+                    })?
+                    .without_files()
+            };
+            let Some(spec) = custom.or_else(built_in) else {
                 notes.push(format!(
                     "`{engine}` cannot be made from its name, so it is set no endgames without --programs"
                 ));

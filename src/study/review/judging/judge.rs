@@ -5,35 +5,26 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 use super::course::Course;
+use super::engine_judge::{EngineJudge, Opinion, judges_in_points};
 use super::metrics::BlunderMetric;
 use super::played::PlayedGame;
 use super::source::GameSource;
 use super::turn_values::{TurnValues, tables_for};
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::engine::{Analysis, LoadedSpec, PlayerName, Resources};
-use crate::game::{GamePhase, Position, Turn, Variant, Winner};
+use crate::engine::PlayerName;
+use crate::game::{GamePhase, Position, Side, Turn, Variant, Winner};
 use crate::run::archive::GameSetup;
 use crate::solve::Tablebase;
 
+/// What stands for the judge where tables are.
+pub const TABLES: &str = "tables";
 /// So many games are judged side by side.
 const BATCH: usize = 256;
-/// A forced win counts as ten pieces however far off it is, so that a slower one is no mistake.
-const GREATEST_SCORE: i32 = 1000;
-/// An engine takes a side for lost when it is a piece and a half behind.
-const LOST: i32 = -150;
 
 pub enum Judge<'a> {
-    Tables {
-        all: &'a [Tablebase],
-        follows_course: bool,
-    },
-    /// `threshold` is the least loss that is a mistake.
-    Engine {
-        spec: LoadedSpec,
-        resources: Resources,
-        threshold: i32,
-    },
+    Tables { all: &'a [Tablebase], follows_course: bool },
+    Engine(EngineJudge),
 }
 
 pub struct JudgedGame {
@@ -65,11 +56,16 @@ pub struct JudgedTurn {
 }
 
 impl Judge<'_> {
-    pub fn name(&self) -> PlayerName {
+    pub fn name(&self, variant: &Variant) -> PlayerName {
         match self {
-            Self::Tables { .. } => PlayerName::new("tables"),
-            Self::Engine { spec, .. } => PlayerName::new(spec),
+            Self::Tables { .. } => PlayerName::new(TABLES),
+            Self::Engine(judge) => PlayerName::new(judge.engine_for(variant)),
         }
+    }
+
+    /// A released engine that is named as the judge gives the released rows and no more.
+    pub fn counts_lost_openings(&self) -> bool {
+        !matches!(self, Self::Engine(EngineJudge { engine: Some(it), .. }) if !judges_in_points(it))
     }
 
     /// Judges on the threads of the current pool, and visits the games in order. `variant` is that of
@@ -85,7 +81,7 @@ impl Judge<'_> {
             Self::Tables { all, .. } => {
                 (all.first().map(|it| it.variant), all.iter().any(Tablebase::has_placing))
             }
-            Self::Engine { .. } => (Some(Variant::default()), true),
+            Self::Engine(_) => (Some(Variant::default()), true),
         };
         progress.expect(source.run.iter().flat_map(|run| &run.0.cells).map(|it| it.games).sum());
         let mut judge_batch = |batch: &mut Vec<PlayedGame>| {
@@ -134,31 +130,31 @@ impl Judge<'_> {
                 due = played.turns.get(opening).map_or(Ok(None), |turn| tables.winner(turn.0))?;
                 course = follows_course.then(|| Course::of(&played, tables)).transpose()?;
             }
-            Self::Engine { spec, resources, threshold } => {
-                // One for each game, so that no verdict depends on the game before.
-                let mut scorer = spec.scorer(&variant, resources).at("--judge")?;
-                if spec.has_tables() {
-                    return Err(bad_input!(
-                        "--judge: to judge by solved tables, name them with --tables"
-                    ));
-                }
-                let mut game = played.game.after(opening.min(played.turns.len()));
-                for turn in own {
-                    let Analysis { score, best } = scorer.analyse(&game);
-                    let (best, own_score) = match best.contains(&turn.played) {
-                        true => (turn.played, score),
-                        false => (best[0], scorer.score_of(&game, turn.played)),
-                    };
-                    turns.push(JudgedTurn {
+            Self::Engine(judge) => {
+                let judged = own.zip(judge.opinions(&played.game, opening)?);
+                turns.extend(judged.map(
+                    |(turn, Opinion { best, loss, was_lost, is_behind, .. })| JudgedTurn {
                         best,
-                        ..turn.by_scores([score, own_score], *threshold)
-                    });
-                    game.play_legal(turn.played);
-                }
+                        loss,
+                        was_lost,
+                        is_behind,
+                        ..turn
+                    },
+                ));
             }
         }
         mark_deciding(&played, &mut turns);
         Ok(JudgedGame { played, turns, due, course })
+    }
+}
+
+impl JudgedGame {
+    /// Whether a side that has lost stood lost at its first own turn, and no mistake of its decided the game.
+    pub fn was_lost_from_opening(&self, loser: Side) -> bool {
+        let mut own = self.turns.iter().filter(|it| it.position.side_to_move() == loser).peekable();
+        let began_lost =
+            own.peek().is_some_and(|it| it.was_lost && it.turn <= self.played.origin.opening + 2);
+        began_lost && !self.played.is_forfeited() && own.all(|it| !it.is_deciding)
     }
 }
 
@@ -176,12 +172,6 @@ impl JudgedTurn {
             is_behind,
             ..self
         }
-    }
-
-    fn by_scores(self, best_and_own: [i32; 2], threshold: i32) -> Self {
-        let [before, after] = best_and_own.map(|it| it.clamp(-GREATEST_SCORE, GREATEST_SCORE));
-        let loss = (before - after >= threshold).then(|| f64::from(before - after));
-        Self { loss, was_lost: before <= LOST, is_behind: after < 0, ..self }
     }
 }
 

@@ -43,15 +43,17 @@ pub enum ReviewMetric {
     Mistakes,
     Decided,
     DecidingTurn,
+    LostFromOpening,
     LostBy(Ending),
 }
 
 impl ReviewMetric {
-    pub const FIXED: [(&str, Self); 4] = [
+    pub const FIXED: [(&str, Self); 5] = [
         ("lost", Self::Lost),
         ("mistakes_per_turn", Self::Mistakes),
         ("deciding_mistake", Self::Decided),
         ("deciding_turn", Self::DecidingTurn),
+        ("lost_from_opening", Self::LostFromOpening),
     ];
 }
 

@@ -2,6 +2,7 @@
 //! game of a [`GameSource`], and each command adds those to [`Sums`] and makes its rows from them.
 
 mod course;
+mod engine_judge;
 mod judge;
 mod metrics;
 mod played;
@@ -10,10 +11,10 @@ mod sums;
 mod turn_values;
 
 pub use course::{CourseMetric, Milestone};
-pub use judge::{Judge, JudgedGame, JudgedTurn};
-pub use metrics::unit_of_metric;
-pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span};
-pub use played::GameOrigin;
+pub use engine_judge::{EngineJudge, judges_in_points, usual_judge};
+pub use judge::{Judge, JudgedGame, JudgedTurn, TABLES};
+pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span, unit_of_metric};
+pub use played::{GameOrigin, PlayedGame};
 pub use source::{GameSource, variant_of};
 pub use sums::Sums;
 pub use turn_values::{TurnValues, counting_draws_note, tables_for};

@@ -62,8 +62,8 @@ impl GameSource {
         if let Some((manifest, _)) = &self.run {
             return self.each_game_of_run(manifest, judges_placing, visit);
         }
-        let (mut reader, mut count, mut faults) =
-            (GamesReader::of_moves(&self.file)?, 0, Vec::new());
+        let mut reader = GamesReader::of_moves(&self.file)?;
+        let (mut count, mut faults, mut first_fault) = (0, 0, None);
         while let Some(row) = reader.next_game()? {
             let place = format_args!("{}:{}", self.file.path.display(), row.line);
             match game_of_file(&row, count, &mut setup).at(place) {
@@ -71,18 +71,21 @@ impl GameSource {
                     game.origin.opening = reader.opening_length();
                     visit(game)?;
                 }
-                Err(fault) => faults.push(fault),
+                Err(fault) => (faults, first_fault) = (faults + 1, first_fault.or(Some(fault))),
             }
             count += 1;
         }
         notes.extend(reader.notes());
-        match faults.first() {
+        match first_fault {
             None if count == 0 => return Err(bad_input!("{} holds no game", self.file.path.display())),
-            Some(fault) if faults.len() as u64 == count => {
+            Some(fault) if faults == count => {
+                if fault.to_string().contains("--variant") {
+                    return Err(fault);
+                }
                 return Err(bad_input!("{fault}. If the games are of another variant, name it with --variant"));
             }
             Some(fault) => notes.push(format!(
-                "{} of {count} games cannot be played through, and {} left out. The first is {fault}", faults.len(), if faults.len() == 1 { "is" } else { "are" }
+                "{faults} of {count} games cannot be played through, and {} left out. The first is {fault}", if faults == 1 { "is" } else { "are" }
             )),
             None => {}
         }

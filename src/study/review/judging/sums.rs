@@ -36,6 +36,10 @@ impl Sums {
         }
         let Some(has_lost) = played.result.map(|winner| winner == Some(!side)) else { return };
         self.add(game, (Span::WHOLE, Review(ReviewMetric::Lost)), has_lost.into());
+        if has_lost {
+            let key = (Span::WHOLE, Review(ReviewMetric::LostFromOpening));
+            self.add(game, key, game.was_lost_from_opening(side).into());
+        }
         let ending = played.game.outcome().map_or(Ending::Resign, |outcome| outcome.ending);
         let last = played.turns.last().map_or(played.game.position(), |turn| turn.0);
         let spans = [Span::WHOLE, Span(Some(played.game.rules().phase(last)))];

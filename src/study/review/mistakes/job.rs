@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::list::{MistakeList, MistakeRow};
-use super::summary::{PlayerSums, ReviewRow, digest};
+use super::summary::{PlayerSums, ReviewRow};
 use crate::base::disk::is_same_file;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::progress::Progress;
 use crate::experiment::definition::{Labels, Plan, Shard};
 use crate::game::Variant;
-use crate::render::table::{FileRow, Table, counted_with};
+use crate::render::table::{FileRow, counted_with};
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
 use crate::stats::Inference;
-use crate::study::review::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
+use crate::study::review::judging::{
+    EngineJudge, GameSource, Judge, ReviewMetric, counting_draws_note,
+};
 
 pub struct ReviewJob<'a> {
     pub games: TextFile,
@@ -61,7 +63,10 @@ impl ReviewJob<'_> {
                 .into()
         }));
         let plan = manifest.experiment.clone();
-        let rows = sums.rows(&self.judge.name(), plan.inference);
+        let mut rows = sums.rows(&self.judge, plan.inference);
+        if let Judge::Engine(EngineJudge { threshold: Some(threshold), .. }) = self.judge {
+            rows.iter_mut().for_each(|row| row.threshold = Some(threshold));
+        }
         if !rows.iter().any(|row| row.metric == ReviewMetric::Mistakes) {
             notes
                 .push("no turn could be judged: the games end before the tables reach them".into());
@@ -133,8 +138,9 @@ impl ReviewJob<'_> {
 }
 
 impl Review {
-    pub fn digest(mut self) -> Table<'static> {
+    /// With each level under its name.
+    pub fn relabelled(mut self) -> Self {
         Labels::of(&self.plan).relabel(self.rows.iter_mut().map(|row| &mut row.engine));
-        digest(&self.rows)
+        self
     }
 }

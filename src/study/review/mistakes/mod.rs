@@ -4,6 +4,10 @@ mod job;
 mod list;
 mod section;
 mod summary;
+mod trust;
 
 pub use job::ReviewJob;
+pub use section::answer;
 pub use section::section;
+pub use summary::digest;
+pub use trust::trust;

@@ -6,19 +6,22 @@ use itertools::Itertools;
 
 use super::list::MistakeRow;
 use super::summary::{ReviewRow, digest};
+use super::trust::trust;
 use crate::base::error::Result;
 use crate::base::input::Named;
+use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
-use crate::game::{Game, Side};
+use crate::game::Game;
 use crate::render::board::Scene;
 use crate::render::charts::{ChartAxis, ForestRow};
-use crate::render::table::{Unit, counted, percent, read_rows};
+use crate::render::table::{Unit, counted, percent, read_rows, thousands};
 use crate::study::report::figures::{Figure, forest, forest_figure};
 use crate::study::report::{BoardFigure, Section};
-use crate::study::review::judging::ReviewMetric::{self, Decided, Mistakes};
-use crate::study::review::judging::Span;
+use crate::study::review::judging::ReviewMetric::{self, Decided, LostFromOpening, Mistakes};
+use crate::study::review::judging::{Span, TABLES, judges_in_points};
 
 const MOST_PLAYERS: usize = 12;
+const MOST_TOLD: usize = 3;
 const BOARDS_EACH: usize = 3;
 
 /// `None` where the folder has no review.
@@ -28,16 +31,14 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     let labels = Labels::of(plan);
     labels.relabel(rows.iter_mut().map(|row| &mut row.engine));
     labels.relabel(mistakes.iter_mut().map(|row| &mut row.engine));
-    let Some(judge) = rows.first().map(|row| row.judge.familiar()) else { return Ok(None) };
-    let by_tables = &*judge == "tables";
-    let method = match by_tables {
+    let Some(first) = rows.first() else { return Ok(None) };
+    let method = match *first.judge == *TABLES {
         true => {
             "Solved tables judge every turn that they reach. A mistake throws away a win or a draw."
-                .into()
         }
-        false => format!(
-            "The judge is {judge}, so these are its opinions. A mistake is a turn that it scores well below its own choice."
-        ),
+        false => {
+            "These are the judge's opinions. A mistake is a turn that it scores well below its own choice."
+        }
     };
     let figures = [
         figure(&rows, Mistakes, "Mistakes by phase", "Share of turns that are mistakes"),
@@ -49,8 +50,9 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         question: "Why do they lose?".into(),
         answer: answer(&rows),
         figures: figures.into_iter().flatten().collect(),
-        paragraphs: vec![method],
-        boards: boards(&mistakes, by_tables),
+        caveats: trust(&rows),
+        paragraphs: vec![method.into()],
+        boards: boards(&mistakes, &rows),
         ..Section::default()
     };
     section.paragraphs.extend(
@@ -72,41 +74,47 @@ fn player(rows: &[ReviewRow], row: &ReviewRow) -> String {
     }
 }
 
-fn answer(rows: &[ReviewRow]) -> String {
-    let by_player = of_phases(rows, Decided).chunk_by(|row| player(rows, row));
-    let sentences = by_player.into_iter().filter_map(|(name, phases)| {
-        let most = phases.max_by_key(|row| row.count).filter(|row| row.count > 0)?;
-        let forfeits = forfeits(
-            rows.iter().filter(|row| (&row.variant, &row.engine) == (&most.variant, &most.engine)),
+/// How each of the first few players came to lose.
+pub fn answer(rows: &[ReviewRow]) -> String {
+    let by_player = rows.chunk_by(|a, b| (&a.variant, &a.engine) == (&b.variant, &b.engine));
+    let sentence = |own: &[ReviewRow]| {
+        let count = |is_it: fn(ReviewMetric) -> bool| -> u64 {
+            own.iter()
+                .filter(|row| row.phase == Span::WHOLE && is_it(row.metric))
+                .map(|row| row.count)
+                .sum()
+        };
+        let lost = Some(count(|it| it == ReviewMetric::Lost)).filter(|&games| games > 0)?;
+        let most = of_phases(own, Decided).max_by_key(|row| row.count).map(|row| row.phase.name());
+        let causes = [
+            (
+                count(|it| it == Decided),
+                format!("decided by a mistake, most often while {}", most.unwrap_or_default()),
+            ),
+            (count(|it| it == LostFromOpening), "lost from the opening".into()),
+            (
+                count(|it| matches!(it, ReviewMetric::LostBy(it) if it.is_forfeit())),
+                "forfeited".into(),
+            ),
+        ];
+        let rest = (
+            lost.saturating_sub(causes.iter().map(|it| it.0).sum()),
+            "lost by no mistake that the judge could see".into(),
         );
+        let told = causes.into_iter().chain([rest]).filter(|it| it.0 > 0);
+        let mut told = told.map(|(games, cause)| {
+            format!("{} {} {cause}", thousands(games), if games == 1 { "was" } else { "were" })
+        });
         Some(format!(
-            "The deciding mistake of {name} comes most often while {}: in {} of {}{forfeits}.",
-            most.phase.name(),
-            most.count,
-            counted(most.total, "lost game")
+            "{} lost {}: {}.",
+            player(rows, &own[0]),
+            counted(lost, "game"),
+            told.join("; ")
         ))
-    });
-    match sentences.take(3).join(" ") {
-        none if none.is_empty() => match forfeits(rows.iter()) {
-            none if none.is_empty() => {
-                "No lost game was decided by a mistake that the judge could see.".into()
-            }
-            some => format!("No mistake that the judge could see decided the lost games{some}."),
-        },
-        text => text,
-    }
-}
-
-/// A clause on lost games.
-fn forfeits<'a>(rows: impl Iterator<Item = &'a ReviewRow>) -> String {
-    let is_forfeit =
-        |row: &&ReviewRow| matches!(row.metric, ReviewMetric::LostBy(it) if it.is_forfeit());
-    match rows.filter(is_forfeit).filter(|row| row.phase == Span::WHOLE).map(|row| row.count).sum()
-    {
-        0_u64 => String::new(),
-        1 => ", of which 1 was forfeited".into(),
-        games => format!(", of which {games} were forfeited"),
-    }
+    };
+    Some(by_player.filter_map(sentence).take(MOST_TOLD).join("\n"))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("No game was lost.".into())
 }
 
 fn figure(rows: &[ReviewRow], metric: ReviewMetric, title: &str, axis: &str) -> Option<Figure> {
@@ -124,38 +132,37 @@ fn figure(rows: &[ReviewRow], metric: ReviewMetric, title: &str, axis: &str) -> 
 }
 
 /// What a mistake cost, and what was better.
-fn cost(
-    MistakeRow { best, loss, value_before, value_after, .. }: &MistakeRow,
-    by_tables: bool,
-) -> String {
-    match (&**value_before, by_tables) {
-        ("", false) => format!(
-            "The judge prefers {best} (boxed) by {loss} in its score, where a piece is worth about 100."
-        ),
-        ("", true) if *loss < 1.0 => {
-            format!("This threw away half a point. {best} (boxed) kept it.")
+fn cost(mistake: &MistakeRow, judge: &PlayerName) -> String {
+    let MistakeRow { best, loss, value_before: before, value_after: after, .. } = mistake;
+    match (judge.meaning(), *loss < 0.75) {
+        _ if !before.is_empty() => {
+            format!("This turned a {before} into a {after}. {best} (boxed) kept the {before}.")
         }
-        ("", true) => format!("This turned a win into a loss. {best} (boxed) kept the win."),
-        (before, _) => format!(
-            "This turned a {before} into a {value_after}. {best} (boxed) kept the {before}."
+        (None, true) => format!("This threw away half a point. {best} (boxed) kept it."),
+        (None, false) => format!("This turned a win into a loss. {best} (boxed) kept the win."),
+        (Some(judge), is_half) if judges_in_points(judge) => format!(
+            "The judge expects {loss:.2} of a point more from {best} (boxed), so this probably {}.",
+            if is_half { "threw away a win or a draw" } else { "turned a win into a loss" }
+        ),
+        (Some(_), _) => format!(
+            "The judge prefers {best} (boxed) by {loss} in its score, where a piece is worth about 100."
         ),
     }
 }
 
-fn boards(mistakes: &[MistakeRow], by_tables: bool) -> Vec<BoardFigure> {
+fn boards(mistakes: &[MistakeRow], rows: &[ReviewRow]) -> Vec<BoardFigure> {
     let board = |row: &MistakeRow| {
         let variant = *row.variant.meaning()?;
         let game = Game::from_position(variant, variant.position(&row.position).ok()?);
         let MistakeRow { played, best, turn, game: number, cell, .. } = row;
-        let side = game.position().side_to_move();
-        let (side, shade) = (side.name(), if side == Side::First { "dark" } else { "light" });
+        let side = Scene::name_of(game.position().side_to_move());
         let cell = if cell.is_empty() { String::new() } else { format!(" of cell {cell}") };
         let decided = if row.deciding { " The mistake decided the game." } else { "" };
         Some(BoardFigure {
-            title: format!("{}, as {side} ({shade}), plays {played} (ringed)", row.engine),
+            title: format!("{}, as {side}, plays {played} (ringed)", row.engine),
             caption: format!(
                 "{}{decided} Turn {turn} in game {number}{cell}.",
-                cost(row, by_tables)
+                cost(row, &rows.iter().find(|it| it.variant == row.variant)?.judge)
             ),
             scene: Scene::before(&game, played.parse().ok()?, best.parse().ok()?),
         })

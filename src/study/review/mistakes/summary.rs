@@ -16,9 +16,9 @@ use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::run::archive::EVERYONE;
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
 use crate::study::review::judging::ReviewMetric::{
-    self, Decided, DecidingTurn, Lost, LostBy, Mistakes,
+    self, Decided, DecidingTurn, Lost, LostBy, LostFromOpening, Mistakes,
 };
-use crate::study::review::judging::{JudgedGame, Measure, Span, Sums};
+use crate::study::review::judging::{Judge, JudgedGame, Measure, Span, Sums};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ReviewRow {
@@ -33,6 +33,8 @@ pub struct ReviewRow {
     method: Method,
     pub rough: bool,
     pub judge: PlayerName,
+    /// The one that the user named, if any.
+    pub threshold: Option<i32>,
 }
 file_row!(ReviewRow, "review.csv");
 
@@ -74,11 +76,15 @@ impl PlayerSums {
         self.pairings.len() > MOST_CELLS
     }
 
-    pub fn rows(self, judge: &PlayerName, inference: Inference) -> Vec<ReviewRow> {
+    pub fn rows(self, judge: &Judge, inference: Inference) -> Vec<ReviewRow> {
         let endings = Ending::all().sorted_by_key(|ending| ending.name()).map(LostBy);
-        let metrics = chain(ReviewMetric::FIXED.map(|it| it.1), endings).collect_vec();
+        let metrics = chain(ReviewMetric::FIXED.map(|it| it.1), endings);
+        let metrics = metrics
+            .filter(|&it| it != LostFromOpening || judge.counts_lost_openings())
+            .collect_vec();
         let of_player = |((variant, engine), mut sums): ((String, String), Sums)| {
             let (variant, engine) = (VariantName::new(variant), PlayerName::new(engine));
+            let judge = judge.name(&variant.meaning().copied().unwrap_or_default());
             let row = |(phase, &metric)| {
                 let sample =
                     Some(sample(&mut sums, phase, metric)).filter(|it| !it.groups.is_empty())?;
@@ -95,6 +101,7 @@ impl PlayerSums {
                     method: estimate.method,
                     rough: estimate.is_rough,
                     judge: judge.clone(),
+                    threshold: None,
                 })
             };
             Span::all().cartesian_product(&metrics).filter_map(row).collect_vec()

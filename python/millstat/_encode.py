@@ -1,0 +1,29 @@
+"""Positions as numbers, for learning from."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from . import _native
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
+COLUMNS = 50
+
+
+def encode(
+    positions: Iterable[str | _native.Game], variant: str = "morabaraba"
+) -> "NDArray[float32]":
+    """A numpy array with a row of 50 numbers for each position, as the side to move sees it.
+
+    The first 24 are 1 where it has a piece, for the points in alphabetical order from a1 to g7.
+    The next 24 are the same for its opponent, and the last two are its hand and its opponent's.
+    A position is a `Game`, or a text that is read as a position of `variant`.
+    """
+    try:
+        import numpy
+    except ImportError:
+        raise ImportError("millstat.encode needs numpy: pip install numpy") from None
+    rows = numpy.frombuffer(_native.encode(positions, variant), numpy.uint8)
+    return rows.reshape(-1, COLUMNS).astype(numpy.float32)

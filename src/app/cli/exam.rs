@@ -1,0 +1,115 @@
+use std::path::{Path, PathBuf};
+
+use super::interrupt::Interrupt;
+use super::options::{EncodingFlag, FormatFlag, ThreadsFlag, any_engine, seed};
+use super::progress::progress_bar;
+use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
+use crate::base::error::Locate;
+use crate::base::input::whole;
+use crate::engine::{LoadedSpec, Resources};
+use crate::game::Variant;
+use crate::render::table::{Format, Table, printable};
+use crate::solve::Tablebase;
+use crate::stats::{Confidence, Inference};
+use crate::study::exam::{ExamJob, Questions, conclusion, digest, make_questions};
+
+/// Set engines positions with known true values, and count the wins and draws thrown away
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  millstat exam medium ./mine.py --out runs/exam\n  \
+                        millstat exam --tables tables/six --count 500 > six.csv")]
+pub struct ExamArgs {
+    /// The engines, which may be programs
+    #[arg(value_name = "ENGINE", value_parser = any_engine, required_unless_present = "tables")]
+    engines: Vec<LoadedSpec>,
+    /// The game, with any rule options
+    #[arg(long, default_value = "morabaraba")]
+    variant: Variant,
+    /// A CSV file with the columns `position` and `best` [default: the game's built-in positions]
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+    /// Set no engine, but print such a file, with the answers from a folder that `solve` wrote
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["engines", "variant", "positions", "out", "format"])]
+    tables: Option<PathBuf>,
+    /// How many positions that file has
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 4000,
+        conflicts_with = "engines",
+        allow_negative_numbers = true
+    )]
+    #[arg(value_parser = |text: &str| whole(text, 1..=1_000_000_usize))]
+    count: usize,
+    /// The number that all random choices follow from
+    #[arg(long, default_value_t = 1, value_parser = seed, allow_negative_numbers = true)]
+    seed: u64,
+    /// The level of the intervals [default: 0.95]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    confidence: Option<Confidence>,
+    /// A folder for exam.csv and answers.csv [default: none is written]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace another exam in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+impl ExamArgs {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        if let Some(tables) = &self.tables {
+            return self.print_questions(tables);
+        }
+        let questions = match &self.positions {
+            Some(file) => Questions::read(&self.encoding.of(file), &self.variant)?,
+            None => Questions::built_in(&self.variant)?,
+        };
+        let (progress, mut notes) = (progress_bar("answers"), Vec::new());
+        let job = ExamJob {
+            variant: self.variant,
+            questions,
+            engines: &self.engines,
+            seed: self.seed,
+            inference: Inference {
+                confidence: self.confidence.unwrap_or_default(),
+                ..Inference::default()
+            },
+            out: self.out.as_deref(),
+            force: self.force,
+            resources: interrupt.resources()?,
+            progress: &progress,
+        };
+        let rows = self.threads.pool()?.install(|| job.run(&mut notes));
+        progress.finish_and_clear();
+        let Some(rows) = rows? else { return Ok(ExitStatus::Interrupted) };
+        say_all("note", notes);
+        if let Some(out) = self.out.as_deref().map(Path::display) {
+            say(format_args!("Wrote {out}. To see wrong answers on boards: millstat report {out}"));
+        }
+        match self.format.format {
+            format @ (Format::Csv | Format::Json) => print_table(Table::of(rows), format),
+            Format::Table => print(|to| {
+                digest(&rows).write(Format::Table, to)?;
+                writeln!(to, "\n{}", printable(&conclusion(&rows)))
+            }),
+            format => print_table(digest(&rows), format),
+        }
+    }
+
+    fn print_questions(&self, tables: &Path) -> CommandResult {
+        let (tables, resources) =
+            (Tablebase::open(tables).at("--tables")?, Resources::from_environment()?);
+        let progress = progress_bar("positions");
+        let questions = self
+            .threads
+            .pool()?
+            .install(|| make_questions(&tables, (self.count, self.seed), &resources, &progress));
+        progress.finish_and_clear();
+        print_table(questions?.table(), Format::Csv)
+    }
+}

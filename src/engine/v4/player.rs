@@ -1,0 +1,139 @@
+//! v4 as a player and a scorer.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::book::OpeningBook;
+use super::built_in::LearntGame;
+use super::evaluation::{LearntEvaluation, SURE_WIN};
+use super::spec::V4Spec;
+use super::weights::V4Weights;
+use crate::base::cpu::{Cpu, dispatch};
+use crate::base::dice::Dice;
+use crate::engine::common::clock::TimeLeft;
+use crate::engine::common::player::{Analysis, Engine, Forfeit, Remarks, Scorer};
+use crate::engine::common::resources::Resources;
+use crate::engine::v3::{V3Search, WON};
+use crate::game::{Game, Position, Rules, Turn};
+
+/// The score that it gives out is its chance of a win less that of a loss, in thousandths.
+pub const CERTAIN: i32 = 1000;
+
+pub struct V4 {
+    search: V3Search<LearntEvaluation>,
+    book: Option<&'static OpeningBook>,
+    rules: Rules,
+    cpu: Cpu,
+    score: i32,
+}
+
+impl V4 {
+    pub fn new(
+        spec: &V4Spec,
+        weights: Option<Arc<V4Weights>>,
+        rules: Rules,
+        resources: &Resources,
+    ) -> Self {
+        let weights = weights.unwrap_or_else(|| LearntGame::nearest(&rules).weights());
+        Self {
+            search: V3Search::with(
+                &spec.search,
+                LearntEvaluation::new(weights, &rules),
+                rules,
+                resources,
+            ),
+            book: LearntGame::of(&rules).filter(|_| spec.book).map(LearntGame::book),
+            rules,
+            cpu: resources.cpu,
+            score: 0,
+        }
+    }
+
+    fn known(&self, position: Position) -> Option<Ordering> {
+        self.book?.result(self.cpu, position)
+    }
+
+    /// The true result of a turn for the side that plays it, if the book has it.
+    fn known_after(&self, game: &Game, turn: Turn) -> Option<Ordering> {
+        self.known(self.rules.after(game.position(), turn)).map(Ordering::reverse)
+    }
+
+    /// The search chooses among the turns that the book leaves.
+    fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
+        if turns.iter().all(|&turn| self.known_after(game, turn).is_some()) {
+            turns = turns.into_iter().max_set_by_key(|&turn| self.known_after(game, turn));
+        }
+        let (turn, score) = self.search.best_turn(game, turns);
+        let score = match self.known_after(game, turn) {
+            _ if score.abs() > WON => score,
+            Some(result) => CERTAIN * result as i32,
+            None => (score * CERTAIN / SURE_WIN).clamp(1 - CERTAIN, CERTAIN - 1),
+        };
+        (turn, score)
+    }
+
+    /// The score fixes the win less the loss. What they have in common is the network's doubt
+    /// between the two at the end of the best line.
+    fn chances(&self, game: &Game, turn: Turn, score: i32) -> [u16; 3] {
+        let (end, lead) =
+            (self.search.end_of_line(game.position(), turn), score.clamp(-CERTAIN, CERTAIN));
+        let ([win, loss], _) = dispatch!(self.cpu, simd => self.search.evaluation.win_and_loss(simd, &self.rules, end));
+        let is_settled = self.known(game.position()).is_some() || self.rules.ending(end).is_some();
+        let doubt = if is_settled { 0 } else { win.min(loss) * CERTAIN / SURE_WIN };
+        let doubt = doubt.min((CERTAIN - lead.abs()) / 2);
+        [lead.max(0) + doubt, CERTAIN - lead.abs() - 2 * doubt, (-lead).max(0) + doubt]
+            .map(|it| it as u16)
+    }
+}
+
+impl Scorer for V4 {
+    fn analyse(&mut self, game: &Game) -> Analysis {
+        let mut turns = game.legal_turns();
+        // It would not search a lone turn.
+        turns.extend(turns.clone().into_iter().exactly_one().ok());
+        let (turn, score) = self.best_turn(game, turns);
+        let known = self.known(game.position()).filter(|_| score.abs() <= WON);
+        let score = known.map_or(score, |result| CERTAIN * result as i32);
+        Analysis {
+            chances: Some(self.chances(game, turn, score)),
+            ..Analysis::new(score, vec![turn])
+        }
+    }
+
+    fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
+        self.best_turn(game, vec![turn; 2]).1
+    }
+
+    fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
+        self.best_turn(game, turns)
+    }
+}
+
+impl Engine for V4 {
+    fn new_game(&mut self) {
+        self.search.forget();
+    }
+
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        // Of equally good turns the first is played, so their order is what varies the games.
+        let mut turns = game.legal_turns();
+        dice.shuffle(&mut turns);
+        let (turn, score) = self.best_turn(game, turns);
+        self.score = score;
+        Ok(turn)
+    }
+
+    fn watch_clock(&mut self, time: TimeLeft) {
+        self.search.set_budget(time);
+    }
+
+    fn remarks(&self) -> Remarks {
+        Remarks { score: Some(self.score.into()), ..Remarks::default() }
+    }
+
+    fn nodes(&self) -> u64 {
+        self.search.nodes_searched()
+    }
+}

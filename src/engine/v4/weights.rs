@@ -1,0 +1,87 @@
+//! A file of v4's weights.
+//!
+//! ```text
+//! millstat v4 1 VARIANT    the format's version, and the game that they were learnt for
+//! the weights              stage by stage, as little-endian 16-bit integers in one zlib stream
+//! ```
+
+use std::array::from_fn;
+use std::io::Read;
+use std::path::Path;
+
+use flate2::read::ZlibDecoder;
+use itertools::Itertools;
+
+use super::inputs::STAGES;
+use super::network::StageNetwork;
+use crate::base::dice::short_hash;
+use crate::base::error::{Result, bad_input};
+use crate::game::Variant;
+use crate::solve::have_same_values;
+
+const KIND: &str = "millstat v4 ";
+const FORMAT_VERSION: u32 = 1;
+const BYTES: usize = 2 * STAGES * StageNetwork::WEIGHTS;
+
+pub struct V4Weights {
+    pub networks: [StageNetwork; STAGES],
+    variant: Variant,
+    /// What messages call the file.
+    file: String,
+    numbers: Vec<i16>,
+}
+
+impl V4Weights {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (file, mut bytes) = (path.display().to_string(), Vec::new());
+        let read = std::fs::File::open(path)
+            .and_then(|it| it.take(2 * BYTES as u64).read_to_end(&mut bytes));
+        read.map_err(|cause| bad_input!("cannot read {file}: {cause}"))?;
+        Self::parse(&bytes, &file)
+    }
+
+    pub fn parse(bytes: &[u8], file: &str) -> Result<Self> {
+        let damaged = |why: &str| bad_input!("{file} is damaged: {why}");
+        let rest = bytes
+            .strip_prefix(KIND.as_bytes())
+            .ok_or_else(|| bad_input!("{file} holds no weights for v4"))?;
+        let (header, packed) = rest.split_at(memchr::memchr(b'\n', rest).map_or(0, |end| end + 1));
+        let header = str::from_utf8(header).ok().and_then(|it| it.trim().split_once(' '));
+        let variant = match header
+            .map(|(version, variant)| (version.parse::<u32>(), variant.parse()))
+        {
+            Some((Ok(FORMAT_VERSION), Ok(variant))) => variant,
+            Some((Ok(newer), _)) if newer > FORMAT_VERSION => {
+                return Err(bad_input!("{file} has format {newer}, which needs a newer millstat"));
+            }
+            _ => return Err(damaged("its first line names no format and game")),
+        };
+        let (mut inflater, mut unpacked) =
+            (ZlibDecoder::new(packed).take(BYTES as u64 + 1), Vec::new());
+        let is_whole = inflater.read_to_end(&mut unpacked).is_ok()
+            && inflater.get_ref().total_in() == packed.len() as u64;
+        if !is_whole || unpacked.len() != BYTES {
+            return Err(damaged("its length or its checksum is wrong"));
+        }
+        let numbers = unpacked.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect_vec();
+        let networks =
+            from_fn(|stage| StageNetwork::new(&numbers[stage * StageNetwork::WEIGHTS..]));
+        Ok(Self { networks, variant, file: file.into(), numbers })
+    }
+
+    /// A name for the weights, wherever their file lies.
+    pub fn name(&self) -> String {
+        format!("file-{}", short_hash(&self.numbers.iter().join(" ")))
+    }
+
+    pub fn check_serve(&self, variant: &Variant) -> Result<()> {
+        match have_same_values(&self.variant.rules, &variant.rules) {
+            true => Ok(()),
+            false => Err(bad_input!(
+                "the weights in {} were learnt for {}, and not for {variant}",
+                self.file,
+                self.variant
+            )),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The columns of the files that are written row by row.
+
+/// Its name and its type, which only Parquet stores.
+pub type Column = (&'static str, ColumnType);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ColumnType {
+    Text,
+    MaybeText,
+    Whole,
+    MaybeWhole,
+    Real,
+    Truth,
+}

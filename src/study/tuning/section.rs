@@ -1,0 +1,101 @@
+//! A tuning in the terminal and in a report.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::store::{MATCH, PathRow};
+use crate::base::error::Result;
+use crate::engine::Resources;
+use crate::experiment::results::Severity;
+use crate::render::charts::ChartAxis;
+use crate::render::table::{Bounds, Table, Unit, counted, read_rows, row};
+use crate::run::store::{Manifest, check_tables};
+use crate::study::report::figures::{Dot, Figure, LineChart};
+use crate::study::report::{Section, SectionTable};
+
+/// A setting that ends within this share of its range from a bound may want to go further.
+const NEAR_A_BOUND: f64 = 0.05;
+const METHOD: &str = "A path wanders even where a setting does not matter, so only the match says whether the \
+    engine has gained. Its games had no part in the tuning.";
+
+/// Each setting's rows, in the order of the games.
+fn paths(rows: &[PathRow]) -> impl Iterator<Item = Vec<&PathRow>> {
+    let names = rows.iter().map(|row| &row.parameter).unique();
+    names.map(|name| rows.iter().filter(|row| row.parameter == *name).collect())
+}
+
+/// Where each setting began and ended, and a warning for each that ended at a bound.
+pub fn digest(rows: &[PathRow]) -> (Table<'static>, Vec<String>) {
+    let ends = paths(rows).map(|path| (path[0], path[path.len() - 1])).collect_vec();
+    let lines = ends.iter().map(|(first, last)| {
+        row![&first.parameter, first.least, first.most, first.setting, last.setting]
+    });
+    let warning = |(_, last): &(_, &PathRow)| {
+        let is_near = |it: &f64| (last.value - it).abs() < NEAR_A_BOUND * (last.most - last.least);
+        let bound = [last.least, last.most].into_iter().find(is_near)?;
+        Some(format!(
+            "`{}` ended near its bound of {bound}, so its best value may lie beyond",
+            last.parameter
+        ))
+    };
+    let table =
+        Table::with_columns(["setting", "least", "most", "start", "end"], lines.collect_vec());
+    (table, ends.iter().filter_map(warning).collect())
+}
+
+/// The tuning, and then its match if that is finished.
+pub fn sections(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Section>> {
+    let (rows, place): (Vec<PathRow>, _) = (read_rows(folder)?, folder.join(MATCH));
+    let is_its_match = |run: &Manifest| {
+        run.cells.iter().map(|it| &it.cell).eq(manifest.cells.iter().map(|it| &it.cell))
+            && run.experiment.seed != manifest.experiment.seed
+    };
+    let played = Manifest::read(&place)?.filter(is_its_match).map(|run| {
+        check_tables(&place, &run)?;
+        let mut section = Section::of_run(&place, &run, resources)?;
+        section.files().flatten().for_each(|name| name.insert_str(0, &format!("{MATCH}/")));
+        Ok::<_, crate::Error>(Section { name: MATCH.into(), ..section })
+    });
+    let (played, (table, warnings)) = (played.transpose()?, digest(&rows));
+    let answer = match &played {
+        Some(played) => format!("{} These were fresh games.", played.answer),
+        None => format!(
+            "There is no verdict yet. It has stored {} of tuning, and its match is not finished: \
+             repeat its command with --resume.",
+            counted(rows.last().map_or(0, |row| row.games), "game")
+        ),
+    };
+    let tuning = Section {
+        name: "tuning".into(),
+        question: "Has tuning made the engine stronger?".into(),
+        answer,
+        caveats: warnings.into_iter().map(|it| (Severity::Warning, it)).collect(),
+        figures: paths(&rows).filter_map(|path| figure(&path)).collect(),
+        lead: Some(SectionTable::of::<PathRow>("Settings", table)),
+        paragraphs: vec![
+            format!("This is a tuning of {}.", manifest.experiment.description),
+            METHOD.into(),
+        ],
+        ..Section::default()
+    };
+    Ok([tuning].into_iter().chain(played).collect())
+}
+
+fn figure(path: &[&PathRow]) -> Option<Figure> {
+    let PathRow { parameter, least, most, .. } = path[0];
+    let y = ChartAxis::new(parameter, Unit::Plain).guided([*least, *most], "its bounds");
+    let chart = LineChart {
+        name: format!("tuning-{parameter}"),
+        title: format!("The path of {parameter}"),
+        caption: "A path that still climbs or falls at its end needs more games.",
+        ..LineChart::new("games", y, String::new())
+    };
+    let dot = |row: &&PathRow| Dot {
+        traits: Default::default(),
+        x: row.games as f64,
+        y: Bounds::bare(row.value),
+        mark: None,
+    };
+    chart.figure(&path.iter().map(dot).collect_vec())
+}

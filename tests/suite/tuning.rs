@@ -1,0 +1,164 @@
+//! Tuning an engine's settings.
+
+#[cfg(unix)]
+use crate::programs::{RECORD, program, requests};
+use crate::support::*;
+
+const TUNE: &str = "tune --engine v2:depth=2,guard=-30 --parameter guard=-100..100 \
+    --parameter noise=0.0..0.2 --games 2000";
+
+#[test]
+fn a_bad_weight_is_put_right_on_any_threads_and_the_gain_is_measured_on_other_games() {
+    let scratch = Scratch::new();
+    let ran = scratch.ok(&format!("{TUNE} --threads 1 --out one"));
+    scratch.ok(&format!("{TUNE} --threads 3 --out three"));
+    scratch.assert_same_tables("one", "three");
+    crate::manual::assert_documented(&scratch, "one");
+
+    let path = scratch.table("one/tuning.csv");
+    let guard =
+        |games: u32| find(&path, &format!("games={games} parameter=guard")).number("setting");
+    assert!(guard(0) == -30.0 && guard(2000) > 0.0 && guard(2000).fract() == 0.0);
+    let best = scratch.read("one/best.txt");
+    assert_mentions(&best, &[&format!("guard={}", guard(2000))]);
+    assert_mentions(&ran.err, &[&best]);
+    let again = format!("match {best} v2:depth=2,guard=-30 --games 400 --opening-turns 4 --seed 2");
+    let (again, own) = (scratch.csv(&again), scratch.table("one/match/summary.csv"));
+    assert_eq!(find(&again, "metric=a_score"), find(&own, "metric=a_score"));
+    assert!(find(&own, "metric=a_score").number("low") > 0.5);
+
+    scratch.ok("report one");
+    assert_mentions(
+        &scratch.read("one/report.html"),
+        &["These were fresh games", "The path of guard"],
+    );
+    assert_mentions(&scratch.ok("export one --format markdown").out, &["parameter", "noise"]);
+    scratch.ok("solve --max-pieces 6 --out tables");
+    scratch.refused("blunders one --tables tables", &["`tune`"]);
+    for command in ["review one", "merge one three --out both", "compare one three", "run one"] {
+        scratch.refused(command, &["one"]);
+    }
+}
+
+#[test]
+fn a_tuning_goes_on_from_wherever_its_journal_ends_and_is_not_mixed_with_another() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("{TUNE} --out whole"));
+    scratch.ok(&format!("{TUNE} --out cut"));
+    let journal = scratch.read("cut/tuning.journal");
+    for kept in [&journal[..journal.len() / 3], &journal.replacen("\n2", "\n3", 1)] {
+        scratch.write("cut/tuning.journal", kept).ok(&format!("{TUNE} --out cut --resume"));
+        scratch.assert_same_tables("whole", "cut");
+        assert_eq!(scratch.read("cut/tuning.journal"), journal);
+    }
+    scratch.refused(&format!("{TUNE} --seed 5 --out cut --resume"), &["another tuning", "seed 1"]);
+    scratch.refused("match easy easy --out cut", &["`tune`"]);
+    scratch.assert_same_tables("whole", "cut");
+    scratch.ok(&format!("{TUNE} --seed 5 --out cut --force"));
+    assert_ne!(scratch.read("cut/tuning.journal"), journal);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_path_so_far_and_gives_no_verdict() {
+    let scratch = Scratch::new();
+    let tune = "tune --engine easy --parameter two=0..50 --games 100000000 --out out";
+    let child = scratch.command(tune).spawn().unwrap();
+    let journal = || std::fs::read_to_string(scratch.path("out/tuning.journal"));
+    wait_until(|| journal().is_ok_and(|it| it.lines().count() > 2));
+    let ran = crate::surviving::interrupt(child);
+    assert_eq!((ran.status, ran.out.as_str()), (Some(130), ""));
+    assert_mentions(&ran.err, &["--out out --resume"]);
+    assert!(scratch.table("out/tuning.csv").len() > 2 && !scratch.path("out/best.txt").exists());
+    scratch.ok("report out");
+    assert_mentions(&scratch.read("out/report.html"), &["no verdict yet"]);
+}
+
+#[test]
+fn bad_ranges_and_unknown_settings_are_refused_by_name() {
+    let scratch = Scratch::new();
+    for (parameter, parts) in [
+        ("two=5..5", &["smaller number"][..]),
+        ("two=0-5", &["mobility=0..20"]),
+        ("two=a..5", &["`a`"]),
+        ("tow=0..20", &["tow", "two"]),
+        ("ties=0..1", &["`ties`", "not a number"]),
+        ("two=0.0..20.0", &["two=0.0..20.0", "whole"]),
+        ("two=20..30", &["own value, 10"]),
+        ("depth=0..4", &["depth=0..4"]),
+        ("two=0..20 --parameter two=0..30", &["twice"]),
+    ] {
+        scratch.refused(&format!("tune --engine easy --parameter {parameter} --out out"), parts);
+        assert!(!scratch.path("out").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_gets_each_value_with_its_request_and_is_not_started_again() {
+    let scratch = program(&format!("{RECORD}; echo $$ >> processes"));
+    let ranges = "--parameter n=0..9 --parameter x=0.0..1.0";
+    let ran =
+        scratch.ok(&format!("tune --engine ./mine:n=3 {ranges} --games 64 --threads 1 --out out"));
+    assert_mentions(&ran.err, &["`x`", "middle, 0.5"]);
+    let (requests, processes) = (requests(&scratch), scratch.read("processes"));
+    let mut values = std::collections::BTreeMap::<_, std::collections::BTreeSet<_>>::new();
+    for (request, process) in requests.iter().zip(processes.lines()) {
+        let options = &request["options"];
+        assert!(options["n"].as_u64().unwrap() <= 9);
+        assert!(options["x"].is_null() || options["x"].is_f64());
+        values.entry(process).or_default().insert(options.to_string());
+    }
+    assert_eq!(values.values().filter(|it| it.len() > 1).count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_of_uci_gets_its_values_as_options_between_games() {
+    let scratch = Scratch::new();
+    let script =
+        format!("echo $$ >> starts; tee heard-$$ | '{}' uci", env!("CARGO_BIN_EXE_millstat"));
+    let declaration = "[external.it]\ncommand = 'sh'\nargs = ['it.sh']\ngo = 'depth 1'";
+    scratch.write("it.sh", script).write("it.toml", declaration);
+    let tune = "tune --engine it --declarations it.toml --games 32 --threads 1 --out out";
+    scratch.refused(&format!("{tune} --parameter Sead=0..1000"), &["Sead"]);
+    scratch.ok(&format!("{tune} --parameter Seed=0..1000"));
+    let changes =
+        |pid| scratch.read(&format!("heard-{pid}")).matches("setoption name Seed").count();
+    assert_eq!(scratch.read("starts").lines().filter(|&pid| changes(pid) > 4).count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_fails_stops_the_tuning_and_its_games_are_kept() {
+    let scratch =
+        program("n=$((n + 1)); if [ $n = 900 ] && [ -e ill ]; then echo oh >&2; exit 1; fi");
+    let tune = "tune --engine ./mine --parameter n=0..9 --games 100 --threads 1";
+    let ran = scratch.write("ill", "").run(&format!("{tune} --out out"));
+    assert_eq!(ran.status, Some(1));
+    assert_mentions(&ran.err, &["forfeits game", "oh", "the tuning had come to ./mine:n="]);
+    assert!(scratch.table("out/tuning.csv").len() > 1);
+    std::fs::remove_file(scratch.path("ill")).unwrap();
+    scratch.ok(&format!("{tune} --out out --resume"));
+    scratch.ok(&format!("{tune} --out whole"));
+    scratch.assert_same_tables("out", "whole");
+}
+
+#[test]
+fn a_sweep_warns_that_its_best_cell_is_flattered() {
+    let scratch = Scratch::new();
+    let run = |keys: &str| {
+        scratch.write("it.toml", format!("games = 20\nopening_turns = 4\n{keys}"));
+        scratch.ok("run it.toml --out out --force").err
+    };
+    assert_mentions(&run("a = ['v2:two=0', 'v2:two=5', 'v2:two=20']\nb = 'easy'"), &["best of 3"]);
+    scratch.ok("report out");
+    assert_mentions(&scratch.read("out/report.html"), &["flattered by having been picked"]);
+    for keys in [
+        "a = 'v2'\ndepth = [1, 2]",
+        "a = 'easy'\nb = 'random'\npieces = [9, 12]",
+        "engines = ['v1', 'v2', 'easy']",
+    ] {
+        assert!(!run(keys).contains("flattered"), "{keys}");
+    }
+}
