@@ -58,6 +58,17 @@ fn the_page_of_an_experiment_sums_up_its_tests_and_says_why_a_claim_differs() {
 }
 
 #[test]
+fn a_round_robin_shows_its_ratings_before_any_line() {
+    let scratch = Scratch::new();
+    let engines = "['v2:depth=1', 'v2:depth=2', 'v2:depth=3', 'random']";
+    scratch.write("it.toml", format!("games = 20\nengines = {engines}"));
+    scratch.ok("run it.toml --out league");
+    scratch.ok("report league");
+    let page = scratch.read("league/report.html");
+    assert!(page.find("ratings.svg").unwrap() < page.find("by-depth.svg").unwrap());
+}
+
+#[test]
 fn any_number_that_varies_gets_a_line() {
     let cases = [
         ("a = 'easy'\nb = 'v1:depth=1,noise=0.1'\nnoise = [0, 0.1, 0.3]", "noise", "0 0.1 0.3"),

@@ -51,8 +51,10 @@ pub fn answer(view: &RunView) -> String {
         }
         (false, false) => [estimates(), conclusions::lead_in_leagues(view)],
     };
-    let parts =
-        chain!([own.clone()], found, [conclusions::claims(&view.claims), conclusions::tests(view)]);
+    // Of many cells, what was found is long, and would bury how their tests have ended.
+    let tests = conclusions::tests(view);
+    let (before, after) = if view.plan.cells.len() > 1 { (tests, None) } else { (None, tests) };
+    let parts = chain!([own.clone(), before], found, [conclusions::claims(&view.claims), after]);
     parts.flatten().join(" ")
 }
 

@@ -1,5 +1,7 @@
 //! Which figures a run gets. The first is that of its main metric.
 
+use itertools::Itertools;
+
 use super::figure::Figure;
 use super::{cells, cost, first_moves, questions, series};
 use crate::experiment::metrics::Metric;
@@ -8,9 +10,11 @@ use crate::study::report::view::RunView;
 pub fn of_run(view: &RunView) -> Vec<Figure> {
     let (mut main, is_by_effort) = cells::by_axes(view);
     main.extend(cells::by_cell(view).filter(|_| main.is_empty() || !is_by_effort));
-    // An answer about ratings stands above their figure, unless a line shows more.
-    let leads = main.len() == 1 && !is_by_effort && view.plan.main_metric() == Metric::AScore;
-    let place = if leads { 0 } else { main.len() };
+    // An answer about ratings stands above their figure, unless a line against one opponent shows more.
+    let has_line = main.len() != 1 || is_by_effort;
+    let line_leads = has_line && view.plan.cells.iter().map(|cell| &cell.b).all_equal();
+    let ratings_lead = !line_leads && view.plan.main_metric() == Metric::AScore;
+    let place = if ratings_lead { 0 } else { main.len() };
     main.splice(place..place, questions::ratings(view));
     let others = [
         questions::claims(
