@@ -107,6 +107,15 @@ fn two_lists_of_engines_are_rated_as_their_round_robin_is() {
     for (twice, once) in both.iter().zip(&once).filter(|it| it.0.width() > 0.0) {
         assert_near(twice.number("elo"), once.number("elo"), once.width() / 4.0);
     }
+    // Each pairing plays the same games in both its cells, which tell no more than once. It takes
+    // more games for a width to settle.
+    let [both, once] = ["both", "once"].map(|it| {
+        scratch.ok(&format!("run {it}.toml --games 2000 --out {it}"));
+        scratch.table(&format!("{it}/ratings.csv"))
+    });
+    for (twice, once) in both.iter().zip(&once).filter(|it| it.0.width() > 0.0) {
+        assert_near(twice.width(), once.width(), once.width() / 4.0);
+    }
 }
 
 #[test]
