@@ -35,8 +35,7 @@ pub fn opening_values(
     let mut levels = vec![vec![canonical(start)]];
     (0..turns as usize).for_each(|played| levels.push(next(&levels[played])));
     let row = |position: Position| {
-        let value = tables.value(position)?.ok_or_else(|| tables.out_of_reach(position))?;
-        // Written out, the empty board would begin with a dash, which spreadsheets misread.
+        let value = tables.value_in_reach(position)?;
         let position = rules.position_in_table(position);
         Ok(OpeningValue { position, value: value.word().into() })
     };

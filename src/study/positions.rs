@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::review::{GameSource, PlayedGame, tables_for};
+use super::review::{GameSource, PlayedGame, TurnValues, tables_for};
 use crate::base::disk::{check_is_new, check_is_other};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Named;
@@ -131,8 +131,8 @@ impl PositionsJob<'_> {
 
 /// The value for the side to move, and the turns that keep it.
 fn truth(tables: &Tablebase, position: Position) -> Result<[Value; 2]> {
-    let turns = tables.turns(position)?.unwrap_or_default();
-    let best = turns.into_iter().max_set_by_key(|(_, value)| value.result());
-    let value = best.first().map(|(_, value)| value.word());
-    Ok([value.into(), best.iter().map(|(turn, _)| turn).sorted().join(" ").into()])
+    let Some(values) = TurnValues::at(tables, position)? else {
+        return Ok([Value::Empty, Value::Empty]);
+    };
+    Ok([values.word().into(), values.keeping().iter().join(" ").into()])
 }

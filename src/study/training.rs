@@ -132,7 +132,7 @@ impl Sampler<'_> {
         dice.shuffle(&mut turns);
         let value = |turn| {
             let after = rules.after(position, turn);
-            let value = self.tables.value(after)?.ok_or_else(|| self.tables.out_of_reach(after))?;
+            let value = self.tables.value_in_reach(after)?;
             Ok((turn, after, (value.result() as i8 + 1) as u8))
         };
         chain(chosen, turns).unique().take(MOST_SUCCESSORS).map(value).collect()

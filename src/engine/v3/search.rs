@@ -354,14 +354,6 @@ impl<E: Heuristic> V3Search<E> {
         let line = std::iter::successors(Some(self.rules.after(position, first)), next);
         line.take(DEEPEST as usize).last().unwrap_or(position)
     }
-
-    pub fn set_budget(&mut self, time: TimeLeft) {
-        self.budget = Some(time.budget());
-    }
-
-    pub fn nodes_searched(&self) -> u64 {
-        self.nodes
-    }
 }
 
 impl Scorer for V3 {
@@ -380,7 +372,7 @@ impl Scorer for V3 {
     }
 }
 
-impl Engine for V3 {
+impl<E: Heuristic> Engine for V3Search<E> {
     fn new_game(&mut self) {
         self.forget();
     }
@@ -395,7 +387,7 @@ impl Engine for V3 {
     }
 
     fn watch_clock(&mut self, time: TimeLeft) {
-        self.set_budget(time);
+        self.budget = Some(time.budget());
     }
 
     fn remarks(&self) -> Remarks {

@@ -51,7 +51,7 @@ impl OpeningBook {
         let (mut results, mut packed) = (Vec::new(), Vec::new());
         for layout in layouts(&tables.variant.rules) {
             let digit = |position| {
-                let value = tables.value(position)?.ok_or_else(|| tables.out_of_reach(position))?;
+                let value = tables.value_in_reach(position)?;
                 Ok((value.result() as i8 + 1) as u8)
             };
             let digits = layout.positions().map(digit).collect::<Result<Vec<_>>>()?;

@@ -126,7 +126,7 @@ impl Engine for V4 {
     }
 
     fn watch_clock(&mut self, time: TimeLeft) {
-        self.search.set_budget(time);
+        self.search.watch_clock(time);
     }
 
     fn remarks(&self) -> Remarks {
@@ -134,6 +134,6 @@ impl Engine for V4 {
     }
 
     fn nodes(&self) -> u64 {
-        self.search.nodes_searched()
+        self.search.nodes()
     }
 }

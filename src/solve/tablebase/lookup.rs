@@ -116,6 +116,11 @@ impl Tablebase {
         format!("solved-{}", short_hash(&content))
     }
 
+    /// The value of a position that they must reach.
+    pub fn value_in_reach(&self, position: Position) -> Result<TrueValue> {
+        self.value(position)?.ok_or_else(|| self.out_of_reach(position))
+    }
+
     pub fn out_of_reach(&self, position: Position) -> Error {
         let (folder, reach) = (self.folder.display(), self.reach());
         bad_input!("the tables in {folder} do not reach {position}: {reach}")

@@ -10,7 +10,8 @@ use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources, take_turn};
 use crate::game::{Game, Position, Symmetry, Variant};
-use crate::solve::{Tablebase, TrueValue};
+use crate::solve::Tablebase;
+use crate::study::review::TurnValues;
 
 /// Each side of each game is one of these. None has learnt from the tables.
 const PLAYERS: [&str; 6] =
@@ -82,11 +83,8 @@ fn positions_of_a_game(
 
 fn first_with_a_stake(tables: &Tablebase, positions: Vec<Position>) -> Result<Option<Question>> {
     for position in positions {
-        let turns = tables.turns(position)?.unwrap_or_default();
-        let keeps = |it: &&(_, TrueValue)| it.1.result() == turns[0].1.result();
-        let best = turns.iter().filter(keeps).map(|it| it.0).sorted().collect_vec();
-        if best.len() < turns.len() {
-            return Ok(Some(Question { position, best }));
+        if let Some(values) = TurnValues::at(tables, position)?.filter(|it| it.stake().is_some()) {
+            return Ok(Some(Question { position, best: values.keeping() }));
         }
     }
     Ok(None)

@@ -10,7 +10,7 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::file::{self, OR_NAME_ENCODING, TextFile};
 use crate::base::input::sheet::Sheet;
 use crate::game::{Game, Position, Turn, Variant, parse_turns};
-use crate::render::table::{Table, unguarded};
+use crate::render::table::Table;
 use crate::solve::have_same_values;
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -97,7 +97,7 @@ impl Questions {
 
 impl Question {
     fn parse(position: &str, best: &str, variant: &Variant) -> Result<Self> {
-        let position = variant.position(unguarded(position)).at("`position`")?;
+        let position = variant.position(position).at("`position`")?;
         let (game, best) =
             (Game::from_position(*variant, position), parse_turns(best).at("`best`")?);
         if let Some(outcome) = game.outcome() {
@@ -109,7 +109,7 @@ impl Question {
             ));
         }
         best.iter()
-            .try_for_each(|&turn| game.clone().play(turn))
+            .try_for_each(|&turn| game.check(turn))
             .at(format_args!("`best` in {variant}"))?;
         Ok(Self { position, best })
     }

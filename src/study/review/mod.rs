@@ -7,5 +7,6 @@ pub mod mistakes;
 
 pub use commentary::Commentary;
 pub use judging::{
-    EngineJudge, GameSource, Judge, PlayedGame, Span, tables_for, unit_of_metric, usual_judge,
+    EngineJudge, GameSource, Judge, PlayedGame, Span, TurnValues, tables_for, unit_of_metric,
+    usual_judge,
 };

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::metrics::{BlunderMetric, STAKES};
 use crate::base::error::{Result, bad_input};
 use crate::game::{Position, Turn, Variant};
@@ -18,6 +20,17 @@ impl TurnValues {
 
     pub fn best(&self) -> (Turn, Ordering) {
         (self.0[0].0, self.0[0].1.result())
+    }
+
+    /// The turns that keep the true result, in alphabetical order.
+    pub fn keeping(&self) -> Vec<Turn> {
+        let keeping = self.0.iter().filter(|(_, value)| value.result() == self.best().1);
+        keeping.map(|&(turn, _)| turn).sorted().collect()
+    }
+
+    /// The position's true result as `win`, `draw` or `loss`.
+    pub fn word(&self) -> &'static str {
+        self.0[0].1.word()
     }
 
     pub fn result_of(&self, turn: Turn) -> Ordering {

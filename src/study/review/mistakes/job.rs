@@ -13,9 +13,7 @@ use crate::game::Variant;
 use crate::render::table::{FileRow, counted_with};
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
 use crate::stats::Inference;
-use crate::study::review::judging::{
-    EngineJudge, GameSource, Judge, ReviewMetric, counting_draws_note,
-};
+use crate::study::review::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
 
 pub struct ReviewJob<'a> {
     pub games: TextFile,
@@ -63,10 +61,7 @@ impl ReviewJob<'_> {
                 .into()
         }));
         let plan = manifest.experiment.clone();
-        let mut rows = sums.rows(&self.judge, plan.inference);
-        if let Judge::Engine(EngineJudge { threshold: Some(threshold), .. }) = self.judge {
-            rows.iter_mut().for_each(|row| row.threshold = Some(threshold));
-        }
+        let rows = sums.rows(&self.judge, plan.inference);
         if !rows.iter().any(|row| row.metric == ReviewMetric::Mistakes) {
             notes
                 .push("no turn could be judged: the games end before the tables reach them".into());

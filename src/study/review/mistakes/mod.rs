@@ -7,7 +7,6 @@ mod summary;
 mod trust;
 
 pub use job::ReviewJob;
-pub use section::answer;
-pub use section::section;
+pub use section::{answer, section};
 pub use summary::digest;
 pub use trust::trust;

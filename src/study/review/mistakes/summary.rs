@@ -82,6 +82,7 @@ impl PlayerSums {
         let metrics = metrics
             .filter(|&it| it != LostFromOpening || judge.counts_lost_openings())
             .collect_vec();
+        let threshold = if let Judge::Engine(it) = judge { it.threshold } else { None };
         let of_player = |((variant, engine), mut sums): ((String, String), Sums)| {
             let (variant, engine) = (VariantName::new(variant), PlayerName::new(engine));
             let judge = judge.name(&variant.meaning().copied().unwrap_or_default());
@@ -101,7 +102,7 @@ impl PlayerSums {
                     method: estimate.method,
                     rough: estimate.is_rough,
                     judge: judge.clone(),
-                    threshold: None,
+                    threshold,
                 })
             };
             Span::all().cartesian_product(&metrics).filter_map(row).collect_vec()
