@@ -118,6 +118,8 @@ def test_the_board_shows_what_may_be_done_and_why_not(desktop, phone, serve):
 
 def test_the_keyboard_is_enough_against_the_computer(desktop, serve):
     desktop.goto(serve())
+    # The lobby appears once the socket is open, and `focus` does not wait for that.
+    expect(desktop.get_by_label("Your name")).to_be_visible()
     desktop.get_by_label("Your name").focus()
     # The second variant, the third level, and light.
     for key in ["Tab", "ArrowDown", "Tab", "End", "Tab", "End", "Tab", "Enter"]:
