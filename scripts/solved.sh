@@ -54,6 +54,10 @@ study keeping-morabaraba --tables=tables/morabaraba
 study keeping-nine-mens-morris --tables=tables/nine-mens-morris
 study towards-perfect
 
+"$millstat" openings --turns 3 --tables tables/morabaraba --force \
+    --out experiments/studies/drawn-morabaraba.txt
+"${PYTHON:-python3}" scripts/fairness.py "$millstat" tables/morabaraba results/solved/fairness
+
 # Positions that neither the built-in exam nor the tuning of v4's search has had.
 for variant in morabaraba nine-mens-morris; do
     positions=tables/$variant-exam.csv

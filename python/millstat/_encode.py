@@ -9,8 +9,6 @@ if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
-COLUMNS = 50
-
 
 def encode(
     positions: Iterable[str | _native.Game], variant: str = "morabaraba"
@@ -19,11 +17,12 @@ def encode(
 
     The first 24 are 1 where it has a piece, for the points in alphabetical order from a1 to g7.
     The next 24 are the same for its opponent, and the last two are its hand and its opponent's.
+    The Sesotho board has `d4` too, so its rows have 52 numbers.
     A position is a `Game`, or a text that is read as a position of `variant`.
     """
     try:
         import numpy
     except ImportError:
         raise ImportError("millstat.encode needs numpy: pip install numpy") from None
-    rows = numpy.frombuffer(_native.encode(positions, variant), numpy.uint8)
-    return rows.reshape(-1, COLUMNS).astype(numpy.float32)
+    columns, rows = _native.encode(positions, variant)
+    return numpy.frombuffer(rows, numpy.uint8).reshape(-1, columns).astype(numpy.float32)

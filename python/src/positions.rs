@@ -36,14 +36,11 @@ pub fn visit_each(
     Ok(())
 }
 
-/// The rows of `millstat.encode`, a byte for each number.
+/// The length of a row of `millstat.encode`, and the rows with a byte for each number.
 #[pyfunction]
-pub fn encode(positions: &Bound<PyAny>, variant: &str) -> PyResult<Vec<u8>> {
-    let (encode, mut rows) = (encoder(), Vec::new());
+pub fn encode(positions: &Bound<PyAny>, variant: &str) -> PyResult<(usize, Vec<u8>)> {
     let variant = variant.parse().map_err(raise)?;
-    visit_each(positions, variant, |game| {
-        rows.extend(encode(game.position()));
-        Ok(())
-    })?;
-    Ok(rows)
+    let ((columns, encode), mut rows) = (encoder(variant), Vec::new());
+    visit_each(positions, variant, |game| encode(game).map(|row| rows.extend(row)))?;
+    Ok((columns, rows))
 }

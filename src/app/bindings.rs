@@ -33,8 +33,14 @@ impl UndoableGame {
     }
 
     pub fn play(&mut self, turn: Turn) -> Result<()> {
-        let position = self.game.position();
-        self.game.play(turn).map(|()| self.before.push(position))
+        let mut position = self.game.position();
+        self.game.play(turn)?;
+        // A pass that was left out is played too.
+        for &played in &self.game.turns()[self.before.len()..] {
+            self.before.push(position);
+            position = self.game.rules().after(position, played);
+        }
+        Ok(())
     }
 
     /// Gives the turn that it takes back.
@@ -54,7 +60,7 @@ impl UndoableGame {
     }
 
     pub fn lines(&self) -> Vec<Vec<Point>> {
-        self.game.rules().board.mill_lines().into_iter().map(|line| line.iter().collect()).collect()
+        self.game.rules().board.mill_lines().map(|line| line.iter().collect()).collect()
     }
 
     pub fn neighbours(&self) -> Vec<(Point, Vec<Point>)> {
@@ -116,14 +122,22 @@ impl<'a> OneSearch<'a> {
 }
 
 /// For each point in alphabetical order whether the side to move stands there, then the same for its
-/// opponent, and then their hands.
-pub fn encoder() -> impl Fn(Position) -> Vec<u8> {
-    let points = PointSet::ALL.iter().sorted_by_cached_key(Point::to_string).collect_vec();
-    move |Position { mover, opponent }| {
+/// opponent, and then their hands. It also gives the length of such a row.
+pub fn encoder(variant: crate::Variant) -> (usize, impl Fn(&Game) -> Result<Vec<u8>>) {
+    let board = |variant: &crate::Variant| PointSet::SQUARES | variant.rules.board.points;
+    let points = board(&variant).iter().sorted_by_cached_key(Point::to_string).collect_vec();
+    (2 * points.len() + 2, move |game: &Game| {
+        if board(game.variant()) != board(&variant) {
+            let own = game.variant();
+            return Err(bad_input!(
+                "a game of {own} has other points than {variant}: pass its variant"
+            ));
+        }
+        let Position { mover, opponent } = game.position();
         let pieces = [mover.pieces(), opponent.pieces()].into_iter();
         let pieces = pieces.flat_map(|set| points.iter().map(move |&it| set.contains(it).into()));
-        pieces.chain([mover.hand() as u8, opponent.hand() as u8]).collect()
-    }
+        Ok(pieces.chain([mover.hand() as u8, opponent.hand() as u8]).collect())
+    })
 }
 
 /// Refuses a run's table that is cut short.

@@ -1,4 +1,4 @@
-//! Every distinct opening of a given length, and those of them that are balanced.
+//! Every distinct opening of a given length, and those of them that are drawn or balanced.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -8,6 +8,7 @@ use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources, take_turn};
 use crate::game::{Game, Position, Side, Symmetry, Turn, Variant};
+use crate::solve::Tablebase;
 
 /// About as many as a file of openings may hold.
 const MOST_OPENINGS: usize = 500_000;
@@ -63,6 +64,15 @@ fn replayed(variant: &Variant, opening: &BookLine) -> Option<Game> {
     let mut game = Game::new(*variant);
     opening.turns.iter().try_for_each(|&turn| game.play(turn)).ok()?;
     game.outcome().is_none().then_some(game)
+}
+
+/// Those after which perfect play draws.
+pub fn drawn(openings: Vec<BookLine>, tables: &Tablebase) -> Result<Vec<BookLine>> {
+    let keep = |opening: BookLine| {
+        let value = tables.value_in_reach(opening.position)?;
+        Ok(value.result().is_eq().then_some(opening))
+    };
+    openings.into_iter().map(keep).filter_map(Result::transpose).collect()
 }
 
 impl Balance {

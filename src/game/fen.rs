@@ -27,8 +27,8 @@ pub fn is_fen(text: &str) -> bool {
     !square.is_empty() && square.chars().all(|letter| "O@*X".contains(letter))
 }
 
-/// Only rules that `have_bans` read the last moves.
-pub(super) fn parse_fen(text: &str, have_bans: bool) -> Result<Position> {
+/// The last moves are read as bans.
+pub(super) fn parse_fen(text: &str) -> Result<Position> {
     let fields = text.split_whitespace().collect_vec();
     let [board, side, _phase, action, on_board_1, hand_1, on_board_2, hand_2, ref rest @ ..] =
         fields[..]
@@ -66,7 +66,7 @@ pub(super) fn parse_fen(text: &str, have_bans: bool) -> Result<Position> {
         let number = text.parse::<usize>().ok()?.checked_sub(first_number).filter(|&it| it < 24)?;
         Some(PointSet::of(point(number / 8, number % 8)))
     };
-    let last_moves = rest.get(2..6).filter(|_| have_bans).unwrap_or_default().chunks(2);
+    let last_moves = rest.get(2..6).unwrap_or_default().chunks(2);
     for (side, ends) in Side::all().zip(last_moves) {
         let ban = numbered(ends[0])
             .zip(numbered(ends[1]))
@@ -109,7 +109,11 @@ fn parse_board(text: &str) -> Result<[PointSet; 2]> {
 }
 
 impl Position {
+    /// Our own notation where a FEN would lose a piece on the centre, or an extra turn.
     pub(crate) fn fen(self) -> String {
+        if self.occupied().intersects(PointSet::CENTRE) || self.mover.misses_turn() {
+            return self.to_string();
+        }
         let letter = |point| {
             Side::all()
                 .find(|&side| self.army(side).pieces().contains(point))

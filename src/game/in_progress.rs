@@ -65,6 +65,11 @@ impl Game {
         self.outcome = self.rules().ending(self.start);
     }
 
+    pub(crate) fn restart_from(&mut self, start: Position) {
+        self.start = start;
+        self.restart();
+    }
+
     /// Becomes a copy of an earlier stage of itself, keeping the buffers.
     pub(crate) fn return_to(&mut self, earlier: &Self) {
         (self.position, self.seen, self.outcome) =
@@ -101,6 +106,11 @@ impl Game {
 
     pub(crate) fn start(&self) -> Position {
         self.start
+    }
+
+    /// Where it started, if that is not the variant's own start.
+    pub(crate) fn set_up_position(&self) -> Option<Position> {
+        Some(self.start).filter(|&start| start != self.variant.start())
     }
 
     /// The variant being played.
@@ -152,9 +162,28 @@ impl Game {
         turns
     }
 
-    /// Plays a turn, or says which rule it breaks and leaves the game as it was.
+    /// Plays a turn, or says which rule it breaks and leaves the game as it was. Under
+    /// `mill=plays-again`, the pass of a side that sits a turn out may be left out.
     pub fn play(&mut self, turn: Turn) -> Result<()> {
+        if turn != Turn::PASS && self.sits_out() {
+            let mut passed = self.clone();
+            passed.play_legal(Turn::PASS);
+            return passed.play(turn).map(|()| *self = passed);
+        }
         self.check(turn).map(|()| self.play_legal(turn))
+    }
+
+    /// Whether the next turn is a pass that nobody is asked for, and that input may leave out.
+    #[inline(always)]
+    pub(crate) fn sits_out(&self) -> bool {
+        self.rules().sits_out(self.position) && self.outcome.is_none()
+    }
+
+    /// Passes for as long as there is no other turn.
+    pub(crate) fn play_passes(&mut self) {
+        while self.outcome.is_none() && self.rules().must_pass(self.position) {
+            self.play_legal(Turn::PASS);
+        }
     }
 
     pub(crate) fn check(&self, turn: Turn) -> Result<()> {
@@ -205,7 +234,7 @@ impl Game {
         self.judge();
     }
 
-    /// Lets `play` add up to `most` legal turns, and judges only where it stops. The rules must have no bans.
+    /// Lets `play` add up to `most` legal turns, and judges only where it stops. The rules must have no bans or extra turns.
     #[inline(always)]
     pub(crate) fn play_stretch(
         &mut self,

@@ -1,7 +1,8 @@
 //! The games themselves: board, rules, positions, notation and the referee.
 //! Nothing here does I/O or draws a random number.
 
-pub mod board;
+mod board;
+mod boards;
 #[cfg(test)]
 mod combinations;
 mod ending;
@@ -16,6 +17,7 @@ mod point;
 mod point_set;
 mod position;
 mod rules;
+pub mod squares;
 mod stretch;
 mod symmetry;
 mod turn;
@@ -33,7 +35,8 @@ pub use phase::GamePhase;
 pub use point::Point;
 pub use point_set::PointSet;
 pub use position::{Position, Side};
-pub use rules::{Blocked, FullBoard, Protection, Rules};
+pub use rules::{Blocked, FullBoard, MillReward, Protection, Rules};
+pub use squares::Squares;
 pub use stretch::Stretch;
 pub use symmetry::Symmetry;
 pub use turn::Turn;

@@ -3,15 +3,16 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, edge_ends};
+use super::board::Board;
 use super::ending::{Ending, Outcome};
 use super::point_set::PointSet;
 use super::position::{Army, Position, Side};
-use super::rules::{Blocked, FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
+use super::squares::edge_ends;
 use super::turn::Turn;
 
-/// No position has more turns than eight flying pieces × eight empty points × eight victims.
-pub const MOST_TURNS: usize = 512;
+/// No position has more turns than eight flying pieces × nine empty points × eight victims.
+pub const MOST_TURNS: usize = 576;
 
 /// Takes turns as the sets of points that they change, which [`Position::turn_changing`] reads.
 /// They come in groups, so that a visitor with vector instructions needs no loop.
@@ -26,7 +27,7 @@ pub trait Visitor {
         }
     }
 
-    /// The two ends of each of `edges`.
+    /// The two ends of each of these edges of the squares.
     #[inline(always)]
     fn each_edge(&mut self, mut edges: u64) {
         while edges != 0 {
@@ -48,6 +49,7 @@ struct Mills<'a, V> {
     board: &'a Board,
     mover: Army,
     victims: PointSet,
+    placing_shoots: bool,
     only_shots: bool,
     visitor: &'a mut V,
 }
@@ -56,9 +58,10 @@ impl<V: Visitor> Visitor for Mills<'_, V> {
     #[inline(always)]
     fn one(&mut self, moved: PointSet) {
         let pieces = self.mover.pieces();
+        let shoots = !self.victims.is_empty() && (self.placing_shoots || moved.intersects(pieces));
         match self.board.completes_mill(pieces.without(moved), moved.without(pieces).first()) {
             true if moved == self.mover.ban() => {}
-            true if !self.victims.is_empty() => self.visitor.each_with(moved, self.victims),
+            true if shoots => self.visitor.each_with(moved, self.victims),
             _ if self.only_shots => {}
             _ => self.visitor.one(moved),
         }
@@ -90,6 +93,15 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn slides(&self, army: Army) -> bool {
         army.hand() == 0 || self.slide_early
+    }
+
+    /// Whether a placement that makes a mill shoots.
+    #[inline(always)]
+    pub fn placing_shoots(&self) -> bool {
+        match self.mill {
+            MillReward::Shoots => true,
+            MillReward::PlaysAgain => false,
+        }
     }
 
     /// The enemy pieces that a mill may shoot.
@@ -134,7 +146,14 @@ impl Rules {
                 visitor.each_with(from, targets);
             }
         } else if self.slides(mover) {
-            visitor.each_edge(self.board.open_edges(mover.pieces(), targets));
+            let mut edges = self.board.open_edges(mover.pieces(), targets);
+            if self.board.additions.is_none() {
+                return visitor.each_edge(edges);
+            }
+            while edges != 0 {
+                visitor.one(self.board.edge_ends(edges.trailing_zeros()));
+                edges &= edges - 1;
+            }
         }
     }
 
@@ -149,17 +168,17 @@ impl Rules {
         points & self.empty(position)
     }
 
-    /// Visits each legal turn of a position that has not ended, or only those that shoot.
+    /// Visits each legal turn of a position that has not ended, or only those that shoot. Mills come first.
     #[inline(always)]
     pub fn each_turn(&self, position: Position, only_shots: bool, visitor: &mut impl Visitor) {
         if !only_shots && self.must_pass(position) {
             return visitor.one(PointSet::EMPTY);
         }
         let mill_targets = self.mill_targets(position);
-        if !mill_targets.is_empty() {
-            let victims = self.victims(position);
-            let mut mills =
-                Mills { board: &self.board, mover: position.mover, victims, only_shots, visitor };
+        if !mill_targets.is_empty() && !self.sits_out(position) {
+            let (board, mover, victims) = (&self.board, position.mover, self.victims(position));
+            let placing_shoots = self.placing_shoots();
+            let mut mills = Mills { board, mover, victims, placing_shoots, only_shots, visitor };
             self.each_move(position, mill_targets, &mut mills);
         }
         if !only_shots {
@@ -187,10 +206,10 @@ impl Rules {
                     || self.slides(mover) && self.board.neighbours(from).intersects(to)
             }
         };
-        if !reaches || !to.intersects(self.empty(position)) {
+        if !reaches || !to.intersects(self.empty(position)) || self.sits_out(position) {
             return turn == Turn::PASS && self.must_pass(position);
         }
-        if !self.makes_mill(position, turn) {
+        if !self.makes_mill(position, turn) || from.is_empty() && !self.placing_shoots() {
             return victim.is_empty();
         }
         let victims = self.victims(position);
@@ -209,6 +228,13 @@ impl Rules {
             next.opponent =
                 next.opponent.with_ban(if banned { from | to } else { PointSet::EMPTY });
         }
+        if self.mill == MillReward::PlaysAgain {
+            let was_last_in_hand = turn.from().is_none() && next.opponent.hand() == 0;
+            let plays_again =
+                turn != Turn::PASS && self.makes_mill(position, turn) && !was_last_in_hand;
+            next.mover = next.mover.missing_turn(plays_again);
+            next.opponent = next.opponent.missing_turn(false);
+        }
         next
     }
 
@@ -224,7 +250,7 @@ impl Rules {
                 FullBoard::FirstLoses => Some(Side::Second),
             };
             Some(Outcome { winner, ending: Ending::FullBoard })
-        } else if !self.is_blocked(position) {
+        } else if !self.is_blocked(position) || self.sits_out(position) {
             None
         } else {
             let draw = Outcome { winner: None, ending: Ending::Blocked };
@@ -250,9 +276,20 @@ impl Rules {
     /// Whether the only turn of a position that has not ended is a pass.
     #[inline(always)]
     pub fn must_pass(&self, position: Position) -> bool {
-        match self.blocked {
+        let passes_as_blocked = match self.blocked {
             Blocked::Loses => false,
             Blocked::Passes => self.is_blocked(position),
+        };
+        passes_as_blocked || self.sits_out(position)
+    }
+
+    /// Whether the mover passes as its opponent has earned another turn, or is still placing.
+    #[inline(always)]
+    pub fn sits_out(&self, Position { mover, opponent }: Position) -> bool {
+        let waits = || mover.hand() == 0 && opponent.hand() > 0 && !self.slide_early;
+        match self.mill {
+            MillReward::Shoots => false,
+            MillReward::PlaysAgain => mover.misses_turn() || waits(),
         }
     }
 
@@ -260,13 +297,11 @@ impl Rules {
     fn is_blocked(&self, position: Position) -> bool {
         let mover = position.mover;
         let edges = self.board.open_edges(mover.pieces(), self.empty(position));
-        let only_banned_slide = || {
-            edges.is_power_of_two()
-                && self.is_banned(position, Turn::along(edges.trailing_zeros(), mover.pieces()))
+        let is_only_slide_banned = !mover.ban().is_empty() && edges.is_power_of_two() && {
+            let ends = self.board.edge_ends(edges.trailing_zeros());
+            self.is_banned(position, Turn::between(ends, mover.pieces()))
         };
-        (edges == 0 || !mover.ban().is_empty() && only_banned_slide())
-            && mover.hand() == 0
-            && !self.flies(mover)
+        (edges == 0 || is_only_slide_banned) && mover.hand() == 0 && !self.flies(mover)
     }
 
     pub fn perft(&self, position: Position, depth: u32) -> u64 {

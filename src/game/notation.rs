@@ -9,14 +9,16 @@ use itertools::Itertools;
 use super::fen::{is_fen, parse_fen};
 use super::point::Point;
 use super::point_set::PointSet;
-use super::position::{Position, Side};
-use super::rules::Rules;
+use super::position::{Army, Position, Side};
+use super::rules::{MillReward, Rules};
 use super::turn::Turn;
 use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::{Named, quoted, whole};
 
 const LONGEST_TURN: usize = "a1-a4xb2".len();
 const PASS: &str = "pass";
+/// Follows the side to move of a position in which the other has earned another turn.
+const MISSES_TURN: &str = "-passes";
 
 impl Turn {
     /// Writes the turn at the start of `bytes`, and gives its length.
@@ -130,7 +132,8 @@ impl fmt::Display for Position {
             write!(f, "{}/", if names.is_empty() { "-" } else { &names })?;
         }
         let hands = Side::all().map(|side| self.hand(side)).join(",");
-        write!(f, "{hands}/{}", self.side_to_move().name())
+        write!(f, "{hands}/{}", self.side_to_move().name())?;
+        f.write_str(if self.mover.misses_turn() { MISSES_TURN } else { "" })
     }
 }
 
@@ -140,10 +143,17 @@ impl Rules {
         // A CSV file has an apostrophe before a leading `-`, to keep spreadsheets from calculating.
         let position = match text.trim().trim_start_matches('\'') {
             text if text.eq_ignore_ascii_case("start") => self.start(),
-            text if is_fen(text) => parse_fen(text, self.ban_return)?,
+            text if is_fen(text) => parse_fen(text)?,
             text => self.parse_fields(text)?,
         };
-        self.check_fits(position).map(|()| position)
+        self.fitted(position)
+    }
+
+    /// Checks that a position fits these rules, and drops any bans that they do not have.
+    pub fn fitted(&self, position: Position) -> Result<Position> {
+        let fit = |army: Army| if self.ban_return { army } else { army.with_ban(PointSet::EMPTY) };
+        let Position { mover, opponent } = position;
+        self.check_fits(position).map(|()| Position { mover: fit(mover), opponent: fit(opponent) })
     }
 
     /// With `start` for the start, which a spreadsheet would otherwise take for a formula.
@@ -164,7 +174,10 @@ impl Rules {
         let hand = |text| whole(text, 0..=self.pieces).at("pieces in hand");
         let first = parse_points(first, PointSet::EMPTY)?;
         let pieces = [first, parse_points(second, first)?];
-        Ok(Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], Side::from_name(side)?))
+        let passer = side.strip_suffix(MISSES_TURN);
+        let side = Side::from_name(passer.unwrap_or(side))?;
+        let position = Position::new(pieces, [hand(first_hand)?, hand(second_hand)?], side);
+        Ok(Position { mover: position.mover.missing_turn(passer.is_some()), ..position })
     }
 
     fn check_fits(&self, position: Position) -> Result<()> {
@@ -177,6 +190,9 @@ impl Rules {
                 "{name} has {has} pieces on the board and in hand, but this variant has {}",
                 self.pieces
             ));
+        }
+        if position.mover.misses_turn() && self.mill != MillReward::PlaysAgain {
+            return Err(bad_input!("a side misses its turn only under mill=plays-again"));
         }
         if position.opponent.strength() < 3 {
             return Err(bad_input!(

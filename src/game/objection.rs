@@ -2,7 +2,7 @@
 
 use super::point_set::PointSet;
 use super::position::Position;
-use super::rules::Rules;
+use super::rules::{Blocked, Rules};
 use super::turn::Turn;
 
 impl Rules {
@@ -11,8 +11,14 @@ impl Rules {
         let (mover, to) = (position.mover, turn.to());
 
         match (turn.from(), turn.shot()) {
+            _ if turn == Turn::PASS && self.blocked == Blocked::Passes => {
+                format!("{side} has a turn to play, and so may not pass")
+            }
             _ if turn == Turn::PASS => {
                 "only a side that cannot move passes, and only under blocked=passes".into()
+            }
+            _ if self.sits_out(position) => {
+                format!("{side} must pass, as the other side plays again")
             }
             _ if self.must_pass(position) => format!("{side} cannot move, and must pass"),
             _ if !self.board.points.contains(to) => format!("this board has no point {to}"),
@@ -37,6 +43,7 @@ impl Rules {
             }
             (_, None) => "it makes a mill, so it must shoot a piece".into(),
             _ if !self.makes_mill(position, turn) => "only a move that makes a mill shoots".into(),
+            (None, _) if !self.placing_shoots() => "a mill shoots nothing while placing".into(),
             (_, Some(victim)) if !position.opponent.pieces().contains(victim) => {
                 format!("there is no enemy piece on {victim}")
             }

@@ -1,4 +1,4 @@
-//! The 24 points.
+//! The 24 points of the squares, and the centre.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,17 +12,48 @@ pub struct Point(u8);
 
 /// Point = square × 8 + place: the squares from the outside in, each clockwise from its top
 /// left corner. Seeded games depend on this numbering.
-const NAMES: [&str; 24] = [
+/// The centre comes later, as a side keeps its hand and its colour in the bits between.
+const NAMES: [&str; 31] = [
     "a7", "d7", "g7", "g4", "g1", "d1", "a1", "a4", //
     "b6", "d6", "f6", "f4", "f2", "d2", "b2", "b4", //
-    "c5", "d5", "e5", "e4", "e3", "d3", "c3", "c4",
+    "c5", "d5", "e5", "e4", "e3", "d3", "c3", "c4", //
+    "", "", "", "", "", "", "d4",
 ];
+
+/// The index of each point by its column and row: games files are mostly points.
+const INDICES: [[Option<u8>; 7]; 7] = {
+    let (mut indices, mut index) = ([[None; 7]; 7], 0);
+    while index < NAMES.len() {
+        if let [column, row] = *NAMES[index].as_bytes() {
+            indices[(column - b'a') as usize][(row - b'1') as usize] = Some(index as u8);
+        }
+        index += 1;
+    }
+    indices
+};
 
 impl Point {
     #[inline(always)]
     pub(crate) const fn new(index: u32) -> Self {
-        debug_assert!(index < 24);
+        debug_assert!(Self::exists(index));
         Self(index as u8)
+    }
+
+    pub(super) const fn exists(index: u32) -> bool {
+        (index as usize) < NAMES.len() && !NAMES[index as usize].is_empty()
+    }
+
+    #[inline]
+    pub(super) const fn named(column: u8, row: u8) -> Option<Self> {
+        match (column.to_ascii_lowercase(), row) {
+            (column @ b'a'..=b'g', b'1'..=b'7') => {
+                match INDICES[(column - b'a') as usize][(row - b'1') as usize] {
+                    Some(index) => Some(Self(index)),
+                    None => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -53,26 +84,15 @@ impl FromStr for Point {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        /// The index of each point by its column and row: games files are mostly points.
-        const INDICES: [[Option<u8>; 7]; 7] = {
-            let (mut indices, mut index) = ([[None; 7]; 7], 0);
-            while index < 24 {
-                let name = NAMES[index].as_bytes();
-                indices[(name[0] - b'a') as usize][(name[1] - b'1') as usize] = Some(index as u8);
-                index += 1;
-            }
-            indices
-        };
-        let index = match *text.as_bytes().trim_ascii() {
-            [column @ (b'a'..=b'g' | b'A'..=b'G'), row @ b'1'..=b'7'] => {
-                INDICES[usize::from(column.to_ascii_lowercase() - b'a')][usize::from(row - b'1')]
-            }
+        let point = match *text.as_bytes().trim_ascii() {
+            [column, row] => Self::named(column, row),
             _ => None,
         };
-        index.map(Self).ok_or_else(|| {
-            let mut names = NAMES;
+        point.ok_or_else(|| {
+            let mut names = NAMES[..24].to_vec();
             names.sort_unstable();
-            bad_input!("{} is not a point. The points are {}", quoted(text), names.join(" "))
+            let (text, names) = (quoted(text), names.join(" "));
+            bad_input!("{text} is not a point. The points are {names}, and on the Sesotho board d4")
         })
     }
 }

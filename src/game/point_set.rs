@@ -12,7 +12,11 @@ pub struct PointSet(u32);
 
 impl PointSet {
     pub const EMPTY: Self = Self(0);
-    pub const ALL: Self = Self(0xff_ffff);
+    pub const SQUARES: Self = Self(0xff_ffff);
+    /// Shifts for the spokes take its bit to corners, whose spokes its board does not have.
+    pub const CENTRE: Self = Self::named("d4");
+    /// Every point that any board has.
+    pub const ANYWHERE: Self = Self(Self::SQUARES.0 | Self::CENTRE.0);
     pub const CORNERS: Self = Self(0x55_5555);
     pub const MIDPOINTS: Self = Self(0xaa_aaaa);
 
@@ -21,7 +25,17 @@ impl PointSet {
         Self(1 << point.index())
     }
 
-    /// Only the low 24 bits may be set.
+    /// From names with a space between them, for constants.
+    pub const fn named(names: &str) -> Self {
+        let (mut bits, mut rest) = (0, names.as_bytes());
+        while let [column, row, after @ ..] = rest {
+            bits |= Self::of(Point::named(*column, *row).expect("it is a point")).0;
+            rest = after.trim_ascii_start();
+        }
+        Self(bits)
+    }
+
+    /// Only the bits of points may be set.
     #[inline(always)]
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)

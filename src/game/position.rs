@@ -37,13 +37,15 @@ impl Not for Side {
     }
 }
 
-/// All that one side has, in one register: its points in bits 0 to 23, its hand in bits 24 to
-/// 27, which side it is in bit 28, and from bit 32 the move that it may not make a mill with.
+/// All that one side has, in one register: its points in bits 0 to 23 and 30, its hand in bits 24 to
+/// 27, which side it is in bit 28, whether it misses its turn in bit 29, and from bit 32 the move
+/// that it may not make a mill with. v3's hash table makes its seeded games depend on this layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Army(u64);
 
 impl Army {
     const ONE_IN_HAND: u64 = 1 << 24;
+    const MISSES_TURN: u64 = 1 << 29;
 
     #[inline(always)]
     pub fn new(side: Side, pieces: PointSet, hand: u32) -> Self {
@@ -52,7 +54,7 @@ impl Army {
 
     #[inline(always)]
     pub fn pieces(self) -> PointSet {
-        PointSet::from_bits(self.0 as u32 & PointSet::ALL.bits())
+        PointSet::from_bits(self.0 as u32 & PointSet::ANYWHERE.bits())
     }
 
     #[inline(always)]
@@ -77,6 +79,17 @@ impl Army {
         Self(u64::from(self.0 as u32) | u64::from(ends.bits()) << 32)
     }
 
+    /// Whether it must pass, as its opponent has earned another turn.
+    #[inline(always)]
+    pub fn misses_turn(self) -> bool {
+        self.0 & Self::MISSES_TURN != 0
+    }
+
+    #[inline(always)]
+    pub fn missing_turn(self, misses: bool) -> Self {
+        Self(self.0 & !Self::MISSES_TURN | u64::from(misses) * Self::MISSES_TURN)
+    }
+
     /// After moving between the points `from` and `to`; no `from` is a placement.
     #[inline(always)]
     pub fn moved(self, from: PointSet, to: PointSet) -> Self {
@@ -95,7 +108,7 @@ impl Army {
     #[inline(always)]
     pub fn map(self, image: impl Fn(PointSet) -> PointSet) -> Self {
         let pieces =
-            self.0 & !u64::from(PointSet::ALL.bits()) | u64::from(image(self.pieces()).bits());
+            self.0 & !u64::from(PointSet::ANYWHERE.bits()) | u64::from(image(self.pieces()).bits());
         if self.ban().is_empty() { Self(pieces) } else { Self(pieces).with_ban(image(self.ban())) }
     }
 }
@@ -167,13 +180,17 @@ impl Position {
             && (on_three(self.mover) | on_three(self.opponent))
     }
 
+    pub(crate) fn has_a_ban(self) -> bool {
+        !(self.mover.ban() | self.opponent.ban()).is_empty()
+    }
+
     /// The same pieces, with the other side to move.
     #[inline(always)]
     pub(crate) fn swapped(self) -> Self {
         Self { mover: self.opponent, opponent: self.mover }
     }
 
-    /// The position after a legal turn, with no thought for bans.
+    /// The position after a legal turn, with no thought for bans or extra turns.
     #[inline(always)]
     pub(crate) fn after(self, turn: Turn) -> Self {
         let [from, to, victim] = turn.points();

@@ -1,8 +1,7 @@
 //! The rules as data, and the options that change them.
 
 use super::board::Board;
-use super::point_set::PointSet;
-use crate::base::input::{Setting, Settings, boolean, choose, named, setting, whole};
+use crate::base::input::{Setting, Settings, boolean, named, setting, whole};
 
 /// The longest game that the rules can allow, which bounds the memory of one game.
 pub const LONGEST_GAME: u32 = 100_000;
@@ -24,6 +23,7 @@ pub struct Rules {
     pub three_piece_limit: u32,
     pub quiet_limit: u32,
     pub turn_limit: u32,
+    pub mill: MillReward,
 }
 
 /// When a piece in a mill is safe from a shot.
@@ -50,18 +50,27 @@ pub enum Blocked {
 }
 named!(Blocked, "value": "loses" => Loses, "passes" => Passes);
 
-/// The spokes that carry moves and those that make mills, by the value of `diagonals`.
-const DIAGONALS: [(&str, (PointSet, PointSet)); 3] = [
-    ("true", (PointSet::ALL, PointSet::ALL)),
-    ("false", (PointSet::MIDPOINTS, PointSet::MIDPOINTS)),
-    ("moves-only", (PointSet::ALL, PointSet::MIDPOINTS)),
-];
+/// What a mill earns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MillReward {
+    Shoots,
+    /// Another turn, and a shot too unless a placement made it.
+    PlaysAgain,
+}
+named!(MillReward, "value": "shoots" => Shoots, "plays-again" => PlaysAgain);
 
-impl Board {
-    /// The value of the option `diagonals`.
-    pub fn diagonals(&self) -> String {
-        let spokes = (self.move_spokes, self.mill_spokes);
-        DIAGONALS.iter().filter(|entry| entry.1 == spokes).map(|entry| entry.0).collect()
+impl Rules {
+    /// Whether the board has only its squares, and no mill earns another turn.
+    #[inline(always)]
+    pub fn are_classic(&self) -> bool {
+        self.board.additions.is_none() && self.mill == MillReward::Shoots
+    }
+
+    /// Rules that are known to be classic, in a form that lets the compiler drop the tests for it.
+    #[inline(always)]
+    pub fn as_classic(&self) -> Self {
+        debug_assert!(self.are_classic());
+        Self { board: Board { additions: None, ..self.board }, mill: MillReward::Shoots, ..*self }
     }
 }
 
@@ -71,11 +80,7 @@ impl Settings for Rules {
         Setting {
             key: "diagonals",
             get: |rules| rules.board.diagonals(),
-            set: |rules, text| {
-                let board = &mut rules.board;
-                (board.move_spokes, board.mill_spokes) = *choose("value", text, &DIAGONALS)?;
-                Ok(())
-            },
+            set: |rules, text| rules.board.set_diagonals(text),
         },
         setting!(pieces, |text| whole(text, 3..=12)),
         setting!(fly_at, |text| whole(text, 0..=12)),
@@ -88,5 +93,11 @@ impl Settings for Rules {
         setting!(three_piece_limit, |text| whole(text, 0..=LONGEST_GAME)),
         setting!(quiet_limit, |text| whole(text, 0..=LONGEST_GAME)),
         setting!(turn_limit, |text| whole(text, 1..=LONGEST_GAME)),
+        setting!(mill),
+        Setting {
+            key: "centre",
+            get: |rules| rules.board.centre(),
+            set: |rules, text| rules.board.set_centre(text),
+        },
     ];
 }

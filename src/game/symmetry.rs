@@ -1,4 +1,4 @@
-//! The 16 symmetries of a board: four rotations, a mirror, and turning it inside out.
+//! The symmetries of a board: four rotations, a mirror, and turning its squares inside out.
 
 use super::board::Board;
 use super::point_set::PointSet;
@@ -15,6 +15,7 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    /// Those of a board that has only its squares. Any other has the first half.
     pub const COUNT: u32 = 16;
 
     /// Number 0 changes nothing. Seeded openings depend on this numbering.
@@ -24,13 +25,14 @@ impl Symmetry {
             quarter_turns: number & 3,
             mirrored: number & 4 != 0,
             inside_out: number & 8 != 0,
-            two_squares: board.points != PointSet::ALL,
+            two_squares: board.squares.points != PointSet::SQUARES,
         }
     }
 
     #[inline(always)]
     pub fn all(board: &Board) -> impl Iterator<Item = Self> {
-        (0..Self::COUNT).map(|number| Self::new(board, number))
+        (0..Self::COUNT >> u32::from(board.additions.is_some()))
+            .map(|number| Self::new(board, number))
     }
 
     /// The symmetry that undoes this one.
@@ -48,12 +50,12 @@ impl Symmetry {
             let square = if self.mirrored { square.reverse_bits().rotate_left(1) } else { square };
             square.rotate_left(2 * self.quarter_turns)
         };
-        let [outer, middle, inner, _] = set.bits().to_le_bytes();
+        let [outer, middle, inner, centre] = set.bits().to_le_bytes();
         let [outer, middle, inner] = [image(outer), image(middle), image(inner)];
         let squares = match (self.inside_out, self.two_squares) {
-            (false, _) => [outer, middle, inner, 0],
-            (true, false) => [inner, middle, outer, 0],
-            (true, true) => [outer, inner, middle, 0],
+            (false, _) => [outer, middle, inner, centre],
+            (true, false) => [inner, middle, outer, centre],
+            (true, true) => [outer, inner, middle, centre],
         };
         PointSet::from_bits(u32::from_le_bytes(squares))
     }

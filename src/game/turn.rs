@@ -1,12 +1,11 @@
 //! One move together with its shot.
 
-use super::board::edge_ends;
 use super::point::Point;
 use super::point_set::PointSet;
 
 /// A placement, slide or flight, and the piece that it shoots, if any.
 ///
-/// Written `d2`, `d2-d3` or `a1-a4xb2`. Under `blocked=passes` there is also [`Turn::PASS`].
+/// Written `d2`, `d2-d3` or `a1-a4xb2`. Some rules also have [`Turn::PASS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Turn(u32);
@@ -18,7 +17,7 @@ impl Turn {
     /// Equal to no legal turn: what empty slots of buffers and tables hold.
     pub(crate) const NULL: Self = Self(NONE << 16 | NONE << 8 | NONE);
 
-    /// The only turn of a side that cannot move, where the rules let it pass. It is written `pass`,
+    /// The only turn of a side that cannot move, or whose opponent plays again. It is written `pass`,
     /// and is a move from a point to that same point, which changes nothing.
     pub const PASS: Self = Self::shift(Point::new(0), Point::new(0));
 
@@ -32,12 +31,6 @@ impl Turn {
     #[inline(always)]
     pub const fn shift(from: Point, to: Point) -> Self {
         Self(from.index() << 16 | to.index() << 8 | NONE)
-    }
-
-    /// The slide along an edge, starting from the end that `pieces` holds.
-    #[inline(always)]
-    pub(crate) fn along(edge: u32, pieces: PointSet) -> Self {
-        Self::between(edge_ends(edge), pieces)
     }
 
     /// The move between two points, starting from the one that `pieces` holds.
@@ -75,7 +68,7 @@ impl Turn {
     #[inline(always)]
     pub(crate) const fn points(self) -> [PointSet; 3] {
         const fn set(index: u32) -> PointSet {
-            PointSet::from_bits(1 << (index & 31) & PointSet::ALL.bits())
+            PointSet::from_bits(1 << (index & 31) & PointSet::ANYWHERE.bits())
         }
         [set(self.0 >> 16), set(self.0 >> 8), set(self.0)]
     }
@@ -114,8 +107,8 @@ impl Turn {
 
     /// Whether an unpacked turn names only real points.
     pub(crate) fn is_well_formed(self) -> bool {
-        let [shot, to, from, _] = self.0.to_le_bytes();
-        to < 24 && [from, shot].iter().all(|&point| point < 24 || u32::from(point) == NONE)
+        let [shot, to, from, _] = self.0.to_le_bytes().map(u32::from);
+        Point::exists(to) && [from, shot].iter().all(|&point| Point::exists(point) || point == NONE)
     }
 
     /// The turn with each of its points replaced.

@@ -3,21 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::board::Board;
-use super::point_set::PointSet;
+use super::boards::{DIAGONAL, MOVES_ONLY, PLAIN, SESOTHO, TWO_SQUARES};
 use super::position::Position;
-use super::rules::{Blocked, FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
 use crate::base::error::{Error, Result};
 use crate::base::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
-
-const PLAIN: Board = Board {
-    points: PointSet::ALL,
-    move_spokes: PointSet::MIDPOINTS,
-    mill_spokes: PointSet::MIDPOINTS,
-};
-const DIAGONAL: Board = Board { move_spokes: PointSet::ALL, mill_spokes: PointSet::ALL, ..PLAIN };
-const MOVES_ONLY: Board = Board { move_spokes: PointSet::ALL, ..PLAIN };
-const TWO_SQUARES: Board = Board { points: PointSet::from_bits(0xff_ff00), ..PLAIN };
 
 const NINE: Rules = Rules {
     board: PLAIN,
@@ -32,11 +22,12 @@ const NINE: Rules = Rules {
     three_piece_limit: 20,
     quiet_limit: 0,
     turn_limit: 1000,
+    mill: MillReward::Shoots,
 };
 const TWELVE: Rules = Rules { board: DIAGONAL, pieces: 12, ..NINE };
 const TRIODI: Rules = Rules { protection: Protection::None, fly_at: 0, ..NINE };
 
-static FAMILY: [(&str, Rules); 13] = [
+static FAMILY: [(&str, Rules); 15] = [
     ("morabaraba", TWELVE),
     ("nine-mens-morris", NINE),
     ("twelve-mens-morris", TWELVE),
@@ -50,7 +41,22 @@ static FAMILY: [(&str, Rules); 13] = [
     ("marelle-triple", Rules { board: MOVES_ONLY, fly_at: 4, ..TRIODI }),
     ("six-mens-morris", Rules { board: TWO_SQUARES, pieces: 6, fly_at: 0, ..NINE }),
     ("five-mens-morris", Rules { board: TWO_SQUARES, pieces: 5, fly_at: 0, ..NINE }),
+    ("nerenchi-keliya", Rules { blocked: Blocked::Passes, mill: MillReward::PlaysAgain, ..TRIODI }),
+    ("sesotho-morabaraba", Rules { board: SESOTHO, ..TWELVE }),
 ];
+
+impl Rules {
+    /// Every position of every variant fits these, so they read one whose variant is not known yet.
+    pub const ROOMIEST: Self =
+        Self { board: SESOTHO, ban_return: true, mill: MillReward::PlaysAgain, ..TWELVE };
+
+    /// Checks a value of an option for any variant that takes it, and gives its canonical spelling.
+    pub fn canonical_option(key: &str, text: &str) -> Result<String> {
+        TWELVE
+            .canonical_value(key, text)
+            .or_else(|refusal| Self::ROOMIEST.canonical_value(key, text).map_err(|_| refusal))
+    }
+}
 
 /// A mill game: a name with optional overrides of its rules.
 ///

@@ -3,7 +3,7 @@
 use super::ending::{Ending, Outcome};
 use super::point_set::PointSet;
 use super::position::Side;
-use super::rules::{Blocked, FullBoard, Protection, Rules};
+use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
 use super::variant::Variant;
 use crate::base::input::Named;
 
@@ -50,15 +50,30 @@ impl Rules {
         let when =
             |applies: bool, text: &str| if applies { format!(" {text}") } else { String::new() };
         let (board, pieces) = (self.board, self.pieces);
-        let diagonals =
-            match (board.move_spokes == PointSet::ALL, board.mill_spokes == PointSet::ALL) {
-                _ if board.points != PointSet::ALL => {
-                    " The lines between the squares are too short for a mill."
-                }
-                (true, true) => " The diagonals count too.",
-                (true, false) => " The diagonals carry moves, but make no mills.",
-                _ => "",
-            };
+        let lines = match (&*board.diagonals(), &*board.centre()) {
+            (_, "middle") => {
+                " The diagonals carry moves, but make no mills. The centre makes a mill only with the two points on either side of it."
+            }
+            (_, "any") => {
+                " The diagonals carry moves, but make no mills. Any three points in a row that include the centre are a mill."
+            }
+            _ if board.points != PointSet::SQUARES => {
+                " The lines between the squares are too short for a mill."
+            }
+            ("true", _) => " The diagonals count too.",
+            ("moves-only", _) => " The diagonals carry moves, but make no mills.",
+            _ => "",
+        };
+        let (whose_hand, reward) = match self.mill {
+            MillReward::Shoots => (
+                "your hand is",
+                "When your move makes a mill, take one enemy piece off the board for good. Two mills at once shoot one.",
+            ),
+            MillReward::PlaysAgain => (
+                if self.slide_early { "your hand is" } else { "both hands are" },
+                "When you place a piece that makes a mill, nothing is shot, but you play again unless it was your last in hand. When you move a piece into a mill, take one enemy piece off the board for good, and play again. Two mills at once count as one.",
+            ),
+        };
         let protection = match self.protection {
             Protection::UnlessAll => {
                 "A piece in a mill is safe, unless all of that player's pieces on the board are in mills."
@@ -102,25 +117,20 @@ impl Rules {
             (
                 "Moving",
                 format!(
-                    "Once your hand is empty, slide a piece along a line to the next point, if that is empty. {flying}"
+                    "Once {whose_hand} empty, slide a piece along a line to the next point, if that is empty. {flying}"
                 ),
             ),
             (
                 "Mills",
                 format!(
-                    "Three of your pieces on one straight line are a mill.{diagonals} A mill may be opened and closed again.{}",
+                    "Three of your pieces on one straight line are a mill.{lines} A mill may be opened and closed again.{}",
                     when(
                         self.ban_return,
                         "A piece that went from one mill into another may not go straight back on your next turn if that makes a mill."
                     )
                 ),
             ),
-            (
-                "Shooting",
-                format!(
-                    "When your move makes a mill, take one enemy piece off the board for good. Two mills at once shoot one. {protection}"
-                ),
-            ),
+            ("Shooting", format!("{reward} {protection}")),
             (
                 "Winning",
                 format!(

@@ -1,17 +1,21 @@
 //! The values of all positions a few turns ahead.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::tablebase::lookup::Tablebase;
 use crate::base::error::Result;
-use crate::game::{Position, Rules, Symmetry};
+use crate::game::{Position, Rules, Symmetry, Turn};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct OpeningValue {
     pub position: String,
     /// For the side to move.
     pub value: String,
+    /// The turns that lead there.
+    #[serde(default)]
+    pub moves: String,
 }
 
 /// Each position within so many turns of `start`, up to symmetry, the nearest first.
@@ -22,22 +26,34 @@ pub fn opening_values(
     turns: u32,
 ) -> Result<Vec<OpeningValue>> {
     let canonical = |position| Symmetry::canonical(&rules.board, position).0;
-    let next = |positions: &Vec<Position>| {
-        let open = positions.iter().filter(|&&position| rules.ending(position).is_none());
-        let after =
-            |&it: &Position| rules.turns(it).into_iter().map(move |turn| rules.after(it, turn));
-        open.flat_map(after)
-            .map(canonical)
-            .unique()
-            .sorted_by_cached_key(Position::to_string)
-            .collect()
+    let next = |lines: &[(Position, Vec<Turn>)]| {
+        let (mut seen, mut longer) = (FxHashSet::default(), Vec::new());
+        for (position, line) in lines.iter().filter(|line| rules.ending(line.0).is_none()) {
+            for turn in rules.turns(*position).into_iter().sorted() {
+                let after = rules.after(*position, turn);
+                longer.extend(
+                    seen.insert(canonical(after)).then(|| (after, [line, &[turn][..]].concat())),
+                );
+            }
+        }
+        longer
     };
-    let mut levels = vec![vec![canonical(start)]];
+    let mut levels = vec![vec![(start, Vec::new())]];
     (0..turns as usize).for_each(|played| levels.push(next(&levels[played])));
-    let row = |position: Position| {
-        let value = tables.value_in_reach(position)?;
-        let position = rules.position_in_table(position);
-        Ok(OpeningValue { position, value: value.word().into() })
+    let row = |(reached, line): (Position, Vec<Turn>)| {
+        let position = canonical(reached);
+        // From a start with fewer symmetries, the turns may lead only to a mirror image.
+        let leads_there =
+            |it: &Symmetry| [start, reached].map(|from| it.position(from)) == [start, position];
+        let image = Symmetry::all(&rules.board).find(leads_there);
+        Ok(OpeningValue {
+            position: rules.position_in_table(position),
+            value: tables.value_in_reach(position)?.word().into(),
+            moves: line.iter().map(|&turn| image.map_or(turn, |it| it.turn(turn))).join(" "),
+        })
     };
-    levels.into_iter().flatten().unique().map(row).collect()
+    let in_order = |level: Vec<(Position, _)>| {
+        level.into_iter().sorted_by_cached_key(|line| canonical(line.0).to_string())
+    };
+    levels.into_iter().flat_map(in_order).unique_by(|line| canonical(line.0)).map(row).collect()
 }

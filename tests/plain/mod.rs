@@ -5,15 +5,18 @@ pub mod search;
 
 use std::fmt;
 
-pub const POINTS: [&str; 24] = [
-    "a1", "a4", "a7", "b2", "b4", "b6", "c3", "c4", "c5", "d1", "d2", "d3", "d5", "d6", "d7", "e3",
-    "e4", "e5", "f2", "f4", "f6", "g1", "g4", "g7",
+pub const POINTS: [&str; 25] = [
+    "a1", "a4", "a7", "b2", "b4", "b6", "c3", "c4", "c5", "d1", "d2", "d3", "d4", "d5", "d6", "d7",
+    "e3", "e4", "e5", "f2", "f4", "f6", "g1", "g4", "g7",
 ];
 const OUTER_SIDES: &str = "a1 a4 a7, a7 d7 g7, g7 g4 g1, g1 d1 a1";
 const INNER_SIDES: &str =
     "b2 b4 b6, b6 d6 f6, f6 f4 f2, f2 d2 b2, c3 c4 c5, c5 d5 e5, e5 e4 e3, e3 d3 c3";
 const CROSSES: &str = "a4 b4 c4, d7 d6 d5, g4 f4 e4, d1 d2 d3";
 const DIAGONALS: &str = "a1 b2 c3, a7 b6 c5, g7 f6 e5, g1 f2 e3";
+const OUTER_DIAGONALS: &str = "a1 b2, a7 b6, g7 f6, g1 f2";
+const THROUGH_THE_CENTRE: &str = "c4 d4 e4, d3 d4 d5";
+const TO_THE_CENTRE: &str = "b4 c4 d4, f4 e4 d4, d2 d3 d4, d6 d5 d4";
 
 pub struct Rules {
     points: Vec<usize>,
@@ -23,6 +26,7 @@ pub struct Rules {
     fly_at: usize,
     slide_early: bool,
     ban_return: bool,
+    plays_again: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -33,16 +37,18 @@ pub struct Turn {
 }
 
 /// A turn to no point.
-const PASS: Turn = Turn { from: None, to: 24, shot: None };
+const PASS: Turn = Turn { from: None, to: 25, shot: None };
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct Position {
     /// The side on each point: 0 for first and 1 for second.
-    board: [Option<usize>; 24],
+    board: [Option<usize>; 25],
     hands: [usize; 2],
     mover: usize,
     /// The `from` and `to` that each side may not make a mill with on its next turn.
     bans: [Option<(usize, usize)>; 2],
+    /// The other side has earned another turn.
+    is_skipped: bool,
 }
 
 /// The winning side, if any, and the name of the ending.
@@ -53,10 +59,10 @@ impl Rules {
     pub fn new(options: &str) -> Self {
         let defaults = "squares=3,diagonals=false,pieces=9,fly_at=3,protection=unless-all,\
                         full_board=draw,blocked=loses,slide_early=false,ban_return=false,repetition=true,\
-                        three_piece_limit=20,quiet_limit=0,turn_limit=1000";
+                        three_piece_limit=20,quiet_limit=0,turn_limit=1000,mill=shoots,centre=none";
         let all = defaults.split(',').chain(options.split(',')).filter_map(|o| o.split_once('='));
         let options = all.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
-        let (points, mills, neighbours) = (Vec::new(), Vec::new(), vec![Vec::new(); 24]);
+        let (points, mills, neighbours) = (Vec::new(), Vec::new(), vec![Vec::new(); 25]);
         let mut rules = Self {
             points,
             mills,
@@ -65,35 +71,46 @@ impl Rules {
             fly_at: 0,
             slide_early: false,
             ban_return: false,
+            plays_again: false,
         };
         rules.fly_at = rules.number("fly_at");
         rules.slide_early = rules.option("slide_early") == "true";
         rules.ban_return = rules.option("ban_return") == "true";
+        rules.plays_again = rules.option("mill") == "plays-again";
 
-        let lines = |text: &str| -> Vec<[usize; 3]> {
-            let index = |name: &str| POINTS.iter().position(|point| *point == name).unwrap();
-            let line =
-                |line: &str| line.split(' ').map(index).collect::<Vec<_>>().try_into().unwrap();
-            text.split(", ").map(line).collect()
+        let index = |name: &str| POINTS.iter().position(|point| *point == name).unwrap();
+        let lines = |text: &str| -> Vec<Vec<usize>> {
+            text.split(", ").map(|line| line.split(' ').map(index).collect()).collect()
         };
-        let outer = lines(OUTER_SIDES).concat();
-        rules.points =
-            (0..24).filter(|p| rules.option("squares") == "3" || !outer.contains(p)).collect();
-        let diagonals = rules.option("diagonals").to_owned();
-        for text in [OUTER_SIDES, INNER_SIDES, CROSSES, DIAGONALS] {
-            for line in
-                lines(text).into_iter().filter(|_| text != DIAGONALS || diagonals != "false")
-            {
-                let exists = |points: &[usize]| points.iter().all(|p| rules.points.contains(p));
-                if exists(&line) && (text != DIAGONALS || diagonals == "true") {
-                    rules.mills.push(line);
+        let (outer, diagonals, centre) =
+            (lines(OUTER_SIDES).concat(), rules.option("diagonals"), rules.option("centre"));
+        let points: Vec<usize> = (0..25)
+            .filter(|p| rules.option("squares") == "3" || !outer.contains(p))
+            .filter(|&p| centre != "none" || p != index("d4"))
+            .collect();
+        // Each kind of line, whether it carries moves, and whether it makes mills.
+        let kinds = [
+            (OUTER_SIDES, true, true),
+            (INNER_SIDES, true, true),
+            (CROSSES, true, true),
+            (DIAGONALS, diagonals != "false", diagonals == "true"),
+            (OUTER_DIAGONALS, centre != "none", false),
+            (THROUGH_THE_CENTRE, true, true),
+            (TO_THE_CENTRE, false, centre == "any"),
+        ];
+        let exists = |line: &[usize]| line.iter().all(|p| points.contains(p));
+        for (text, carries_moves, makes_mills) in kinds {
+            for line in lines(text) {
+                if makes_mills && exists(&line) {
+                    rules.mills.push([line[0], line[1], line[2]]);
                 }
-                for edge in line.windows(2).filter(|edge| exists(edge)) {
+                for edge in line.windows(2).filter(|edge| carries_moves && exists(edge)) {
                     rules.neighbours[edge[0]].push(edge[1]);
                     rules.neighbours[edge[1]].push(edge[0]);
                 }
             }
         }
+        rules.points = points;
         rules
     }
 
@@ -106,10 +123,16 @@ impl Rules {
     }
 
     pub fn start(&self) -> Position {
-        Position { board: [None; 24], hands: [self.number("pieces"); 2], mover: 0, bans: [None; 2] }
+        Position {
+            board: [None; 25],
+            hands: [self.number("pieces"); 2],
+            mover: 0,
+            bans: [None; 2],
+            is_skipped: false,
+        }
     }
 
-    fn in_mill(&self, board: &[Option<usize>; 24], point: usize) -> bool {
+    fn in_mill(&self, board: &[Option<usize>; 25], point: usize) -> bool {
         let is_closed = |line: &[usize; 3]| line.iter().all(|&p| board[p] == board[point]);
         self.mills.iter().any(|line| line.contains(&point) && is_closed(line))
     }
@@ -142,13 +165,22 @@ impl Rules {
     }
 
     pub fn turns(&self, position: &Position) -> Vec<Turn> {
+        if self.sits_out(position) {
+            return vec![PASS];
+        }
         let mut turns = Vec::new();
         for (turn, is_mill) in self.moves(position) {
-            let victims = if is_mill { self.victims(position) } else { Vec::new() };
+            let shoots = is_mill && (turn.from.is_some() || !self.plays_again);
+            let victims = if shoots { self.victims(position) } else { Vec::new() };
             turns.extend(victims.iter().map(|&victim| Turn { shot: Some(victim), ..turn }));
             turns.extend(victims.is_empty().then_some(turn));
         }
         if turns.is_empty() && self.option("blocked") == "passes" { vec![PASS] } else { turns }
+    }
+
+    fn sits_out(&self, position: &Position) -> bool {
+        let [own, other] = [position.mover, 1 - position.mover].map(|side| position.hands[side]);
+        position.is_skipped || self.plays_again && !self.slide_early && own == 0 && other > 0
     }
 
     fn victims(&self, position: &Position) -> Vec<usize> {
@@ -164,7 +196,7 @@ impl Rules {
     pub fn after(&self, position: &Position, turn: Turn) -> Position {
         let (me, mut next) = (position.mover, position.clone());
         if turn == PASS {
-            (next.bans[me], next.mover) = (None, 1 - me);
+            (next.bans[me], next.mover, next.is_skipped) = (None, 1 - me, false);
             return next;
         }
         match turn.from {
@@ -178,6 +210,9 @@ impl Rules {
                 && self.in_mill(&next.board, turn.to)
         };
         next.bans[me] = turn.from.filter(mill_to_mill).map(|from| (turn.to, from));
+        next.is_skipped = self.plays_again
+            && self.in_mill(&next.board, turn.to)
+            && (turn.from.is_some() || next.hands[me] > 0);
         turn.shot.inspect(|&victim| next.board[victim] = None);
         next.mover = 1 - me;
         next
@@ -190,7 +225,7 @@ impl Rules {
             Some((Some(1 - me), "two-pieces"))
         } else if self.points.iter().all(|&point| position.board[point].is_some()) {
             Some(((self.option("full_board") == "first-loses").then_some(1), "full-board"))
-        } else if !self.moves(position).is_empty() {
+        } else if self.sits_out(position) || !self.moves(position).is_empty() {
             None
         } else if self.option("blocked") == "loses" {
             Some((Some(1 - me), "blocked"))
@@ -228,7 +263,7 @@ impl Rules {
 
 impl Position {
     fn pieces(&self, side: usize) -> impl Iterator<Item = usize> {
-        (0..24).filter(move |&point| self.board[point] == Some(side))
+        (0..25).filter(move |&point| self.board[point] == Some(side))
     }
 
     fn on_board(&self, side: usize) -> usize {

@@ -105,7 +105,7 @@ impl Search {
             let tips = if self.weights[4..] == [0; 3] {
                 [0; 3]
             } else {
-                let threats = (0..24).filter(|&p| position.board[p].is_none() && has_two(p, side));
+                let threats = (0..25).filter(|&p| position.board[p].is_none() && has_two(p, side));
                 let can_open = |&p: &usize| {
                     rules.in_mill(&position.board, p) && has(p, None) && !has(p, Some(1 - side))
                 };

@@ -10,7 +10,7 @@ use crate::plain::{Position, Rules, Turn};
 use crate::support::names;
 
 /// Each variant, and how the plain rules spell it.
-const FAMILY: [(&str, &str); 11] = [
+const FAMILY: [(&str, &str); 14] = [
     ("morabaraba", "diagonals=true,pieces=12"),
     ("nine-mens-morris", ""),
     ("mlabalaba", "diagonals=true,pieces=12,protection=always"),
@@ -22,8 +22,11 @@ const FAMILY: [(&str, &str); 11] = [
     ("marelle-triple", "diagonals=moves-only,protection=none,fly_at=4"),
     ("six-mens-morris", "squares=2,pieces=6,fly_at=0"),
     ("five-mens-morris", "squares=2,pieces=5,fly_at=0"),
+    ("nerenchi-keliya", "fly_at=0,protection=none,blocked=passes,mill=plays-again"),
+    ("sesotho-morabaraba", "pieces=12,centre=middle"),
+    ("sesotho-morabaraba:centre=any", "pieces=12,centre=any"),
 ];
-const OPTIONS: [&str; 15] = [
+const OPTIONS: [&str; 18] = [
     "",
     "",
     "",
@@ -39,6 +42,9 @@ const OPTIONS: [&str; 15] = [
     "three_piece_limit=5,quiet_limit=9",
     "repetition=false,three_piece_limit=0,turn_limit=77",
     "quiet_limit=20,protection=none",
+    "mill=plays-again,pieces=7",
+    "mill=plays-again,slide_early=true,ban_return=true",
+    "mill=plays-again,protection=always,blocked=passes,pieces=11",
 ];
 
 fn seeded(cases: u32) -> Config {
@@ -55,8 +61,16 @@ struct Both {
 
 impl Both {
     fn new((name, plain): (&str, &str), options: &str) -> Self {
+        // The Sesotho board has diagonals of its own.
+        let options = options.trim_start_matches(if plain.contains("centre") {
+            "diagonals=true,"
+        } else {
+            ","
+        });
         let rules = Rules::new(&format!("{plain},{options}"));
-        let variant: Variant = format!("{name}:{options}").parse().unwrap();
+        let (name, own) = name.split_once(':').unwrap_or((name, ""));
+        let all: Vec<_> = [own, options].into_iter().filter(|it| !it.is_empty()).collect();
+        let variant: Variant = format!("{name}:{}", all.join(",")).parse().unwrap();
         Self { game: Game::new(variant), positions: vec![rules.start()], turns: Vec::new(), rules }
     }
 

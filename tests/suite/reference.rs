@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn perft_matches_every_row() {
-    for row in reference("perft.csv") {
+    for row in ["perft.csv", "more_perft.csv"].into_iter().flat_map(reference) {
         let variant: Variant = row["variant"].parse().unwrap();
         let count =
             variant.perft(variant.position(&row["position"]).unwrap(), row.number("depth") as u32);
@@ -23,7 +23,7 @@ fn perft_prints_the_count_alone() {
 
 #[test]
 fn every_game_ends_as_recorded_and_no_sooner() {
-    for row in reference("games.csv") {
+    for row in ["games.csv", "more_games.csv"].into_iter().flat_map(reference) {
         let game = game(&row["variant"], "start", &row["moves"]);
         let outcome = game.outcome().unwrap();
         let found = [

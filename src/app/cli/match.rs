@@ -21,13 +21,16 @@ pub struct MatchArgs {
     /// The game, with any rule options: morabaraba:pieces=9 [default: morabaraba]
     #[arg(long)]
     variant: Option<String>,
+    /// Start from this position or FEN, or from each in a file [default: the empty board]
+    #[arg(long, value_name = "POSITION|FILE", allow_hyphen_values = true)]
+    position: Option<String>,
     /// Random turns before the engines take over, the same in both games of a pair [default: 0]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     opening_turns: Option<String>,
     /// Fixed first turns, or a file with one opening on each line
     #[arg(long, value_name = "TURNS|FILE", visible_alias = "openings")]
     opening: Option<String>,
-    /// Whether that file is a `sample` of openings in general, or `fixed`: itself the question
+    /// Whether such a file is a `sample` of openings in general, or `fixed`: itself the question
     /// [default: sample]
     #[arg(long, value_name = "KIND")]
     openings_are: Option<String>,
@@ -51,6 +54,7 @@ impl MatchArgs {
         fields.set("a", "engine A", &self.a);
         fields.set("b", "engine B", &self.b);
         fields.set_flag("variant", self.variant);
+        fields.set_flag("position", self.position);
         fields.set_flag("opening_turns", self.opening_turns);
         fields.set_flag("opening", self.opening);
         fields.set_flag("openings_are", self.openings_are);

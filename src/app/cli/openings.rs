@@ -2,27 +2,33 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::options::{ThreadsFlag, VariantFlag};
+use super::options::ThreadsFlag;
 use super::progress::progress_bar;
 use super::terminal::{CommandResult, ExitStatus, print, say};
 use crate::base::disk::{check_is_new, write_new_file};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::{number, whole};
-use crate::engine::book::{Balance, distinct};
+use crate::engine::book::{Balance, distinct, drawn};
 use crate::engine::{LoadedSpec, Resources};
 use crate::experiment::definition::REDUCED_MARK;
+use crate::game::Variant;
 use crate::render::table::thousands;
+use crate::solve::Tablebase;
 
 /// Write all distinct openings of a given length, up to symmetry
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  millstat openings --turns 3 --balanced --out book.txt\n  \
                         millstat match hard medium --opening book.txt")]
 pub struct OpeningsArgs {
-    #[command(flatten)]
-    variant: VariantFlag,
+    /// The game, with any rule options [default: that of --tables, or else morabaraba]
+    #[arg(long)]
+    variant: Option<Variant>,
     /// The length of each opening
     #[arg(long, value_name = "K", value_parser = |text: &str| whole(text, 1_u32..=24))]
     turns: u32,
+    /// Keep only those that are true draws, by a folder that `solve` wrote
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
     /// Keep only those after which the first player scores about a half in self-play
     #[arg(long)]
     balanced: bool,
@@ -57,14 +63,22 @@ value_parser = LoadedSpec::open,
 
 impl OpeningsArgs {
     pub fn run(self) -> CommandResult {
-        let (variant, Self { turns, judge, games, margin, seed, .. }) =
-            (self.variant.variant, &self);
+        let Self { turns, judge, games, margin, seed, .. } = &self;
+        let tables = self.tables.as_deref().map(Tablebase::open).transpose().at("--tables")?;
+        let variant = self.variant.or(tables.as_ref().map(|it| it.variant)).unwrap_or_default();
         self.out.iter().try_for_each(|out| check_is_new(out, self.force))?;
         judge.check(&variant).at("--judge")?;
         let mut openings = distinct(&variant, *turns).at("--turns")?;
         let all = thousands(openings.len() as u64);
         let mut text =
             format!("# millstat openings, format 1: {variant}, {turns} turns, {REDUCED_MARK}\n");
+        if let Some(tables) = &tables {
+            openings = tables
+                .check_serve(&variant)
+                .and_then(|()| drawn(openings, tables))
+                .at("--tables")?;
+            text += "# Drawn: with perfect play, neither side wins after any of these\n";
+        }
         if self.balanced {
             let (resources, progress) = (Resources::from_environment()?, progress_bar("openings"));
             let balance =
@@ -78,9 +92,8 @@ impl OpeningsArgs {
             );
         }
         if openings.is_empty() {
-            Err(bad_input!(
-                "none of the {all} openings is left: raise --margin, or change --turns"
-            ))?;
+            let margin = if self.balanced { "raise --margin, or " } else { "" };
+            Err(bad_input!("none of the {all} openings is left: {margin}change --turns"))?;
         }
         text.extend(openings.iter().map(|opening| opening.turns.iter().join(" ") + "\n"));
         say(format_args!("{} of {all} distinct openings", thousands(openings.len() as u64)));

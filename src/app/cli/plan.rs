@@ -58,6 +58,9 @@ struct Pilot {
     /// The game [default: morabaraba]
     #[arg(long, requires = "a")]
     variant: Option<String>,
+    /// Start from this position or FEN, or from each in a file [default: the empty board]
+    #[arg(long, value_name = "POSITION|FILE", requires = "a", allow_hyphen_values = true)]
+    position: Option<String>,
     /// Random turns before the engines take over [default: 0]
     #[arg(long, value_name = "K", requires = "a")]
     opening_turns: Option<String>,
@@ -132,6 +135,7 @@ impl Pilot {
         self.a.iter().for_each(|a| fields.set("a", "engine A", a));
         self.b.iter().for_each(|b| fields.set("b", "engine B", b));
         fields.set_flag("variant", self.variant.as_ref());
+        fields.set_flag("position", self.position.as_ref());
         fields.set_flag("opening_turns", self.opening_turns.as_ref());
         fields.set_flag("opening", self.opening.as_ref());
         fields.set_flag("games", Some(self.games));

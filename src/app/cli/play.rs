@@ -99,7 +99,7 @@ fn converse(
             Some(prompt) => {
                 ask_unless_halted(prompt, resources)?.and_then(|line| dialogue.answer(&line))
             }
-            None => Some(dialogue.let_engine_play()),
+            None => Some(dialogue.play_unasked()),
         };
         // What a halted engine has played means nothing.
         let Some(answer) = answer.filter(|_| !resources.is_halted()) else {

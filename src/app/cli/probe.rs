@@ -24,7 +24,7 @@ pub struct ProbeArgs {
     variant: Option<Variant>,
     #[command(flatten)]
     position: PositionFlag,
-    /// List every position up to K turns ahead instead, up to symmetry, with its value
+    /// List every position up to K turns ahead instead, up to symmetry, with its value and the turns to it
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 0_u32..=5))]
     turns: Option<u32>,

@@ -71,10 +71,12 @@ impl Dialogue {
         format!("{title}: {first} against {second}.\n{HELP}\n{LEGEND}\n\n{}", self.board())
     }
 
-    /// What to ask, or `None` if an engine is to move.
+    /// What to ask, or `None` if an engine is to move, or a person sits a turn out.
     pub fn prompt(&self) -> Option<String> {
         let side = self.game.position().side_to_move();
-        self.players[side as usize].engine.is_none().then(|| match self.mill {
+        (self.players[side as usize].engine.is_none() && !self.game.sits_out()).then(|| match self
+            .mill
+        {
             Some(turn) => {
                 format!("{turn} makes a mill. Shoot which piece? ({}) > ", self.victims())
             }
@@ -82,8 +84,12 @@ impl Dialogue {
         })
     }
 
-    pub fn let_engine_play(&mut self) -> String {
+    pub fn play_unasked(&mut self) -> String {
         let (side, mut dice) = (self.game.position().side_to_move(), self.dice());
+        if self.game.sits_out() {
+            self.game.play_legal(Turn::PASS);
+            return format!("{} plays again, so {} passes.\n", self.name(!side), self.name(side));
+        }
         let engine = self.players[side as usize].engine.as_mut().expect("it is an engine's turn");
         match take_turn(engine.as_mut(), &mut self.game, &mut dice) {
             None => self.after_turn(),
@@ -169,7 +175,10 @@ impl Dialogue {
             return format!("{turn} is taken back.\n");
         }
         let starter = self.game.start().side_to_move() as usize;
-        let is_a_persons = |index: &usize| self.players[(starter + index) % 2].engine.is_none();
+        let is_a_persons = |&index: &usize| {
+            self.players[(starter + index) % 2].engine.is_none()
+                && !self.game.after(index).sits_out()
+        };
         let Some(kept) = (0..self.game.turns().len()).rfind(is_a_persons) else {
             return "There is no turn to take back.\n".into();
         };

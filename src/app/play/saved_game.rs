@@ -46,7 +46,7 @@ impl SavedGame {
             "hints" => self.hints.into(),
             "undos" => self.undos.into(),
             "hurried" => self.hurried.into(),
-            "fen" if game.start() != game.variant().start() => game.start().to_string().into(),
+            "fen" => game.set_up_position().map(|start| start.to_string()).into(),
             _ => Value::Empty,
         }
     }

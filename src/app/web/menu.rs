@@ -31,7 +31,7 @@ impl Menu {
                 "title": variant.title(),
                 "points": board.points.iter().map(Point::name).collect_vec(),
                 "edges": board.edges().map(|ends| ends.map(Point::name)).collect_vec(),
-                "mills": board.mill_lines().iter().map(|line| line.iter().map(Point::name).sorted().collect_vec()).collect_vec(),
+                "mills": board.mill_lines().map(|line| line.iter().map(Point::name).sorted().collect_vec()).collect_vec(),
                 "rules": variant.rules.in_words(),
             })
         };

@@ -139,9 +139,7 @@ impl Room {
     /// Nobody is made to ask for a pass.
     fn advance(&mut self, turn: Turn) {
         self.game.play_legal(turn);
-        if self.game.outcome().is_none() && self.game.rules().must_pass(self.game.position()) {
-            self.game.play_legal(Turn::PASS);
-        }
+        self.game.play_passes();
     }
 
     pub fn resign(&mut self, seat: usize) -> Result<()> {

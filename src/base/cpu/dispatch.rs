@@ -1,18 +1,20 @@
 //! Compiling a hot loop once for each instruction set that a [`Cpu`](super::Cpu) can be.
 
-/// Runs `work` with the instructions of a `Cpu`, for which `simd` is the token.
+/// Runs `work` with the instructions of a `Cpu`, for which `simd` is the token. With `portable`
+/// for the `Cpu`, it is compiled only once, for the instructions that every processor has.
 ///
 /// The macro of `fearless_simd` would also compile it for SSE4.2, which is never chosen.
 #[cfg(target_arch = "x86_64")]
 macro_rules! dispatch {
+    (portable, $simd:ident => $work:expr) => {{
+        let $simd = fearless_simd::Level::baseline().as_sse2().expect("SSE2 is part of x86-64");
+        $crate::base::cpu::dispatch!(@with $simd, $work)
+    }};
     ($cpu:expr, $simd:ident => $work:expr) => {
         match $cpu.level {
             fearless_simd::Level::Avx512($simd) => $crate::base::cpu::dispatch!(@with $simd, $work),
             fearless_simd::Level::Avx2($simd) => $crate::base::cpu::dispatch!(@with $simd, $work),
-            level => {
-                let $simd = level.as_sse2().expect("SSE2 is part of x86-64");
-                $crate::base::cpu::dispatch!(@with $simd, $work)
-            }
+            _ => $crate::base::cpu::dispatch!(portable, $simd => $work),
         }
     };
     (@with $simd:ident, $work:expr) => {
@@ -22,6 +24,9 @@ macro_rules! dispatch {
 
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! dispatch {
+    (portable, $simd:ident => $work:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $work)
+    };
     ($cpu:expr, $simd:ident => $work:expr) => {
         fearless_simd::dispatch!($cpu.level, $simd => $work)
     };

@@ -138,8 +138,13 @@ impl Analysis {
     }
 }
 
-/// Has an engine play its turn. If it forfeits instead, the game ends and this tells why.
+/// Has an engine play its turn. If it forfeits instead, the game ends and this tells why. It is not
+/// asked for a turn that it sits out.
 pub fn take_turn(engine: &mut dyn Engine, game: &mut Game, dice: &mut Dice) -> Option<Forfeit> {
+    if game.sits_out() {
+        game.play_legal(Turn::PASS);
+        return None;
+    }
     let played =
         engine.choose(game, dice).and_then(|turn| game.play(turn).map_err(Forfeit::illegal));
     played.err().inspect(|forfeit| game.forfeit(forfeit.ending))

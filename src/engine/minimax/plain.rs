@@ -1,17 +1,27 @@
 //! The search as it is defined: alpha-beta over the legal turns, for any rules.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8};
+
 use super::spec::{Scoring, Ties};
+use crate::base::cpu::dispatch;
 use crate::engine::common::player::{Analysis, WIN};
 use crate::engine::common::resources::Resources;
 use crate::game::{PointSet, Position, Rules, Side, Turn};
 
 const INFINITY: i32 = i32::MAX;
+const MOST_LINES: usize = 24;
 
 pub struct PlainSearch {
     rules: Rules,
     scoring: Scoring,
     resources: Resources,
-    lines: Vec<PointSet>,
+    /// Filled up with lines that nobody can hold.
+    lines: [u32; MOST_LINES],
+    /// Those of each node on the way to this one, as the points that they change.
+    turns: Vec<PointSet>,
+    /// The turn that last cut each ply short, which is tried early among its kind.
+    refuters: Vec<PointSet>,
     pub nodes: u64,
 }
 
@@ -26,7 +36,10 @@ struct PlainNode {
 
 impl PlainSearch {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
-        Self { rules, scoring, resources, lines: rules.board.mill_lines(), nodes: 0 }
+        let mut lines = [u32::MAX; MOST_LINES];
+        rules.board.mill_lines().enumerate().for_each(|(index, line)| lines[index] = line.bits());
+        let refuters = vec![PointSet::EMPTY; (scoring.depth + scoring.quiescence) as usize];
+        Self { rules, scoring, resources, lines, turns: Vec::new(), refuters, nodes: 0 }
     }
 
     /// The exact score of a position, and in alphabetical order the best turns that `ties` may choose.
@@ -35,7 +48,9 @@ impl PlainSearch {
         if let Some(score) = self.final_score(position, 0) {
             return Analysis::new(score, best);
         }
-        for turn in self.rules.turns(position) {
+        self.list(position, self.root(position));
+        for points in std::mem::take(&mut self.turns) {
+            let turn = position.turn_changing(points);
             let own = self.score_after(position, turn, self.root(position), score - 1, INFINITY);
             if own > score {
                 (score, best) = (own, Vec::new());
@@ -87,15 +102,35 @@ impl PlainSearch {
         }
         self.nodes += 1;
         // At a leaf the side to move may settle for the evaluation, or shoot.
-        let turns = self.rules.turns(position);
-        let shots = turns.iter().filter(|turn| turn.shot().is_some());
-        for &turn in shots.chain(turns.iter().filter(|turn| !is_leaf && turn.shot().is_none())) {
+        let start = self.turns.len();
+        self.list(position, at);
+        for index in start..self.turns.len() {
+            let turn = position.turn_changing(self.turns[index]);
             best = best.max(self.score_after(position, turn, at, alpha.max(best), beta));
             if best >= beta {
+                self.refuters[at.ply as usize] = self.turns[index];
                 break;
             }
         }
+        self.turns.truncate(start);
         best
+    }
+
+    /// Adds the turns of a node to the list, the most promising first.
+    fn list(&mut self, position: Position, at: PlainNode) {
+        let (mut all, refuter) = (std::mem::take(&mut self.turns), self.refuters[at.ply as usize]);
+        let start = all.len();
+        self.rules.each_turn(position, at.depth == 0, &mut |points| all.push(points));
+        let turns = &mut all[start..];
+        if at.depth > 1 {
+            turns.sort_by_cached_key(|&points| self.evaluate(position.after_changing(points)));
+        }
+        if let Some(place) = turns.iter().position(|&points| points == refuter) {
+            let shoots = |points: &PointSet| points.intersects(position.opponent.pieces());
+            let first_of_its_kind = turns.iter().position(|it| shoots(it) == shoots(&refuter));
+            turns[first_of_its_kind.unwrap_or(place)..=place].rotate_right(1);
+        }
+        self.turns = all;
     }
 
     fn final_score(&self, position: Position, ply: i32) -> Option<i32> {
@@ -105,26 +140,38 @@ impl PlainSearch {
     fn evaluate(&self, position: Position) -> i32 {
         let (board, weights, empty) =
             (&self.rules.board, self.scoring.weights, self.rules.empty(position));
+        let has_tips = weights.double_threat | weights.open_mill | weights.guard != 0;
         let worth = |position: Position| {
             let (own, other) = (position.mover.pieces(), position.opponent.pieces());
-            let unopposed = self.lines.iter().filter(|line| !line.intersects(other));
-            let lines =
-                |held| unopposed.clone().filter(|&&line| (line & own).len() == held).count() as u32;
-            let slides = own.singles().map(|piece| (board.neighbours(piece) & empty).len()).sum();
-            let can_open =
-                board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
-            let terms = [
-                (weights.material, position.mover.strength()),
-                (weights.mill, lines(3)),
-                (weights.two, lines(2)),
-                (weights.mobility, slides),
-                (weights.double_threat, ((board.mill_points(own) & empty).len() > 1).into()),
-                (weights.open_mill, can_open.len()),
-                (weights.guard, (board.mill_points(other) & own).len()),
-            ];
-            terms.iter().map(|&(weight, count)| weight * count as i32).sum::<i32>()
+            let tips = || {
+                let can_open =
+                    board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
+                weights.double_threat * i32::from((board.mill_points(own) & empty).len() > 1)
+                    + weights.open_mill * can_open.len() as i32
+                    + weights.guard * (board.mill_points(other) & own).len() as i32
+            };
+            weights.material * position.mover.strength() as i32
+                + self.worth_of_lines(own, empty)
+                + weights.mobility * board.open_edges(own, empty).count_ones() as i32
+                + if has_tips { tips() } else { 0 }
         };
         worth(position) - worth(position.swapped())
+    }
+
+    /// Of a side's mills, and of its lines that lack only an empty point.
+    #[inline(always)]
+    fn worth_of_lines(&self, own: PointSet, empty: PointSet) -> i32 {
+        let weights = self.scoring.weights;
+        dispatch!(portable, simd => {
+            let (mill, two) = (i32x8::splat(simd, weights.mill), i32x8::splat(simd, weights.two));
+            let (mut sum, none) = (i32x8::splat(simd, 0), i32x8::splat(simd, 0));
+            for &lines in self.lines.as_chunks().0 {
+                let gaps = u32x8::load_array(simd, lines) & !own.bits();
+                let lacks_at_most_one = (gaps & (gaps - 1) | gaps & !empty.bits()).simd_eq(0);
+                sum += lacks_at_most_one.select(gaps.simd_eq(0).select(mill, two), none);
+            }
+            sum.reduce_sum()
+        })
     }
 }
 

@@ -46,9 +46,7 @@ impl Minimax {
         };
         // An engine that takes the first of its best turns repeats itself often.
         let is_worth_caching = spec.scoring.depth > 2 || spec.ties == Ties::First;
-        // The cache takes the board's symmetries for granted, as only the fast path may.
-        let is_cached = matches!(search, Search::Fast(_)) && !resources.is_measured;
-        let kind = (is_worth_caching && is_cached).then(|| {
+        let kind = (is_worth_caching && !resources.is_measured).then(|| {
             // Which turn comes first in the alphabet differs from image to image.
             let settings = format!("{:?}", (rules, spec.scoring, spec.ties));
             resources.cache.kind(settings, rules.board, spec.ties == Ties::Random)

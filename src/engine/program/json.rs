@@ -67,7 +67,7 @@ impl JsonClient {
             // JavaScript's numbers hold 53 bits.
             seed: u64::from(dice.below(1 << 26)) << 27 | u64::from(dice.below(1 << 27)),
             options: &self.options,
-            start: (game.start() != game.variant().start()).then(|| game.start().to_string()),
+            start: game.set_up_position().map(|start| start.to_string()),
             time_left: seconds(|time| time.own),
             opponent_time_left: seconds(|time| time.opponent),
             increment: seconds(|time| time.increment),

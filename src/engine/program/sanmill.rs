@@ -4,7 +4,7 @@ use super::uci::UciClient;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{plain_key, whole};
 use crate::engine::uci::{RuleOptions, number_after};
-use crate::game::{Blocked, Board, FullBoard, PointSet, Protection, Rules, Variant};
+use crate::game::{Blocked, Board, FullBoard, MillReward, PointSet, Protection, Rules, Variant};
 
 pub const SEED_OPTION: &str = "SearchShuffleSeed";
 /// Our settings that are limits of its search, and what `go` calls them.
@@ -58,13 +58,15 @@ fn rule_options(mut rules: Rules) -> Result<Vec<(&'static str, String)>, &'stati
 #[rustfmt::skip]
 fn lacking(rules: Rules) -> Option<&'static str> {
     Some(match rules {
-        Rules { board, .. } if board.points != PointSet::ALL => "board of two squares",
-        Rules { board, .. } if board.move_spokes != board.mill_spokes => "diagonals that make no mills",
+        Rules { board: Board { additions: Some(_), .. }, .. } => "board with a centre",
+        Rules { board, .. } if board.points != PointSet::SQUARES => "board of two squares",
+        Rules { board, .. } if board.squares.move_spokes != board.squares.mill_spokes => "diagonals that make no mills",
+        Rules { mill: MillReward::PlaysAgain, .. } => "mill that earns another turn. Its own Nerenchi is another game",
         Rules { pieces: ..9, .. } => "game with fewer than nine pieces",
         Rules { fly_at: 5.., .. } => "flying with more than four pieces",
         Rules { protection: Protection::Always, .. } => "protection=always",
         Rules {
-            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            board: Board { points: _, squares: _, additions: None }, mill: MillReward::Shoots,
             protection: Protection::UnlessAll | Protection::None,
             full_board: FullBoard::Draw | FullBoard::FirstLoses,
             blocked: Blocked::Loses | Blocked::Passes,

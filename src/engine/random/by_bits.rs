@@ -4,14 +4,17 @@ use fearless_simd::Simd;
 
 use crate::base::cpu::nth_bit;
 use crate::base::dice::Dice;
-use crate::game::{Blocked, Board, FullBoard, Point, PointSet, Position, Protection, Rules, Turn};
+use crate::game::{
+    Blocked, Board, FullBoard, MillReward, Point, PointSet, Position, Protection, Rules, Turn,
+};
 
 #[inline(always)]
 #[rustfmt::skip]
 pub fn covers(rules: &Rules) -> bool {
     match *rules {
         Rules {
-            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            board: Board { points: _, squares: _, additions: _ },
+            mill: MillReward::Shoots | MillReward::PlaysAgain,
             protection: Protection::UnlessAll | Protection::Always | Protection::None,
             blocked: Blocked::Loses | Blocked::Passes,
             pieces: _, fly_at: _, slide_early: _, ban_return: _,
@@ -29,7 +32,7 @@ pub fn random_turn<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &m
     }
     loop {
         let turn = random_move(simd, rules, position, dice);
-        if !rules.makes_mill(position, turn) {
+        if !rules.makes_mill(position, turn) || turn.from().is_none() && !rules.placing_shoots() {
             return turn;
         }
         if !rules.is_banned(position, turn) {
@@ -63,11 +66,14 @@ fn random_move<S: Simd>(simd: S, rules: &Rules, position: Position, dice: &mut D
     if !rules.slides(mover) {
         return Turn::place(random_point(simd, empty, dice));
     }
-    let placements = if mover.hand() > 0 { u64::from(empty.bits()) } else { 0 };
-    let moves = placements | rules.board.open_edges(mover.pieces(), empty) << 24;
-    match nth_bit(simd, moves, dice.below(moves.count_ones())) {
-        point @ 0..24 => Turn::place(Point::new(point)),
-        edge => Turn::along(edge - 24, mover.pieces()),
+    let placements = if mover.hand() > 0 { empty } else { PointSet::EMPTY };
+    let slides = rules.board.open_edges(mover.pieces(), empty);
+    let chosen = dice.below(placements.len() + slides.count_ones());
+    match chosen.checked_sub(placements.len()) {
+        None => Turn::place(Point::new(nth_bit(simd, placements.bits().into(), chosen))),
+        Some(slide) => {
+            Turn::between(rules.board.edge_ends(nth_bit(simd, slides, slide)), mover.pieces())
+        }
     }
 }
 

@@ -6,9 +6,10 @@ use super::by_bits::{random_point, with_shot};
 use super::player::random_turn;
 use crate::base::cpu::{Cpu, dispatch, nth_bit};
 use crate::base::dice::Dice;
-use crate::game::board::{border, edge_ends};
+use crate::game::squares::{border, edge_ends};
 use crate::game::{
-    Blocked, Board, FullBoard, Game, PointSet, Position, Protection, Rules, Stretch, Turn,
+    Blocked, Board, FullBoard, Game, MillReward, PointSet, Position, Protection, Rules, Stretch,
+    Turn,
 };
 
 /// The [`border`] of the two ends of each edge.
@@ -25,9 +26,10 @@ static BORDERS: [u64; 64] = {
 #[rustfmt::skip]
 fn covers(rules: &Rules) -> bool {
     match *rules {
-        Rules { ban_return: true, .. } => false,
+        Rules { ban_return: true, .. } | Rules { mill: MillReward::PlaysAgain, .. } => false,
+        Rules { board: Board { additions: Some(_), .. }, .. } => false,
         Rules {
-            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            board: Board { points: _, squares: _, additions: None }, mill: MillReward::Shoots,
             protection: Protection::UnlessAll | Protection::Always | Protection::None,
             full_board: FullBoard::Draw | FullBoard::FirstLoses,
             pieces: _, fly_at: _, ban_return: false,
@@ -50,6 +52,7 @@ pub fn play_randomly(cpu: Cpu, game: &mut Game, turns: u32, dice: &mut Dice) {
                 game.play_legal(random_turn(simd, &rules, position, dice));
                 continue;
             }
+            let rules = rules.as_classic();
             game.play_stretch(end - game.turns().len(), #[inline(always)] |stretch| {
                 while stretch.position.mover.hand() > 0 {
                     place(simd, &rules, stretch, dice)?;
@@ -73,7 +76,7 @@ fn place<S: Simd>(simd: S, rules: &Rules, stretch: &mut Stretch, dice: &mut Dice
         mover: position.opponent,
         opponent: position.mover.moved(PointSet::EMPTY, PointSet::of(to)),
     };
-    if rules.board.completes_mill(position.mover.pieces(), to) {
+    if rules.board.squares.completes_mill(position.mover.pieces(), to) {
         turn = with_shot(simd, rules, position, turn, dice);
         after.mover = after.mover.without(turn.points()[2]);
     }
@@ -109,12 +112,13 @@ fn move_until_a_shot<S: Simd>(
                         &mut shot,
                     );
                 }
-                let edge = random_edge(simd, rules.board.open_edges(pieces, empty), dice)?;
+                let edge = random_edge(simd, rules.board.squares.open_edges(pieces, empty), dice)?;
                 unless_shot(rules, position, edge_ends(edge), &mut shot)
             },
         )?;
     } else {
-        let edges = rules.board.open_edges(rules.board.points, rules.board.points);
+        let edges =
+            rules.board.squares.open_edges(rules.board.squares.points, rules.board.squares.points);
         let (mut own, mut other) = (border(mover.pieces()), border(opponent.pieces()));
         stretch.play_quiet(
             rules,
@@ -145,7 +149,7 @@ fn unless_shot(
         Protection::UnlessAll | Protection::None => true,
         Protection::Always => !rules.victims(position).is_empty(),
     };
-    if rules.board.completes_mill(pieces ^ ends, to) && has_a_victim() {
+    if rules.board.squares.completes_mill(pieces ^ ends, to) && has_a_victim() {
         *shot = Some(turn);
         return None;
     }

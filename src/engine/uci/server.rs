@@ -150,15 +150,14 @@ impl Server {
         let (turns, mut game, mut begun) =
             (parse_turns(moves)?, Game::from_position(self.variant, start), None);
         // The protocol has no word for a pass.
-        let pass = |game: &mut Game| game.play(Turn::PASS).is_ok();
         for (index, &turn) in turns.iter().enumerate() {
-            pass(&mut game);
+            game.play_passes();
             match index + 1 == turns.len() && game.awaits_shot(turn) {
                 true => begun = Some(turn),
                 false => game.play(turn)?,
             }
         }
-        pass(&mut game);
+        game.play_passes();
         self.position = Some((game, begun));
         Ok(())
     }

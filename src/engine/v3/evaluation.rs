@@ -5,6 +5,9 @@ use fearless_simd::Simd;
 use crate::game::{Position, Rules};
 
 pub trait Heuristic {
+    /// Otherwise it is given only [classic](Rules::are_classic) rules.
+    const PLAYS_ANY_GAME: bool;
+
     /// For the side to move, and well within ±30,000.
     fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32;
 

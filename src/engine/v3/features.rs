@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16, u64x2};
 
+use super::plain_features::{CROSSINGS, plain_features};
 use crate::base::input::named;
-use crate::game::{PointSet, Position, Rules};
+use crate::game::{Board, PointSet, Position, Rules};
 
 /// What is counted for each side.
 pub const FEATURES: [&str; 24] = [
@@ -74,8 +75,15 @@ impl WeightPhase {
 /// Each feature in the order of [`FEATURES`], for the side to move and then for the other.
 #[inline(always)]
 pub fn features<S: Simd>(simd: S, rules: &Rules, position: Position) -> [u32x16<S>; 3] {
-    const CROSSINGS: u32 = 0x00_aa00;
-    let (board, Position { mover, opponent }) = (&rules.board, position);
+    let Board { points: _, squares: ref board, additions: None } = rules.board else {
+        let [a, b, c] = plain_features(rules, position);
+        return [
+            u32x16::load_array(simd, a),
+            u32x16::load_array(simd, b),
+            u32x16::load_array(simd, c),
+        ];
+    };
+    let Position { mover, opponent } = position;
     // Each vector has the two sides, twice over.
     let both = |own: u32, other: u32| -> u32x4<S> {
         u64x2::splat(simd, u64::from(own) | u64::from(other) << 32).bitcast()
@@ -119,7 +127,7 @@ pub fn features<S: Simd>(simd: S, rules: &Rules, position: Position) -> [u32x16<
         slides.simd_le(1).select(one, none),
         slides.simd_le(3).select(one, none),
         slides.simd_le(5).select(one, none),
-        pieces & CROSSINGS,
+        pieces & CROSSINGS.bits(),
         pieces & PointSet::CORNERS.bits(),
         pieces & neighbours,
         strength.simd_eq(4).select(one, none),
@@ -157,4 +165,28 @@ fn eight<S: Simd>(sides: &[u32x4<S>]) -> u32x16<S> {
 #[inline(always)]
 fn two<S: Simd>(sides: &[u32x4<S>]) -> u32x4<S> {
     sides[0].slide::<2>(sides[1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::cpu::{Cpu, dispatch};
+    use crate::base::dice::Dice;
+    use crate::engine::play_randomly;
+    use crate::game::{Game, Variant};
+
+    #[test]
+    fn the_vector_path_counts_the_plain_features_in_every_variant() {
+        let (mut dice, cpus) = (Dice::new(1), Cpu::available());
+        for variant in Variant::family().collect::<Vec<_>>().repeat(8) {
+            let (mut game, cpu) = (Game::new(variant), *dice.pick(&cpus));
+            while game.outcome().is_none() {
+                let (rules, position) = (&variant.rules, game.position());
+                let counted =
+                    dispatch!(cpu, simd => features(simd, rules, position).map(|it| it.to_array()));
+                assert_eq!(counted, plain_features(rules, position), "{variant} at {position}");
+                play_randomly(cpu, &mut game, 1, &mut dice);
+            }
+        }
+    }
 }

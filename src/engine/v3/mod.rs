@@ -3,6 +3,7 @@
 mod evaluation;
 mod features;
 mod order;
+mod plain_features;
 mod search;
 mod spec;
 mod transpositions;

@@ -104,18 +104,32 @@ impl<E: Heuristic> V3Search<E> {
         // A win is searched a little further, in case a reduced line hides a quicker one.
         while root.depth < deepest && !self.is_stopped && root.depth <= WIN - i32::abs(score) + 2 {
             root.depth += 1;
-            dispatch!(self.resources.cpu, simd => self.iterate(simd, root, &mut turns, &mut score));
+            // The few other games share one copy of the search, which keeps the build short.
+            match !E::PLAYS_ANY_GAME || self.rules.are_classic() {
+                true => {
+                    dispatch!(self.resources.cpu, simd => self.iterate::<_, true>(simd, root, &mut turns, &mut score))
+                }
+                false => {
+                    dispatch!(portable, simd => self.iterate::<_, false>(simd, root, &mut turns, &mut score))
+                }
+            }
         }
         (turns[0], score)
     }
 
     /// Brings the best turn to the front. What was searched before a stop still counts.
     #[inline(always)]
-    fn iterate<S: Simd>(&mut self, simd: S, root: SearchNode, turns: &mut [Turn], score: &mut i32) {
+    fn iterate<S: Simd, const CLASSIC: bool>(
+        &mut self,
+        simd: S,
+        root: SearchNode,
+        turns: &mut [Turn],
+        score: &mut i32,
+    ) {
         let mut alpha = -WIN;
         for index in 0..turns.len() {
             let reduction = i32::from(self.spec.reductions && index > 3 && root.depth > 4);
-            let value = self.try_turn(
+            let value = self.try_turn::<S, CLASSIC>(
                 simd,
                 root,
                 turns[index],
@@ -135,7 +149,7 @@ impl<E: Heuristic> V3Search<E> {
 
     /// With a `reduction`, it first asks only whether the turn beats `alpha`, that much less deeply.
     #[inline(always)]
-    fn try_turn<S: Simd>(
+    fn try_turn<S: Simd, const CLASSIC: bool>(
         &mut self,
         simd: S,
         node: SearchNode,
@@ -146,49 +160,60 @@ impl<E: Heuristic> V3Search<E> {
     ) -> i32 {
         let quiet = if turn.is_quiet() { node.quiet + 1 } else { 0 };
         let child = SearchNode {
-            position: self.rules.after(node.position, turn),
+            position: self.rules::<CLASSIC>().after(node.position, turn),
             ply: node.ply + 1,
             depth: node.depth - 1,
             quiet,
         };
         if let Some(reduction) = reduction {
-            let mut score = -self.search(
+            let mut score = -self.search::<S, CLASSIC>(
                 simd,
                 SearchNode { depth: child.depth - reduction, ..child },
                 -alpha - 1,
                 -alpha,
             );
             if score > alpha && reduction > 0 {
-                score = -self.search(simd, child, -alpha - 1, -alpha);
+                score = -self.search::<S, CLASSIC>(simd, child, -alpha - 1, -alpha);
             }
             if score <= alpha || score >= beta {
                 return score;
             }
         }
-        -self.search(simd, child, -beta, -alpha)
+        -self.search::<S, CLASSIC>(simd, child, -beta, -alpha)
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
+    fn search<S: Simd, const CLASSIC: bool>(
+        &mut self,
+        simd: S,
+        node: SearchNode,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
         simd.vectorize(
             #[inline(always)]
             move || {
                 self.count_node();
-                if let Some(outcome) = self.rules.ending(node.position) {
+                if let Some(outcome) = self.rules::<CLASSIC>().ending(node.position) {
                     return outcome.sign_for(node.position.side_to_move()) * (WIN - node.ply);
                 }
                 if self.is_stopped || self.is_drawn(node) {
                     return 0;
                 }
                 if node.depth <= 0 {
-                    return self.shots(simd, node, alpha, beta);
+                    return self.shots::<S, CLASSIC>(simd, node, alpha, beta);
                 }
                 self.path.push(node.position);
-                let score = self.all_turns(simd, node, alpha, beta);
+                let score = self.all_turns::<S, CLASSIC>(simd, node, alpha, beta);
                 self.path.pop();
                 score
             },
         )
+    }
+
+    #[inline(always)]
+    fn rules<const CLASSIC: bool>(&self) -> Rules {
+        if CLASSIC { self.rules.as_classic() } else { self.rules }
     }
 
     #[inline(always)]
@@ -218,16 +243,22 @@ impl<E: Heuristic> V3Search<E> {
 
     /// Beyond the last turn, the side to move settles for the evaluation or shoots.
     #[inline(always)]
-    fn shots<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
-        let mut best = self.evaluation.evaluate(simd, &self.rules, node.position);
+    fn shots<S: Simd, const CLASSIC: bool>(
+        &mut self,
+        simd: S,
+        node: SearchNode,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let mut best = self.evaluation.evaluate(simd, &self.rules::<CLASSIC>(), node.position);
         if best >= beta
             || node.depth <= -self.evaluation.reliance().quiescence
-            || self.rules.mill_targets(node.position).is_empty()
+            || self.rules::<CLASSIC>().mill_targets(node.position).is_empty()
         {
             return best;
         }
         self.order.list(
-            &self.rules,
+            &self.rules::<CLASSIC>(),
             node.position,
             node.ply,
             true,
@@ -236,7 +267,7 @@ impl<E: Heuristic> V3Search<E> {
         while best < beta
             && let Some((_, points)) = self.turns[node.ply as usize].take_best()
         {
-            best = best.max(self.try_turn(
+            best = best.max(self.try_turn::<S, CLASSIC>(
                 simd,
                 node,
                 node.position.turn_changing(points),
@@ -249,10 +280,16 @@ impl<E: Heuristic> V3Search<E> {
     }
 
     #[inline(always)]
-    fn all_turns<S: Simd>(&mut self, simd: S, node: SearchNode, alpha: i32, beta: i32) -> i32 {
+    fn all_turns<S: Simd, const CLASSIC: bool>(
+        &mut self,
+        simd: S,
+        node: SearchNode,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
         let SearchNode { position, ply, depth, .. } = node;
-        if self.rules.must_pass(position) {
-            return self.try_turn(simd, node, Turn::PASS, None, alpha, beta);
+        if self.rules::<CLASSIC>().must_pass(position) {
+            return self.try_turn::<S, CLASSIC>(simd, node, Turn::PASS, None, alpha, beta);
         }
         let (is_principal, mut guess) = (beta - alpha > 1, PointSet::EMPTY);
         if let Some((entry, score)) = self.table.get(position, ply) {
@@ -266,7 +303,7 @@ impl<E: Heuristic> V3Search<E> {
         let reliance = self.evaluation.reliance();
         if self.spec.pruning && !is_principal && depth <= reliance.prunes_up_to && beta.abs() < WON
         {
-            let standing = self.evaluation.evaluate(simd, &self.rules, position);
+            let standing = self.evaluation.evaluate(simd, &self.rules::<CLASSIC>(), position);
             if standing - reliance.safe_lead - reliance.safe_lead_a_turn * depth >= beta {
                 return standing;
             }
@@ -275,14 +312,21 @@ impl<E: Heuristic> V3Search<E> {
         let (mut best, mut best_points, mut tried) = (-WIN, PointSet::EMPTY, 0_u32);
         let mut in_vain = ArrayVec::<PointSet, 16>::new();
         let mut next = Some((FORCING, guess)).filter(|_| {
-            !guess.is_empty() && self.rules.allows(position, position.turn_changing(guess))
+            !guess.is_empty()
+                && self.rules::<CLASSIC>().allows(position, position.turn_changing(guess))
         });
         let mut is_listed = false;
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
-                self.order.list(&self.rules, position, ply, false, &mut self.turns[ply as usize]);
+                self.order.list(
+                    &self.rules::<CLASSIC>(),
+                    position,
+                    ply,
+                    false,
+                    &mut self.turns[ply as usize],
+                );
                 if depth >= reliance.orders_from {
-                    self.rank_by_evaluation(simd, node);
+                    self.rank_by_evaluation::<S, CLASSIC>(simd, node);
                 }
                 if depth > 1 {
                     for points in self.turns[ply as usize].points() {
@@ -302,8 +346,14 @@ impl<E: Heuristic> V3Search<E> {
             if depth >= reliance.orders_from && tried > 0 {
                 reduction = (reduction + (bar - rank).max(0) / reliance.gap_a_turn).min(depth - 1);
             }
-            let score =
-                self.try_turn(simd, node, turn, (tried > 0).then_some(reduction), bar, beta);
+            let score = self.try_turn::<S, CLASSIC>(
+                simd,
+                node,
+                turn,
+                (tried > 0).then_some(reduction),
+                bar,
+                beta,
+            );
             if self.is_stopped {
                 return 0;
             }
@@ -334,12 +384,13 @@ impl<E: Heuristic> V3Search<E> {
     }
 
     #[inline(always)]
-    fn rank_by_evaluation<S: Simd>(&mut self, simd: S, node: SearchNode) {
+    fn rank_by_evaluation<S: Simd, const CLASSIC: bool>(&mut self, simd: S, node: SearchNode) {
+        let rules = self.rules::<CLASSIC>();
         for (rank, points) in self.turns[node.ply as usize].each() {
-            let after = self.rules.after(node.position, node.position.turn_changing(*points));
-            *rank = match self.rules.ending(after) {
+            let after = rules.after(node.position, node.position.turn_changing(*points));
+            *rank = match rules.ending(after) {
                 Some(outcome) => outcome.sign_for(node.position.side_to_move()) * WON,
-                None => -self.evaluation.evaluate(simd, &self.rules, after),
+                None => -self.evaluation.evaluate(simd, &rules, after),
             };
         }
     }

@@ -30,6 +30,8 @@ pub struct V3Weights(pub [[[i16; FEATURES.len()]; 2]; WeightPhase::COUNT]);
 pub struct LaneWeights([[[i32; 16]; 3]; WeightPhase::COUNT]);
 
 impl Heuristic for LaneWeights {
+    const PLAYS_ANY_GAME: bool = true;
+
     #[inline(always)]
     fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32 {
         self.weigh(simd, rules, position, features(simd, rules, position))
@@ -86,7 +88,7 @@ impl V3Weights {
                 V3Weights::parse(text, "built-in weights").expect("they are well formed")
             })
         });
-        TUNED[usize::from(rules.board.mill_spokes == PointSet::ALL)].clone()
+        TUNED[usize::from(rules.board.squares.mill_spokes == PointSet::SQUARES)].clone()
     }
 
     pub fn plain() -> Self {

@@ -68,6 +68,8 @@ impl LearntEvaluation {
 }
 
 impl Heuristic for LearntEvaluation {
+    const PLAYS_ANY_GAME: bool = false;
+
     #[inline(always)]
     fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32 {
         let Position { mover, opponent } = position;

@@ -117,6 +117,10 @@ impl Engine for V4 {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
+        if !game.rules().are_classic() {
+            super::built_in::check_knows(game.variant())
+                .map_err(|why| Forfeit::new(why.to_string()))?;
+        }
         // Of equally good turns the first is played, so their order is what varies the games.
         let mut turns = game.legal_turns();
         dice.shuffle(&mut turns);

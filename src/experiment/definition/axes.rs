@@ -8,17 +8,29 @@ use super::cell::Cell;
 use super::conditions::Conditions;
 use super::declarations::Declarations;
 use super::fields::{Field, Fields};
+use super::opening_file::Listed;
 use super::openings::{ListOptions, Opening};
 use crate::base::error::{Locate, Result};
-use crate::base::input::{Settings, Spec, Stated, plain_key, split_spec, whole};
+use crate::base::input::{Settings, Spec, Stated, boolean, plain_key, split_spec, whole};
 use crate::engine::program::is_program_name;
 use crate::engine::{LoadedSpec, PlayerSpec};
 use crate::game::{Rules, Variant};
 
 pub const MOST_CELLS: usize = 100_000;
 
-const KEYS: [&str; 8] =
-    ["variant", "a", "b", "engines", "opening", "opening_turns", "openings_are", "symmetry"];
+const KEYS: [&str; 9] = [
+    "variant",
+    "a",
+    "b",
+    "engines",
+    "position",
+    "opening",
+    "opening_turns",
+    "openings_are",
+    "symmetry",
+];
+/// Engines and programs have settings of these names too, which a number or a switch is meant for.
+const SHARED_KEYS: [&str; 3] = ["mill", "centre", "position"];
 /// The keys that hold one value for the whole experiment.
 pub const EXPERIMENT_KEYS: [&str; 35] = [
     "format",
@@ -99,12 +111,26 @@ pub fn program_keys(fields: &Fields) -> Vec<String> {
     let known =
         [keys(), EXPERIMENT_KEYS.into_iter().chain(COLUMNS).map(str::to_owned).collect()].concat();
     let is_slip = |key: &str| {
+        let is_ours = |known: &&String| {
+            !SHARED_KEYS.contains(&known.as_str())
+                || PlayerSpec::axis_keys().contains(known.as_str())
+        };
         known
             .iter()
+            .filter(is_ours)
             .any(|known| strsim::damerau_levenshtein(key, known) <= usize::from(key.len() > 5))
     };
     let lists = fields.iter().filter(|field| field.is_list() && field.list().is_ok());
+    let is_of_the_game = |field: &&Field| {
+        SHARED_KEYS.contains(&&*field.key)
+            && !field.list().unwrap_or_default().iter().all(|it| is_for_engines(it))
+    };
+    let lists = lists.filter(|field| !is_of_the_game(field));
     lists.map(|field| field.key.clone()).filter(|key| !is_slip(key)).collect()
+}
+
+fn is_for_engines(value: &str) -> bool {
+    value.parse::<f64>().is_ok() || boolean(value).is_ok()
 }
 
 /// Whether a column of a summary is that of a further axis.
@@ -125,9 +151,12 @@ pub struct AxisValue {
 enum Meaning {
     Variant(Stated<Variant>),
     Engine(Stated<LoadedSpec>),
+    Positions(Opening),
     Opening(Opening),
     OpeningTurns(u32),
-    /// A rule option or an engine setting, to be applied from its text.
+    /// A rule option, to be applied from its text.
+    Rule,
+    /// The same for an engine's setting.
     Setting,
     /// The same for a setting that only programs take.
     Option,
@@ -146,18 +175,29 @@ pub struct AxisReader<'a> {
     pub list_options: ListOptions<'a>,
     pub declarations: Declarations<'a>,
     pub conditions: Conditions,
+    pub program_keys: Vec<String>,
 }
 
 impl Axis<'_> {
     /// Whether a summary needs a column of its own for it.
     pub fn needs_column(&self) -> bool {
-        (self.field.is_list() || self.key == "opening") && !SHOWN.contains(&&*self.key)
+        let begins_games =
+            matches!(self.values[0].meaning, Meaning::Opening(_) | Meaning::Positions(_));
+        (self.field.is_list() || begins_games) && !SHOWN.contains(&&*self.key)
+    }
+
+    /// Its values that are openings or positions.
+    pub fn openings(&self) -> impl Iterator<Item = &Opening> {
+        self.values.iter().filter_map(|value| match &value.meaning {
+            Meaning::Opening(opening) | Meaning::Positions(opening) => Some(opening),
+            _ => None,
+        })
     }
 }
 
 impl<'a> AxisReader<'a> {
     pub fn axes(&self, fields: &'a Fields, notes: &mut Vec<String>) -> Result<Vec<Axis<'a>>> {
-        let (keys, mut axes) = ([keys(), program_keys(fields)].concat(), Vec::new());
+        let (keys, mut axes) = ([keys(), self.program_keys.clone()].concat(), Vec::new());
         let is_axis = |field: &&Field| {
             keys.contains(&field.key) && !["openings_are", "symmetry"].contains(&&*field.key)
         };
@@ -187,7 +227,11 @@ impl<'a> AxisReader<'a> {
         }
         for &(program, field) in lists {
             let is_taken = axes.iter().any(|axis| axis.key == field.key)
-                || KEYS.into_iter().chain(Rules::keys()).chain(COLUMNS).any(|key| key == field.key);
+                || KEYS
+                    .into_iter()
+                    .chain(Rules::keys())
+                    .chain(COLUMNS)
+                    .any(|key| key == field.key && !SHARED_KEYS.contains(&key));
             let key = if is_taken {
                 plain_key(&format!("{program}_{}", field.key))
             } else {
@@ -208,6 +252,9 @@ impl<'a> AxisReader<'a> {
     }
 
     pub fn value(&self, key: &str, text: &str, notes: &mut Vec<String>) -> Result<AxisValue> {
+        let engines_take =
+            self.program_keys.iter().any(|it| it == key) || PlayerSpec::axis_keys().contains(key);
+        let is_of_the_game = !(SHARED_KEYS.contains(&key) && engines_take && is_for_engines(text));
         let (text, meaning) = match key {
             "variant" => {
                 let variant = self.declarations.variant(text)?;
@@ -217,16 +264,20 @@ impl<'a> AxisReader<'a> {
                 let engine = self.declarations.engine(text)?;
                 (engine.spec.to_string(), Meaning::Engine(engine))
             }
+            "position" if is_of_the_game => {
+                let positions = Opening::parse(Listed::Positions, text, self.list_options, notes)?;
+                (positions.position_text(), Meaning::Positions(positions))
+            }
             "opening" => {
-                let opening = Opening::parse(text, self.list_options, notes)?;
+                let opening = Opening::parse(Listed::Openings, text, self.list_options, notes)?;
                 (opening.to_string(), Meaning::Opening(opening))
             }
             "opening_turns" => {
                 let turns = whole(text, 0..=1000)?;
                 (turns.to_string(), Meaning::OpeningTurns(turns))
             }
-            _ if Rules::keys().contains(key) => {
-                (Variant::default().rules.canonical_value(key, text)?, Meaning::Setting)
+            _ if Rules::keys().contains(key) && is_of_the_game => {
+                (Rules::canonical_option(key, text)?, Meaning::Rule)
             }
             _ if PlayerSpec::axis_keys().contains(split_side(key).1) => {
                 (PlayerSpec::canonical_value(split_side(key).1, text)?, Meaning::Setting)
@@ -237,40 +288,46 @@ impl<'a> AxisReader<'a> {
     }
 }
 
-/// The cell at a point, and whether each axis had a say in it.
+/// The cell at a point, the positions that its opening has yet to be played from, and whether each
+/// axis had a say in it.
 pub fn cell_at(
     axes: &[Axis],
     point: &[usize],
     conditions: &Conditions,
-) -> Result<(Cell, Vec<bool>)> {
+) -> Result<(Cell, Opening, Vec<bool>)> {
     let values = || axes.iter().zip(point).map(|(axis, &i)| (&*axis.key, &axis.values[i]));
     let mut variant = Stated::<Variant>::default();
-    let (mut opening, mut opening_turns) = (Opening::Fixed(Vec::new()), 0);
+    let (mut positions, mut opening, mut opening_turns) = Default::default();
     let mut engines = [None, None];
     for (key, value) in values() {
         match &value.meaning {
             Meaning::Variant(chosen) => variant = chosen.clone(),
             Meaning::Engine(engine) => engines[usize::from(key == "b")] = Some(engine.clone()),
+            Meaning::Positions(chosen) => positions = chosen.clone(),
             Meaning::Opening(chosen) => opening = chosen.clone(),
             Meaning::OpeningTurns(turns) => opening_turns = *turns,
-            Meaning::Setting | Meaning::Option => {}
+            Meaning::Rule | Meaning::Setting | Meaning::Option => {}
         }
     }
     let [a, b] = engines;
     let a = a.expect("an experiment names `a` or `engines`");
     let mut engines = [a.clone(), b.unwrap_or(a)];
 
-    let is_setting =
-        |value: &AxisValue| matches!(value.meaning, Meaning::Setting | Meaning::Option);
+    let is_setting = |value: &AxisValue| {
+        matches!(value.meaning, Meaning::Rule | Meaning::Setting | Meaning::Option)
+    };
     let mut used = values().map(|(_, value)| !is_setting(value)).collect_vec();
     let settings = values().enumerate().filter(|(_, (_, value))| is_setting(value));
     // A setting for one side goes before one for both.
     for (index, (key, value)) in settings.sorted_by_key(|(_, (key, _))| split_side(key).0.len()) {
         let Axis { program, field, .. } = axes[index];
         let (sides, key) = if program.is_some() { (0..2, &*field.key) } else { split_side(key) };
-        if program.is_none() && Rules::keys().contains(key) {
+        if let Meaning::Rule = value.meaning {
             used[index] = !variant.states(key);
-            used[index].then(|| variant.spec.rules.set(key, &value.text)).transpose()?;
+            used[index]
+                .then(|| variant.spec.rules.set(key, &value.text))
+                .transpose()
+                .at(&field.place)?;
             continue;
         }
         // What a program takes is not known, so it gets what no engine beside it is known to take.
@@ -296,7 +353,11 @@ pub fn cell_at(
         let axis = axes.iter().find(|axis| axis.key == key);
         axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;
     }
-    Ok((Cell { variant, a, b, opening, opening_turns, conditions: conditions.clone() }, used))
+    Ok((
+        Cell { variant, a, b, opening, opening_turns, conditions: conditions.clone() },
+        positions,
+        used,
+    ))
 }
 
 /// Which of the engines `a` and `b` a key is for, and the key without its prefix.

@@ -6,7 +6,7 @@ use super::plan::CellInfo;
 use crate::base::dice::short_hash;
 use crate::base::input::Name;
 use crate::engine::{Clock, LoadedSpec};
-use crate::game::Variant;
+use crate::game::{Game, Variant};
 use crate::stats::Design;
 
 #[derive(Clone)]
@@ -14,6 +14,7 @@ pub struct Cell {
     pub variant: Variant,
     pub a: LoadedSpec,
     pub b: LoadedSpec,
+    /// With any position that it starts from.
     pub opening: Opening,
     /// Turns played by `random` after the fixed opening.
     pub opening_turns: u32,
@@ -55,16 +56,16 @@ impl Cell {
 
     /// The cell that a manifest describes, unless it needs more than names, such as a file of openings.
     pub fn from_info(info: &CellInfo) -> Option<Self> {
+        let variant = *info.variant.meaning()?;
         let cell = Self {
-            variant: *info.variant.meaning()?,
+            variant,
             a: info.a.meaning()?.without_files()?,
             b: info.b.meaning()?.without_files()?,
-            opening: Opening::Fixed(info.fixed_opening()?),
+            opening: Opening::Fixed(info.fixed_opening()?.played_in(&mut Game::new(variant)).ok()?),
             opening_turns: info.opening_turns?,
             conditions: Conditions::default(),
         };
-        let is_it = short_hash(&cell.canonical()) == info.cell;
-        (is_it && cell.opening.check(cell.variant).is_ok()).then_some(cell)
+        (short_hash(&cell.canonical()) == info.cell).then_some(cell)
     }
 
     /// `a` and `b` as they play under their clocks.
@@ -101,7 +102,8 @@ impl Cell {
 
     /// Whether a pair starts with random turns, or under a random symmetry.
     fn pairs_share_chance(&self) -> bool {
-        self.opening_turns > 0 || self.opening.list().is_some_and(|list| list.reduced)
+        self.opening_turns > 0
+            || self.opening.is_reduced() && self.opening.starts(&self.variant, 0).has_images()
     }
 
     fn design(&self, pairs: u64) -> Design {

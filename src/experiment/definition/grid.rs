@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::axes::{Axis, AxisReader, cell_at};
+use super::axes::{Axis, AxisReader, cell_at, program_keys};
 use super::cell::Cell;
 use super::conditions::Conditions;
 use super::declarations::Declarations;
 use super::fields::Fields;
-use super::openings::ListOptions;
+use super::openings::{ListOptions, Opening};
 use super::plan::CellInfo;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Sources, boolean, choose, quoted, split_spec, unknown};
@@ -41,7 +41,9 @@ impl<'a> Grid<'a> {
     ) -> Result<Self> {
         fields.exclude("engines", "a")?;
         fields.exclude("engines", "b")?;
-        fields.require_for("opening", &["openings_are", "symmetry"])?;
+        if fields.get("position").is_none() {
+            fields.require_for("opening", &["openings_are", "symmetry"])?;
+        }
         if fields.get("a").or(fields.get("engines")).is_none() {
             return Err(bad_input!(
                 "{}: no engine is named: add a line such as a = \"medium\", or a list `engines`",
@@ -60,6 +62,7 @@ impl<'a> Grid<'a> {
             list_options,
             declarations: Declarations::read(fields, sources, custom)?,
             conditions: Conditions::read(fields, sources)?,
+            program_keys: program_keys(fields),
         };
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
@@ -76,18 +79,26 @@ impl<'a> Grid<'a> {
     fn expand(&mut self, notes: &mut Vec<String>) -> Result<()> {
         let round_robin = self.axes.iter().position(|axis| axis.field.key == "engines");
         let mut numbers = FxHashMap::default();
-        let mut checked = FxHashSet::default();
+        let mut played: FxHashMap<_, Opening> = FxHashMap::default();
+        let beginning = ["opening", "position"]
+            .iter()
+            .find_map(|key| self.axes.iter().find(|axis| axis.key == *key));
         let mut ever_used = vec![false; self.axes.len()];
         let shown = self.further_axes().collect_vec();
         for point in self.axes.iter().map(|axis| 0..axis.values.len()).multi_cartesian_product() {
             if round_robin.is_some_and(|a| point[a] >= point[a + 1]) {
                 continue;
             }
-            let (cell, used) = cell_at(&self.axes, &point, &self.reader.conditions)?;
-            if let Some(axis) = self.axes.iter().find(|axis| axis.key == "opening")
-                && checked.insert((cell.variant, cell.opening.to_string()))
-            {
-                cell.opening.check(cell.variant).at(&axis.field.place)?;
+            let (mut cell, positions, used) = cell_at(&self.axes, &point, &self.reader.conditions)?;
+            if let Some(axis) = beginning {
+                let key = (cell.variant, positions.to_string(), cell.opening.to_string());
+                if !played.contains_key(&key) {
+                    let options = self.reader.list_options;
+                    let opening =
+                        cell.opening.played_from(&positions, cell.variant, options, notes);
+                    played.insert(key.clone(), opening.at(&axis.field.place)?);
+                }
+                cell.opening = played[&key].clone();
             }
             ever_used.iter_mut().zip(&used).for_each(|(ever, used)| *ever |= used);
             let number = *numbers.entry(cell.canonical()).or_insert(self.cells.len());
@@ -127,6 +138,11 @@ impl<'a> Grid<'a> {
         let written = engines.flat_map(|axis| axis.field.list().unwrap_or_default());
         let names = written.filter_map(|text| Some(split_spec(text).ok()?.0.to_lowercase()));
         names.filter(|name| LEVELS.iter().any(|level| level.0 == name)).unique().collect()
+    }
+
+    /// Those that the axes name, and those that the cells play.
+    pub fn openings(&self) -> impl Iterator<Item = &Opening> {
+        self.axes.iter().flat_map(Axis::openings).chain(self.cells.iter().map(|cell| &cell.opening))
     }
 
     pub fn infos(&self, games: u64) -> Vec<CellInfo> {

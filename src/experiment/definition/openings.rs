@@ -1,39 +1,38 @@
-//! Fixed first turns, and files of them.
+//! How a cell's games begin: from one line, or from each of a list in turn.
 
 use std::fmt;
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
+use super::line::{OpeningLine, opening_from};
+use super::opening_file::{Listed, is_marked_as_reduced};
+use super::starts::Starts;
 use crate::base::dice::{Key, short_hash};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Sources;
-use crate::base::input::pgn::{PgnFile, has_tags};
-use crate::base::input::sheet::Sheet;
-use crate::game::{Game, MoveText, Turn, Variant, parse_turns};
+use crate::game::{Game, Variant, parse_turns};
 
-/// A comment line with these words marks a list as reduced by symmetry.
-pub const REDUCED_MARK: &str = "reduced by symmetry";
 const MOST_MEGABYTES: u64 = 16;
-const COLUMNS: [&str; 3] = ["opening", "openings", "moves"];
+/// Of positions and openings multiplied.
+const MOST_COMBINATIONS: u64 = 1_000_000;
 
 #[derive(Clone)]
 pub enum Opening {
-    /// The same turns for every pair; none is the empty board.
-    Fixed(Vec<Turn>),
+    Fixed(OpeningLine),
     List(Arc<OpeningList>),
 }
 
 pub struct OpeningList {
     file: String,
-    /// The file's name as the experiment gives it, without its folders.
-    pub file_name: String,
+    /// What people call it: the file's name as the experiment gives it, without its folders.
+    pub label: String,
     /// A hash of the content.
     name: String,
-    /// Each opening and its line in the file, in a seeded order, so that a short run takes a fair
-    /// sample of a sorted list.
-    openings: Vec<(Vec<Turn>, u64)>,
+    /// Each with its line in the file, in a seeded order, so that a short run takes a fair sample
+    /// of a sorted list.
+    lines: Vec<(OpeningLine, u64)>,
     /// Each opening stands for its mirror images, so each pair plays it under a seeded symmetry.
     pub reduced: bool,
     /// It stands for openings in general, and is not itself the question.
@@ -50,18 +49,40 @@ pub struct ListOptions<'a> {
     pub is_sample: bool,
 }
 
+impl Default for Opening {
+    /// The empty board.
+    fn default() -> Self {
+        Self::Fixed(OpeningLine::default())
+    }
+}
+
 impl Opening {
-    /// Reads turns, or else the file that `text` names.
-    pub fn parse(text: &str, options: ListOptions, notes: &mut Vec<String>) -> Result<Self> {
+    /// Reads turns or a position, or else the file that `text` names.
+    pub fn parse(
+        listed: Listed,
+        text: &str,
+        options: ListOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let has_extension = |(_, end): (&str, &str)| end.chars().all(char::is_alphabetic);
-        let like_path =
-            text.contains(['/', '\\']) || text.rsplit_once('.').is_some_and(has_extension);
-        match parse_turns(text) {
-            Ok(turns) => Ok(Self::Fixed(turns)),
-            Err(_) if like_path || options.sources.path(text).is_file() => {
-                Ok(Self::List(Arc::new(OpeningList::read(text, options, notes)?)))
+        let like_path = text.rsplit_once('.').is_some_and(has_extension)
+            || listed == Listed::Openings && text.contains(['/', '\\']);
+        let line = match listed {
+            Listed::Positions => OpeningLine::at(text),
+            Listed::Openings => parse_turns(text)
+                .map(|turns| OpeningLine { position: None, turns })
+                .map_err(|cause| bad_input!("expected turns or a file of openings: {cause}")),
+        };
+        match line {
+            Err(_) if listed == Listed::Openings && OpeningLine::at(text).is_ok() && like_path => {
+                Err(bad_input!(
+                    "this is a position: give it with --position (`position` in a file)"
+                ))
             }
-            Err(cause) => Err(bad_input!("expected turns or a file of openings: {cause}")),
+            Err(_) if like_path || options.sources.path(text).is_file() => {
+                Ok(Self::List(Arc::new(OpeningList::read(listed, text, options, notes)?)))
+            }
+            line => line.map(Self::Fixed),
         }
     }
 
@@ -72,68 +93,123 @@ impl Opening {
         }
     }
 
-    /// The turns that a pair starts with.
-    pub fn turns(&self, pair: u64) -> &[Turn] {
+    /// What a pair starts with, before it is mirrored.
+    pub fn line(&self, pair: u64) -> &OpeningLine {
         match self {
-            Self::Fixed(turns) => turns,
-            Self::List(list) => &list.openings[(pair % list.len()) as usize].0,
+            Self::Fixed(line) => line,
+            Self::List(list) => &list.lines[(pair % list.len()) as usize].0,
         }
     }
 
-    /// Checks that every opening is legal in `variant` and leaves a game to play.
-    pub fn check(&self, variant: Variant) -> Result<()> {
+    pub fn lines(&self) -> impl Iterator<Item = &OpeningLine> {
+        (0..self.list().map_or(1, OpeningList::len)).map(|pair| self.line(pair))
+    }
+
+    pub fn is_set_up(&self) -> bool {
+        self.lines().any(|line| line.position.is_some())
+    }
+
+    pub fn is_reduced(&self) -> bool {
+        self.list().is_some_and(|list| list.reduced)
+    }
+
+    pub fn starts(&self, variant: &Variant, seed: u64) -> Starts {
+        Starts::new(variant, self.lines().map(|line| line.position), self.is_reduced(), seed)
+    }
+
+    /// As a value of the axis `position`.
+    pub fn position_text(&self) -> String {
+        self.list().map_or_else(|| self.line(0).position_text(), |_| self.to_string())
+    }
+
+    /// Each of these openings from each of the `positions`, checked and spelt out for a variant.
+    pub fn played_from(
+        &self,
+        positions: &Self,
+        variant: Variant,
+        options: ListOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        if positions.is_set_up() && self.is_set_up() {
+            return Err(bad_input!(
+                "these openings have positions of their own: leave `position` out"
+            ));
+        }
+        if (positions.lines().count() * self.lines().count()) as u64 > MOST_COMBINATIONS {
+            return Err(bad_input!(
+                "the positions and the openings make over 1,000,000 combinations"
+            ));
+        }
         let mut game = Game::new(variant);
-        let mut check = |turns: &[Turn]| {
-            game.restart();
-            turns.iter().try_for_each(|&turn| game.play(turn)).at(format_args!("in {variant}"))?;
-            match game.outcome() {
-                Some(outcome) => Err(bad_input!("it ends the game ({})", outcome.ending)),
-                None => Ok(()),
-            }
+        let mut play = |from: &OpeningLine, then: &OpeningLine| {
+            let position = then.position.or(from.position);
+            OpeningLine { position, turns: then.turns.clone() }.played_in(&mut game)
         };
-        let Self::List(list) = self else { return check(self.turns(0)) };
-        let mut by_line = list.openings.iter().sorted_by_key(|(_, line)| line);
-        by_line.try_for_each(|(turns, line)| check(turns).at(format_args!("{}:{line}", list.file)))
+        let Some(list) = self.list().or(positions.list()) else {
+            return play(positions.line(0), self.line(0)).map(Self::Fixed);
+        };
+        let mut lines = Vec::new();
+        for (from, then) in iproduct!(positions.as_in_the_file(), self.as_in_the_file()) {
+            let line = if self.list().is_some() { then.1 } else { from.1 };
+            lines.push((play(from.0, then.0).at(format_args!("{}:{line}", list.file))?, line));
+        }
+        let is_same = |given: &&Self| {
+            given.list().is_some()
+                && given.as_in_the_file().iter().map(|it| it.0).eq(lines.iter().map(|it| &it.0))
+        };
+        if let Some(unchanged) = [self, positions].into_iter().find(is_same) {
+            return Ok(unchanged.clone());
+        }
+        let label = match positions.is_set_up() {
+            false => format!("{} in {variant}", list.label),
+            true => opening_from(
+                &positions.list().map_or(positions.position_text(), |list| list.label.clone()),
+                &self.list().map_or(self.to_string(), |list| list.label.clone()),
+            ),
+        };
+        let options =
+            ListOptions { reduced: Some(self.is_reduced() || positions.is_reduced()), ..options };
+        Ok(Self::List(Arc::new(OpeningList::new(list.file.clone(), label, lines, options, notes))))
+    }
+
+    fn as_in_the_file(&self) -> Vec<(&OpeningLine, u64)> {
+        let Self::List(list) = self else { return vec![(self.line(0), 0)] };
+        list.lines.iter().map(|(opening, line)| (opening, *line)).sorted_by_key(|it| it.1).collect()
     }
 }
 
 impl fmt::Display for Opening {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Fixed(turns) => write!(f, "{}", turns.iter().format(" ")),
+            Self::Fixed(line) => line.fmt(f),
             Self::List(list) => write!(f, "list-{}", list.name),
         }
     }
 }
 
 impl OpeningList {
-    fn read(name: &str, options: ListOptions, notes: &mut Vec<String>) -> Result<Self> {
-        let (file, text) = options.sources.read(name, MOST_MEGABYTES)?;
-        let mut openings = Vec::new();
-        for (line, opening) in entries(&text, &file)? {
-            let turns = parse_turns(&opening)
-                .map_err(|cause| bad_input!("{cause}. A line that is no opening must start with #"))
-                .at(format_args!("{file}:{line}"))?;
-            openings.extend((!turns.is_empty()).then_some((turns, line)));
-        }
-        let marked = text.lines().any(|line| {
-            line.trim_start_matches([' ', '\t', '"']).starts_with('#')
-                && line.to_lowercase().contains(REDUCED_MARK)
-        });
-        let options = ListOptions { reduced: options.reduced.or(Some(marked)), ..options };
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
-        Ok(Self { file_name, ..Self::new(file, openings, options, notes)? })
-    }
-
-    /// `openings` are the turns and the line of each.
-    pub fn new(
-        file: String,
-        mut openings: Vec<(Vec<Turn>, u64)>,
+    fn read(
+        listed: Listed,
+        name: &str,
         options: ListOptions,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
+        let (file, text) = options.sources.read(name, MOST_MEGABYTES)?;
+        let lines = listed.read(&text, &file)?;
+        let reduced = options.reduced.or_else(|| Some(is_marked_as_reduced(&text)));
+        let label = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
+        Ok(Self::new(file, label, lines, ListOptions { reduced, ..options }, notes))
+    }
+
+    fn new(
+        file: String,
+        label: String,
+        mut lines: Vec<(OpeningLine, u64)>,
+        options: ListOptions,
+        notes: &mut Vec<String>,
+    ) -> Self {
         let mut seen = FxHashSet::default();
-        let repeated = openings.extract_if(.., |(turns, _)| !seen.insert(turns.clone()));
+        let repeated = lines.extract_if(.., |(opening, _)| !seen.insert(opening.clone()));
         if let [(_, line), others @ ..] = &repeated.collect_vec()[..] {
             let more = if others.is_empty() {
                 String::new()
@@ -142,69 +218,25 @@ impl OpeningList {
             };
             notes.push(format!("{file}:{line}: this opening is a duplicate and is left out{more}"));
         }
-        if openings.is_empty() {
-            return Err(bad_input!("{file} holds no opening: write one on each line, as in d2 d6"));
-        }
         let reduced = options.reduced.unwrap_or(false);
-        let content = openings.iter().map(|(turns, _)| turns.iter().join(" ")).join("\n");
+        let content = lines.iter().map(|(opening, _)| opening).join("\n");
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
-        Key::new(options.seed, "order of openings").stream(0).shuffle(&mut openings);
-        Ok(Self {
-            file_name: file.clone(),
-            file,
-            name,
-            openings,
-            reduced,
-            is_sample: options.is_sample,
-        })
+        Key::new(options.seed, "order of openings").stream(0).shuffle(&mut lines);
+        Self { file, label, name, lines, reduced, is_sample: options.is_sample }
     }
 
     /// In the order of play, or only one if they are all alike.
     pub fn lengths(&self) -> Vec<u32> {
-        let lengths = self.openings.iter().map(|(turns, _)| turns.len() as u32);
+        let lengths = self.lines.iter().map(|(opening, _)| opening.turns.len() as u32);
         lengths.clone().all_equal_value().map_or_else(|_| lengths.collect(), |length| vec![length])
     }
 
     /// In the order of play.
     pub fn texts(&self) -> Vec<String> {
-        self.openings.iter().map(|(turns, _)| turns.iter().join(" ")).collect()
+        self.lines.iter().map(|(opening, _)| opening.to_string()).collect()
     }
 
     pub fn len(&self) -> u64 {
-        self.openings.len() as u64
+        self.lines.len() as u64
     }
-}
-
-/// Each opening's line and text: one on each line, in one column of a table, or as a game of PGN.
-fn entries(text: &str, file: &str) -> Result<Vec<(u64, String)>> {
-    let is_column = |name: &str| COLUMNS.contains(&name);
-    let mut entries = Vec::new();
-    if has_tags(text) {
-        let mut games = PgnFile::new(text.as_bytes(), file);
-        while let Some(game) = games.next_game()? {
-            let place = format!("{file}:{}", game.line);
-            if game.tags.iter().any(|tag| tag.name.eq_ignore_ascii_case("FEN")) {
-                return Err(bad_input!(
-                    "{place}: an opening must start from the empty board, not from a FEN"
-                ));
-            }
-            entries
-                .push((game.line, MoveText::parse(&game.moves).at(place)?.turns.iter().join(" ")));
-        }
-    } else if let Some(mut sheet) =
-        Sheet::find(text.as_bytes(), file, |names| names.iter().any(|n| is_column(n)))?
-    {
-        let column = sheet.column(&COLUMNS)?.expect("the header was found by this column");
-        while let Some(row) = sheet.next_row()? {
-            entries.push((row.line, row.get(column).to_owned()));
-        }
-    } else {
-        // A spreadsheet pads a line with separators, and may put it in quotes.
-        let bare = |line: &str| line.trim_matches([' ', '\t', ',', ';', '"']).to_owned();
-        entries.extend((1..).zip(text.lines().map(bare)));
-    }
-    for (_, entry) in &mut entries {
-        entry.truncate(entry.find('#').unwrap_or(entry.len()));
-    }
-    Ok(entries)
 }

@@ -6,12 +6,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Claim, Contrast, Landmark};
+use super::line::{OpeningLine, is_set_up};
 use super::refereeing::Refereeing;
+use super::starts::Starts;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::metrics::{Metric, StopRule};
-use crate::game::{Turn, VariantName, parse_turns};
+use crate::game::VariantName;
 use crate::render::table::counted;
 use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
 
@@ -59,6 +61,9 @@ pub struct Plan {
     /// For each list, its openings in the order of play.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opening_lists: BTreeMap<String, Vec<String>>,
+    /// The lists with positions that are played under seeded symmetries.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mirrored_lists: Vec<String>,
     /// For each list, the name of its file.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opening_files: BTreeMap<String, String>,
@@ -94,7 +99,7 @@ pub struct CellInfo {
     pub b_depth: Option<u32>,
     /// `None` for games from a file that does not tell.
     pub opening_turns: Option<u32>,
-    /// The fixed first turns, or the name that a list has by its content.
+    /// The position if it is set up and the fixed first turns, or the name that a list has by its content.
     pub opening: String,
     /// The length of the list of openings, if there is one.
     pub openings: Option<u64>,
@@ -184,8 +189,32 @@ impl Plan {
     /// again. `None` for a list in a manifest that does not tell.
     pub fn opening_lengths(&self, cell: &CellInfo) -> Option<Vec<usize>> {
         let listed = || self.opening_lengths.get(&cell.opening).cloned();
-        let fixed = cell.fixed_opening().map(|turns| vec![turns.len() as u32]).or_else(listed)?;
+        let fixed =
+            cell.fixed_opening().map(|line| vec![line.turns.len() as u32]).or_else(listed)?;
         Some(fixed.iter().map(|fixed| (fixed + cell.opening_turns.unwrap_or(0)) as usize).collect())
+    }
+
+    /// Where each pair of a cell begins, unless all begin at the start of their variant.
+    pub fn set_ups(&self, cell: &CellInfo) -> Option<Starts> {
+        let (lines, variant) = (self.set_up_lines(cell)?, cell.variant.meaning()?);
+        let position = |text: &String| {
+            let given = OpeningLine::parse(text).ok()?.position;
+            given.map(|it| variant.rules.fitted(it)).transpose().ok()
+        };
+        let positions: Option<Vec<_>> = lines.iter().map(position).collect();
+        let is_mirrored = self.mirrored_lists.contains(&cell.opening);
+        Some(Starts::new(variant, positions?.into_iter(), is_mirrored, self.seed))
+    }
+
+    pub fn has_set_ups(&self) -> bool {
+        let lists = self.opening_lists.values().flatten();
+        lists.chain(self.cells.iter().map(|cell| &cell.opening)).any(|line| is_set_up(line))
+    }
+
+    fn set_up_lines<'a>(&'a self, cell: &'a CellInfo) -> Option<&'a [String]> {
+        let listed = self.opening_lists.get(&cell.opening);
+        let lines = listed.map_or(std::slice::from_ref(&cell.opening), Vec::as_slice);
+        lines.iter().any(|line| is_set_up(line)).then_some(lines)
     }
 
     /// The name, with nothing in it that means something to a file system.
@@ -210,9 +239,9 @@ impl CellInfo {
         [&self.a, &self.b].iter().all(|name| !["", UNKNOWN_PLAYER].contains(&&***name))
     }
 
-    /// The turns that every game begins with. `None` where they come from a list.
-    pub fn fixed_opening(&self) -> Option<Vec<Turn>> {
-        parse_turns(&self.opening).ok()
+    /// What every game begins with. `None` where that comes from a list.
+    pub fn fixed_opening(&self) -> Option<OpeningLine> {
+        OpeningLine::parse(&self.opening).ok()
     }
 
     /// The cell as a message names it.
@@ -226,7 +255,7 @@ impl CellInfo {
             text += &format!(" in {}", self.variant);
         }
         if !opening.is_empty() {
-            text += &format!(", opening {opening}");
+            text += &format!(", {}{opening}", if is_set_up(opening) { "" } else { "opening " });
         }
         match self.opening_turns {
             Some(turns @ 1..) => format!("{text}, {}", counted(turns, "opening turn")),

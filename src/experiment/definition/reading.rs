@@ -107,9 +107,13 @@ impl Experiment {
                 .map(|(name, list)| (name.clone(), list.lengths()))
                 .collect(),
             opening_lists: lists.iter().map(|(name, list)| (name.clone(), list.texts())).collect(),
-            opening_files: lists
-                .iter()
-                .map(|(name, list)| (name.clone(), list.file_name.clone()))
+            mirrored_lists: (grid.cells.iter().map(|cell| &cell.opening))
+                .unique_by(ToString::to_string)
+                .filter(|opening| opening.is_reduced() && opening.is_set_up())
+                .map(ToString::to_string)
+                .collect(),
+            opening_files: (grid.openings())
+                .filter_map(|opening| Some((opening.to_string(), opening.list()?.label.clone())))
                 .collect(),
             refereeing: conditions.refereeing(),
             notes_turns: conditions.notes_turns,
@@ -222,7 +226,10 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
         .iter()
         .try_for_each(|cell| adjudicator.tables.check_serve(&cell.variant))
         .at(&field.place)?;
-    let is_unplayed = |cell: &Cell| adjudicator.winner(cell.variant.start()).is_some();
+    let is_unplayed = |cell: &Cell| {
+        let mut starts = cell.opening.lines().map(|it| it.position.unwrap_or(cell.variant.start()));
+        starts.all(|start| adjudicator.winner(start).is_some())
+    };
     match fields.get("sprt").is_some() && cells.iter().any(is_unplayed) {
         true => Err(field.error(
             "these tables would end every game before an engine has played a turn, which leaves nothing to \

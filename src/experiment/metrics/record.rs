@@ -2,14 +2,15 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::game::{Ending, Outcome, Side, Turn};
+use crate::game::{Ending, Outcome, Position, Side, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
     pub kind: GameKind,
     /// `None`, like the other options here, where someone else's games file does not tell.
     pub turns: Option<u32>,
-    /// The turn of the first shot, counted from 1. The first mill of a game always shoots.
+    /// The turn of the first shot, counted from 1. From the empty board that is the first
+    /// mill, unless placing shoots nothing.
     pub first_shot: Option<u32>,
     /// A hash of the turns, to count distinct games by.
     pub fingerprint: Option<u64>,
@@ -53,6 +54,16 @@ impl Record {
         let first_shooter = first_shot.map(|turn| Side::of_turn(turn as usize - 1));
         let kind = GameKind { first_shooter, ..self.kind };
         Self { kind, turns: Some(turns), first_shot, fingerprint: Some(fingerprint) }
+    }
+
+    /// A record is made as if from the empty board. The same turns from elsewhere are another
+    /// game, and second may have played the first of them.
+    pub fn set_up_at(self, start: Position) -> Self {
+        let is_shifted = start.side_to_move() == Side::Second;
+        let first_shooter = self.kind.first_shooter.map(|it| if is_shifted { !it } else { it });
+        let mixed = |turns| xxh3_64_with_seed(&start.scatter().to_le_bytes(), turns);
+        let kind = GameKind { first_shooter, ..self.kind };
+        Self { kind, fingerprint: self.fingerprint.map(mixed), ..self }
     }
 }
 

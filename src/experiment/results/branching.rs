@@ -1,7 +1,7 @@
 //! The branching factor by turn, from replaying a cell's games.
 
 use crate::experiment::definition::CellInfo;
-use crate::game::{Rules, Turn};
+use crate::game::{Position, Rules, Turn};
 use crate::stats::{
     COMPARISON_GROUPS, Design, Inference, IntervalEstimate, Moments, Quantity, Sample,
 };
@@ -25,10 +25,10 @@ impl Branching {
         Some(Self { rules, design: cell.design, openings, sums: Vec::new() })
     }
 
-    pub fn add(&mut self, pair: u64, games: &[&[Turn]]) {
+    pub fn add(&mut self, pair: u64, start: Option<Position>, games: &[&[Turn]]) {
         let mut counts = [(0, 0); TURNS];
         for turns in games {
-            let mut position = self.rules.start();
+            let mut position = start.unwrap_or(self.rules.start());
             for (&turn, (legal, games)) in turns.iter().zip(&mut counts) {
                 if !self.rules.allows(position, turn) {
                     break;

@@ -1,8 +1,10 @@
 //! One cell's result, and how it builds up from its pairs.
 
+use arrayvec::ArrayVec;
+
 use super::branching::Branching;
 use super::grouped::GroupedResults;
-use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::definition::{CellInfo, Plan, Starts};
 use crate::experiment::metrics::{
     Counter, ExampleFinder, Examples, Record, StopCheck, Stopped, Tally,
 };
@@ -29,6 +31,7 @@ pub struct CellScore {
     counter: Counter,
     /// Of each pair in turn, and then over again.
     opening_lengths: Vec<usize>,
+    set_ups: Option<Box<Starts>>,
     unplayed: u64,
     examples: ExampleFinder,
     watch: Option<StopCheck>,
@@ -45,6 +48,7 @@ impl CellScore {
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
             grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
             opening_lengths: plan.opening_lengths(cell).unwrap_or(vec![0]),
+            set_ups: plan.set_ups(cell).map(Box::new),
             unplayed: 0,
             examples: ExampleFinder::default(),
             stopped: None,
@@ -53,6 +57,10 @@ impl CellScore {
 
     /// Adds a pair, or a game that has no partner, and tells whether the cell's rule stops it.
     pub fn add(&mut self, number: u64, records: &[Record], turns: &[&[Turn]]) -> bool {
+        let start = self.set_ups.as_ref().map(|starts| starts.position(number));
+        let set_up: Option<ArrayVec<Record, 2>> =
+            start.map(|start| records.iter().map(|game| game.set_up_at(start)).collect());
+        let records = set_up.as_deref().unwrap_or(records);
         self.counter.add(number, records);
         for game in records.iter().filter(|game| game.kind.ending == Some(Ending::Adjudicated)) {
             let opening = self.opening_lengths[number as usize % self.opening_lengths.len()];
@@ -63,7 +71,7 @@ impl CellScore {
             grouped.add(number, records);
         }
         if let Some(branching) = &mut self.branching {
-            branching.add(number, turns);
+            branching.add(number, start, turns);
         }
         if let (Some(watch), 2) = (&mut self.watch, records.len()) {
             self.stopped = watch.check(records, &self.counter.tally);

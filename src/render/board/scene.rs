@@ -41,7 +41,7 @@ impl Scene {
         let is_closed = |line: &PointSet| {
             Side::all().any(|side| line.is_subset(self.position.army(side).pieces()))
         };
-        self.board.mill_lines().into_iter().filter(is_closed).collect()
+        self.board.mill_lines().filter(is_closed).collect()
     }
 }
 

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::{GameRow, given};
-use super::row_parser::is_set_up;
 use crate::base::dice::short_hash;
 use crate::base::input::{folded, is_same_name, respaced};
 use crate::engine::{PlayerName, is_built_in};
@@ -26,7 +25,7 @@ pub fn engines(row: &GameRow) -> usize {
 
 /// What sets a row's pool apart. Games from set-up positions say nothing of the first move.
 pub fn pool_key(row: &GameRow) -> String {
-    folded(row.variant.unwrap_or_default()) + if is_set_up(row) { "\tset-up" } else { "" }
+    folded(row.variant.unwrap_or_default()) + if row.is_set_up() { "\tset-up" } else { "" }
 }
 
 /// What sets a row's cell apart. Its name is a hash of this.
@@ -93,7 +92,7 @@ fn cell_info(row: &GameRow, cell: String, [a, b]: [PlayerName; 2]) -> CellInfo {
         a,
         b,
         opening_turns: None,
-        opening: if is_set_up(row) { SET_UP } else { "" }.into(),
+        opening: if row.is_set_up() { SET_UP } else { "" }.into(),
         openings: None,
         axes: Vec::new(),
         design: if row.pair.is_some() { Design::Paired } else { Design::Independent },

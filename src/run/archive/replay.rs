@@ -1,7 +1,7 @@
 //! Playing a row's turns again.
 
 use super::row::{GameRow, given};
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::error::{Result, bad_input};
 use crate::base::input::Settings;
 use crate::game::{Ending, Game, MoveText, Outcome, Turn, Variant, Winner};
 
@@ -40,8 +40,7 @@ impl GameSetup {
 
     pub fn set_up(&mut self, row: &GameRow) -> Result<&mut Game> {
         let variant = row.check().and_then(|()| self.variant_of(row))?;
-        let start =
-            given(row.fen).map_or(Ok(variant.start()), |fen| variant.position(fen)).at("FEN")?;
+        let start = row.start_in(&variant)?;
         match (*self.game.variant(), self.game.start()) == (variant, start) {
             true => self.game.restart(),
             false => self.game = Game::from_position(variant, start),
@@ -79,6 +78,10 @@ pub fn play_turns(
     let is_played_out =
         || given(row.ending).is_some_and(|it| Ending::parse(it).is_ok_and(Ending::is_by_the_rules));
     for (number, &turn) in (1..).zip(turns) {
+        while turn != Turn::PASS && game.sits_out() {
+            visit(game, Turn::PASS)?;
+            game.play_legal(Turn::PASS);
+        }
         // A player may resign at the sight of a mill, before its shot.
         if number == turns.len() && game.awaits_shot(turn) && !is_played_out() {
             break;
@@ -86,6 +89,11 @@ pub fn play_turns(
         game.check(turn).map_err(|why| bad_input!("turn {number}: {why}{}", other_rules(game)))?;
         visit(game, turn)?;
         game.play_legal(turn);
+    }
+    // A limit may have ended the game with a pass that is left out.
+    if game.sits_out() && is_played_out() {
+        visit(game, Turn::PASS)?;
+        game.play_legal(Turn::PASS);
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! One game as the text of a file, and what its result means.
 
-use crate::base::error::{Result, bad_input};
+use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, is_same_name, quoted};
-use crate::game::{Side, Winner};
+use crate::game::{Position, Rules, Side, Variant, Winner};
 
 /// The columns that have a meaning here, in the order of the fields of a [`GameRow`].
 pub const KNOWN: [&str; 11] = [
@@ -64,6 +64,22 @@ impl<'a> GameRow<'a> {
 
     pub fn check(&self) -> Result<()> {
         self.fault.map_or(Ok(()), |fault| Err(bad_input!("{fault}")))
+    }
+
+    pub fn start_in(&self, variant: &Variant) -> Result<Position> {
+        given(self.fen).map_or(Ok(variant.start()), |fen| variant.position(fen)).at("FEN")
+    }
+
+    /// Whether it starts from anything but the empty board and full hands. Where its variant is not
+    /// known, any two equal hands may be full.
+    pub fn is_set_up(&self) -> bool {
+        let Some(fen) = given(self.fen) else { return false };
+        if let Some(Ok(variant)) = given(self.variant).map(Variant::from_any_name) {
+            return !variant.position(fen).is_ok_and(|it| it == variant.start());
+        }
+        let is_start =
+            |it: Position| it == Rules { pieces: it.mover.hand(), ..Rules::ROOMIEST }.start();
+        !Rules::ROOMIEST.parse_position(fen).is_ok_and(is_start)
     }
 
     /// For a game that must have a result.

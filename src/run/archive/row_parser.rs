@@ -7,7 +7,7 @@ use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::{is_same_name, quoted, whole};
 use crate::experiment::definition::{CellInfo, Plan};
 use crate::experiment::metrics::Record;
-use crate::game::{Ending, MoveText, Position, Side, Turn, Variant};
+use crate::game::{Ending, Game, MillReward, MoveText, Side, Turn, Variant};
 use crate::render::table::thousands;
 
 pub struct ParsedGame {
@@ -27,6 +27,8 @@ pub struct RowParser {
     unknown_notation: Option<(u64, Error)>,
     /// How many games have no result, and the line of the first.
     unfinished: Option<(u64, u64)>,
+    /// The last name of a variant, and that variant if its passes may be left out.
+    last_variant: (String, Option<Variant>),
 }
 
 impl RowParser {
@@ -91,7 +93,8 @@ impl RowParser {
         // Turns from a set-up position are only a part of a game, and a result alone is no turns.
         let turns = moves
             .map(|moves| moves.turns)
-            .filter(|turns| is_ours || !turns.is_empty() && !is_set_up(row));
+            .filter(|turns| is_ours || !turns.is_empty() && !row.is_set_up())
+            .map(|turns| if is_ours { turns } else { self.with_passes(row, turns) });
         if let Some(turns) = &turns {
             if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
             {
@@ -110,6 +113,19 @@ impl RowParser {
             record,
             turns: turns.filter(|_| self.keeps_turns).unwrap_or_default(),
         }))
+    }
+
+    /// Who played a turn follows from its number only once every pass is there.
+    fn with_passes(&mut self, row: &GameRow, turns: Vec<Turn>) -> Vec<Turn> {
+        let name = row.variant.unwrap_or_default();
+        if name != self.last_variant.0 {
+            let variant = Variant::from_any_name(name).ok();
+            self.last_variant =
+                (name.into(), variant.filter(|it| it.rules.mill == MillReward::PlaysAgain));
+        }
+        let Some(mut game) = self.last_variant.1.map(Game::new) else { return turns };
+        let is_legal = turns.iter().all(|&turn| game.play(turn).is_ok());
+        if is_legal { game.turns().to_vec() } else { turns }
     }
 }
 
@@ -132,14 +148,6 @@ impl ParsedGame {
 
 pub fn pair_number(row: &GameRow, seen: u64) -> u64 {
     numbered(row.pair).unwrap_or(if row.pair.is_some() { seen / 2 } else { seen })
-}
-
-/// Whether a game starts from anything but the empty board.
-pub fn is_set_up(row: &GameRow) -> bool {
-    let is_start = |position: Position| {
-        position.occupied().is_empty() && position.side_to_move() == Side::First
-    };
-    given(row.fen).is_some_and(|fen| !Variant::default().position(fen).is_ok_and(is_start))
 }
 
 fn numbered(text: Option<&str>) -> Option<u64> {

@@ -3,9 +3,9 @@
 use super::pgn_writer::{move_text, write_game};
 use super::replay::{GameSetup, play_turns};
 use super::row::{GameRow, clear_result, given, result_score};
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::Named;
-use crate::game::{MoveText, Side, Variant, Winner, is_fen, write_turns};
+use crate::game::{MoveText, Rules, Side, Variant, Winner, is_fen, write_turns};
 
 /// The column for the turns as they were written, where they have comments or variations.
 pub const ANNOTATED: &str = "annotated_moves";
@@ -21,12 +21,17 @@ pub struct WholeGame {
 impl WholeGame {
     /// Also tells whether it breaks the rules, where its variant is known.
     pub fn new(row: &GameRow, number: u64, setup: &mut GameSetup) -> Result<(Self, bool)> {
-        let moves = MoveText::parse(row.moves.unwrap_or_default())?;
+        let mut moves = MoveText::parse(row.moves.unwrap_or_default())?;
         let result = row.result_with(moves.result)?;
         let variant = setup.variant_of(row).ok();
         let played = variant.map(|_| {
             let game = setup.set_up(row)?;
-            play_turns(game, row, &moves.turns, |_, _| Ok(())).map(|()| game.outcome())
+            play_turns(game, row, &moves.turns, |_, _| Ok(()))?;
+            // With the passes that were left out, the turns can be numbered by their sides.
+            if game.turns().len() > moves.turns.len() && !moves.is_annotated {
+                moves.turns = game.turns().to_vec();
+            }
+            Ok::<_, Error>(game.outcome())
         });
         let outcome = played.as_ref().and_then(|played| *played.as_ref().ok()?);
         let ending = outcome
@@ -57,7 +62,7 @@ impl WholeGame {
             .filter_map(|(column, value)| Some((column.to_owned(), value?.to_owned())))
             .collect();
         let starter = given(row.fen)
-            .and_then(|fen| Variant::default().position(fen).ok())
+            .and_then(|fen| Rules::ROOMIEST.parse_position(fen).ok())
             .map_or(Side::First, |it| it.side_to_move());
         Ok((Self { fields, moves, result, starter }, played.is_some_and(|played| played.is_err())))
     }
@@ -103,7 +108,7 @@ impl WholeGame {
                     *value = value.parse().map_or(value.clone(), |variant: Variant| variant.title())
                 }
                 "fen" => {
-                    *value = Variant::default().position(value).map_or(value.clone(), |start| {
+                    *value = Rules::ROOMIEST.parse_position(value).map_or(value.clone(), |start| {
                         if is_fen(value) { value.clone() } else { start.fen() }
                     })
                 }

@@ -59,7 +59,8 @@ impl OpenRun {
         for (name, text) in &experiment.bundle {
             self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
         }
-        let create = |format| GamesWriter::create(&mut self.folder, prefix, format);
+        let create =
+            |format| GamesWriter::create(&mut self.folder, prefix, format, &experiment.plan);
         let mut writer = self.games.map(create).transpose()?;
 
         let mut details = DetailsWriter::new(&mut self.folder, &experiment.plan);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::folder::{FORFEITS, Folder, LOGS, TURNS};
 use crate::base::error::{OnPath, Result};
 use crate::base::input::Named;
-use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::definition::{CellInfo, Plan, Starts};
 use crate::experiment::results::{GameDetails, Pair, TurnNote};
 use crate::game::{Game, GamePhase, Side, Turn};
 use crate::render::table::{FileRow, cells_of, file_row};
@@ -50,11 +50,16 @@ pub struct DetailsWriter<'a> {
     forfeits: Option<csv::Writer<File>>,
     turns: Option<csv::Writer<File>>,
     logs: [usize; 2],
+    set_ups: Option<Starts>,
 }
 
 impl<'a> DetailsWriter<'a> {
     pub fn new(folder: &'a mut Folder, plan: &'a Plan) -> Self {
-        Self { folder, plan, forfeits: None, turns: None, logs: [0; 2] }
+        Self { folder, plan, forfeits: None, turns: None, logs: [0; 2], set_ups: None }
+    }
+
+    pub fn begin_cell(&mut self, cell: &CellInfo) {
+        self.set_ups = self.plan.notes_turns.then(|| self.plan.set_ups(cell)).flatten();
     }
 
     /// The names that a plan's run may write, which are none if it has nothing to keep.
@@ -98,7 +103,9 @@ impl<'a> DetailsWriter<'a> {
         turns: &[Turn],
         details: &GameDetails,
     ) -> Result<()> {
-        let Some(mut game) = cell.variant.meaning().copied().map(Game::new) else { return Ok(()) };
+        let Some(&variant) = cell.variant.meaning() else { return Ok(()) };
+        let start = self.set_ups.as_ref().map_or(variant.start(), |it| it.position(number / 2));
+        let mut game = Game::from_position(variant, start);
         let opening = turns.len().saturating_sub(details.turns.len());
         for (index, &turn) in turns.iter().enumerate() {
             let (side, note) = (

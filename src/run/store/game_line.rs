@@ -5,11 +5,12 @@ use std::fmt::Write;
 use super::column::Column;
 use super::column::ColumnType::{MaybeWhole, Real, Text, Whole};
 use crate::game::{Turn, write_turns};
-#[cfg(feature = "parquet")]
 use crate::render::table::Value;
 
 pub enum GameField<'a> {
     Text(&'a str),
+    /// It may begin as a formula does.
+    Position(&'a str),
     Turns(&'a [Turn]),
     Whole(u64),
     MaybeWhole(Option<u64>),
@@ -17,7 +18,8 @@ pub enum GameField<'a> {
     Halves(u64),
 }
 
-pub const COLUMNS: [Column; 15] = [
+/// The last is there only in a run that has set-up positions.
+pub const COLUMNS: [Column; 16] = [
     ("cell", Text),
     ("game", Whole),
     ("pair", Whole),
@@ -33,6 +35,7 @@ pub const COLUMNS: [Column; 15] = [
     ("opening", Text),
     ("a_score", Real),
     ("first_mill_turn", MaybeWhole),
+    ("fen", Text),
 ];
 
 pub type GameLine<'a> = [GameField<'a>; COLUMNS.len()];
@@ -43,6 +46,7 @@ impl GameField<'_> {
         match *self {
             Self::Text(text) if text.contains(',') => line.extend(["\"", text, "\""]),
             Self::Text(text) => line.push_str(text),
+            Self::Position(text) => GameField::Text(&Value::from(text).csv_text()).write_csv(line),
             Self::Turns(turns) => write_turns(turns, line),
             Self::Whole(number) | Self::MaybeWhole(Some(number)) => _ = write!(line, "{number}"),
             Self::MaybeWhole(None) => {}
@@ -55,7 +59,7 @@ impl GameField<'_> {
 impl From<GameField<'_>> for Value {
     fn from(field: GameField) -> Self {
         match field {
-            GameField::Text(text) => text.into(),
+            GameField::Text(text) | GameField::Position(text) => text.into(),
             GameField::Turns(turns) => {
                 let mut text = String::new();
                 write_turns(turns, &mut text);

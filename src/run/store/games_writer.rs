@@ -12,7 +12,7 @@ use super::game_line::{COLUMNS, GameField, GameLine};
 use super::games_format::GamesFormat;
 use crate::base::error::{OnPath, Result};
 use crate::base::input::Named;
-use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::definition::{CellInfo, Plan, Starts};
 use crate::experiment::results::Pair;
 use crate::game::Side;
 
@@ -24,6 +24,9 @@ pub struct GamesWriter {
     names: [String; 2],
     /// Those of the current cell, or one of 0 where they are not known.
     opening_lengths: Vec<usize>,
+    set_ups: Option<Starts>,
+    /// How many of the columns it has.
+    columns: usize,
 }
 
 enum GamesOutput {
@@ -34,8 +37,14 @@ enum GamesOutput {
 }
 
 impl GamesWriter {
-    pub fn create(folder: &mut Folder, prefix: &str, format: GamesFormat) -> Result<Self> {
+    pub fn create(
+        folder: &mut Folder,
+        prefix: &str,
+        format: GamesFormat,
+        plan: &Plan,
+    ) -> Result<Self> {
         const BUFFER: usize = 1 << 18;
+        let columns = COLUMNS.len() - usize::from(!plan.has_set_ups());
         let (file, path) = folder.create(&format!("{prefix}{}", format.file_name()))?;
         let mut output = match format {
             GamesFormat::Csv => GamesOutput::Plain(BufWriter::with_capacity(BUFFER, file)),
@@ -45,26 +54,33 @@ impl GamesWriter {
             )),
             #[cfg(feature = "parquet")]
             GamesFormat::Parquet => GamesOutput::Parquet(Box::new(
-                super::parquet::ParquetWriter::new(file, "games", &COLUMNS)
+                super::parquet::ParquetWriter::new(file, "games", &COLUMNS[..columns])
                     .map_err(io::Error::from)
                     .on(&path)?,
             )),
         };
         let mut line = String::new();
         if format.is_csv() {
-            output.write(COLUMNS.map(|(name, _)| GameField::Text(name)), &mut line).on(&path)?;
+            output
+                .write(COLUMNS.map(|(name, _)| GameField::Text(name)), columns, &mut line)
+                .on(&path)?;
         }
-        Ok(Self { path, output, line, names: Default::default(), opening_lengths: Vec::new() })
+        let (names, opening_lengths, set_ups) = Default::default();
+        Ok(Self { path, output, line, names, opening_lengths, set_ups, columns })
     }
 
     pub fn begin_cell(&mut self, plan: &Plan, cell: &CellInfo) {
         self.names = [cell.a.bare(), cell.b.bare()];
         self.opening_lengths = plan.opening_lengths(cell).unwrap_or(vec![0]);
+        self.set_ups = plan.set_ups(cell);
     }
 
     pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
         let opening_length =
             self.opening_lengths[(number % self.opening_lengths.len() as u64) as usize];
+        let start = self.set_ups.as_ref().map(|starts| starts.position(number));
+        let is_set_up = |start: &_| cell.variant.meaning().is_some_and(|it| it.start() != *start);
+        let fen = start.filter(is_set_up).map(|start| start.fen()).unwrap_or_default();
         for (index, (record, turns)) in pair.records.iter().zip(pair.turns).enumerate() {
             let (kind, engines) = (record.kind, [&cell.a, &cell.b]);
             let fields = [
@@ -83,8 +99,9 @@ impl GamesWriter {
                 GameField::Turns(&turns[..opening_length.min(turns.len())]),
                 GameField::Halves(kind.points(kind.a_side)),
                 GameField::MaybeWhole(record.first_shot.map(u64::from)),
+                GameField::Position(&fen),
             ];
-            self.output.write(fields, &mut self.line).on(&self.path)?;
+            self.output.write(fields, self.columns, &mut self.line).on(&self.path)?;
         }
         Ok(())
     }
@@ -104,7 +121,8 @@ impl GamesWriter {
 
 impl GamesOutput {
     /// `line` is only a buffer.
-    fn write(&mut self, fields: GameLine, line: &mut String) -> io::Result<()> {
+    fn write(&mut self, fields: GameLine, columns: usize, line: &mut String) -> io::Result<()> {
+        let fields = fields.into_iter().take(columns);
         let file: &mut dyn Write = match self {
             Self::Plain(file) => file,
             Self::Gzip(file) => file,

@@ -9,11 +9,11 @@ use crate::engine::Failing;
 use crate::engine::Forfeit;
 use crate::engine::TimeLeft;
 use crate::engine::{Engine, Resources, play_randomly};
-use crate::experiment::definition::Cell;
+use crate::experiment::definition::{Cell, Starts};
 use crate::experiment::metrics::Record;
 use crate::experiment::results::TurnNote;
 use crate::experiment::results::{Batch, GameDetails};
-use crate::game::{Game, Side, Symmetry};
+use crate::game::{Game, Side};
 
 /// Of each cell. Logs travel through the journal, which more of them would swell.
 const MOST_LOGGED_GAMES: u64 = 100;
@@ -33,8 +33,7 @@ pub struct Players<'a> {
     forfeit_logs: usize,
     has_spare_lines: [bool; 2],
     game_key: Key,
-    /// It owes nothing to the cell, so that all cells are played on the same openings.
-    opening_key: Key,
+    starts: Starts,
 }
 
 /// The index into `engines` of first and of second.
@@ -57,7 +56,7 @@ impl<'a> Players<'a> {
             forfeit_logs: 0,
             has_spare_lines: [false; 2],
             game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
-            opening_key: Key::new(seed, "openings"),
+            starts: cell.opening.starts(&cell.variant, seed),
         }
     }
 
@@ -171,6 +170,7 @@ impl<'a> Players<'a> {
     /// Asks `a` or `b` for the first turn of the first game, as if it were to move there.
     pub fn try_out(&mut self, seat: usize) -> Result<()> {
         self.open(0);
+        self.game.play_passes();
         if self.game.outcome().is_some() {
             self.game.restart();
         }
@@ -186,13 +186,10 @@ impl<'a> Players<'a> {
     }
 
     fn open(&mut self, pair: u64) {
-        let Cell { opening, opening_turns, variant, .. } = self.cell;
-        let reduced = opening.list().is_some_and(|list| list.reduced);
-        let mut dice = (reduced || *opening_turns > 0).then(|| self.opening_key.stream(pair));
-        let image = dice.as_mut().filter(|_| reduced).map_or(0, |dice| dice.below(Symmetry::COUNT));
-        let symmetry = Symmetry::new(&variant.rules.board, image);
-        self.game.restart();
-        for &turn in opening.turns(pair) {
+        let Cell { opening, opening_turns, .. } = self.cell;
+        let (position, symmetry, mut dice) = self.starts.deal(pair, *opening_turns > 0);
+        self.game.restart_from(position);
+        for &turn in &opening.line(pair).turns {
             self.game.play_legal(symmetry.turn(turn));
         }
         if let Some(dice) = &mut dice {

@@ -51,6 +51,10 @@ impl<'a> Referee<'a> {
             game.end_early(Outcome { winner, ending: Ending::Adjudicated });
             return None;
         }
+        if game.sits_out() {
+            self.notes.extend(self.conditions.notes_turns.then_some(TurnNote(None, 0, None)));
+            return take_turn(engine, game, dice);
+        }
         self.time_left(side).inspect(|&time| engine.watch_clock(time));
         let (watch, nodes) = (Stopwatch::start(), engine.nodes());
         let chosen = engine.choose(game, dice);

@@ -61,8 +61,9 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
         }
 
-        if let Some(games_file) = self.files.games.as_mut().filter(|_| self.current.is_none()) {
-            games_file.begin_cell(plan, cell);
+        if self.current.is_none() {
+            self.files.games.iter_mut().for_each(|file| file.begin_cell(plan, cell));
+            self.files.details.iter_mut().for_each(|file| file.begin_cell(cell));
         }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
         let (mut reached, mut stopped) = (job.pairs.start, false);

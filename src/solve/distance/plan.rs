@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::retrograde::{OpenSector, settle};
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::progress::Progress;
-use crate::game::{Blocked, Board, FullBoard, Protection, Rules, Variant};
+use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules, Variant};
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::Censuses;
 use crate::solve::tablebase::distance_file::DistanceFile;
@@ -26,21 +26,23 @@ pub struct SolvePlan<'a> {
 #[rustfmt::skip]
 pub fn check_solvable(variant: &Variant) -> Result<()> {
     let Rules {
-        board: Board { points, move_spokes: _, mill_spokes: _ },
+        board: Board { points, squares: _, additions },
         protection: Protection::UnlessAll | Protection::Always | Protection::None,
-        pieces, fly_at, slide_early, ban_return, blocked, full_board,
+        pieces, fly_at, slide_early, ban_return, blocked, full_board, mill,
         repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
     } = variant.rules;
     let either_side_fills = 2 * pieces + u32::from(slide_early) > points.len();
     let flights = fly_at.min(pieces) * points.len().saturating_sub(fly_at.min(pieces));
-    let why = match (ban_return, blocked, full_board) {
-        (true, ..) => "its ban on going straight back makes the last turn part of the state",
-        (_, Blocked::Passes, _) => "the solver does not know blocked=passes",
+    let why = match (mill, ban_return, blocked, full_board) {
+        _ if additions.is_some() => "the solver knows no board with a centre",
+        (MillReward::PlaysAgain, ..) => "the solver does not know mill=plays-again",
+        (_, true, ..) => "its ban on going straight back makes the last turn part of the state",
+        (.., Blocked::Passes, _) => "the solver does not know blocked=passes",
         (.., FullBoard::FirstLoses) if either_side_fills =>
             "either side can fill its board, so full_board=first-loses makes colour part of the state",
         _ if slide_early && flights > State::MOST_QUIET_TURNS =>
             "with slide_early, so many flying pieces have more turns than the solver can count",
-        (false, Blocked::Loses, FullBoard::Draw | FullBoard::FirstLoses) => return Ok(()),
+        (MillReward::Shoots, false, Blocked::Loses, FullBoard::Draw | FullBoard::FirstLoses) => return Ok(()),
     };
     Err(bad_input!("{variant} cannot be solved: {why}"))
 }

@@ -104,8 +104,11 @@ impl OpenSector {
                 let before = Position { mover: now.opponent, opponent: now.mover };
                 let (pieces, can_shoot) =
                     (before.mover.pieces(), !self.rules.victims(before).is_empty());
-                let shooters =
-                    if can_shoot { self.rules.board.in_mills(pieces) } else { PointSet::EMPTY };
+                let shooters = if can_shoot {
+                    self.rules.board.squares.in_mills(pieces)
+                } else {
+                    PointSet::EMPTY
+                };
                 news.push(Decided { pieces, arrivals: pieces ^ shooters });
             }
         }
@@ -147,7 +150,7 @@ impl OpenSector {
     /// Visits each pair of an occupied and an empty point that the side to move could go between.
     #[inline(always)]
     fn each_move(&self, occupied: PointSet, mut visit: impl FnMut(PointSet, PointSet)) {
-        let (board, sector) = (self.rules.board, self.layout.sector);
+        let (board, sector) = (self.rules.board.squares, self.layout.sector);
         let flies = sector.hands[0] == 0 && sector.pieces[0] <= self.rules.fly_at;
         for from in occupied.singles() {
             let reach = if flies { board.points } else { board.neighbours(from) };

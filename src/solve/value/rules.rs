@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::input::Named;
-use crate::game::{Blocked, Board, FullBoard, Protection, Rules};
+use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules};
 use crate::solve::index::sector::Sector;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub struct ValueRules {
     blocked: Blocked,
     slide_early: bool,
     ban_return: bool,
+    mill: MillReward,
 }
 
 impl ValueRules {
@@ -28,6 +29,7 @@ impl ValueRules {
             blocked,
             slide_early,
             ban_return,
+            mill,
             // A position shows its own pieces, and the tables ignore the draws by history.
             pieces: _,
             repetition: _,
@@ -35,7 +37,7 @@ impl ValueRules {
             quiet_limit: _,
             turn_limit: _,
         } = *rules;
-        Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return }
+        Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return, mill }
     }
 
     /// Those that one sector's values depend on.
@@ -49,7 +51,8 @@ impl ValueRules {
 /// Stored tables carry this text, so a new rule may add to it only where it is switched on.
 impl fmt::Display for ValueRules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return } = self;
+        let Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return, mill } =
+            self;
         let (points, diagonals) = (board.points.len(), board.diagonals());
         let (protection, full_board) = (protection.name(), full_board.name());
         write!(
@@ -57,10 +60,15 @@ impl fmt::Display for ValueRules {
             "points={points},diagonals={diagonals},fly_at={fly_at},protection={protection},\
              full_board={full_board},slide_early={slide_early},ban_return={ban_return}"
         )?;
-        match blocked {
-            Blocked::Loses => Ok(()),
-            Blocked::Passes => f.write_str(",blocked=passes"),
-        }
+        f.write_str(match blocked {
+            Blocked::Loses => "",
+            Blocked::Passes => ",blocked=passes",
+        })?;
+        f.write_str(match mill {
+            MillReward::Shoots => "",
+            MillReward::PlaysAgain => ",mill=plays-again",
+        })?;
+        board.additions.map_or(Ok(()), |_| write!(f, ",centre={}", board.centre()))
     }
 }
 

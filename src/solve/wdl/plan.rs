@@ -13,7 +13,7 @@ use super::sliding::solve_sliding;
 use super::turns::CubeRules;
 use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
-use crate::game::{Blocked, Board, FullBoard, Protection, Rules, Variant};
+use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules, Variant};
 use crate::solve::distance::plan::{SolvePlan, check_solvable};
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::{Census, Censuses};
@@ -51,11 +51,13 @@ pub struct WdlPlan<'a> {
 pub fn check_wdl_solvable(variant: &Variant) -> Result<()> {
     check_solvable(variant)?;
     let lacking = match variant.rules {
+        Rules { board: Board { additions: Some(_), .. }, .. } => "a board with a centre",
+        Rules { mill: MillReward::PlaysAgain, .. } => "mill=plays-again",
         Rules { slide_early: true, .. } => "slide_early",
         Rules { ban_return: true, .. } => "ban_return",
         Rules { blocked: Blocked::Passes, .. } => "blocked=passes",
         Rules {
-            board: Board { points: _, move_spokes: _, mill_spokes: _ },
+            board: Board { points: _, squares: _, additions: None }, mill: MillReward::Shoots,
             protection: Protection::UnlessAll | Protection::Always | Protection::None,
             full_board: FullBoard::Draw | FullBoard::FirstLoses,
             pieces: _, fly_at: _, slide_early: false, ban_return: false, blocked: Blocked::Loses,

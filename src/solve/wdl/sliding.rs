@@ -15,7 +15,7 @@ use super::layer::{Layer, LayerShape, axis_of, keep_only};
 use super::shots::Shots;
 use super::turns::{Arrival, CubeRules, Successor};
 use crate::base::cpu::{dispatch, extract_bits};
-use crate::game::board::edge_ends;
+use crate::game::squares::edge_ends;
 use crate::game::{PointSet, Position, Protection, Side};
 use crate::solve::index::layout::movers;
 
@@ -91,7 +91,7 @@ fn unarmed(game: &CubeRules, shape: &LayerShape, below: &Layer) -> Layer {
 /// Each occupied point with each empty one next to it.
 #[inline(always)]
 fn slides(game: &CubeRules, occupied: PointSet) -> impl Iterator<Item = (PointSet, PointSet)> {
-    let board = &game.rules.board;
+    let board = &game.rules.board.squares;
     let mut edges = board.open_edges(occupied, board.points.without(occupied));
     std::iter::from_fn(
         #[inline(always)]
@@ -227,7 +227,7 @@ impl<'a> Sweeper<'a> {
         let position = Position::new([pieces, occupied ^ pieces], [0; 2], Side::First);
         let is_armed = !rules.victims(position).is_empty();
         for (from, to) in slides(self.game, occupied) {
-            let shoots = is_armed && rules.board.completes_mill(pieces ^ from, to.first());
+            let shoots = is_armed && rules.board.squares.completes_mill(pieces ^ from, to.first());
             if pieces.intersects(from) && !shoots {
                 let next = Successor::find(self.shape, occupied ^ from ^ to);
                 let pieces = next.images[0].of(pieces ^ from ^ to);

@@ -70,7 +70,7 @@ pub fn rounded(table: Table, labels: &Labels) -> Table<'static> {
             {
                 unit.exactly(given).into()
             }
-            ("opening", opening) => labels.opening(&opening.text()).into(),
+            ("opening" | "position", Value::Text(opening)) => labels.opening(opening).into(),
             (name, Value::Text(player)) if PLAYERS.contains(&name) => {
                 labels.label(&PlayerName::new(player)).to_string().into()
             }

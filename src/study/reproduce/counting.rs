@@ -44,8 +44,8 @@ impl BoardFacts {
         let count =
             |test: &dyn Fn(Point) -> bool| plain.points.iter().filter(|&p| test(p)).count() as u64;
         let corner_lines = |board: &Board| {
-            let lines = board.mill_lines();
-            let through = |point: Point| lines.iter().filter(|line| line.contains(point)).count();
+            let through =
+                |point: Point| board.mill_lines().filter(|line| line.contains(point)).count();
             PointSet::CORNERS.iter().map(through).min().unwrap_or(0) as u64
         };
         Self {

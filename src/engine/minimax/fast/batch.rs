@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::gains::Lanes;
 use crate::game::PointSet;
-use crate::game::board::edge_ends;
+use crate::game::squares::edge_ends;
 
 /// Up to 24 turns. The evaluation after each, for the side that plays it, is `base` and its gain.
 pub struct TurnBatch<S: Simd> {
@@ -54,7 +54,7 @@ impl Lane {
     /// The lanes of this kind among a set of edges.
     #[inline(always)]
     pub fn of_edges(self, edges: u64) -> u32 {
-        (edges >> (self as u32 - Self::SquareEdge as u32)) as u32 & PointSet::ALL.bits()
+        (edges >> (self as u32 - Self::SquareEdge as u32)) as u32 & PointSet::SQUARES.bits()
     }
 }
 

@@ -54,7 +54,7 @@ impl Children {
     pub fn next<S: Simd>(&mut self, simd: S, horizon: &Horizon, node: Node) -> Option<Child> {
         if !self.is_listed {
             let is_first = !std::mem::replace(&mut self.is_started, true);
-            if horizon.rules.must_pass(node.position) {
+            if horizon.rules.as_classic().must_pass(node.position) {
                 cold_path();
                 return is_first.then_some(Child { turn: PointSet::EMPTY, may_end: true });
             }

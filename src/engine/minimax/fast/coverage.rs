@@ -1,7 +1,7 @@
 //! Which rules the fast path covers. The generator, the horizon and the refutations each state some
 //! rules again in their own terms, so a new rule takes the plain path until all have learnt it.
 
-use crate::game::{Blocked, Board, FullBoard, Protection, Rules};
+use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
@@ -17,13 +17,17 @@ impl Coverage {
     #[rustfmt::skip]
     pub fn of(rules: &Rules) -> Option<Self> {
         use {Blocked::{Loses, Passes}, Protection::{Always, None as Never, UnlessAll}};
-        let Rules {
-            board: Board { points: _, move_spokes: _, mill_spokes: _ },
-            full_board: FullBoard::Draw | FullBoard::FirstLoses,
-            pieces: _, fly_at: _, slide_early: _, protection, blocked, ban_return,
-            // The search knows nothing of a game's history.
-            repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
-        } = *rules;
+        let (ban_return, blocked, protection) = match *rules {
+            Rules { board: Board { additions: Some(_), .. }, .. } => return None,
+            Rules { mill: MillReward::PlaysAgain, .. } => return None,
+            Rules {
+                board: Board { points: _, squares: _, additions: None }, mill: MillReward::Shoots,
+                full_board: FullBoard::Draw | FullBoard::FirstLoses,
+                pieces: _, fly_at: _, slide_early: _, protection, blocked, ban_return,
+                // The search knows nothing of a game's history.
+                repetition: _, three_piece_limit: _, quiet_limit: _, turn_limit: _,
+            } => (ban_return, blocked, protection),
+        };
         match (ban_return, blocked, protection) {
             (false, Loses, UnlessAll | Never) => Some(Self::Whole),
             (false, Loses | Passes, UnlessAll | Always | Never) => Some(Self::WithoutPruning),

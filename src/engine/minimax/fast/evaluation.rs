@@ -5,7 +5,7 @@ use super::evaluator::Evaluator;
 use super::gains::GainVectors;
 use super::node::INFINITY;
 use crate::engine::minimax::spec::{MinimaxWeights, Perspective};
-use crate::game::{Board, PointSet};
+use crate::game::{PointSet, Squares};
 
 #[derive(Clone, Copy)]
 pub struct Evaluation {
@@ -23,7 +23,7 @@ impl Evaluation {
     pub fn new(
         weights: MinimaxWeights,
         perspective: Perspective,
-        board: &Board,
+        board: &Squares,
         coverage: Coverage,
     ) -> Self {
         let evaluator = Evaluator::new(weights, board);
@@ -32,7 +32,7 @@ impl Evaluation {
 
         // A piece leaves its lines and joins others, one of them a mill, and the victim leaves its.
         let MinimaxWeights { material, mill, two, mobility, .. } = weights;
-        let lines = if board.mill_spokes == PointSet::ALL { 3 } else { 2 };
+        let lines = if board.mill_spokes == PointSet::SQUARES { 3 } else { 2 };
         let (most, least) = ((mill - two).max(two).max(0), (mill - two).min(two).min(0));
         let by_lines = mill - two + (2 * lines - 1) * most - lines * least;
         let best_shot = material + by_lines + 3 * 4 * mobility.abs() + 2 * evaluator.tips_bound;

@@ -1,7 +1,7 @@
 //! The static evaluation of v0, v1 and v2.
 
 use crate::engine::minimax::spec::MinimaxWeights;
-use crate::game::{Board, PointSet, Position};
+use crate::game::{PointSet, Position, Squares};
 
 /// Multiplies a word into both halves of a longer one.
 const BOTH: u64 = 1 << 32 | 1;
@@ -35,14 +35,14 @@ pub struct Evaluator {
     /// No evaluation is further from zero than this, and no sum of the tips further than that.
     pub bound: i32,
     pub tips_bound: i32,
-    board: Board,
+    board: Squares,
     /// The lines that make a mill, and those whose first and whose second half carry moves.
     mill_lines: u64,
     move_lines: [u64; 2],
 }
 
 impl Evaluator {
-    pub fn new(weights: MinimaxWeights, board: &Board) -> Self {
+    pub fn new(weights: MinimaxWeights, board: &Squares) -> Self {
         let [first, middle, last] = lines(u64::from(board.points.bits()) * BOTH);
         let with =
             |spokes: PointSet| u64::from(PointSet::CORNERS.bits() | spokes.bits() << 24) * BOTH;

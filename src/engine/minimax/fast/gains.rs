@@ -8,7 +8,7 @@ use fearless_simd::{i16x32, mask16x32};
 
 use super::evaluator::Evaluator;
 use crate::engine::minimax::spec::MinimaxWeights;
-use crate::game::{Board, PointSet};
+use crate::game::{PointSet, Squares};
 
 /// A number for each point. Each square is one block of eight lanes, and the fourth is unused.
 pub type Lanes<S> = i16x32<S>;
@@ -46,7 +46,7 @@ pub struct Worth<S: Simd> {
 }
 
 impl GainVectors {
-    pub fn new(evaluator: &Evaluator, board: &Board) -> Self {
+    pub fn new(evaluator: &Evaluator, board: &Squares) -> Self {
         let MinimaxWeights { mill, two, mobility, .. } = evaluator.weights;
         let largest = 6 * (mill.abs() + two.abs() + 2 * mobility.abs()) + evaluator.tips_bound;
         let are_rough = largest > i32::from(i16::MAX / 2);
@@ -67,7 +67,7 @@ impl GainVectors {
                 scaled(mobility * board.neighbours(point(lane)).len() as i32)
             }),
             second_side: mask(PointSet::CORNERS),
-            mill_spoke: mask(if board.points == PointSet::ALL {
+            mill_spoke: mask(if board.points == PointSet::SQUARES {
                 board.mill_spokes
             } else {
                 PointSet::EMPTY

@@ -37,7 +37,7 @@ impl<'a, S: Simd> Generator<'a, S> {
         let (Position { mover, opponent }, empty) = (position, rules.empty(position));
         let sides =
             u32x4::load_array(simd, [mover.pieces().bits(), opponent.pieces().bits(), 0, 0]);
-        let near = rules.board.surroundings(sides);
+        let near = rules.board.squares.surroundings(sides);
         let (anywhere, in_reach) = (near.mill_points(), near.mill_points_in_reach());
         let [is_free, opponent_is_free] = [rules.is_free(mover), rules.is_free(opponent)];
         let points = PointSet::from_bits;
@@ -50,7 +50,7 @@ impl<'a, S: Simd> Generator<'a, S> {
             targets: points(if is_free { anywhere[0] } else { in_reach[0] }) & empty,
             mill_points: points(anywhere[1]),
             threats: points(if opponent_is_free { anywhere[1] } else { in_reach[1] }),
-            reach: if opponent_is_free { PointSet::ALL } else { points(near.neighbours()[1]) },
+            reach: if opponent_is_free { PointSet::SQUARES } else { points(near.neighbours()[1]) },
         }
     }
 
@@ -76,9 +76,9 @@ impl<'a, S: Simd> Generator<'a, S> {
     fn fatal_victims(&self, empty: PointSet) -> PointSet {
         let opponent = self.position.opponent;
         match opponent.strength() {
-            ..=3 => PointSet::ALL,
+            ..=3 => PointSet::SQUARES,
             strength if opponent.hand() > 0 || strength - 1 <= self.rules.fly_at => PointSet::EMPTY,
-            _ => covering(opponent.pieces() & self.rules.board.neighbours(empty)),
+            _ => covering(opponent.pieces() & self.rules.board.squares.neighbours(empty)),
         }
     }
 
@@ -134,16 +134,20 @@ impl<'a, S: Simd> Generator<'a, S> {
         if !rules.slides(mover) {
             return hand;
         }
-        let near =
-            if rules.flies(mover) { PointSet::ALL } else { rules.board.neighbours_of(target) };
-        hand | (rules.board.spare_for_mill(mover.pieces(), target) & near).bits()
+        let near = if rules.flies(mover) {
+            PointSet::SQUARES
+        } else {
+            rules.board.squares.neighbours_of(target)
+        };
+        hand | (rules.board.squares.spare_for_mill(mover.pieces(), target) & near).bits()
     }
 
     /// The batches of the moves that make no mill.
     #[inline(always)]
     pub fn quiet(&self, mut visit: impl FnMut(TurnBatch<S>) -> ControlFlow<()>) -> ControlFlow<()> {
         let Self { simd, rules, empty, threats, reach, .. } = *self;
-        let (board, Evaluation { evaluator, vectors, .. }) = (&rules.board, self.evaluation);
+        let (board, Evaluation { evaluator, vectors, .. }) =
+            (&rules.board.squares, self.evaluation);
         let (mover, lead) = (self.position.mover, self.position.lead());
         let (own, other) = (mover.pieces(), self.position.opponent.pieces());
 
@@ -223,7 +227,7 @@ fn next_origin(origins: &mut u32) -> PointSet {
 /// The points that would each, alone, cover all of a set.
 #[inline(always)]
 fn covering(set: PointSet) -> PointSet {
-    let covering = if set.is_empty() { PointSet::ALL } else { set };
+    let covering = if set.is_empty() { PointSet::SQUARES } else { set };
     if set != set.lowest() { PointSet::EMPTY } else { covering }
 }
 

@@ -34,7 +34,7 @@ impl Horizon {
     /// The score of an ending that the position shows by itself.
     #[inline(always)]
     pub fn final_score(&self, Node { position, ply, .. }: Node) -> Option<i32> {
-        self.rules.ending(position).map(|outcome| match outcome.winner {
+        self.rules.as_classic().ending(position).map(|outcome| match outcome.winner {
             None => 0,
             Some(side) if side == position.side_to_move() => WIN - ply as i32,
             Some(_) => ply as i32 - WIN,
@@ -122,7 +122,7 @@ impl Horizon {
             #[inline(always)]
             move || {
                 let node = Node { depth: self.quiescence, ..node };
-                if self.rules.must_pass(node.position) {
+                if self.rules.as_classic().must_pass(node.position) {
                     cold_path();
                     return Best::without_turn(-self.leaf(
                         simd,

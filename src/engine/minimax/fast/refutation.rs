@@ -46,16 +46,16 @@ impl<'a> Refutation<'a> {
         let (rules, evaluation) = (&horizon.rules, horizon.evaluation_at(node.ply));
         let (swapped, [from, to, victim]) = (node.position.swapped(), reply.points());
         let endings_fail = rules.empty(swapped).len() > 2 && node.ply as i32 + 2 - WIN <= alpha;
-        if !endings_fail || !rules.allows(swapped, reply) {
+        if !endings_fail || !rules.as_classic().allows(swapped, reply) {
             return None;
         }
         let mut needed = from | to | victim;
         if !victim.is_empty() {
-            if rules.board.completes_mill(node.position.mover.pieces(), victim.first()) {
+            if rules.board.squares.completes_mill(node.position.mover.pieces(), victim.first()) {
                 return None;
             }
             let rest = swapped.mover.pieces().without(from);
-            needed = needed | rest.without(rules.board.spare_for_mill(rest, reply.to()));
+            needed = needed | rest.without(rules.board.squares.spare_for_mill(rest, reply.to()));
         }
         let (position, ceiling) = (swapped.after(reply), alpha - evaluation.evaluator.tips_bound);
         Some(Self {
@@ -114,7 +114,7 @@ impl<'a> Refutation<'a> {
     /// The lanes whose turns leave the reply legal.
     #[inline(always)]
     fn allowing_the_reply(&self, LaneTurns { common, kind }: LaneTurns) -> u32 {
-        let (board, mover) = (&self.rules.board, self.position.mover);
+        let (board, mover) = (&self.rules.board.squares, self.position.mover);
         let protects = || {
             !self.victim.is_empty()
                 && board.completes_mill(mover.pieces() ^ common, self.victim.first())
@@ -125,7 +125,7 @@ impl<'a> Refutation<'a> {
             Lane::Victim if !self.shots_are_answered || protects() => 0,
             Lane::Victim | Lane::Target => !self.needed.bits(),
             Lane::SquareEdge | Lane::SpokeEdge => {
-                !kind.of_edges(board.open_edges(self.needed, PointSet::ALL))
+                !kind.of_edges(board.open_edges(self.needed, PointSet::SQUARES))
             }
         }
     }
@@ -137,7 +137,7 @@ impl<'a> Refutation<'a> {
         let (rules, Position { mover, opponent }) = (self.rules, self.position);
         let (victims, empty) =
             (turns & opponent.pieces().bits(), turns ^ rules.empty(self.position).bits());
-        let near = rules.board.surroundings(turns ^ victims ^ mover.pieces().bits());
+        let near = rules.board.squares.surroundings(turns ^ victims ^ mover.pieces().bits());
         let may_be_free =
             mover.hand() > u32::from(!rules.slide_early) || mover.strength() <= rules.fly_at;
         let targets =
@@ -146,7 +146,7 @@ impl<'a> Refutation<'a> {
         if !asks_both {
             return [calm, 0];
         }
-        let movable = rules.board.surroundings(empty ^ targets).neighbours()
+        let movable = rules.board.squares.surroundings(empty ^ targets).neighbours()
             & (victims ^ opponent.pieces().bits());
         [calm, (!(movable & (movable - 1)).simd_eq(0)).to_bitmask() as u32]
     }

@@ -29,8 +29,9 @@ impl FastSearch {
     /// `None` under rules that it does not cover.
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Option<Self> {
         let coverage = Coverage::of(&rules)?;
-        let signed_evaluations = [scoring.weights, -scoring.weights]
-            .map(|weights| Evaluation::new(weights, scoring.perspective, &rules.board, coverage));
+        let signed_evaluations = [scoring.weights, -scoring.weights].map(|weights| {
+            Evaluation::new(weights, scoring.perspective, &rules.board.squares, coverage)
+        });
         Some(Self {
             horizon: Horizon {
                 rules,

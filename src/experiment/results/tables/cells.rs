@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{CellInfo, Labels, Plan, has_own_column};
+use crate::experiment::definition::{CellInfo, Labels, Plan, has_own_column, opening_from};
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::findings::Findings;
@@ -66,16 +66,24 @@ impl CellColumns {
         Self { cell, variant, a, b, a_depth, b_depth, opening_turns, axes }
     }
 
+    /// With the position that it is played from, if that is set up.
     pub fn opening(&self) -> String {
-        let opening = self.axes.0.iter().find(|(key, _)| key == "opening");
-        opening.map(|(_, value)| value.text().into_owned()).unwrap_or_default()
+        let text = |wanted| match self.axes.0.iter().find(|(key, _)| key == wanted) {
+            Some((_, Value::Text(text))) => text.as_str(),
+            _ => "",
+        };
+        opening_from(text("position"), text("opening"))
     }
 
     /// As people read it.
     pub fn relabel(&mut self, labels: &Labels) {
         labels.relabel([&mut self.a, &mut self.b]);
-        for (_, value) in self.axes.0.iter_mut().filter(|(key, _)| key == "opening") {
-            *value = labels.opening(&value.text()).into();
+        for (_, value) in
+            self.axes.0.iter_mut().filter(|(key, _)| key == "opening" || key == "position")
+        {
+            if let Value::Text(text) = value {
+                *text = labels.opening(text);
+            }
         }
     }
 

@@ -123,7 +123,7 @@ impl GameSource {
             let (cell, group) = (cell.clone(), (*design != Design::Deterministic).then_some(group));
             row.winner()?;
             let origin = GameOrigin { cell, cell_index, number, players, opening, group };
-            PlayedGame::new(Game::new(variant), row, origin)
+            PlayedGame::new(Game::from_position(variant, row.start_in(&variant)?), row, origin)
         };
         let mut reader = GamesReader::of_moves(&self.file)?;
         while let Some(row) = reader.next_game()? {

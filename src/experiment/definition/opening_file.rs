@@ -1,0 +1,108 @@
+//! Files of openings or of positions: one on each line, in the columns of a table, or as PGN.
+
+use itertools::Itertools;
+
+use super::line::OpeningLine;
+use crate::base::error::{Locate, Result, bad_input};
+use crate::base::input::pgn::{PgnFile, has_tags};
+use crate::base::input::sheet::Sheet;
+use crate::game::{MoveText, parse_turns};
+
+/// A comment line with these words marks a list as reduced by symmetry.
+pub const REDUCED_MARK: &str = "reduced by symmetry";
+
+/// What a file is wanted for. Openings may bring positions along.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listed {
+    Openings,
+    Positions,
+}
+
+/// Each is empty if it is not given.
+struct Entry {
+    line: u64,
+    position: String,
+    turns: String,
+}
+
+pub fn is_marked_as_reduced(text: &str) -> bool {
+    text.lines().any(|line| {
+        line.trim_start_matches([' ', '\t', '"']).starts_with('#')
+            && line.to_lowercase().contains(REDUCED_MARK)
+    })
+}
+
+impl Listed {
+    /// Each with its line in the file.
+    pub fn read(self, text: &str, file: &str) -> Result<Vec<(OpeningLine, u64)>> {
+        let (mut lines, (kind, example)) = (Vec::new(), self.words());
+        for Entry { line, position, turns } in self.entries(text, file)? {
+            let [position, turns] =
+                [&position, &turns].map(|it| it.split('#').next().unwrap_or_default().trim());
+            let read = || -> Result<_> {
+                let start = if position.is_empty() { "start" } else { position };
+                Ok(OpeningLine { turns: parse_turns(turns)?, ..OpeningLine::at(start)? })
+            };
+            let read = read()
+                .map_err(|cause| bad_input!("{cause}. A line that is no {kind} must start with #"))
+                .at(format_args!("{file}:{line}"))?;
+            lines.extend((!position.is_empty() || !read.turns.is_empty()).then_some((read, line)));
+        }
+        match lines.is_empty() {
+            true => {
+                Err(bad_input!("{file} holds no {kind}: write one on each line, as in {example}"))
+            }
+            false => Ok(lines),
+        }
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Openings => ("opening", "d2 d6"),
+            Self::Positions => ("position", "a1,d2/b4/10,11/second"),
+        }
+    }
+
+    /// Those of the position and of the turns. In the table of `probe --turns`, the turns lead to
+    /// the `position`, so openings do not start there.
+    fn columns(self) -> [&'static [&'static str]; 2] {
+        match self {
+            Self::Openings => [&["fen"], &["opening", "openings", "moves"]],
+            Self::Positions => [&["position", "positions", "fen"], &[]],
+        }
+    }
+
+    fn entries(self, text: &str, file: &str) -> Result<Vec<Entry>> {
+        let is_header =
+            |names: &[String]| names.iter().any(|name| self.columns().concat().contains(&&**name));
+        let mut entries = Vec::new();
+        if has_tags(text) {
+            let mut games = PgnFile::new(text.as_bytes(), file);
+            while let Some(game) = games.next_game()? {
+                let fen = game.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case("FEN"));
+                let position = fen.map(|tag| tag.value.clone()).unwrap_or_default();
+                let moves = if self == Self::Openings { &*game.moves } else { "" };
+                let moves = MoveText::parse(moves).at(format_args!("{file}:{}", game.line))?;
+                let turns = moves.turns.iter().join(" ");
+                entries.push(Entry { line: game.line, position, turns });
+            }
+        } else if let Some(mut sheet) = Sheet::find(text.as_bytes(), file, is_header)? {
+            let [position, turns] = self.columns().map(|names| sheet.column(names));
+            let columns = [position?, turns?];
+            while let Some(row) = sheet.next_row()? {
+                let [position, turns] = columns.map(|it| it.map_or("", |it| row.get(it)).into());
+                entries.push(Entry { line: row.line, position, turns });
+            }
+        } else {
+            for (line, text) in (1..).zip(text.lines()) {
+                // A spreadsheet pads a line with separators, and may put it in quotes.
+                let bare = text.trim_matches([' ', '\t', ',', ';', '"']).to_owned();
+                entries.push(match self {
+                    Self::Openings => Entry { line, position: String::new(), turns: bare },
+                    Self::Positions => Entry { line, position: bare, turns: String::new() },
+                });
+            }
+        }
+        Ok(entries)
+    }
+}
