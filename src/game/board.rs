@@ -21,12 +21,12 @@ pub struct Board {
 pub struct Additions {
     pub points: PointSet,
     /// Seeded games depend on their order.
-    pub edges: Lines,
-    pub mill_lines: Lines,
+    pub edges: AddedLines,
+    pub mill_lines: AddedLines,
 }
 
 /// Sets of points as their bits, filled up with empty ones to the lanes of a vector.
-pub type Lines = [u32; 8];
+pub type AddedLines = [u32; 8];
 
 impl Board {
     pub const fn of(squares: Squares) -> Self {
@@ -133,7 +133,7 @@ impl Board {
 
 /// The points whose line or edge has all its other points in `set`.
 #[inline]
-fn completing(lines: &Lines, set: PointSet) -> PointSet {
+fn completing(lines: &AddedLines, set: PointSet) -> PointSet {
     dispatch!(portable, simd => {
         let (lines, none) = (u32x8::load_array(simd, *lines), u32x8::splat(simd, 0));
         let gaps = lines & !set.bits();
@@ -145,7 +145,7 @@ fn completing(lines: &Lines, set: PointSet) -> PointSet {
 }
 
 #[inline]
-fn touching_both(edges: &Lines, one: PointSet, other: PointSet) -> u64 {
+fn touching_both(edges: &AddedLines, one: PointSet, other: PointSet) -> u64 {
     dispatch!(portable, simd => {
         let edges = u32x8::load_array(simd, *edges);
         (!((edges & one.bits()).simd_eq(0) | (edges & other.bits()).simd_eq(0))).to_bitmask()

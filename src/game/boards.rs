@@ -1,6 +1,6 @@
 //! The boards of the family, and the options that redraw them.
 
-use super::board::{Additions, Board, Lines};
+use super::board::{Additions, Board, AddedLines};
 use super::point_set::PointSet;
 use super::squares::Squares;
 use crate::base::error::{Result, bad_input};
@@ -37,7 +37,7 @@ const OWN_DIAGONALS: &str = "outer";
 const CENTRES: [(&str, &Additions); 2] =
     [("middle", &CENTRE_IN_THE_MIDDLE), ("any", &CENTRE_ANYWHERE)];
 
-const fn lines(names: &[&str]) -> Lines {
+const fn lines(names: &[&str]) -> AddedLines {
     let (mut sets, mut index) = ([0; _], 0);
     while index < names.len() {
         sets[index] = PointSet::named(names[index]).bits();

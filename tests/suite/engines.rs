@@ -113,7 +113,7 @@ fn every_variant_works_with_every_engine_and_command() {
     let scratch = Scratch::new();
     let family = scratch.csv("variants");
     let variants: Vec<_> = family.iter().map(|row| &row["variant"]).collect();
-    assert_eq!(variants.len(), 13);
+    assert_eq!(variants.len(), 15);
     let engines = "['random:by=turn', 'v1:depth=2', 'easy', 'v3:depth=2', 'mcts:playouts=5']";
     scratch.write(
         "it.toml",

@@ -127,7 +127,7 @@ fn a_file_of_openings_may_give_their_positions() {
     for book in ["csv", "pgn"] {
         scratch.ok(&format!("match easy easy --games 4 --opening book.{book} --out {book}"));
     }
-    scratch.assert_same_tables("csv", "pgn");
+    assert_eq!(scratch.read("csv/games.csv"), scratch.read("pgn/games.csv"));
     let games = scratch.table("csv/games.csv");
     let starts = games.iter().map(|game| [&game["opening"], &game["fen"]]).unique().sorted();
     assert_eq!(starts.collect_vec(), [["a1 b4", HANDICAP_FEN], ["d2", ""]]);
