@@ -147,7 +147,9 @@ def draw(rows: list[Row], path: Path) -> None:
     plt.rcParams.update({"svg.hashsalt": "fairness", "svg.fonttype": "none", "font.size": 10})
     rules = list(dict.fromkeys(row["rule"] for row in rows))
     figure = plt.figure(figsize=(4.6, 1.55 * len(rules)), layout="constrained")
-    for rule, band in zip(rules, figure.subfigures(len(rules)), strict=True):
+    grid = figure.add_gridspec(len(rules))
+    for place, rule in enumerate(rules):
+        band = figure.add_subfigure(grid[place])
         own = [row for row in rows if row["rule"] == rule]
         truth = own[0]["true_value"]
         value = f"a {truth}{' for first' * (truth != 'draw')}" if truth else "not solved"

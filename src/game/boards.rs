@@ -1,6 +1,6 @@
 //! The boards of the family, and the options that redraw them.
 
-use super::board::{Additions, Board, AddedLines};
+use super::board::{AddedLines, Additions, Board};
 use super::point_set::PointSet;
 use super::squares::Squares;
 use crate::base::error::{Result, bad_input};

@@ -101,6 +101,20 @@ impl Rules {
         ];
         vec![
             (
+                "The goal",
+                format!(
+                    "Get three of your pieces in a row, which is a mill, to shoot the other player's pieces one by one. You lose when you have fewer than three, on the board and in hand together{}{}",
+                    match self.blocked {
+                        Blocked::Loses => ", or cannot move.",
+                        Blocked::Passes => ". If you cannot move, you pass.",
+                    },
+                    when(
+                        can_fill && self.full_board == FullBoard::FirstLoses,
+                        "If the board fills up, the first player loses."
+                    )
+                ),
+            ),
+            (
                 "The game",
                 format!(
                     "Two players have {pieces} pieces each, and take turns on a board of {} points that starts empty. Dark goes first.",
@@ -131,20 +145,6 @@ impl Rules {
                 ),
             ),
             ("Shooting", format!("{reward} {protection}")),
-            (
-                "Winning",
-                format!(
-                    "You lose when you have fewer than three pieces, on the board and in hand together{}{}",
-                    match self.blocked {
-                        Blocked::Loses => ", or cannot move.",
-                        Blocked::Passes => ". If you cannot move, you pass.",
-                    },
-                    when(
-                        can_fill && self.full_board == FullBoard::FirstLoses,
-                        "If the board fills up, the first player loses."
-                    )
-                ),
-            ),
             (
                 "Draws",
                 format!(

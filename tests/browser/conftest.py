@@ -1,4 +1,4 @@
-"""Real Chromium against the real binary. Both are on PATH, or named by CHROMIUM and MILLSTAT."""
+"""Real browsers and the real binary: on PATH, or named by CHROMIUM, FIREFOX and MILLSTAT."""
 
 import os
 import shutil
@@ -9,13 +9,15 @@ from playwright.sync_api import expect, sync_playwright
 
 DESKTOP = {"viewport": {"width": 1200, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
 
 expect.set_options(timeout=30_000)
 
 
 def program(name):
-    path = shutil.which(os.environ.get(name.upper(), name))
-    assert path, f"{name} is neither on PATH nor named by {name.upper()}"
+    variable = name.split("-")[0].upper()
+    path = shutil.which(os.environ.get(variable, name))
+    assert path, f"{name} is neither on PATH nor named by {variable}"
     return os.path.abspath(path)
 
 
@@ -47,6 +49,11 @@ def desktop(browsers):
 @pytest.fixture
 def phone(browsers):
     yield from watched_page(browsers[1], PHONE)
+
+
+@pytest.fixture
+def sideways(browsers):
+    yield from watched_page(browsers[1], SIDEWAYS)
 
 
 @pytest.fixture

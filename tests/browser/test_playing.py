@@ -1,56 +1,11 @@
 """The page of `millstat web`, by mouse, touch and keyboard."""
 
-import csv
 import re
 
+from pages import against_the_computer, choose, marked, play, point, press, rows, says, sit_down
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def point(page, name):
-    return page.locator(f'.point[data-point="{name}"]')
-
-
-def marked(page, kind):
-    points = page.locator(f".point.{kind}")
-    return sorted(points.evaluate_all("all => all.map(point => point.dataset.point)"))
-
-
-def choose(page, turn):
-    is_phone = page.viewport_size["width"] < 500
-    for name in re.split("[-x]", turn):
-        point(page, name).tap() if is_phone else point(page, name).click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def says(page, text, where="#status"):
-    expect(page.locator(where)).to_contain_text(text)
-
-
-def play(pages, turns):
-    for number, turn in enumerate(turns):
-        says(pages[number % 2], "Your turn")
-        choose(pages[number % 2], turn)
-        expect(pages[number % 2].locator("#turns li").last).to_have_text(turn)
-
-
-def sit_down(address, dark, light, names=("", "")):
-    for page, name in zip([dark, light], names, strict=True):
-        page.goto(address)
-        page.get_by_label("Your name").fill(name)
-    press(dark, "Open a table")
-    expect(dark.locator("#table-code")).to_have_text(re.compile("^[A-Z0-9]{4}$"))
-    light.get_by_label("type a code").fill(dark.locator("#table-code").inner_text().lower())
-    press(light, "Join")
-
-
-def rows(path):
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def test_two_browsers_play_a_whole_game(desktop, phone, serve, millstat, tmp_path):
@@ -67,6 +22,8 @@ def test_two_browsers_play_a_whole_game(desktop, phone, serve, millstat, tmp_pat
     for page in [desktop, phone]:
         winner, loser = ["Dark", "light"] if game["result"] == "first" else ["Light", "dark"]
         says(page, f"{winner} wins: {loser} is down to two pieces.")
+        press(page, "Previous turn")
+        press(page, "Back to the end")
         assert len(marked(page, loser)) == 2
     [saved] = rows(tmp_path / "club.csv")
     assert [saved[key] for key in ["first", "second", "moves"]] == [MARKUP, "Zoë", game["moves"]]
@@ -74,7 +31,7 @@ def test_two_browsers_play_a_whole_game(desktop, phone, serve, millstat, tmp_pat
     desktop.get_by_label("Your message").fill(MARKUP)
     desktop.keyboard.press("Enter")
     says(phone, f"{MARKUP}: {MARKUP}", "#lines")
-    says(phone, f"{MARKUP}: {MARKUP}", "#notice")
+    says(phone, f"{MARKUP}: {MARKUP}", "#chat-sign")
     assert phone.locator("img").count() == 0
 
     press(phone, "Rematch")
@@ -94,9 +51,9 @@ def test_the_board_shows_what_may_be_done_and_why_not(desktop, phone, serve):
     choose(desktop, "c3")
     says(desktop, "It is not your turn.", "#notice")
     choose(phone, "a7")
-    says(phone, "a7 is occupied", "#notice")
+    says(phone, "That point is taken.", "#notice")
     play([phone], ["g7xd2"])
-    says(desktop, "Light played g7xd2")
+    says(desktop, "Light placed a piece on g7 and shot the piece on d2")
     assert [marked(desktop, kind) for kind in ["arrived", "shot"]] == [["g7"], ["d2"]]
     assert marked(desktop, "mill") == ["g1", "g4", "g7"] and len(marked(desktop, "target")) == 17
     says(desktop, "1 in hand, 3 on the board", "#players")
@@ -104,7 +61,7 @@ def test_the_board_shows_what_may_be_done_and_why_not(desktop, phone, serve):
     choose(desktop, "a1")
     assert marked(desktop, "victim") == ["b2"]
     choose(desktop, "g4")
-    says(desktop, "g4 is in a mill, which protects it", "#notice")
+    says(desktop, "That piece is in a mill, which protects it.", "#notice")
     choose(desktop, "a1")
     assert marked(desktop, "victim") == [] and "a1" not in marked(desktop, "dark")
     play([desktop, phone], ["a1xb2", "d6"])
@@ -113,7 +70,7 @@ def test_the_board_shows_what_may_be_done_and_why_not(desktop, phone, serve):
     choose(desktop, "a1")
     assert marked(desktop, "target") == ["b2", "d1"]
     choose(desktop, "e5")
-    says(desktop, "e5 is not next to a1 along a line, and dark may not fly", "#notice")
+    says(desktop, "A piece slides along a line, and only as far as the next point.", "#notice")
 
 
 def test_the_keyboard_is_enough_against_the_computer(desktop, serve):
@@ -121,12 +78,12 @@ def test_the_keyboard_is_enough_against_the_computer(desktop, serve):
     # The lobby appears once the socket is open, and `focus` does not wait for that.
     expect(desktop.get_by_label("Your name")).to_be_visible()
     desktop.get_by_label("Your name").focus()
-    # The second variant, the third level, and light.
+    # The second variant, the last level, and light.
     for key in ["Tab", "ArrowDown", "Tab", "End", "Tab", "End", "Tab", "Enter"]:
         desktop.keyboard.press(key)
     says(desktop, "Your turn")
     says(desktop, "Nine Men's Morris", "h1")
-    says(desktop, "Dark: hard", "#players")
+    says(desktop, "Dark: v4", "#players")
     point(desktop, "a7").focus()
     walk = [("Right", "d7"), ("Down", "d6"), ("Down", "d5"), ("Down", "d3"), ("Left", "c3")]
     for key, name in walk:
@@ -152,26 +109,78 @@ def test_a_dropped_connection_keeps_the_seat(desktop, phone, serve):
     expect(phone.locator("#offline")).to_be_hidden()
 
 
-def test_a_finished_game_is_stepped_through_with_true_values(desktop, phone, serve, millstat):
+def test_a_lost_game_shows_where_it_was_lost(desktop, phone, serve, millstat):
     millstat("solve --variant five-mens-morris --out tables")
     sit_down(serve("--variant five-mens-morris --tables tables"), desktop, phone)
     play([desktop, phone], ["b2", "f6", "d2", "c5", "f2xf6"])
     press(phone, "Resign")
-    press(phone, "Step through")
-    says(phone, "The start: a draw for dark.")
-    for _ in range(4):
-        press(phone, "Next turn")
+    says(phone, "Light lost the game on turn 4. It was better to place a piece on f2.", "#summary")
+    expect(phone.locator("#summary")).to_be_in_viewport()
     values = millstat("probe --tables tables --position b2,d2/f6/3,4/second --format csv")
     [distance] = re.findall(r"c5,loss,(\d+)", values)
-    says(phone, f"Turn 4: light played c5, a loss in {distance}. A mistake: there was a draw")
-    assert marked(phone, "light") == ["c5", "f6"]
+    mistake = f"placed a piece on c5. That was a mistake: it made a draw into a loss in {distance}."
+    says(phone, f"Turn 4: Light {mistake}", "#comment")
+    marks = [marked(phone, kind) for kind in ["light", "arrived", "better"]]
+    assert marks == [["f6"], ["c5"], ["f2"]]
+
+    press(phone, "Back to the end")
+    press(phone, "Step through")
+    says(phone, "The start: with perfect play, a draw for dark.", "#comment")
+    press(phone, "Next turn")
+    says(phone, "Turn 1: Dark placed a piece on b2.", "#comment")
+    press(phone, "Next mistake")
+    says(phone, "Turn 4", "#comment")
+    press(phone, "d2")
+    says(phone, "Turn 3", "#comment")
+    assert marked(phone, "dark") == ["b2", "d2"] and marked(phone, "better") == []
 
 
-def test_without_tables_the_computer_judges_each_step(desktop, phone, serve):
+def test_without_tables_the_computer_judges_the_game(desktop, phone, serve):
     sit_down(serve(), desktop, phone)
     play([desktop, phone], ["d2", "g7"])
     press(phone, "Resign")
-    press(phone, "Step through")
-    press(phone, "Next turn")
-    says(phone, "dark played d2. Probably a mistake")
+    press(phone, "Next mistake")
+    says(phone, "Dark placed a piece on d2. That was probably a mistake", "#comment")
     says(phone, "d2: probably a mistake", "#turns")
+
+    press(phone, "Rematch")
+    press(desktop, "Accept the rematch")
+    play([phone, desktop], ["a1", "g7"])
+    press(desktop, "Resign")
+    says(desktop, "No turn lost this game. With perfect play Light was lost from the", "#summary")
+    says(desktop, "That is the computer's estimate.", "#summary")
+
+
+def test_a_newcomer_is_told_the_goal_the_marks_and_flying(desktop, phone, serve):
+    address = serve("--variant morabaraba:pieces=3")
+    phone.goto(address)
+    says(phone, "Get three of your pieces in a row", "#goal")
+    expect(phone.locator("#goal")).to_be_in_viewport()
+    sit_down(address, phone, desktop)
+    says(phone, "You may shoot this piece.", "#legend")
+    play([phone, desktop], ["a1", "g7", "d2", "c3", "f4", "b6"])
+    says(phone, "fly one to any empty point")
+    choose(phone, "e5")
+    says(phone, "Choose one of your pieces, and then where it goes.", "#notice")
+    play([phone], ["a1-e5"])
+
+
+def test_v4_is_offered_where_it_knows_the_game(desktop, serve):
+    desktop.goto(serve())
+    desktop.get_by_label("Level").select_option("v4")
+    desktop.get_by_label("Game").first.select_option(label="Triodi")
+    expect(desktop.get_by_label("Level").locator("option")).to_have_text(["easy", "medium", "hard"])
+    expect(desktop.get_by_label("Level")).to_have_value("hard")
+
+
+def test_the_centre_and_an_extra_turn_are_played(desktop, phone, serve):
+    address = serve("--variant nerenchi-keliya")
+    sit_down(address, desktop, phone)
+    play([desktop, phone], ["a1", "b2", "a4", "b4"])
+    choose(desktop, "a7")
+    says(desktop, "Your turn again: place a piece.")
+    says(phone, "Dark is to move again.")
+    assert marked(phone, "arrived") == ["a7"]
+    press(phone, "Leave")
+    against_the_computer(phone, address, "Sesotho Morabaraba")
+    play([phone], ["d4"])

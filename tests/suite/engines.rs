@@ -120,7 +120,7 @@ fn every_variant_works_with_every_engine_and_command() {
         format!("games = 2\nvariant = {variants:?}\na = {engines}\nb = 'random'"),
     );
     scratch.ok("run it.toml --out out");
-    assert_eq!(scratch.ok("verify out/games.csv").out, "All 130 games are right.\n");
+    assert_eq!(scratch.ok("verify out/games.csv").out, "All 150 games are right.\n");
     scratch.ok("report out");
     for row in &family {
         let (variant, points) = (&row["variant"], row.number("points") as usize);

@@ -49,5 +49,7 @@ mod uci;
 mod verdicts;
 #[cfg(feature = "web")]
 mod web;
+#[cfg(feature = "web")]
+mod web_accidents;
 mod wholeness;
 mod workbench;

@@ -9,15 +9,15 @@ use crate::guest::{Guest, Server, length};
 use crate::support::{Scratch, assert_mentions, find};
 
 /// With three pieces each, dark's mill wins.
-const SHORT: &str = "morabaraba:pieces=3";
+pub const SHORT: &str = "morabaraba:pieces=3";
 const DARK_WINS: &str = "a1 g7 b2 g4 c3xg4";
 
-fn serve(scratch: &Scratch, flags: &str) -> Server {
+pub fn serve(scratch: &Scratch, flags: &str) -> Server {
     Server::start(scratch.command(&format!("web --variant {SHORT} {flags}")))
 }
 
 /// Plays from the start, and gives the last view of whoever moved last.
-fn play(mut guests: [&mut Guest; 2], turns: &str) -> Value {
+pub fn play(mut guests: [&mut Guest; 2], turns: &str) -> Value {
     let mut view = Value::Null;
     for (number, turn) in turns.split(' ').enumerate() {
         let guest = &mut guests[number % 2];
@@ -30,16 +30,16 @@ fn play(mut guests: [&mut Guest; 2], turns: &str) -> Value {
 }
 
 #[track_caller]
-fn refused(guest: &mut Guest, wish: Value, reason: &str) {
+pub fn refused(guest: &mut Guest, wish: Value, reason: &str) {
     guest.send(wish);
     assert_mentions(guest.hear("refusal")["reason"].as_str().unwrap(), &[reason]);
 }
 
-fn turn(turn: &str, number: usize) -> Value {
+pub fn turn(turn: &str, number: usize) -> Value {
     json!({"type": "turn", "turn": turn, "number": number})
 }
 
-fn computer(variant: &str, level: &str, side: &str) -> Value {
+pub fn computer(variant: &str, level: &str, side: &str) -> Value {
     json!({"type": "computer", "name": "", "variant": variant, "level": level, "side": side})
 }
 

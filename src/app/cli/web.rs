@@ -20,6 +20,9 @@ pub struct WebArgs {
     /// The address to listen on. 0.0.0.0 lets in other machines
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
+    /// On 127.0.0.1, also answer to this name, such as that of a proxy in front; give it for each
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
     /// The port to listen on. 0 takes any free one
     #[arg(long, default_value_t = 8080, allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 0..=u16::MAX))]
@@ -40,6 +43,9 @@ pub struct WebArgs {
     /// Close a table at which nothing has happened for this long
     #[arg(long, value_name = "SECONDS", default_value = "1800", value_parser = seconds, allow_negative_numbers = true)]
     idle: Duration,
+    /// How long a player must be away before the other may end their game
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    patience: Duration,
     /// The longest that the computer may think, before it plays as `easy` would
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds, allow_negative_numbers = true)]
     search_time: Duration,
@@ -75,6 +81,8 @@ impl WebArgs {
             most_rooms: self.max_tables,
             idle_time: self.idle,
             search_time: self.search_time,
+            patience: self.patience,
+            hosts: [self.allow_host, vec![self.host]].concat(),
             resources: interrupt.resources()?,
             warn: |message| say_all("warning", [message]),
         };

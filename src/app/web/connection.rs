@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 
 use axum::extract::ws::{Message, WebSocket};
 use tokio::sync::watch;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval_at, timeout};
 
 use super::computer::Level;
 use super::limits::{LONGEST_NAME, MESSAGES, MOST_MESSAGE_BYTES, RateLimit, short_text};
 use super::lobby::{Lobby, Ticket};
-use super::message::ClientMessage;
+use super::message::{ClientMessage, Envelope};
 use super::review::review;
-use super::room::{Occupant, Room};
+use super::room::Room;
+use super::seat::{Occupant, Person};
 use super::view::{RoomView, ServerMessage};
 use crate::app::play::{GUEST, PERSON};
 use crate::base::error::{Result, bad_input};
@@ -21,15 +23,22 @@ use crate::base::input::{Named, Stated};
 use crate::engine::PlayerSpec;
 use crate::game::Side;
 
-/// How often a page is asked whether it is there. It is dropped if it misses three in a row.
-const BEAT: Duration = Duration::from_secs(15);
+/// How often a page is asked whether it is there.
+const BEAT: Duration = Duration::from_secs(5);
+/// After so long a silence its person counts as away, and after the longer one it is dropped.
+const AWAY_AFTER: Duration = Duration::from_secs(14);
+const DROPPED_AFTER: Duration = Duration::from_secs(45);
 
 pub struct Connection {
     lobby: Arc<Lobby>,
     address: IpAddr,
     messages: RateLimit,
     seat: Option<(Ticket, watch::Receiver<Room>)>,
+    /// It counts among the pages of its seat.
+    is_present: bool,
     last_view: String,
+    /// It is worked out beside the talk, which would otherwise seem to have gone silent.
+    review: Option<JoinHandle<Result<String>>>,
 }
 
 impl Connection {
@@ -39,39 +48,40 @@ impl Connection {
             address,
             messages: RateLimit::new(MESSAGES),
             seat: None,
+            is_present: false,
             last_view: String::new(),
+            review: None,
         }
     }
 
     pub async fn talk(mut self, mut socket: WebSocket) {
         let (mut beats, mut last_heard) =
             (interval_at((Instant::now() + BEAT).into(), BEAT), Instant::now());
-        while last_heard.elapsed() < 3 * BEAT {
-            let news = tokio::select! {
-                () = self.table_changes() => self.look(),
-                _ = beats.tick() => Some(ServerMessage::Beat.to_json()),
+        while last_heard.elapsed() < DROPPED_AFTER {
+            let news: Vec<String> = tokio::select! {
+                () = table_changes(&mut self.seat) => self.look().into_iter().collect(),
+                review = finished(&mut self.review) => vec![review],
+                _ = beats.tick() => {
+                    self.set_present(last_heard.elapsed() < AWAY_AFTER);
+                    vec![ServerMessage::Beat.to_json()]
+                }
                 message = socket.recv() => match message {
                     None => break,
                     Some(Err(_)) => return turn_away(socket, too_long()).await,
                     Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
+                        self.set_present(true);
+                        let news = self.hear(&message.into_data()).await;
                         last_heard = Instant::now();
-                        self.hear(&message.into_data()).await.unwrap_or_else(|error| Some(refusal(error.to_string())))
+                        news.unwrap_or_else(|error| vec![refusal(error.to_string())])
                     }
-                    Some(Ok(_)) => None,
+                    Some(Ok(_)) => Vec::new(),
                 },
             };
-            if let Some(news) = news
-                && !matches!(timeout(BEAT, socket.send(news.into())).await, Ok(Ok(())))
-            {
-                break;
+            for news in news {
+                if !matches!(timeout(AWAY_AFTER, socket.send(news.into())).await, Ok(Ok(()))) {
+                    return;
+                }
             }
-        }
-    }
-
-    async fn table_changes(&mut self) {
-        match &mut self.seat {
-            Some((_, changes)) => changes.changed().await.expect("the place holds the table"),
-            None => std::future::pending().await,
         }
     }
 
@@ -93,7 +103,7 @@ impl Connection {
         Some(ServerMessage::Unseated { reason }.to_json())
     }
 
-    async fn hear(&mut self, message: &[u8]) -> Result<Option<String>> {
+    async fn hear(&mut self, message: &[u8]) -> Result<Vec<String>> {
         if self.messages.is_spent() {
             // Slows a flood down, so that it takes no time from other rooms.
             tokio::time::sleep(Duration::from_millis(20)).await;
@@ -107,28 +117,49 @@ impl Connection {
         if message.len() > MOST_MESSAGE_BYTES {
             return Err(bad_input!("{}", too_long()));
         }
-        match (ClientMessage::parse(message)?, &self.seat) {
+        let Envelope { message, receipt } = Envelope::parse(message)?;
+        let answer = match (message, &self.seat) {
             (ClientMessage::Beat, _) => Ok(None),
             (message, None) => self.find_a_seat(message).map(Some),
-            (message, Some((ticket, _))) => act(&self.lobby, ticket, message).await,
-        }
+            (_, Some((ticket, _)))
+                if receipt.as_ref().is_some_and(|it| is_repeated(ticket, it)) =>
+            {
+                Ok(None)
+            }
+            (ClientMessage::Review, Some((ticket, _))) => {
+                // A page has one review at a time under way.
+                let earlier = if self.review.is_some() {
+                    Some(finished(&mut self.review).await)
+                } else {
+                    None
+                };
+                look_back(Arc::clone(&self.lobby), ticket)
+                    .map(|work| self.review = Some(work))
+                    .map(|()| earlier)
+            }
+            (message, Some((ticket, _))) => act(&self.lobby, ticket, message).map(|()| None),
+        };
+        let answer = answer.unwrap_or_else(|error| Some(refusal(error.to_string())));
+        let Some(receipt) = &receipt else { return Ok(answer.into_iter().collect()) };
+        // A page that has its receipt has also seen what came of its message.
+        let done = ServerMessage::Done { receipt }.to_json();
+        Ok([answer, self.look(), Some(done)].into_iter().flatten().collect())
     }
 
     fn find_a_seat(&mut self, message: ClientMessage) -> Result<String> {
         let lobby = &self.lobby;
-        let open = |name: &str, variant: &str, other, side| {
-            let seats = [Occupant::person(persons_name(name, PERSON)?), other];
-            lobby.open(Room::new(lobby.menu.variant(variant)?, seats, side))
+        let open = |name: &str, variant, other, side| {
+            let name = persons_name(name, PERSON)?;
+            lobby.open(name, |person| Room::new(variant, [person, other], side))
         };
         let ticket = match message {
-            ClientMessage::Computer { name, variant, level, side } => open(
-                &name,
-                &variant,
-                Occupant::Computer(Level::parse(&level)?),
-                Side::from_name(&side)?,
-            )?,
+            ClientMessage::Computer { name, variant, level, side, paced } => {
+                let variant = lobby.menu.variant(&variant)?;
+                let computer = Occupant::Computer(Level::parse(&level, &variant, paced)?);
+                open(&name, variant, computer, Side::from_name(&side)?)?
+            }
             ClientMessage::Open { name, variant } => {
-                open(&name, &variant, Occupant::Nobody, Side::First)?
+                open(&name, lobby.menu.variant(&variant)?, Occupant::Nobody, Side::First)?
             }
             ClientMessage::Join { name, code } => {
                 lobby.join(&code, persons_name(&name, GUEST)?, self.address)?
@@ -144,16 +175,24 @@ impl Connection {
         };
         let (changes, news) =
             (ticket.room.subscribe(), ServerMessage::Seated { token: &ticket.token }.to_json());
-        lobby.change(&ticket.room, |room| room.person(ticket.seat).connections += 1);
-        (self.seat, self.last_view) = (Some((ticket, changes)), String::new());
+        lobby.change(&ticket.room, |room| room.person(ticket.seat).arrive());
+        (self.seat, self.is_present, self.last_view) =
+            (Some((ticket, changes)), true, String::new());
         Ok(news)
+    }
+
+    fn set_present(&mut self, is_present: bool) {
+        let Some((ticket, _)) = &self.seat else { return };
+        if std::mem::replace(&mut self.is_present, is_present) != is_present {
+            let change = if is_present { Person::arrive } else { Person::go_away };
+            ticket.room.send_modify(|room| change(room.person(ticket.seat)));
+        }
     }
 
     /// The seat stays the token's.
     fn stand_up(&mut self) {
-        if let Some((ticket, _)) = self.seat.take() {
-            ticket.room.send_modify(|room| room.person(ticket.seat).connections -= 1);
-        }
+        self.set_present(false);
+        (self.seat, self.review) = (None, None);
     }
 }
 
@@ -163,40 +202,69 @@ impl Drop for Connection {
     }
 }
 
+async fn table_changes(seat: &mut Option<(Ticket, watch::Receiver<Room>)>) {
+    match seat {
+        Some((_, changes)) => changes.changed().await.expect("the place holds the table"),
+        None => std::future::pending().await,
+    }
+}
+
+fn is_repeated(ticket: &Ticket, receipt: &str) -> bool {
+    let mut is_new = false;
+    ticket.room.send_if_modified(|room| {
+        is_new = room.person(ticket.seat).is_new(receipt);
+        false
+    });
+    !is_new
+}
+
 /// The messages of someone who is seated.
-async fn act(
-    lobby: &Arc<Lobby>,
-    ticket: &Ticket,
-    message: ClientMessage,
-) -> Result<Option<String>> {
+fn act(lobby: &Arc<Lobby>, ticket: &Ticket, message: ClientMessage) -> Result<()> {
     let Ticket { room, seat, .. } = ticket;
     match message {
         ClientMessage::Turn { turn, number } => {
             lobby.change(room, |room| room.play(*seat, turn.parse()?, number))?
         }
+        ClientMessage::Begin { turn, number } => {
+            let turn = turn.map(|turn| turn.parse()).transpose()?;
+            lobby.change(room, |room| room.begin(*seat, turn, number))?
+        }
+        ClientMessage::Undo => lobby.change(room, Room::undo)?,
+        ClientMessage::NewGame => {
+            lobby.change(room, Room::give_up_on_the_computer)?;
+            lobby.change(room, Room::start_afresh)
+        }
+        ClientMessage::StopWaiting => lobby.change(room, |room| room.stop_waiting(*seat))?,
         ClientMessage::Chat { text } => lobby.change(room, |room| room.say(*seat, &text))?,
         ClientMessage::Resign => lobby.change(room, |room| room.resign(*seat))?,
         ClientMessage::Rematch => lobby.change(room, |room| room.ask_for_rematch(*seat))?,
         ClientMessage::Leave => lobby.leave(ticket),
-        ClientMessage::Review => return look_back(Arc::clone(lobby), ticket).await.map(Some),
         _ => return Err(bad_input!("leave this table first")),
     }
-    Ok(None)
+    Ok(())
 }
 
-async fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<String> {
+fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<JoinHandle<Result<String>>> {
     let game = Some(ticket.room.borrow().game.clone()).filter(|game| game.outcome().is_some());
     let game = game.ok_or_else(|| bad_input!("a game can be reviewed once it is over"))?;
     let work = move || {
         // What is wrong with the tables is for the host to hear, and the game can be shown without.
-        let steps =
+        let review =
             review(&game, &lobby.settings.solved, &lobby.settings.resources).or_else(|error| {
                 (lobby.settings.warn)(&error.to_string());
                 review(&game, &[], &lobby.settings.resources)
             });
-        steps.map(|steps| ServerMessage::Review { steps }.to_json())
+        review.map(|review| ServerMessage::Review(review).to_json())
     };
-    tokio::task::spawn_blocking(work).await.expect("a review does not panic")
+    Ok(spawn_blocking(work))
+}
+
+/// Never ends while no review is under way.
+async fn finished(review: &mut Option<JoinHandle<Result<String>>>) -> String {
+    let Some(work) = review else { return std::future::pending().await };
+    let done = work.await.expect("a review does not panic");
+    *review = None;
+    done.unwrap_or_else(|error| refusal(error.to_string()))
 }
 
 /// The games file must still tell a person from an engine.
@@ -220,5 +288,5 @@ fn refusal(reason: String) -> String {
 
 /// Says why a connection ends, if that can still be heard.
 pub async fn turn_away(mut socket: WebSocket, reason: String) {
-    let _unheard = timeout(BEAT, socket.send(refusal(reason).into())).await;
+    let _unheard = timeout(AWAY_AFTER, socket.send(refusal(reason).into())).await;
 }

@@ -1,15 +1,24 @@
 //! Letting in only so many connections that files can still be opened, and games saved.
 
 use std::io;
-use std::net::SocketAddr;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
+use axum::Router;
+use axum::extract::ConnectInfo;
 use axum::serve::Listener;
+use hyper::Request;
+use hyper::body::Incoming;
+use hyper::server::conn::http1::Builder;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::limits::LONGEST_REQUEST;
 
 /// For the games file, the tables that are being opened, and the server itself.
 const FILES_OF_OUR_OWN: usize = 32;
@@ -21,7 +30,7 @@ pub struct Door {
 }
 
 /// A connection, which holds its place for as long as it lives.
-pub struct Admitted {
+struct Admitted {
     stream: TcpStream,
     _place: OwnedSemaphorePermit,
 }
@@ -38,27 +47,25 @@ impl Door {
     pub fn new(listener: TcpListener, room: usize) -> Self {
         Self { listener, room: Arc::new(Semaphore::new(room)) }
     }
-}
 
-impl Listener for Door {
-    type Io = Admitted;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Admitted, SocketAddr) {
-        let place = Arc::clone(&self.room).acquire_owned().await.expect("it is never closed");
-        let (stream, address) = Listener::accept(&mut self.listener).await;
-        (Admitted { stream, _place: place }, address)
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.listener.local_addr()
-    }
-}
-
-impl Admitted {
-    /// A turn is a few bytes, which would otherwise wait for more.
-    pub fn send_at_once(&mut self) {
-        let _it_works_without = self.stream.set_nodelay(true);
+    /// Unlike `axum::serve`, this gives up on a request that never ends.
+    pub async fn serve(mut self, routes: Router) {
+        loop {
+            let place = Arc::clone(&self.room).acquire_owned().await.expect("it is never closed");
+            let (stream, address) = Listener::accept(&mut self.listener).await;
+            // A turn is a few bytes, which would otherwise wait for more.
+            let _it_works_without = stream.set_nodelay(true);
+            let routes = TowerToHyperService::new(routes.clone());
+            let service = service_fn(move |mut request: Request<Incoming>| {
+                request.extensions_mut().insert(ConnectInfo(address));
+                routes.call(request)
+            });
+            let connection = Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(LONGEST_REQUEST)
+                .serve_connection(TokioIo::new(Admitted { stream, _place: place }), service);
+            tokio::spawn(connection.with_upgrades());
+        }
     }
 }
 

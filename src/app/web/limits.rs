@@ -8,6 +8,8 @@ use crate::render::table::printable;
 /// Fewer where the system lets it have few files open.
 pub const MOST_CONNECTIONS: usize = 900;
 pub const MOST_MESSAGE_BYTES: usize = 2048;
+/// A connection that has not sent a whole request by then is closed.
+pub const LONGEST_REQUEST: Duration = Duration::from_secs(10);
 pub const LONGEST_NAME: usize = 30;
 pub const LONGEST_CHAT_LINE: usize = 200;
 pub const CHAT_LINES_KEPT: usize = 50;

@@ -10,11 +10,13 @@ use tokio::sync::watch;
 use super::computer::Level;
 use super::limits::{RateLimit, WRONG_CODES};
 use super::menu::Menu;
-use super::room::{Occupant, Room};
+use super::room::Room;
 use super::save_queue::SaveQueue;
+use super::seat::Occupant;
 use crate::app::play::SavedGame;
 use crate::base::dice::Dice;
 use crate::base::error::{Result, bad_input};
+use crate::base::input::is_same_name;
 use crate::engine::Resources;
 use crate::game::{Game, Variant};
 use crate::solve::Tablebase;
@@ -31,6 +33,10 @@ pub struct WebSettings {
     pub most_rooms: usize,
     pub idle_time: Duration,
     pub search_time: Duration,
+    /// How long a player must be away before the other may end their game.
+    pub patience: Duration,
+    /// The names that it may be asked for by, besides this machine's own.
+    pub hosts: Vec<String>,
     /// Halting them stops the server.
     pub resources: Resources,
     /// Tells them of trouble.
@@ -66,8 +72,10 @@ impl Lobby {
         Self { menu: Menu::beginning_with(settings.variant), settings, directory: Mutex::default() }
     }
 
-    pub fn open(&self, mut room: Room) -> Result<Ticket> {
+    pub fn open(&self, name: String, room_of: impl FnOnce(Occupant) -> Room) -> Result<Ticket> {
         let (mut directory, most) = (self.directory(), self.settings.most_rooms);
+        directory.check_is_distinct(&name, None)?;
+        let mut room = room_of(Occupant::person(name));
         if directory.by_code.len() >= most {
             return Err(bad_input!("all {most} tables are taken: try again when one is free"));
         }
@@ -88,6 +96,7 @@ impl Lobby {
                 WRONG_CODES.most
             ));
         }
+        directory.check_is_distinct(&name, Some(&code))?;
         let sit_down = |room: &mut Room| {
             let is_free = room.is_waiting() && !room.is_closed;
             if is_free {
@@ -146,6 +155,9 @@ impl Lobby {
         let is_idle = |room: &&SharedRoom| room.borrow().last_used.elapsed() >= idle_time;
         directory.by_code.values().filter(is_idle).for_each(|room| self.change(room, Room::close));
         directory.forget_the_closed();
+        for room in directory.by_code.values() {
+            room.send_if_modified(|room| room.mark_the_overdue(self.settings.patience));
+        }
         directory.wrong_codes.retain(|_, limit| !limit.is_lapsed());
         self.save_queue().map_or(Ok(()), |mut save_queue| save_queue.catch_up())
     }
@@ -169,6 +181,25 @@ impl Lobby {
 }
 
 impl Directory {
+    /// A games file tells no names apart that differ only in case or spacing. The very same name at
+    /// another table may be the same person's.
+    fn check_is_distinct(&self, name: &str, joined: Option<&str>) -> Result<()> {
+        for (code, room) in &self.by_code {
+            let room = room.borrow();
+            let is_opponent = Some(&**code) == joined && room.is_waiting();
+            let mut people = room
+                .people()
+                .filter(|it| is_opponent || it.away_since.is_none() && it.name != name);
+            if let Some(other) = people.find(|it| is_same_name(&it.name, name)) {
+                return Err(bad_input!(
+                    "another player is called {} already: choose another name",
+                    other.name
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn seat(&mut self, room: SharedRoom, seat: usize) -> Ticket {
         let ticket = Ticket { token: format!("{:016x}{:016x}", secret(), secret()), room, seat };
         self.by_token.insert(ticket.token.clone(), ticket.clone());

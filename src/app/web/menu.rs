@@ -1,8 +1,11 @@
 //! What the page offers, and what it needs to draw each board.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use serde_json::json;
 
+use super::computer::Level;
 use super::limits::{LONGEST_CHAT_LINE, LONGEST_NAME};
 use crate::base::error::Result;
 use crate::base::input::choose;
@@ -23,7 +26,7 @@ impl Menu {
         choose("variant", name, &named.collect_vec()).copied()
     }
 
-    pub fn to_json(&self) -> String {
+    pub fn to_json(&self, patience: Duration) -> String {
         let describe = |(name, variant): &(String, Variant)| {
             let board = variant.rules.board;
             json!({
@@ -33,6 +36,8 @@ impl Menu {
                 "edges": board.edges().map(|ends| ends.map(Point::name)).collect_vec(),
                 "mills": board.mill_lines().map(|line| line.iter().map(Point::name).sorted().collect_vec()).collect_vec(),
                 "rules": variant.rules.in_words(),
+                "levels": Level::all_for(variant).map(|level| level.name).collect_vec(),
+                "fly_at": variant.rules.fly_at,
             })
         };
         json!({
@@ -40,6 +45,7 @@ impl Menu {
             "levels": LEVELS.map(|level| level.0),
             "longest_name": LONGEST_NAME,
             "longest_chat_line": LONGEST_CHAT_LINE,
+            "patience_seconds": patience.as_secs_f64(),
         })
         .to_string()
     }

@@ -3,9 +3,11 @@
 //! A [`connection`] sits in a [`room`] of the [`lobby`]. It takes one [`message`] at a time, and sends a
 //! whole [`view`] whenever the room changes, so a page that comes back needs nothing else.
 
+mod board_view;
 mod computer;
 mod connection;
 mod door;
+mod hosts;
 mod limits;
 mod lobby;
 mod menu;
@@ -13,6 +15,7 @@ mod message;
 mod review;
 mod room;
 mod save_queue;
+mod seat;
 mod server;
 mod view;
 

@@ -1,48 +1,152 @@
-//! A finished game, step by step.
+//! A finished game step by step, and where it was lost.
 
-use super::view::{BoardView, ReviewStep, TurnOpinion, TurnTruth};
+use serde::Serialize;
+
+use super::board_view::BoardView;
 use crate::base::error::Result;
 use crate::engine::{Resources, v4};
-use crate::game::{Game, Position, Turn};
+use crate::game::{Game, Position, Side, Turn};
 use crate::solve::Tablebase;
-use crate::study::review::EngineJudge;
+use crate::study::review::{Bearing, EngineJudge, deciding};
 
-/// The start, and then a step for each turn. The first of the tables that serve the game value them,
-/// and v4 judges those that are left, if it knows the game.
-pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Result<Vec<ReviewStep>> {
-    let (tables, mut stage) =
-        (tables.iter().find(|tables| tables.serve(game.rules())), game.after(0));
-    let mut steps = vec![ReviewStep { board: BoardView::of(&stage), truth: None, opinion: None }];
-    for &turn in game.turns() {
-        let truth = tables.map_or(Ok(None), |tables| truth(tables, stage.position(), turn))?;
-        stage.play_legal(turn);
-        steps.push(ReviewStep { board: BoardView::of(&stage), truth, opinion: None });
-    }
-    let unvalued = steps.iter().rposition(|step| step.truth.is_none()).unwrap_or(0);
-    if v4::knows(game.variant()) {
-        let judge = EngineJudge { engine: None, threshold: None, resources: resources.clone() };
-        let opinions = judge.opinions(&game.after(unvalued), 0)?;
-        for (step, opinion) in steps[1..].iter_mut().zip(opinions).filter(|it| it.0.truth.is_none())
-        {
-            let (best, is_mistake) = (opinion.best.to_string(), opinion.loss.is_some());
-            step.opinion =
-                opinion.analysis.chances.map(|chances| TurnOpinion { chances, best, is_mistake });
-        }
-    }
-    Ok(steps)
+#[derive(Serialize)]
+pub struct GameReview {
+    /// The start, and then a step for each turn.
+    steps: Vec<ReviewStep>,
+    /// `None` if nobody has lost.
+    defeat: Option<Defeat>,
 }
 
-/// `None` where the tables do not reach.
-fn truth(tables: &Tablebase, position: Position, played: Turn) -> Result<Option<TurnTruth>> {
-    let turns = tables.turns(position)?.unwrap_or_default();
-    Ok(turns.iter().find(|(turn, _)| *turn == played).map(|&(_, value)| {
-        let best_value = turns[0].1;
+/// The board after a turn, and what solved tables say of that turn, or else v4.
+#[derive(Serialize)]
+struct ReviewStep {
+    board: BoardView,
+    truth: Option<TurnTruth>,
+    opinion: Option<TurnOpinion>,
+    /// What to play instead of a mistake, whoever judged it.
+    better: Option<String>,
+    trust: Trust,
+    #[serde(skip)]
+    bearing: Option<Bearing>,
+}
+
+/// Values are for the side that played.
+#[derive(Serialize)]
+struct TurnTruth {
+    value: String,
+    best_value: String,
+    best: Vec<String>,
+    /// It let a win or a draw go.
+    is_mistake: bool,
+}
+
+#[derive(Serialize)]
+struct TurnOpinion {
+    /// Those of a win, a draw and a loss before the turn, for the side that played, in thousandths.
+    chances: [u16; 3],
+    best: String,
+    is_mistake: bool,
+}
+
+/// How far a judgement can be trusted: that of v3, of v4, or of solved tables.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Trust {
+    Guess,
+    Likely,
+    Certain,
+}
+
+#[derive(Serialize)]
+struct Defeat {
+    loser: usize,
+    cause: Cause,
+    /// The step of the turn that lost.
+    step: Option<usize>,
+    trust: Trust,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Cause {
+    OneTurn,
+    /// The loser stood lost at each of its turns.
+    FromTheStart,
+    /// It gave up a game that was not lost.
+    NotLost,
+    Gradual,
+}
+
+/// The first of the tables that serve the game value its turns, and an engine judges those that are left.
+pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Result<GameReview> {
+    let (tables, mut stage) =
+        (tables.iter().find(|tables| tables.serve(game.rules())), game.after(0));
+    let trust = if v4::knows(game.variant()) { Trust::Likely } else { Trust::Guess };
+    let step = |game: &Game| {
+        let (truth, opinion, better, bearing) = Default::default();
+        ReviewStep { board: BoardView::of(game), truth, opinion, better, trust, bearing }
+    };
+    let mut steps = vec![step(&stage)];
+    for &turn in game.turns() {
+        let position = stage.position();
+        stage.play_legal(turn);
+        let mut next = step(&stage);
+        tables.map_or(Ok(()), |tables| next.look_up(tables, position, turn))?;
+        steps.push(next);
+    }
+    let unvalued = steps.iter().rposition(|step| step.truth.is_none()).unwrap_or(0);
+    let judge = EngineJudge { engine: None, threshold: None, resources: resources.clone() };
+    let opinions = judge.opinions(&game.after(unvalued), 0)?;
+    for (step, opinion) in steps[1..].iter_mut().zip(opinions).filter(|it| it.0.truth.is_none()) {
+        let (best, is_mistake) = (opinion.best.to_string(), opinion.loss.is_some());
+        let (was_lost, is_behind) = (opinion.was_lost, opinion.is_behind);
+        step.bearing = Some(Bearing { is_mistake, was_lost, is_behind });
+        step.better = is_mistake.then(|| best.clone());
+        step.opinion =
+            opinion.analysis.chances.map(|chances| TurnOpinion { chances, best, is_mistake });
+    }
+    let defeat = game.outcome().and_then(|it| it.winner).map(|winner| Defeat::of(!winner, &steps));
+    Ok(GameReview { steps, defeat })
+}
+
+impl ReviewStep {
+    /// It stays as it is where the tables do not reach.
+    fn look_up(&mut self, tables: &Tablebase, position: Position, played: Turn) -> Result<()> {
+        let turns = tables.turns(position)?.unwrap_or_default();
+        let Some(&(_, value)) = turns.iter().find(|(turn, _)| *turn == played) else {
+            return Ok(());
+        };
+        let (best_turn, best_value) = turns[0];
         let best = turns.iter().take_while(|(_, value)| *value == best_value);
-        TurnTruth {
+        let is_mistake = value.result() < best_value.result();
+        self.truth = Some(TurnTruth {
             value: value.to_string(),
             best_value: best_value.to_string(),
             best: best.map(|(turn, _)| turn.to_string()).collect(),
-            is_mistake: value.result() < best_value.result(),
-        }
-    }))
+            is_mistake,
+        });
+        let (was_lost, is_behind) = (best_value.result().is_lt(), value.result().is_lt());
+        self.bearing = Some(Bearing { is_mistake, was_lost, is_behind });
+        (self.better, self.trust) = (is_mistake.then(|| best_turn.to_string()), Trust::Certain);
+        Ok(())
+    }
+}
+
+impl Defeat {
+    fn of(loser: Side, steps: &[ReviewStep]) -> Self {
+        let own =
+            (1..steps.len()).filter(|&number| steps[number - 1].board.mover == loser as usize);
+        let own: Vec<_> = own.filter_map(|number| Some((number, steps[number].bearing?))).collect();
+        let step = deciding(own.iter().copied());
+        let cause = match own.last() {
+            _ if step.is_some() => Cause::OneTurn,
+            Some((_, last)) if !last.is_behind => Cause::NotLost,
+            None => Cause::NotLost,
+            _ if own.iter().all(|(_, it)| it.was_lost) => Cause::FromTheStart,
+            _ => Cause::Gradual,
+        };
+        // The verdict rests on that turn and all that follow, or else on every turn.
+        let trust = steps[step.unwrap_or(1).min(steps.len() - 1)..].iter().map(|it| it.trust).min();
+        Self { loser: loser as usize, cause, step, trust: trust.unwrap_or(Trust::Guess) }
+    }
 }

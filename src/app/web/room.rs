@@ -1,10 +1,11 @@
 //! Two seats and the game between them, with no thought for connections or files.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::computer::{ComputerTurn, Level};
 use super::limits::{CHAT_LINES_KEPT, LONGEST_CHAT_LINE, short_text};
+use super::seat::{Occupant, Person};
 use crate::app::play::SavedGame;
 use crate::base::error::{Result, bad_input};
 use crate::game::{Game, Outcome, Side, Turn, Variant};
@@ -17,6 +18,8 @@ pub struct Room {
     /// Whoever made the room has the first.
     pub seats: [Occupant; 2],
     pub game: Game,
+    /// A move that has made a mill, while its shot is yet to be chosen.
+    pub begun: Option<Turn>,
     pub round: u32,
     pub chat: VecDeque<ChatLine>,
     /// The computer's last search ran out of time.
@@ -27,22 +30,9 @@ pub struct Room {
     opener: Side,
     /// How many of the computer's searches in this game ran out of time.
     hurried: u32,
+    undos: u32,
     is_searching: bool,
     is_logged: bool,
-}
-
-pub enum Occupant {
-    Nobody,
-    Person(Person),
-    Computer(Level),
-}
-
-#[derive(Default)]
-pub struct Person {
-    pub name: String,
-    pub connections: u32,
-    pub has_left: bool,
-    pub wants_rematch: bool,
 }
 
 pub struct ChatLine {
@@ -51,34 +41,23 @@ pub struct ChatLine {
     pub text: String,
 }
 
-impl Occupant {
-    pub fn person(name: String) -> Self {
-        Self::Person(Person { name, ..Person::default() })
-    }
-
-    fn as_person(&self) -> Option<&Person> {
-        if let Self::Person(person) = self { Some(person) } else { None }
-    }
-}
-
 impl Room {
     pub fn new(variant: Variant, seats: [Occupant; 2], opener: Side) -> Self {
-        let (code, round, chat, is_hurried, hurried, is_closed, is_searching, is_logged) =
-            Default::default();
-        let (game, last_used) = (Game::new(variant), Instant::now());
         Self {
-            code,
+            code: None,
             seats,
-            game,
-            round,
-            chat,
-            is_hurried,
-            is_closed,
-            last_used,
+            game: Game::new(variant),
+            begun: None,
+            round: 0,
+            chat: VecDeque::new(),
+            is_hurried: false,
+            is_closed: false,
+            last_used: Instant::now(),
             opener,
-            hurried,
-            is_searching,
-            is_logged,
+            hurried: 0,
+            undos: 0,
+            is_searching: false,
+            is_logged: false,
         }
     }
 
@@ -119,12 +98,28 @@ impl Room {
         if is_mover { Ok(()) } else { Err(bad_input!("it is not your turn")) }
     }
 
-    pub fn play(&mut self, seat: usize, turn: Turn, number: usize) -> Result<()> {
+    /// `number` counts the turns of the board that the turn was chosen on.
+    fn check_is_due(&self, seat: usize, turn: Turn, number: usize) -> Result<()> {
         self.check_may_move(seat)?;
-        let (rules, position) = (self.game.rules(), self.game.position());
-        if number != self.game.turns().len() {
-            return Err(bad_input!("the board has changed since you chose {turn}"));
+        match number == self.game.turns().len() {
+            true => Ok(()),
+            false => Err(bad_input!("the board has changed since you chose {turn}")),
         }
+    }
+
+    /// Keeps a move that makes a mill until its shot is chosen, or with `None` takes it back.
+    pub fn begin(&mut self, seat: usize, turn: Option<Turn>, number: usize) -> Result<()> {
+        self.check_is_due(seat, turn.unwrap_or(Turn::PASS), number)?;
+        if let Some(turn) = turn.filter(|&turn| !self.game.awaits_shot(turn)) {
+            return Err(bad_input!("{turn} makes no mill that shoots"));
+        }
+        self.begun = turn;
+        Ok(())
+    }
+
+    pub fn play(&mut self, seat: usize, turn: Turn, number: usize) -> Result<()> {
+        self.check_is_due(seat, turn, number)?;
+        let (rules, position) = (self.game.rules(), self.game.position());
         if !rules.allows(position, turn) {
             let colour = COLOURS[position.side_to_move() as usize];
             return Err(bad_input!(
@@ -140,6 +135,65 @@ impl Room {
     fn advance(&mut self, turn: Turn) {
         self.game.play_legal(turn);
         self.game.play_passes();
+        self.begun = None;
+    }
+
+    fn check_is_against_the_computer(&self) -> Result<()> {
+        match self.seats[1] {
+            Occupant::Computer(_) => Ok(()),
+            _ => Err(bad_input!("that can be done only against the computer")),
+        }
+    }
+
+    /// How many turns came before the person's last.
+    pub fn turns_before_undo(&self) -> Result<usize> {
+        self.check_is_against_the_computer().and(self.check_is_on())?;
+        let is_own = |(index, turn): (usize, &Turn)| {
+            Side::of_turn(index) == self.opener && *turn != Turn::PASS
+        };
+        let kept = self.game.turns().iter().enumerate().rposition(is_own);
+        kept.ok_or_else(|| bad_input!("there is no turn to take back"))
+    }
+
+    /// Takes back the person's last turn, and all that the computer has played since.
+    pub fn undo(&mut self) -> Result<()> {
+        self.game = self.game.after(self.turns_before_undo()?);
+        (self.begun, self.is_hurried, self.undos) = (None, false, self.undos + 1);
+        Ok(())
+    }
+
+    /// The first half of a new game against the computer. It is saved before `start_afresh`.
+    pub fn give_up_on_the_computer(&mut self) -> Result<()> {
+        self.check_is_against_the_computer().map(|()| self.game.break_off())
+    }
+
+    pub fn start_afresh(&mut self) {
+        (self.game, self.begun) = (Game::new(*self.game.variant()), None);
+        (self.round, self.is_logged) = (self.round + 1, false);
+        (self.is_hurried, self.hurried, self.undos) = (false, 0, 0);
+    }
+
+    /// Tells whether somebody has just been found to be away for too long.
+    pub fn mark_the_overdue(&mut self, patience: Duration) -> bool {
+        let mark = |seat: &mut Occupant| match seat {
+            Occupant::Person(person)
+                if person.away_since.is_some_and(|it| it.elapsed() >= patience) =>
+            {
+                !std::mem::replace(&mut person.is_overdue, true)
+            }
+            _ => false,
+        };
+        self.seats.each_mut().map(mark).contains(&true)
+    }
+
+    /// Nobody wins, as the board does not say who would have.
+    pub fn stop_waiting(&mut self, seat: usize) -> Result<()> {
+        self.check_is_on()?;
+        if !self.seats[1 - seat].as_person().is_some_and(|other| other.is_overdue) {
+            return Err(bad_input!("the other player has not been away for long enough"));
+        }
+        self.game.break_off();
+        Ok(())
     }
 
     pub fn resign(&mut self, seat: usize) -> Result<()> {
@@ -170,9 +224,8 @@ impl Room {
         self.person(seat).wants_rematch = true;
         if self.people().all(|person| person.wants_rematch) {
             (0..self.people().count()).for_each(|seat| self.person(seat).wants_rematch = false);
-            (self.game, self.opener) = (Game::new(*self.game.variant()), !self.opener);
-            (self.round, self.is_logged) = (self.round + 1, false);
-            (self.is_hurried, self.hurried) = (false, 0);
+            self.opener = !self.opener;
+            self.start_afresh();
         }
         Ok(())
     }
@@ -196,7 +249,7 @@ impl Room {
         Some((level, self.game.clone()))
     }
 
-    /// The game may have been given up meanwhile, and another begun.
+    /// Meanwhile a turn may have been taken back, or another game begun.
     pub fn finish_search(&mut self, searched: &Game, answer: ComputerTurn) {
         self.is_searching = false;
         if self.computer_to_move().is_some() && self.game.turns() == searched.turns() {
@@ -228,7 +281,7 @@ impl Room {
             game: self.game.clone(),
             players,
             hints: 0,
-            undos: 0,
+            undos: self.undos,
             hurried: self.hurried,
         })
         .filter(SavedGame::is_worth_keeping)

@@ -5,28 +5,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{ConnectInfo, State, WebSocketUpgrade};
+use axum::extract::{ConnectInfo, Request, State, WebSocketUpgrade};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use tokio::sync::Semaphore;
 
 use super::connection::{Connection, turn_away};
-use super::door::{Admitted, Door, make_room};
+use super::door::{Door, make_room};
+use super::hosts::is_own_host;
 use super::limits::{MOST_CONNECTIONS, MOST_MESSAGE_BYTES};
 use super::lobby::{Lobby, WebSettings};
 use crate::base::error::{Error, Result, bad_input};
 
-const FILES: [(&str, &str, &str); 7] = [
+const FILES: [(&str, &str, &str); 10] = [
     ("/", "text/html", include_str!("page/index.html")),
     ("/style.css", "text/css", include_str!("page/style.css")),
     ("/main.js", "text/javascript", include_str!("page/main.js")),
     ("/board.js", "text/javascript", include_str!("page/board.js")),
     ("/choice.js", "text/javascript", include_str!("page/choice.js")),
+    ("/clicks.js", "text/javascript", include_str!("page/clicks.js")),
+    ("/draw.js", "text/javascript", include_str!("page/draw.js")),
+    ("/seats.js", "text/javascript", include_str!("page/seats.js")),
     ("/socket.js", "text/javascript", include_str!("page/socket.js")),
     ("/words.js", "text/javascript", include_str!("page/words.js")),
 ];
@@ -59,18 +63,15 @@ impl WebServer {
     pub fn run(self, settings: WebSettings) -> Result<()> {
         let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
         let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
-        let lobby = Arc::new(Lobby::new(settings));
+        let (lobby, is_local) = (Arc::new(Lobby::new(settings)), self.address().ip().is_loopback());
         let ended = runtime.block_on(async {
             let listener = self
                 .0
                 .set_nonblocking(true)
                 .and_then(|()| tokio::net::TcpListener::from_std(self.0));
-            let listener =
-                Door::new(listener.map_err(failed)?, self.1).tap_io(Admitted::send_at_once);
             // Some room stays for loading the page, and for being told that the server is full.
-            let service = routes(&lobby, MOST_CONNECTIONS.min(self.1 * 7 / 8))
-                .into_make_service_with_connect_info::<SocketAddr>();
-            tokio::spawn(axum::serve(listener, service).into_future());
+            let routes = routes(&lobby, MOST_CONNECTIONS.min(self.1 * 7 / 8), is_local);
+            tokio::spawn(Door::new(listener.map_err(failed)?, self.1).serve(routes));
             while !lobby.settings.resources.is_halted() {
                 // A game that cannot be saved has had its warning.
                 let _tried_again_next_time = lobby.tidy(lobby.settings.idle_time);
@@ -86,8 +87,9 @@ impl WebServer {
     }
 }
 
-fn routes(lobby: &Arc<Lobby>, most_pages: usize) -> Router {
-    let menu = ("/menu.json", "application/json", &*lobby.menu.to_json().leak());
+fn routes(lobby: &Arc<Lobby>, most_pages: usize, is_local: bool) -> Router {
+    let menu =
+        ("/menu.json", "application/json", &*lobby.menu.to_json(lobby.settings.patience).leak());
     let add = |router: Router<ServerState>, (path, kind, text): (&str, &str, &'static str)| {
         let headers = [
             (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
@@ -102,12 +104,22 @@ fn routes(lobby: &Arc<Lobby>, most_pages: usize) -> Router {
         permits: Arc::new(Semaphore::new(most_pages)),
         most_pages,
     };
-    FILES
+    let routes = FILES
         .into_iter()
         .chain([menu])
         .fold(Router::new(), add)
         .route("/socket", get(connect))
-        .with_state(state)
+        .with_state(state);
+    if is_local { routes.layer(from_fn_with_state(Arc::clone(lobby), check_host)) } else { routes }
+}
+
+async fn check_host(State(lobby): State<Arc<Lobby>>, request: Request, next: Next) -> Response {
+    const REFUSAL: &str = "This server answers only to localhost. To reach it by another name, start it with --allow-host NAME.";
+    let host = request.headers().get(HOST).map(|host| host.to_str().unwrap_or_default());
+    match host.is_none_or(|host| is_own_host(host, &lobby.settings.hosts)) {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, REFUSAL).into_response(),
+    }
 }
 
 async fn connect(

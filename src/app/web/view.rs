@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
-use super::room::{COLOURS, ChatLine, Occupant, Room};
-use crate::game::{Game, Point, Position, Side, Turn};
+use super::board_view::BoardView;
+use super::review::GameReview;
+use super::room::{COLOURS, ChatLine, Room};
+use super::seat::Occupant;
+use crate::game::{Side, Turn};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -13,8 +16,10 @@ pub enum ServerMessage<'a> {
         token: &'a str,
     },
     View(&'a RoomView<'a>),
-    Review {
-        steps: Vec<ReviewStep>,
+    Review(GameReview),
+    /// The message that asked for this receipt has been dealt with.
+    Done {
+        receipt: &'a str,
     },
     Refusal {
         reason: String,
@@ -47,14 +52,19 @@ pub struct RoomView<'a> {
     outcome: Option<String>,
     is_hurried: bool,
     chat: Vec<ChatView<'a>>,
+    /// This seat's move that has made a mill, while its shot is yet to be chosen.
+    begun: Option<String>,
+    can_undo: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct PlayerView<'a> {
     name: &'a str,
     is_here: bool,
     has_left: bool,
     wants_rematch: bool,
+    /// They have been away for so long that the other may end the game.
+    is_overdue: bool,
 }
 
 #[derive(Serialize)]
@@ -64,52 +74,6 @@ struct ChatView<'a> {
     text: &'a str,
 }
 
-#[derive(Serialize)]
-pub struct BoardView {
-    pieces: [Vec<&'static str>; 2],
-    hands: [u32; 2],
-    mover: usize,
-    last: Option<String>,
-}
-
-/// The board after a turn, and what solved tables say of that turn, or else v4.
-#[derive(Serialize)]
-pub struct ReviewStep {
-    pub board: BoardView,
-    pub truth: Option<TurnTruth>,
-    pub opinion: Option<TurnOpinion>,
-}
-
-#[derive(Serialize)]
-pub struct TurnOpinion {
-    /// Those of a win, a draw and a loss before the turn, for the side that played, in thousandths.
-    pub chances: [u16; 3],
-    pub best: String,
-    pub is_mistake: bool,
-}
-
-/// Values are for the side that played.
-#[derive(Serialize)]
-pub struct TurnTruth {
-    pub value: String,
-    pub best_value: String,
-    pub best: Vec<String>,
-    /// It let a win or a draw go.
-    pub is_mistake: bool,
-}
-
-impl BoardView {
-    pub fn of(game: &Game) -> Self {
-        let (position, sides): (Position, _) = (game.position(), [Side::First, Side::Second]);
-        Self {
-            pieces: sides.map(|side| position.pieces(side).map(Point::name).collect()),
-            hands: sides.map(|side| position.hand(side)),
-            mover: position.side_to_move() as usize,
-            last: game.turns().last().map(Turn::to_string),
-        }
-    }
-}
-
 impl<'a> RoomView<'a> {
     pub fn new(room: &'a Room, seat: usize) -> Self {
         let (game, names) =
@@ -117,17 +81,15 @@ impl<'a> RoomView<'a> {
         let player = |side| {
             Some(match &room.seats[room.seat_of(side)] {
                 Occupant::Nobody => return None,
-                Occupant::Computer(level) => PlayerView {
-                    name: level.name,
-                    is_here: true,
-                    has_left: false,
-                    wants_rematch: false,
-                },
+                Occupant::Computer(level) => {
+                    PlayerView { name: level.name, is_here: true, ..PlayerView::default() }
+                }
                 Occupant::Person(person) => PlayerView {
                     name: &person.name,
-                    is_here: person.connections > 0,
+                    is_here: person.away_since.is_none(),
                     has_left: person.has_left,
                     wants_rematch: person.wants_rematch,
+                    is_overdue: person.is_overdue,
                 },
             })
         };
@@ -158,6 +120,11 @@ impl<'a> RoomView<'a> {
             }),
             is_hurried: room.is_hurried,
             chat: room.chat.iter().map(line).collect(),
+            begun: room
+                .begun
+                .filter(|_| room.check_may_move(seat).is_ok())
+                .map(|it| it.to_string()),
+            can_undo: room.turns_before_undo().is_ok(),
         }
     }
 }

@@ -6,6 +6,8 @@ mod judging;
 pub mod mistakes;
 
 pub use commentary::Commentary;
+#[cfg(feature = "web")]
+pub use judging::deciding::{Bearing, deciding};
 pub use judging::{
     EngineJudge, GameSource, Judge, PlayedGame, Span, TurnValues, tables_for, unit_of_metric,
     usual_judge,

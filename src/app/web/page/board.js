@@ -3,14 +3,16 @@
 import { partsOf } from "./choice.js";
 
 /**
- * @typedef {{pieces: string[][], hands: number[], mover: number, last: ?string}} Position
- * @typedef {{name: string, title: string, points: string[], edges: string[][], mills: string[][], rules: string[][]}} Variant
+ * @typedef {{pieces: string[][], hands: number[], mover: number, last: ?string, last_move: ?[string, number],
+ *   flying: boolean[]}} Position
+ * @typedef {{name: string, title: string, points: string[], edges: string[][], mills: string[][], rules: string[][],
+ *   levels: string[]}} Variant
  */
 
 // What each mark means, for those who hear the board.
 const MARKS = {
   dark: "dark", light: "light", mill: "in a mill", arrived: "moved last", left: "just left", shot: "just shot",
-  movable: "may move", chosen: "chosen", target: "may be played", victim: "may be shot",
+  movable: "may move", chosen: "chosen", target: "may be played", victim: "may be shot", better: "of the better turn",
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -83,15 +85,15 @@ export class Board {
   }
 
   /** @param {Position} position @param {Record<string, (string | undefined)[]>} marks */
-  show({ pieces, last }, marks) {
+  show({ pieces, last_move }, marks) {
     const mills = this.variant.mills.filter((mill) => pieces.some((own) => mill.every((point) => own.includes(point))));
     this.mills.replaceChildren(...mills.map((mill) => line(mill, "mill")));
-    const { from, to, shot } = partsOf(last ?? "");
+    const { from, to, shot } = partsOf(last_move?.[0] ?? "");
     const all = { dark: pieces[0], light: pieces[1], mill: mills.flat(), arrived: [to], left: [from], shot: [shot], ...marks };
     for (const [point, button] of this.buttons) {
       const kinds = Object.keys(MARKS).filter((kind) => all[kind]?.includes(point));
       const emptiness = pieces.flat().includes(point) ? [] : ["empty"];
-      button.className = ["point", ...kinds].join(" ");
+      button.className = ["point", "spot", ...kinds].join(" ");
       button.ariaLabel = [point, ...emptiness, ...kinds.map((kind) => MARKS[kind])].join(", ");
     }
   }

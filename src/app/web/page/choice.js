@@ -17,37 +17,35 @@ export class Choice {
   from;
   /** @type {string | undefined} A move that makes a mill, while it waits for its shot. */
   mill;
+  /** @type {string | undefined} The whole turn, while it is on its way to the server. */
+  turn;
 
-  /**
-   * @param {Position} position
-   * @param {string[]} legal
-   */
-  constructor(position, legal) {
-    this.position = position;
+  /** @param {import("./words.js").View} view */
+  constructor({ board, legal, begun }) {
+    this.position = board;
     this.legal = legal.map(partsOf);
+    this.mill = begun ?? undefined;
   }
 
   cancel() {
     this.from = this.mill = undefined;
   }
 
-  /**
-   * @param {string} point
-   * @returns {string | undefined} The turn to offer, once it is whole, even if it is not legal.
-   */
+  /** @param {string} point @returns {boolean} Whether it may be chosen. */
   choose(point) {
     if (this.mill && point === partsOf(this.mill).to) {
       this.cancel();
     } else if (this.mill) {
-      return `${this.mill}x${point}`;
+      if (!this.marks().victim.includes(point)) return false;
+      this.turn = `${this.mill}x${point}`;
     } else if (this.position.pieces[this.position.mover].includes(point) && this.mayMove()) {
       this.from = point === this.from ? undefined : point;
     } else {
-      const move = this.from ? `${this.from}-${point}` : point;
-      if (!this.legal.some((turn) => turn.move === move && turn.shot)) return move;
-      this.mill = move;
+      const found = this.legal.find((turn) => turn.from === this.from && turn.to === point);
+      if (!found) return false;
+      this[found.shot ? "mill" : "turn"] = found.move;
     }
-    return undefined;
+    return true;
   }
 
   mayMove() {
@@ -58,21 +56,24 @@ export class Choice {
     return this.legal.some((turn) => !turn.from);
   }
 
-  /** @returns {Position} With the move made that waits for its shot. */
+  /** @returns {Position} With as much of the turn made as has been chosen. */
   shown() {
-    if (!this.mill) return this.position;
-    const { from, to } = partsOf(this.mill);
+    const made = this.turn ?? this.mill;
+    if (!made) return this.position;
+    const { from, to, shot } = partsOf(made);
     const { pieces, hands, mover } = this.position;
+    const left = pieces.map((own) => own.filter((point) => point !== from && point !== shot));
     return {
-      pieces: pieces.with(mover, [...pieces[mover].filter((point) => point !== from), to]),
+      ...this.position,
+      pieces: left.with(mover, [...left[mover], to]),
       hands: hands.with(mover, hands[mover] - (from ? 0 : 1)),
-      mover,
-      last: this.mill,
+      last_move: [made, mover],
     };
   }
 
   /** @returns {Record<string, (string | undefined)[]>} The points to mark, by what they are. */
   marks() {
+    if (this.turn) return {};
     if (this.mill) {
       return { victim: this.legal.filter((turn) => turn.move === this.mill).map((turn) => turn.shot) };
     }

@@ -1,209 +1,167 @@
-// Shows what the server says, and passes on what the visitor does. All text goes in as text.
+// Keeps the page's state, from what the server says and what the visitor does. `draw` shows it.
 
 import { Board } from "./board.js";
 import { Choice } from "./choice.js";
-import { connect, hasSeat } from "./socket.js";
-import { COLOURS, ofStep, sentence, status, whereabouts } from "./words.js";
+import { ignoreRepeats } from "./clicks.js";
+import { byId, draw } from "./draw.js";
+import { ownSeat } from "./seats.js";
+import { Connection } from "./socket.js";
+import { objection, sentence } from "./words.js";
+
+// For so long the end of a game stays on the board, before the turn that lost it is shown.
+const LAST_LOOK_MS = 2000;
+const UNHEARD = "That did not reach the server. Try again.";
 
 const menu = await (await fetch("menu.json")).json();
-/** @param {string} id */
-const byId = (id) => document.getElementById(id);
-/** @param {string} name @returns {import("./board.js").Variant} */
-const variantOf = (name) => menu.variants.find((variant) => variant.name === name);
+byId("variant").append(...menu.variants.map(({ title, name }) => new Option(title, name)));
+byId("name").maxLength = menu.longest_name;
+byId("line").maxLength = menu.longest_chat_line;
 
-/** @type {import("./words.js").View | undefined} */
-let view;
-/** @type {import("./words.js").Step[] | undefined} While a finished game is stepped through. */
-let steps;
-/** @type {Choice} */
-let choice;
-/** @type {Board} */
-let board;
+const connection = new Connection((news) => {
+  hear(news);
+  draw(state);
+  offerTheBoard();
+});
+/** @type {import("./draw.js").State} */
+const state = { menu, connection, isInLobby: false, notice: "", inSight: {}, read: { status: "", line: -1 } };
+let [lastLook, wantsFocus, wantsReview] = [undefined, false, true];
 
-/** @param {string} tag @param {...(Node | string)} content */
-function element(tag, ...content) {
-  const node = document.createElement(tag);
-  node.append(...content);
-  return node;
+/** @param {{type: string}} news */
+function hear(news) {
+  if (news.type === "view") takeView(news);
+  if (news.type === "review") takeReview(news);
+  if (news.type === "refusal") Object.assign(state, { notice: sentence(news.reason), choice: state.view && new Choice(state.view) });
+  if (news.type === "unseated") Object.assign(state, { notice: sentence(news.reason), view: undefined });
+  if (news.type === "lost" && news.isUnheard) state.notice = UNHEARD;
+  if (news.type === "open") [wantsReview, state.notice] = [true, state.notice === UNHEARD ? UNHEARD : ""];
+  state.isInLobby = !ownSeat();
 }
 
-/** @param {string} text */
-function notice(text) {
-  Object.assign(byId(view ? "notice" : "lobby-notice"), { textContent: sentence(text), className: "notice" });
+/** @param {import("./words.js").View} view */
+function takeView(view) {
+  const previous = state.view;
+  state.view = view;
+  if (!previous) {
+    state.board = new Board(byId("board"), menu.variants.find(({ name }) => name === view.variant), choose);
+    state.read.line = view.chat.findLast((line) => line.is_yours)?.number ?? -1;
+    byId("lines").replaceChildren();
+    byId("all-rules").open = false;
+    scrollTo(0, 0);
+  }
+  if (previous?.round !== view.round) {
+    [state.review, wantsReview, wantsFocus] = [undefined, true, true];
+    goTo(undefined);
+  }
+  // A line of chat must not undo a turn that is half made.
+  if (previous?.round !== view.round || `${previous.turns};${previous.legal}` !== `${view.turns};${view.legal}`) {
+    Object.assign(state, { choice: new Choice(view), notice: "" });
+  }
+  if (view.outcome && view.turns.length > 0 && !state.review && wantsReview) {
+    wantsReview = false;
+    connection.ask({ type: "review" });
+  }
+}
+
+/** @param {import("./words.js").Review} review */
+function takeReview(review) {
+  // Another game may have begun meanwhile.
+  if (!state.view?.outcome || `${review.steps.slice(1).map(({ board }) => board.last)}` !== `${state.view.turns}`) return;
+  state.review = review;
+  lastLook = setTimeout(() => {
+    goTo(review.defeat?.step ?? undefined);
+    draw(state);
+  }, LAST_LOOK_MS);
+}
+
+/** A new game takes the keyboard, but never from somebody who is typing. */
+function offerTheBoard() {
+  if (wantsFocus && state.view && !byId("chat").contains(document.activeElement)) state.board.focus();
+  wantsFocus = false;
+}
+
+/** @param {number | undefined} step */
+function goTo(step) {
+  clearTimeout(lastLook);
+  state.step = step && Math.max(0, Math.min(step, state.view.turns.length));
 }
 
 /** @param {object} wish */
 function ask(wish) {
-  const isSent = send(wish);
-  notice(isSent ? "" : "there is no connection to the server");
-  return isSent;
+  // One request for a seat, a new game or an undo is under way at a time.
+  if (["chat", "begin"].includes(wish.type) || !connection.waiting.some(({ type }) => !state.view || type === wish.type)) connection.ask(wish);
 }
 
-/** @param {string} name */
-function showRules(name) {
-  const rules = variantOf(name).rules;
-  byId("rules").replaceChildren(...rules.flatMap(([topic, text]) => [element("dt", topic), element("dd", text)]));
-}
-
-/** @param {string} reason */
-function showLobby(reason) {
-  view = undefined;
-  [byId("lobby").hidden, byId("table").hidden] = [false, true];
-  byId("title").textContent = "Play a mill game";
-  showRules(byId("variant").value);
-  notice(reason);
-}
-
-/** @param {import("./words.js").View} next */
-function showTable(next) {
-  const previous = view;
-  view = next;
-  if (!previous) {
-    [byId("lobby").hidden, byId("table").hidden] = [true, false];
-    byId("title").textContent = variantOf(view.variant).title;
-    byId("lines").replaceChildren();
-    showRules(view.variant);
-    board = new Board(byId("board"), variantOf(view.variant), choose);
-  }
-  // A line of chat must not undo a turn that is half made.
-  if (previous?.round !== view.round || `${previous.turns};${previous.legal}` !== `${view.turns};${view.legal}`) {
-    [choice, steps] = [new Choice(view.board, view.legal), undefined];
-    notice("");
-  }
-  if (previous?.round !== view.round) board.focus();
-  showChat(Boolean(previous));
-  draw();
-}
-
-/** @param {boolean} isNew Whether the lines that are not shown yet have only just been written. */
-function showChat(isNew) {
-  const [lines, other] = [byId("lines"), view.players[1 - view.you]];
-  byId("chat").hidden = !view.code || !other;
-  const lastShown = Number(lines.lastChild?.dataset.number ?? -1);
-  for (const { number, is_yours, text } of view.chat.filter((line) => line.number > lastShown)) {
-    const speaker = element("b", element("bdi", is_yours ? "You" : other.name), ": ");
-    lines.appendChild(element("p", speaker, element("bdi", text))).dataset.number = number;
-    lines.scrollTop = lines.scrollHeight;
-    // On a phone the chat lies out of sight, below the board.
-    if (isNew && !is_yours && lines.getBoundingClientRect().bottom > window.innerHeight) {
-      Object.assign(byId("notice"), { textContent: `${other.name}: ${text}`, className: "notice quote" });
-    }
-  }
-}
-
-/** @param {import("./board.js").Position} position */
-function showPlayers({ pieces, hands, mover }) {
-  byId("players").replaceChildren(...view.players.map((player, side) => {
-    const counts = element("small", `${hands[side]} in hand, ${pieces[side].length} on the board`);
-    const name = element("bdi", player?.name ?? "nobody yet");
-    const item = element("li", `${COLOURS[side]}: `, name, whereabouts(player, side === view.you), counts);
-    item.classList.toggle("mover", side === mover && !view.outcome);
-    return item;
-  }));
-}
-
-/** @param {number} shown How many turns lead to the board that is shown. */
-function showTurns(shown) {
-  const list = byId("turns");
-  const isValued = steps?.some((step) => step.truth) ?? false;
-  list.replaceChildren(...view.turns.map((turn, index) => {
-    const { truth, opinion } = steps?.[index + 1] ?? {};
-    const item = element("li", turn, truth ? `: ${truth.value}${truth.is_mistake ? ", a mistake" : ""}` : "");
-    if (opinion?.is_mistake) item.append(": probably a mistake");
-    item.classList.toggle("mistake", (truth ?? opinion)?.is_mistake ?? false);
-    item.classList.toggle("shown", index + 1 === shown);
-    return item;
-  }));
-  list.classList.toggle("valued", steps?.some((step) => step.truth ?? step.opinion) ?? false);
-  list.hidden = view.turns.length === 0;
-  list.scrollTop = (list.children[shown - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-  byId("caveat").hidden = !isValued;
-}
-
-function draw() {
-  const shown = steps ? byId("step").valueAsNumber : view.turns.length;
-  const position = steps ? steps[shown].board : choice.shown();
-  const other = view.players[1 - view.you];
-  board.show(position, choice.marks());
-  showPlayers(position);
-  showTurns(shown);
-  const said = steps ? ofStep(steps, shown) : status(view, choice);
-  // A screen reader would say it again.
-  if (byId("status").textContent !== said) byId("status").textContent = said;
-  byId("table-code").textContent = view.code;
-  byId("invitation").hidden = Boolean(other);
-  byId("stepper").hidden = !steps;
-  byId("resign").hidden = Boolean(view.outcome) || !other;
-  byId("review").hidden = !view.outcome || view.turns.length === 0;
-  byId("review").textContent = steps ? "Back to the end" : "Step through";
-  byId("rematch").hidden = !view.outcome || other.has_left;
-  byId("rematch").textContent = other?.wants_rematch ? "Accept the rematch" : "Rematch";
+/** Tells the server of what `change` does to the turn that is being chosen. @param {() => void} change */
+function alter(change) {
+  const { choice, view } = state;
+  if (choice.turn) return;
+  const [mill, number] = [choice.mill, view.turns.length];
+  change();
+  if (choice.turn) connection.ask({ type: "turn", turn: choice.turn, number });
+  else if (choice.mill !== mill) ask({ type: "begin", turn: choice.mill ?? null, number });
 }
 
 /** @param {string} point */
 function choose(point) {
-  const turn = choice.choose(point);
-  if (turn) ask({ type: "turn", turn, number: view.turns.length });
-  else notice("");
-  draw();
+  const { choice, view, board } = state;
+  alter(() => { state.notice = choice.choose(point) ? "" : objection(point, view, choice, board.variant.edges); });
+  draw(state);
 }
 
-/** @param {import("./words.js").Step[]} all */
-function showReview(all) {
-  // A rematch may have begun meanwhile.
-  if (!view?.outcome || all.length !== view.turns.length + 1) return;
-  steps = all;
-  Object.assign(byId("step"), { max: view.turns.length, value: 0 });
-  draw();
-  byId("step").focus();
+function nextMistake() {
+  const mistakes = state.review.steps.flatMap(({ better }, number) => (better ? [number] : []));
+  goTo(mistakes.find((number) => number > (state.step ?? 0)) ?? mistakes[0]);
 }
 
-/** @param {string} id @param {string} kind @param {() => void} act */
+/** @param {string} id @param {string} kind @param {(event: Event) => void} act */
 function on(id, kind, act) {
   byId(id).addEventListener(kind, (event) => {
     event.preventDefault();
-    act();
+    state.notice = "";
+    act(event);
+    draw(state);
   });
 }
 
 const whoAndWhat = () => ({ name: byId("name").value, variant: byId("variant").value });
-const isPlaying = () => !view.outcome && view.turns.length > 0;
+const mayBreakOff = () => state.view.outcome || state.view.turns.length === 0 || confirm("Break this game off?");
+const shownStep = () => state.step ?? state.view.turns.length;
 
-on("variant", "change", () => showRules(byId("variant").value));
-on("computer", "submit", () => ask({ type: "computer", ...whoAndWhat(), level: byId("level").value, side: byId("side").value }));
+on("variant", "change", () => {});
+on("computer", "submit", () => ask({ type: "computer", ...whoAndWhat(), level: byId("level").value, side: byId("side").value, paced: true }));
 on("open", "click", () => ask({ type: "open", ...whoAndWhat() }));
 on("join", "submit", () => ask({ type: "join", name: byId("name").value, code: byId("code").value }));
 on("resign", "click", () => confirm("Resign this game?") && ask({ type: "resign" }));
-on("leave", "click", () => (!isPlaying() || confirm("Break this game off?")) && ask({ type: "leave" }));
+on("leave", "click", () => mayBreakOff() && ask({ type: "leave" }));
+on("new-game", "click", () => mayBreakOff() && ask({ type: "new_game" }));
+on("undo", "click", () => ask({ type: "undo" }));
 on("rematch", "click", () => ask({ type: "rematch" }));
-on("review", "click", () => {
-  if (!steps) ask({ type: "review" });
-  steps = undefined;
-  draw();
+on("stop-waiting", "click", () => ask({ type: "stop_waiting" }));
+on("review", "click", () => goTo(state.step === undefined ? 0 : undefined));
+on("step", "input", () => goTo(byId("step").valueAsNumber));
+on("back", "click", () => goTo(shownStep() - 1));
+on("forward", "click", () => goTo(shownStep() + 1));
+on("next-mistake", "click", nextMistake);
+on("turns", "click", ({ target }) => {
+  if (!target.matches("button")) return;
+  goTo(Number(target.value));
+  byId("board").scrollIntoView({ block: "nearest" });
 });
-on("step", "input", draw);
-on("back", "click", () => { byId("step").stepDown(); draw(); });
-on("forward", "click", () => { byId("step").stepUp(); draw(); });
+on("status-sign", "click", () => scrollTo(0, 0));
+on("chat-sign", "click", () => byId("chat").scrollIntoView({ block: "center" }));
 on("chat", "submit", () => {
-  if (ask({ type: "chat", text: byId("line").value })) byId("line").value = "";
+  if (byId("line").value.trim()) ask({ type: "chat", text: byId("line").value });
+  byId("line").value = "";
 });
 byId("board").addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  choice.cancel();
-  draw();
+  if (key === "Escape") alter(() => state.choice.cancel());
+  draw(state);
 });
+document.addEventListener("visibilitychange", () => draw(state));
+ignoreRepeats("#back, #forward, #next-mistake");
 
-byId("variant").append(...menu.variants.map(({ title, name }) => new Option(title, name)));
-byId("level").append(...menu.levels.map((level) => new Option(level)));
-byId("name").maxLength = menu.longest_name;
-byId("line").maxLength = menu.longest_chat_line;
-
-const send = connect((news) => {
-  if (news.type === "view") showTable(news);
-  if (news.type === "review") showReview(news.steps);
-  if (news.type === "refusal") notice(news.reason);
-  if (news.type === "unseated") showLobby(news.reason);
-}, (isOnline) => {
-  byId("offline").hidden = isOnline;
-  if (!view && !hasSeat()) showLobby(byId("lobby-notice").textContent);
-});
+const sight = new IntersectionObserver((changes) => {
+  for (const { target, intersectionRatio } of changes) state.inSight[target.id] = intersectionRatio > 0.9;
+  draw(state);
+}, { threshold: 0.9 });
+for (const id of ["status", "lines"]) sight.observe(byId(id));

@@ -1,58 +1,97 @@
-// The connection to the server, which comes back by itself and takes its seat again.
+// The connection to the server. It comes back by itself, takes its seat again, and sends once more
+// whatever has no receipt yet.
 
-const TOKEN = "millstat-seat";
-// The server speaks at least every 15 seconds.
-const LONGEST_SILENCE_MS = 40_000;
+import { dropSeat, findSeat, keepSeat, ownSeat } from "./seats.js";
+
+// The server speaks every five seconds, and gives a receipt at once.
+const LONGEST_SILENCE_MS = 14_000;
+const LONGEST_WAIT_MS = 4000;
 const RETRY_MS = 1000;
 
-export const hasSeat = () => sessionStorage.getItem(TOKEN) !== null;
+export class Connection {
+  /** @type {"opening" | "open" | "lost"} It is open once any seat has been asked for. */
+  state = "opening";
+  /** @type {{type: string, receipt: string}[]} The wishes that have no receipt yet. */
+  waiting = [];
 
-/**
- * @param {(news: {type: string}) => void} onNews
- * @param {(isOnline: boolean) => void} onChange
- * @returns {(wish: object) => boolean} Sends a wish, unless there is no connection.
- */
-export function connect(onNews, onChange) {
-  /** @type {WebSocket} */
-  let socket;
-
-  /** @param {object} wish */
-  function send(wish) {
-    const isOpen = socket.readyState === WebSocket.OPEN;
-    if (isOpen) socket.send(JSON.stringify(wish));
-    return isOpen;
+  /** @param {(news: {type: string}) => void} onNews It also hears of `open` and `lost`. */
+  constructor(onNews) {
+    this.onNews = onNews;
+    this.#open();
   }
 
-  function open() {
-    const listening = new AbortController();
-    const { signal } = listening;
-    let watchdog = setTimeout(startOver, LONGEST_SILENCE_MS);
+  /** @param {{type: string}} wish */
+  ask(wish) {
+    this.waiting.push({ ...wish, receipt: crypto.getRandomValues(new Uint32Array(3)).join("-") });
+    if (this.state !== "open") return;
+    this.#send(this.waiting.at(-1));
+    if (this.waiting.length === 1) this.#watch();
+  }
 
-    function startOver() {
-      clearTimeout(watchdog);
-      listening.abort();
-      socket.close();
-      onChange(false);
-      setTimeout(open, RETRY_MS);
+  /** @param {object} message */
+  #send(message) {
+    this.socket.send(JSON.stringify(message));
+  }
+
+  #watch() {
+    clearTimeout(this.watchdog);
+    const isAnswerDue = this.waiting.length > 0 || this.state !== "open";
+    this.watchdog = setTimeout(() => this.#startOver(), isAnswerDue ? LONGEST_WAIT_MS : LONGEST_SILENCE_MS);
+  }
+
+  async #open() {
+    this.isOwnSeat = Boolean(ownSeat());
+    // Only a page that has just been opened looks for the seat of another.
+    if (this.state === "opening") await findSeat();
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    this.socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+    this.socket.addEventListener("close", () => this.#startOver(), { signal });
+    this.socket.addEventListener("open", () => this.#resume(), { signal });
+    this.socket.addEventListener("message", ({ data }) => this.#hear(JSON.parse(data)), { signal });
+    this.#watch();
+  }
+
+  #resume() {
+    this.state = "open";
+    if (ownSeat()) this.#send({ type: "resume", token: ownSeat() });
+    for (const wish of this.waiting) this.#send(wish);
+    this.#watch();
+    this.onNews({ type: "open" });
+  }
+
+  /** @param {{type: string, token?: string, receipt?: string}} news */
+  #hear(news) {
+    if (news.type === "beat") this.#send({ type: "beat" });
+    if (news.type === "done") this.waiting = this.waiting.filter((wish) => wish.receipt !== news.receipt);
+    if (news.type === "seated") {
+      keepSeat(news.token);
+      this.isOwnSeat = true;
     }
-
-    socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-    socket.addEventListener("close", startOver, { signal });
-    socket.addEventListener("open", () => {
-      onChange(true);
-      if (hasSeat()) send({ type: "resume", token: sessionStorage.getItem(TOKEN) });
-    }, { signal });
-    socket.addEventListener("message", ({ data }) => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(startOver, LONGEST_SILENCE_MS);
-      const news = JSON.parse(data);
-      if (news.type === "beat") send({ type: "beat" });
-      if (news.type === "seated") sessionStorage.setItem(TOKEN, news.token);
-      if (news.type === "unseated") sessionStorage.removeItem(TOKEN);
-      onNews(news);
-    }, { signal });
+    if (news.type === "unseated") {
+      dropSeat();
+      this.waiting = [];
+      // The seat of a closed tab was gone, so the next is tried, with no word.
+      if (!this.isOwnSeat) return this.#hangUp("opening", 0);
+    }
+    this.#watch();
+    return this.onNews(news);
   }
 
-  open();
-  return send;
+  #startOver() {
+    // Asking for a seat twice might take two.
+    const isUnheard = !ownSeat() && this.waiting.length > 0;
+    if (isUnheard) this.waiting = [];
+    this.#hangUp("lost", RETRY_MS);
+    this.onNews({ type: "lost", isUnheard });
+  }
+
+  /** @param {"opening" | "lost"} state @param {number} pause */
+  #hangUp(state, pause) {
+    clearTimeout(this.watchdog);
+    this.listening.abort();
+    this.socket.close();
+    this.state = state;
+    setTimeout(() => this.#open(), pause);
+  }
 }

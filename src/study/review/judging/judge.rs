@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 use super::course::Course;
+use super::deciding::{Bearing, deciding};
 use super::engine_judge::{EngineJudge, Opinion, judges_in_points};
 use super::metrics::BlunderMetric;
 use super::played::PlayedGame;
@@ -175,14 +176,12 @@ impl JudgedTurn {
     }
 }
 
-/// The loser's last mistake that left it behind in a game not yet lost. There is none if it was no
-/// longer behind at the end, or if it forfeited.
+/// A side that has forfeited has none.
 fn mark_deciding(played: &PlayedGame, turns: &mut [JudgedTurn]) {
     let Some(Some(winner)) = played.result.filter(|_| !played.is_forfeited()) else { return };
-    let mut own =
-        turns.iter_mut().rev().filter(|it| it.position.side_to_move() != winner).peekable();
-    if own.peek().is_some_and(|last| last.is_behind) {
-        let mistakes = own.filter(|it| it.loss.is_some() && !it.was_lost && it.is_behind);
-        mistakes.take(1).for_each(|mistake| mistake.is_deciding = true);
-    }
+    let own = turns.iter_mut().filter(|it| it.position.side_to_move() != winner).map(|turn| {
+        let JudgedTurn { loss, was_lost, is_behind, .. } = *turn;
+        (turn, Bearing { is_mistake: loss.is_some(), was_lost, is_behind })
+    });
+    deciding(own).into_iter().for_each(|mistake| mistake.is_deciding = true);
 }

@@ -2,6 +2,7 @@
 //! game of a [`GameSource`], and each command adds those to [`Sums`] and makes its rows from them.
 
 mod course;
+pub mod deciding;
 mod engine_judge;
 mod judge;
 mod metrics;
