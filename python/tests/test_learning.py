@@ -57,3 +57,13 @@ def test_the_workbench_learns_an_evaluation_that_beats_random(tmp_path):
         subprocess.run(["sh", "-ec", text], cwd=tmp_path, env={"PATH": path}, check=True)
     summary = millstat.load(tmp_path / "runs" / "learnt").summary
     assert next(row["low"] for row in summary if row["metric"] == "a_score") > 0.5
+
+
+def test_the_sesotho_board_has_a_longer_row():
+    game = millstat.Game("sesotho-morabaraba:centre=any")
+    game.play("d4")
+    assert len(game.lines) == 22 and sorted(game.neighbours["d4"]) == ["c4", "d3", "d5", "e4"]
+    [row] = millstat.encode([game], game.variant).tolist()
+    assert row == [0] * 25 + [point == "d4" for point in sorted(game.neighbours)] + [12, 11]
+    with pytest.raises(ValueError, match="other points"):
+        millstat.encode([game])

@@ -195,3 +195,16 @@ def test_pip_gives_an_engine_to_start_from_and_the_browser_board():
             assert b"<title>" in direct.open(web.stdout.readline().split()[2]).read()
         finally:
             web.kill()
+
+
+def test_a_pass_that_is_left_out_is_played_and_can_be_taken_back():
+    game = millstat.Game("nerenchi-keliya")
+    for turn in ["a1", "b2", "a4", "b4", "a7", "d2"]:
+        game.play(turn)
+    assert [game.undo(), game.legal_turns()[0], game.undo()] == ["d2", "b6", "pass"]
+    assert game.legal_turns() == ["pass"] and game.undo() == "a7"
+
+
+def test_a_match_takes_a_position():
+    summary = millstat.match("easy", "random", games=2, position="-/-/11,12/first")["summary"]
+    assert {row["position"] for row in summary} == {"-/-/11,12/first"}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::base::dice::Key;
 use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
-use crate::engine::{LoadedSpec, Resources, take_turn};
+use crate::engine::{Forfeit, LoadedSpec, Resources, take_turn};
 use crate::game::{Game, Position, Side, Symmetry, Turn, Variant};
 use crate::solve::Tablebase;
 
@@ -82,28 +82,29 @@ impl Balance {
         variant: &Variant,
         resources: &Resources,
         progress: &dyn Progress,
-    ) -> Vec<BookLine> {
+    ) -> Result<Vec<BookLine>> {
         progress.expect(openings.len() as u64);
         let judge = || self.judge.build(variant, resources);
         let judged = openings.into_par_iter().map_init(judge, |judge, opening| {
-            let start = replayed(variant, &opening)?;
-            let key = Key::new(self.seed, &format!("balance of {}", opening.position));
-            let half_points: u64 = (0..self.games)
-                .map(|number| {
-                    let (mut game, mut dice) = (start.clone(), key.stream(number));
-                    judge.new_game();
-                    while game.outcome().is_none() {
-                        take_turn(judge.as_mut(), &mut game, &mut dice);
-                    }
-                    game.outcome()
-                        .and_then(|end| end.winner)
-                        .map_or(1, |side| 2 * u64::from(side == Side::First))
-                })
-                .sum();
+            let Some(start) = replayed(variant, &opening) else { return Ok(None) };
+            let (key, mut half_points) =
+                (Key::new(self.seed, &format!("balance of {}", opening.position)), 0);
+            for number in 0..self.games {
+                let (mut game, mut dice) = (start.clone(), key.stream(number));
+                judge.new_game();
+                while game.outcome().is_none() {
+                    let failure = take_turn(judge.as_mut(), &mut game, &mut dice);
+                    failure
+                        .filter(Forfeit::ends_the_job)
+                        .map_or(Ok(()), |why| Err(why.as_error(&self.judge)))?;
+                }
+                half_points +=
+                    game.outcome().map_or(1, |end| 1 + i64::from(end.sign_for(Side::First)));
+            }
             progress.advance(1);
             let score = half_points as f64 / (2 * self.games) as f64;
-            ((score - 0.5).abs() <= self.margin + 1e-9).then_some(opening)
+            Ok(((score - 0.5).abs() <= self.margin + 1e-9).then_some(opening))
         });
-        judged.flatten().collect()
+        judged.filter_map(Result::transpose).collect()
     }
 }

@@ -16,9 +16,7 @@ pub mod v3;
 pub mod v4;
 
 pub use common::clock::{Clock, TimeLeft};
-pub use common::player::{
-    Analysis, DEEPEST, Engine, Failing, Forfeit, Remarks, Scorer, WIN, take_turn,
-};
+pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN, take_turn};
 pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;

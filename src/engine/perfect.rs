@@ -8,6 +8,7 @@ use super::common::player::{Analysis, Engine, Forfeit, WIN};
 use super::common::resources::Resources;
 use super::v3::{V3, V3Spec, V3Weights};
 use crate::base::dice::Dice;
+use crate::base::error::Result;
 use crate::game::{Game, Position, Rules, Turn};
 use crate::solve::{Sector, Tablebase, TrueValue};
 
@@ -17,16 +18,16 @@ pub const UNTIMED_WIN: i32 = WIN - 1000;
 const GUIDE_NODES: u64 = 5000;
 
 pub struct Perfect {
-    /// They serve the variant that it plays.
+    /// They serve the variant that it plays. Each part of them is checked when it is first read.
     tables: Arc<Tablebase>,
     fallback: Box<dyn Engine>,
     guide: V3,
 }
 
 /// The true score and all turns that keep it, where the tables reach.
-pub fn look_up(tables: &Tablebase, position: Position) -> Option<Analysis> {
-    let turns = valued_turns(tables, position)?;
-    let mut value = turns.first()?.1;
+pub fn look_up(tables: &Tablebase, position: Position) -> Result<Option<Analysis>> {
+    let turns = tables.turns(position)?.unwrap_or_default();
+    let Some(&(_, mut value)) = turns.first() else { return Ok(None) };
     let mut best = keeping(&turns, |other| other == value);
     if !tables.distances.has(Sector::of(position)) {
         value = TrueValue::untimed(value.result());
@@ -34,11 +35,7 @@ pub fn look_up(tables: &Tablebase, position: Position) -> Option<Analysis> {
         best.sort_unstable();
     }
     let size = value.distance().map_or(UNTIMED_WIN, |turns| WIN - i32::from(turns));
-    Some(Analysis::new(value.result() as i32 * size, best))
-}
-
-fn valued_turns(tables: &Tablebase, position: Position) -> Option<Vec<(Turn, TrueValue)>> {
-    tables.turns(position).expect("they were checked on opening")
+    Ok(Some(Analysis::new(value.result() as i32 * size, best)))
 }
 
 fn keeping(turns: &[(Turn, TrueValue)], keeps: impl Fn(TrueValue) -> bool) -> Vec<Turn> {
@@ -85,7 +82,8 @@ impl Engine for Perfect {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        let turns = valued_turns(&self.tables, game.position()).unwrap_or_default();
+        let turns =
+            self.tables.turns(game.position()).map_err(Forfeit::damaged)?.unwrap_or_default();
         let Some(&(_, value)) = turns.first() else { return self.fallback.choose(game, dice) };
         let best = keeping(&turns, |other| other == value);
         Ok(

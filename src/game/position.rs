@@ -87,7 +87,7 @@ impl Army {
 
     #[inline(always)]
     pub fn missing_turn(self, misses: bool) -> Self {
-        Self(self.0 & !Self::MISSES_TURN | u64::from(misses) * Self::MISSES_TURN)
+        Self(self.0 & !Self::MISSES_TURN | (u64::from(misses) * Self::MISSES_TURN))
     }
 
     /// After moving between the points `from` and `to`; no `from` is a placement.

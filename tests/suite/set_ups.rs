@@ -105,7 +105,7 @@ fn those_who_read_the_games_start_where_they_did() {
     scratch.ok("report whole");
     assert_mentions(
         &scratch.read("whole/report.html"),
-        &["from ends.txt", &format!("from {HANDICAP}")],
+        &["from the start", "from ends.txt", &format!("from {HANDICAP}")],
     );
 
     scratch.ok(&format!("match medium random --games 48 --position {HANDICAP} --out other"));

@@ -141,6 +141,26 @@ fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
     assert!(files(&scratch, "five") == whole);
 }
 
+#[test]
+fn perfect_checks_only_what_it_reads_and_no_damaged_table_decides_a_game() {
+    let scratch = with_five_solved();
+    let mut table = std::fs::read(scratch.path("five/5-5.wdl")).unwrap();
+    *table.last_mut().unwrap() ^= 1;
+    scratch.write("five/5-5.wdl", table);
+    let (perfect, variant) = ("perfect:tables=five", "--variant five-mens-morris");
+    scratch.ok(&format!("match {perfect} random {variant} --position b2,b4,d6/c5,d5,f2/0,0/first"));
+    for command in [
+        format!("match {perfect} {perfect} {variant} --out out"),
+        format!("openings --turns 1 --balanced --judge {perfect} {variant}"),
+        format!(
+            "search --engine {perfect} {variant} --position b2,b4,d6,f6,e3/c5,d5,f2,d2,c3/0,0/first"
+        ),
+    ] {
+        scratch.refused(&command, &["5-5.wdl is damaged"]);
+    }
+    assert!(!scratch.path("out/summary.csv").exists());
+}
+
 /// The format is a promise, so these files stay as they were written.
 #[test]
 fn released_tables_still_open() {

@@ -264,5 +264,7 @@ pub fn instruction_sets() -> Vec<&'static str> {
         }
         is_there.then_some(name)
     };
-    ["portable", "avx2", "avx512"].into_iter().zip(has).filter_map(check).collect()
+    let baseline = cfg!(target_arch = "x86_64").then_some("sse2");
+    let others = ["portable", "avx2", "avx512"].into_iter().zip(has).filter_map(check);
+    baseline.into_iter().chain(others).collect()
 }

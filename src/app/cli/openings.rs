@@ -86,7 +86,7 @@ impl OpeningsArgs {
             openings = self
                 .threads
                 .pool()?
-                .install(|| balance.keep(openings, &variant, &resources, &progress));
+                .install(|| balance.keep(openings, &variant, &resources, &progress))?;
             text += &format!(
                 "# Balanced: first scores 0.5 ± {margin} in {games} games of {judge}, seed {seed}\n"
             );

@@ -93,6 +93,9 @@ impl Dialogue {
         let engine = self.players[side as usize].engine.as_mut().expect("it is an engine's turn");
         match take_turn(engine.as_mut(), &mut self.game, &mut dice) {
             None => self.after_turn(),
+            Some(why) if self.game.outcome() == Some(Outcome::ABANDONED) => {
+                format!("{} {why}\n", self.name(side))
+            }
             Some(forfeit) => format!("{} forfeits: {forfeit}\n", self.name(side)),
         }
     }
@@ -121,8 +124,11 @@ impl Dialogue {
     /// Who won and why, once the game is over.
     pub fn verdict(&self) -> Option<String> {
         let outcome = self.game.outcome()?;
-        let winner =
-            outcome.winner.map_or("A draw".into(), |side| format!("{} wins", self.name(side)));
+        let winner = outcome
+            .winner
+            .map_or(if outcome.is_abandoned() { "No result" } else { "A draw" }.into(), |side| {
+                format!("{} wins", self.name(side))
+            });
         let turns = self.game.turns().len();
         Some(format!(
             "{winner} after {turns} turn{}: {}.",

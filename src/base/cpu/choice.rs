@@ -23,6 +23,9 @@ impl Cpu {
         {
             use fearless_simd::Simd;
             let best = Level::new();
+            // What is portable is the best that a processor without AVX2 has.
+            all.insert(0, Self { name: "sse2", level: Level::baseline() });
+            all[1].level = best.as_sse4_2().map_or(all[1].level, |simd| simd.level());
             all.extend(best.as_avx2().map(|simd| Self { name: "avx2", level: simd.level() }));
             all.extend(best.as_avx512().map(|simd| Self { name: "avx512", level: simd.level() }));
         }

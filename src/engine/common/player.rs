@@ -1,5 +1,6 @@
 //! What every engine does, and how its turn is refereed.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use super::clock::TimeLeft;
@@ -99,6 +100,8 @@ pub enum Failing {
     NoAnswer,
     /// It is no longer the engine that it was, so neither this game nor any later one counts.
     Changed,
+    /// Its tables cannot be trusted, and again no more games count.
+    Damaged,
 }
 
 impl Forfeit {
@@ -109,6 +112,24 @@ impl Forfeit {
 
     pub(crate) fn because(ending: Ending, reason: String) -> Self {
         Self { ending, reason, failing: Failing::NoAnswer }
+    }
+
+    pub(crate) fn damaged(fault: Error) -> Self {
+        Self { failing: Failing::Damaged, ..Self::new(format!("cannot go on: {fault}")) }
+    }
+
+    /// Whether it is no loss of one game, but an end to all of them.
+    pub(crate) fn ends_the_job(&self) -> bool {
+        matches!(self.failing, Failing::Changed | Failing::Damaged)
+    }
+
+    pub(crate) fn as_error(&self, engine: impl Display) -> Error {
+        let message = format!("`{engine}` {self}");
+        if self.failing == Failing::Damaged {
+            Error::Input(message)
+        } else {
+            Error::Failed(message)
+        }
     }
 
     pub(crate) fn illegal(objection: Error) -> Self {
@@ -147,5 +168,8 @@ pub fn take_turn(engine: &mut dyn Engine, game: &mut Game, dice: &mut Dice) -> O
     }
     let played =
         engine.choose(game, dice).and_then(|turn| game.play(turn).map_err(Forfeit::illegal));
-    played.err().inspect(|forfeit| game.forfeit(forfeit.ending))
+    played.err().inspect(|forfeit| match forfeit.failing {
+        Failing::Damaged => game.break_off(),
+        _ => game.forfeit(forfeit.ending),
+    })
 }

@@ -45,7 +45,7 @@ impl PlayerSpec {
         match &mut self {
             Perfect(perfect) => {
                 if let Some(name) = &mut perfect.tables {
-                    let opened = Tablebase::open_whole(&sources.locate(name)).at("`tables`")?;
+                    let opened = Tablebase::open(&sources.locate(name)).at("`tables`")?;
                     (*name, tables) = (opened.name(), Some(Arc::new(opened)));
                 }
                 let fallback = perfect.fallback.clone().load(sources)?;
@@ -163,13 +163,13 @@ impl LoadedSpec {
     }
 
     /// Those of some legal turns that keep the most by its tables, or all where it has none.
-    pub fn best_by_tables(&self, position: Position, mut turns: Vec<Turn>) -> Vec<Turn> {
-        let valued = self.tables.as_ref().and_then(|tables| tables.turns(position).ok()?);
+    pub fn best_by_tables(&self, position: Position, mut turns: Vec<Turn>) -> Result<Vec<Turn>> {
+        let valued = self.tables.as_ref().map_or(Ok(None), |tables| tables.turns(position))?;
         if let Some(valued) = valued {
             let valued = valued.into_iter().filter(|(turn, _)| turns.contains(turn));
             turns = valued.max_set_by_key(|it| it.1).into_iter().map(|it| it.0).collect();
         }
-        turns
+        Ok(turns)
     }
 
     /// What scores positions where no tables reach. It refuses an engine that cannot.
@@ -195,7 +195,7 @@ impl LoadedSpec {
     pub fn analyse(&self, game: &Game, resources: &Resources) -> Result<Analysis> {
         let (variant, position) = (*game.variant(), game.position());
         let mut scorer = self.scorer(&variant, resources)?;
-        let solved = self.tables.as_ref().and_then(|tables| look_up(tables, position));
+        let solved = self.tables.as_ref().map_or(Ok(None), |tables| look_up(tables, position))?;
         Ok(solved.unwrap_or_else(|| match (variant.rules.ending(position), game.outcome()) {
             (Some(end), _) => {
                 Analysis::new(end.sign_for(position.side_to_move()) * WIN, Vec::new())

@@ -27,7 +27,7 @@ pub use conditions::Conditions;
 pub use declarations::{check_engine_name, open_engine};
 pub use fields::Fields;
 pub use labels::Labels;
-pub use line::opening_from;
+pub use line::{is_set_up, opening_from};
 pub use opening_file::REDUCED_MARK;
 pub use plan::{CellInfo, Plan, Ratings, UNKNOWN_PLAYER};
 pub use reading::{Experiment, MOST_GAMES};

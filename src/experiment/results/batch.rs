@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::details::GameDetails;
+use crate::engine::Forfeit;
 use crate::experiment::metrics::Record;
 use crate::game::Turn;
 
@@ -18,8 +19,8 @@ pub struct Batch {
     pub work: Duration,
     /// What went wrong with an engine.
     pub warnings: Vec<String>,
-    /// Why it was cut short, if that ends the run.
-    pub failure: Option<String>,
+    /// Which engine cut it short and why, if that ends the run.
+    pub failure: Option<(String, Forfeit)>,
 }
 
 /// Two games on one opening: `a` moves first in the first, and second in the second.

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use super::referee::Referee;
 use crate::base::dice::Key;
 use crate::base::error::Result;
-use crate::engine::Failing;
 use crate::engine::Forfeit;
 use crate::engine::TimeLeft;
 use crate::engine::{Engine, Resources, play_randomly};
@@ -26,8 +25,8 @@ pub struct Players<'a> {
     engines: [Box<dyn Engine>; 2],
     game: Game,
     warnings: Vec<String>,
-    /// Why no more games can be played.
-    failure: Option<String>,
+    /// Which engine can play no more games, and why.
+    failure: Option<(String, Forfeit)>,
     /// Of the last game.
     details: GameDetails,
     forfeit_logs: usize,
@@ -141,8 +140,9 @@ impl<'a> Players<'a> {
             forfeit = referee
                 .take_turn(self.engines[seat].as_mut(), game, &mut dice)
                 .map(|it| (seat, it));
-            if let Some((_, why)) = forfeit.as_ref().filter(|it| it.1.failing == Failing::Changed) {
-                self.failure = Some(format!("`{}` {why}", [&cell.a, &cell.b][seat]));
+            if forfeit.as_ref().is_some_and(|(_, why)| why.ends_the_job()) {
+                self.failure =
+                    forfeit.take().map(|(_, why)| ([&cell.a, &cell.b][seat].to_string(), why));
             }
             if self.resources.is_halted() || self.failure.is_some() {
                 game.restart();

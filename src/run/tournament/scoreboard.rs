@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::schedule::{Job, Next};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::metrics::Stopped;
@@ -88,7 +88,10 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             self.progress.skip(2 * left);
             self.results.extend(self.current.take().map(|score| score.finish(plan)));
         } else if reached < job.pairs.end {
-            return batch.failure.clone().map_or(Ok(Next::Stop), |why| Err(Error::Failed(why)));
+            return batch
+                .failure
+                .as_ref()
+                .map_or(Ok(Next::Stop), |(engine, why)| Err(why.as_error(engine)));
         }
         Ok(Next::Cell(self.results.len()))
     }

@@ -10,7 +10,7 @@ use super::rows::{AnswerRow, ExamRow};
 use crate::base::dice::Key;
 use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
-use crate::engine::{Engine, Failing, LoadedSpec, PlayerName, Resources, take_turn};
+use crate::engine::{Engine, LoadedSpec, PlayerName, Resources, take_turn};
 use crate::experiment::definition::{Plan, Shard};
 use crate::game::{Game, Variant, VariantName};
 use crate::render::table::FileRow;
@@ -129,7 +129,7 @@ impl ExamJob<'_> {
         engine.new_game();
         let failure =
             take_turn(engine, &mut game, &mut Key::new(self.seed, "answers").stream(number as u64));
-        if let Some(changed) = failure.as_ref().filter(|it| it.failing == Failing::Changed) {
+        if let Some(changed) = failure.as_ref().filter(|it| it.ends_the_job()) {
             return Err(bad_input!("the engine `{name}` {changed}"));
         }
         engine.end_game(false);

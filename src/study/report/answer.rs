@@ -5,6 +5,7 @@ use itertools::{Itertools, chain};
 use super::figures::cell_labels;
 use super::view::RunView;
 use super::{conclusions, digest};
+use crate::experiment::definition::is_set_up;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Caveat;
 
@@ -74,7 +75,10 @@ fn main_estimates(view: &RunView) -> String {
     let (rows, words) = (view.rows_of(metric), view.in_words(metric));
     let labels = match rows[..] {
         [only] if metric == Metric::AScore => vec![format!("against {}", only.cell.b)],
-        _ => cell_labels(&rows).iter().map(|label| format!("for {label}")).collect(),
+        _ => cell_labels(&rows)
+            .iter()
+            .map(|label| format!("{}{label}", if is_set_up(label) { "" } else { "for " }))
+            .collect(),
     };
     let estimates = rows.iter().zip(labels).filter_map(|(row, label)| {
         Some((row.bounds.estimate?, format!("{} {label}", metric.unit(false).round(row.bounds))))

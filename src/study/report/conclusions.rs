@@ -132,7 +132,7 @@ pub fn lead_in_leagues(view: &RunView) -> Option<String> {
         let place = if leagues.len() == 1 {
             String::new()
         } else {
-            format!("In league {} ({}), ", best.league, best.variant)
+            format!("In league {} ({}), ", best.league, view.setting_of(best))
         };
         let gap = match best.rating().low.zip(next.rating().high) {
             Some((low, high)) if low <= high => ", but their intervals overlap",

@@ -113,6 +113,7 @@ impl<'a> RunView<'a> {
         cells.for_each(|cell| cell.relabel(&labels));
         labels.relabel(self.costs.iter_mut().map(|cost| &mut cost.1));
         labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
+        self.ratings.iter_mut().for_each(|row| row.opening = labels.opening(&row.opening));
         labels
             .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
         self.claims.iter_mut().for_each(|row| relabel_claim(self.plan, row));
@@ -187,6 +188,13 @@ impl<'a> RunView<'a> {
     /// Such as "95% interval".
     pub fn interval(&self) -> String {
         format!("{} interval", percent(self.plan.inference.confidence.level()))
+    }
+
+    /// What a league played: its variant, and its opening if others had another.
+    pub fn setting_of(&self, row: &RatingRow) -> String {
+        let is_shared = self.ratings.iter().all(|other| other.opening == row.opening);
+        let parts = [&*row.variant, if is_shared { "" } else { &row.opening }];
+        parts.iter().filter(|part| !part.is_empty()).join(", ")
     }
 
     /// A metric in words, with engine `a` named where it is one and the same.

@@ -65,8 +65,8 @@ fn play(
 ) -> PairPoints {
     (0..2).try_for_each(|seat| players.change_settings(seat, &settings[seat]))?;
     let batch = players.play(std::iter::once(pair), false);
-    if let Some(failure) = &batch.failure {
-        return Err(Error::Failed(failure.clone()));
+    if let Some((engine, why)) = &batch.failure {
+        return Err(why.as_error(engine));
     }
     let Some(played) = batch.pairs().next() else { return Ok(None) };
     let mut points = 0;

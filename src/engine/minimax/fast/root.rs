@@ -16,7 +16,7 @@ impl FastSearch {
         self.take_the_view_of(position.side_to_move());
         let (root, mut best) = (Node { position, ply: 0, depth: self.scoring.depth }, Vec::new());
         let score = self.horizon.final_score(root).unwrap_or_else(
-            || dispatch!(self.horizon.resources.cpu, simd => self.best_turns(simd, root, ties, &mut best)),
+            || dispatch!(shuffles, self.horizon.resources.cpu, simd => self.best_turns(simd, root, ties, &mut best)),
         );
         best.sort_unstable();
         Analysis::new(score, best)
@@ -27,7 +27,7 @@ impl FastSearch {
         let (root, [from, to, victim]) =
             (Node { position, ply: 0, depth: self.scoring.depth }, turn.points());
         let child = Child { turn: from ^ to ^ victim, may_end: true };
-        dispatch!(self.horizon.resources.cpu, simd => self.scout(simd, root, child, Window::FULL, INFINITY).score)
+        dispatch!(shuffles, self.horizon.resources.cpu, simd => self.scout(simd, root, child, Window::FULL, INFINITY).score)
     }
 
     #[inline(always)]

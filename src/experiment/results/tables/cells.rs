@@ -72,7 +72,10 @@ impl CellColumns {
             Some((_, Value::Text(text))) => text.as_str(),
             _ => "",
         };
-        opening_from(text("position"), text("opening"))
+        match opening_from(text("position"), text("opening")) {
+            blank if blank.is_empty() && !text("position").is_empty() => "from the start".into(),
+            opening => opening,
+        }
     }
 
     /// As people read it.

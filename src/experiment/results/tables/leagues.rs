@@ -21,7 +21,7 @@ pub struct RatingRow {
     first_move_low: Option<f64>,
     first_move_high: Option<f64>,
     pub league: u32,
-    opening: String,
+    pub opening: String,
     opening_turns: Option<u32>,
     engine_name: String,
     pub rough: Option<bool>,

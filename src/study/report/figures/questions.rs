@@ -79,7 +79,7 @@ pub fn contrasts(view: &RunView) -> Option<Figure> {
 pub fn ratings(view: &RunView) -> Option<Figure> {
     let is_one_league = view.ratings.iter().map(|row| row.league).all_equal();
     let row = |row: &RatingRow| {
-        let league = format!(" ({}, league {})", row.variant, row.league);
+        let league = format!(" ({}, league {})", view.setting_of(row), row.league);
         let label = row.engine.to_string() + if is_one_league { "" } else { &league };
         ForestRow { label, bounds: row.rating(), ..ForestRow::default() }
     };

@@ -66,7 +66,7 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
     for league in shown.chunk_by(|a, b| a.league == b.league) {
         let (variant, first_move) =
-            (printable(&league[0].variant), Unit::Plain.round(league[0].first_move()));
+            (printable(&view.setting_of(&league[0])), Unit::Plain.round(league[0].first_move()));
         let place = if variant.is_empty() { variant } else { format!(" in {variant}") };
         let heading =
             view.caveats.only(Caveat::spoils_results).qualify(&format!("Ratings{place}."));
