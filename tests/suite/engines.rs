@@ -129,10 +129,16 @@ fn every_variant_works_with_every_engine_and_command() {
             |turn: &str| game(variant, "start", "").play(turn.parse().unwrap()).is_ok();
 
         assert!(is_first_turn(&rows(&out("search --engine v3 --format csv"))[0]["best"]));
-        // A corner or a midpoint, of the middle square or of one of the two that are alike.
+        // A corner or a midpoint, of the middle square or of one of the two that are alike. With a
+        // centre, no two squares are.
         let openings = out("openings --turns 1");
         let openings: Vec<_> = openings.lines().skip(1).collect();
-        assert_eq!(openings.len(), if points == 24 { 4 } else { 2 });
+        let expected = match points {
+            25 => 7,
+            24 => 4,
+            _ => 2,
+        };
+        assert_eq!(openings.len(), expected);
         assert!(openings.into_iter().all(is_first_turn));
 
         out(&format!("board --out {variant}.pdf"));

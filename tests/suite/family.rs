@@ -87,7 +87,7 @@ fn programs_play_them_and_are_not_asked_for_passes() {
     scratch.write("last.py", "import json, sys\nfor line in sys.stdin:\n    asked = json.loads(line)\n    assert not asked['position'].endswith('passes')\n    print(json.dumps({'turn': asked['turns'][-1]}), flush=True)\n");
     for (variant, position) in NEW.into_iter().zip(["a1,a4/b2/7,8/first", "d4/-/11,12/second"]) {
         let external = format!(
-            "[external.own]\nprotocol = 'uci'\ncommand = '\"{server}\" uci --variant {variant}'\ngo = 'depth 2'"
+            "[external.own]\nprotocol = 'uci'\ncommand = '{server}'\nargs = ['uci', '--variant', '{variant}']\ngo = 'depth 2'"
         );
         scratch.write("e.toml", format!("variant = '{variant}'\nposition = '{position}'\na = './last.py'\nb = 'own'\ngames = 6\nopening_turns = 2\nturns = true\n{external}"));
         scratch.ok("run e.toml --force --out out");

@@ -145,7 +145,8 @@ fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
 fn perfect_checks_only_what_it_reads_and_no_damaged_table_decides_a_game() {
     let scratch = with_five_solved();
     let mut table = std::fs::read(scratch.path("five/5-5.wdl")).unwrap();
-    *table.last_mut().unwrap() ^= 1;
+    // Every block, and none of the header and index, which are checked on opening.
+    table[600..].iter_mut().for_each(|byte| *byte ^= 1);
     scratch.write("five/5-5.wdl", table);
     let (perfect, variant) = ("perfect:tables=five", "--variant five-mens-morris");
     scratch.ok(&format!("match {perfect} random {variant} --position b2,b4,d6/c5,d5,f2/0,0/first"));
