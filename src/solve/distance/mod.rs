@@ -1,5 +1,6 @@
 //! The solver that finds distances, one position at a time.
 
 mod exits;
+mod flights;
 pub mod plan;
 mod retrograde;

@@ -98,7 +98,7 @@ impl<'a> SolvePlan<'a> {
             progress.begin_stage(&sector.to_string());
             let [a, b, c] =
                 sector.exits(&rules).map(|e| e.map(|e| tables.distances.read(e)).transpose());
-            Ok(OpenSector::new(rules, tables.layout(sector), &[a?, b?, c?], tables.cpu, progress))
+            Ok(OpenSector::new(rules, &tables.index, sector, &[a?, b?, c?], tables.cpu, progress))
         };
         let mut opened: Vec<OpenSector> = group.iter().map(open).collect::<Result<_>>()?;
         if group[0].has_quiet_turns(&rules) {

@@ -5,28 +5,33 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
-use crate::base::cpu::{Cpu, dispatch};
+use super::flights::Flights;
+use crate::base::cpu::{Cpu, dispatch, prefetch};
 use crate::base::progress::Progress;
 use crate::game::{PointSet, Position, Rules};
-use crate::solve::index::layout::{Layout, movers};
+use crate::solve::index::layout::{Index, Layout, movers};
+use crate::solve::index::sector::Sector;
 use crate::solve::value::state::State;
 
 /// A position that has just been decided, by the pieces of the side that moved last.
 #[derive(Clone, Copy)]
-struct Decided {
-    pieces: PointSet,
+pub struct Decided {
+    pub pieces: PointSet,
     /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
-    arrivals: PointSet,
+    pub arrivals: PointSet,
 }
 
 /// A sector being solved.
 pub struct OpenSector {
     pub layout: Layout,
     pub states: Vec<State>,
+    /// If the mover flies, that of the positions with one of its pieces lifted.
+    lifted: Option<Layout>,
     rules: Rules,
     cpu: Cpu,
     shares: Vec<u32>,
@@ -41,7 +46,10 @@ pub fn settle(group: &mut [OpenSector], progress: &dyn Progress) {
         progress.begin_stage(&format!("{}, distance {distance}", group[0].layout.sector));
         let news: Vec<_> = group.iter_mut().map(|open| open.news(distance)).collect();
         for (open, news) in group.iter_mut().zip(news.iter().rev()) {
-            open.learn(news, distance);
+            match open.lifted {
+                Some(_) => open.learn_by_flights(news, distance),
+                None => open.learn_by_slides(news, distance),
+            }
         }
     }
 }
@@ -50,12 +58,16 @@ impl OpenSector {
     /// Makes the first pass, and counts its positions as steps.
     pub fn new(
         rules: Rules,
-        layout: Layout,
+        index: &Index,
+        sector: Sector,
         exits: &Exits,
         cpu: Cpu,
         progress: &dyn Progress,
     ) -> Self {
-        let (shares, context) = (layout.shares(), (&rules, layout.sector, exits));
+        let (layout, [mover, opponent]) = (index.layout(sector), sector.pieces);
+        let lifted = (sector.hands[0] == 0 && mover <= rules.fly_at)
+            .then(|| index.layout(Sector { pieces: [mover - 1, opponent], ..sector }));
+        let (shares, context) = (layout.shares(), (&rules, sector, exits));
         let mut states = Vec::new();
         states.par_extend(rayon::iter::repeat_n(State::DRAW, layout.size()));
         let rows = states.par_chunks_mut(layout.width).zip(&layout.rows.occupied);
@@ -65,7 +77,7 @@ impl OpenSector {
             row.iter().min().and_then(|state| state.distance()).unwrap_or(u16::MAX)
         };
         let due = rows.map(fill).collect();
-        Self { layout, states, rules, cpu, shares, due }
+        Self { layout, states, lifted, rules, cpu, shares, due }
     }
 
     /// Row by row, the positions that are decided at this distance.
@@ -115,16 +127,44 @@ impl OpenSector {
         news
     }
 
-    /// Takes in what the twin has decided at this distance.
-    fn learn(&mut self, news: &[Vec<Decided>], distance: u16) {
+    /// Takes in what the twin has decided at this distance, where the mover flies.
+    fn learn_by_flights(&mut self, news: &[Vec<Decided>], distance: u16) {
+        let Self { layout, states, lifted: Some(lifted), rules, cpu, due, .. } = self else {
+            return;
+        };
+        let flights = Flights::new(*cpu, rules.board.points, [layout, lifted], news);
+        let rows = states.par_chunks_mut(layout.width).zip(due).enumerate();
+        rows.for_each_init(
+            || vec![0; layout.width],
+            |counts, (row, (states, due))| {
+                dispatch!(*cpu, simd => if flights.count(simd, layout, row, counts) {
+                    let mut wait = u16::MAX;
+                    for (state, count) in states.iter_mut().zip(&mut *counts) {
+                        let count = std::mem::take(count);
+                        let learnt = match distance % 2 {
+                            0 => state.with_win(distance + 1),
+                            _ => state.with_losses(count, distance + 1),
+                        };
+                        *state = if count > 0 { learnt } else { *state };
+                        wait = wait.min(state.wait_after(distance));
+                    }
+                    *due = wait.saturating_add(distance + 1).min(*due);
+                });
+            },
+        );
+    }
+
+    /// The same where it slides.
+    fn learn_by_slides(&mut self, news: &[Vec<Decided>], distance: u16) {
         let (mut states, mut due) =
             (std::mem::take(&mut self.states), std::mem::take(&mut self.due));
         let (this, is_near) = (&*self, self.rows_near(news));
+        let with_loss = |state: State, turns| state.with_losses(1, turns);
         let rows = states.par_chunks_mut(this.layout.width).zip(&mut due).enumerate();
         rows.filter(|(row, _)| is_near[*row].load(Relaxed)).for_each(|(row, (states, due))| {
             let wait = dispatch!(this.cpu, simd => match distance % 2 {
                 0 => this.learn_in_row(simd, row, states, news, distance, State::with_win),
-                _ => this.learn_in_row(simd, row, states, news, distance, State::with_loss),
+                _ => this.learn_in_row(simd, row, states, news, distance, with_loss),
             });
             *due = wait.saturating_add(distance + 1).min(*due);
         });
@@ -147,14 +187,11 @@ impl OpenSector {
         is_near
     }
 
-    /// Visits each pair of an occupied and an empty point that the side to move could go between.
+    /// Visits each pair of an occupied and an empty point that the side to move could slide between.
     #[inline(always)]
     fn each_move(&self, occupied: PointSet, mut visit: impl FnMut(PointSet, PointSet)) {
-        let (board, sector) = (self.rules.board.squares, self.layout.sector);
-        let flies = sector.hands[0] == 0 && sector.pieces[0] <= self.rules.fly_at;
         for from in occupied.singles() {
-            let reach = if flies { board.points } else { board.neighbours(from) };
-            for to in reach.without(occupied).singles() {
+            for to in self.rules.board.squares.neighbours(from).without(occupied).singles() {
                 visit(from, to);
             }
         }
@@ -172,28 +209,34 @@ impl OpenSector {
         learn: impl Fn(State, u16) -> State,
     ) -> u16 {
         let (layout, occupied) = (&self.layout, self.layout.rows.occupied[row]);
-        let (mut wait, mut arrived) = (u16::MAX, [PointSet::EMPTY; 256]);
+        // The news lies all over the memory, so it is all asked for before any is read.
+        let mut moves = ArrayVec::<_, 40>::new();
         self.each_move(
             occupied,
             #[inline(always)]
             |from, to| {
-                let (next_row, [there, back]) = layout.rows.find(occupied ^ from ^ to);
-                let target = there.of(to);
-                for news in news[next_row].chunks(arrived.len()) {
-                    // Half of the news is about the other colour, so a branch would often guess wrong.
-                    let mut count = 0;
-                    for Decided { pieces, arrivals } in news {
-                        arrived[count % arrived.len()] = *pieces;
-                        count += usize::from(arrivals.intersects(target));
-                    }
-                    for &pieces in &arrived[..count] {
-                        let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);
-                        states[column] = learn(states[column], distance + 1);
-                        wait = wait.min(states[column].wait_after(distance));
-                    }
-                }
+                let (next_row, images) = layout.rows.find(occupied ^ from ^ to);
+                moves.push((from, to, images, &news[next_row]));
             },
         );
+        moves.iter().for_each(|(.., news)| prefetch(simd, news.as_ptr()));
+        let (mut wait, mut arrived) = (u16::MAX, [PointSet::EMPTY; 256]);
+        for &(from, to, [there, back], news) in &moves {
+            let target = there.of(to);
+            for news in news.chunks(arrived.len()) {
+                // Half of the news is about the other colour, so a branch would often guess wrong.
+                let mut count = 0;
+                for Decided { pieces, arrivals } in news {
+                    arrived[count % arrived.len()] = *pieces;
+                    count += usize::from(arrivals.intersects(target));
+                }
+                for &pieces in &arrived[..count] {
+                    let column = layout.column(simd, occupied, back.of(pieces) ^ from ^ to);
+                    states[column] = learn(states[column], distance + 1);
+                    wait = wait.min(states[column].wait_after(distance));
+                }
+            }
+        }
         wait
     }
 }

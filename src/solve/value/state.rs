@@ -43,10 +43,10 @@ impl State {
         self.min(Self(turns))
     }
 
-    /// After learning that a quiet turn loses in `turns`, no sooner than any learnt before.
+    /// After learning that so many quiet turns lose in `turns`, no sooner than any learnt before.
     #[inline(always)]
-    pub fn with_loss(self, turns: u16) -> Self {
-        let fewer = Self(self.0.wrapping_sub(Self::ONE_HOPE).max(turns));
+    pub fn with_losses(self, count: u16, turns: u16) -> Self {
+        let fewer = Self(self.0.wrapping_sub(count * Self::ONE_HOPE).max(turns));
         std::hint::select_unpredictable(self >= Self::DRAW, fewer, self)
     }
 
