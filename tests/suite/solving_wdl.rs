@@ -134,7 +134,7 @@ fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
             scratch.refused(command, &["4-3.wdl is damaged"]);
         }
     }
-    scratch.write("five/4-3.wdl", "millstat wdl 2 0\n");
+    scratch.write("five/4-3.wdl", "millstat wdl 3 0\n");
     scratch.refused(solve, &["4-3.wdl", "newer millstat"]);
     std::fs::remove_file(scratch.path("five/4-3.wdl")).unwrap();
     scratch.ok(solve);
@@ -164,14 +164,19 @@ fn perfect_checks_only_what_it_reads_and_no_damaged_table_decides_a_game() {
 
 /// The format is a promise, so these files stay as they were written.
 #[test]
-fn released_tables_still_open() {
-    let scratch = Scratch::new();
-    for file in entries(data_file("released/wdl")) {
-        let name = format!("old/{}", file.file_name().unwrap().display());
-        scratch.write(&name, std::fs::read(file).unwrap());
+fn released_tables_still_open_and_a_solve_goes_on_from_them() {
+    let (scratch, solve) = (Scratch::new(), "solve --wdl --variant five-mens-morris");
+    scratch.ok(&format!("{solve} --out new"));
+    for old in ["wdl", "wdl-2"] {
+        for file in entries(data_file("released").join(old)) {
+            let name = format!("{old}/{}", file.file_name().unwrap().display());
+            scratch.write(&name, std::fs::read(file).unwrap());
+        }
+        let ran = scratch.ok(&format!("{solve} --max-pieces 7 --out {old} --check"));
+        assert_mentions(&ran.err, &["0 tables to solve, 3 solved", "follow from their successors"]);
+        scratch.ok(&format!("{solve} --out {old} --check"));
+        assert_eq!(scratch.read(&format!("{old}/sectors.csv")), scratch.read("new/sectors.csv"));
     }
-    let ran = scratch.ok("solve --wdl --variant five-mens-morris --max-pieces 7 --out old --check");
-    assert_mentions(&ran.err, &["0 tables to solve, 3 solved", "follow from their successors"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The blocks of tables without distances that were inflated last.
+//! The blocks of tables without distances that were unpacked last.
 
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
@@ -6,7 +6,8 @@ use std::sync::Mutex;
 
 use rustc_hash::FxBuildHasher;
 
-use super::wdl_file::{BLOCK_POSITIONS, Block, WdlFile, result_in};
+use super::wdl_block::{BLOCK_POSITIONS, Block, result_in};
+use super::wdl_file::WdlFile;
 use crate::base::error::Result;
 use crate::solve::index::sector::Sector;
 

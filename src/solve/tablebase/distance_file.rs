@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::census::Census;
 use super::sector_files::SectorFile;
-use super::signature::{Signature, damaged, split_line};
+use super::signature::{Signature, Signed, damaged, split_line};
 use crate::base::error::Result;
 use crate::game::{PointSet, Rules};
 use crate::solve::index::layout::Layout;
@@ -51,7 +51,7 @@ impl SectorFile for DistanceFile {
     /// Maps a file into memory, and checks all of it.
     fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
         let rules = ValueRules::of(rules);
-        let (file, start, checksum) = SIGNATURE.open(path)?;
+        let Signed { file, checksum, start, .. } = SIGNATURE.open(path)?;
         let (damaged, rest) = (|why: &str| damaged(path, why), &file[start..]);
         if checksum != xxh3_64(rest) {
             return Err(damaged("its checksum is wrong"));

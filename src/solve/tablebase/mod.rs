@@ -7,4 +7,5 @@ pub mod holes;
 pub mod lookup;
 pub mod sector_files;
 mod signature;
+pub mod wdl_block;
 pub mod wdl_file;

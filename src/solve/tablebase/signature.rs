@@ -10,7 +10,17 @@ use crate::base::error::{Error, OnPath, Result, bad_input};
 
 pub struct Signature {
     pub kind: &'static str,
+    /// The one that is written. All before it are read too.
     pub version: u32,
+}
+
+/// A file that is mapped into memory, and what its first line says.
+pub struct Signed {
+    pub file: Mmap,
+    pub version: u32,
+    pub checksum: u64,
+    /// Where the second line starts.
+    pub start: usize,
 }
 
 impl Signature {
@@ -33,8 +43,7 @@ impl Signature {
         write().on(path)
     }
 
-    /// Maps a file into memory. It also gives where the second line starts, and the checksum.
-    pub fn open(&self, path: &Path) -> Result<(Mmap, usize, u64)> {
+    pub fn open(&self, path: &Path) -> Result<Signed> {
         let name = path.display();
         let file = map(path).map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
         let words = split_line(&file).and_then(|(first, _)| {
@@ -46,7 +55,7 @@ impl Signature {
             (Ok(newer), _) if newer > self.version => {
                 Err(bad_input!("{name} has format {newer}, which needs a newer millstat"))
             }
-            (Ok(version), Ok(checksum)) if version == self.version => Ok((file, start, checksum)),
+            (Ok(version @ 1..), Ok(checksum)) => Ok(Signed { file, version, checksum, start }),
             _ => Err(damaged(path, "its checksum is wrong")),
         }
     }

@@ -3,12 +3,13 @@
 //! Bit `x` of a cube is at coordinate `x >> a & 1` on axis `a`. The nine inner axes run within a
 //! line of 512 bits, and the outer ones between lines.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdBase, u64x8};
 use memmap2::MmapMut;
 
-use crate::base::cpu::{Cpu, dispatch};
+use crate::base::cpu::{Cpu, dispatch, prefetch};
 
 pub type Line = [u64; 8];
 
@@ -127,16 +128,15 @@ impl Permutation {
         self.untaken ^= 1 << goal;
     }
 
-    /// Puts the inner axes in place. The outer ones are only a matter of the order of reading.
     #[inline(never)]
-    pub fn apply(mut self, cpu: Cpu, lines: &mut [Line]) -> Reading {
+    pub fn into_shuffle(mut self) -> Shuffle {
         while self.unsent != 0 {
             self.send(self.unsent.trailing_zeros(), self.untaken.trailing_zeros());
         }
         let (inner, axes) = (INNER as usize, self.axes as usize);
-        let (lines, mut goals) = (&mut lines[..lines_for(self.axes)], self.goals);
+        let (mut swaps, mut goals) = (ArrayVec::new(), self.goals);
         let mut swap = |goals: &mut [u8; MOST_AXES], axis: usize, outer: usize| {
-            dispatch!(cpu, simd => swap_axes(simd, lines, axis as u32, 1 << (outer - inner)));
+            swaps.push([axis as u8, (outer - inner) as u8]);
             goals.swap(axis, outer);
         };
         // What is then left are cycles among the inner axes, which are led through an outer one.
@@ -156,7 +156,34 @@ impl Permutation {
         for carry in 1..axes - inner {
             steps[carry] ^= steps[carry - 1];
         }
-        Reading { steps, place: 0 }
+        Shuffle { swaps, lines: lines_for(self.axes), reading: Reading { steps, place: 0 } }
+    }
+}
+
+/// The steps of a permutation. They put the inner axes in place, and the outer ones are then only
+/// a matter of the order of reading.
+pub struct Shuffle {
+    /// An inner axis, and an outer one counted from the first.
+    swaps: ArrayVec<[u8; 2], { 2 * INNER as usize }>,
+    lines: usize,
+    pub reading: Reading,
+}
+
+impl Shuffle {
+    /// It needs no memory but the cache, so it meanwhile asks for the lines that are needed next.
+    #[inline(never)]
+    pub fn apply(&self, cpu: Cpu, lines: &mut [Line], ahead: Range<*const Line>) -> Reading {
+        let mut pairs = Pairs { lines: &mut lines[..self.lines], ahead };
+        dispatch!(cpu, simd => for &[axis, outer] in &self.swaps {
+            swap_axes(simd, &mut pairs, axis.into(), 1 << outer);
+        });
+        self.reading
+    }
+
+    /// The one that undoes this, for lines that have been written in the order of its reading.
+    #[inline(always)]
+    pub fn reverse(&mut self) {
+        self.swaps.reverse();
     }
 }
 
@@ -178,9 +205,14 @@ impl Reading {
     }
 }
 
+struct Pairs<'a> {
+    lines: &'a mut [Line],
+    ahead: Range<*const Line>,
+}
+
 /// Swaps an inner axis with the outer one along which lines are `apart`.
 #[inline(always)]
-fn swap_axes<S: Simd>(simd: S, lines: &mut [Line], axis: u32, apart: usize) {
+fn swap_axes<S: Simd>(simd: S, lines: &mut Pairs, axis: u32, apart: usize) {
     match axis {
         6 => each_pair(simd, lines, apart, swap_words::<S, 1>),
         7 => each_pair(simd, lines, apart, swap_words::<S, 2>),
@@ -219,12 +251,15 @@ fn swap_words<S: Simd, const APART: usize>(
 #[inline(always)]
 fn each_pair<S: Simd>(
     simd: S,
-    lines: &mut [Line],
+    Pairs { lines, ahead }: &mut Pairs,
     apart: usize,
     change: impl Fn(S, u64x8<S>, u64x8<S>) -> [u64x8<S>; 2],
 ) {
     let mut index = 0;
+    let lines = &mut **lines;
     while index + apart < lines.len() {
+        prefetch(simd, ahead.start);
+        ahead.start = ahead.start.wrapping_add(1).min(ahead.end);
         let [low, high] =
             change(simd, load(simd, &lines[index]), load(simd, &lines[index + apart]));
         low.store_array(&mut lines[index]);
@@ -248,7 +283,8 @@ mod tests {
             let before: Vec<Line> = (0..lines_for(axes)).map(|_| [0; 8].map(&mut word)).collect();
             let (mut lines, mut permutation) = (before.clone(), Permutation::of(axes));
             (0..).zip(&goals).for_each(|(axis, &goal)| permutation.send(axis, goal));
-            let mut reading = permutation.apply(cpu, &mut lines);
+            let mut reading =
+                permutation.into_shuffle().apply(cpu, &mut lines, before.as_ptr_range());
             let after: Vec<Line> = (0..lines.len()).map(|i| lines[reading.next(i)]).collect();
             for x in 0..1 << axes {
                 let image = (0..).zip(&goals).map(|(axis, goal)| (x >> axis & 1) << goal).sum();

@@ -16,7 +16,8 @@ use crate::solve::index::sector::Sector;
 /// the other fails. A side reaches its aim if some turn leaves the other side short of its own.
 pub struct Layer {
     pub shape: LayerShape,
-    pub lines: LineBuffer,
+    /// It may have room to spare.
+    lines: LineBuffer,
 }
 
 #[derive(Clone)]
@@ -64,19 +65,27 @@ impl Layer {
         Self { lines: LineBuffer::clear(shape.lines()), shape: shape.clone() }
     }
 
-    /// Fills each row on the threads of the current pool, with so many lines to work in.
-    pub fn build(
+    /// Fills each row on the threads of the current pool, with so many lines to work in. A row
+    /// starts with whatever it held: the system takes long to hand out fresh memory, so old is used.
+    pub fn refill(
+        &mut self,
         shape: &LayerShape,
         scratch_lines: usize,
         fill: impl Fn(usize, PointSet, &mut [Line], &mut [Line]) + Sync,
-    ) -> Self {
-        let mut layer = Self::clear(shape);
-        let rows = layer.lines.par_chunks_mut(shape.row_lines()).enumerate();
+    ) {
+        if self.lines.len() < shape.lines() {
+            *self = Self::clear(shape);
+        }
+        self.shape = shape.clone();
+        let rows = self.lines_mut().par_chunks_mut(shape.row_lines()).enumerate();
         rows.for_each_init(
             || LineBuffer::clear(scratch_lines),
             |scratch, (row, lines)| fill(row, shape.rows.occupied[row], lines, scratch),
         );
-        layer
+    }
+
+    pub fn lines_mut(&mut self) -> &mut [Line] {
+        &mut self.lines[..self.shape.lines()]
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ mod placing;
 mod plan;
 mod shots;
 mod sliding;
+mod stages;
 mod turns;
 
 pub use plan::{WdlPlan, check_wdl_solvable};

@@ -3,6 +3,8 @@
 //! A sector's columns are the colourings with so many ones, in rising order. So packing picks
 //! those bits out of each word, after the cube of colour 0 has been turned to the mover's view.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
@@ -13,27 +15,38 @@ use crate::game::PointSet;
 use crate::solve::index::sector::Sector;
 use crate::solve::index::subsets::binomial;
 use crate::solve::tablebase::census::Census;
-use crate::solve::tablebase::wdl_file::ResultBits;
+use crate::solve::tablebase::wdl_block::ResultBits;
+use crate::solve::tablebase::wdl_file::WdlStretch;
 
-/// So many rows fill a whole number of words, whatever their width.
-const BAND: usize = 64;
+/// About so many lines are packed at a time, which leaves few blocks to span two such bands.
+const BAND_LINES: usize = 1 << 15;
 
-/// The bits of one word of a cube that belong to a sector.
+/// Bits of one word of a cube that belong to a sector, and to one word of its row.
 struct Pick {
-    word: u32,
-    count: u32,
     mask: u64,
+    from: u32,
+    to: u16,
+    count: u8,
+    /// Where they start in the word that they go to.
+    shift: u8,
 }
 
 fn picks(sector: Sector) -> Vec<Pick> {
-    let points = sector.on_board();
-    let mut masks = [0_u64; 25];
+    let (points, mut masks) = (sector.on_board(), [0_u64; 25]);
     (0..1_u32 << points.min(6)).for_each(|x| masks[x.count_ones() as usize] |= 1 << x);
-    let pick = |word: u32| {
-        let mask = masks[sector.pieces[0].checked_sub(word.count_ones())? as usize];
-        (mask != 0).then_some(Pick { word, count: mask.count_ones(), mask })
-    };
-    (0..1 << points.saturating_sub(6)).filter_map(pick).collect()
+    let (mut picks, mut place) = (Vec::new(), 0);
+    for from in 0..1_u32 << points.saturating_sub(6) {
+        let ones = sector.pieces[0].checked_sub(from.count_ones());
+        let mut left = ones.map_or(0, |ones| masks[ones as usize]);
+        while left != 0 {
+            let count = left.count_ones().min(64 - place % 64);
+            let rest = (0..count).fold(left, |rest, _| rest & (rest - 1));
+            let (to, shift) = ((place / 64) as u16, (place % 64) as u8);
+            picks.push(Pick { mask: left ^ rest, from, to, count: count as u8, shift });
+            (left, place) = (rest, place + count);
+        }
+    }
+    picks
 }
 
 /// Copies a cube with the colours swapped, which is to read it backward.
@@ -48,26 +61,24 @@ fn swap_colours(points: u32, from: &[u64], to: &mut [u64]) {
 /// One sector of a layer, in the order of its table.
 #[derive(Default)]
 pub struct Packed {
-    bands: Vec<Vec<ResultBits>>,
+    pub stretches: Vec<WdlStretch>,
     pub census: Census,
-}
-
-impl Packed {
-    pub fn words(&self, first: usize) -> impl Iterator<Item = ResultBits> {
-        let width = self.bands[0].len();
-        let bands = self.bands[first / width..].iter().flatten();
-        bands.skip(first % width).copied()
-    }
 }
 
 pub fn pack(cpu: Cpu, layer: &Layer, sectors: &[Sector]) -> Vec<Packed> {
     let picks: Vec<_> = sectors.iter().map(|&sector| picks(sector)).collect();
-    let bands = (0..layer.shape.rows.occupied.len()).into_par_iter().step_by(BAND);
-    let pack_band = |first| dispatch!(cpu, simd => pack_band(simd, layer, first, sectors, &picks));
+    // Any 64 rows fill a whole number of words.
+    let (rows, step) =
+        (layer.shape.rows.occupied.len(), (BAND_LINES / layer.shape.row_lines()).max(64));
+    let pack_band = |words: &mut Vec<ResultBits>, first: usize| {
+        let rows = first..rows.min(first + step);
+        dispatch!(cpu, simd => pack_band(simd, layer, rows, sectors, &picks, words))
+    };
+    let bands = (0..rows).into_par_iter().step_by(step).map_init(Vec::new, pack_band);
     let mut packed: Vec<Packed> = sectors.iter().map(|_| Packed::default()).collect();
-    for band in bands.map(pack_band).collect::<Vec<_>>() {
-        for (packed, (words, census)) in packed.iter_mut().zip(band) {
-            packed.bands.push(words);
+    for band in bands.collect::<Vec<_>>() {
+        for (packed, (stretch, census)) in packed.iter_mut().zip(band) {
+            packed.stretches.push(stretch);
             packed.census = packed.census.merge(census);
         }
     }
@@ -78,44 +89,69 @@ pub fn pack(cpu: Cpu, layer: &Layer, sectors: &[Sector]) -> Vec<Packed> {
 fn pack_band<S: Simd>(
     simd: S,
     layer: &Layer,
-    first: usize,
+    rows: Range<usize>,
     sectors: &[Sector],
     picks: &[Vec<Pick>],
-) -> Vec<(Vec<ResultBits>, Census)> {
+    words: &mut Vec<ResultBits>,
+) -> Vec<(WdlStretch, Census)> {
     let shape = &layer.shape;
     let widths: Vec<_> = sectors.iter().map(|it| binomial(shape.points, it.pieces[0])).collect();
-    let mut band: Vec<_> =
-        widths.iter().map(|w| (vec![[0; 2]; w + 1], Census::default())).collect();
-    let mut holds = vec![0; shape.row_lines() * 4];
-    for (nth, &occupied) in shape.rows.occupied[first..].iter().take(BAND).enumerate() {
-        let row = layer.row(first + nth);
+    let length = |width: usize| (rows.len() * width).div_ceil(64);
+    words.resize(widths.iter().map(|&width| length(width) + 2).sum(), [0; 2]);
+    let mut words = &mut words[..];
+    let mut room = |&width| words.split_off_mut(..length(width) + 2).expect("there is room");
+    let mut band: Vec<_> = widths.iter().map(|width| (room(width), Census::default())).collect();
+    let (mut holds, mut picked) =
+        (vec![0; shape.row_lines() * 4], vec![[0; 2]; shape.row_lines() * 4]);
+    for (nth, number) in rows.clone().enumerate() {
+        let row = layer.row(number);
         let (zeros, wins) = row.as_flattened().split_at(holds.len());
         swap_colours(shape.points, zeros, &mut holds);
-        let (symmetries, unmoved) = count_unmoved(shape, occupied, row);
+        let (symmetries, unmoved) = count_unmoved(shape, shape.rows.occupied[number], row);
         for (index, (words, census)) in band.iter_mut().enumerate() {
-            let (mut place, mut counts) = (nth * widths[index], [widths[index] as u64, 0, 0]);
-            let mut open = words[place / 64];
-            for &Pick { word, count, mask } in &picks[index] {
-                let won = extract_word(simd, wins[word as usize], mask);
-                let held = extract_word(simd, holds[word as usize], mask);
-                counts[1] += u64::from(won.count_ones());
-                counts[2] += u64::from(held.count_ones());
-                let (at, shift) = (place / 64, place % 64);
-                open = [open[0] | won << shift, open[1] | held << shift];
-                words[at] = open;
-                place += count as usize;
-                let rest = [won >> 1 >> (63 - shift), held >> 1 >> (63 - shift)];
-                open = std::hint::select_unpredictable(place / 64 > at, rest, open);
-            }
-            words[place / 64] = open;
+            let width = widths[index];
+            let picked = &mut picked[..width.div_ceil(64)];
+            gather(simd, &picks[index], [wins, &holds], picked);
+            let [won, held] = append(picked, words, nth * width);
             let unmoved = unmoved[sectors[index].pieces[0] as usize];
-            *census = census.merge(census_of_row(counts, unmoved, symmetries));
+            *census = census.merge(census_of_row([width as u64, won, held], unmoved, symmetries));
         }
     }
-    for ((words, _), width) in band.iter_mut().zip(widths) {
-        words.truncate(width);
+    let stretch = |((words, census), width): ((&mut [ResultBits], _), usize)| {
+        (WdlStretch::new(rows.start * width / 64, &words[..length(width)]), census)
+    };
+    band.into_iter().zip(widths).map(stretch).collect()
+}
+
+/// Going backward, the bits of a word push those of the word after it out.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, picks: &[Pick], [wins, holds]: [&[u64]; 2], row: &mut [ResultBits]) {
+    let (holds, mut won, mut held) = (&holds[..wins.len()], 0, 0);
+    for &Pick { mask, from, to, count, .. } in picks.iter().rev() {
+        let bits = [
+            extract_word(simd, wins[from as usize], mask),
+            extract_word(simd, holds[from as usize], mask),
+        ];
+        (won, held) = (won << count | bits[0], held << count | bits[1]);
+        row[usize::from(to)] = [won, held];
     }
-    band
+}
+
+/// Puts a row after the `place` bits that came before it, and counts its own.
+#[inline(always)]
+fn append(row: &[ResultBits], words: &mut [ResultBits], place: usize) -> [u64; 2] {
+    let (words, shift) = (&mut words[place / 64..][..=row.len()], place % 64);
+    let mut open = if place == 0 { [0; 2] } else { words[0] };
+    let mut counts = [0; 2];
+    for (word, bits) in words.iter_mut().zip(row) {
+        for side in 0..2 {
+            word[side] = open[side] | bits[side] << shift;
+            open[side] = bits[side] >> 1 >> (63 - shift);
+            counts[side] += u64::from(bits[side].count_ones());
+        }
+    }
+    words[row.len()] = open;
+    counts
 }
 
 /// Counts are of all positions, those won, and those not lost. By Burnside's lemma, the classes
@@ -164,15 +200,15 @@ pub fn unpack(cpu: Cpu, layer: &mut Layer, sector: Sector, words: &[ResultBits])
     let (picks, lines) = (picks(sector), layer.shape.row_lines());
     let (points, width) = (sector.on_board(), binomial(sector.on_board(), sector.pieces[0]));
     let (last, unused) = ((1 << points.saturating_sub(6)) - 1, 64 - (1 << points.min(6)));
-    layer.lines.par_chunks_mut(lines).enumerate().for_each(|(row, lines)| {
+    layer.lines_mut().par_chunks_mut(lines).enumerate().for_each(|(row, lines)| {
         let (zeros, ones) = lines.split_at_mut(lines.len() / 2);
-        let (zeros, ones, mut place) = (zeros.as_flattened_mut(), ones.as_flattened_mut(), row * width);
-        dispatch!(cpu, simd => for &Pick { word, count, mask } in &picks {
+        let (zeros, ones) = (zeros.as_flattened_mut(), ones.as_flattened_mut());
+        dispatch!(cpu, simd => for &Pick { mask, from: word, to, shift, .. } in &picks {
+            let place = row * width + 64 * usize::from(to) + usize::from(shift);
             let (low, high) = (words[place / 64], words.get(place / 64 + 1).unwrap_or(&[0; 2]));
             let bits = |side: usize| low[side] >> (place % 64) | high[side] << 1 << (63 - place % 64);
             ones[word as usize] |= deposit_word(simd, bits(0), mask);
             zeros[last - word as usize] |= deposit_word(simd, bits(1), mask).reverse_bits() >> unused;
-            place += count as usize;
         });
     });
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdBase, u64x8};
 
-use super::cube::{Line, Reading, Stripe, bit, flip, lines_for, load};
+use super::cube::{Line, Reading, Shuffle, Stripe, bit, flip, lines_for, load};
 use super::layer::{Layer, LayerShape, cubes};
 use super::turns::{CubeRules, MillStripes, Successor, in_mill};
 use crate::base::cpu::dispatch;
@@ -19,29 +19,53 @@ pub struct Shots<'a> {
     pub unshot: Option<&'a Layer>,
 }
 
-struct Victim<'a> {
+/// A point of a row, and the row that is left without it.
+pub struct Victim<'a> {
+    pub row: usize,
+    /// From that row to this one.
+    pub shuffle: Shuffle,
+    /// Where its side, left without it, still reaches its aim.
+    pub survives: &'a mut [Line],
+    reading: Reading,
     colour: Stripe,
     mills: MillStripes,
-    /// Where its side, left without it, still reaches its aim.
-    survives: &'a [Line],
-    reading: Reading,
 }
 
 impl Shots<'_> {
-    pub fn fold(&self) -> Layer {
-        // The extra line keeps the victims' cubes out of each other's places in the cache.
-        let room = self.after.shape.row_lines() + 1;
-        Layer::build(self.shape, room * self.shape.points as usize, |row, occupied, to, scratch| {
-            dispatch!(self.game.cpu, simd => {
-                let mut victims = ArrayVec::<_, 24>::new();
-                let rooms = occupied.singles().zip(scratch.chunks_mut(room));
-                for (axis, (point, room)) in (0..).zip(rooms) {
-                    victims.push(self.victim(occupied, point, axis, room));
-                }
-                self.choose(simd, row, &mut victims, to);
-            });
-            self.spare_the_absent(row, to);
-        })
+    pub fn fold(&self, into: &mut Layer) {
+        into.refill(self.shape, self.scratch_lines(), |row, _, to, scratch| {
+            self.fold_row(row, to, scratch, &mut ArrayVec::new());
+        });
+    }
+
+    pub fn scratch_lines(&self) -> usize {
+        self.room() * self.shape.points as usize
+    }
+
+    /// The extra line keeps the victims' cubes out of each other's places in the cache.
+    fn room(&self) -> usize {
+        self.after.shape.row_lines() + 1
+    }
+
+    #[inline(never)]
+    pub fn fold_row<'a>(
+        &self,
+        row: usize,
+        to: &mut [Line],
+        scratch: &'a mut [Line],
+        victims: &mut ArrayVec<Victim<'a>, 24>,
+    ) {
+        let occupied = self.shape.rows.occupied[row];
+        dispatch!(self.game.cpu, simd => {
+            let without = |point| Successor::find(&self.after.shape, occupied ^ point);
+            let left: ArrayVec<_, 24> = occupied.singles().map(without).collect();
+            let rooms = occupied.singles().zip(scratch.chunks_mut(self.room()));
+            for (axis, (point, room)) in (0..).zip(rooms) {
+                victims.push(self.victim(occupied, point, axis, &left[axis as usize..], room));
+            }
+            self.choose(simd, row, victims, to);
+        });
+        self.spare_the_absent(row, to);
     }
 
     /// The victim's side moves next, so the axis of the side to move becomes that of the victim.
@@ -51,19 +75,21 @@ impl Shots<'_> {
         occupied: PointSet,
         point: PointSet,
         axis: u32,
+        left: &[Successor],
         room: &'a mut [Line],
     ) -> Victim<'a> {
         let (game, shape) = (self.game, &self.after.shape);
-        let next = Successor::find(shape, occupied ^ point);
+        let (next, ahead) = (&left[0], self.after.row(left.get(1).unwrap_or(&left[0]).row));
         room[..shape.row_lines()].copy_from_slice(self.after.row(next.row));
         let mut way_back = next.way_back(shape.axes() + 1, occupied, axis);
         way_back.send(shape.axes(), axis);
-        let reading = way_back.apply(game.cpu, room);
+        let shuffle = way_back.into_shuffle();
+        let reading = shuffle.apply(game.cpu, room, ahead.as_ptr_range());
         let mills = match game.rules.protection {
             Protection::None => MillStripes::new(),
             Protection::UnlessAll | Protection::Always => game.mills(occupied, point),
         };
-        Victim { colour: Stripe::of(axis), mills, survives: room, reading }
+        Victim { row: next.row, shuffle, survives: room, reading, colour: Stripe::of(axis), mills }
     }
 
     #[inline(always)]

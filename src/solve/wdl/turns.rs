@@ -82,7 +82,7 @@ impl<'a> Successor<'a> {
     }
 }
 
-/// A piece that has come to a point of a successor's row.
+/// A piece that has come to a point of a row.
 pub struct Arrival {
     colour: Stripe,
     pub mills: MillStripes,
@@ -90,10 +90,8 @@ pub struct Arrival {
 
 impl Arrival {
     #[inline(always)]
-    pub fn new(game: &CubeRules, next: &Successor, point: PointSet) -> Self {
-        let point = next.images[0].of(point);
-        let colour = Stripe::of(axis_of(next.occupied, point));
-        Self { colour, mills: game.mills(next.occupied, point) }
+    pub fn new(game: &CubeRules, occupied: PointSet, point: PointSet) -> Self {
+        Self { colour: Stripe::of(axis_of(occupied, point)), mills: game.mills(occupied, point) }
     }
 
     /// Sets where the turn succeeds if it shoots nothing, from the values of the row.
