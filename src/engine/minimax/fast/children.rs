@@ -10,7 +10,7 @@ use super::gains::{Lanes, greatest, holding, where_in};
 use super::horizon::Horizon;
 use super::node::Node;
 use super::refutation::Refutation;
-use crate::game::{PointSet, Turn};
+use crate::game::{PointSet, Position};
 
 #[derive(Default)]
 pub struct Children {
@@ -61,7 +61,7 @@ impl Children {
             if is_first && !self.guess.is_empty() {
                 return Some(Child { turn: self.guess, may_end: true });
             }
-            self.list(simd, horizon, node);
+            self.list(simd, horizon, node.position, node.ply + node.depth);
         }
         loop {
             let child = self.take_best(simd)?;
@@ -90,20 +90,21 @@ impl Children {
             return false;
         }
         if !self.is_listed {
-            self.list(simd, horizon, node);
+            self.list(simd, horizon, node.position, node.ply + node.depth);
         }
         self.last_reply = reply;
         let reply = node.position.after_changing(child.turn).turn_changing(reply);
-        self.drop_refuted(simd, horizon, node, reply, alpha)
+        let Some(refutation) = Refutation::new(horizon, node, reply, alpha) else { return false };
+        self.drop_refuted(simd, &refutation)
     }
 
     /// Ranks each turn as the leaves below it would evaluate it, less a piece if it lets the opponent shoot first.
     #[inline(never)]
-    fn list<S: Simd>(&mut self, simd: S, horizon: &Horizon, node: Node) {
+    fn list<S: Simd>(&mut self, simd: S, horizon: &Horizon, position: Position, leaf_ply: u32) {
         simd.vectorize(
             #[inline(always)]
-            || {
-                let generator = horizon.generator(simd, node, node.ply + node.depth);
+            move || {
+                let generator = horizon.generator(simd, position, leaf_ply);
                 let piece = generator.evaluation.evaluator.weights.material as i16;
                 self.batches.clear();
                 self.is_listed = true;
@@ -141,20 +142,10 @@ impl Children {
     }
 
     #[inline(never)]
-    fn drop_refuted<S: Simd>(
-        &mut self,
-        simd: S,
-        horizon: &Horizon,
-        node: Node,
-        reply: Turn,
-        alpha: i32,
-    ) -> bool {
+    fn drop_refuted<S: Simd>(&mut self, simd: S, refutation: &Refutation) -> bool {
         simd.vectorize(
             #[inline(always)]
-            || {
-                let Some(refutation) = Refutation::new(horizon, node, reply, alpha) else {
-                    return false;
-                };
+            move || {
                 let mut is_any_dropped = false;
                 for batch in &mut self.batches {
                     let refuted = refutation.refuted(simd, batch.lane_turns, batch.left);

@@ -114,7 +114,7 @@ impl<'a, S: Simd> Generator<'a, S> {
                 ),
                 gains: self.evaluation.vectors.worth(self.simd, other, own ^ moved).total,
                 turns: victims.bits(),
-                safe: if threats.intersects(empty) { 0 } else { !self.mill_points.bits() },
+                safe: self.disarming(threats & empty).without(self.mill_points).bits(),
                 doubtful: self.fatal_victims(empty).bits(),
             };
             if victims.is_empty() {
@@ -125,6 +125,17 @@ impl<'a, S: Simd> Generator<'a, S> {
                 visit(self.finish(batch))?;
             }
         }
+    }
+
+    /// The victims without which the opponent can make a mill on none of these points.
+    #[inline(always)]
+    fn disarming(&self, mut threats: PointSet) -> PointSet {
+        let (other, mut spare) = (self.position.opponent.pieces(), PointSet::EMPTY);
+        while !threats.is_empty() {
+            spare = spare | self.rules.board.squares.spare_for_mill(other, threats.first());
+            threats = threats ^ threats.lowest();
+        }
+        PointSet::SQUARES.without(spare)
     }
 
     #[inline(always)]

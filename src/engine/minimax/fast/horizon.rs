@@ -64,9 +64,14 @@ impl Horizon {
 
     /// The batches of a node, evaluated as the leaves at this ply are.
     #[inline(always)]
-    pub fn generator<S: Simd>(&self, simd: S, node: Node, leaf_ply: u32) -> Generator<'_, S> {
+    pub fn generator<S: Simd>(
+        &self,
+        simd: S,
+        position: Position,
+        leaf_ply: u32,
+    ) -> Generator<'_, S> {
         self.nodes.set(self.nodes.get() + 1);
-        Generator::new(simd, &self.rules, self.evaluation_at(leaf_ply), node.position)
+        Generator::new(simd, &self.rules, self.evaluation_at(leaf_ply), position)
     }
 
     /// The score of a leaf, whose `depth` is the number of extra shots that it may search.
@@ -93,7 +98,7 @@ impl Horizon {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let generator = self.generator(simd, node, node.ply + 1);
+                let generator = self.generator(simd, node.position, node.ply + 1);
                 if !generator.may_shoot() {
                     return standing;
                 }
@@ -131,7 +136,7 @@ impl Horizon {
                     ));
                 }
                 let mut best = Best::without_turn(-INFINITY);
-                let generator = self.generator(simd, node, node.ply + 1);
+                let generator = self.generator(simd, node.position, node.ply + 1);
                 let mills = generator.mills(
                     #[inline(always)]
                     |batch| self.improve(simd, node, batch, &mut best, window),
