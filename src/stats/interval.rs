@@ -1,14 +1,19 @@
 //! Intervals, confidence levels and the quantiles behind them.
 
+use std::cell::RefCell;
 use std::f64::consts::SQRT_2;
 use std::str::FromStr;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use statrs::function::beta::beta_reg;
 use statrs::function::erf::erf_inv;
 
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{number, quoted};
+
+/// Of Student's, each thread remembers so many.
+const MOST_QUANTILES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
@@ -66,7 +71,15 @@ impl Confidence {
             return z + (z.powi(3) + z) / (4.0 * freedom);
         }
         let beyond = |t: f64| beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t));
-        bisect(z, 1e7, |t| beyond(t) < 1.0 - self.0)
+        // A search takes as long as hundreds of random games, and the same few are asked for again.
+        thread_local!(static KNOWN: RefCell<FxHashMap<[u64; 2], f64>> = RefCell::default());
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() == MOST_QUANTILES {
+                known.clear();
+            }
+            let search = || bisect(z, 1e7, |t| beyond(t) < 1.0 - self.0);
+            *known.entry([self.0.to_bits(), freedom.to_bits()]).or_insert_with(search)
+        })
     }
 }
 

@@ -50,7 +50,8 @@ fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
     league.players = engines.len();
     league.anchor =
         plan.ratings.as_ref().and_then(|it| numbers.get(it.anchor.as_deref()?).copied());
-    let mut rated = league.rate(Key::new(plan.seed, "ratings"), plan.inference.confidence);
+    let mut rated =
+        league.rate(0..=league.players, Key::new(plan.seed, "ratings"), plan.inference.confidence);
     let first_move = rated.pop().expect("the first move is rated last");
     let engines = (engines.into_iter().zip(rated))
         .map(|((name, games), rating)| (name.clone(), rating, games))

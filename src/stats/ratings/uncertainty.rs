@@ -2,6 +2,7 @@
 //! openings disagree, whichever is more.
 
 use std::f64::consts::LN_10;
+use std::ops::RangeInclusive;
 
 use super::fit::RatingFit;
 use super::league::League;
@@ -32,9 +33,14 @@ pub struct Rating {
 }
 
 impl League {
-    /// Each player's rating, and then the value of the first move.
-    pub fn rate(&self, key: Key, confidence: Confidence) -> Vec<Rating> {
-        let fitted = |prior| self.intervals(prior, key, confidence);
+    /// The ratings with these numbers. The one after the last player's is the value of the first move.
+    pub fn rate(
+        &self,
+        asked: RangeInclusive<usize>,
+        key: Key,
+        confidence: Confidence,
+    ) -> Vec<Rating> {
+        let fitted = |prior| self.intervals(&asked, prior, key, confidence);
         let (drawn_in, free) = rayon::join(|| fitted(PRIOR), || fitted(WEAK_PRIOR));
         let rating = |i: usize| {
             let ((elo, drawn_in), (free_elo, free)) = (drawn_in[i], free[i]);
@@ -50,14 +56,20 @@ impl League {
             let interval = Interval { low: low.min(elo), high: high.max(elo) };
             Rating { elo, interval, is_rough: free.half_width() > ROUGH_BEYOND }
         };
-        (0..=self.players).map(rating).collect()
+        asked.map(rating).collect()
     }
 
-    /// In Elo, the estimates of one fit with their symmetric intervals.
-    fn intervals(&self, prior: f64, key: Key, confidence: Confidence) -> Vec<(f64, Interval)> {
+    /// In Elo, the estimates of one fit with their symmetric intervals, where those are asked for.
+    fn intervals(
+        &self,
+        asked: &RangeInclusive<usize>,
+        prior: f64,
+        key: Key,
+        confidence: Confidence,
+    ) -> Vec<(f64, Interval)> {
         let fit = RatingFit::new(self, prior);
         let variances = match self.players {
-            ..=MOST_WORKED_OUT => self.variances(&fit),
+            ..=MOST_WORKED_OUT => self.variances(asked, &fit),
             _ => self.sampled_variances(&fit, key),
         };
         let mut reaches: Vec<_> =
@@ -73,7 +85,7 @@ impl League {
         self.reported(fit.parameters).into_iter().zip(reaches).map(in_elo).collect()
     }
 
-    fn variances(&self, fit: &RatingFit) -> Vec<f64> {
+    fn variances(&self, asked: &RangeInclusive<usize>, fit: &RatingFit) -> Vec<f64> {
         let variance = |index: usize| {
             let mut push = vec![0.0; self.parameters()];
             push[index] = 1.0;
@@ -82,7 +94,9 @@ impl League {
             }
             self.reported(fit.curvature.solve(push))[index]
         };
-        (0..=self.players).map(variance).collect()
+        (0..=self.players)
+            .map(|index| if asked.contains(&index) { variance(index) } else { 0.0 })
+            .collect()
     }
 
     /// A parameter's variance with all others fixed is known, so only the rest of it is sampled.

@@ -69,7 +69,7 @@ impl MadeUpLeague {
         let league = self.play(dice, &truth);
         let asked =
             if of_first_move { self.players } else { dice.below(self.players as u32) as usize };
-        let rating = league.rate(Key::new(1, "ratings"), Confidence::default())[asked];
+        let rating = league.rate(asked..=asked, Key::new(1, "ratings"), Confidence::default())[0];
         Study { succeeds: rating.interval.contains(truth[asked]), warns: rating.is_rough }
     }
 
