@@ -1,8 +1,9 @@
 //! Times a textbook alpha-beta that computes exactly `medium` in Morabaraba, as the yardstick for
-//! `millstat bench medium`: sets as bits and a loop over the lines, with no ordering or caching.
+//! `millstat bench medium`: sets as bits, a loop over the lines and shots first, with no caching.
 
 use std::time::{Duration, Instant};
 
+use arrayvec::ArrayVec;
 use millstat::{Dice, EngineSpec, Game, Variant};
 
 const GAMES: u64 = 100;
@@ -20,9 +21,12 @@ struct Position {
     hands: [u32; 2],
 }
 
+type Children = ArrayVec<Position, 256>;
+
 struct Board {
-    lines: Vec<u32>,
-    lines_through: [Vec<u32>; 24],
+    lines: [u32; 20],
+    /// A point on only two lines has the first of them twice.
+    lines_through: [[u32; 3]; 24],
     neighbours: [u32; 24],
 }
 
@@ -57,16 +61,18 @@ impl Position {
 
 impl Board {
     fn new() -> Self {
-        let mut board =
-            Self { lines: Vec::new(), lines_through: Default::default(), neighbours: [0; 24] };
-        for line in LINES.split(',').map(|line| line.split(' ').map(index).collect::<Vec<_>>()) {
-            let set = line.iter().map(|point| 1 << point).sum();
-            board.lines.push(set);
-            line.iter().for_each(|&point| board.lines_through[point].push(set));
+        let mut board = Self { lines: [0; 20], lines_through: [[0; 3]; 24], neighbours: [0; 24] };
+        for (line, set) in LINES.split(',').zip(&mut board.lines) {
+            let line: Vec<_> = line.split(' ').map(index).collect();
+            *set = line.iter().map(|point| 1 << point).sum();
             for pair in line.windows(2) {
                 board.neighbours[pair[0]] |= 1 << pair[1];
                 board.neighbours[pair[1]] |= 1 << pair[0];
             }
+        }
+        for (point, through) in board.lines_through.iter_mut().enumerate() {
+            let lines = board.lines.iter().filter(|&line| line >> point & 1 == 1).cycle();
+            through.iter_mut().zip(lines).for_each(|(slot, line)| *slot = *line);
         }
         board
     }
@@ -75,19 +81,20 @@ impl Board {
         self.lines_through[point].iter().any(|line| line & !pieces == 0)
     }
 
-    /// The position after each turn, or after each that shoots.
-    fn children(&self, position: Position, only_shots: bool) -> Vec<Position> {
-        let (Position { pieces: [own, enemy], hands }, mut children) =
-            (position, Vec::with_capacity(64));
+    /// Adds the position after each turn that shoots, or after each that does not.
+    fn add_children(&self, position: Position, shots: bool, children: &mut Children) {
+        let Position { pieces: [own, enemy], hands } = position;
         let mut add = |moved: u32, to: usize, hand: u32| {
             let child = |enemy| Position { pieces: [enemy, moved], hands: [hands[1], hand] };
-            if enemy != 0 && self.in_mill(moved, to) {
-                let exposed = points(enemy).filter(|&it| !self.in_mill(enemy, it));
-                let exposed = exposed.map(|point| 1 << point).sum();
-                let victims = if exposed == 0 { enemy } else { exposed };
-                children.extend(points(victims).map(|victim| child(enemy ^ 1 << victim)));
-            } else if !only_shots {
-                children.push(child(enemy));
+            match (enemy != 0 && self.in_mill(moved, to), shots) {
+                (true, true) => {
+                    let exposed = points(enemy).filter(|&it| !self.in_mill(enemy, it));
+                    let exposed = exposed.map(|point| 1 << point).sum();
+                    let victims = if exposed == 0 { enemy } else { exposed };
+                    children.extend(points(victims).map(|victim| child(enemy ^ 1 << victim)));
+                }
+                (false, false) => children.push(child(enemy)),
+                _ => {}
             }
         };
         if hands[0] > 0 {
@@ -97,7 +104,6 @@ impl Board {
             let reach = if own.count_ones() == 3 { u32::MAX } else { self.neighbours[from] };
             points(reach & position.empty()).for_each(|to| add(own ^ 1 << from | 1 << to, to, 0));
         }
-        children
     }
 
     fn mobility(&self, position: Position, side: usize) -> u32 {
@@ -130,10 +136,14 @@ impl Board {
                 return best;
             }
         }
-        for child in self.children(position, depth <= 0) {
-            best = best.max(-self.search(child, depth - 1, ply + 1, -beta, -alpha.max(best)));
-            if best >= beta {
-                break;
+        for shots in [true, false].into_iter().filter(|&shots| shots || depth > 0) {
+            let mut children = Children::new();
+            self.add_children(position, shots, &mut children);
+            for &child in &children {
+                best = best.max(-self.search(child, depth - 1, ply + 1, -beta, -alpha.max(best)));
+                if best >= beta {
+                    return best;
+                }
             }
         }
         best
@@ -142,7 +152,10 @@ impl Board {
     /// The score, and how many turns have it.
     fn analyse(&self, position: Position) -> (i32, usize) {
         let (mut best, mut ties) = (-WIN, 0);
-        for child in self.children(position, false) {
+        let mut children = Children::new();
+        self.add_children(position, true, &mut children);
+        self.add_children(position, false, &mut children);
+        for child in children {
             let score = -self.search(child, 3, 1, -WIN, 1 - best);
             ties = if score > best { 1 } else { ties + usize::from(score == best) };
             best = best.max(score);

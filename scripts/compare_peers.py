@@ -13,6 +13,8 @@ so each ratio is the median of several rounds that time all the programs in turn
 
 import argparse
 import csv
+import math
+import re
 import shutil
 import statistics
 import subprocess
@@ -25,8 +27,10 @@ import pyspiel
 MILLSTAT = Path("target/release/millstat").resolve()
 STUDIES = Path("experiments/studies")
 VARIANTS = ["morabaraba", "nine-mens-morris"]
-# A search to depth 4 is quickest with the smallest hash table, as Sanmill wipes it again and again.
-SMALL_TABLE = 'options = { Hash = 1 }\nenv = { TGF_TT_CLUSTER_BITS = "14" }\n'
+PILOT_GAMES = 20
+# A search to depth 4 is quickest with the smallest hash table, as Sanmill wipes it again and again,
+# and with no limit on time, as it then does not deepen step by step.
+QUICKEST = 'options = { Hash = 1, MoveTimeMs = 0 }\nenv = { TGF_TT_CLUSTER_BITS = "14" }\n'
 # What is compared: our workload and its column, and the peer's figure.
 RATIOS = [
     ("medium", "games_per_second", "textbook"),
@@ -56,7 +60,7 @@ def play(sanmill: Path, experiment: str, files: list[Path], *flags: str | Path) 
 def sanmill_games_per_second(sanmill: Path, games: int = 200) -> float:
     experiment = f"a = 'sanmill:depth=4'\ngames = {games}\nopening_turns = 4\n"
     experiment += "variant = 'morabaraba:quiet_limit=50'\n"
-    experiment += "[external.sanmill]\ncommand = './tgf'\nprotocol = 'sanmill'\n" + SMALL_TABLE
+    experiment += "[external.sanmill]\ncommand = './tgf'\nprotocol = 'sanmill'\n" + QUICKEST
     with tempfile.TemporaryDirectory() as out:
         return games / play(sanmill, experiment, [], "--threads", "1", "--no-games", "--out", out)
 
@@ -96,14 +100,39 @@ def speed(sanmill: Path | None, rounds: int) -> None:
         )
 
 
+def mean_ms(folder: Path) -> dict[str, float]:
+    """Each engine's time for a turn, as the folder's report has it."""
+    with (folder / "figures/strength-by-time.csv").open(newline="") as file:
+        return {row["series"]: float(row["milliseconds per turn"]) for row in csv.DictReader(file)}
+
+
+def timed_match(sanmill: Path, variant: str, out: Path, games: int, ms: int, its_ms: int) -> None:
+    experiment = (STUDIES / f"sanmill-{variant}.toml").read_text().replace("ms=50", f"ms={ms}")
+    experiment = re.sub(r"sanmill:ms=\d+", f"sanmill:ms={its_ms}", experiment)
+    book = STUDIES / f"balanced-{variant}.txt"
+    play(sanmill, experiment, [book], "--out", out, "--games", str(games), "--force")
+    output(MILLSTAT, "report", out)
+
+
+def matching_ms(sanmill: Path, variant: str, ms: int) -> int:
+    """What to tell Sanmill so that it uses as much time as the slower of ours does with `ms`.
+
+    It starts its clock anew for each depth, and ours stop early once they see the end.
+    """
+    told = math.ceil(ms * 0.3)
+    with tempfile.TemporaryDirectory() as out:
+        timed_match(sanmill, variant, Path(out), PILOT_GAMES, ms, told)
+        means = mean_ms(Path(out))
+    its = means.pop(f"sanmill:ms={told}")
+    return math.ceil(told * max(means.values()) / its)
+
+
 def strength(sanmill: Path, out: Path, variants: list[str], games: int, ms: int) -> None:
     for variant in variants:
-        book, folder = STUDIES / f"balanced-{variant}.txt", out / f"sanmill-{variant}"
-        experiment = (STUDIES / f"sanmill-{variant}.toml").read_text().replace("ms=50", f"ms={ms}")
-        flags = ["--games", str(games), "--force"]
-        seconds = play(sanmill, experiment, [book], "--out", folder, *flags)
+        folder = out / f"sanmill-{variant}"
+        timed_match(sanmill, variant, folder, games, ms, matching_ms(sanmill, variant, ms))
         print(output(MILLSTAT, "verify", folder / "games.csv"))
-        print(output(MILLSTAT, "analyze", folder / "games.csv"), f"It took {seconds:.0f} s.")
+        print(output(MILLSTAT, "export", folder, "--rounded"), mean_ms(folder), "ms a turn")
 
 
 def main() -> None:
@@ -113,7 +142,7 @@ def main() -> None:
     add = parser.add_argument
     add("--sanmill", type=Path, metavar="PATH", help="Sanmill's `tgf` binary")
     add("--rounds", type=int, default=5, help="of timing (default: 5)")
-    add("--strength", type=Path, metavar="DIR", help="play v3 against Sanmill, into this folder")
+    add("--strength", type=Path, metavar="DIR", help="play v3 and v4 against it, into DIR")
     add("--variant", choices=VARIANTS, action="append", help="for --strength (default: both)")
     add("--games", type=int, default=400, help="for --strength (default: 400)")
     add("--ms", type=int, default=50, help="for --strength: the time for a turn (default: 50)")

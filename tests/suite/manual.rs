@@ -140,7 +140,8 @@ fn the_figures_in_the_prose_of_the_readme_are_those_of_the_results() {
         [("morabaraba", " against Sanmill"), ("nine-mens-morris", " in Nine Men's Morris. ")]
     {
         let summary = result(&format!("studies/sanmill-{variant}/summary.csv"));
-        assert_rounds_from(before(words), &[find(&summary, "metric=a_score").number("estimate")]);
+        let score = find(&summary, "a=v4:ms=50 metric=a_score").number("estimate");
+        assert_rounds_from(before(words), &[score]);
     }
     assert_mentions(&prose, &["with them the first player wins with any of 9 to 12 pieces"]);
     let starts = result("solved/starts.csv");
