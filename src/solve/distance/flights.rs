@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::retrograde::Decided;
+use super::news::Decided;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::game::PointSet;
 use crate::solve::index::layout::{Layout, movers};

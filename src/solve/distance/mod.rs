@@ -2,5 +2,6 @@
 
 mod exits;
 mod flights;
+mod news;
 pub mod plan;
 mod retrograde;

@@ -11,20 +11,13 @@ use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
 use super::flights::Flights;
+use super::news::Decided;
 use crate::base::cpu::{Cpu, dispatch, prefetch};
 use crate::base::progress::Progress;
 use crate::game::{PointSet, Position, Rules};
 use crate::solve::index::layout::{Index, Layout, movers};
 use crate::solve::index::sector::Sector;
 use crate::solve::value::state::State;
-
-/// A position that has just been decided, by the pieces of the side that moved last.
-#[derive(Clone, Copy)]
-pub struct Decided {
-    pub pieces: PointSet,
-    /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
-    pub arrivals: PointSet,
-}
 
 /// A sector being solved.
 pub struct OpenSector {

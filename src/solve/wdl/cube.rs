@@ -87,15 +87,15 @@ impl Stripe {
     #[inline(always)]
     pub fn of(axis: u32) -> Self {
         #[repr(align(64))]
-        struct Pairs([[Line; 2]; INNER as usize + 1]);
-        static PAIRS: Pairs = {
+        struct AlignedPairs([[Line; 2]; INNER as usize + 1]);
+        static PAIRS: AlignedPairs = {
             let (mut pairs, mut entry) = ([[[0; 8]; 2]; INNER as usize + 1], 0);
             while entry < pairs.len() * 1024 {
                 let (axis, x) = (entry / 1024, entry % 1024);
                 pairs[axis][x / 512][x / 64 % 8] |= (x as u64 >> axis & 1) << (x % 64);
                 entry += 1;
             }
-            Pairs(pairs)
+            AlignedPairs(pairs)
         };
         Self { pair: &PAIRS.0[axis.min(INNER) as usize], shift: axis.saturating_sub(INNER) }
     }
