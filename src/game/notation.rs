@@ -41,7 +41,7 @@ impl Turn {
     }
 
     /// Sorts as the notation does, without writing it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn alphabetical_key(self) -> u64 {
         let key = |point: Point| u64::from(u16::from_be_bytes(point.letters()));
         let (to, victim) = (key(self.to()), self.shot().map_or(0, key));

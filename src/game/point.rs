@@ -20,6 +20,18 @@ const NAMES: [&str; 31] = [
     "", "", "", "", "", "", "d4",
 ];
 
+/// The names again, as sorting turns asks for them too often to follow a pointer to each.
+const LETTERS: [[u8; 2]; 32] = {
+    let (mut letters, mut index) = ([[0; 2]; 32], 0);
+    while index < NAMES.len() {
+        if let [column, row] = *NAMES[index].as_bytes() {
+            letters[index] = [column, row];
+        }
+        index += 1;
+    }
+    letters
+};
+
 /// The index of each point by its column and row: games files are mostly points.
 const INDICES: [[Option<u8>; 7]; 7] = {
     let (mut indices, mut index) = ([[None; 7]; 7], 0);
@@ -70,8 +82,7 @@ impl Point {
     /// Its name, as two bytes that need no call to copy.
     #[inline]
     pub(crate) fn letters(self) -> [u8; 2] {
-        let name = self.name().as_bytes();
-        [name[0], name[1]]
+        LETTERS[usize::from(self.0) % LETTERS.len()]
     }
 
     #[inline]

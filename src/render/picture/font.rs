@@ -18,6 +18,12 @@ pub(super) static FACE: LazyLock<Face> =
 
 /// A letter's glyph, and its width as a share of the text's size. Glyph 0 is an empty box.
 pub(super) fn glyph(letter: char) -> (u16, f64) {
+    // Searching the font for each letter would take most of the time of a report.
+    static COMMON: LazyLock<Vec<(u16, f64)>> = LazyLock::new(|| ('\0'..='ÿ').map(find).collect());
+    COMMON.get(letter as usize).copied().unwrap_or_else(|| find(letter))
+}
+
+fn find(letter: char) -> (u16, f64) {
     let id = FACE.glyph_index(letter).unwrap_or(GlyphId(0));
     (id.0, f64::from(FACE.glyph_hor_advance(id).unwrap_or(0)) / f64::from(FACE.units_per_em()))
 }
