@@ -37,8 +37,9 @@ macos() { check aarch64-apple-darwin 1.96; }
 arm() {
     use_target aarch64-unknown-linux-gnu 1.94
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    # Rust 1.94 lacks nothing that millstat uses but this hint, which it has as an unstable feature.
-    RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zcrate-attr=feature(cold_path) -Aunused_features -Astable_features" \
+    # Rust 1.94 lacks nothing that millstat uses but these two, which it has as unstable features.
+    local features="-Zcrate-attr=feature(cold_path,if_let_guard)"
+    RUSTC_BOOTSTRAP=1 RUSTFLAGS="$features -Aunused_features -Astable_features" \
         cargo build --locked --release --ignore-rust-version
     local millstat=$CARGO_TARGET_DIR/$CARGO_BUILD_TARGET/release/millstat out=$CARGO_TARGET_DIR/pinned
     for pinned in pinned_games pinned_{stronger,learnt}_games; do
