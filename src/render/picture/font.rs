@@ -18,7 +18,8 @@ pub(super) static FACE: LazyLock<Face> =
 
 /// A letter's glyph, and its width as a share of the text's size. Glyph 0 is an empty box.
 pub(super) fn glyph(letter: char) -> (u16, f64) {
-    // Searching the font for each letter would take most of the time of a report.
+    // The parser is left unoptimised to keep the build short, so asking it for each letter would
+    // take half the time of a report.
     static COMMON: LazyLock<Vec<(u16, f64)>> = LazyLock::new(|| ('\0'..='ÿ').map(find).collect());
     COMMON.get(letter as usize).copied().unwrap_or_else(|| find(letter))
 }
