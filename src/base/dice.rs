@@ -23,6 +23,13 @@ impl Key {
         generator.set_stream(number);
         Dice(generator)
     }
+
+    /// One of a stream's parts, which lie too far apart for one ever to run into the next.
+    pub fn part_of_stream(self, number: u64, part: u32) -> Dice {
+        let Dice(mut generator) = self.stream(number);
+        generator.set_word_pos(u128::from(part) << 36);
+        Dice(generator)
+    }
 }
 
 /// One ChaCha8 stream. The draws are made here from its raw words, because the algorithms of

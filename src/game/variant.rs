@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::boards::{DIAGONAL, MOVES_ONLY, PLAIN, SESOTHO, TWO_SQUARES};
 use super::position::Position;
 use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
 
 const NINE: Rules = Rules {
@@ -101,6 +101,14 @@ impl Variant {
         let name = name.trim().to_lowercase().replace(['\'', '’'], "").replace([' ', '_'], "-");
         format!("{}:{options}", if name == "standard-9mm" { "nine-mens-morris" } else { &name })
             .parse()
+    }
+
+    /// Refuses to take what was written for this game as another's. Rule options may differ.
+    pub(crate) fn check_is_played_as(&self, other: &Self) -> Result<()> {
+        match self.base.1 == other.base.1 || self.rules == other.rules {
+            true => Ok(()),
+            false => Err(bad_input!("it was written for {self}, and not for {other}")),
+        }
     }
 
     /// The position before the first turn.

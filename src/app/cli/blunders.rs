@@ -56,7 +56,7 @@ impl BlundersArgs {
             self.programs.then(|| Experiment::new(&fields_in(&self.folder)?)).transpose()?;
         let cells = experiment.into_iter().flat_map(|experiment| experiment.cells);
         let job = BlunderJob {
-            custom: cells.flat_map(|cell| [cell.a, cell.b]).collect(),
+            custom: cells.flat_map(|cell| cell.names().into_iter().zip([cell.a, cell.b])).collect(),
             tables: &tables,
             positions: self.positions,
             by_phase: self.by_phase,

@@ -6,7 +6,7 @@ use crate::base::disk::write_new_file;
 /// Write a commented experiment, or an engine in Python, to start from
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  millstat init mine.toml && millstat run mine.toml\n  \
-                        millstat init mine.py && millstat match ./mine.py easy --opening-turns 4")]
+                        millstat init mine.py && millstat match ./mine.py easy")]
 pub struct InitArgs {
     /// The file to write, which is an engine if it ends in .py
     #[arg(default_value = "experiment.toml")]
@@ -27,7 +27,7 @@ impl InitArgs {
             )?;
             say(format_args!(
                 "Wrote {file}. It needs millstat's Python package. Try it with:\n  \
-                 millstat match {} easy --opening-turns 4 --games 100",
+                 millstat match {} easy --games 100",
                 Path::new(".").join(&self.file).display()
             ));
         } else {

@@ -14,6 +14,7 @@ mod init;
 mod interrupt;
 mod manual;
 mod r#match;
+mod match_flags;
 mod merge;
 mod openings;
 mod options;

@@ -10,7 +10,7 @@ use crate::base::error::{Locate, bad_input};
 use crate::base::input::{number, whole};
 use crate::engine::book::{Balance, distinct, drawn};
 use crate::engine::{LoadedSpec, Resources};
-use crate::experiment::definition::REDUCED_MARK;
+use crate::experiment::definition::{GAME_MARK, REDUCED_MARK};
 use crate::game::Variant;
 use crate::render::table::thousands;
 use crate::solve::Tablebase;
@@ -71,7 +71,7 @@ impl OpeningsArgs {
         let mut openings = distinct(&variant, *turns).at("--turns")?;
         let all = thousands(openings.len() as u64);
         let mut text =
-            format!("# millstat openings, format 1: {variant}, {turns} turns, {REDUCED_MARK}\n");
+            format!("# millstat openings, {GAME_MARK}{variant}, {turns} turns, {REDUCED_MARK}\n");
         if let Some(tables) = &tables {
             openings = tables
                 .check_serve(&variant)

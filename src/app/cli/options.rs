@@ -230,41 +230,6 @@ pub struct SamplingFlags {
     /// The interval for rates: wilson or clopper-pearson [default: wilson]
     #[arg(long, value_name = "METHOD")]
     interval: Option<String>,
-    /// Seconds for each side's game and for each of its turns, such as 10+0.1. It is for v3, v4 and
-    /// other programs, which lose when their time is up
-    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
-    clock: Option<String>,
-    /// Another clock for engine `a` alone
-    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
-    a_clock: Option<String>,
-    /// Another clock for engine `b` alone
-    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Refereeing")]
-    b_clock: Option<String>,
-    /// By how many milliseconds a turn may overstep the time that is left [default: 0]
-    #[arg(
-        long,
-        value_name = "MS",
-        alias = "time-margin",
-        help_heading = "Refereeing",
-        allow_negative_numbers = true
-    )]
-    time_margin_ms: Option<String>,
-    /// Start each program anew for every game
-    #[arg(long, alias = "restart", help_heading = "Refereeing")]
-    restart_programs: bool,
-    /// End each game at its true value as soon as these solved tables reach it
-    #[arg(long, value_name = "TABLES", help_heading = "Refereeing")]
-    adjudicate: Option<String>,
-    /// Let the tables end a game only once both sides together have at most N pieces, on the board
-    /// and in hand
-    #[arg(long, value_name = "N", help_heading = "Refereeing", allow_negative_numbers = true)]
-    adjudicate_pieces: Option<String>,
-    /// Write turns.csv, with the score, nodes and time of every turn
-    #[arg(long, help_heading = "Refereeing")]
-    pub turns: bool,
-    /// Keep in logs/ what programs said and were told, also where they do not forfeit
-    #[arg(long, help_heading = "Refereeing")]
-    pub log: bool,
 }
 
 impl SamplingFlags {
@@ -280,17 +245,8 @@ impl SamplingFlags {
             ("precision_metric", &self.precision_metric),
             ("confidence", &self.confidence),
             ("interval", &self.interval),
-            ("clock", &self.clock),
-            ("a_clock", &self.a_clock),
-            ("b_clock", &self.b_clock),
-            ("time_margin_ms", &self.time_margin_ms),
-            ("adjudicate", &self.adjudicate),
-            ("adjudicate_pieces", &self.adjudicate_pieces),
         ];
         flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
-        fields.set_flag("restart_programs", self.restart_programs.then_some(true));
-        fields.set_flag("turns", self.turns.then_some(true));
-        fields.set_flag("log", self.log.then_some(true));
         // The flag goes before a file's `precision_metric` too.
         if let Some(metric) = self
             .metric

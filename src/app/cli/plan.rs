@@ -1,4 +1,5 @@
 use super::interrupt::Interrupt;
+use super::match_flags::OpeningFlags;
 use super::options::{FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, print_table, say};
 use crate::base::error::bad_input;
@@ -11,9 +12,9 @@ use crate::stats::{Confidence, GameVariance, Inference, Sprt};
 
 /// Say how many games a precision takes, or a difference in strength needs to show
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true, mut_group("OpeningFlags", |it| it.requires("a")))]
 #[command(after_help = "Examples:\n  millstat plan --precision 0.01 --rate 0.86\n  \
-                        millstat plan --elo 20 medium v1 --opening-turns 4")]
+                        millstat plan --elo 20 medium v1")]
 pub struct PlanArgs {
     #[command(flatten)]
     goal: Goal,
@@ -55,18 +56,6 @@ struct Pilot {
     a: Option<String>,
     /// Its opponent
     b: Option<String>,
-    /// The game [default: morabaraba]
-    #[arg(long, requires = "a")]
-    variant: Option<String>,
-    /// Start from this position or FEN, or from each in a file [default: the empty board]
-    #[arg(long, value_name = "POSITION|FILE", requires = "a", allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Random turns before the engines take over [default: 0]
-    #[arg(long, value_name = "K", requires = "a")]
-    opening_turns: Option<String>,
-    /// Fixed first turns, or a file with one opening on each line
-    #[arg(long, value_name = "TURNS|FILE", requires = "a")]
-    opening: Option<String>,
     /// The length of the pilot match
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = |text: &str| whole(text, 20_u64..=1 << 30))]
     games: u64,
@@ -75,6 +64,8 @@ struct Pilot {
     seed: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
+    #[command(flatten)]
+    openings: OpeningFlags,
 }
 
 #[derive(Default, serde::Serialize)]
@@ -134,10 +125,7 @@ impl Pilot {
         let mut fields = Fields::default();
         self.a.iter().for_each(|a| fields.set("a", "engine A", a));
         self.b.iter().for_each(|b| fields.set("b", "engine B", b));
-        fields.set_flag("variant", self.variant.as_ref());
-        fields.set_flag("position", self.position.as_ref());
-        fields.set_flag("opening_turns", self.opening_turns.as_ref());
-        fields.set_flag("opening", self.opening.as_ref());
+        self.openings.apply(&mut fields);
         fields.set_flag("games", Some(self.games));
         fields.set_flag("seed", Some(self.seed));
         let findings = run(&Experiment::new(&fields)?, &self.threads.runner(interrupt)?, None)?;
@@ -147,9 +135,10 @@ impl Pilot {
         let score = findings.results[0].tally.estimate(Metric::AScore, Inference::default());
         let Some(rate) = score.interval.and(score.value).filter(|rate| rate * (1.0 - rate) > 0.0)
         else {
-            return Err(bad_input!(
-                "the pilot's games all ended alike: add --opening-turns 4, or raise --games"
-            ))?;
+            return Err(match score.interval {
+                Some(_) => bad_input!("one engine won every game of the pilot, which shows no variance"),
+                None => bad_input!("the pilot's games only repeat each other: give it the standard openings"),
+            })?;
         };
         let variance = rate * (1.0 - rate) * score.total as f64 / score.effective;
         say(format_args!("The pilot scored {rate:.3}, with a variance of {variance:.3} a game."));

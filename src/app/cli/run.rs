@@ -4,18 +4,19 @@ use indicatif::{HumanBytes, HumanDuration};
 use itertools::repeat_n;
 
 use super::interrupt::Interrupt;
+use super::match_flags::RefereeFlags;
 use super::options::{GateFlag, PlayFlags, ResultFlags, SamplingFlags};
 use super::terminal::{
     CommandResult, ExitStatus, print, print_table, resume_command, say, say_all, say_caveats,
 };
 use crate::base::input::Named;
-use crate::experiment::definition::Experiment;
+use crate::experiment::definition::{Experiment, Fields, file_name_for};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::SummaryRow;
 use crate::experiment::results::{CaveatKind, CellResult};
 use crate::render::table::{Format, Value, counted, thousands};
-use crate::run::lifecycle::{Destination, Forecast, IfOccupied, fields_in, run};
+use crate::run::lifecycle::{Destination, Forecast, IfOccupied, experiment_for, fields_in, run};
 use crate::run::store::{GamesFormat, MANIFEST};
 use crate::run::tournament::Runner;
 use crate::study::export::refresh_report;
@@ -45,6 +46,8 @@ pub struct RunArgs {
     #[command(flatten)]
     sampling: SamplingFlags,
     #[command(flatten)]
+    referee: RefereeFlags,
+    #[command(flatten)]
     play: PlayFlags,
 }
 
@@ -59,26 +62,27 @@ impl RunArgs {
             fields.make_quick()?;
         }
         self.sampling.apply(&mut fields);
+        self.referee.apply(&mut fields);
         fields.set_flag("seed", self.play.seed);
-        let experiment = Experiment::new(&fields)?;
-        let folder =
-            self.out.unwrap_or_else(|| Path::new("runs").join(experiment.plan.file_name()));
-        play(&experiment, &self.play, Some(folder), &self.results, self.gate, interrupt)
+        let name = fields.required("name", |name| Ok(file_name_for(name)))?;
+        let folder = self.out.unwrap_or_else(|| Path::new("runs").join(name));
+        play(fields, &self.play, Some(folder), &self.results, self.gate, interrupt)
     }
 }
 
 /// Plays an experiment and prints what it found.
 pub fn play(
-    experiment: &Experiment,
+    fields: Fields,
     flags: &PlayFlags,
     out: Option<PathBuf>,
     results: &ResultFlags,
     GateFlag { gate }: GateFlag,
     interrupt: &Interrupt,
 ) -> CommandResult {
+    let destination = out.map(|folder| flags.destination(folder, Some(GamesFormat::Csv)));
+    let experiment = &experiment_for(fields, &[], destination.as_ref())?;
     say_all("note", &experiment.notes);
     let runner = flags.runner(interrupt)?;
-    let destination = out.map(|folder| flags.destination(folder, Some(GamesFormat::Csv)));
     if flags.dry_run {
         return forecast(&[experiment], &runner, destination.as_ref(), results.format());
     }

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::{CustomEngine, Engine, Resources};
-use crate::experiment::definition::{Experiment, Fields, check_engine_name};
+use crate::experiment::definition::{Fields, check_engine_name};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::game::Variant;
-use crate::run::lifecycle::{Destination, IfOccupied, run};
+use crate::run::lifecycle::{Destination, IfOccupied, experiment_for, run};
 use crate::run::store::GamesFormat;
 use crate::run::tournament::Runner;
 use crate::study::report::write_findings;
@@ -79,14 +79,14 @@ impl Tournament {
     /// Plays every game.
     pub fn run(self) -> Result<Results> {
         self.custom.iter().try_for_each(|engine| check_engine_name(engine.name()))?;
-        let experiment =
-            Experiment::with_custom(&Fields::parse(&self.experiment, "experiment")?, &self.custom)?;
+        let fields = Fields::parse(&self.experiment, "experiment")?;
         let runner = Runner::new(self.threads, Resources::from_environment()?);
         let destination = self.out.map(|folder| Destination {
             folder,
             if_occupied: IfOccupied::Refuse,
             games: Some(GamesFormat::Csv),
         });
+        let experiment = experiment_for(fields, &self.custom, destination.as_ref())?;
         run(&experiment, &runner, destination.as_ref()).map(Results)
     }
 }

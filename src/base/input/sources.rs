@@ -14,7 +14,7 @@ pub struct Sources {
     /// Names as the experiment writes them, and where those files lie now.
     moved: Vec<(String, String)>,
     /// The experiment is the copy in a result folder.
-    is_copy: bool,
+    pub is_copy: bool,
     used: RefCell<Vec<(String, UsedFile)>>,
 }
 
@@ -41,6 +41,10 @@ impl Sources {
             self.moved.iter().filter(|(old, _)| old == name).map(|(_, new)| self.folder.join(new));
         let places: Vec<_> = moved.chain([self.folder.join(name), name.into()]).collect();
         places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone()
+    }
+
+    pub fn has_moved(&self, name: &str) -> bool {
+        self.moved.iter().any(|(old, _)| old == name)
     }
 
     /// The folder that the experiment was written in. One that has moved names it among its files,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::parsed::PerfectSpec;
 use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3, V4};
 use crate::base::dice::Dice;
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::Sources;
+use crate::base::input::{Settings, Sources};
 use crate::engine::common::clock::Clock;
 use crate::engine::common::clock::TimeLeft;
 use crate::engine::common::player::Failing;
@@ -22,7 +23,7 @@ use crate::engine::v4::{V4Spec, V4Weights};
 use crate::engine::{mcts, minimax, perfect, random, v3, v4};
 use crate::game::{Game, Rules, Variant};
 use crate::game::{Position, Turn};
-use crate::solve::Tablebase;
+use crate::solve::{Sector, Tablebase};
 
 /// It prints its files by their content, so that it has the same name wherever they lie.
 #[derive(Clone)]
@@ -185,6 +186,23 @@ impl LoadedSpec {
             }
         };
         self.check(variant).map(|()| scorer)
+    }
+
+    /// Whether it has tables, and they leave out one of these positions.
+    pub fn needs_fallback_in(&self, mut positions: impl Iterator<Item = Position>) -> bool {
+        self.tables.as_ref().is_some_and(|tables| positions.any(|it| !tables.reaches(Sector::of(it))))
+    }
+
+    /// Its name for games from these positions, which shows any fallback that will play.
+    pub fn name_in(&self, positions: impl Iterator<Item = Position>) -> String {
+        match &self.spec {
+            Perfect(spec) if self.needs_fallback_in(positions) => {
+                spec.spell("perfect", &PerfectSpec::default(), &["fallback"]).to_string()
+            }
+            Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_) | Perfect(_) | Custom(_) => {
+                self.to_string()
+            }
+        }
     }
 
     pub fn has_tables(&self) -> bool {

@@ -1,11 +1,13 @@
 //! The games that v4 has learnt. `scripts/train_v4.sh` makes their files.
 
+use std::cmp::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use super::book::OpeningBook;
 use super::weights::V4Weights;
+use crate::base::cpu::Cpu;
 use crate::base::error::{Result, bad_input};
-use crate::game::{Rules, Variant};
+use crate::game::{Game, Rules, Variant};
 use crate::solve::have_same_values;
 
 pub struct LearntGame {
@@ -58,6 +60,11 @@ impl LearntGame {
     pub fn book(&self) -> &OpeningBook {
         self.book.get_or_init(|| OpeningBook::unpack(self.rules(), self.packed[1]))
     }
+}
+
+/// The true result for the side to move, if v4 knows the game and its book has the position.
+pub fn result_in_book(cpu: Cpu, game: &Game) -> Option<Ordering> {
+    LearntGame::of(game.rules())?.book().result(cpu, game.position())
 }
 
 pub fn knows(variant: &Variant) -> bool {

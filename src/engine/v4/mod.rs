@@ -10,7 +10,7 @@ mod spec;
 mod weights;
 
 pub use book::OpeningBook;
-pub use built_in::{check_knows, knows};
+pub use built_in::{check_knows, knows, result_in_book};
 pub use player::{CERTAIN, V4};
 pub use spec::V4Spec;
 pub use weights::V4Weights;

@@ -181,8 +181,8 @@ pub struct AxisReader<'a> {
 impl Axis<'_> {
     /// Whether a summary needs a column of its own for it.
     pub fn needs_column(&self) -> bool {
-        let begins_games =
-            matches!(self.values[0].meaning, Meaning::Opening(_) | Meaning::Positions(_));
+        // The default adds no column, which would move the released ones.
+        let begins_games = self.openings().any(|opening| !opening.is_standard());
         (self.field.is_list() || begins_games) && !SHOWN.contains(&&*self.key)
     }
 
@@ -296,12 +296,12 @@ pub fn cell_at(
     conditions: &Conditions,
 ) -> Result<(Cell, Opening, Vec<bool>)> {
     let values = || axes.iter().zip(point).map(|(axis, &i)| (&*axis.key, &axis.values[i]));
-    let mut variant = Stated::<Variant>::default();
-    let (mut positions, mut opening, mut opening_turns) = Default::default();
+    let (mut variant, mut opening_turns) = (None, 0);
+    let (mut positions, mut opening) = (Opening::default(), Opening::default());
     let mut engines = [None, None];
     for (key, value) in values() {
         match &value.meaning {
-            Meaning::Variant(chosen) => variant = chosen.clone(),
+            Meaning::Variant(chosen) => variant = Some(chosen.clone()),
             Meaning::Engine(engine) => engines[usize::from(key == "b")] = Some(engine.clone()),
             Meaning::Positions(chosen) => positions = chosen.clone(),
             Meaning::Opening(chosen) => opening = chosen.clone(),
@@ -309,6 +309,8 @@ pub fn cell_at(
             Meaning::Rule | Meaning::Setting | Meaning::Option => {}
         }
     }
+    let of_the_file = opening.game().or(positions.game()).unwrap_or_default();
+    let mut variant = variant.unwrap_or(Stated { spec: of_the_file, keys: Vec::new() });
     let [a, b] = engines;
     let a = a.expect("an experiment names `a` or `engines`");
     let mut engines = [a.clone(), b.unwrap_or(a)];

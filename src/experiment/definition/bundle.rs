@@ -13,7 +13,7 @@ use crate::base::input::UsedFile;
 pub const BUNDLE_FOLDER: &str = "experiment/";
 pub const BUNDLED_EXPERIMENT: &str = "experiment/experiment.toml";
 
-const HEADING: &str =
+pub const HEADING: &str =
     "# What was played into the folder above. `millstat run FOLDER --out NEW` repeats it.";
 
 /// Each file's path from the result folder, and its text.
@@ -32,6 +32,7 @@ pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, St
     }
 
     let kept = fields.iter().filter(|field| !["files", "quick"].contains(&&*field.key));
+    let kept = kept.sorted_by_key(|field| field.key != "format");
     let (sections, keys): (Vec<_>, Vec<_>) =
         kept.partition(|field| field.tables().is_ok_and(|it| !it.is_empty()));
     let mut text = format!("{HEADING}\n{}\n", keys.into_iter().map(assignment).join("\n"));

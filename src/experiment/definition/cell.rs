@@ -3,10 +3,13 @@
 use super::conditions::Conditions;
 use super::openings::Opening;
 use super::plan::CellInfo;
+use super::random_turns::{RandomTurns, STANDARD_TURNS};
 use crate::base::dice::short_hash;
+use crate::base::error::{Result, bad_input};
 use crate::base::input::Name;
 use crate::engine::{Clock, LoadedSpec};
-use crate::game::{Game, Variant};
+use crate::game::{Game, Position, Variant};
+use crate::render::table::counted;
 use crate::stats::Design;
 
 #[derive(Clone)]
@@ -16,7 +19,7 @@ pub struct Cell {
     pub b: LoadedSpec,
     /// With any position that it starts from.
     pub opening: Opening,
-    /// Turns played by `random` after the fixed opening.
+    /// Turns played by `random` after that.
     pub opening_turns: u32,
     pub conditions: Conditions,
 }
@@ -44,12 +47,13 @@ impl Cell {
             b: Name::new(b_name),
             a_depth: a.depth(),
             b_depth: b.depth(),
-            opening_turns: Some(self.opening_turns),
+            opening_turns: Some(self.random_turns().count()),
             opening: self.opening.to_string(),
             openings,
             axes,
             design: self.design(games / 2),
             unrepeatable: !(a.is_reproducible() && b.is_reproducible()) || self.is_clocked(),
+            fallback_plays: [a, b].iter().any(|it| it.needs_fallback_in(self.start_positions())),
             exhausted_after: repeats.then_some(openings.unwrap_or(1)),
         }
     }
@@ -57,15 +61,44 @@ impl Cell {
     /// The cell that a manifest describes, unless it needs more than names, such as a file of openings.
     pub fn from_info(info: &CellInfo) -> Option<Self> {
         let variant = *info.variant.meaning()?;
+        let (opening, own_turns) = match info.has_standard_openings() {
+            true => (Opening::Standard, STANDARD_TURNS),
+            false => {
+                (Opening::Fixed(info.fixed_opening()?.played_in(&mut Game::new(variant)).ok()?), 0)
+            }
+        };
         let cell = Self {
             variant,
             a: info.a.meaning()?.without_files()?,
             b: info.b.meaning()?.without_files()?,
-            opening: Opening::Fixed(info.fixed_opening()?.played_in(&mut Game::new(variant)).ok()?),
-            opening_turns: info.opening_turns?,
+            opening,
+            opening_turns: info.opening_turns?.checked_sub(own_turns)?,
             conditions: Conditions::default(),
         };
-        (short_hash(&cell.canonical()) == info.cell).then_some(cell)
+        (short_hash(&cell.canonical()) == info.cell && cell.check_can_open().is_ok()).then_some(cell)
+    }
+
+    pub fn random_turns(&self) -> RandomTurns {
+        RandomTurns { is_standard: self.opening.is_standard(), further: self.opening_turns }
+    }
+
+    /// Refuses a line after which no random turns are found that leave a game to play.
+    pub fn check_can_open(&self) -> Result<()> {
+        let (turns, mut game) = (self.random_turns(), Game::new(self.variant));
+        for line in self.opening.lines() {
+            line.played_in(&mut game)?;
+            if !turns.can_follow(&mut game) {
+                let line = Some(line.to_string()).filter(|it| !it.is_empty());
+                return Err(bad_input!(
+                    "in every trial, a game of {}{} was over after {}, which leaves the engines nothing to \
+                     play: ask for fewer with --opening-turns (`opening_turns` in a file)",
+                    self.variant,
+                    line.map(|line| format!(" that begins `{line}`")).unwrap_or_default(),
+                    counted(turns.count(), "random turn")
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// `a` and `b` as they play under their clocks.
@@ -85,9 +118,15 @@ impl Cell {
         self.clocks() != [None; 2]
     }
 
-    /// One engine under two clocks is two players.
-    fn names(&self) -> [String; 2] {
-        let (mut names, clocks) = (self.engines().map(|it| it.to_string()), self.clocks());
+    /// Before any opening turns.
+    pub fn start_positions(&self) -> impl Iterator<Item = Position> {
+        self.opening.lines().map(|line| line.position.unwrap_or(self.variant.start()))
+    }
+
+    /// Of `a` and `b`. One engine under two clocks is two players.
+    pub fn names(&self) -> [String; 2] {
+        let mut names = self.engines().map(|engine| engine.name_in(self.start_positions()));
+        let clocks = self.clocks();
         if names[0] == names[1] && clocks[0] != clocks[1] {
             for (name, clock) in names.iter_mut().zip(clocks) {
                 name.extend(clock.map(|clock| format!("@{clock}")));
@@ -102,7 +141,7 @@ impl Cell {
 
     /// Whether a pair starts with random turns, or under a random symmetry.
     fn pairs_share_chance(&self) -> bool {
-        self.opening_turns > 0
+        self.random_turns().count() > 0
             || self.opening.is_reduced() && self.opening.starts(&self.variant, 0).has_images()
     }
 

@@ -13,7 +13,7 @@ use super::fields::Fields;
 use super::openings::{ListOptions, Opening};
 use super::plan::CellInfo;
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::{Sources, boolean, choose, quoted, split_spec, unknown};
+use crate::base::input::{quoted, split_spec, unknown};
 use crate::engine::{CustomEngine, LEVELS};
 use crate::render::table::counted_with;
 
@@ -34,30 +34,19 @@ pub struct Grid<'a> {
 impl<'a> Grid<'a> {
     pub fn new(
         fields: &'a Fields,
-        sources: &'a Sources,
+        list_options: ListOptions<'a>,
         custom: &[Arc<dyn CustomEngine>],
-        seed: u64,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         fields.exclude("engines", "a")?;
         fields.exclude("engines", "b")?;
-        if fields.get("position").is_none() {
-            fields.require_for("opening", &["openings_are", "symmetry"])?;
-        }
         if fields.get("a").or(fields.get("engines")).is_none() {
             return Err(bad_input!(
                 "{}: no engine is named: add a line such as a = \"medium\", or a list `engines`",
                 fields.place
             ));
         }
-        let stands_for =
-            |text: &str| choose("value", text, &[("sample", true), ("fixed", false)]).copied();
-        let list_options = ListOptions {
-            sources,
-            seed,
-            reduced: fields.one("symmetry", boolean)?,
-            is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
-        };
+        let sources = list_options.sources;
         let reader = AxisReader {
             list_options,
             declarations: Declarations::read(fields, sources, custom)?,
@@ -67,6 +56,7 @@ impl<'a> Grid<'a> {
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;
+        grid.check_random_turns()?;
         let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
         grid.is_league = match (length("a"), length("b")) {
             (Some(2..), Some(2..)) => true,
@@ -80,9 +70,7 @@ impl<'a> Grid<'a> {
         let round_robin = self.axes.iter().position(|axis| axis.field.key == "engines");
         let mut numbers = FxHashMap::default();
         let mut played: FxHashMap<_, Opening> = FxHashMap::default();
-        let beginning = ["opening", "position"]
-            .iter()
-            .find_map(|key| self.axes.iter().find(|axis| axis.key == *key));
+        let beginning = self.first_of(["opening", "position"]).map(|axis| axis.field);
         let mut ever_used = vec![false; self.axes.len()];
         let shown = self.further_axes().collect_vec();
         for point in self.axes.iter().map(|axis| 0..axis.values.len()).multi_cartesian_product() {
@@ -90,13 +78,13 @@ impl<'a> Grid<'a> {
                 continue;
             }
             let (mut cell, positions, used) = cell_at(&self.axes, &point, &self.reader.conditions)?;
-            if let Some(axis) = beginning {
+            if let Some(field) = beginning {
                 let key = (cell.variant, positions.to_string(), cell.opening.to_string());
                 if !played.contains_key(&key) {
                     let options = self.reader.list_options;
                     let opening =
                         cell.opening.played_from(&positions, cell.variant, options, notes);
-                    played.insert(key.clone(), opening.at(&axis.field.place)?);
+                    played.insert(key.clone(), opening.at(&field.place)?);
                 }
                 cell.opening = played[&key].clone();
             }
@@ -122,6 +110,18 @@ impl<'a> Grid<'a> {
             notes.push(counted_with(repeats, "combination", verbs));
         }
         Ok(())
+    }
+
+    /// Refuses openings that would be drawn again for ever.
+    fn check_random_turns(&self) -> Result<()> {
+        let beginning = |cell: &&Cell| (cell.variant, cell.opening.to_string(), cell.opening_turns);
+        let Some(axis) = self.first_of(["opening_turns", "opening"]) else { return Ok(()) };
+        let cells = self.cells.iter().filter(|cell| cell.random_turns().count() > 0);
+        cells.unique_by(beginning).try_for_each(Cell::check_can_open).at(&axis.field.place)
+    }
+
+    fn first_of(&self, keys: [&str; 2]) -> Option<&Axis<'a>> {
+        keys.iter().find_map(|key| self.axes.iter().find(|axis| axis.key == *key))
     }
 
     fn further_axes(&self) -> impl Iterator<Item = usize> {

@@ -6,10 +6,13 @@ use super::line::OpeningLine;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::pgn::{PgnFile, has_tags};
 use crate::base::input::sheet::Sheet;
-use crate::game::{MoveText, parse_turns};
+use crate::game::{MoveText, Variant, parse_turns};
 
 /// A comment line with these words marks a list as reduced by symmetry.
 pub const REDUCED_MARK: &str = "reduced by symmetry";
+
+/// The first line of a file that `openings` wrote has its game after these words.
+pub const GAME_MARK: &str = "format 1: ";
 
 /// What a file is wanted for. Openings may bring positions along.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,11 +21,20 @@ pub enum Listed {
     Positions,
 }
 
+pub struct ListedLines {
+    /// Each with its line in the file.
+    pub lines: Vec<(OpeningLine, u64)>,
+    /// Those that the file names.
+    pub games: Vec<Variant>,
+}
+
 /// Each is empty if it is not given.
+#[derive(Default)]
 struct Entry {
     line: u64,
     position: String,
     turns: String,
+    game: String,
 }
 
 pub fn is_marked_as_reduced(text: &str) -> bool {
@@ -32,11 +44,19 @@ pub fn is_marked_as_reduced(text: &str) -> bool {
     })
 }
 
+/// A spreadsheet may have put separators or quotes around the name.
+fn marked_game(line: &str) -> Option<&str> {
+    let (_, rest) = line.split_once("# millstat openings")?.1.split_once(GAME_MARK)?;
+    Some(rest.split_whitespace().next()?.trim_end_matches([',', ';', '"']))
+}
+
 impl Listed {
-    /// Each with its line in the file.
-    pub fn read(self, text: &str, file: &str) -> Result<Vec<(OpeningLine, u64)>> {
+    pub fn read(self, text: &str, file: &str) -> Result<ListedLines> {
         let (mut lines, (kind, example)) = (Vec::new(), self.words());
-        for Entry { line, position, turns } in self.entries(text, file)? {
+        let entries = self.entries(text, file)?;
+        let names = text.lines().filter_map(marked_game).chain(entries.iter().map(|it| &*it.game));
+        let games = names.unique().filter_map(|name| Variant::from_any_name(name).ok()).collect();
+        for Entry { line, position, turns, .. } in entries {
             let [position, turns] =
                 [&position, &turns].map(|it| it.split('#').next().unwrap_or_default().trim());
             let read = || -> Result<_> {
@@ -52,7 +72,7 @@ impl Listed {
             true => {
                 Err(bad_input!("{file} holds no {kind}: write one on each line, as in {example}"))
             }
-            false => Ok(lines),
+            false => Ok(ListedLines { lines, games }),
         }
     }
 
@@ -79,27 +99,29 @@ impl Listed {
         if has_tags(text) {
             let mut games = PgnFile::new(text.as_bytes(), file);
             while let Some(game) = games.next_game()? {
-                let fen = game.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case("FEN"));
-                let position = fen.map(|tag| tag.value.clone()).unwrap_or_default();
+                let [position, variant] = ["FEN", "Variant"].map(|name| {
+                    let tag = game.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name));
+                    tag.map(|tag| tag.value.clone()).unwrap_or_default()
+                });
                 let moves = if self == Self::Openings { &*game.moves } else { "" };
                 let moves = MoveText::parse(moves).at(format_args!("{file}:{}", game.line))?;
                 let turns = moves.turns.iter().join(" ");
-                entries.push(Entry { line: game.line, position, turns });
+                entries.push(Entry { line: game.line, position, turns, game: variant });
             }
         } else if let Some(mut sheet) = Sheet::find(text.as_bytes(), file, is_header)? {
             let [position, turns] = self.columns().map(|names| sheet.column(names));
-            let columns = [position?, turns?];
+            let columns = [position?, turns?, sheet.column(&["variant"])?];
             while let Some(row) = sheet.next_row()? {
-                let [position, turns] = columns.map(|it| it.map_or("", |it| row.get(it)).into());
-                entries.push(Entry { line: row.line, position, turns });
+                let [position, turns, game] = columns.map(|it| it.map_or("", |it| row.get(it)).into());
+                entries.push(Entry { line: row.line, position, turns, game });
             }
         } else {
             for (line, text) in (1..).zip(text.lines()) {
                 // A spreadsheet pads a line with separators, and may put it in quotes.
                 let bare = text.trim_matches([' ', '\t', ',', ';', '"']).to_owned();
                 entries.push(match self {
-                    Self::Openings => Entry { line, position: String::new(), turns: bare },
-                    Self::Positions => Entry { line, position: bare, turns: String::new() },
+                    Self::Openings => Entry { line, turns: bare, ..Entry::default() },
+                    Self::Positions => Entry { line, position: bare, ..Entry::default() },
                 });
             }
         }

@@ -1,4 +1,4 @@
-//! How a cell's games begin: from one line, or from each of a list in turn.
+//! How a cell's games begin: from the standard openings, from one line, or from each of a list in turn.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,20 +6,24 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
+use super::fields::Fields;
 use super::line::{OpeningLine, opening_from};
-use super::opening_file::{Listed, is_marked_as_reduced};
+use super::opening_file::{Listed, ListedLines, is_marked_as_reduced};
 use super::starts::Starts;
 use crate::base::dice::{Key, short_hash};
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::Sources;
+use crate::base::input::{Sources, boolean, choose};
 use crate::game::{Game, Variant, parse_turns};
 
+pub const STANDARD: &str = "standard";
 const MOST_MEGABYTES: u64 = 16;
 /// Of positions and openings multiplied.
 const MOST_COMBINATIONS: u64 = 1_000_000;
 
 #[derive(Clone)]
 pub enum Opening {
+    /// Random turns from the empty board, after which both games of a pair have the same luck.
+    Standard,
     Fixed(OpeningLine),
     List(Arc<OpeningList>),
 }
@@ -28,6 +32,8 @@ pub struct OpeningList {
     file: String,
     /// What people call it: the file's name as the experiment gives it, without its folders.
     pub label: String,
+    /// Those that the file says it was written for.
+    games: Vec<Variant>,
     /// A hash of the content.
     name: String,
     /// Each with its line in the file, in a seeded order, so that a short run takes a fair sample
@@ -47,6 +53,26 @@ pub struct ListOptions<'a> {
     /// `None` leaves it to the mark in the file.
     pub reduced: Option<bool>,
     pub is_sample: bool,
+    is_standard_a_file: bool,
+}
+
+impl<'a> ListOptions<'a> {
+    pub fn read(
+        fields: &Fields,
+        sources: &'a Sources,
+        seed: u64,
+        is_standard_a_file: bool,
+    ) -> Result<Self> {
+        let stands_for =
+            |text: &str| choose("value", text, &[("sample", true), ("fixed", false)]).copied();
+        Ok(Self {
+            sources,
+            seed,
+            reduced: fields.one("symmetry", boolean)?,
+            is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
+            is_standard_a_file,
+        })
+    }
 }
 
 impl Default for Opening {
@@ -64,6 +90,10 @@ impl Opening {
         options: ListOptions,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
+        let is_standard = text.trim().eq_ignore_ascii_case(STANDARD) && !options.is_standard_a_file;
+        if listed == Listed::Openings && is_standard {
+            return Ok(Self::Standard);
+        }
         let has_extension = |(_, end): (&str, &str)| end.chars().all(char::is_alphabetic);
         let like_path = text.rsplit_once('.').is_some_and(has_extension)
             || listed == Listed::Openings && text.contains(['/', '\\']);
@@ -71,7 +101,7 @@ impl Opening {
             Listed::Positions => OpeningLine::at(text),
             Listed::Openings => parse_turns(text)
                 .map(|turns| OpeningLine { position: None, turns })
-                .map_err(|cause| bad_input!("expected turns or a file of openings: {cause}")),
+                .map_err(|cause| bad_input!("expected `standard`, turns or a file of openings: {cause}")),
         };
         match line {
             Err(_) if listed == Listed::Openings && OpeningLine::at(text).is_ok() && like_path => {
@@ -88,14 +118,25 @@ impl Opening {
 
     pub fn list(&self) -> Option<&OpeningList> {
         match self {
-            Self::Fixed(_) => None,
+            Self::Standard | Self::Fixed(_) => None,
             Self::List(list) => Some(list),
         }
     }
 
-    /// What a pair starts with, before it is mirrored.
+    pub fn is_standard(&self) -> bool {
+        matches!(self, Self::Standard)
+    }
+
+    /// The one that its file was written for, if it says.
+    pub fn game(&self) -> Option<Variant> {
+        self.list()?.games.first().copied()
+    }
+
+    /// What a pair starts with, before it is mirrored and before any random turns.
     pub fn line(&self, pair: u64) -> &OpeningLine {
+        static EMPTY_BOARD: OpeningLine = OpeningLine { position: None, turns: Vec::new() };
         match self {
+            Self::Standard => &EMPTY_BOARD,
             Self::Fixed(line) => line,
             Self::List(list) => &list.lines[(pair % list.len()) as usize].0,
         }
@@ -130,6 +171,20 @@ impl Opening {
         options: ListOptions,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
+        // A result folder is repeated as it was played.
+        for list in [self, positions].into_iter().filter_map(Self::list) {
+            let mut games = list.games.iter().filter(|_| !options.sources.is_copy);
+            games.try_for_each(|game| game.check_is_played_as(&variant)).at(&list.file)?;
+        }
+        if self.is_standard() {
+            return match positions.is_set_up() {
+                true => Err(bad_input!(
+                    "the standard openings begin on the empty board: from a position, ask for random \
+                     turns with --opening-turns (`opening_turns` in a file)"
+                )),
+                false => Ok(Self::Standard),
+            };
+        }
         if positions.is_set_up() && self.is_set_up() {
             return Err(bad_input!(
                 "these openings have positions of their own: leave `position` out"
@@ -181,6 +236,7 @@ impl Opening {
 impl fmt::Display for Opening {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Standard => f.write_str(STANDARD),
             Self::Fixed(line) => line.fmt(f),
             Self::List(list) => write!(f, "list-{}", list.name),
         }
@@ -195,10 +251,10 @@ impl OpeningList {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let (file, text) = options.sources.read(name, MOST_MEGABYTES)?;
-        let lines = listed.read(&text, &file)?;
+        let ListedLines { lines, games } = listed.read(&text, &file)?;
         let reduced = options.reduced.or_else(|| Some(is_marked_as_reduced(&text)));
         let label = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
-        Ok(Self::new(file, label, lines, ListOptions { reduced, ..options }, notes))
+        Ok(Self { games, ..Self::new(file, label, lines, ListOptions { reduced, ..options }, notes) })
     }
 
     fn new(
@@ -222,7 +278,7 @@ impl OpeningList {
         let content = lines.iter().map(|(opening, _)| opening).join("\n");
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
         Key::new(options.seed, "order of openings").stream(0).shuffle(&mut lines);
-        Self { file, label, name, lines, reduced, is_sample: options.is_sample }
+        Self { file, label, games: Vec::new(), name, lines, reduced, is_sample: options.is_sample }
     }
 
     /// In the order of play, or only one if they are all alike.

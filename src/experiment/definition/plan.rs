@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::claims::{Claim, Contrast, Landmark};
 use super::line::{OpeningLine, is_set_up};
+use super::openings::STANDARD;
+use super::random_turns::STANDARD_TURNS;
 use super::refereeing::Refereeing;
 use super::starts::Starts;
 use crate::base::error::{Result, bad_input};
@@ -19,6 +21,7 @@ use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
 
 /// It may stand for another person in every game.
 pub const UNKNOWN_PLAYER: &str = "?";
+pub const FROM_THE_EMPTY_BOARD: &str = "from the empty board";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -97,9 +100,10 @@ pub struct CellInfo {
     pub b: PlayerName,
     pub a_depth: Option<u32>,
     pub b_depth: Option<u32>,
-    /// `None` for games from a file that does not tell.
+    /// The random ones, with those of a standard opening. `None` for games from a file that does not tell.
     pub opening_turns: Option<u32>,
-    /// The position if it is set up and the fixed first turns, or the name that a list has by its content.
+    /// The position if it is set up and the fixed first turns, the name that a list has by its content,
+    /// or `standard`.
     pub opening: String,
     /// The length of the list of openings, if there is one.
     pub openings: Option<u64>,
@@ -109,8 +113,18 @@ pub struct CellInfo {
     /// An engine is another program, or is limited by time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrepeatable: bool,
+    /// The tables of a `perfect` do not reach where its games begin.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fallback_plays: bool,
     /// The number of pairs after which the games can only repeat, if there is one.
     pub exhausted_after: Option<u64>,
+}
+
+/// An experiment's name, with nothing in it that means something to a file system.
+pub fn file_name_for(name: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    let name: String = name.chars().take(50).map(safe).collect();
+    Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("experiment").into()
 }
 
 impl Plan {
@@ -162,6 +176,10 @@ impl Plan {
 
     pub fn is_self_play(&self) -> bool {
         self.cells.iter().all(|cell| cell.a == cell.b)
+    }
+
+    pub fn has_standard_openings_only(&self) -> bool {
+        !self.cells.is_empty() && self.cells.iter().all(CellInfo::has_standard_openings)
     }
 
     /// Whether its games were read from a file that does not tell how they were played, or by whom.
@@ -217,13 +235,6 @@ impl Plan {
         lines.iter().any(|line| is_set_up(line)).then_some(lines)
     }
 
-    /// The name, with nothing in it that means something to a file system.
-    pub fn file_name(&self) -> String {
-        let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
-        let name: String = self.name.chars().take(50).map(safe).collect();
-        Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("experiment").into()
-    }
-
     /// The number of groups that a cell's pairs are tallied in.
     pub fn groups(&self, cell: &CellInfo) -> u64 {
         let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
@@ -241,7 +252,35 @@ impl CellInfo {
 
     /// What every game begins with. `None` where that comes from a list.
     pub fn fixed_opening(&self) -> Option<OpeningLine> {
-        OpeningLine::parse(&self.opening).ok()
+        OpeningLine::parse(if self.has_standard_openings() { "" } else { &self.opening }).ok()
+    }
+
+    pub fn has_standard_openings(&self) -> bool {
+        self.opening == STANDARD
+    }
+
+    pub fn is_from_the_empty_board(&self) -> bool {
+        self.opening.is_empty() && self.opening_turns == Some(0)
+    }
+
+    /// Whether only its games can tell that they are a sample, and not a few lines over and over. A
+    /// built-in engine against itself is the process that is asked about, however little it varies.
+    pub fn is_randomness_in_doubt(&self) -> bool {
+        match self.design {
+            // The design of a file's games is a guess.
+            design if self.opening_turns.is_none() => design == Design::Paired && self.a != self.b,
+            Design::Independent | Design::Stratified => self.a != self.b || self.a.meaning().is_none(),
+            Design::Deterministic | Design::Paired | Design::Clustered => false,
+        }
+    }
+
+    /// Where the engines take over, in words, if that is the same in every game.
+    pub fn only_start(&self) -> Option<&'static str> {
+        if self.is_from_the_empty_board() {
+            return Some(FROM_THE_EMPTY_BOARD);
+        }
+        let is_alone = self.opening_turns == Some(0) && self.openings.is_none_or(|count| count == 1);
+        is_alone.then_some("from one position")
     }
 
     /// The cell as a message names it.
@@ -254,12 +293,16 @@ impl CellInfo {
         if !self.variant.is_empty() {
             text += &format!(" in {}", self.variant);
         }
-        if !opening.is_empty() {
+        let mut turns = self.opening_turns.unwrap_or(0);
+        if self.has_standard_openings() {
+            text += ", standard openings";
+            turns = turns.saturating_sub(STANDARD_TURNS);
+        } else if !opening.is_empty() {
             text += &format!(", {}{opening}", if is_set_up(opening) { "" } else { "opening " });
         }
-        match self.opening_turns {
-            Some(turns @ 1..) => format!("{text}, {}", counted(turns, "opening turn")),
-            _ => text,
+        match turns {
+            0 => text,
+            _ => format!("{text}, {}", counted(turns, "opening turn")),
         }
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bundle::{BUNDLED_EXPERIMENT, bundle};
+use super::bundle::{BUNDLED_EXPERIMENT, HEADING, bundle};
 use super::cell::Cell;
 use super::fields::Fields;
 use super::grid::Grid;
+use super::openings::{ListOptions, STANDARD};
 use super::plan::{Plan, Ratings};
 use super::{axes, questions};
 use crate::base::error::{Locate, Result, bad_input};
@@ -38,7 +39,12 @@ pub struct Experiment {
 impl Experiment {
     /// The fields of an experiment file, which is named after the file unless it says otherwise.
     pub fn read_fields(path: &Path) -> Result<Fields> {
-        let mut fields = Fields::parse(&file::read(path, 1)?, &path.display().to_string())?;
+        let text = file::read(path, 1)?;
+        let mut fields = Fields::parse(&text, &path.display().to_string())?;
+        // Such a copy keeps its openings even when it is taken out of its folder.
+        if text.starts_with(HEADING) && fields.get("format").is_none() {
+            fields.set_flag("format", Some(1));
+        }
         fields.is_copy = std::path::absolute(path).is_ok_and(|it| {
             it.ends_with(BUNDLED_EXPERIMENT) && it.with_file_name("../manifest.json").exists()
         });
@@ -59,10 +65,11 @@ impl Experiment {
         fields.allow_only(
             axes::EXPERIMENT_KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)),
         )?;
-        fields.one("format", |text| match text {
-            "1" => Ok(()),
-            _ => Err(bad_input!("this release reads experiment files of format 1, not {text}")),
-        })?;
+        let sources = Sources::new(&fields.folder, moved_files(fields)?, fields.is_copy);
+        // Format 1 had no standard openings, so it may mean a file, as may a copy that lists one.
+        let is_standard_a_file = sources.has_moved(STANDARD)
+            || fields.format()? == 1 && sources.path(STANDARD).is_file();
+        let fields = &fields.spelt_out()?;
         let mut notes = Vec::new();
         let stop = stop_rule(fields)?;
         let default_games = if stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
@@ -78,8 +85,8 @@ impl Experiment {
             sequential: stop.is_some(),
         };
 
-        let sources = Sources::new(&fields.folder, moved_files(fields)?, fields.is_copy);
-        let grid = Grid::new(fields, &sources, custom, seed, &mut notes)?;
+        let list_options = ListOptions::read(fields, &sources, seed, is_standard_a_file)?;
+        let grid = Grid::new(fields, list_options, custom, &mut notes)?;
         let text = |key| fields.one(key, |text| Ok(text.to_owned()));
         let lists = grid
             .cells
@@ -226,10 +233,8 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
         .iter()
         .try_for_each(|cell| adjudicator.tables.check_serve(&cell.variant))
         .at(&field.place)?;
-    let is_unplayed = |cell: &Cell| {
-        let mut starts = cell.opening.lines().map(|it| it.position.unwrap_or(cell.variant.start()));
-        starts.all(|start| adjudicator.winner(start).is_some())
-    };
+    let is_unplayed =
+        |cell: &Cell| cell.start_positions().all(|start| adjudicator.winner(start).is_some());
     match fields.get("sprt").is_some() && cells.iter().any(is_unplayed) {
         true => Err(field.error(
             "these tables would end every game before an engine has played a turn, which leaves nothing to \
@@ -267,11 +272,12 @@ fn stop_rule(fields: &Fields) -> Result<Option<StopRule>> {
 fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
     let anchor = fields.one("anchor", |text| {
         let anchor = grid.reader.declarations.engine(text)?.spec;
-        let plays = |cell: &Cell| cell.a == anchor || cell.b == anchor;
-        match grid.is_league && grid.cells.iter().any(plays) {
-            true => Ok(anchor.to_string()),
-            false => Err(bad_input!("`{anchor}` is not among the engines that this file rates")),
-        }
+        let name_in = |cell: &Cell| {
+            let seat = [&cell.a, &cell.b].iter().position(|engine| **engine == anchor)?;
+            cell.names().into_iter().nth(seat)
+        };
+        let name = grid.cells.iter().find_map(name_in).filter(|_| grid.is_league);
+        name.ok_or_else(|| bad_input!("`{anchor}` is not among the engines that this file rates"))
     })?;
     Ok(grid.is_league.then_some(Ratings { anchor }))
 }

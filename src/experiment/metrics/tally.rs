@@ -19,6 +19,9 @@ pub struct Tally {
     pub games: u64,
     /// `None` while counting, and where the turns are not known.
     pub distinct: Option<DistinctCount>,
+    /// A lone game counts as one.
+    pub pairs: u64,
+    pub distinct_pairs: Option<u64>,
     groups: u64,
     /// How often each kind of pair came up in each group. A lone game has no second kind.
     kinds: FxHashMap<(u32, [Option<GameKind>; 2]), u64>,
@@ -29,14 +32,13 @@ pub struct Tally {
 /// A tally being filled.
 pub struct Counter {
     pub tally: Tally,
-    fingerprints: Option<Distinct>,
+    /// Of the games and of the pairs.
+    fingerprints: Option<[Distinct; 2]>,
 }
 
 impl Counter {
     pub fn new(design: Design, groups: u64) -> Self {
-        let (kinds, means) = Default::default();
-        let tally = Tally { design, games: 0, distinct: None, groups, kinds, means };
-        Self { tally, fingerprints: Some(Distinct::default()) }
+        Self { tally: Tally::empty(design, groups), fingerprints: Some(Default::default()) }
     }
 
     /// Adds the games of a pair, or one game that has no partner.
@@ -53,21 +55,40 @@ impl Counter {
             sums.add(x, m, 1);
         }
         tally.games += games.len() as u64;
-        for game in games {
-            match (&mut self.fingerprints, game.fingerprint) {
-                (Some(seen), Some(fingerprint)) => seen.insert(fingerprint),
-                (seen, _) => *seen = None,
-            }
+        tally.pairs += 1;
+        self.fingerprints.take_if(|_| games.iter().any(|game| game.fingerprint.is_none()));
+        if let Some([seen_games, seen_pairs]) = &mut self.fingerprints {
+            let fingerprints = games.iter().filter_map(|game| game.fingerprint);
+            fingerprints.clone().for_each(|game| seen_games.insert(game));
+            // Turning one of them keeps twin games from cancelling out.
+            seen_pairs.insert(fingerprints.fold(0, |pair: u64, game| pair.rotate_left(1) ^ game));
         }
     }
 
     pub fn finish(self) -> Tally {
-        let distinct = self.fingerprints.map(|seen| seen.count(self.tally.games));
-        Tally { distinct, ..self.tally }
+        let Some([games, pairs]) = self.fingerprints else { return self.tally };
+        Tally {
+            distinct: Some(games.count(self.tally.games)),
+            distinct_pairs: Some(pairs.count(self.tally.pairs).count),
+            ..self.tally
+        }
     }
 }
 
 impl Tally {
+    fn empty(design: Design, groups: u64) -> Self {
+        Self {
+            design,
+            games: 0,
+            distinct: None,
+            pairs: 0,
+            distinct_pairs: None,
+            groups,
+            kinds: FxHashMap::default(),
+            means: Vec::new(),
+        }
+    }
+
     pub fn sample(&self, metric: Metric) -> Sample {
         let mut groups = vec![Moments::default(); self.means.len()];
         if let Some(index) = MEANS.iter().position(|mean| *mean == metric) {
@@ -92,18 +113,12 @@ impl Tally {
 
     /// A tally of each group that has been reached, whose pairs were sampled by this design.
     pub fn by_group(&self, design: Design) -> Vec<Self> {
-        let of_means = |&means| Self {
-            design,
-            games: 0,
-            distinct: None,
-            groups: 1,
-            kinds: FxHashMap::default(),
-            means: vec![means],
-        };
+        let of_means = |&means| Self { means: vec![means], ..Self::empty(design, 1) };
         let mut tallies: Vec<_> = self.means.iter().map(of_means).collect();
         for (&(group, kinds), &times) in &self.kinds {
             let tally = &mut tallies[group as usize];
             tally.games += times * kinds.iter().flatten().count() as u64;
+            tally.pairs += times;
             tally.kinds.insert((0, kinds), times);
         }
         tallies

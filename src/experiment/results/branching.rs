@@ -48,8 +48,9 @@ impl Branching {
         }
     }
 
-    pub fn estimates(self, inference: Inference) -> Vec<IntervalEstimate> {
-        let sample = |groups| Sample { quantity: Quantity::Mean, design: self.design, groups };
+    pub fn estimates(self, inference: Inference, is_random: bool) -> Vec<IntervalEstimate> {
+        let design = if is_random { self.design } else { Design::Deterministic };
+        let sample = |groups| Sample { quantity: Quantity::Mean, design, groups };
         self.sums.into_iter().map(|groups| sample(groups).estimate(inference)).collect()
     }
 }

@@ -9,13 +9,13 @@ use crate::experiment::metrics::{
     Counter, ExampleFinder, Examples, Record, StopCheck, Stopped, Tally,
 };
 use crate::game::{Ending, Turn};
-use crate::stats::IntervalEstimate;
+use crate::stats::{Design, IntervalEstimate};
 
 /// All that is known of a cell once it has ended.
 pub struct CellResult {
     pub tally: Tally,
     pub stopped: Stopped,
-    /// The games that tables ended before an engine had played a turn.
+    /// The games that were over before an engine had played a turn.
     pub unplayed: u64,
     pub examples: Examples,
     /// Pairs played and the SPRT's log-likelihood ratio then.
@@ -26,9 +26,18 @@ pub struct CellResult {
     pub grouped: Option<GroupedResults>,
 }
 
+impl CellResult {
+    /// Whether it has gone through a list of openings more than once, to the same games.
+    pub fn only_repeats_its_list(&self, cell: &CellInfo) -> bool {
+        let Tally { pairs, distinct_pairs, .. } = self.tally;
+        cell.openings.zip(distinct_pairs).is_some_and(|(list, distinct)| distinct <= list && list < pairs)
+    }
+}
+
 /// One cell while its pairs come in.
 pub struct CellScore {
     counter: Counter,
+    is_randomness_in_doubt: bool,
     /// Of each pair in turn, and then over again.
     opening_lengths: Vec<usize>,
     set_ups: Option<Box<Starts>>,
@@ -44,6 +53,7 @@ impl CellScore {
     pub fn new(plan: &Plan, cell: &CellInfo) -> Self {
         Self {
             counter: Counter::new(cell.design, plan.groups(cell)),
+            is_randomness_in_doubt: cell.is_randomness_in_doubt(),
             watch: plan.stop.map(|rule| StopCheck::new(rule, plan.inference, cell.exhausted_after)),
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
             grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
@@ -62,8 +72,10 @@ impl CellScore {
             start.map(|start| records.iter().map(|game| game.set_up_at(start)).collect());
         let records = set_up.as_deref().unwrap_or(records);
         self.counter.add(number, records);
-        for game in records.iter().filter(|game| game.kind.ending == Some(Ending::Adjudicated)) {
-            let opening = self.opening_lengths[number as usize % self.opening_lengths.len()];
+        let opening = self.opening_lengths[number as usize % self.opening_lengths.len()];
+        // Only in the games of format 1 can the random turns have ended a game by the rules.
+        let needs_no_player = |it: Ending| it == Ending::Adjudicated || it.is_by_the_rules();
+        for game in records.iter().filter(|game| game.kind.ending.is_some_and(needs_no_player)) {
             self.unplayed += u64::from(game.turns.is_some_and(|turns| turns as usize <= opening));
         }
         self.examples.add(number, records);
@@ -81,14 +93,20 @@ impl CellScore {
 
     pub fn finish(self, plan: &Plan) -> CellResult {
         let ran_out = if plan.stop.is_some() { Stopped::Cap } else { Stopped::Games };
+        let mut tally = self.counter.finish();
+        let mostly_repeats = tally.distinct_pairs.is_some_and(|it| it > 0 && 2 * it <= tally.pairs);
+        if self.is_randomness_in_doubt && mostly_repeats {
+            tally.design = Design::Deterministic;
+        }
+        let is_random = tally.design != Design::Deterministic;
         CellResult {
-            tally: self.counter.finish(),
+            tally,
             unplayed: self.unplayed,
             examples: self.examples.finish(),
             grouped: self.grouped,
             stopped: self.stopped.unwrap_or(ran_out),
             sprt_path: self.watch.map(StopCheck::into_path).unwrap_or_default(),
-            branching: self.branching.map(|b| b.estimates(plan.inference)).unwrap_or_default(),
+            branching: self.branching.map(|it| it.estimates(plan.inference, is_random)).unwrap_or_default(),
         }
     }
 }

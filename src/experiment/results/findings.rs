@@ -3,7 +3,7 @@
 use super::caveats::Caveats;
 use super::cell::CellResult;
 use super::league::{RatedLeague, rate_leagues};
-use super::verdict::{Judgement, judge};
+use super::verdict::{Judgement, Verdict, judge};
 use crate::experiment::definition::{CellInfo, Plan};
 use crate::experiment::metrics::Stopped;
 
@@ -23,10 +23,17 @@ impl Findings {
         if !is_complete(&plan, &results) {
             plan = plan.without_questions();
         }
-        let judgements: Vec<_> =
+        let mut judgements: Vec<_> =
             plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
         let caveats = Caveats::find(&plan, &results, &judgements, &leagues);
+        for judgement in judgements.iter_mut().filter(|it| it.claim.measurement.metric.is_about_a()) {
+            let is_void = |cell: usize| caveats.of(&[&plan.cells[cell].cell]).void().is_some();
+            if judgement.claim.measurement.all_cells().any(is_void) {
+                judgement.verdict = Verdict::Inconclusive;
+                judgement.reason = "The claim is about the engines.".into();
+            }
+        }
         Self { plan, results, judgements, leagues, caveats, pools: Vec::new() }
     }
 

@@ -1,10 +1,10 @@
 //! Whether a run may pass a gate, as in CI.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
-use super::caveats::TestOutcome;
+use super::caveats::{Caveat, TestOutcome};
 use super::findings::Findings;
-use super::verdict::Verdict;
+use super::verdict::{Judgement, Verdict};
 use crate::base::input::Named;
 use crate::experiment::definition::Labels;
 use crate::experiment::metrics::StopRule;
@@ -19,7 +19,8 @@ impl Findings {
             .collect()
     }
 
-    /// Every test that has not passed, every claim that is not consistent, and any forfeits.
+    /// Every test that has not passed, every claim that is not consistent or rests on repeats, and any
+    /// games that were not played out.
     pub fn objections(&self) -> Vec<String> {
         let labels = Labels::of(&self.plan);
         let tests = self.plan.cells.iter().zip(self.test_outcomes());
@@ -27,13 +28,22 @@ impl Findings {
             tests.filter(|(_, outcome)| *outcome != TestOutcome::Passed).map(|(cell, outcome)| {
                 format!("the test of {} {}", labels.describe(cell), outcome.verb())
             });
-        let claims = self.judgements.iter().filter(|it| it.verdict != Verdict::Consistent);
-        let claims = claims.map(|it| {
-            format!("the verdict on the claim {} is `{}`", it.claim.name, it.verdict.name())
+        let claims = self.judgements.iter().filter_map(|Judgement { claim, verdict, .. }| {
+            let name = &claim.name;
+            if *verdict != Verdict::Consistent {
+                return Some(format!("the verdict on the claim {name} is `{}`", verdict.name()));
+            }
+            let cells = claim.measurement.all_cells().map(|cell| &self.plan.cells[cell].cell);
+            let has_repeats = self.caveats.of(&cells.collect_vec()).iter().any(Caveat::is_about_repeats);
+            has_repeats.then(|| format!("the claim {name} rests on games that repeat"))
+        });
+        let unplayed: u64 = self.results.iter().map(|it| it.unplayed).sum();
+        let unplayed = (unplayed > 0).then(|| {
+            counted_with(unplayed, "game", ["was", "were"]) + " over before an engine had played"
         });
         let forfeits: u64 = self.results.iter().flat_map(|it| it.tally.forfeits()).sum();
         let forfeits = (forfeits > 0)
             .then(|| counted_with(forfeits, "game", ["was forfeited", "were forfeited"]));
-        chain!(tests, claims, forfeits).collect()
+        chain!(tests, claims, forfeits, unplayed).collect()
     }
 }

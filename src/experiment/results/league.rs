@@ -16,7 +16,7 @@ pub struct RatedLeague {
     /// Each engine's name, rating and number of games, the best first.
     pub engines: Vec<(PlayerName, Rating, u64)>,
     pub first_move: Rating,
-    /// With no randomness in any cell, the intervals mean nothing.
+    /// Where the games of a cell only repeat, the intervals mean nothing.
     pub is_deterministic: bool,
 }
 
@@ -59,7 +59,7 @@ fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
         .sorted_by_key(|engine| (-1000.0 * engine.1.elo).round() as i64)
         .collect();
     let is_deterministic =
-        cells.iter().all(|&cell| plan.cells[cell].design == Design::Deterministic);
+        cells.iter().any(|&cell| results[cell].tally.design == Design::Deterministic);
     RatedLeague { cells, engines, first_move, is_deterministic }
 }
 

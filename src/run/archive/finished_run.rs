@@ -32,10 +32,12 @@ pub fn findings_of_run(folder: &Path, manifest: Manifest) -> Result<Findings> {
     }
 }
 
-/// Those that the manifest holds. For a folder of a release that stored none, they come from the games.
+/// Those that the manifest holds. Format 1 stored fewer or none, so there they come from the games.
 pub fn caveats_of(folder: &Path, manifest: &Manifest) -> Option<Caveats> {
     let from_games = || findings_of_run(folder, manifest.clone()).ok().map(|it| it.caveats);
-    manifest.caveats.clone().or_else(|| manifest.kind.played_its_games().then(from_games)?)
+    let is_lacking = manifest.is_of_format_1() || manifest.caveats.is_none();
+    let found = (is_lacking && manifest.kind.played_its_games()).then(from_games).flatten();
+    found.or_else(|| manifest.caveats.clone())
 }
 
 fn from_games_file(path: &Path, manifest: Manifest) -> Result<Findings> {

@@ -97,6 +97,7 @@ fn cell_info(row: &GameRow, cell: String, [a, b]: [PlayerName; 2]) -> CellInfo {
         axes: Vec::new(),
         design: if row.pair.is_some() { Design::Paired } else { Design::Independent },
         unrepeatable: false,
+        fallback_plays: false,
         exhausted_after: None,
     }
 }

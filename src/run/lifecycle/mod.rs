@@ -16,4 +16,4 @@ pub use forecast::Forecast;
 pub use merge::Shards;
 pub use open_run::{OpenRun, timings};
 pub use play::run;
-pub use repeat::fields_in;
+pub use repeat::{experiment_for, fields_in};

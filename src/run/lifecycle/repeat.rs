@@ -1,12 +1,50 @@
-//! The experiment that a result folder holds.
+//! The experiment that a result folder holds, and the openings that it was played with.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::destination::{Destination, IfOccupied};
 use crate::base::error::{Result, bad_input};
-use crate::experiment::definition::{BUNDLED_EXPERIMENT, Experiment, Fields, Plan};
-use crate::run::store::Folder;
+use crate::engine::CustomEngine;
+use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fields, Plan};
+use crate::run::store::{Folder, RunKind};
+
+/// The experiment of some fields. If they name no openings and go on from a run that was played from
+/// the empty board, so is it.
+pub fn experiment_for(
+    mut fields: Fields,
+    custom: &[Arc<dyn CustomEngine>],
+    destination: Option<&Destination>,
+) -> Result<Experiment> {
+    let kept = destination
+        .filter(|it| fields.defaults_to_standard_openings() && goes_on_from_the_empty_board(it));
+    if kept.is_some() {
+        fields.set_flag("opening_turns", Some(0));
+    }
+    let mut experiment = Experiment::with_custom(&fields, custom)?;
+    experiment.notes.extend(kept.map(|it| {
+        format!(
+            "the run in {} was played from the empty board, so this one is too. For the standard \
+             openings, choose another --out",
+            it.folder.display()
+        )
+    }));
+    Ok(experiment)
+}
+
+fn goes_on_from_the_empty_board(destination: &Destination) -> bool {
+    let Some((run, _)) = Folder::last_run(&destination.folder) else { return false };
+    let goes_on = match destination.if_occupied {
+        IfOccupied::Resume => true,
+        // Its own command need not have named the empty board.
+        IfOccupied::Refuse => run.is_of_format_1(),
+        IfOccupied::Replace => false,
+    };
+    let cells = &run.experiment.cells;
+    goes_on && run.kind == RunKind::Run && cells.iter().all(CellInfo::is_from_the_empty_board)
+}
 
 /// Refuses an experiment that no longer gives the cells of the folder's run.
 pub fn fields_in(folder: &Path) -> Result<Fields> {

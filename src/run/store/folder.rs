@@ -113,6 +113,14 @@ impl Folder {
         })
     }
 
+    /// What was last begun in a folder, and where its journal would lie. This takes no lock, so it is
+    /// for a first look, and what cannot be read is left for `open` to refuse.
+    pub fn last_run(path: &Path) -> Option<(Manifest, PathBuf)> {
+        let unfinished = Some(path.join(WORK_FOLDER)).filter(|it| it.join(JOURNAL).exists());
+        let read = |folder: PathBuf| Some((Manifest::read(&folder).ok()??, folder.join(JOURNAL)));
+        unfinished.and_then(read).or_else(|| read(path.to_owned()))
+    }
+
     /// Whether a run began in a folder and did not finish.
     pub fn is_unfinished(path: &Path) -> bool {
         path.join(WORK_FOLDER).join(MANIFEST).exists()

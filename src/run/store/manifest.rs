@@ -11,11 +11,13 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::{CellInfo, Labels, Plan, Shard};
 use crate::experiment::metrics::{Examples, Stopped};
-use crate::experiment::results::{Caveats, CellResult, Findings};
+use crate::experiment::results::{CaveatKind, Caveats, CellResult, Findings};
+use crate::stats::Design;
 
 pub const MANIFEST: &str = "manifest.json";
-/// The version of a result folder: its manifest, its tables and its journal.
-const FORMAT_VERSION: u32 = 1;
+/// The version of a result folder: its manifest, its tables and its journal. Format 1 knew neither
+/// the standard openings nor what programs load.
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -156,6 +158,17 @@ impl Manifest {
                 Ok(Some(manifest))
             }
         }
+    }
+
+    /// That of a cell, unless its games have turned out only to repeat.
+    pub fn design_of(&self, cell: &CellInfo) -> Design {
+        let caveats = self.caveats.as_ref().map(|all| all.of(&[&cell.cell])).unwrap_or_default();
+        let repeats = caveats.iter().any(|it| it.kind == CaveatKind::NoRandomness);
+        if repeats { Design::Deterministic } else { cell.design }
+    }
+
+    pub fn is_of_format_1(&self) -> bool {
+        self.format_version == 1
     }
 
     pub fn to_json(&self) -> String {

@@ -31,7 +31,8 @@ pub struct Players<'a> {
     details: GameDetails,
     forfeit_logs: usize,
     has_spare_lines: [bool; 2],
-    game_key: Key,
+    /// That of the games' streams, or under standard openings that of the pairs'.
+    luck: Key,
     starts: Starts,
 }
 
@@ -44,6 +45,10 @@ impl<'a> Players<'a> {
     pub fn new(cell: &'a Cell, seed: u64, resources: &Resources) -> Self {
         let mut measured = resources.clone();
         measured.is_measured = cell.conditions.notes_turns;
+        let purpose = match cell.opening.is_standard() {
+            true => "luck of pairs".into(),
+            false => format!("games of {}", cell.canonical()),
+        };
         Self {
             cell,
             engines: cell.engines().map(|spec| spec.build(&cell.variant, &measured)),
@@ -54,7 +59,7 @@ impl<'a> Players<'a> {
             details: GameDetails::default(),
             forfeit_logs: 0,
             has_spare_lines: [false; 2],
-            game_key: Key::new(seed, &format!("games of {}", cell.canonical())),
+            luck: Key::new(seed, &purpose),
             starts: cell.opening.starts(&cell.variant, seed),
         }
     }
@@ -89,14 +94,15 @@ impl<'a> Players<'a> {
     /// Plays the game with this number. It is left unfinished if the resources are halted, or if a
     /// program has changed.
     pub fn play_game(&mut self, number: u64) -> &Game {
-        let Cell { a, b, conditions, .. } = self.cell;
-        if a.is_plain_random() && b.is_plain_random() && conditions.are_plain() {
+        let Cell { a, b, conditions, opening, .. } = self.cell;
+        let is_all_random = a.is_plain_random() && b.is_plain_random();
+        if is_all_random && conditions.are_plain() && !opening.is_standard() {
             self.open(number / 2);
             play_randomly(
                 self.resources.cpu,
                 &mut self.game,
                 u32::MAX,
-                &mut self.game_key.stream(number),
+                &mut self.luck.stream(number),
             );
             return &self.game;
         }
@@ -134,8 +140,12 @@ impl<'a> Players<'a> {
         self.engines.iter_mut().for_each(|engine| engine.new_game());
         let (cell, seats) = (self.cell, seats(Side::of_game(number)));
         let mut referee = Referee::new(&cell.conditions, seats.map(|seat| cell.clocks()[seat]));
-        let (game, mut dice, mut forfeit) = (&mut self.game, self.game_key.stream(number), None);
+        let (game, mut dice, mut forfeit) = (&mut self.game, self.luck.stream(number), None);
         while game.outcome().is_none() {
+            if cell.opening.is_standard() {
+                // Whoever is to move, and whatever was drawn before, a turn has the same luck in both games.
+                dice = self.luck.part_of_stream(number / 2, game.turns().len() as u32);
+            }
             let seat = seats[game.position().side_to_move() as usize];
             forfeit = referee
                 .take_turn(self.engines[seat].as_mut(), game, &mut dice)
@@ -186,14 +196,14 @@ impl<'a> Players<'a> {
     }
 
     fn open(&mut self, pair: u64) {
-        let Cell { opening, opening_turns, .. } = self.cell;
-        let (position, symmetry, mut dice) = self.starts.deal(pair, *opening_turns > 0);
+        let (opening, random_turns) = (&self.cell.opening, self.cell.random_turns());
+        let (position, symmetry, mut dice) = self.starts.deal(pair, random_turns.count() > 0);
         self.game.restart_from(position);
         for &turn in &opening.line(pair).turns {
             self.game.play_legal(symmetry.turn(turn));
         }
         if let Some(dice) = &mut dice {
-            play_randomly(self.resources.cpu, &mut self.game, *opening_turns, dice);
+            random_turns.play(self.resources.cpu, &mut self.game, dice);
         }
     }
 }

@@ -16,6 +16,8 @@ const PRIOR: f64 = 1.0;
 const WEAK_PRIOR: f64 = 0.25;
 /// In Elo, to either side.
 const ROUGH_BEYOND: f64 = 400.0;
+/// In Elo. Two fits that differ by less differ only in their rounding.
+const NO_PULL: f64 = 1e-3;
 /// Up to this many players each variance is worked out, and beyond it they are sampled together.
 const MOST_WORKED_OUT: usize = 250;
 const SAMPLES: u64 = 128;
@@ -49,6 +51,8 @@ impl League {
                 () if i == self.players => {
                     (free.low.min(drawn_in.low), free.high.max(drawn_in.high))
                 }
+                // A player in the very middle has no way back in.
+                () if (free_elo - elo).abs() < NO_PULL => (free.low, free.high),
                 // The curvature is slight far out, which says little of the way back in.
                 () if free_elo > elo => (free.low.max(drawn_in.low), free.high),
                 () => (free.low, free.high.min(drawn_in.high)),

@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use super::figures::cell_labels;
 use super::view::RunView;
 use super::{conclusions, digest};
-use crate::experiment::definition::is_set_up;
+use crate::experiment::definition::{CellInfo, is_set_up};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Caveat;
 
@@ -17,10 +17,13 @@ pub fn question(view: &RunView) -> String {
     match (&*plan.question, view.summary.first()) {
         ("", _) if plan.description.ends_with('?') => plan.description.clone(),
         ("", Some(row)) if is_match(view) && is_about_strength(view) => {
-            format!("Which is stronger, {} or {}?", row.cell.a, row.cell.b)
+            let lead = plan.cells[0].only_start().map_or("stronger".into(), |it| format!("ahead {it}"));
+            format!("Which is {lead}, {} or {}?", row.cell.a, row.cell.b)
         }
         ("", _) if !view.ratings.is_empty() && is_about_strength(view) => {
-            format!("Which {} is the strongest?", plan.word_for_player())
+            let start = plan.cells.iter().map(CellInfo::only_start).all_equal_value().ok().flatten();
+            let lead = start.map_or("the strongest".into(), |start| format!("ahead {start}"));
+            format!("Which {} is {lead}?", plan.word_for_player())
         }
         ("", _) => format!("What is the {}?", view.in_words(plan.main_metric())),
         (question, _) => question.to_owned(),

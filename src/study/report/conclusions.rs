@@ -7,7 +7,7 @@ use super::view::RunView;
 use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
-use crate::experiment::results::tables::{ClaimRow, RatingRow};
+use crate::experiment::results::tables::{ClaimRow, RatingRow, SummaryRow};
 use crate::experiment::results::{Caveat, CaveatKind, TestOutcome, Verdict};
 use crate::render::table::{Bounds, Unit, counted, percent, thousands};
 use crate::run::archive::EVERYONE;
@@ -27,8 +27,8 @@ pub fn lead_in_match(view: &RunView) -> String {
     let has_leader =
         row.cell.a != row.cell.b && row.bounds.interval().is_some_and(|it| !it.contains(0.5));
     let bears_on_it = |caveat: &Caveat| match caveat.kind {
-        // The sentence has its own words for this.
-        CaveatKind::NoRandomness => false,
+        // The sentence has its own words for these.
+        CaveatKind::NoRandomness | CaveatKind::OneStart => false,
         CaveatKind::Rough => has_leader,
         _ => true,
     };
@@ -41,31 +41,45 @@ fn lead(view: &RunView, [a, b]: [&str; 2], score: Bounds) -> String {
         if value >= 0.5 { (a, b, score) } else { (b, a, score.complement()) };
     let (margin, player) = (Unit::Plain.round(score.map(elo)), view.plan.word_for_player());
     let level = percent(view.plan.inference.confidence.level());
+    let only_start = view.plan.cells.first().and_then(CellInfo::only_start);
+    let start = only_start.map(|start| format!(" {start}")).unwrap_or_default();
+    // The tables of format 1 may have an interval for games that repeat.
+    let repeats = view.caveats.iter().find(|it| it.kind == CaveatKind::NoRandomness);
+    let interval = score.interval().filter(|_| repeats.is_none());
     let ahead = match score.estimate {
-        Some(1.0) => format!("{leader} won every game against {other}"),
-        _ if score.low.is_none() => format!("{leader} is ahead of {other}"),
-        _ => format!("{leader} is ahead of {other} by {margin} Elo"),
+        Some(1.0) => format!("{leader} won every game against {other}{start}"),
+        _ if interval.is_none() => format!("{leader} is ahead of {other}{start}"),
+        _ => format!("{leader} is ahead of {other} by {margin} Elo{start}"),
     };
+    let no_proof = match repeats.and_then(|it| it.pairs) {
+        Some(_) => "but with the same games over and over that proves nothing",
+        None => "but with no randomness that proves nothing",
+    };
+    let is_general = |least_score| only_start.is_none() && view.caveats.bear_out_a_stronger(least_score);
     let sprt_found_a_stronger = view.stopped == [Stopped::Sprt(Hypothesis::H1)]
-        && matches!(view.plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0);
-    match score.interval() {
+        && matches!(view.plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0)
+        && only_start.is_none()
+        && view.caveats.void_test().is_none();
+    match interval {
         _ if [a, b] == [EVERYONE; 2] => {
             "All players count as one, so any lead is that of moving first.".into()
         }
         _ if leader == other => format!("The {player}s are the same, so any lead is chance."),
-        None if value == 0.5 => {
-            format!("The {player}s are level, but with no randomness that proves nothing.")
-        }
-        None => format!("{ahead}, but with no randomness that proves nothing."),
-        Some(interval) if interval.low > 0.5 => {
+        None if value == 0.5 => format!("The {player}s are level{start}, {no_proof}."),
+        None => format!("{ahead}, {no_proof}."),
+        Some(interval) if is_general(interval.low) => {
             format!("{ahead}, and is the stronger with {level} confidence.")
         }
+        Some(interval) if interval.low > 0.5 && only_start.is_some() => {
+            format!("{ahead}, but other openings may turn that around.")
+        }
+        Some(interval) if interval.low > 0.5 => format!("{ahead}."),
         Some(_) if sprt_found_a_stronger && leader == a => {
             format!("{ahead}, and the SPRT accepts it as the stronger.")
         }
         Some(_) if value == 0.5 => {
             format!(
-                "Neither {player} is ahead: the difference is {margin} Elo with {level} confidence."
+                "Neither {player} is ahead{start}: the difference is {margin} Elo with {level} confidence."
             )
         }
         Some(_) => format!("{ahead}, but that may be chance: the {level} interval includes 0."),
@@ -94,13 +108,16 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
         .into_iter()
         .filter(|row| row.cell.a != row.cell.b)
         .collect_vec();
-    let is_void = |cell: &str| view.caveats.of(&[cell]).void().is_some();
-    let intervals =
-        rows.iter().filter(|row| !is_void(&row.cell.cell)).filter_map(|row| row.bounds.interval());
-    let (stronger, weaker) = (
-        intervals.clone().filter(|it| it.low > 0.5).count(),
-        intervals.filter(|it| it.high < 0.5).count(),
-    );
+    let leads = |side: fn(Bounds) -> Bounds| {
+        let is_borne_out = |row: &&&SummaryRow| {
+            let caveats = view.caveats.of(&[&row.cell.cell]);
+            side(row.bounds).low.is_some_and(|low| caveats.bear_out_a_stronger(low))
+        };
+        rows.iter().filter(is_borne_out).count()
+    };
+    let (stronger, weaker) = (leads(|score| score), leads(Bounds::complement));
+    let has_one_start = view.plan.cells.iter().any(|it| it.a != it.b && it.only_start().is_some());
+    let [ahead, behind] = if has_one_start { ["ahead", "behind"] } else { ["the stronger", "the weaker"] };
     let player = view.plan.word_for_player();
     let a = rows.iter().map(|row| row.cell.a.to_string()).all_equal_value();
     let (a, level) =
@@ -108,7 +125,7 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
     let by_chance = match rows.len() {
         0 => return None,
         _ if stronger + weaker == 0 => {
-            return Some(format!("No cell shows which {player} is the stronger."));
+            return Some(format!("No cell shows which {player} is {ahead}."));
         }
         1..MANY_CELLS => String::new(),
         cells => format!(
@@ -117,7 +134,7 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
         ),
     };
     let count = format!(
-        "{a} is the stronger in {stronger} of {} and the weaker in {weaker}, each with {} confidence.",
+        "{a} is {ahead} in {stronger} of {} and {behind} in {weaker}, each with {} confidence.",
         counted(rows.len(), "cell"),
         percent(level)
     );

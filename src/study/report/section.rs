@@ -125,8 +125,8 @@ impl Section {
         if !view.summary.is_empty() {
             let digest =
                 digest::summary(&view.summary, &digest::usual_metrics(plan, &view.summary));
-            let shared =
-                digest.shared.replace("engine = ", &format!("{} = ", plan.word_for_player()));
+            let shared = view.shared_settings(&digest.shared);
+            let shared = shared.replace("engine = ", &format!("{} = ", plan.word_for_player()));
             section
                 .paragraphs
                 .extend((!shared.is_empty()).then(|| format!("All cells have {shared}.")));

@@ -8,7 +8,7 @@ use super::digest;
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{Labels, Plan};
+use crate::experiment::definition::{Labels, Plan, STANDARD_TURNS};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::Caveats;
 use crate::experiment::results::Findings;
@@ -134,6 +134,14 @@ impl<'a> RunView<'a> {
         }
         let cells = self.plan.cells.iter().map(|cell| std::slice::from_ref(&cell.cell));
         self.marked(self.headed(digest), cells)
+    }
+
+    /// What a digest's cells have in common. The summary shows only the length of standard openings.
+    pub fn shared_settings(&self, of_digest: &str) -> String {
+        match self.plan.has_standard_openings_only() {
+            true => of_digest.replace(&format!("opening_turns = {STANDARD_TURNS}"), "opening = standard"),
+            false => of_digest.into(),
+        }
     }
 
     /// With people called players.

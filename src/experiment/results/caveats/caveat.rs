@@ -14,6 +14,9 @@ pub struct Caveat {
     pub engine: Option<String>,
     /// Those that are of this kind, or that are distinct.
     pub games: Option<u64>,
+    /// Those that are distinct, where variety is judged by pairs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<u64>,
     /// All the games of its cell.
     pub total: Option<u64>,
     pub text: String,
@@ -26,11 +29,15 @@ pub enum CaveatKind {
     /// Two runs that are compared differ in more than an engine.
     Settings,
     Forfeits,
-    /// Tables ended games before an engine had played a turn.
+    /// Games were over before an engine had played a turn.
     Unplayed,
     Adjudicated,
+    /// Another engine played where the tables of `perfect` did not reach.
+    Fallback,
     NoRandomness,
     FewDistinct,
+    /// Engines were compared from one position.
+    OneStart,
     EstimatedDistinct,
     TurnLimit,
     GameCap,
@@ -41,8 +48,9 @@ pub enum CaveatKind {
 }
 named!(CaveatKind, "kind of caveat":
     "refereeing" => Refereeing, "test" => Test, "settings" => Settings, "forfeits" => Forfeits,
-    "unplayed" => Unplayed, "adjudicated" => Adjudicated, "no-randomness" => NoRandomness,
-    "few-distinct" => FewDistinct, "estimated-distinct" => EstimatedDistinct,
+    "unplayed" => Unplayed, "adjudicated" => Adjudicated, "fallback" => Fallback, "no-randomness" => NoRandomness,
+    "few-distinct" => FewDistinct, "one-start" => OneStart,
+    "estimated-distinct" => EstimatedDistinct,
     "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "picked" => Picked,
     "rough" => Rough,
 );
@@ -65,6 +73,7 @@ impl Caveat {
             cell: None,
             engine: None,
             games: None,
+            pairs: None,
             total: None,
             text: text.into(),
         }
@@ -74,5 +83,21 @@ impl Caveat {
     /// method allows for that, so it bears on every measure of its cell.
     pub fn spoils_results(&self) -> bool {
         matches!(self.kind, CaveatKind::Forfeits | CaveatKind::Unplayed | CaveatKind::Adjudicated)
+    }
+
+    /// Whether a lead may not be the engine's own, or not hold on other openings.
+    pub fn limits_a_comparison(&self) -> bool {
+        matches!(self.kind, CaveatKind::OneStart | CaveatKind::FewDistinct | CaveatKind::Fallback)
+    }
+
+    /// Whether the games repeat so much that they say little of other games.
+    pub fn is_about_repeats(&self) -> bool {
+        matches!(self.kind, CaveatKind::NoRandomness | CaveatKind::FewDistinct)
+            && self.severity == Severity::Serious
+    }
+
+    /// Whether games were lost, or over, without being played out by the engines.
+    pub fn is_about_unplayed_games(&self) -> bool {
+        matches!(self.kind, CaveatKind::Forfeits | CaveatKind::Unplayed)
     }
 }

@@ -6,11 +6,12 @@ use itertools::{Itertools, chain};
 
 use super::caveat::Severity::{Note, Serious, Warning};
 use super::caveat::{Caveat, CaveatKind as Kind};
-use super::list::Caveats;
+use super::list::{Caveats, only_distinct};
 use super::test::state_of_test;
 use crate::base::input::Named;
+use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::definition::{CellInfo, Labels, Plan};
-use crate::experiment::metrics::{Metric, Stopped};
+use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::league::RatedLeague;
 use crate::experiment::results::measurement::measure;
@@ -53,8 +54,10 @@ impl CellCheck<'_> {
             Self::forfeits,
             Self::unplayed,
             Self::adjudicated,
+            Self::fallback,
             Self::no_randomness,
             Self::few_distinct,
+            Self::one_start,
             Self::estimated_distinct,
             Self::turn_limit,
             Self::game_cap,
@@ -68,11 +71,11 @@ impl CellCheck<'_> {
         };
         let mut found = checks.iter().filter_map(|check| check(self)).map(placed).collect_vec();
         if let Some(rule) = self.plan.stop {
-            // A test does not rest on an interval.
+            // A test does not rest on an interval, and has its own words for one start.
             let others = Caveats::from(chain(refereeing(self.plan), found.clone()).collect_vec())
-                .only(|it| it.kind != Kind::Rough);
-            let state =
-                state_of_test(rule, self.names.each_ref().map(|it| &**it), self.result, &others);
+                .only(|it| ![Kind::Rough, Kind::OneStart].contains(&it.kind));
+            let names = self.names.each_ref().map(|it| &**it);
+            let state = state_of_test(rule, names, self.cell.only_start(), self.result, &others);
             found.extend(state.map(|text| placed(Caveat::new(Kind::Test, Note, text))));
         }
         found
@@ -101,11 +104,17 @@ impl CellCheck<'_> {
     }
 
     fn unplayed(&self) -> Option<Caveat> {
+        let (how, advice) = match self.count(Ending::Adjudicated) {
+            0 => ("over", "Play the run into a new folder, where such openings are drawn again"),
+            _ => (
+                "adjudicated",
+                "Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games",
+            ),
+        };
         let fact = format!(
-            " adjudicated before the {}s had played a turn, which says nothing of them",
+            " {how} before the {}s had played a turn, which says nothing of them",
             self.plan.word_for_player()
         );
-        let advice = "Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games";
         about_games(
             Kind::Unplayed,
             self.result.unplayed,
@@ -115,7 +124,7 @@ impl CellCheck<'_> {
     }
 
     fn adjudicated(&self) -> Option<Caveat> {
-        let games = self.count(Ending::Adjudicated) - self.result.unplayed;
+        let games = self.count(Ending::Adjudicated).saturating_sub(self.result.unplayed);
         let (verbs, how) = match self.plan.is_from_file() {
             true => (["was adjudicated", "were adjudicated"], ", and not played out"),
             false => (
@@ -126,33 +135,83 @@ impl CellCheck<'_> {
         about_games(Kind::Adjudicated, games, verbs, how)
     }
 
-    fn no_randomness(&self) -> Option<Caveat> {
-        let text = self.advised(
-            "there is no randomness, so the same games repeat and no interval is given",
-            "Add variety with --opening-turns 4 (`opening_turns` in a file), or with ties=random",
+    fn fallback(&self) -> Option<Caveat> {
+        let fallback = |engine: &PlayerName| match engine.meaning()? {
+            PlayerSpec::Perfect(spec) => Some(PlayerName::new(&spec.fallback).familiar().to_string()),
+            _ => None,
+        };
+        let engines = [&self.cell.a, &self.cell.b].into_iter().filter(|_| self.cell.fallback_plays);
+        let fallbacks = Some(engines.filter_map(fallback).unique().join(" or ")).filter(|it| !it.is_empty())?;
+        let fact = format!(
+            "the tables of `perfect` do not reach the start, so {fallbacks} played for it until they did"
         );
-        let games = self.result.tally.distinct.map(|distinct| distinct.count);
-        (self.cell.design == Design::Deterministic)
-            .then(|| Caveat { games, ..Caveat::new(Kind::NoRandomness, Serious, text) })
+        let text = self.advised(&fact, "For perfect play throughout, `solve` the whole game");
+        Some(Caveat::new(Kind::Fallback, Serious, text))
     }
 
+    /// What would make its games differ.
+    fn advice_for_variety(&self) -> &'static str {
+        match self.cell {
+            cell if cell.is_from_the_empty_board() && cell.a != cell.b => {
+                "For variety, play --opening standard (`opening = \"standard\"` in a file)"
+            }
+            cell if cell.opening_turns == Some(0) => {
+                "For variety, add random turns with --opening-turns (`opening_turns` in a file)"
+            }
+            _ => "For more variety raise --opening-turns (`opening_turns` in a file)",
+        }
+    }
+
+    fn no_randomness(&self) -> Option<Caveat> {
+        let tally = Some(&self.result.tally).filter(|it| it.design == Design::Deterministic)?;
+        let games = tally.distinct.map(|distinct| distinct.count);
+        let (cause, pairs) = match self.cell.design {
+            Design::Deterministic => ("there is no randomness".into(), None),
+            _ => (only_distinct(tally.distinct_pairs?, tally.pairs, "pair"), tally.distinct_pairs),
+        };
+        let fact = format!("{cause}, so the same games repeat and no interval is given");
+        let text = self.advised(&fact, self.advice_for_variety());
+        Some(Caveat { games, pairs, ..Caveat::new(Kind::NoRandomness, Serious, text) })
+    }
+
+    /// Twin games on one opening are no fault, as their pair is one sample.
     fn few_distinct(&self) -> Option<Caveat> {
         let tally = &self.result.tally;
-        let is_explained =
-            self.cell.design == Design::Deterministic || self.result.unplayed == tally.games;
-        let distinct =
-            tally.distinct.filter(|it| !is_explained && 4 * it.count < 3 * tally.games)?.count;
-        let fact = format!(
-            "only {} of {} games {} distinct. Duplicates are valid samples, but they show few lines of play",
-            thousands(distinct),
-            thousands(tally.games),
-            if distinct == 1 { "is" } else { "are" }
-        );
-        let text = self
-            .advised(&fact, "For more variety raise --opening-turns (`opening_turns` in a file)");
+        if tally.design == Design::Deterministic || self.result.unplayed == tally.games {
+            return None;
+        }
+        let (games, pairs) = (tally.distinct?.count, tally.distinct_pairs?);
+        let is_few = |distinct: u64, all: u64| 4 * distinct < 3 * all;
+        let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
+        let do_pairs_repeat =
+            is_few(pairs, tally.pairs) || is_test && self.result.only_repeats_its_list(self.cell);
+        let are_games_the_sample = tally.design == Design::Independent || tally.pairs == tally.games;
+        let (count, pairs) = match are_games_the_sample {
+            true if is_few(games, tally.games) => (only_distinct(games, tally.games, "game"), None),
+            false if do_pairs_repeat => (only_distinct(pairs, tally.pairs, "pair"), Some(pairs)),
+            true | false => return None,
+        };
+        let fact = format!("{count}, so they show few lines of play");
+        let text = self.advised(&fact, self.advice_for_variety());
         // Who is stronger is a claim about other lines of play too.
-        let severity = if self.cell.a == self.cell.b { Warning } else { Serious };
-        Some(Caveat { games: Some(distinct), ..Caveat::new(Kind::FewDistinct, severity, text) })
+        let compares = is_test || self.cell.a != self.cell.b;
+        let severity = if compares && do_pairs_repeat { Serious } else { Warning };
+        Some(Caveat { games: Some(games), pairs, ..Caveat::new(Kind::FewDistinct, severity, text) })
+    }
+
+    fn one_start(&self) -> Option<Caveat> {
+        let is_asked = self.plan.cells.len() == 1 || self.main.is_about_a() || self.plan.ratings.is_some();
+        let is_random = self.result.tally.design != Design::Deterministic;
+        let start = self.cell.only_start().filter(|_| self.cell.a != self.cell.b && is_asked && is_random)?;
+        let fact = format!(
+            "all games are {start}, where engines keep to a few lines of their own, so other openings may \
+             put the other ahead"
+        );
+        let advice = match self.cell.is_from_the_empty_board() {
+            true => "To compare the engines, play --opening standard (`opening = \"standard\"` in a file)",
+            false => "To compare the engines, play from many positions, or add --opening-turns",
+        };
+        Some(Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)))
     }
 
     fn estimated_distinct(&self) -> Option<Caveat> {
@@ -180,8 +239,22 @@ impl CellCheck<'_> {
     }
 
     fn game_cap(&self) -> Option<Caveat> {
-        let text = "it reached the cap on games before its stopping rule was met: raise --games, with --resume";
-        (self.result.stopped == Stopped::Cap).then(|| Caveat::new(Kind::GameCap, Warning, text))
+        let tally = Some(&self.result.tally).filter(|_| self.result.stopped == Stopped::Cap)?;
+        let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
+        let is_void = || {
+            let voiding = [Self::forfeits, Self::unplayed, Self::few_distinct];
+            Caveats::from(voiding.iter().filter_map(|check| check(self)).collect_vec()).void_test().is_some()
+        };
+        // The ratio stands still where every pair is level, if that is as likely under either bound.
+        let is_stuck = tally.pentanomial().0[2] == tally.pairs
+            && self.result.sprt_path.last().is_some_and(|(_, llr)| llr.abs() < 0.01);
+        let way_on = match () {
+            () if tally.design == Design::Deterministic || is_test && is_void() => "",
+            () if is_stuck => ", as every pair was level",
+            () => ": raise --games, with --resume",
+        };
+        let text = format!("it reached the cap on games before its stopping rule was met{way_on}");
+        Some(Caveat::new(Kind::GameCap, Warning, text))
     }
 
     fn reused_list(&self) -> Option<Caveat> {
@@ -225,13 +298,18 @@ impl CellCheck<'_> {
             } else {
                 Warning
             };
-        let more = if self.cell.design == Design::Clustered { "openings" } else { "games" };
+        let has_no_width = |&metric: &Metric| {
+            let interval = self.result.tally.estimate(metric, self.plan.inference).interval;
+            interval.is_some_and(|it| it.half_width() == 0.0)
+        };
+        let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
+        let advice = match self.cell.design {
+            _ if rough.iter().all(has_no_width) => "",
+            Design::Clustered if is_list_used_up => ". It takes more openings",
+            _ => ". It takes more games",
+        };
         let names = rough.into_iter().map(Metric::name).collect_vec();
-        Some(Caveat::new(
-            Kind::Rough,
-            severity,
-            format!("{}. It takes more {more}", rough_intervals(&names)?),
-        ))
+        Some(Caveat::new(Kind::Rough, severity, rough_intervals(&names)? + advice))
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::caveat::{Caveat, CaveatKind, Severity};
 use crate::base::input::Named;
-use crate::experiment::definition::{Labels, Plan};
+use crate::experiment::definition::{FROM_THE_EMPTY_BOARD, Labels, Plan};
 use crate::render::table::{Value, counted, thousands};
 
 /// Each cell's test has a line of its own, up to so many.
@@ -64,10 +64,23 @@ impl Caveats {
 
     /// Why the games of one cell bear out no verdict at all, if that is so.
     pub fn void(&self) -> Option<String> {
-        let is_void = |it: &&Caveat| {
-            matches!(it.kind, CaveatKind::Forfeits | CaveatKind::Unplayed) && it.games == it.total
-        };
+        let is_void = |it: &&Caveat| it.is_about_unplayed_games() && it.games == it.total;
         self.iter().find(is_void).map(|caveat| clause(&[caveat]))
+    }
+
+    /// Why a rule that stopped one cell has shown nothing. It stops as soon as it can, so any pair that
+    /// should not have counted may be the one that decided.
+    pub fn void_test(&self) -> Option<String> {
+        let is_void = |it: &&Caveat| it.is_about_unplayed_games() || it.is_about_repeats();
+        self.iter().find(is_void).map(|caveat| clause(&[caveat]))
+    }
+
+    /// Whether a leader whose interval begins at this score is the stronger, in the cell that these
+    /// are about. The lead must not owe itself to repeats, or to games that were not played.
+    pub fn bear_out_a_stronger(&self, least_score: f64) -> bool {
+        let unplayed = self.iter().filter(|it| it.is_about_unplayed_games());
+        let share: f64 = unplayed.filter_map(|it| Some(it.games? as f64 / it.total? as f64)).sum();
+        least_score - share > 0.5 && !self.iter().any(Caveat::is_about_repeats)
     }
 
     /// A sentence, with the serious ones before its full stop.
@@ -119,6 +132,11 @@ impl Caveats {
     }
 }
 
+pub(super) fn only_distinct(distinct: u64, all: u64, unit: &str) -> String {
+    let verb = if distinct == 1 { "is" } else { "are" };
+    format!("only {} of {} {verb} distinct", thousands(distinct), counted(all, unit))
+}
+
 /// Serious caveats of one kind, in a few words.
 fn clause(same: &[&Caveat]) -> String {
     let count: u64 = same.iter().filter_map(|it| it.games).sum();
@@ -137,16 +155,30 @@ fn clause(same: &[&Caveat]) -> String {
         (CaveatKind::Forfeits, Ok(Some(engine))) => format!("{engine} forfeited {games}{place}"),
         (CaveatKind::Forfeits, _) => format!("{games}{place} {was} forfeited"),
         (CaveatKind::Unplayed, _) => {
-            format!("tables ended {games}{place} before an engine had played a turn")
+            let ender = if same[0].text.contains("adjudicated") { "tables" } else { "the opening" };
+            format!("{ender} ended {games}{place} before an engine had played a turn")
         }
         (CaveatKind::Adjudicated, _) => {
             format!("{games}{place} {was} adjudicated and not played out")
+        }
+        (CaveatKind::NoRandomness | CaveatKind::FewDistinct, _) if same.iter().all(|it| it.pairs.is_some()) => {
+            let distinct: u64 = same.iter().filter_map(|it| it.pairs).sum();
+            let games: u64 = same.iter().filter_map(|it| it.total).sum();
+            only_distinct(distinct, games / 2, "pair") + &place
         }
         (CaveatKind::NoRandomness, _) => {
             format!("there is no randomness{place}, so the same games repeat")
         }
         (CaveatKind::FewDistinct, _) => {
             format!("only {games}{place} {} distinct", if count == 1 { "is" } else { "are" })
+        }
+        (CaveatKind::OneStart, _) => {
+            let is_empty_board = same.iter().all(|it| it.text.contains(FROM_THE_EMPTY_BOARD));
+            let start = if is_empty_board { FROM_THE_EMPTY_BOARD } else { "from one position" };
+            format!("all games{place} are {start}, and other openings may turn that around")
+        }
+        (CaveatKind::Fallback, _) => {
+            format!("a fallback played for `perfect` wherever its tables did not reach{place}")
         }
         (CaveatKind::ReusedList, _) => {
             format!("the test went through its list of openings more than once{place}")

@@ -4,7 +4,7 @@ use super::list::Caveats;
 use crate::base::input::{Named, named};
 use crate::experiment::metrics::{StopRule, Stopped};
 use crate::experiment::results::cell::CellResult;
-use crate::stats::Hypothesis;
+use crate::stats::{Design, Hypothesis};
 
 /// What a sequential test has come to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ impl TestOutcome {
     /// `caveats` are those of its cell.
     pub fn of(stopped: Stopped, caveats: &Caveats) -> Self {
         match stopped {
-            _ if caveats.void().is_some() => Self::Void,
+            _ if caveats.void_test().is_some() => Self::Void,
             Stopped::Sprt(Hypothesis::H1) => Self::Passed,
             Stopped::Sprt(Hypothesis::H0) => Self::Failed,
             _ => Self::Undecided,
@@ -43,6 +43,7 @@ impl TestOutcome {
 pub fn state_of_test(
     rule: StopRule,
     [a, b]: [&str; 2],
+    only_start: Option<&str>,
     result: &CellResult,
     others: &Caveats,
 ) -> Option<String> {
@@ -51,6 +52,7 @@ pub fn state_of_test(
         Stopped::Interrupted => "the run was interrupted",
         _ => "the run reached its cap on games",
     };
+    let start = only_start.map(|start| format!(" {start}")).unwrap_or_default();
     Some(match rule {
         StopRule::Sprt(sprt) => {
             let (llr, [lower, upper]) = (result.sprt_path.last()?.1, sprt.thresholds());
@@ -59,17 +61,17 @@ pub fn state_of_test(
                 format!("{}. {hypothesis} is accepted", others.qualify(&verdict))
             };
             let outcome = match result.stopped {
-                Stopped::Sprt(_) if let Some(why) = others.void() => format!("is void, as {why}"),
-                Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 => {
+                _ if let Some(why) = others.void_test() => format!("is void{start}, as {why}"),
+                Stopped::Sprt(Hypothesis::H1) if elo0 == 0.0 && only_start.is_none() => {
                     accepted(format!("passes: {a} is stronger than {b}"), "H1")
                 }
                 Stopped::Sprt(Hypothesis::H1) => {
-                    accepted(format!("passes: {a} leads {b} by more than {elo0} Elo"), "H1")
+                    accepted(format!("passes{start}: {a} leads {b} by more than {elo0} Elo"), "H1")
                 }
                 Stopped::Sprt(Hypothesis::H0) => {
-                    accepted(format!("fails: {a} does not lead {b} by {elo1} Elo"), "H0")
+                    accepted(format!("fails{start}: {a} does not lead {b} by {elo1} Elo"), "H0")
                 }
-                _ => format!("is undecided, as {undecided}"),
+                _ => format!("is undecided{start}, as {undecided}"),
             };
             format!(
                 "The test {outcome} (SPRT of {elo0} against {elo1} {scale} Elo, LLR {llr:.2}, bounds {lower:.2} to {upper:.2})."
@@ -78,6 +80,9 @@ pub fn state_of_test(
         StopRule::Precision { half_width, metric } => {
             let goal = format!("A precision of ±{half_width} on {}", metric.name());
             match result.stopped {
+                Stopped::Precision if result.tally.design == Design::Deterministic => {
+                    format!("{goal} was not reached, as the games only repeat each other.")
+                }
                 Stopped::Precision => others.qualify(&format!("{goal} was reached.")),
                 _ => format!("{goal} was not reached, as {undecided}."),
             }

@@ -55,7 +55,9 @@ impl ClaimRow {
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
         findings.judgements.iter().map(|judgement| {
             let row = Self::new(&findings.plan, judgement);
-            let caveats = findings.caveats.of(&row.cells.0).only(Caveat::spoils_results);
+            let is_about_a = judgement.claim.measurement.metric.is_about_a();
+            let bears_on_it = |it: &Caveat| it.spoils_results() || is_about_a && it.limits_a_comparison();
+            let caveats = findings.caveats.of(&row.cells.0).only(bears_on_it);
             Self { reason: caveats.qualify(&row.reason), ..row }
         })
     }

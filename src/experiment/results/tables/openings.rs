@@ -31,8 +31,8 @@ impl<'a> OpeningResultRow<'a> {
         findings.cells().flat_map(|(info, result)| {
             let texts =
                 findings.plan.opening_lists.get(&info.opening).map_or(&[][..], |texts| texts);
-            let design =
-                if info.exhausted_after.is_some() { Design::Deterministic } else { Design::Paired };
+            let only_repeats = info.exhausted_after.is_some() || result.only_repeats_its_list(info);
+            let design = if only_repeats { Design::Deterministic } else { Design::Paired };
             let played = texts
                 .iter()
                 .zip(result.tally.by_group(design))

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::input::Named;
+use crate::experiment::definition::{STANDARD, STANDARD_TURNS};
 use crate::experiment::results::tables::{ClaimRow, ContrastRow};
 use crate::render::table::{Bounds, Table, Unit, Value, counted, row, thousands};
 use crate::stats::Method;
@@ -65,7 +66,10 @@ pub fn trace(row: &ClaimRow) -> String {
     } else {
         format!("the openings {}", row.openings)
     };
-    let openings = [fixed, turns].into_iter().filter(|it| !it.is_empty()).join(" and then ");
+    let openings = match (&*row.openings, &row.opening_turns.0[..]) {
+        (STANDARD, [STANDARD_TURNS]) => "the standard openings".into(),
+        _ => [fixed, turns].into_iter().filter(|it| !it.is_empty()).join(" and then "),
+    };
     let size = row.consistent_up_to_n.map(|largest| match largest {
         0 => " (*) That size is assumed, and at no size would the figure be consistent.".to_owned(),
         _ => format!(

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::head_to_head::write_head_to_head;
 use crate::experiment::results::tables::ClaimRow;
-use crate::experiment::results::{Caveat, Findings};
+use crate::experiment::results::Findings;
 use crate::render::table::{Format, Unit, counted, printable};
 use crate::study::report::digest;
 use crate::study::report::view::RunView;
@@ -52,7 +52,8 @@ pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> 
 fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
     let plan = view.plan;
     let digest = digest::summary(&view.summary, &digest::usual_metrics(plan, &view.summary));
-    let title = [&*plan.name, &digest.shared, if plan.is_self_play() { "self-play" } else { "" }];
+    let shared = view.shared_settings(&digest.shared);
+    let title = [&*plan.name, &shared, if plan.is_self_play() { "self-play" } else { "" }];
     let title = itertools::join(title.iter().filter(|part| !part.is_empty()), ", ");
     writeln!(to, "{}; {}s\n", printable(&title), view.interval())?;
     view.cells_table(digest.table).write(Format::Table, to)?;
@@ -68,8 +69,8 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
         let (variant, first_move) =
             (printable(&view.setting_of(&league[0])), Unit::Plain.round(league[0].first_move()));
         let place = if variant.is_empty() { variant } else { format!(" in {variant}") };
-        let heading =
-            view.caveats.only(Caveat::spoils_results).qualify(&format!("Ratings{place}."));
+        let caveats = view.caveats.only(|it| it.spoils_results() || it.limits_a_comparison());
+        let heading = caveats.qualify(&format!("Ratings{place}."));
         writeln!(to, "\n{} Moving first is worth {first_move} Elo.\n", printable(&heading))?;
         view.headed(digest::league(league, &view.pairings)).write(Format::Table, to)?;
     }

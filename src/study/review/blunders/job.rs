@@ -31,7 +31,7 @@ pub struct BlunderJob<'a> {
     pub by_phase: bool,
     pub follows_course: bool,
     /// Engines that cannot be made from their names, such as programs.
-    pub custom: Vec<LoadedSpec>,
+    pub custom: Vec<(String, LoadedSpec)>,
     pub resources: Resources,
     pub progress: &'a dyn Progress,
 }
@@ -111,7 +111,7 @@ impl BlunderJob<'_> {
         self.progress.expect((engines.len() * endgames.len()) as u64);
         let mut rates = Vec::new();
         for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
-            let custom = self.custom.iter().find(|spec| spec.to_string() == **engine).cloned();
+            let custom = self.custom.iter().find(|(name, _)| **name == **engine).map(|it| it.1.clone());
             // A program may be called `v4`.
             let built_in = || {
                 engine

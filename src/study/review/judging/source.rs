@@ -107,20 +107,20 @@ impl GameSource {
                      would be held against the engines: repeat the run with --resume first"
                 )
             })?;
-            Ok((cell.cell.clone(), (index, variant_of(cell)?, lengths)))
+            Ok((cell.cell.clone(), (index, variant_of(cell)?, lengths, manifest.design_of(cell))))
         };
         let cells: FxHashMap<_, _> = plan.cells.iter().enumerate().map(known).try_collect()?;
         let read = |row: &GameRow| {
             let known = cells.get(row.cell.unwrap_or_default());
-            let &(cell_index, variant, ref lengths) =
+            let &(cell_index, variant, ref lengths, design) =
                 known.ok_or_else(|| bad_input!("this game is not of this run"))?;
-            let CellInfo { cell, a, b, openings, design, .. } = &plan.cells[cell_index];
+            let CellInfo { cell, a, b, openings, .. } = &plan.cells[cell_index];
             let number = whole(row.game.unwrap_or_default(), 0..=u64::MAX).at("`game`")?;
             let mut players = [a, b].map(ToString::to_string);
             players.rotate_left(Side::of_game(number) as usize);
             let opening = lengths[(number / 2) as usize % lengths.len()];
             let group = number / 2 % openings.unwrap_or(COMPARISON_GROUPS);
-            let (cell, group) = (cell.clone(), (*design != Design::Deterministic).then_some(group));
+            let (cell, group) = (cell.clone(), (design != Design::Deterministic).then_some(group));
             row.winner()?;
             let origin = GameOrigin { cell, cell_index, number, players, opening, group };
             PlayedGame::new(Game::from_position(variant, row.start_in(&variant)?), row, origin)

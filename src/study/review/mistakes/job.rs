@@ -8,7 +8,7 @@ use crate::base::disk::is_same_file;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::progress::Progress;
-use crate::experiment::definition::{Labels, Plan, Shard};
+use crate::experiment::definition::{Labels, Plan, Shard, file_name_for};
 use crate::game::Variant;
 use crate::render::table::{FileRow, counted_with};
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
@@ -115,7 +115,7 @@ impl ReviewJob<'_> {
             source.run.as_ref().map_or_else(Inference::default, |run| run.0.experiment.inference);
         let plan = Plan { name: format!("review of {name}"), inference, ..Plan::default() };
         let path =
-            self.out.map_or_else(|| Path::new("runs").join(plan.file_name()), Path::to_owned);
+            self.out.map_or_else(|| Path::new("runs").join(file_name_for(&plan.name)), Path::to_owned);
         let folder = Folder::open(&path)?;
         match folder.finished.iter().chain(&folder.unfinished).any(|it| it.kind != RunKind::Review)
         {

@@ -1,0 +1,62 @@
+//! The openings of an experiment that names none, and what format 1 meant where it named nothing.
+
+use super::fields::Fields;
+use super::openings::STANDARD;
+use crate::base::error::{Result, bad_input};
+
+pub const FORMAT: u32 = 2;
+pub const OPENING_KEYS: [&str; 3] = ["opening", "opening_turns", "position"];
+
+impl Fields {
+    /// A result folder that names no format was written before there was a second.
+    pub(super) fn format(&self) -> Result<u32> {
+        let stated = self.one("format", |text| match text.parse() {
+            Ok(format @ 1..=FORMAT) => Ok(format),
+            _ => Err(bad_input!("this release reads experiment files of formats 1 and 2, not {text}")),
+        })?;
+        Ok(stated.unwrap_or(if self.is_copy { 1 } else { FORMAT }))
+    }
+
+    pub fn names_openings(&self) -> bool {
+        OPENING_KEYS.iter().any(|key| self.get(key).is_some())
+    }
+
+    /// Self-play asks about the game, which begins on the empty board. All else compares engines.
+    pub fn defaults_to_standard_openings(&self) -> bool {
+        let compares = self.get("sprt").is_some() || !self.is_self_play();
+        compares && !self.names_openings() && self.format().is_ok_and(|format| format > 1)
+    }
+
+    /// Whether whatever is said of one side is said in the same words of the other.
+    fn is_self_play(&self) -> bool {
+        let only_value = |key: &str| match self.get(key)?.values() {
+            Ok([value]) => Some(value),
+            _ => None,
+        };
+        let are_alike = |a: &str, b: &str| only_value(a).is_some_and(|it| only_value(b) == Some(it));
+        self.iter().all(|field| match field.key.split_at_checked(2) {
+            Some(("a_" | "b_", key)) => are_alike(&format!("a_{key}"), &format!("b_{key}")),
+            _ if field.key == "b" => are_alike("a", "b"),
+            _ => field.key != "engines",
+        })
+    }
+
+    /// The same experiment in today's format, with its openings named.
+    pub(super) fn spelt_out(&self) -> Result<Self> {
+        if self.get("position").is_none() {
+            self.require_for("opening", &["openings_are", "symmetry"])?;
+        }
+        let mut fields = self.clone();
+        if self.defaults_to_standard_openings() {
+            fields.set("opening", "the default openings", STANDARD);
+        } else if !self.names_openings() {
+            fields.set_flag("opening_turns", Some(0));
+        }
+        // It was played as Morabaraba, whatever game its openings were written for.
+        if self.format()? == 1 && self.is_copy && self.get("variant").is_none() {
+            fields.set_flag("variant", Some("morabaraba"));
+        }
+        fields.set_flag("format", Some(FORMAT));
+        Ok(fields)
+    }
+}
