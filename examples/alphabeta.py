@@ -1,4 +1,4 @@
-"""An alpha-beta engine to start from. Try: millstat match ./mine.py easy --opening-turns 4"""
+"""An alpha-beta engine to start from. Try: millstat match ./mine.py easy"""
 
 from collections.abc import Callable
 from functools import partial

@@ -17,7 +17,6 @@ fn main() -> millstat::Result<()> {
     let experiment = r#"
         engines = ["greedy", "random", "easy"]
         games = 1000
-        opening_turns = 2
     "#;
     println!("{}", Tournament::new(experiment).enter("greedy", || Greedy).run()?);
     Ok(())

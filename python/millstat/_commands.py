@@ -1,5 +1,7 @@
 """Playing matches and experiments."""
 
+import csv
+import io
 import os
 import re
 import subprocess
@@ -8,7 +10,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from ._results import Results, load
+from ._results import Results, load, rows_of
 
 PathName = str | os.PathLike[str]
 BAD_INPUT = 2
@@ -17,9 +19,10 @@ WARNING = re.compile(r"^warning: (.*(?:\n  .*)*)", re.MULTILINE)
 
 
 def match(a: PathName, b: PathName, *, out: PathName | None = None, **flags: object) -> Results:
-    """Play `millstat match`. Keywords are its flags: `games=400, opening_turns=4, sprt=(0, 30)`.
+    """Play `millstat match`. Keywords are its flags: `games=400, seed=2, sprt=(0, 30)`.
 
-    The files are kept only if there is an `out` folder.
+    The files are kept only if there is an `out` folder. With `dry_run=True` nothing is written, and
+    the only table is `forecast`.
     """
     return play("match", [engine_name(a), engine_name(b)], out, flags)
 
@@ -44,6 +47,9 @@ def play(command: str, names: list[str], out: PathName | None, flags: dict[str, 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "run") if out is None else Path(out)
         given = {key: it for key, it in flags.items() if it is not None and it is not False}
+        is_dry_run = "dry_run" in given
+        if is_dry_run:
+            given["format"] = "csv"
         words = [command, flag("out", folder), *map(flag, given, given.values()), "--", *names]
         ran = subprocess.run(
             [sys.executable, "-P", "-m", "millstat", *words],
@@ -57,5 +63,7 @@ def play(command: str, names: list[str], out: PathName | None, flags: dict[str, 
             raise kind(ran.stderr.removeprefix("error: ").strip())
         for warning in WARNING.findall(ran.stderr):
             warnings.warn(warning, stacklevel=3)
+        if is_dry_run:
+            return Results({"forecast": rows_of(csv.reader(io.StringIO(ran.stdout)))})
         results = load(folder)
         return Results(dict(results), results.caveats) if out is None else results

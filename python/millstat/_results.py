@@ -5,7 +5,7 @@ import gzip
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from . import _native
 
 Rows = list[dict[str, Any]]
 
+ENDINGS = (".csv", ".csv.gz", ".parquet")
 # Hashes and people's names may look like numbers.
 TEXT = re.compile(r"cells?|minus|a|b|first|second|engines?|claim|contrast|openings?|.*_name")
 # What millstat puts before text that a spreadsheet would run as a formula.
@@ -58,19 +59,25 @@ def load(folder: str | os.PathLike[str]) -> Results:
     files = sorted(
         path
         for path in Path(folder).iterdir()
-        if path.name.endswith((".csv", ".csv.gz")) and not path.name.startswith((".", "~$"))
+        if path.name.endswith(ENDINGS) and not path.name.startswith((".", "~$"))
     )
     if not files:
         raise ValueError(f"{folder} holds no table of millstat's")
-    tables = {path.name.partition(".csv")[0]: path.absolute() for path in files}
+    tables = {path.name.partition(".csv")[0].removesuffix(".parquet"): path.absolute() for path in files}
     return Results(tables, json.loads(_native.caveats(folder)))
 
 
 def read(path: Path) -> Rows:
+    if path.suffix == ".parquet":
+        return rows_of(_native.parquet_as_text(path))
     _native.check_table(path)
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
+        return rows_of(csv.reader(file))
+
+
+def rows_of(lines: Iterable[list[str]]) -> Rows:
+    header, *rows = lines
     columns = map(typed, header, zip(*rows, strict=True))
     return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
 

@@ -42,6 +42,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn parquet_as_text(py: Python, path: PathBuf) -> PyResult<Vec<Vec<String>>> {
+        py.detach(|| millstat::bindings::parquet_as_text(&path)).map_err(super::raise)
+    }
+
+    #[pyfunction]
     fn caveats(py: Python, folder: PathBuf) -> PyResult<String> {
         py.detach(|| millstat::bindings::caveats(&folder)).map_err(super::raise)
     }

@@ -145,6 +145,12 @@ pub fn check_table(path: &Path) -> Result<()> {
     store::check_table(path)
 }
 
+/// The header and the rows of a Parquet file, as text.
+#[cfg(feature = "parquet")]
+pub fn parquet_as_text(path: &Path) -> Result<Vec<Vec<String>>> {
+    crate::base::error::OnPath::on(store::parquet_as_text(path), path)
+}
+
 /// The caveats of a result folder, as JSON.
 pub fn caveats(folder: &Path) -> Result<String> {
     let caveats = store::Manifest::read(folder)?.and_then(|run| caveats_of(folder, &run));

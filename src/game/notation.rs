@@ -156,11 +156,6 @@ impl Rules {
         self.check_fits(position).map(|()| Position { mover: fit(mover), opponent: fit(opponent) })
     }
 
-    /// With `start` for the start, which a spreadsheet would otherwise take for a formula.
-    pub fn position_in_table(&self, position: Position) -> String {
-        if position == self.start() { "start".into() } else { position.to_string() }
-    }
-
     fn parse_fields(&self, text: &str) -> Result<Position> {
         let malformed = || {
             bad_input!(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tablebase::lookup::Tablebase;
 use crate::base::error::Result;
-use crate::game::{Position, Rules, Symmetry, Turn};
+use crate::game::{Position, Symmetry, Turn, Variant};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct OpeningValue {
@@ -16,15 +16,18 @@ pub struct OpeningValue {
     /// The turns that lead there.
     #[serde(default)]
     pub moves: String,
+    #[serde(default)]
+    pub variant: String,
 }
 
 /// Each position within so many turns of `start`, up to symmetry, the nearest first.
 pub fn opening_values(
     tables: &Tablebase,
-    rules: &Rules,
+    variant: &Variant,
     start: Position,
     turns: u32,
 ) -> Result<Vec<OpeningValue>> {
+    let rules = &variant.rules;
     let canonical = |position| Symmetry::canonical(&rules.board, position).0;
     let next = |lines: &[(Position, Vec<Turn>)]| {
         let (mut seen, mut longer) = (FxHashSet::default(), Vec::new());
@@ -47,9 +50,10 @@ pub fn opening_values(
             |it: &Symmetry| [start, reached].map(|from| it.position(from)) == [start, position];
         let image = Symmetry::all(&rules.board).find(leads_there);
         Ok(OpeningValue {
-            position: rules.position_in_table(position),
+            position: position.to_string(),
             value: tables.value_in_reach(position)?.word().into(),
             moves: line.iter().map(|&turn| image.map_or(turn, |it| it.turn(turn))).join(" "),
+            variant: variant.to_string(),
         })
     };
     let in_order = |level: Vec<(Position, _)>| {

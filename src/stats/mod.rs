@@ -20,7 +20,7 @@ pub use estimate::{IntervalEstimate, Method};
 pub use interval::{Confidence, Interval};
 pub use linear::{NewtonSystem, take_step};
 pub use moments::Moments;
-pub use pentanomial::{Pentanomial, elo};
+pub use pentanomial::{NORMALIZED_ELO_PER_DEVIATION, Pentanomial, elo, score_at};
 pub use planning::GameVariance;
 pub use prediction::predicted_counts;
 pub use sample::{COMPARISON_GROUPS, Design, Inference, Quantity, RateInterval, Sample};

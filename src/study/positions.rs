@@ -111,7 +111,7 @@ impl PositionsJob<'_> {
                 let mut row = row![
                     origin.number,
                     index + 1,
-                    variant.rules.position_in_table(position),
+                    position.to_string(),
                     turn.to_string(),
                     result,
                     ending,

@@ -49,7 +49,8 @@ pub fn write_training_data(tables: &Path, exam: &Path, out: &Path, count: usize)
     let images = (0..Symmetry::COUNT).flat_map(|it| images_of_rows(&rules.board, it));
     write("images.bin", &images.flat_map(u16::to_le_bytes).collect_vec())?;
 
-    let exam = Questions::read(&exam.into(), &tables.variant)?.0.into_iter().map(|it| it.position);
+    let exam = Questions::read(&exam.into(), Some(tables.variant), &mut Vec::new())?;
+    let exam = exam.all.into_iter().map(|it| it.position);
     let kept_out = exam.flat_map(|it| {
         chain([it], rules.turns(it).into_iter().map(move |turn| rules.after(it, turn)))
     });

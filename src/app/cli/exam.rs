@@ -21,10 +21,10 @@ pub struct ExamArgs {
     /// The engines, which may be programs
     #[arg(value_name = "ENGINE", value_parser = any_engine, required_unless_present = "tables")]
     engines: Vec<LoadedSpec>,
-    /// The game, with any rule options
-    #[arg(long, default_value = "morabaraba")]
-    variant: Variant,
-    /// A CSV file with the columns `position` and `best` [default: the game's built-in positions]
+    /// The game, with any rule options [default: the one that --positions names, or else morabaraba]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// A CSV file with the columns `position`, `best` and `variant` [default: the game's built-in positions]
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
     /// Set no engine, but print such a file, with the answers from a folder that `solve` wrote
@@ -65,13 +65,13 @@ impl ExamArgs {
         if let Some(tables) = &self.tables {
             return self.print_questions(tables);
         }
+        let mut notes = Vec::new();
         let questions = match &self.positions {
-            Some(file) => Questions::read(&self.encoding.of(file), &self.variant)?,
-            None => Questions::built_in(&self.variant)?,
+            Some(file) => Questions::read(&self.encoding.of(file), self.variant, &mut notes)?,
+            None => Questions::built_in(self.variant.unwrap_or_default())?,
         };
-        let (progress, mut notes) = (progress_bar("answers"), Vec::new());
+        let progress = progress_bar("answers");
         let job = ExamJob {
-            variant: self.variant,
             questions,
             engines: &self.engines,
             seed: self.seed,

@@ -9,10 +9,8 @@ use crate::experiment::definition::Fields;
 
 /// Play one engine against another, in side-swapped pairs
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  millstat match v2:depth=4 v1:depth=4 --games 400\n  \
-                        millstat match v2:two=20 v2 --sprt 0,30\n  millstat match ./mine.py medium"
-)]
+#[command(after_help = "Examples:\n  millstat match v2:depth=4 v1:depth=4 --games 400\n  \
+                        millstat match v2:two=20 v2 --sprt 0,30\n  millstat match ./mine.py medium")]
 pub struct MatchArgs {
     /// The engine whose score and Elo are shown: random, easy, medium, hard, v1:depth=3, or a
     /// program such as ./mine.py

@@ -136,8 +136,12 @@ impl Pilot {
         let Some(rate) = score.interval.and(score.value).filter(|rate| rate * (1.0 - rate) > 0.0)
         else {
             return Err(match score.interval {
-                Some(_) => bad_input!("one engine won every game of the pilot, which shows no variance"),
-                None => bad_input!("the pilot's games only repeat each other: give it the standard openings"),
+                Some(_) => {
+                    bad_input!("one engine won every game of the pilot, which shows no variance")
+                }
+                None => bad_input!(
+                    "the pilot's games only repeat each other: give it the standard openings"
+                ),
             })?;
         };
         let variance = rate * (1.0 - rate) * score.total as f64 / score.effective;

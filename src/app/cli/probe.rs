@@ -46,7 +46,7 @@ impl ProbeArgs {
         tables.check_serve(&variant)?;
         let position = self.position.read(&variant)?;
         if let Some(turns) = self.turns {
-            let rows = opening_values(&tables, &variant.rules, position, turns)?;
+            let rows = opening_values(&tables, &variant, position, turns)?;
             return print_table(Table::of(rows), self.format.format);
         }
         let found = tables.value(position)?.zip(tables.turns(position)?);

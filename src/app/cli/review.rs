@@ -28,8 +28,8 @@ pub struct ReviewArgs {
     /// it knows the game, and else v3]
     #[arg(long, value_name = "ENGINE", value_parser = LoadedSpec::open)]
     judge: Option<LoadedSpec>,
-    /// The least loss in its score that is a mistake. With no --judge, this makes `hard` the judge
-    /// [default: 50, where a piece is about 100; for v4 500, which is a quarter of a point]
+    /// The least loss in the judge's score that is a mistake [default: for v4 500, which is a quarter
+    /// of a point; for others 50, where a piece is about 100]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 1_i32..=2000))]
     threshold: Option<i32>,
@@ -56,10 +56,9 @@ pub struct ReviewArgs {
 impl ReviewArgs {
     pub fn run(self) -> CommandResult {
         let (resources, threshold) = (Resources::from_environment()?, self.threshold);
-        let engine = self.judge.or(threshold.map(|_| LoadedSpec::open("hard")).transpose()?);
         let all: Vec<_> = self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?;
         let judge = match all.is_empty() {
-            true => Judge::Engine(EngineJudge { engine, threshold, resources }),
+            true => Judge::Engine(EngineJudge { engine: self.judge, threshold, resources }),
             false => Judge::Tables { all: &all, follows_course: false },
         };
         let (games, out, progress) =

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::options::{ResultFlags, ThreadsFlag, VariantFlag, any_engine};
+use super::match_flags::{OpeningFlags, RefereeFlags};
+use super::options::{ResultFlags, ThreadsFlag, any_engine};
 use super::progress::progress_bar;
 use super::run::{offer_to_resume, print_findings};
 use super::terminal::{CommandResult, ExitStatus, print, resume_command, say, say_all};
@@ -11,21 +12,21 @@ use crate::base::input::whole;
 use crate::engine::v3::Tuner;
 use crate::engine::{PlayerSpec, Resources};
 use crate::experiment::definition::{Experiment, Fields};
+use crate::game::Variant;
 use crate::render::table::Format;
 use crate::run::lifecycle::IfOccupied;
 use crate::study::export::refresh_report;
-use crate::study::tuning::{Parameter, TUNED, Tuning, TuningEnd, digest};
+use crate::study::tuning::{
+    KEEPS_THE_GIVEN, Parameter, TUNED, TuningEnd, TuningRequest, TuningResult, digest,
+};
 
 /// Tune any engine's numeric settings, or the weights of v3, by self-play
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     millstat tune --engine ./mine.py --parameter mobility=0..20 --parameter two=0..40 --out runs/tuned\n  \
     millstat tune --variant lasker-morris --out lasker.csv\n  \
-    millstat match v3:nodes=5000,weights=lasker.csv v3:nodes=5000 --variant lasker-morris \
-    --opening-turns 4 --sprt 0,20")]
+    millstat match v3:nodes=5000,weights=lasker.csv v3:nodes=5000 --variant lasker-morris --sprt 0,20")]
 pub struct TuneArgs {
-    #[command(flatten)]
-    variant: VariantFlag,
     /// The engine to start from. With --parameter it may be any, and else it is a v3 [default:
     /// v3:nodes=2000,weights=plain]
     #[arg(long)]
@@ -41,10 +42,8 @@ pub struct TuneArgs {
     #[arg(long, value_name = "N", default_value_t = 5, conflicts_with = "parameter")]
     #[arg(value_parser = |text: &str| whole(text, 1_u64..=1000))]
     rounds: u64,
-    /// Random turns before the engines take over [default: 4]
-    #[arg(long, value_name = "K", requires = "parameter", allow_negative_numbers = true)]
-    opening_turns: Option<String>,
-    /// An experiment file whose [external] tables declare the engine, as one for UCI needs
+    /// An experiment file that declares the engine, as one for UCI needs. Its game, openings and
+    /// refereeing hold too, unless a flag gives others
     #[arg(long, value_name = "FILE", requires = "parameter")]
     declarations: Option<PathBuf>,
     /// The seed of the games
@@ -63,6 +62,10 @@ pub struct TuneArgs {
     force: bool,
     #[command(flatten)]
     results: ResultFlags,
+    #[command(flatten)]
+    openings: OpeningFlags,
+    #[command(flatten)]
+    referee: RefereeFlags,
 }
 
 impl TuneArgs {
@@ -73,23 +76,33 @@ impl TuneArgs {
         }
     }
 
+    fn match_flags(&self) -> Fields {
+        let mut flags = Fields::default();
+        self.openings.apply(&mut flags);
+        self.referee.apply(&mut flags);
+        flags
+    }
+
     fn tune_settings(&self, engine: &str, interrupt: &Interrupt) -> CommandResult {
         let declared = self.declarations.as_deref().map(Experiment::read_fields).transpose()?;
-        let mut fields: Fields = declared.unwrap_or_default();
-        fields.keep_only("external");
-        fields.set_flag("variant", Some(self.variant.variant));
-        fields.set_flag("opening_turns", self.opening_turns.as_deref().or(Some("4")));
-        fields.set_flag("games", self.games.or(Some(20_000)));
-        fields.set_flag("seed", Some(self.seed));
-        let tuning = Tuning::new(fields, engine, self.parameter.clone())?;
-        say_all("note", &tuning.notes);
+        let mut flags = self.match_flags();
+        flags.set_flag("games", self.games.or(Some(20_000)));
+        flags.set_flag("seed", Some(self.seed));
+        let request = TuningRequest {
+            declarations: declared.unwrap_or_default(),
+            flags,
+            engine: engine.into(),
+            parameters: self.parameter.clone(),
+        };
         let runner = self.threads.runner(interrupt)?;
         let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Resume };
+        let tuning = request.tuning(&self.out, if_occupied, &runner.resources)?;
+        say_all("note", &tuning.notes);
         let end = tuning.run(&runner, &self.out, if_occupied);
         runner.progress.finish();
         let TuningEnd { path, result } = end.inspect_err(|error| offer_to_resume(error, true))?;
         say_all("warning", refresh_report(&self.out));
-        let Some((tuned, findings)) = result.filter(|it| it.1.is_complete()) else {
+        let Some(TuningResult { findings, has_lost, best }) = result else {
             say(format_args!("Interrupted. Go on with:\n  {}", resume_command()));
             return Ok(ExitStatus::Interrupted);
         };
@@ -99,10 +112,12 @@ impl TuneArgs {
         }
         let printed = print_findings(&findings, &self.results);
         say_all("warning", warnings);
-        say(format_args!(
-            "Wrote {}. Its {TUNED} has the tuned engine: {tuned}",
-            self.out.display()
-        ));
+        let stored = if has_lost {
+            KEEPS_THE_GIVEN.into()
+        } else {
+            format!("Its {TUNED} has the tuned engine")
+        };
+        say(format_args!("Wrote {}. {stored}: {best}", self.out.display()));
         printed
     }
 
@@ -118,7 +133,11 @@ impl TuneArgs {
         };
         let games = whole(&self.games.unwrap_or(4000).to_string(), 1..=MOST_GAMES).at("--games")?;
         check_is_new(&self.out, self.force)?;
-        let variant = self.variant.variant;
+        let mut flags = self.match_flags();
+        if let Some(key) = flags.keep_only(|key| key == "variant").first() {
+            Err(bad_input!("--{} needs --parameter", key.replace('_', "-")))?;
+        }
+        let variant: Variant = flags.one("variant", str::parse)?.unwrap_or_default();
         let weights = engine.weights(&player, &variant.rules);
         let tuner = Tuner { variant, player, weights, games, seed: self.seed };
         let resources = Resources::from_environment()?;

@@ -99,8 +99,7 @@ pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Resul
     let opinions = judge.opinions(&game.after(unvalued), 0)?;
     for (step, opinion) in steps[1..].iter_mut().zip(opinions).filter(|it| it.0.truth.is_none()) {
         let (best, is_mistake) = (opinion.best.to_string(), opinion.loss.is_some());
-        let (was_lost, is_behind) = (opinion.was_lost, opinion.is_behind);
-        step.bearing = Some(Bearing { is_mistake, was_lost, is_behind });
+        step.bearing = Some(opinion.bearing);
         step.better = is_mistake.then(|| best.clone());
         step.opinion =
             opinion.analysis.chances.map(|chances| TurnOpinion { chances, best, is_mistake });
@@ -125,8 +124,7 @@ impl ReviewStep {
             best: best.map(|(turn, _)| turn.to_string()).collect(),
             is_mistake,
         });
-        let (was_lost, is_behind) = (best_value.result().is_lt(), value.result().is_lt());
-        self.bearing = Some(Bearing { is_mistake, was_lost, is_behind });
+        self.bearing = Some(Bearing::between(best_value.result(), value.result()));
         (self.better, self.trust) = (is_mistake.then(|| best_turn.to_string()), Trust::Certain);
         Ok(())
     }
@@ -134,15 +132,19 @@ impl ReviewStep {
 
 impl Defeat {
     fn of(loser: Side, steps: &[ReviewStep]) -> Self {
-        let own =
-            (1..steps.len()).filter(|&number| steps[number - 1].board.mover == loser as usize);
-        let own: Vec<_> = own.filter_map(|number| Some((number, steps[number].bearing?))).collect();
-        let step = deciding(own.iter().copied());
+        let turns = (1..steps.len()).filter_map(|number| {
+            Some((number, steps[number - 1].board.mover == loser as usize, steps[number].bearing?))
+        });
+        let own: Vec<_> =
+            turns.clone().filter(|&(_, is_own, _)| is_own).map(|(.., it)| it).collect();
+        let was_just_reprieved =
+            turns.clone().next_back().is_some_and(|(_, is_own, it)| it.reprieves(is_own));
+        let step = deciding(turns);
         let cause = match own.last() {
             _ if step.is_some() => Cause::OneTurn,
-            Some((_, last)) if !last.is_behind => Cause::NotLost,
+            Some(last) if !last.is_behind || was_just_reprieved => Cause::NotLost,
             None => Cause::NotLost,
-            _ if own.iter().all(|(_, it)| it.was_lost) => Cause::FromTheStart,
+            _ if own.iter().all(|it| it.was_lost) => Cause::FromTheStart,
             _ => Cause::Gradual,
         };
         // The verdict rests on that turn and all that follow, or else on every turn.

@@ -14,12 +14,20 @@ pub struct Resources {
     pub cache: Arc<SearchCache>,
     /// Engines remember nothing from game to game, so that their nodes and times are their own.
     pub is_measured: bool,
+    /// Programs get a third of their usual time to work, which shows whether they go by the time.
+    pub holds_programs_up: bool,
     halted: Arc<AtomicBool>,
 }
 
 impl Resources {
     pub fn new(cpu: Cpu) -> Self {
-        Self { cpu, cache: Arc::default(), is_measured: false, halted: Arc::default() }
+        Self {
+            cpu,
+            cache: Arc::default(),
+            is_measured: false,
+            holds_programs_up: false,
+            halted: Arc::default(),
+        }
     }
 
     pub fn from_environment() -> Result<Self> {

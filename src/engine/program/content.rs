@@ -1,38 +1,102 @@
 //! What a program is made of, so that an edited one counts as another engine.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::error::{Result, bad_input};
 use crate::engine::common::player::{Failing, Forfeit};
+use crate::engine::spec::custom::FileHashes;
+
+/// `watch.py` begins its lines on standard error with this.
+const MARK: &str = "\x1emillstat: ";
 
 #[derive(Clone, Debug, Default)]
 pub struct Content {
+    /// Those that its declaration names.
     files: Vec<PathBuf>,
-    /// Of the files' bytes, whatever their names.
+    /// Of their bytes, whatever their names.
     pub hash: String,
+    /// The one that it runs in, from which the names of other files count.
+    folder: PathBuf,
+    /// All its processes add to this.
+    used: Arc<Mutex<UsedFiles>>,
+}
+
+/// The files that a program has been seen to use.
+#[derive(Debug, Default)]
+struct UsedFiles {
+    /// Each as it was first read. One that the program writes is no part of it, and has no hash.
+    hashes: BTreeMap<String, Option<String>>,
+    /// One that was different when it was read again.
+    changed: Option<String>,
 }
 
 impl Content {
-    pub fn of(files: Vec<PathBuf>) -> Result<Self> {
-        Ok(Self { hash: hash(&files)?, files })
+    pub fn of(files: Vec<PathBuf>, folder: PathBuf) -> Result<Self> {
+        Ok(Self { hash: hash(&files)?, files, folder, used: Arc::default() })
     }
 
-    /// Ends the run unless the files are as they were.
-    pub fn check(&self) -> Result<(), Forfeit> {
-        if hash(&self.files).is_ok_and(|hash| hash == self.hash) {
-            return Ok(());
+    /// Takes note of what `watch.py` says in a line of standard error, and gives the program's own part.
+    pub fn hear<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let Some((own, news)) = line.split_once(MARK) else { return Some(line) };
+        match news.trim_end_matches(['\r', '\n']).split_once(' ') {
+            Some(("writes", name)) => {
+                let mut used = self.used();
+                used.hashes.insert(name.into(), None);
+                used.changed.take_if(|changed| changed == name);
+            }
+            Some((_, name)) => self.look_at(name),
+            None => {}
         }
-        let files = self.files.iter().map(|file| file.display()).join(" or ");
-        let reason = format!(
-            "has changed since it was first read, and so is another engine: {files} is no longer as it was"
-        );
-        Err(Forfeit { failing: Failing::Changed, ..Forfeit::new(reason) })
+        Some(own).filter(|own| !own.is_empty())
     }
+
+    /// Hashes a file that it loads. If that is gone, the program will have its own say.
+    pub fn look_at(&self, name: &str) {
+        let Ok(now) = hash(&[self.folder.join(name)]) else { return };
+        let mut used = self.used();
+        let first = used.hashes.entry(name.into()).or_insert_with(|| Some(now.clone()));
+        if first.as_ref().is_some_and(|first| *first != now) {
+            used.changed = Some(name.into());
+        }
+    }
+
+    pub fn loaded(&self) -> FileHashes {
+        let used = self.used();
+        used.hashes.iter().filter_map(|(name, hash)| Some((name.clone(), hash.clone()?))).collect()
+    }
+
+    /// Ends the run unless all files are as they were.
+    pub fn check(&self) -> Result<(), Forfeit> {
+        if !hash(&self.files).is_ok_and(|hash| hash == self.hash) {
+            return Err(changed(&self.files));
+        }
+        self.loaded().keys().for_each(|name| self.look_at(name));
+        self.check_what_was_read()
+    }
+
+    /// The same for those that it has read again, which is quick enough for every turn.
+    pub fn check_what_was_read(&self) -> Result<(), Forfeit> {
+        self.used().changed.as_ref().map_or(Ok(()), |name| Err(changed(&[self.folder.join(name)])))
+    }
+
+    fn used(&self) -> MutexGuard<'_, UsedFiles> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn changed(files: &[PathBuf]) -> Forfeit {
+    let files = files.iter().map(|file| file.display()).join(" or ");
+    let reason = format!(
+        "has changed since it was first read, and so is another engine: {files} is no longer as it was"
+    );
+    Forfeit { failing: Failing::Changed, ..Forfeit::new(reason) }
 }
 
 fn hash(files: &[PathBuf]) -> Result<String> {

@@ -8,12 +8,13 @@ use super::process::{Heard, Process};
 use super::transcript::{ERROR, HEARD, SENT, Transcript};
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::common::clock::TimeLeft;
-use crate::engine::common::player::Forfeit;
+use crate::engine::common::player::{Failing, Forfeit};
 use crate::engine::common::resources::Resources;
 use crate::game::Ending;
 
 /// How often a wait looks up to see whether the run was halted.
 const GLANCE: Duration = Duration::from_millis(20);
+const BETWEEN_HOLD_UPS: Duration = Duration::from_millis(2);
 /// Starting up may take this long at least, however short the time for a turn.
 const START_UP: Duration = Duration::from_secs(10);
 /// How long a program gets to save its work and end. After Ctrl-C it gets half of that.
@@ -57,7 +58,10 @@ impl Conversation {
     pub fn start(&mut self) -> Result<(), Forfeit> {
         let (command, transcript) = (self.launch.command(), Arc::clone(&self.transcript));
         let name = command.get_program().display().to_string();
-        let started = Process::start(command, move |line| lock(&transcript).add(ERROR, line));
+        let content = self.launch.content.clone();
+        let started = Process::start(command, move |line| {
+            content.hear(line).inspect(|line| lock(&transcript).add(ERROR, line));
+        });
         let failed = |cause| Forfeit::new(format!("cannot be started: {name}: {cause}"));
         started.map(|process| self.process = Some(process)).map_err(failed)
     }
@@ -77,8 +81,9 @@ impl Conversation {
     ) -> Result<T, Forfeit> {
         let (process, watch) =
             (self.process.as_mut().expect("it has been started"), Stopwatch::start());
+        let glance = if self.resources.holds_programs_up { BETWEEN_HOLD_UPS } else { GLANCE };
         loop {
-            match process.listen(GLANCE.min(patience.saturating_sub(watch.elapsed()))) {
+            match process.listen(glance.min(patience.saturating_sub(watch.elapsed()))) {
                 Heard::Line(line) => {
                     lock(&self.transcript).add(HEARD, &line);
                     if let Some(answer) = accept(&line) {
@@ -88,6 +93,7 @@ impl Conversation {
                 Heard::Ended => {
                     return Err(Forfeit::new(format!("ended without answering{question}")));
                 }
+                Heard::Nothing if self.resources.holds_programs_up => process.hold_up(2 * glance),
                 Heard::Nothing => {}
             }
             if watch.elapsed() >= patience || self.resources.is_halted() {
@@ -104,13 +110,16 @@ impl Conversation {
         self.parting_line = self.process.take().and_then(|process| process.end(patience));
     }
 
-    /// Ends the program, and adds the last lines of its standard error to the reason.
+    /// Ends the program, and adds to the reason where it ran and the last lines of its standard error.
     pub fn fail(&mut self, mut forfeit: Forfeit, farewell: Option<&str>) -> Forfeit {
         let is_hanging = forfeit.ending == Ending::Timeout && !self.resources.is_halted();
         if let Some(process) = self.process.take_if(|_| is_hanging) {
             process.end(Duration::ZERO);
         }
         self.end(farewell);
+        if forfeit.failing == Failing::NoAnswer && forfeit.ending != Ending::Timeout {
+            forfeit.reason += &format!(". It ran in {}", self.launch.folder.display());
+        }
         forfeit.reason.extend(lock(&self.transcript).last_errors().flat_map(|line| ["\n", line]));
         forfeit
     }

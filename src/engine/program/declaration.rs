@@ -1,5 +1,6 @@
 //! All that is said of a program: how it is started, what it speaks, and its settings.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,13 +13,16 @@ use super::player::{Client, ProgramPlayer};
 use super::sanmill;
 use super::uci::UciClient;
 use crate::base::error::{Result, bad_input};
-use crate::base::input::{Sources, Spelling, named, plain_key, quoted};
+use crate::base::input::{Sources, Spelling, named, plain_key, quoted, whole};
 use crate::engine::common::player::Engine;
 use crate::engine::common::resources::Resources;
-use crate::engine::spec::custom::CustomEngine;
+use crate::engine::spec::custom::{CustomEngine, FileHashes};
+use crate::engine::uci::number_after;
 use crate::game::Variant;
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(10);
+/// Sanmill starts its clock anew at each depth, and so takes several times its limit.
+const DEADLINE_IN_MOVE_TIMES: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -40,8 +44,8 @@ pub struct Declaration {
     pub go: String,
     /// An option that is given a number from the game's own stream before each game.
     pub seed_option: Option<String>,
-    /// How long it may take over each answer, where there is no clock.
-    pub deadline: Duration,
+    /// How long it may take over each answer, where there is no clock, if that is declared.
+    pub deadline: Option<Duration>,
     /// They follow its name, and go before its options.
     settings: Vec<(String, String)>,
     launch: Launch,
@@ -87,7 +91,7 @@ impl Declaration {
             options,
             go,
             seed_option: is_sanmill.then(|| sanmill::SEED_OPTION.into()),
-            deadline: DEFAULT_DEADLINE,
+            deadline: None,
             settings,
             launch,
         }
@@ -128,9 +132,22 @@ impl Declaration {
             Protocol::Sanmill => Box::new(sanmill::set_up(uci, variant)?),
         };
         Ok(ProgramPlayer::new(
-            Conversation::new(self.launch.clone(), self.deadline, resources),
+            Conversation::new(self.launch.clone(), self.deadline(), resources),
             client,
         ))
+    }
+
+    /// The time that each `go` names, if it does.
+    fn move_time(&self) -> Option<Duration> {
+        let ms = self.get("ms").filter(|_| self.protocol == Protocol::Sanmill);
+        let ms = ms.and_then(|ms| whole(&ms, 1..=u32::MAX).ok());
+        let ms = ms.or_else(|| number_after(&self.go, "movetime").map(|ms| ms as u32));
+        ms.map(|ms| Duration::from_millis(ms.into()))
+    }
+
+    fn deadline(&self) -> Duration {
+        let needed = self.move_time().unwrap_or_default() * DEADLINE_IN_MOVE_TIMES;
+        self.deadline.unwrap_or(needed.max(DEFAULT_DEADLINE))
     }
 
     /// Its options, with its settings in their place.
@@ -142,9 +159,9 @@ impl Declaration {
         options.chain(self.settings.iter().cloned()).collect()
     }
 
-    /// With `OptionValue::text`, this is released, as cells are hashed from it.
-    fn describe(&self, value: impl Fn(&OptionValue) -> String) -> String {
-        let Self { line, options, seed_option, go, deadline, protocol, .. } = self;
+    /// As `identity` calls it, this is released, as cells are hashed from it.
+    fn describe(&self, deadline: Duration, value: impl Fn(&OptionValue) -> String) -> String {
+        let Self { line, options, seed_option, go, protocol, .. } = self;
         let mut text = format!("runs {:?} with the arguments {:?}", line.command, line.args);
         text.extend(line.dir.iter().map(|dir| format!(" in {dir:?}")));
         text.extend(options.iter().map(|(name, it)| format!(", {name}={}", value(it))));
@@ -191,7 +208,7 @@ impl CustomEngine for Declaration {
     }
 
     fn declaration(&self) -> Option<String> {
-        Some(self.describe(|value| match value {
+        Some(self.describe(self.deadline(), |value| match value {
             OptionValue::One(text) => text.clone(),
             OptionValue::Axis(values) => format!("[{}]", values.iter().join(", ")),
         }))
@@ -201,9 +218,42 @@ impl CustomEngine for Declaration {
         Some(&self.launch.content.hash)
     }
 
+    fn own_file(&self) -> Option<&Path> {
+        self.launch.own_file.as_deref()
+    }
+
+    fn loaded(&self) -> FileHashes {
+        self.launch.content.loaded()
+    }
+
+    fn look_at(&self, file: &str) {
+        self.launch.content.look_at(file);
+    }
+
+    fn is_timed(&self) -> bool {
+        let has_other_limit = |key| self.get(key).is_some_and(|it| !it.is_empty());
+        let has_a_limit =
+            !self.go.is_empty() || ["depth", "nodes"].into_iter().any(has_other_limit);
+        self.move_time().is_some() || self.protocol == Protocol::Sanmill && !has_a_limit
+    }
+
+    fn defaults_of(
+        &self,
+        keys: &[&str],
+        variant: &Variant,
+        resources: &Resources,
+    ) -> Vec<Option<String>> {
+        match self.player(variant, resources) {
+            Ok(player) if self.protocol != Protocol::Json => player.defaults_of(keys),
+            Ok(_) | Err(_) => vec![None; keys.len()],
+        }
+    }
+
     fn identity(&self) -> Option<String> {
         let spelt = |name: &str| Spelling { name: name.into(), settings: self.settings.clone() };
-        let (declared, content) = (self.describe(|value| value.text().into()), self.content()?);
+        let deadline = self.deadline.unwrap_or(DEFAULT_DEADLINE);
+        let (declared, content) =
+            (self.describe(deadline, |value| value.text().into()), self.content()?);
         Some(match self.protocol {
             _ if is_program_name(&self.name) => spelt(&format!("program-{content}")).to_string(),
             // Cells from before programs had a hash keep their names. The plan holds the hash.

@@ -91,6 +91,10 @@ impl Client for JsonClient {
         option.map(|(_, old)| *old = typed(value)).is_some()
     }
 
+    fn default_of(&self, _: &str) -> Option<String> {
+        None
+    }
+
     fn implied_turn(&self, _: &Game) -> Option<Turn> {
         None
     }

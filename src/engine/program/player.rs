@@ -16,6 +16,9 @@ pub trait Client {
     /// Gives an option that it has another value, from the next game on. `false` if it cannot.
     fn change_option(&mut self, key: &str, value: &str) -> bool;
 
+    /// What an option is unless it is set, if the program has said so in its greeting.
+    fn default_of(&self, key: &str) -> Option<String>;
+
     /// The turn that the program need not be asked for, if there is one.
     fn implied_turn(&self, game: &Game) -> Option<Turn>;
 
@@ -61,11 +64,21 @@ impl ProgramPlayer {
         }
     }
 
+    /// Starts it to hear its greeting. One that fails has no defaults.
+    pub fn defaults_of(mut self, keys: &[&str]) -> Vec<Option<String>> {
+        let has_started = self.start().is_ok();
+        keys.iter().map(|key| self.client.default_of(key).filter(|_| has_started)).collect()
+    }
+
+    fn start(&mut self) -> Result<(), Forfeit> {
+        self.program.launch.content.check()?;
+        self.program.start().and_then(|()| self.client.greet(&mut self.program))
+    }
+
     fn turn(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
         let watch = Stopwatch::start();
         if !self.program.is_running() {
-            self.program.launch.content.check()?;
-            self.program.start().and_then(|()| self.client.greet(&mut self.program))?;
+            self.start()?;
         }
         if std::mem::take(&mut self.is_new_game) {
             self.client.begin_game(&mut self.program, dice)?;
@@ -86,7 +99,7 @@ impl ProgramPlayer {
             self.program.launch.content.check()?;
             self.remarks.uncharged += watch.elapsed();
         }
-        turn
+        self.program.launch.content.check_what_was_read().and(turn)
     }
 }
 

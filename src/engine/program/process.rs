@@ -89,6 +89,15 @@ impl Process {
         }
     }
 
+    /// Keeps it from working for a while, as a slower machine would. Windows has no signal for that.
+    pub fn hold_up(&self, time: Duration) {
+        #[cfg(unix)]
+        let _it_may_have_ended = self.child.signal(signal_hook::consts::SIGSTOP);
+        std::thread::sleep(time);
+        #[cfg(unix)]
+        let _it_may_have_ended = self.child.signal(signal_hook::consts::SIGCONT);
+    }
+
     /// Closes its input, gives it so long to end by itself, and kills whatever is left of it. It gives
     /// the first line that was still to come.
     pub fn end(mut self, patience: Duration) -> Option<String> {

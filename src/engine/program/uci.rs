@@ -1,5 +1,6 @@
 //! A program that speaks Sanmill's dialect of UCI.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -7,30 +8,39 @@ use itertools::Itertools;
 use super::conversation::Conversation;
 use super::player::{Answer, Client, Prompt};
 use crate::base::dice::Dice;
+use crate::base::error::Error;
 use crate::base::input::{plain_key, quoted};
 use crate::base::stopwatch::Stopwatch;
-use crate::engine::uci::{ListedOption, Reply, SearchInfo, check_option, position_command};
+use crate::engine::uci::{
+    ListedOption, Reply, SearchInfo, find_option, option_key, position_command,
+};
 use crate::engine::{Forfeit, Remarks, TimeLeft};
 use crate::game::{Ending, Game, Side, Turn};
 
-/// Sanmill claims a draw after 200 quiet turns at the latest. So it is never shown a longer stretch
-/// than this, not even one that a shot has ended.
-const MOST_QUIET_TURNS_SHOWN: usize = 160;
+/// A seed is a number from 1 to this, where its option allows.
+const MOST_SEED: u32 = 1 << 30;
 
 #[derive(Default)]
 pub struct UciClient {
     pub options: Vec<(String, String)>,
     pub go: String,
     pub seed_option: Option<String>,
+    /// For Sanmill, how many of a game's last turns it can be told of, where that is not all.
+    pub turns_to_show: Option<fn(&Game) -> Option<usize>>,
     pub is_sanmill: bool,
-    /// Its scores are first's, as Sanmill's are, and not the mover's.
-    pub scores_for_first: bool,
+    /// Its `info` is as Sanmill's: scores are first's and not the mover's, a mate may have either sign
+    /// or be only a forced move, and nodes are those of the last depth alone.
+    pub has_sanmills_info: bool,
     /// It has said `readyok` since its last `bestmove`, so that no spare one can be on its way.
     pub is_ready: bool,
-    /// The options as the program lists them, in the order of ours.
+    /// The options as the program lists them.
     pub listed: Vec<ListedOption>,
-    /// The commands that it is yet to be sent, for options that have changed.
-    pub changes: Vec<String>,
+    /// The options that it is yet to be told have changed.
+    pub changes: Vec<(String, String)>,
+}
+
+fn refused(why: Error) -> Forfeit {
+    Forfeit::new(format!("refuses its options: {why}"))
 }
 
 /// Sends a command, and waits for the reply that `accept` makes something of.
@@ -56,35 +66,31 @@ impl Client for UciClient {
     fn greet(&mut self, program: &mut Conversation) -> Result<(), Forfeit> {
         const MOST_OPTIONS: usize = 10_000;
         let mut listed = Vec::new();
-        self.scores_for_first = self.is_sanmill;
+        self.has_sanmills_info = self.is_sanmill;
         ask(program, "uci", program.start_up_patience(), |line, reply| {
             match line.split_whitespace().collect_vec()[..] {
                 ["id", "name", "TGF", "Mill", ..] | ["id", "name", "Sanmill", ..] => {
-                    self.scores_for_first = true
+                    self.has_sanmills_info = true
                 }
-                ["id", "name", "millstat", ..] => self.scores_for_first = false,
+                ["id", "name", "millstat", ..] => self.has_sanmills_info = false,
                 _ => {}
             }
             listed.extend(ListedOption::parse(line).filter(|_| listed.len() < MOST_OPTIONS));
             (reply == Reply::UciOk).then_some(())
         })?;
-        let refused = |why| Forfeit::new(format!("refuses its options: {why}"));
-        if let Some(name) = &mut self.seed_option {
-            *name = check_option(&listed, name, "1").map_err(refused)?.name.clone();
-        }
-        let check = |(name, value): &(String, String)| check_option(&listed, name, value).cloned();
-        self.listed = self.options.iter().map(check).try_collect().map_err(refused)?;
+        self.listed = listed;
+        self.seed_option()?;
         self.changes.clear();
-        for (option, (_, value)) in self.listed.iter().zip(&self.options) {
-            option.command(value).into_iter().for_each(|command| program.send(command));
-        }
+        self.set_options(program, &self.options)?;
         await_ready(program)
     }
 
     fn begin_game(&mut self, program: &mut Conversation, dice: &mut Dice) -> Result<(), Forfeit> {
-        self.changes.drain(..).for_each(|command| program.send(command));
-        if let Some(name) = &self.seed_option {
-            program.send(format!("setoption name {name} value {}", 1 + dice.below(1 << 30)));
+        let changes = std::mem::take(&mut self.changes);
+        self.set_options(program, &changes)?;
+        if let Some(option) = self.seed_option()? {
+            let seed = seed_within(option.range(), dice);
+            self.set_options(program, &[(option.name.clone(), seed.to_string())])?;
         }
         program.send("ucinewgame".into());
         self.is_ready = true;
@@ -95,8 +101,14 @@ impl Client for UciClient {
         let place = self.options.iter().rposition(|(name, _)| plain_key(name) == plain_key(key));
         let Some(place) = place else { return false };
         self.options[place].1 = value.into();
-        self.changes.extend(self.listed.get(place).and_then(|option| option.command(value)));
+        self.changes.push(self.options[place].clone());
         true
+    }
+
+    fn default_of(&self, key: &str) -> Option<String> {
+        let set = self.options.iter().rfind(|(name, _)| option_key(name) == option_key(key));
+        let announced = || Some(find_option(&self.listed, key).ok()?.default()?.to_owned());
+        set.map(|(_, value)| value.clone()).or_else(announced)
     }
 
     fn implied_turn(&self, game: &Game) -> Option<Turn> {
@@ -133,7 +145,33 @@ impl Client for UciClient {
     }
 }
 
+fn seed_within(range: RangeInclusive<i64>, dice: &mut Dice) -> i64 {
+    let least = 1.min(*range.end()).max(*range.start());
+    let count = range.end().saturating_sub(least).saturating_add(1).clamp(1, MOST_SEED.into());
+    least + i64::from(dice.below(count as u32))
+}
+
 impl UciClient {
+    fn seed_option(&self) -> Result<Option<&ListedOption>, Forfeit> {
+        self.seed_option
+            .as_ref()
+            .map(|name| find_option(&self.listed, name))
+            .transpose()
+            .map_err(refused)
+    }
+
+    fn set_options(
+        &self,
+        program: &Conversation,
+        options: &[(String, String)],
+    ) -> Result<(), Forfeit> {
+        let command =
+            |(name, value): &(String, String)| find_option(&self.listed, name)?.command(value);
+        let commands: Vec<_> = options.iter().map(command).try_collect().map_err(refused)?;
+        commands.into_iter().flatten().for_each(|command| program.send(command));
+        Ok(())
+    }
+
     /// The move, or the shot of the move that the answer has so far.
     fn best_move(
         &mut self,
@@ -145,9 +183,7 @@ impl UciClient {
         if !std::mem::take(&mut self.is_ready) {
             await_ready(program)?;
         }
-        let mut stretches = game.turns().split(|turn| !turn.is_quiet());
-        let is_too_long = self.is_sanmill && stretches.any(|it| it.len() > MOST_QUIET_TURNS_SHOWN);
-        let shown = is_too_long.then_some(game.recent().len().min(MOST_QUIET_TURNS_SHOWN));
+        let shown = self.turns_to_show.and_then(|count| count(game));
         program.send(position_command(
             game,
             shown,
@@ -158,10 +194,15 @@ impl UciClient {
             info.read(line);
             reply.into_best_move()
         })?;
-        let is_reversed = self.scores_for_first && side == Side::Second;
-        let score = info.score.map(|score| if is_reversed { 0.0 - score } else { score });
+        if self.has_sanmills_info {
+            let for_mover = |score: f64| if side == Side::Second { 0.0 - score } else { score };
+            (info.score, info.nodes) = (info.score.filter(|_| !info.is_mate).map(for_mover), 0);
+        }
         answer.nodes = answer.nodes.wrapping_add(info.nodes);
-        answer.remarks.score = answer.remarks.score.or(score);
+        // The score of a turn is that of its move, which has seen the shot coming.
+        if answer.turn == Turn::NULL || !self.has_sanmills_info {
+            answer.remarks.score = answer.remarks.score.or(info.score);
+        }
         match &*text {
             "draw" | "none" | "(none)" => Err(Forfeit::wrong(
                 Ending::RulesDiffer,

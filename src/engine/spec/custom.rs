@@ -1,6 +1,8 @@
 //! Engines that are not built in: another program, or one that a user of the library has written.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::error::{Result, bad_input};
@@ -10,6 +12,9 @@ use crate::game::Variant;
 
 /// The engines that a spec may name besides the built-in ones.
 pub type CustomEngines = [Arc<dyn CustomEngine>];
+
+/// A hash of each of some files, by its name.
+pub type FileHashes = BTreeMap<String, String>;
 
 pub trait CustomEngine: Send + Sync {
     fn name(&self) -> &str;
@@ -37,6 +42,29 @@ pub trait CustomEngine: Send + Sync {
     /// For another program, a hash of its files.
     fn content(&self) -> Option<&str> {
         None
+    }
+
+    /// For another program, where it lies. A copy elsewhere may load other files.
+    fn own_file(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The further files that it has been seen to load so far.
+    fn loaded(&self) -> FileHashes {
+        FileHashes::new()
+    }
+
+    /// Counts a file among those, which it loaded in an earlier run.
+    fn look_at(&self, _file: &str) {}
+
+    /// Whether it is known to search for a time, and so never to repeat its games.
+    fn is_timed(&self) -> bool {
+        false
+    }
+
+    /// What these settings are unless they are given, where it says.
+    fn defaults_of(&self, keys: &[&str], _: &Variant, _: &Resources) -> Vec<Option<String>> {
+        vec![None; keys.len()]
     }
 
     /// What its cells are hashed from, if that is more than its name and settings.

@@ -190,7 +190,9 @@ impl LoadedSpec {
 
     /// Whether it has tables, and they leave out one of these positions.
     pub fn needs_fallback_in(&self, mut positions: impl Iterator<Item = Position>) -> bool {
-        self.tables.as_ref().is_some_and(|tables| positions.any(|it| !tables.reaches(Sector::of(it))))
+        self.tables
+            .as_ref()
+            .is_some_and(|tables| positions.any(|it| !tables.reaches(Sector::of(it))))
     }
 
     /// Its name for games from these positions, which shows any fallback that will play.

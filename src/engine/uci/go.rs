@@ -6,8 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::base::error::Result;
-use crate::base::input::{unknown, whole};
+use crate::base::input::whole;
 use crate::engine::common::clock::{Clock, TimeLeft};
+use crate::engine::common::player::DEEPEST;
 use crate::engine::spec::loaded::LoadedSpec;
 use crate::game::{Game, Side, Turn};
 
@@ -25,24 +26,25 @@ pub struct Go<'a> {
 }
 
 impl<'a> Go<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
+    /// As UCI asks, words that it does not know are skipped.
+    pub fn parse(text: &'a str) -> Self {
         let (mut words, mut go) = (text.split_whitespace().peekable(), Self::default());
         let known = || LIMITS.into_iter().chain(OTHER_WORDS);
         while let Some(word) = words.next() {
             match (LIMITS.iter().position(|limit| *limit == word), word) {
                 // A clock that has run out may be given as less than nothing.
                 (Some(index), _) => {
-                    let limit = whole(words.next().unwrap_or_default(), i64::MIN..=i64::MAX)?;
-                    go.limits[index] = Some(limit.max(0) as u64);
+                    let limit = words.peek().and_then(|it| whole(it, i64::MIN..=i64::MAX).ok());
+                    go.limits[index] = limit.map(|limit| limit.max(0) as u64);
                 }
                 (None, "infinite") => go.is_endless = true,
                 (None, "searchmoves") => {
                     go.moves.extend(words.peeking_take_while(|it| !known().contains(it)))
                 }
-                (None, _) => return Err(unknown("limit", word, known())),
+                (None, _) => {}
             }
         }
-        Ok(go)
+        go
     }
 
     /// The clock of the side to move, if one is given.
@@ -60,6 +62,9 @@ impl<'a> Go<'a> {
     /// The engine with those of the limits that it has. `usual_ms` is for a `go` that names no time.
     pub fn limit(&self, spec: &LoadedSpec, side: Side, usual_ms: u64) -> Result<LoadedSpec> {
         let ([depth, nodes, ms, ..], mut spec) = (self.limits, spec.clone());
+        // Sanmill's own programs write 0 for no limit.
+        let [depth, nodes] = [depth, nodes].map(|limit| limit.filter(|&limit| limit > 0));
+        let depth = depth.map(|depth| depth.min(DEEPEST.into()));
         let has_no_end = self.is_endless || self.time(side).is_some();
         let ms = ms.or(Some(usual_ms).filter(|&ms| ms > 0 && !has_no_end));
         for (key, limit) in [("depth", depth), ("nodes", nodes), ("ms", ms)] {

@@ -7,7 +7,7 @@ mod rule_options;
 mod server;
 mod session;
 
-pub use options::{ListedOption, check_option};
+pub use options::{ListedOption, find_option, option_key};
 pub use protocol::{Reply, SearchInfo, number_after, position_command};
 pub use rule_options::RuleOptions;
 pub use server::Server;

@@ -42,6 +42,8 @@ impl<'a> Reply<'a> {
 pub struct SearchInfo {
     /// The last exact one of its best line. A mate counts as our own engines count it.
     pub score: Option<f64>,
+    /// That score is a mate.
+    pub is_mate: bool,
     pub nodes: u64,
 }
 
@@ -56,7 +58,9 @@ impl SearchInfo {
             let turns = 2.0 * moves.abs() - f64::from(u8::from(moves > 0.0));
             (f64::from(WIN) - turns).max(1.0).copysign(moves)
         });
-        self.score = number_after(line, "cp").or(mate).or(self.score);
+        if let Some(score) = number_after(line, "cp").or(mate) {
+            (self.score, self.is_mate) = (Some(score), mate == Some(score));
+        }
     }
 }
 

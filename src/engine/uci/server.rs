@@ -79,7 +79,7 @@ impl Server {
             }
             "position" => self.set_position(rest).map(|()| String::new()),
             "go" => self.go(rest),
-            "" | "stop" => Ok(String::new()),
+            "" | "stop" | "ponderhit" => Ok(String::new()),
             _ => Ok(format!("info string unknown command {}\n", quoted(command))),
         };
         answer.unwrap_or_else(|error| format!("info string sanmill_error {error}\n"))
@@ -165,7 +165,7 @@ impl Server {
     fn go(&mut self, text: &str) -> Result<String> {
         let (game, begun) =
             self.position.clone().ok_or_else(|| bad_input!("the last position was refused"))?;
-        let (began, go, side) = (Instant::now(), Go::parse(text)?, game.position().side_to_move());
+        let (began, go, side) = (Instant::now(), Go::parse(text), game.position().side_to_move());
         let (spec, time) = (go.limit(&self.spec, side, self.move_ms)?, go.time(side));
         if let Some(outcome) = game.outcome() {
             return Ok(format!(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::cell::Cell;
-use super::conditions::Conditions;
+use super::conditions::{Conditions, REFEREEING_KEYS};
 use super::declarations::Declarations;
 use super::fields::{Field, Fields};
 use super::opening_file::Listed;
@@ -31,8 +31,8 @@ const KEYS: [&str; 9] = [
 ];
 /// Engines and programs have settings of these names too, which a number or a switch is meant for.
 const SHARED_KEYS: [&str; 3] = ["mill", "centre", "position"];
-/// The keys that hold one value for the whole experiment.
-pub const EXPERIMENT_KEYS: [&str; 35] = [
+/// The keys that hold one value for the whole experiment, besides those of the refereeing.
+const EXPERIMENT_KEYS: [&str; 26] = [
     "format",
     "name",
     "description",
@@ -59,15 +59,6 @@ pub const EXPERIMENT_KEYS: [&str; 35] = [
     "quick",
     "external",
     "variants",
-    "clock",
-    "a_clock",
-    "b_clock",
-    "time_margin_ms",
-    "adjudicate",
-    "adjudicate_pieces",
-    "restart_programs",
-    "turns",
-    "log",
 ];
 /// The axes that the fixed columns of a summary already show.
 const SHOWN: [&str; 8] =
@@ -91,6 +82,11 @@ const COLUMNS: [&str; 14] = [
     "b_name",
 ];
 
+/// Every key that cannot be an axis.
+pub fn single_keys<'a>() -> impl Iterator<Item = &'a str> {
+    EXPERIMENT_KEYS.into_iter().chain(REFEREEING_KEYS)
+}
+
 /// Every key that shapes the cells.
 pub fn keys() -> Vec<String> {
     let sided = |prefix| PlayerSpec::axis_keys().map(move |key| format!("{prefix}{key}"));
@@ -108,8 +104,7 @@ pub fn program_keys(fields: &Fields) -> Vec<String> {
     {
         return Vec::new();
     }
-    let known =
-        [keys(), EXPERIMENT_KEYS.into_iter().chain(COLUMNS).map(str::to_owned).collect()].concat();
+    let known = [keys(), single_keys().chain(COLUMNS).map(str::to_owned).collect()].concat();
     let is_slip = |key: &str| {
         let is_ours = |known: &&String| {
             !SHARED_KEYS.contains(&known.as_str())
@@ -356,7 +351,15 @@ pub fn cell_at(
         axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;
     }
     Ok((
-        Cell { variant, a, b, opening, opening_turns, conditions: conditions.clone() },
+        Cell {
+            variant,
+            a,
+            b,
+            opening,
+            opening_turns,
+            conditions: conditions.clone(),
+            namesakes: 0,
+        },
         positions,
         used,
     ))

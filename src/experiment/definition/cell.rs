@@ -22,6 +22,8 @@ pub struct Cell {
     /// Turns played by `random` after that.
     pub opening_turns: u32,
     pub conditions: Conditions,
+    /// How many earlier cells differ only in where their programs lie, and so in what those load.
+    pub namesakes: u32,
 }
 
 impl Cell {
@@ -39,9 +41,11 @@ impl Cell {
         let repeats = self.engines_are_deterministic() && !self.pairs_share_chance();
         let refereeing: String =
             self.conditions.refereeing().given().map(|it| format!(";{it}")).collect();
+        let namesakes = Some(self.namesakes).filter(|&count| count > 0);
+        let namesakes = namesakes.map(|count| format!(";namesakes={count}")).unwrap_or_default();
         let [a_name, b_name] = self.names();
         CellInfo {
-            cell: short_hash(&(self.canonical() + &refereeing)),
+            cell: short_hash(&(self.canonical() + &refereeing + &namesakes)),
             variant: Name::new(self.variant),
             a: Name::new(a_name),
             b: Name::new(b_name),
@@ -74,8 +78,10 @@ impl Cell {
             opening,
             opening_turns: info.opening_turns?.checked_sub(own_turns)?,
             conditions: Conditions::default(),
+            namesakes: 0,
         };
-        (short_hash(&cell.canonical()) == info.cell && cell.check_can_open().is_ok()).then_some(cell)
+        (short_hash(&cell.canonical()) == info.cell && cell.check_can_open().is_ok())
+            .then_some(cell)
     }
 
     pub fn random_turns(&self) -> RandomTurns {
@@ -114,7 +120,7 @@ impl Cell {
         [a.filter(|_| self.a.can_use_a_clock()), b.filter(|_| self.b.can_use_a_clock())]
     }
 
-    fn is_clocked(&self) -> bool {
+    pub fn is_clocked(&self) -> bool {
         self.clocks() != [None; 2]
     }
 

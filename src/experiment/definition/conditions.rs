@@ -11,6 +11,18 @@ use crate::engine::Clock;
 use crate::game::{Position, Side, Winner};
 use crate::solve::Tablebase;
 
+pub const REFEREEING_KEYS: [&str; 9] = [
+    "clock",
+    "a_clock",
+    "b_clock",
+    "time_margin_ms",
+    "adjudicate",
+    "adjudicate_pieces",
+    "restart_programs",
+    "turns",
+    "log",
+];
+
 #[derive(Clone, Default)]
 pub struct Conditions {
     /// Of `a` and of `b`.

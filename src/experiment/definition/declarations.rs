@@ -133,9 +133,8 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
     it.line.dir = table.one("dir", one_line)?;
     it.go = table.one("go", one_line)?.unwrap_or_default();
     it.seed_option = table.one("seed_option", one_line)?.or(it.seed_option);
-    it.deadline = table
-        .one("deadline_ms", |text| whole(text, 1..=86_400_000))?
-        .map_or(it.deadline, Duration::from_millis);
+    it.deadline =
+        table.one("deadline_ms", |text| whole(text, 1..=86_400_000))?.map(Duration::from_millis);
     it.located(sources).at(&field.place)
 }
 

@@ -12,7 +12,9 @@ impl Fields {
     pub(super) fn format(&self) -> Result<u32> {
         let stated = self.one("format", |text| match text.parse() {
             Ok(format @ 1..=FORMAT) => Ok(format),
-            _ => Err(bad_input!("this release reads experiment files of formats 1 and 2, not {text}")),
+            _ => Err(bad_input!(
+                "this release reads experiment files of formats 1 and 2, not {text}"
+            )),
         })?;
         Ok(stated.unwrap_or(if self.is_copy { 1 } else { FORMAT }))
     }
@@ -33,7 +35,8 @@ impl Fields {
             Ok([value]) => Some(value),
             _ => None,
         };
-        let are_alike = |a: &str, b: &str| only_value(a).is_some_and(|it| only_value(b) == Some(it));
+        let are_alike =
+            |a: &str, b: &str| only_value(a).is_some_and(|it| only_value(b) == Some(it));
         self.iter().all(|field| match field.key.split_at_checked(2) {
             Some(("a_" | "b_", key)) => are_alike(&format!("a_{key}"), &format!("b_{key}")),
             _ if field.key == "b" => are_alike("a", "b"),

@@ -106,14 +106,23 @@ impl Fields {
         }
     }
 
-    pub fn keep_only(&mut self, key: &str) {
-        self.fields.retain(|field| field.key == key);
+    /// Gives the keys that it drops, as they were written.
+    pub fn keep_only(&mut self, is_kept: impl Fn(&str) -> bool) -> Vec<String> {
+        self.fields
+            .extract_if(.., |field| !is_kept(&field.key))
+            .map(|field| field.written)
+            .collect()
+    }
+
+    /// Lets the keys of `other` replace its own.
+    pub fn overlay(&mut self, other: &Self) {
+        other.fields.iter().cloned().for_each(|field| self.replace(field));
     }
 
     /// Lets the keys of the `[quick]` table replace those of the file.
     pub fn make_quick(&mut self) -> Result<()> {
         for table in self.tables("quick")?.to_vec() {
-            table.fields.into_iter().for_each(|field| self.replace(field));
+            self.overlay(&table);
         }
         Ok(())
     }

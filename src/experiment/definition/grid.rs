@@ -68,7 +68,7 @@ impl<'a> Grid<'a> {
 
     fn expand(&mut self, notes: &mut Vec<String>) -> Result<()> {
         let round_robin = self.axes.iter().position(|axis| axis.field.key == "engines");
-        let mut numbers = FxHashMap::default();
+        let (mut numbers, mut namesakes) = (FxHashMap::default(), FxHashMap::<_, u32>::default());
         let mut played: FxHashMap<_, Opening> = FxHashMap::default();
         let beginning = self.first_of(["opening", "position"]).map(|axis| axis.field);
         let mut ever_used = vec![false; self.axes.len()];
@@ -89,8 +89,14 @@ impl<'a> Grid<'a> {
                 cell.opening = played[&key].clone();
             }
             ever_used.iter_mut().zip(&used).for_each(|(ever, used)| *ever |= used);
-            let number = *numbers.entry(cell.canonical()).or_insert(self.cells.len());
+            let files = [&cell.a, &cell.b].map(|it| Some(it.custom()?.own_file()?.to_owned()));
+            let is_of_programs = files != [None, None];
+            let number = *numbers.entry((cell.canonical(), files)).or_insert(self.cells.len());
             if number == self.cells.len() {
+                if is_of_programs {
+                    let count = namesakes.entry(cell.canonical()).or_default();
+                    (cell.namesakes, *count) = (*count, *count + 1);
+                }
                 let label = |&i: &usize| match used[i] {
                     true => self.axes[i].values[point[i]].text.clone(),
                     false => String::new(),

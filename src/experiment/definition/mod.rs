@@ -25,7 +25,7 @@ pub use axes::{MOST_CELLS, has_own_column};
 pub use bundle::{BUNDLE_FOLDER, BUNDLED_EXPERIMENT};
 pub use cell::Cell;
 pub use claims::{Claim, Expectation, Measurement};
-pub use conditions::Conditions;
+pub use conditions::{Conditions, REFEREEING_KEYS};
 pub use declarations::{check_engine_name, open_engine};
 pub use defaults::OPENING_KEYS;
 pub use fields::Fields;

@@ -112,7 +112,8 @@ impl Listed {
             let [position, turns] = self.columns().map(|names| sheet.column(names));
             let columns = [position?, turns?, sheet.column(&["variant"])?];
             while let Some(row) = sheet.next_row()? {
-                let [position, turns, game] = columns.map(|it| it.map_or("", |it| row.get(it)).into());
+                let [position, turns, game] =
+                    columns.map(|it| it.map_or("", |it| row.get(it)).into());
                 entries.push(Entry { line: row.line, position, turns, game });
             }
         } else {

@@ -99,9 +99,11 @@ impl Opening {
             || listed == Listed::Openings && text.contains(['/', '\\']);
         let line = match listed {
             Listed::Positions => OpeningLine::at(text),
-            Listed::Openings => parse_turns(text)
-                .map(|turns| OpeningLine { position: None, turns })
-                .map_err(|cause| bad_input!("expected `standard`, turns or a file of openings: {cause}")),
+            Listed::Openings => {
+                parse_turns(text).map(|turns| OpeningLine { position: None, turns }).map_err(
+                    |cause| bad_input!("expected `standard`, turns or a file of openings: {cause}"),
+                )
+            }
         };
         match line {
             Err(_) if listed == Listed::Openings && OpeningLine::at(text).is_ok() && like_path => {
@@ -254,7 +256,10 @@ impl OpeningList {
         let ListedLines { lines, games } = listed.read(&text, &file)?;
         let reduced = options.reduced.or_else(|| Some(is_marked_as_reduced(&text)));
         let label = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
-        Ok(Self { games, ..Self::new(file, label, lines, ListOptions { reduced, ..options }, notes) })
+        Ok(Self {
+            games,
+            ..Self::new(file, label, lines, ListOptions { reduced, ..options }, notes)
+        })
     }
 
     fn new(

@@ -269,7 +269,9 @@ impl CellInfo {
         match self.design {
             // The design of a file's games is a guess.
             design if self.opening_turns.is_none() => design == Design::Paired && self.a != self.b,
-            Design::Independent | Design::Stratified => self.a != self.b || self.a.meaning().is_none(),
+            Design::Independent | Design::Stratified => {
+                self.a != self.b || self.a.meaning().is_none()
+            }
             Design::Deterministic | Design::Paired | Design::Clustered => false,
         }
     }
@@ -279,7 +281,8 @@ impl CellInfo {
         if self.is_from_the_empty_board() {
             return Some(FROM_THE_EMPTY_BOARD);
         }
-        let is_alone = self.opening_turns == Some(0) && self.openings.is_none_or(|count| count == 1);
+        let is_alone =
+            self.opening_turns == Some(0) && self.openings.is_none_or(|count| count == 1);
         is_alone.then_some("from one position")
     }
 

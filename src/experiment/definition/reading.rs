@@ -62,9 +62,7 @@ impl Experiment {
     /// `custom` are engines that the fields may name besides the built-in and the declared ones.
     pub fn with_custom(fields: &Fields, custom: &[Arc<dyn CustomEngine>]) -> Result<Self> {
         let axis_keys = [axes::keys(), axes::program_keys(fields)].concat();
-        fields.allow_only(
-            axes::EXPERIMENT_KEYS.into_iter().chain(axis_keys.iter().map(String::as_str)),
-        )?;
+        fields.allow_only(axes::single_keys().chain(axis_keys.iter().map(String::as_str)))?;
         let sources = Sources::new(&fields.folder, moved_files(fields)?, fields.is_copy);
         // Format 1 had no standard openings, so it may mean a file, as may a copy that lists one.
         let is_standard_a_file = sources.has_moved(STANDARD)

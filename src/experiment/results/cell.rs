@@ -30,7 +30,9 @@ impl CellResult {
     /// Whether it has gone through a list of openings more than once, to the same games.
     pub fn only_repeats_its_list(&self, cell: &CellInfo) -> bool {
         let Tally { pairs, distinct_pairs, .. } = self.tally;
-        cell.openings.zip(distinct_pairs).is_some_and(|(list, distinct)| distinct <= list && list < pairs)
+        cell.openings
+            .zip(distinct_pairs)
+            .is_some_and(|(list, distinct)| distinct <= list && list < pairs)
     }
 }
 
@@ -106,7 +108,10 @@ impl CellScore {
             grouped: self.grouped,
             stopped: self.stopped.unwrap_or(ran_out),
             sprt_path: self.watch.map(StopCheck::into_path).unwrap_or_default(),
-            branching: self.branching.map(|it| it.estimates(plan.inference, is_random)).unwrap_or_default(),
+            branching: self
+                .branching
+                .map(|it| it.estimates(plan.inference, is_random))
+                .unwrap_or_default(),
         }
     }
 }

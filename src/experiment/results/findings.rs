@@ -27,7 +27,8 @@ impl Findings {
             plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
         let caveats = Caveats::find(&plan, &results, &judgements, &leagues);
-        for judgement in judgements.iter_mut().filter(|it| it.claim.measurement.metric.is_about_a()) {
+        for judgement in judgements.iter_mut().filter(|it| it.claim.measurement.metric.is_about_a())
+        {
             let is_void = |cell: usize| caveats.of(&[&plan.cells[cell].cell]).void().is_some();
             if judgement.claim.measurement.all_cells().any(is_void) {
                 judgement.verdict = Verdict::Inconclusive;

@@ -34,7 +34,8 @@ impl Findings {
                 return Some(format!("the verdict on the claim {name} is `{}`", verdict.name()));
             }
             let cells = claim.measurement.all_cells().map(|cell| &self.plan.cells[cell].cell);
-            let has_repeats = self.caveats.of(&cells.collect_vec()).iter().any(Caveat::is_about_repeats);
+            let has_repeats =
+                self.caveats.of(&cells.collect_vec()).iter().any(Caveat::is_about_repeats);
             has_repeats.then(|| format!("the claim {name} rests on games that repeat"))
         });
         let unplayed: u64 = self.results.iter().map(|it| it.unplayed).sum();

@@ -8,10 +8,13 @@ use super::destination::Destination;
 use super::open_run::OpenRun;
 use super::play::{begin, finish};
 use crate::base::error::{Result, bad_input};
-use crate::experiment::definition::{BUNDLE_FOLDER, Experiment, Shard};
+use crate::experiment::definition::{BUNDLE_FOLDER, CellInfo, Experiment, Shard};
 use crate::experiment::results::Findings;
-use crate::run::store::{CellKey, CellOutcome, Folder, JOURNAL, Journal, Manifest, is_games_file};
+use crate::run::store::{
+    CellKey, CellOutcome, Folder, JOURNAL, Journal, Manifest, ProgramTraces, RunKind, is_games_file,
+};
 use crate::run::tournament::Runner;
+use crate::stats::Design;
 
 /// All the shards of one run, found to be whole and to belong together.
 pub struct Shards {
@@ -51,7 +54,9 @@ impl Shards {
         let bundles = parts.iter().map(ShardFolder::bundle).enumerate();
         let (index, bundle) =
             bundles.filter_map(|(index, bundle)| Some((index, bundle?))).next().unwrap_or_default();
-        Ok(Self { manifest: parts.swap_remove(index).manifest, destination, journals, bundle })
+        let mut manifest = parts.swap_remove(index).manifest;
+        parts.into_iter().for_each(|part| manifest.programs.add(part.manifest.programs));
+        Ok(Self { manifest, destination, journals, bundle })
     }
 
     /// Gives a run that has just begun every pair of the shards.
@@ -65,11 +70,9 @@ impl Shards {
     /// Joins the shards of one experiment.
     pub fn merge(self, runner: &Runner) -> Result<Findings> {
         let experiment = Experiment::played(self.manifest.experiment.clone(), self.bundle.clone());
-        finish(
-            self.fill(begin(&experiment, Shard::WHOLE, &self.destination)?)?,
-            &experiment,
-            runner,
-        )
+        let mut manifest = Manifest::new(RunKind::Run, experiment.plan.clone(), Shard::WHOLE);
+        manifest.programs.loaded.clone_from(&self.manifest.programs.loaded);
+        finish(self.fill(begin(&experiment, manifest, &self.destination)?)?, &experiment, runner)
     }
 }
 
@@ -126,11 +129,23 @@ impl<'a> ShardFolder<'a> {
     }
 }
 
+/// All that a cell's games are counted by. Its players' names may be spelt otherwise.
+fn set_up(cell: &CellInfo) -> (&str, Design, &[String]) {
+    (&cell.cell, cell.design, &cell.axes)
+}
+
 fn check_belong_together(parts: &[ShardFolder]) -> Result<()> {
     let first = &parts[0];
+    // What the shards so far know of the programs, as no one of them need have seen it all.
+    let mut programs = ProgramTraces::default();
     for ShardFolder { folder, manifest } in parts {
         let (count, first_count) = (manifest.shard.count, first.manifest.shard.count);
-        let alike = Manifest { shard: manifest.shard, ..first.manifest.clone() };
+        let alike = Manifest {
+            shard: manifest.shard,
+            programs: programs.clone(),
+            ..first.manifest.clone()
+        };
+        programs.add(manifest.programs.clone());
         let why = (manifest.difference(&alike))
             .or_else(|| {
                 (count != first_count)
@@ -138,7 +153,7 @@ fn check_belong_together(parts: &[ShardFolder]) -> Result<()> {
             })
             .or_else(|| {
                 let (one, other) = (&manifest.experiment, &alike.experiment);
-                let same = one.cells == other.cells
+                let same = one.cells.iter().map(set_up).eq(other.cells.iter().map(set_up))
                     && one.inference == other.inference
                     && one.branching == other.branching;
                 (!same).then(|| "its cells or intervals are set up differently".into())

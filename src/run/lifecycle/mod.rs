@@ -9,6 +9,7 @@ mod merge;
 mod open_run;
 mod play;
 mod repeat;
+mod same_programs;
 
 pub use decision::decide_analysis;
 pub use destination::{Destination, IfOccupied};
@@ -17,3 +18,4 @@ pub use merge::Shards;
 pub use open_run::{OpenRun, timings};
 pub use play::run;
 pub use repeat::{experiment_for, fields_in};
+pub use same_programs::{loaded_by, recall_files, sample_games};

@@ -1,11 +1,12 @@
 //! Playing one experiment into a folder.
 
-use super::destination::Destination;
+use super::destination::{Destination, IfOccupied};
 use super::open_run::OpenRun;
-use crate::base::error::{Result, bad_input};
+use super::same_programs::{check_play_as_before, loaded_by, recall_files, sample_games};
+use crate::base::error::{Locate, Result, bad_input};
 use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::results::Findings;
-use crate::run::store::{JOURNAL, Manifest, RunKind};
+use crate::run::store::{Folder, JOURNAL, Manifest, RunKind};
 use crate::run::tournament::Runner;
 
 /// Plays an experiment, and writes its files if there is somewhere to put them. If the
@@ -26,17 +27,43 @@ pub fn run(
         runner.expect(plan);
         return Ok(Findings::new(plan.clone(), runner.play(plan, &experiment.cells, None, None)?));
     };
-    let open = begin(experiment, runner.shard, destination)?;
-    finish(open, experiment, runner)
+    let manifest = manifest_of(experiment, runner, destination)?;
+    finish(begin(experiment, manifest, destination)?, experiment, runner)
+}
+
+/// With what is known of its programs. It refuses those that play otherwise than in the run that it goes
+/// on from, which only playing can show.
+fn manifest_of(
+    experiment: &Experiment,
+    runner: &Runner,
+    destination: &Destination,
+) -> Result<Manifest> {
+    let mut manifest = Manifest::new(RunKind::Run, experiment.plan.clone(), runner.shard);
+    let (folder, if_occupied) = (&destination.folder, destination.if_occupied);
+    let goes_on = if_occupied == IfOccupied::Resume
+        || if_occupied == IfOccupied::Refuse && Folder::is_unfinished(folder);
+    let earlier = goes_on.then(|| Folder::last_run(folder)).flatten();
+    earlier.iter().for_each(|(run, _)| recall_files(run, experiment));
+    manifest.programs = loaded_by(experiment);
+    if let Some((run, journal)) =
+        earlier.filter(|(run, _)| run.obstacle(&manifest, |_| false).is_none())
+    {
+        check_play_as_before(&run, &journal, experiment, &runner.resources)
+            .at(format_args!("cannot resume the run in {}", folder.display()))?;
+    }
+    if runner.shard != Shard::WHOLE {
+        manifest.programs.add(sample_games(experiment, &runner.resources));
+    }
+    Ok(manifest)
 }
 
 pub(super) fn begin(
     experiment: &Experiment,
-    shard: Shard,
+    manifest: Manifest,
     destination: &Destination,
 ) -> Result<OpenRun> {
     let names = [destination.files_of(experiment), vec![JOURNAL.into()]].concat();
-    OpenRun::begin(destination, Manifest::new(RunKind::Run, experiment.plan.clone(), shard), names)
+    OpenRun::begin(destination, manifest, names)
 }
 
 pub(super) fn finish(
@@ -45,7 +72,14 @@ pub(super) fn finish(
     runner: &Runner,
 ) -> Result<Findings> {
     runner.expect(&experiment.plan);
-    let findings = Findings::new(experiment.plan.clone(), open.play(runner, experiment, "")?);
+    let results = open.play(runner, experiment, "");
+    // A program may load a file only in the course of a game.
+    let traces = loaded_by(experiment);
+    if !traces.loaded.is_empty() {
+        open.manifest.programs.add(traces);
+        open.folder.begin(&open.manifest)?;
+    }
+    let findings = Findings::new(experiment.plan.clone(), results?);
     if findings.is_complete() {
         open.manifest.record(&findings);
         open.folder.write_findings("", &findings)?;

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::destination::{Destination, IfOccupied};
+use super::same_programs::{loaded_by, recall_files};
 use crate::base::error::{Result, bad_input};
 use crate::engine::CustomEngine;
-use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fields, Plan};
-use crate::run::store::{Folder, RunKind};
+use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fields};
+use crate::run::store::{Folder, Manifest, RunKind};
 
 /// The experiment of some fields. If they name no openings and go on from a run that was played from
 /// the empty board, so is it.
@@ -65,10 +66,14 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
         ));
     }
     let fields = Experiment::read_fields(&path)?;
-    let Plan { cells, contents, .. } = Experiment::new(&fields)?.plan;
-    if let Some(program) = manifest.changed_program(&contents) {
+    let experiment = Experiment::new(&fields)?;
+    recall_files(&manifest, &experiment);
+    let programs = loaded_by(&experiment);
+    let now =
+        Manifest { programs, ..Manifest::new(manifest.kind, experiment.plan, manifest.shard) };
+    if let Some(change) = manifest.changed_program(&now) {
         return Err(bad_input!(
-            "`{program}` has changed since the run in {name}. To play it as it is now, name {}",
+            "cannot repeat the run in {name}: {change}. To play it as it is now, name {}",
             path.display()
         ));
     }
@@ -76,7 +81,7 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
         .experiment
         .cells
         .iter()
-        .zip_longest(&cells)
+        .zip_longest(&now.experiment.cells)
         .all(|both| both.both().is_some_and(|(a, b)| a.cell == b.cell))
     {
         true => Ok(fields),

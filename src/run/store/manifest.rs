@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::programs::{ProgramTraces, successors};
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::{CellInfo, Labels, Plan, Shard};
 use crate::experiment::metrics::{Examples, Stopped};
@@ -31,6 +32,8 @@ pub struct Manifest {
     /// Whether playing it again gives the same bytes.
     pub reproducible: bool,
     pub experiment: Plan,
+    #[serde(flatten)]
+    pub programs: ProgramTraces,
     pub cells: Vec<CellOutcome>,
     /// `None` where no games are summed up, and in the folders of releases that stored none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,6 +104,7 @@ impl Manifest {
             shard,
             reproducible: experiment.cells.iter().all(|cell| !cell.unrepeatable),
             experiment,
+            programs: ProgramTraces::default(),
             cells: Vec::new(),
             caveats: None,
             reviewed: None,
@@ -193,11 +197,21 @@ impl Manifest {
         })
     }
 
-    /// The name of a program whose files are no longer those that played.
-    pub fn changed_program(&self, contents: &BTreeMap<String, String>) -> Option<&str> {
-        let has_changed =
-            |(name, old): &(&String, &String)| contents.get(*name).is_some_and(|new| new != *old);
-        self.experiment.contents.iter().find(has_changed).map(|(name, _)| &**name)
+    /// How a program of `new` is no longer the one that played here, if so.
+    pub fn changed_program(&self, new: &Self) -> Option<String> {
+        let (old_plan, new_plan) = (&self.experiment, &new.experiment);
+        let of_files = successors(old_plan, new_plan).into_iter().find_map(|[was, is]| {
+            let changed = format!("the program `{is}` has changed since, and so is another engine");
+            match self.programs.changed_file(was, &new.programs, is) {
+                Some(file) => Some(format!("{changed}: it loads another {file}")),
+                None => (old_plan.contents[was] != new_plan.contents[is]).then_some(changed),
+            }
+        });
+        of_files.or_else(|| {
+            let cell = self.programs.changed_cell(&new.programs)?;
+            let cell = new_plan.cells.iter().find(|it| it.cell == cell);
+            Some(plays_otherwise(cell.map_or("self-play".into(), CellInfo::describe)))
+        })
     }
 
     /// Why `new` cannot go on from this run, given the cells that it has played.
@@ -217,8 +231,8 @@ impl Manifest {
                 format!("its seed is {}, not {}", old_plan.seed, new_plan.seed)
             } else if self.shard != new.shard {
                 format!("it is shard {}, not {}", self.shard, new.shard)
-            } else if let Some(program) = self.changed_program(&new_plan.contents) {
-                format!("the program `{program}` has changed since, and so is another engine")
+            } else if let Some(change) = self.changed_program(new) {
+                change
             } else if old_plan.refereeing != new_plan.refereeing {
                 let [old, new] =
                     [old_plan, new_plan].map(|plan| plan.refereeing.given().join(", "));
@@ -243,6 +257,13 @@ impl Manifest {
             },
         )
     }
+}
+
+/// Why games cannot be pooled, when no file is known to differ.
+pub fn plays_otherwise(cell: String) -> String {
+    format!(
+        "a program has changed since, and so is another engine: {cell} gives other games from the same seed"
+    )
 }
 
 /// The first of the cells of `plan` that count and that `other` lacks.

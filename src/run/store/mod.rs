@@ -12,6 +12,7 @@ mod journal;
 mod manifest;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod programs;
 mod row_file;
 
 pub use column::{Column, ColumnType};
@@ -22,5 +23,8 @@ pub use folder::{Folder, JOURNAL, Keep, TURNS, WORK_FOLDER};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};
-pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings};
+pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings, plays_otherwise};
+#[cfg(feature = "parquet")]
+pub use parquet::parquet_as_text;
+pub use programs::{ProgramTraces, successors};
 pub use row_file::RowFile;

@@ -1,6 +1,8 @@
-//! Writing Parquet, row by row.
+//! Writing Parquet, row by row, and reading it for Python.
 
 use std::fs::File;
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
@@ -8,7 +10,9 @@ use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
 use parquet::errors::Result;
 use parquet::file::properties::WriterProperties;
+use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::SerializedFileWriter;
+use parquet::record::Field;
 use parquet::schema::parser::parse_message_type;
 
 use super::column::{Column, ColumnType};
@@ -94,4 +98,21 @@ impl ParquetWriter {
         }
         self.file.close().map(|_| ())
     }
+}
+
+/// The header and the rows of a file, each value spelt as in our CSV files.
+pub fn parquet_as_text(path: &Path) -> io::Result<Vec<Vec<String>>> {
+    let text = |field: Field| match field {
+        Field::Null => String::new(),
+        Field::Str(text) => text,
+        Field::Double(number) => Value::Real(number).text().into_owned(),
+        other => other.to_string(),
+    };
+    let file = SerializedFileReader::new(File::open(path)?)?;
+    let columns = file.metadata().file_metadata().schema().get_fields();
+    let mut lines = vec![columns.iter().map(|column| column.name().to_owned()).collect()];
+    for row in file {
+        lines.push(row?.into_columns().into_iter().map(|(_, field)| text(field)).collect());
+    }
+    Ok(lines)
 }

@@ -10,7 +10,6 @@ use super::matching::matched;
 use super::settings::differing_settings;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
-use crate::experiment::definition::Shard;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
@@ -58,7 +57,7 @@ pub struct ComparedCells {
 }
 
 /// The results of a folder, with their pairs in the groups that a comparison needs.
-fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Shard)> {
+fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Manifest)> {
     let manifest = Folder::finished_run(folder)?;
     if !manifest.kind.played_its_games() {
         return Err(bad_input!(
@@ -69,12 +68,11 @@ fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Shard
     let inference = Inference { confidence, ..manifest.experiment.inference };
     let plan =
         Plan { is_compared: true, inference, ..manifest.experiment.clone() }.without_questions();
-    let shard = manifest.shard;
-    Ok((findings_of_run(folder, Manifest { experiment: plan, ..manifest })?, shard))
+    Ok((findings_of_run(folder, Manifest { experiment: plan, ..manifest.clone() })?, manifest))
 }
 
 pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Comparison> {
-    let ((old, old_shard), (new, new_shard)) =
+    let ((old, old_manifest), (new, new_manifest)) =
         (findings_in(before, confidence)?, findings_in(after, confidence)?);
     let (runs, folders) = ([old, new], [before, after].map(Path::display));
     let (pairs, labels) = (
@@ -94,8 +92,7 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
             unmatched.iter().take(10).join("\n  ")
         ));
     }
-    let settings =
-        differing_settings(runs.each_ref().map(|run| &run.plan), [old_shard, new_shard], &pairs);
+    let settings = differing_settings([&old_manifest, &new_manifest], &pairs);
     let mut notes = unmatched.into_iter().map(|note| (Severity::Note, note)).collect_vec();
     notes.extend(settings.iter().map(|it| (Severity::Note, it.text.clone())));
     for (run, folder) in runs.iter().zip(folders) {

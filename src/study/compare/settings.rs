@@ -2,18 +2,16 @@
 
 use itertools::{Itertools, chain};
 
-use crate::experiment::definition::{Plan, Shard};
+use crate::experiment::definition::Plan;
 use crate::experiment::results::{Caveat, CaveatKind, Severity};
+use crate::run::store::Manifest;
 
 /// `pairs` are the numbers of the cells that are compared.
-pub fn differing_settings(
-    plans: [&Plan; 2],
-    shards: [Shard; 2],
-    pairs: &[[usize; 2]],
-) -> Vec<Caveat> {
+pub fn differing_settings(runs: [&Manifest; 2], pairs: &[[usize; 2]]) -> Vec<Caveat> {
+    let plans = runs.map(|run| &run.experiment);
     let caveat = |severity, text| Caveat::new(CaveatKind::Settings, severity, text);
     let [old, new] = [0, 1]
-        .map(|side| chain(plans[side].settings(), [("shard", Some(shards[side].to_string()))]));
+        .map(|side| chain(plans[side].settings(), [("shard", Some(runs[side].shard.to_string()))]));
     let of_keys = old.zip(new).filter(|(old, new)| old != new).map(|((key, old), (_, new))| {
         let [old, new] = [old, new].map(|value| value.unwrap_or("not set".into()));
         let text = format!("`{key}` is {old} before and {new} after");
@@ -44,7 +42,8 @@ pub fn differing_settings(
             let prefix = format!("the engine `{name}` ");
             plan.external.iter().find_map(|it| Some(it.strip_prefix(&prefix)?.to_owned()))
         };
-        let is_edited = plans[1].contents.get(name)? != content;
+        let is_edited = plans[1].contents.get(name)? != content
+            || runs[0].programs.changed_file(name, &runs[1].programs, name).is_some();
         let (old, new) = (declared(plans[0])?, declared(plans[1])?);
         let changes = [
             is_edited.then(|| "has other files after than before".to_owned()),

@@ -7,6 +7,8 @@ use crate::base::input::Named;
 use crate::render::table::{Rounded, Table, Unit, Value, counted, percent, row};
 use crate::study::review::Span;
 
+const NOT_STRENGTH: &str = "Erring less here need not mean playing better: a match decides that.";
+
 pub fn rounded(row: &ExamRow) -> Rounded {
     (if row.is_difference() { Unit::Points } else { Unit::Percent }).round(row.bounds)
 }
@@ -73,7 +75,7 @@ pub fn conclusion(rows: &[ExamRow]) -> String {
     let which = if ranked.len() > 2 { "The next best, " } else { "" };
     let comma = if ranked.len() > 2 { "," } else { "" };
     format!(
-        "{share}. {which}{}{comma} is wrong in {} more, {verdict}{}.",
+        "{share}. {which}{}{comma} is wrong in {} more, {verdict}{}. {NOT_STRENGTH}",
         subject(next),
         Unit::Points.round(gap),
         failures(difference)

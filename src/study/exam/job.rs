@@ -12,13 +12,12 @@ use crate::base::error::{Result, bad_input};
 use crate::base::progress::Progress;
 use crate::engine::{Engine, LoadedSpec, PlayerName, Resources, take_turn};
 use crate::experiment::definition::{Plan, Shard};
-use crate::game::{Game, Variant, VariantName};
+use crate::game::{Game, VariantName};
 use crate::render::table::FileRow;
 use crate::run::store::{Folder, Keep, Manifest, RunKind};
 use crate::stats::Inference;
 
 pub struct ExamJob<'a> {
-    pub variant: Variant,
     pub questions: Questions,
     pub engines: &'a [LoadedSpec],
     pub seed: u64,
@@ -36,12 +35,12 @@ impl ExamJob<'_> {
         if let Some(twice) = self.engines.iter().map(ToString::to_string).duplicates().next() {
             return Err(bad_input!("`{twice}` is named twice"));
         }
-        self.engines.iter().try_for_each(|engine| engine.check(&self.variant))?;
+        self.engines.iter().try_for_each(|engine| engine.check(&self.questions.variant))?;
         let manifest = self.manifest();
         let folder = self.out.map(|out| self.claim(out, &manifest)).transpose()?;
-        let first = Game::from_position(self.variant, self.questions.0[0].position);
+        let first = Game::from_position(self.questions.variant, self.questions.all[0].position);
         self.engines.iter().try_for_each(|engine| engine.try_out(&first, None, &self.resources))?;
-        self.progress.expect((self.engines.len() * self.questions.0.len()) as u64);
+        self.progress.expect((self.engines.len() * self.questions.all.len()) as u64);
         let answers: Vec<_> =
             self.engines.iter().map(|engine| self.answers_of(engine)).try_collect()?;
         if self.resources.is_halted() {
@@ -52,7 +51,8 @@ impl ExamJob<'_> {
             .extend(failed.map(|it| {
                 format!("{} first failed at {}: {}", it.engine, it.position, it.failure)
             }));
-        let rows = ExamRow::all(&VariantName::new(self.variant), &answers, self.inference);
+        let rows =
+            ExamRow::all(&VariantName::new(self.questions.variant), &answers, self.inference);
         if let Some(mut folder) = folder {
             folder.write_rows(answers.into_iter().flatten())?;
             folder.write_rows(rows.iter().cloned())?;
@@ -66,8 +66,11 @@ impl ExamJob<'_> {
 
     fn manifest(&self) -> Manifest {
         let engines = self.engines.iter().map(|it| it.identity()).join(", ");
-        let description =
-            format!("{engines} in {}, on the positions {}", self.variant, self.questions.name());
+        let description = format!(
+            "{engines} in {}, on the positions {}",
+            self.questions.variant,
+            self.questions.name()
+        );
         let plan = Plan {
             name: "exam".into(),
             description,
@@ -102,11 +105,12 @@ impl ExamJob<'_> {
 
     /// Each thread has one engine, as a program may be slow to start.
     fn answers_of(&self, spec: &LoadedSpec) -> Result<Vec<AnswerRow>> {
-        let (name, threads) = (PlayerName::new(spec), rayon::current_num_threads());
+        let name = PlayerName::new(spec.name_in(self.questions.all.iter().map(|it| it.position)));
+        let threads = rayon::current_num_threads();
         self.progress.begin_stage(&name.familiar());
         let of_thread = |thread: usize| {
-            let mut engine = spec.build(&self.variant, &self.resources);
-            let own = self.questions.0.iter().enumerate().skip(thread).step_by(threads);
+            let mut engine = spec.build(&self.questions.variant, &self.resources);
+            let own = self.questions.all.iter().enumerate().skip(thread).step_by(threads);
             let own = own.take_while(|_| !self.resources.is_halted());
             own.map(|(number, question)| {
                 Ok((number, self.answer(&mut *engine, &name, number, question)?))
@@ -125,7 +129,7 @@ impl ExamJob<'_> {
         number: usize,
         question: &Question,
     ) -> Result<AnswerRow> {
-        let mut game = Game::from_position(self.variant, question.position);
+        let mut game = Game::from_position(self.questions.variant, question.position);
         engine.new_game();
         let failure =
             take_turn(engine, &mut game, &mut Key::new(self.seed, "answers").stream(number as u64));
@@ -141,8 +145,9 @@ impl ExamJob<'_> {
             turn: turn.map(ToString::to_string).unwrap_or_default(),
             is_right: turn.is_some_and(|turn| question.best.contains(turn)),
             best: question.best.iter().join(" "),
-            phase: self.variant.rules.phase(question.position),
+            phase: self.questions.variant.rules.phase(question.position),
             failure: failure.map(|it| it.to_string()).unwrap_or_default(),
+            variant: self.questions.variant.to_string(),
         })
     }
 }

@@ -56,7 +56,7 @@ pub fn make_questions(
             break;
         }
     }
-    Ok(Questions(questions))
+    Ok(Questions { variant, all: questions })
 }
 
 /// Those in which the engines were to move, in a random order.

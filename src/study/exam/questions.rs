@@ -3,14 +3,15 @@
 use std::io::Read;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::base::dice::short_hash;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::file::{self, OR_NAME_ENCODING, TextFile};
 use crate::base::input::sheet::Sheet;
-use crate::game::{Game, Position, Turn, Variant, parse_turns};
-use crate::render::table::Table;
+use crate::game::{Game, Position, Symmetry, Turn, Variant, parse_turns};
+use crate::render::table::{Table, counted_with};
 use crate::solve::have_same_values;
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -29,12 +30,17 @@ pub struct Question {
 struct QuestionRow {
     position: String,
     best: String,
+    variant: String,
 }
 
-pub struct Questions(pub Vec<Question>);
+/// No two are alike up to symmetry.
+pub struct Questions {
+    pub variant: Variant,
+    pub all: Vec<Question>,
+}
 
 impl Questions {
-    pub fn built_in(variant: &Variant) -> Result<Self> {
+    pub fn built_in(variant: Variant) -> Result<Self> {
         let text = BUILT_IN.iter().find(|it| {
             it.0.parse().is_ok_and(|own: Variant| have_same_values(&own.rules, &variant.rules))
         });
@@ -44,42 +50,62 @@ impl Questions {
                  with --positions, which `solve` and `exam --tables` can make"
             )
         })?;
-        Self::parse(text.as_bytes(), name, variant)
+        Self::parse(text.as_bytes(), name, Some(variant), &mut Vec::new())
     }
 
-    pub fn read(file: &TextFile, variant: &Variant) -> Result<Self> {
-        Self::parse(file::open_as(file)?, &file.path.display().to_string(), variant)
+    /// With no `variant`, they are of the game that the file names.
+    pub fn read(
+        file: &TextFile,
+        variant: Option<Variant>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        Self::parse(file::open_as(file)?, &file.path.display().to_string(), variant, notes)
     }
 
-    fn parse(source: impl Read, name: &str, variant: &Variant) -> Result<Self> {
+    fn parse(
+        source: impl Read,
+        name: &str,
+        mut variant: Option<Variant>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let is_header =
             |names: &[String]| COLUMNS.iter().all(|column| names.iter().any(|it| it == column));
         let mut sheet = Sheet::find(source, name, is_header)?.ok_or_else(|| {
             bad_input!("{name} has no header line with the columns `position` and `best`")
         })?;
         sheet.advice = OR_NAME_ENCODING;
-        let columns: Vec<_> = COLUMNS.iter().map(|column| sheet.column(&[column])).try_collect()?;
-        let mut questions = Vec::new();
+        let columns =
+            [sheet.column(&["position"])?, sheet.column(&["best"])?, sheet.column(&["variant"])?];
+        let (mut all, mut seen, mut repeats) = (Vec::new(), FxHashSet::default(), 0_u64);
         while let Some(row) = sheet.next_row()? {
-            let [position, best] = [0, 1].map(|at| row.get(columns[at].unwrap_or(at)));
-            questions.push(
-                Question::parse(position, best, variant).at(format_args!("{name}:{}", row.line))?,
-            );
-            if questions.len() > MOST_QUESTIONS {
+            let [position, best, named] = columns.map(|column| column.map_or("", |it| row.get(it)));
+            let place = format_args!("{name}:{}", row.line);
+            let game = *variant.insert(game_of_row(named, variant).at(place)?);
+            let question = Question::parse(position, best, &game).at(place)?;
+            match seen.insert(Symmetry::canonical(&game.rules.board, question.position).0) {
+                true => all.push(question),
+                false => repeats += 1,
+            }
+            if all.len() > MOST_QUESTIONS {
                 return Err(bad_input!("{name} has over 1,000,000 positions, which is the limit"));
             }
         }
-        if questions.is_empty() {
-            Err(bad_input!("{name} holds no position"))
-        } else {
-            Ok(Self(questions))
-        }
+        notes.extend((repeats > 0).then(|| {
+            let verbs = [
+                "repeats an earlier one, and is left out",
+                "repeat earlier ones, and are left out",
+            ];
+            format!("{name}: up to symmetry, {}", counted_with(repeats, "position", verbs))
+        }));
+        let variant = variant.filter(|_| !all.is_empty());
+        Ok(Self { variant: variant.ok_or_else(|| bad_input!("{name} holds no position"))?, all })
     }
 
     pub fn table(&self) -> Table<'_> {
-        Table::of(self.0.iter().map(|it| QuestionRow {
+        Table::of(self.all.iter().map(|it| QuestionRow {
             position: it.position.to_string(),
             best: it.best.iter().join(" "),
+            variant: self.variant.to_string(),
         }))
     }
 
@@ -87,12 +113,24 @@ impl Questions {
     pub fn name(&self) -> String {
         short_hash(
             &self
-                .0
+                .all
                 .iter()
                 .map(|it| format!("{} {}", it.position, it.best.iter().join(" ")))
                 .join("\n"),
         )
     }
+}
+
+/// `chosen` is the game that was asked for, or that of the rows before.
+fn game_of_row(named: &str, chosen: Option<Variant>) -> Result<Variant> {
+    if named.trim().is_empty() {
+        return chosen.ok_or_else(|| {
+            bad_input!("no column `variant` names its game: name it with --variant")
+        });
+    }
+    let own = Variant::from_any_name(named).at("`variant`")?;
+    let played = chosen.unwrap_or(own);
+    own.check_is_played_as(&played).map(|()| played)
 }
 
 impl Question {

@@ -22,6 +22,8 @@ pub struct AnswerRow {
     pub phase: GamePhase,
     /// Why it gave no legal turn.
     pub failure: String,
+    #[serde(default)]
+    pub variant: String,
 }
 file_row!(AnswerRow, "answers.csv");
 

@@ -17,11 +17,13 @@ pub fn question(view: &RunView) -> String {
     match (&*plan.question, view.summary.first()) {
         ("", _) if plan.description.ends_with('?') => plan.description.clone(),
         ("", Some(row)) if is_match(view) && is_about_strength(view) => {
-            let lead = plan.cells[0].only_start().map_or("stronger".into(), |it| format!("ahead {it}"));
+            let lead =
+                plan.cells[0].only_start().map_or("stronger".into(), |it| format!("ahead {it}"));
             format!("Which is {lead}, {} or {}?", row.cell.a, row.cell.b)
         }
         ("", _) if !view.ratings.is_empty() && is_about_strength(view) => {
-            let start = plan.cells.iter().map(CellInfo::only_start).all_equal_value().ok().flatten();
+            let start =
+                plan.cells.iter().map(CellInfo::only_start).all_equal_value().ok().flatten();
             let lead = start.map_or("the strongest".into(), |start| format!("ahead {start}"));
             format!("Which {} is {lead}?", plan.word_for_player())
         }

@@ -55,7 +55,8 @@ fn lead(view: &RunView, [a, b]: [&str; 2], score: Bounds) -> String {
         Some(_) => "but with the same games over and over that proves nothing",
         None => "but with no randomness that proves nothing",
     };
-    let is_general = |least_score| only_start.is_none() && view.caveats.bear_out_a_stronger(least_score);
+    let is_general =
+        |least_score| only_start.is_none() && view.caveats.bear_out_a_stronger(least_score);
     let sprt_found_a_stronger = view.stopped == [Stopped::Sprt(Hypothesis::H1)]
         && matches!(view.plan.stop, Some(StopRule::Sprt(sprt)) if sprt.elo0 >= 0.0)
         && only_start.is_none()
@@ -117,7 +118,8 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
     };
     let (stronger, weaker) = (leads(|score| score), leads(Bounds::complement));
     let has_one_start = view.plan.cells.iter().any(|it| it.a != it.b && it.only_start().is_some());
-    let [ahead, behind] = if has_one_start { ["ahead", "behind"] } else { ["the stronger", "the weaker"] };
+    let [ahead, behind] =
+        if has_one_start { ["ahead", "behind"] } else { ["the stronger", "the weaker"] };
     let player = view.plan.word_for_player();
     let a = rows.iter().map(|row| row.cell.a.to_string()).all_equal_value();
     let (a, level) =

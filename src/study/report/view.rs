@@ -139,7 +139,8 @@ impl<'a> RunView<'a> {
     /// What a digest's cells have in common. The summary shows only the length of standard openings.
     pub fn shared_settings(&self, of_digest: &str) -> String {
         match self.plan.has_standard_openings_only() {
-            true => of_digest.replace(&format!("opening_turns = {STANDARD_TURNS}"), "opening = standard"),
+            true => of_digest
+                .replace(&format!("opening_turns = {STANDARD_TURNS}"), "opening = standard"),
             false => of_digest.into(),
         }
     }

@@ -6,16 +6,17 @@ use itertools::{Itertools, chain};
 
 use super::parameter::Parameter;
 use super::spsa::Spsa;
-use super::store::{PathRow, TuningFolder};
+use super::store::{PathRow, TuningFolder, is_a_loss};
 use super::workers::Workers;
 use crate::base::dice::Key;
 use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::{Spelling, plain_key, split_spec};
-use crate::engine::LoadedSpec;
-use crate::experiment::definition::{Cell, Experiment, Fields, Plan, Shard};
+use crate::engine::{LoadedSpec, Resources};
+use crate::experiment::definition::{Cell, Experiment, Fields, Plan, STANDARD, Shard};
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::render::table::counted;
-use crate::run::lifecycle::{Destination, IfOccupied, run};
+use crate::run::lifecycle::{Destination, IfOccupied, loaded_by, recall_files, run, sample_games};
 use crate::run::store::{Folder, GamesFormat, Manifest, RunKind};
 use crate::run::tournament::{Players, Runner};
 
@@ -31,30 +32,55 @@ pub struct Tuning {
     engine: String,
     parameters: Vec<Parameter>,
     start: Vec<f64>,
+    /// The settings that start from what the program has announced.
+    announced: Vec<(String, String)>,
     pub notes: Vec<String>,
 }
 
 pub struct TuningEnd {
     pub path: Vec<PathRow>,
-    /// The tuned engine and its match, unless it was halted before those.
-    pub result: Option<(String, Findings)>,
+    /// `None` if it was halted.
+    pub result: Option<TuningResult>,
+}
+
+pub struct TuningResult {
+    /// Those of the match between the tuned engine and the one that was given.
+    pub findings: Findings,
+    pub has_lost: bool,
+    /// The tuned engine, unless it has lost.
+    pub best: String,
 }
 
 impl Tuning {
-    /// `fields` have all of a match but its engines.
-    pub fn new(mut fields: Fields, engine: &str, mut parameters: Vec<Parameter>) -> Result<Self> {
+    /// `fields` have all of a match but its engines. With `resources`, a program is started to hear its defaults.
+    pub fn new(
+        mut fields: Fields,
+        engine: &str,
+        mut parameters: Vec<Parameter>,
+        resources: Option<&Resources>,
+    ) -> Result<Self> {
+        if let Some(odds) = fields.get("a_clock").or(fields.get("b_clock")) {
+            return Err(
+                odds.error("both sides of a tuning are one engine, so give them one `clock`")
+            );
+        }
         fields.set("name", "tune", "tuned");
         ["a", "b"].iter().for_each(|key| fields.set(key, "--engine", engine));
         let experiment = Experiment::new(&fields)?;
         let [cell] = &experiment.cells[..] else {
-            return Err(bad_input!("--declarations: give each option one value, and not a list"));
+            return Err(bad_input!(
+                "--declarations: give each key and option one value, and not a list"
+            ));
         };
         if let Some(twice) = parameters.iter().duplicates_by(|it| plain_key(&it.name)).next() {
             return Err(bad_input!("--parameter: `{}` is named twice", twice.name));
         }
         let (mut notes, mut start) = (experiment.notes.clone(), Vec::new());
+        let announced =
+            resources.map(|it| announced_defaults(cell, &parameters, it)).unwrap_or_default();
+        let with_defaults = cell.a.with(&announced)?;
         for parameter in &mut parameters {
-            let own = parameter.fit_to(&cell.a).at("--parameter")?;
+            let own = parameter.fit_to(&with_defaults).at("--parameter")?;
             let middle = parameter.rounded(parameter.least.midpoint(parameter.most));
             start.push(own.unwrap_or(middle));
             notes.extend(own.is_none().then(|| {
@@ -62,13 +88,15 @@ impl Tuning {
                 format!("--engine gives `{name}` no value, so it starts from the middle, {middle}")
             }));
         }
-        Ok(Self { fields, experiment, engine: engine.into(), parameters, start, notes })
+        Ok(Self { fields, experiment, engine: engine.into(), parameters, start, announced, notes })
     }
 
     /// Whatever stops it, the folder has the games and the path so far.
     pub fn run(&self, runner: &Runner, out: &Path, if_occupied: IfOccupied) -> Result<TuningEnd> {
         let opponent = self.try_out(runner)?;
-        let mut folder = TuningFolder::open(out, self.manifest(), if_occupied)?;
+        let earlier = Folder::last_run(out).filter(|_| if_occupied != IfOccupied::Replace);
+        earlier.iter().for_each(|(run, _)| recall_files(run, &self.experiment));
+        let mut folder = TuningFolder::open(out, self.manifest(runner)?, if_occupied)?;
         folder.notes.iter().for_each(|note| runner.progress.warn(note));
         let Plan { games, seed, .. } = self.experiment.plan;
         let mut spsa = Spsa::new(&self.parameters, self.start.clone(), games / 2, seed);
@@ -83,14 +111,24 @@ impl Tuning {
             let play = || self.play_match([&engine, &opponent], &folder.match_folder(), runner);
             is_tuned.then(play).transpose()
         });
-        let played = match &findings {
-            Ok(Some(findings)) if findings.is_complete() => {
-                Folder::finished_run(&folder.match_folder())?.cells
+        let result = findings.map(|findings| {
+            let findings = findings.filter(Findings::is_complete)?;
+            let score = findings.results[0].tally.estimate(Metric::AScore, findings.plan.inference);
+            let has_lost = is_a_loss(score.value);
+            Some(TuningResult {
+                findings,
+                has_lost,
+                best: if has_lost { opponent } else { engine },
+            })
+        });
+        let (best, played) = match &result {
+            Ok(Some(result)) => {
+                (Some(&*result.best), Folder::finished_run(&folder.match_folder())?.cells)
             }
-            _ => Vec::new(),
+            _ => (None, Vec::new()),
         };
-        folder.close(path.clone(), is_tuned.then_some(&engine), played)?;
-        Ok(TuningEnd { path, result: findings?.map(|findings| (engine, findings)) })
+        folder.close(path.clone(), best, played, loaded_by(&self.experiment))?;
+        Ok(TuningEnd { path, result: result? })
     }
 
     fn take_steps(
@@ -157,20 +195,36 @@ impl Tuning {
         run(&experiment, runner, Some(&Destination { folder: folder.into(), if_occupied, games }))
     }
 
-    fn manifest(&self) -> Manifest {
+    /// All that tells it from another tuning. The description is compared, and so is released.
+    pub fn plan(&self) -> Plan {
         let (plan, cell) = (&self.experiment.plan, &self.experiment.cells[0]);
-        let description = format!(
-            "{} of {} in {}, over {} with {} and seed {}",
+        let turns = counted(cell.opening_turns, "opening turn");
+        let openings = match (&*plan.cells[0].opening, cell.opening_turns) {
+            ("", _) => turns,
+            (STANDARD, 0) => "the standard openings".into(),
+            (opening, _) => format!("the opening {opening}, {turns}"),
+        };
+        let mut description = format!(
+            "{} of {} in {}, over {} with {openings} and seed {}",
             self.parameters.iter().join(", "),
             cell.a,
             cell.variant,
             counted(plan.games, "game"),
-            counted(cell.opening_turns, "opening turn"),
             plan.seed
         );
-        let plan = Plan { description, cells: Vec::new(), ..plan.clone() };
-        let reproducible = self.cell_at(&self.start).is_ok_and(|it| it.a.is_reproducible());
-        Manifest { reproducible, ..Manifest::new(RunKind::Tuning, plan, Shard::WHOLE) }
+        description
+            .extend(self.announced.iter().map(|(key, value)| format!(", from {key}={value}")));
+        Plan { description, cells: Vec::new(), ..plan.clone() }
+    }
+
+    fn manifest(&self, runner: &Runner) -> Result<Manifest> {
+        let at_start =
+            Experiment::of_cells(&self.experiment.plan, vec![self.cell_at(&self.start)?]);
+        let mut manifest = Manifest::new(RunKind::Tuning, self.plan(), Shard::WHOLE);
+        manifest.reproducible = !at_start.plan.cells[0].unrepeatable;
+        manifest.programs = sample_games(&at_start, &runner.resources);
+        manifest.programs.add(loaded_by(&self.experiment));
+        Ok(manifest)
     }
 
     fn settings(&self, values: &[f64]) -> Vec<(String, String)> {
@@ -203,4 +257,18 @@ impl Tuning {
         };
         self.parameters.iter().zip(&spsa.values).map(row).collect()
     }
+}
+
+/// Those that a program announces, for the settings that it is given no value for.
+fn announced_defaults(
+    cell: &Cell,
+    parameters: &[Parameter],
+    resources: &Resources,
+) -> Vec<(String, String)> {
+    let names = parameters.iter().map(|it| &*it.name);
+    let unset = names.filter(|name| cell.a.get(name).is_none()).collect_vec();
+    let Some(program) = cell.a.custom().filter(|_| !unset.is_empty()) else { return Vec::new() };
+    let defaults = unset.iter().zip(program.defaults_of(&unset, &cell.variant, resources));
+    let numbers = defaults.filter_map(|(&name, default)| Some((name.to_owned(), default?)));
+    numbers.filter(|(_, default)| default.parse::<f64>().is_ok()).collect()
 }

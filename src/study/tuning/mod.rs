@@ -2,12 +2,14 @@
 
 mod job;
 mod parameter;
+mod request;
 mod section;
 mod spsa;
 mod store;
 mod workers;
 
-pub use job::{Tuning, TuningEnd};
+pub use job::{TuningEnd, TuningResult};
 pub use parameter::Parameter;
-pub use section::{digest, sections};
+pub use request::TuningRequest;
+pub use section::{KEEPS_THE_GIVEN, digest, sections};
 pub use store::{PathRow, TUNED};

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::store::{MATCH, PathRow};
+use super::store::{MATCH, PathRow, is_a_loss};
 use crate::base::error::Result;
 use crate::engine::Resources;
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::Severity;
+use crate::experiment::results::tables::SummaryRow;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Table, Unit, counted, read_rows, row};
 use crate::run::store::{Manifest, check_tables};
@@ -16,6 +18,8 @@ use crate::study::report::{Section, SectionTable};
 
 /// A setting that ends within this share of its range from a bound may want to go further.
 const NEAR_A_BOUND: f64 = 0.05;
+pub const KEEPS_THE_GIVEN: &str =
+    "The tuned engine lost its match, so best.txt keeps the one that was given";
 const METHOD: &str = "A path wanders even where a setting does not matter, so only the match says whether the \
     engine has gained. Its games had no part in the tuning.";
 
@@ -58,7 +62,15 @@ pub fn sections(folder: &Path, manifest: &Manifest, resources: &Resources) -> Re
         Ok::<_, crate::Error>(Section { name: MATCH.into(), ..section })
     });
     let (played, (table, warnings)) = (played.transpose()?, digest(&rows));
+    let summary: Vec<SummaryRow> = if played.is_some() { read_rows(&place)? } else { Vec::new() };
+    let score =
+        summary.iter().find(|row| row.metric == Metric::AScore).and_then(|row| row.bounds.estimate);
+    // Format 1 stored the tuned engine whatever its score.
+    let keeps_the_given = is_a_loss(score) && !manifest.is_of_format_1();
     let answer = match &played {
+        Some(played) if keeps_the_given => {
+            format!("{} These were fresh games. {KEEPS_THE_GIVEN}.", played.answer)
+        }
         Some(played) => format!("{} These were fresh games.", played.answer),
         None => format!(
             "There is no verdict yet. It has stored {} of tuning, and its match is not finished: \

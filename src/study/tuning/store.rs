@@ -13,7 +13,7 @@ use crate::base::dice::short_hash;
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::render::table::{FileRow, file_row};
 use crate::run::lifecycle::IfOccupied;
-use crate::run::store::{CellOutcome, Folder, Keep, Manifest, RunKind};
+use crate::run::store::{CellOutcome, Folder, Keep, Manifest, ProgramTraces, RunKind};
 
 pub const TUNED: &str = "best.txt";
 /// The folder of the match that a tuning ends with.
@@ -33,6 +33,11 @@ pub struct PathRow {
     pub setting: f64,
 }
 file_row!(PathRow, "tuning.csv");
+
+/// Whether the tuned engine has lost its match with this score, so that the given one stays the best.
+pub fn is_a_loss(score: Option<f64>) -> bool {
+    score.is_some_and(|score| score < 0.5)
+}
 
 pub struct TuningFolder {
     folder: Folder,
@@ -95,18 +100,19 @@ impl TuningFolder {
         self.journal.write_all(line.as_bytes()).on(&self.folder.path().join(JOURNAL))
     }
 
-    /// Stores how far it has come. `tuned` is the engine once every step is played, and `played` the
-    /// match once that is.
+    /// Stores how far it has come. Once its match is `played`, there is a `best` engine.
     pub fn close(
         mut self,
         path: Vec<PathRow>,
-        tuned: Option<&str>,
+        best: Option<&str>,
         played: Vec<CellOutcome>,
+        traces: ProgramTraces,
     ) -> Result<()> {
         self.folder.write_rows(path)?;
-        if let Some(tuned) = tuned {
-            self.folder.write(TUNED, |to| writeln!(to, "{tuned}"))?;
+        if let Some(best) = best {
+            self.folder.write(TUNED, |to| writeln!(to, "{best}"))?;
         }
+        self.manifest.programs.add(traces);
         self.folder.commit(Manifest { cells: played, ..self.manifest }, Keep::Everything)
     }
 }
@@ -126,10 +132,13 @@ fn is_new(folder: &Folder, new: &Manifest, if_occupied: IfOccupied) -> Result<bo
         return Err(bad_input!("{place} holds {}: choose another --out", old.kind.description()));
     }
     folder.reserve([JOURNAL, PathRow::FILE, TUNED])?;
-    let why = match old.changed_program(&new.experiment.contents) {
+    let why = match old.changed_program(new) {
         _ if if_occupied == IfOccupied::Replace => return Ok(true),
-        _ if old.experiment == new.experiment => return Ok(false),
-        Some(program) => format!("the program `{program}` has changed since"),
+        Some(change) => change,
+        None if old.experiment == new.experiment => return Ok(false),
+        None if old.experiment.refereeing != new.experiment.refereeing => {
+            "it is refereed otherwise".into()
+        }
         None => format!("it is of {}", old.experiment.description),
     };
     Err(bad_input!(

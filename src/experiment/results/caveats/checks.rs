@@ -137,11 +137,14 @@ impl CellCheck<'_> {
 
     fn fallback(&self) -> Option<Caveat> {
         let fallback = |engine: &PlayerName| match engine.meaning()? {
-            PlayerSpec::Perfect(spec) => Some(PlayerName::new(&spec.fallback).familiar().to_string()),
+            PlayerSpec::Perfect(spec) => {
+                Some(PlayerName::new(&spec.fallback).familiar().to_string())
+            }
             _ => None,
         };
         let engines = [&self.cell.a, &self.cell.b].into_iter().filter(|_| self.cell.fallback_plays);
-        let fallbacks = Some(engines.filter_map(fallback).unique().join(" or ")).filter(|it| !it.is_empty())?;
+        let fallbacks =
+            Some(engines.filter_map(fallback).unique().join(" or ")).filter(|it| !it.is_empty())?;
         let fact = format!(
             "the tables of `perfect` do not reach the start, so {fallbacks} played for it until they did"
         );
@@ -185,7 +188,8 @@ impl CellCheck<'_> {
         let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
         let do_pairs_repeat =
             is_few(pairs, tally.pairs) || is_test && self.result.only_repeats_its_list(self.cell);
-        let are_games_the_sample = tally.design == Design::Independent || tally.pairs == tally.games;
+        let are_games_the_sample =
+            tally.design == Design::Independent || tally.pairs == tally.games;
         let (count, pairs) = match are_games_the_sample {
             true if is_few(games, tally.games) => (only_distinct(games, tally.games, "game"), None),
             false if do_pairs_repeat => (only_distinct(pairs, tally.pairs, "pair"), Some(pairs)),
@@ -200,15 +204,21 @@ impl CellCheck<'_> {
     }
 
     fn one_start(&self) -> Option<Caveat> {
-        let is_asked = self.plan.cells.len() == 1 || self.main.is_about_a() || self.plan.ratings.is_some();
+        let is_asked =
+            self.plan.cells.len() == 1 || self.main.is_about_a() || self.plan.ratings.is_some();
         let is_random = self.result.tally.design != Design::Deterministic;
-        let start = self.cell.only_start().filter(|_| self.cell.a != self.cell.b && is_asked && is_random)?;
+        let start = self
+            .cell
+            .only_start()
+            .filter(|_| self.cell.a != self.cell.b && is_asked && is_random)?;
         let fact = format!(
             "all games are {start}, where engines keep to a few lines of their own, so other openings may \
              put the other ahead"
         );
         let advice = match self.cell.is_from_the_empty_board() {
-            true => "To compare the engines, play --opening standard (`opening = \"standard\"` in a file)",
+            true => {
+                "To compare the engines, play --opening standard (`opening = \"standard\"` in a file)"
+            }
             false => "To compare the engines, play from many positions, or add --opening-turns",
         };
         Some(Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)))
@@ -243,7 +253,9 @@ impl CellCheck<'_> {
         let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
         let is_void = || {
             let voiding = [Self::forfeits, Self::unplayed, Self::few_distinct];
-            Caveats::from(voiding.iter().filter_map(|check| check(self)).collect_vec()).void_test().is_some()
+            Caveats::from(voiding.iter().filter_map(|check| check(self)).collect_vec())
+                .void_test()
+                .is_some()
         };
         // The ratio stands still where every pair is level, if that is as likely under either bound.
         let is_stuck = tally.pentanomial().0[2] == tally.pairs

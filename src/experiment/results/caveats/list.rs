@@ -161,7 +161,9 @@ fn clause(same: &[&Caveat]) -> String {
         (CaveatKind::Adjudicated, _) => {
             format!("{games}{place} {was} adjudicated and not played out")
         }
-        (CaveatKind::NoRandomness | CaveatKind::FewDistinct, _) if same.iter().all(|it| it.pairs.is_some()) => {
+        (CaveatKind::NoRandomness | CaveatKind::FewDistinct, _)
+            if same.iter().all(|it| it.pairs.is_some()) =>
+        {
             let distinct: u64 = same.iter().filter_map(|it| it.pairs).sum();
             let games: u64 = same.iter().filter_map(|it| it.total).sum();
             only_distinct(distinct, games / 2, "pair") + &place

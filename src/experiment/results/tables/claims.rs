@@ -56,7 +56,8 @@ impl ClaimRow {
         findings.judgements.iter().map(|judgement| {
             let row = Self::new(&findings.plan, judgement);
             let is_about_a = judgement.claim.measurement.metric.is_about_a();
-            let bears_on_it = |it: &Caveat| it.spoils_results() || is_about_a && it.limits_a_comparison();
+            let bears_on_it =
+                |it: &Caveat| it.spoils_results() || is_about_a && it.limits_a_comparison();
             let caveats = findings.caveats.of(&row.cells.0).only(bears_on_it);
             Self { reason: caveats.qualify(&row.reason), ..row }
         })

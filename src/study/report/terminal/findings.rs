@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::head_to_head::write_head_to_head;
-use crate::experiment::results::tables::ClaimRow;
 use crate::experiment::results::Findings;
+use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{Format, Unit, counted, printable};
 use crate::study::report::digest;
 use crate::study::report::view::RunView;

@@ -3,6 +3,7 @@
 mod case;
 mod leagues;
 mod made_up_games;
+mod nearly_level;
 mod section;
 mod simulate;
 mod studies;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::case::{Aim, Case, Study};
-use super::{sweep, usual};
+use super::{nearly_level, sweep, usual};
 use crate::base::dice::Key;
 use crate::engine::Resources;
 use crate::render::table::{Bounds, file_row};
@@ -78,6 +78,6 @@ pub fn calibrate(
             unwarned_misses: is_interval.then_some(unwarned_misses),
         }
     };
-    Some(usual::cases().chain(sweep::cases()).map(measure).collect())
+    Some(usual::cases().chain(sweep::cases()).chain(nearly_level::cases()).map(measure).collect())
         .filter(|_| !resources.is_halted())
 }

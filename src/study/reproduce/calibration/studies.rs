@@ -59,8 +59,8 @@ pub fn listed(dice: &mut Dice, design: Design, openings: u64, pairs_each: u64) -
     )
 }
 
-pub fn score(dice: &mut Dice, hundredths: [u64; 5], metric: Metric, pairs: u64) -> Study {
-    let shares = Pentanomial(hundredths).shares();
+pub fn score(dice: &mut Dice, odds: [u64; 5], metric: Metric, pairs: u64) -> Study {
+    let shares = Pentanomial(odds).shares();
     let truth = match metric {
         Metric::Elo => elo(shares.mean()),
         Metric::NormalizedElo => shares.normalized_elo(),

@@ -7,6 +7,7 @@ use super::rates::{BlunderRow, BlunderSample, Rate};
 use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
 use crate::game::Side;
+use crate::run::store::Manifest;
 use crate::stats::{COMPARISON_GROUPS, Design, Inference, Moments, Quantity, Sample};
 use crate::study::review::judging::{
     BlunderMetric, CourseMetric, JudgedGame, Measure, Milestone, STAKES, Span, Sums,
@@ -18,14 +19,20 @@ const SAMPLES: [BlunderSample; 4] =
 
 pub struct CellSums<'a> {
     info: &'a CellInfo,
+    design: Design,
     inference: Inference,
     /// Those of `a` with those of whole games, and those of `b` if that is another engine.
     sums: [Sums; 2],
 }
 
 impl<'a> CellSums<'a> {
-    pub fn new(info: &'a CellInfo, inference: Inference) -> Self {
-        Self { info, inference, sums: Default::default() }
+    pub fn new(info: &'a CellInfo, run: &Manifest) -> Self {
+        Self {
+            info,
+            design: run.design_of(info),
+            inference: run.experiment.inference,
+            sums: Default::default(),
+        }
     }
 
     pub fn add(&mut self, game: &JudgedGame) {
@@ -93,7 +100,7 @@ impl<'a> CellSums<'a> {
         measure: Measure,
         quantity: Quantity,
     ) -> Option<Sample> {
-        let CellInfo { design, openings, .. } = *self.info;
+        let (design, openings) = (self.design, self.info.openings);
         let counted = Some(self.sums[seat].groups(span, measure)).filter(|it| !it.is_empty())?;
         let mut groups = vec![Moments::default(); openings.unwrap_or(COMPARISON_GROUPS) as usize];
         counted.into_iter().for_each(|(group, sums)| groups[group.unwrap_or(0) as usize] = sums);

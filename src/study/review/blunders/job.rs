@@ -49,7 +49,7 @@ impl BlunderJob<'_> {
         folder.reserve(self.follows_course.then_some(CourseRow::FILE))?;
         let plan = &manifest.experiment;
         let games: Vec<_> = plan.cells.iter().map(|cell| self.game_of(cell)).try_collect()?;
-        let mut cells = plan.cells.iter().map(|it| CellSums::new(it, plan.inference)).collect_vec();
+        let mut cells = plan.cells.iter().map(|it| CellSums::new(it, &manifest)).collect_vec();
         if let Some(file) = GamesFormat::find_in(path) {
             let source = GameSource {
                 file: file.as_path().into(),
@@ -111,7 +111,8 @@ impl BlunderJob<'_> {
         self.progress.expect((engines.len() * endgames.len()) as u64);
         let mut rates = Vec::new();
         for engine in engines.into_iter().filter(|_| endgames.len() > 0) {
-            let custom = self.custom.iter().find(|(name, _)| **name == **engine).map(|it| it.1.clone());
+            let custom =
+                self.custom.iter().find(|(name, _)| **name == **engine).map(|it| it.1.clone());
             // A program may be called `v4`.
             let built_in = || {
                 engine

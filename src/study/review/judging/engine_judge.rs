@@ -1,5 +1,6 @@
 //! An engine as a judge: which one, and what it takes for a mistake.
 
+use super::deciding::Bearing;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::engine::v4::{self, CERTAIN};
 use crate::engine::{Analysis, LoadedSpec, PlayerSpec, Resources, Scorer};
@@ -55,8 +56,7 @@ pub struct Opinion {
     pub best: Turn,
     /// `None` for no mistake.
     pub loss: Option<f64>,
-    pub was_lost: bool,
-    pub is_behind: bool,
+    pub bearing: Bearing,
 }
 
 pub fn usual_judge(variant: &Variant) -> LoadedSpec {
@@ -113,12 +113,12 @@ impl Opinion {
         };
         let loss = (before - after >= standard.threshold)
             .then(|| f64::from(before - after) / standard.unit);
-        Self {
-            analysis,
-            best,
-            loss,
+        let bearing = Bearing {
+            is_mistake: loss.is_some(),
             was_lost: before <= standard.lost,
             is_behind: after < standard.behind,
-        }
+            is_ahead: -after < standard.behind,
+        };
+        Self { analysis, best, loss, bearing }
     }
 }

@@ -51,8 +51,7 @@ pub struct JudgedTurn {
     pub results: Option<[Ordering; 2]>,
     /// What tables say that some turn would have thrown away.
     pub stake: Option<BlunderMetric>,
-    was_lost: bool,
-    is_behind: bool,
+    bearing: Bearing,
     pub is_deciding: bool,
 }
 
@@ -101,24 +100,19 @@ impl Judge<'_> {
 
     fn judge(&self, played: PlayedGame) -> Result<JudgedGame> {
         let (variant, opening) = (*played.game.variant(), played.origin.opening);
-        let own = (1..).zip(&played.turns).skip(opening).map(|(turn, &(position, played))| {
-            let (phase, (loss, stake, was_lost, is_behind, is_deciding)) =
-                (variant.rules.phase(position), Default::default());
-            let best = played;
-            JudgedTurn {
+        let own =
+            (1..).zip(&played.turns).skip(opening).map(|(turn, &(position, played))| JudgedTurn {
                 turn,
                 position,
-                phase,
+                phase: variant.rules.phase(position),
                 played,
-                best,
-                loss,
+                best: played,
+                loss: None,
                 results: None,
-                stake,
-                was_lost,
-                is_behind,
-                is_deciding,
-            }
-        });
+                stake: None,
+                bearing: Bearing::default(),
+                is_deciding: false,
+            });
         let (mut turns, mut due, mut course) = (Vec::new(), None, None);
         match self {
             Self::Tables { all, follows_course } => {
@@ -133,15 +127,9 @@ impl Judge<'_> {
             }
             Self::Engine(judge) => {
                 let judged = own.zip(judge.opinions(&played.game, opening)?);
-                turns.extend(judged.map(
-                    |(turn, Opinion { best, loss, was_lost, is_behind, .. })| JudgedTurn {
-                        best,
-                        loss,
-                        was_lost,
-                        is_behind,
-                        ..turn
-                    },
-                ));
+                turns.extend(judged.map(|(turn, Opinion { best, loss, bearing, .. })| {
+                    JudgedTurn { best, loss, bearing, ..turn }
+                }));
             }
         }
         mark_deciding(&played, &mut turns);
@@ -150,12 +138,16 @@ impl Judge<'_> {
 }
 
 impl JudgedGame {
-    /// Whether a side that has lost stood lost at its first own turn, and no mistake of its decided the game.
+    /// Whether a side that has lost stood lost at its first own turn, and never got out of that.
     pub fn was_lost_from_opening(&self, loser: Side) -> bool {
-        let mut own = self.turns.iter().filter(|it| it.position.side_to_move() == loser).peekable();
-        let began_lost =
-            own.peek().is_some_and(|it| it.was_lost && it.turn <= self.played.origin.opening + 2);
-        began_lost && !self.played.is_forfeited() && own.all(|it| !it.is_deciding)
+        let is_own = |turn: &JudgedTurn| turn.position.side_to_move() == loser;
+        let mut turns = self.turns.iter().skip_while(|turn| !is_own(turn)).peekable();
+        let began_lost = turns
+            .peek()
+            .is_some_and(|it| it.bearing.was_lost && it.turn <= self.played.origin.opening + 2);
+        let stayed_lost =
+            turns.all(|turn| !turn.is_deciding && !turn.bearing.reprieves(is_own(turn)));
+        began_lost && stayed_lost && !self.played.is_forfeited()
     }
 }
 
@@ -163,14 +155,12 @@ impl JudgedTurn {
     fn by_tables(self, values: &TurnValues) -> Self {
         let ((best, before), after) = (values.best(), values.result_of(self.played));
         let loss = (after < before).then(|| f64::from(before as i8 - after as i8) / 2.0);
-        let (was_lost, is_behind) = (before.is_lt(), after.is_lt());
         Self {
             best,
             loss,
             results: Some([before, after]),
             stake: values.stake(),
-            was_lost,
-            is_behind,
+            bearing: Bearing::between(before, after),
             ..self
         }
     }
@@ -179,9 +169,9 @@ impl JudgedTurn {
 /// A side that has forfeited has none.
 fn mark_deciding(played: &PlayedGame, turns: &mut [JudgedTurn]) {
     let Some(Some(winner)) = played.result.filter(|_| !played.is_forfeited()) else { return };
-    let own = turns.iter_mut().filter(|it| it.position.side_to_move() != winner).map(|turn| {
-        let JudgedTurn { loss, was_lost, is_behind, .. } = *turn;
-        (turn, Bearing { is_mistake: loss.is_some(), was_lost, is_behind })
+    let turns = turns.iter_mut().map(|turn| {
+        let (is_own, bearing) = (turn.position.side_to_move() != winner, turn.bearing);
+        (turn, is_own, bearing)
     });
-    deciding(own).into_iter().for_each(|mistake| mistake.is_deciding = true);
+    deciding(turns).into_iter().for_each(|mistake| mistake.is_deciding = true);
 }

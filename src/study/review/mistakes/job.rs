@@ -114,8 +114,9 @@ impl ReviewJob<'_> {
         let inference =
             source.run.as_ref().map_or_else(Inference::default, |run| run.0.experiment.inference);
         let plan = Plan { name: format!("review of {name}"), inference, ..Plan::default() };
-        let path =
-            self.out.map_or_else(|| Path::new("runs").join(file_name_for(&plan.name)), Path::to_owned);
+        let path = self
+            .out
+            .map_or_else(|| Path::new("runs").join(file_name_for(&plan.name)), Path::to_owned);
         let folder = Folder::open(&path)?;
         match folder.finished.iter().chain(&folder.unfinished).any(|it| it.kind != RunKind::Review)
         {

@@ -42,7 +42,12 @@ pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     };
     let figures = [
         figure(&rows, Mistakes, "Mistakes by phase", "Share of turns that are mistakes"),
-        figure(&rows, Decided, "Where lost games were decided", "Share of lost games"),
+        figure(
+            &rows,
+            Decided,
+            &format!("Where lost games were {}decided", probably(&first.judge)),
+            "Share of lost games",
+        ),
     ];
     let rough = rows.iter().any(|row| row.rough);
     let mut section = Section {
@@ -66,6 +71,11 @@ fn of_phases(rows: &[ReviewRow], metric: ReviewMetric) -> impl Iterator<Item = &
     rows.iter().filter(move |row| row.metric == metric && row.phase != Span::WHOLE)
 }
 
+/// Only tables know.
+fn probably(judge: &PlayerName) -> &'static str {
+    if **judge == *TABLES { "" } else { "probably " }
+}
+
 /// With the variant, if there are several.
 fn player(rows: &[ReviewRow], row: &ReviewRow) -> String {
     match rows[0].variant == rows[rows.len() - 1].variant {
@@ -86,12 +96,16 @@ pub fn answer(rows: &[ReviewRow]) -> String {
         };
         let lost = Some(count(|it| it == ReviewMetric::Lost)).filter(|&games| games > 0)?;
         let most = of_phases(own, Decided).max_by_key(|row| row.count).map(|row| row.phase.name());
+        let probably = probably(&own[0].judge);
         let causes = [
             (
                 count(|it| it == Decided),
-                format!("decided by a mistake, most often while {}", most.unwrap_or_default()),
+                format!(
+                    "{probably}decided by a mistake, most often while {}",
+                    most.unwrap_or_default()
+                ),
             ),
-            (count(|it| it == LostFromOpening), "lost from the opening".into()),
+            (count(|it| it == LostFromOpening), format!("{probably}lost from the opening")),
             (
                 count(|it| matches!(it, ReviewMetric::LostBy(it) if it.is_forfeit())),
                 "forfeited".into(),
@@ -157,13 +171,13 @@ fn boards(mistakes: &[MistakeRow], rows: &[ReviewRow]) -> Vec<BoardFigure> {
         let MistakeRow { played, best, turn, game: number, cell, .. } = row;
         let side = Scene::name_of(game.position().side_to_move());
         let cell = if cell.is_empty() { String::new() } else { format!(" of cell {cell}") };
-        let decided = if row.deciding { " The mistake decided the game." } else { "" };
+        let judge = &rows.iter().find(|it| it.variant == row.variant)?.judge;
+        let decided =
+            row.deciding.then(|| format!(" The mistake {}decided the game.", probably(judge)));
+        let decided = decided.unwrap_or_default();
         Some(BoardFigure {
             title: format!("{}, as {side}, plays {played} (ringed)", row.engine),
-            caption: format!(
-                "{}{decided} Turn {turn} in game {number}{cell}.",
-                cost(row, &rows.iter().find(|it| it.variant == row.variant)?.judge)
-            ),
+            caption: format!("{}{decided} Turn {turn} in game {number}{cell}.", cost(row, judge)),
             scene: Scene::before(&game, played.parse().ok()?, best.parse().ok()?),
         })
     };

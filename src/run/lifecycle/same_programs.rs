@@ -1,0 +1,141 @@
+//! Making sure that the programs of a run are those whose games it is joined to.
+//!
+//! A program in Python tells which files it loads. Any other shows an edit only in its play, so a few of
+//! its games are played again. Those count only if the program repeats them in a new process, in
+//! another order, and while it is held up as on a slower machine.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use crate::base::error::{Result, bad_input};
+use crate::engine::{LoadedSpec, Resources};
+use crate::experiment::definition::{Cell, CellInfo, Experiment};
+use crate::experiment::metrics::Record;
+use crate::game::Side;
+use crate::run::store::{CellKey, Journal, Manifest, ProgramTraces, plays_otherwise, successors};
+use crate::run::tournament::Players;
+
+/// A sample has one pair, and then more for so long, up to so many.
+const SAMPLE_TIME: Duration = Duration::from_millis(500);
+const MOST_PAIRS: u64 = 10;
+
+/// A game's number and the hash of its turns.
+type SampleGame = (u64, u64);
+
+/// The files that the programs have loaded so far.
+pub fn loaded_by(experiment: &Experiment) -> ProgramTraces {
+    let programs = experiment.custom_engines().map(|(engine, _)| engine).unique_by(|it| it.name());
+    let loaded =
+        programs.map(|it| (it.name().to_owned(), it.loaded())).filter(|it| !it.1.is_empty());
+    ProgramTraces { loaded: loaded.collect(), ..ProgramTraces::default() }
+}
+
+/// Has the programs look at the files that they loaded in an earlier run, as they may not have yet.
+pub fn recall_files(earlier: &Manifest, experiment: &Experiment) {
+    for [was, is] in successors(&earlier.experiment, &experiment.plan) {
+        let program =
+            experiment.custom_engines().map(|(engine, _)| engine).find(|it| it.name() == is);
+        let files = earlier.programs.loaded.get(was).into_iter().flat_map(|files| files.keys());
+        files.for_each(|file| program.iter().for_each(|program| program.look_at(file)));
+    }
+}
+
+/// For work that is joined with no game in common, as shards are.
+pub fn sample_games(experiment: &Experiment, resources: &Resources) -> ProgramTraces {
+    let sample = |(cell, info): (&Cell, &CellInfo)| {
+        let games = play_pairs(cell, experiment.plan.seed, 0..MOST_PAIRS, resources);
+        let hashes = games.iter().map(|(_, hash)| format!("{hash:016x}")).collect();
+        are_repeated(&games, cell, experiment.plan.seed, resources)
+            .then(|| (info.cell.clone(), hashes))
+    };
+    let sample_games = telling_cells(experiment, |_| true).into_iter().filter_map(sample).collect();
+    ProgramTraces { sample_games, ..ProgramTraces::default() }
+}
+
+/// Refuses to go on from a journal whose first games the programs now play otherwise.
+pub fn check_play_as_before(
+    earlier: &Manifest,
+    journal: &Path,
+    experiment: &Experiment,
+    resources: &Resources,
+) -> Result<()> {
+    let (plan, seed) = (&earlier.experiment, experiment.plan.seed);
+    if experiment.plan.contents.is_empty() {
+        return Ok(());
+    }
+    let Ok(journal) = Journal::open(journal, false) else { return Ok(()) };
+    let pairs_held = |info: &CellInfo| journal.pairs(CellKey::new(plan, info));
+    for (cell, info) in telling_cells(experiment, |info| pairs_held(info) > 0) {
+        let pairs = 0..pairs_held(info).min(MOST_PAIRS);
+        let mut recorded = Vec::new();
+        for nth in pairs.clone() {
+            let (batch, pair) =
+                (journal.read(CellKey::new(plan, info), nth..nth + 1)?, earlier.shard.pair(nth));
+            let records = batch.pairs().flat_map(|pair| *pair.records);
+            recorded.extend(
+                (2 * pair..).zip(records).filter_map(|(number, game)| sample_game(number, game)),
+            );
+        }
+        let games = play_pairs(cell, seed, pairs.map(|nth| earlier.shard.pair(nth)), resources);
+        let differs = |now: &SampleGame| recorded.iter().any(|then| then.0 == now.0 && then != now);
+        // Twice, as a program with little randomness of its own may repeat itself by luck.
+        if games.iter().any(differs) && (0..2).all(|_| are_repeated(&games, cell, seed, resources))
+        {
+            return Err(bad_input!("{}", plays_otherwise(info.describe())));
+        }
+    }
+    Ok(())
+}
+
+/// For each program, the first cell in which nothing is known to keep its games from repeating.
+fn telling_cells(
+    experiment: &Experiment,
+    is_usable: impl Fn(&CellInfo) -> bool,
+) -> Vec<(&Cell, &CellInfo)> {
+    let may_repeat =
+        |it: &LoadedSpec| it.custom().map_or(it.is_reproducible(), |it| !it.is_timed());
+    let cells = experiment.cells.iter().zip(&experiment.plan.cells);
+    let usable = cells.filter(|(cell, info)| {
+        !cell.is_clocked() && may_repeat(&cell.a) && may_repeat(&cell.b) && is_usable(info)
+    });
+    let by_program = usable.flat_map(|(cell, info)| {
+        let programs = [&cell.a, &cell.b].into_iter().filter(|it| it.is_program());
+        programs.filter_map(move |it| Some((it.custom()?.name(), (cell, info))))
+    });
+    let firsts = by_program.unique_by(|(program, _)| *program).map(|(_, cell)| cell);
+    firsts.unique_by(|(_, info)| &info.cell).collect()
+}
+
+/// A forfeit may be an accident, and so tells nothing.
+fn sample_game(number: u64, record: Record) -> Option<SampleGame> {
+    Some((number, record.fingerprint?))
+        .filter(|_| record.kind.ending.is_some_and(|it| !it.is_forfeit()))
+}
+
+fn play(players: &mut Players, number: u64) -> Option<SampleGame> {
+    let game = players.play_game(number);
+    sample_game(number, Record::new(Side::of_game(number), game.outcome()?, game.turns()))
+}
+
+/// It ends at the first game that tells nothing.
+fn play_pairs(
+    cell: &Cell,
+    seed: u64,
+    pairs: impl Iterator<Item = u64>,
+    resources: &Resources,
+) -> Vec<SampleGame> {
+    let (mut players, began) = (Players::new(cell, seed, resources), Instant::now());
+    let in_time =
+        pairs.enumerate().take_while(|(nth, _)| *nth == 0 || began.elapsed() < SAMPLE_TIME);
+    let numbers = in_time.flat_map(|(_, pair)| [2 * pair, 2 * pair + 1]);
+    numbers.map_while(|number| play(&mut players, number)).collect()
+}
+
+fn are_repeated(games: &[SampleGame], cell: &Cell, seed: u64, resources: &Resources) -> bool {
+    let mut held_up = resources.clone();
+    held_up.holds_programs_up = true;
+    let mut players = Players::new(cell, seed, &held_up);
+    games.len() > 1 && games.iter().rev().all(|&game| play(&mut players, game.0) == Some(game))
+}
