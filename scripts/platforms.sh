@@ -42,7 +42,7 @@ arm() {
     RUSTC_BOOTSTRAP=1 RUSTFLAGS="$features -Aunused_features -Astable_features" \
         cargo build --locked --release --ignore-rust-version
     local millstat=$CARGO_TARGET_DIR/$CARGO_BUILD_TARGET/release/millstat out=$CARGO_TARGET_DIR/pinned
-    for pinned in pinned_games pinned_{stronger,learnt}_games; do
+    for pinned in pinned_games pinned_{stronger,learnt,standard}_games; do
         qemu-aarch64 -L /usr/aarch64-linux-gnu "$millstat" run "tests/data/$pinned.toml" \
             --out "$out" --force > /dev/null 2>&1
         # Columns have been added since the games were pinned.

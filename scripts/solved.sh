@@ -25,8 +25,8 @@ extend morabaraba:diagonals=false,full_board=first-loses plain-first-loses plain
 
 starts() {
     for pieces in 9 10 11 12; do
-        value=$("$millstat" probe --tables "tables/$3" --turns 0 --format csv \
-            --variant "morabaraba:diagonals=$1,full_board=$2,pieces=$pieces" | tail -n 1 | cut -d, -f2)
+        value=$("$millstat" probe --tables "tables/$3" --format csv \
+            --variant "morabaraba:diagonals=$1,full_board=$2,pieces=$pieces" | sed -n 2p | cut -d, -f2)
         echo "$1,$2,$pieces,$value"
     done
 }

@@ -34,3 +34,4 @@ for file in experiments/studies/*.toml; do
 done
 "${PYTHON:-python3}" scripts/exam_and_elo.py "$millstat" results/studies/league \
     > results/studies/exam-and-elo.csv
+"${PYTHON:-python3}" scripts/standard_openings.py "$millstat" > results/studies/standard-openings.csv

@@ -63,7 +63,9 @@ def load(folder: str | os.PathLike[str]) -> Results:
     )
     if not files:
         raise ValueError(f"{folder} holds no table of millstat's")
-    tables = {path.name.partition(".csv")[0].removesuffix(".parquet"): path.absolute() for path in files}
+    tables = {
+        path.name.partition(".csv")[0].removesuffix(".parquet"): path.absolute() for path in files
+    }
     return Results(tables, json.loads(_native.caveats(folder)))
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import millstat
+import pandas
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -67,3 +68,11 @@ def test_the_sesotho_board_has_a_longer_row():
     assert row == [0] * 25 + [point == "d4" for point in sorted(game.neighbours)] + [12, 11]
     with pytest.raises(ValueError, match="other points"):
         millstat.encode([game])
+
+
+def test_the_start_of_any_game_is_encoded_with_its_own_hands(tmp_path):
+    millstat.match("random", "random", variant="nine-mens-morris", games=2, out=tmp_path / "run")
+    positions = ["positions", tmp_path / "run", "--out", tmp_path / "it.csv"]
+    subprocess.run([sys.executable, "-m", "millstat", *positions], check=True)
+    rows = pandas.read_csv(tmp_path / "it.csv")
+    assert millstat.encode(rows.position)[0].tolist() == [0] * 48 + [9, 9]

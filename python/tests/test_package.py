@@ -208,3 +208,29 @@ def test_a_pass_that_is_left_out_is_played_and_can_be_taken_back():
 def test_a_match_takes_a_position():
     summary = millstat.match("easy", "random", games=2, position="-/-/11,12/first")["summary"]
     assert {row["position"] for row in summary} == {"-/-/11,12/first"}
+
+
+def test_a_dry_run_gives_the_forecast_and_never_an_earlier_run():
+    millstat.match("easy", "random", games=4, out="out")
+    for out in [None, "out"]:
+        results = millstat.match("easy", "random", games=10, dry_run=True, out=out)
+        assert list(results) == ["forecast"]
+        assert [(row["games"], row["opening"]) for row in results.forecast] == [(10, "standard")]
+
+
+def test_games_in_parquet_are_those_in_csv():
+    as_csv, as_parquet = (
+        millstat.match("easy", "random", games=6, position="-/-/11,12/first", games_format=kind)
+        for kind in ["csv", "parquet"]
+    )
+    assert len(as_csv.games) == 6 and as_parquet.games == as_csv.games
+
+
+def test_an_edit_to_a_module_of_a_served_engine_is_refused():
+    Path("weights.py").write_text("PLACE = 0\n")
+    mine = engine("import weights; return game.legal_turns()[weights.PLACE]")
+    millstat.match(mine, "random", games=2, out="out")
+    millstat.match(mine, "random", games=4, out="out", resume=True)
+    Path("weights.py").write_text("PLACE = -1\n")
+    with pytest.raises(ValueError, match="weights.py"):
+        millstat.match(mine, "random", games=6, out="out", resume=True)

@@ -38,7 +38,7 @@ fn a_wrong_experiment_file_is_refused_by_line_and_key() {
         ("sprt = [0, 5]\nprecision = 0.1", &["either"]),
         ("alpha = 0.1", &["`alpha`", "without `sprt`"]),
         ("precision = 2", &["`precision`", "fraction"]),
-        ("format = 2", &["format 1"]),
+        ("format = 3", &["formats 1 and 2"]),
         (
             "[[claim]]\nname = 'x'\nmetric = 'drwa'\nabove = 0",
             &["it.toml:4", "Did you mean `draw`?"],

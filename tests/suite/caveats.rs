@@ -40,7 +40,8 @@ fn shown_everywhere(scratch: &Scratch, command: &str) -> (String, Value) {
 #[test]
 fn games_that_repeat_are_counted_on_the_page() {
     let scratch = Scratch::new();
-    let (_, caveats) = shown_everywhere(&scratch, "match v1:depth=3 v1:depth=2 --games 100");
+    let (_, caveats) =
+        shown_everywhere(&scratch, "match v1:depth=3 v1:depth=2 --opening-turns 0 --games 100");
     assert_eq!((kinds(&caveats), &caveats[0]["games"]), (vec!["no-randomness"], &2.into()));
     assert_mentions(
         &scratch.read("out/report.html"),
@@ -54,7 +55,7 @@ fn a_test_has_its_state_and_its_few_distinct_games_in_one_sentence() {
     let (out, caveats) =
         shown_everywhere(&scratch, "match v1:depth=4 v1:depth=1 --opening-turns 1 --sprt 0,20");
     assert!(kinds(&caveats).contains(&"test"));
-    assert_mentions(&out, &["The test passes: v1:depth=4 is stronger than v1:depth=1, but only"]);
+    assert_mentions(&out, &["The test is void, as only 21 of 53 pairs are distinct"]);
 }
 
 #[cfg(unix)]
@@ -68,7 +69,8 @@ fn a_verdict_names_its_forfeits_and_there_is_none_from_forfeits_alone() {
     let forfeits = scratch.table("out/forfeits.csv").len();
     assert_eq!((&caveats[0]["engine"], &caveats[0]["games"]), (&"./mine".into(), &forfeits.into()));
     let clause = format!(", but ./mine forfeited {forfeits} of ");
-    assert_eq!(out.lines().filter(|line| line.contains(&clause)).count(), 2, "{out}");
+    assert_eq!(out.lines().filter(|line| line.contains(&clause)).count(), 1, "{out}");
+    assert_mentions(&out, &[&format!("The test is void, as ./mine forfeited {forfeits} of ")]);
     assert_mentions(&scratch.read("out/report.html"), &[&clause]);
 
     let scratch = program(&after_trial("exit 1"));

@@ -120,7 +120,7 @@ fn a_perfect_score_or_extreme_bounds_give_neither_nan_nor_a_hang() {
             assert!(!(ran.out + &scratch.read("out/summary.csv")).contains("NaN"));
         }
     }
-    scratch.ok("match v1:depth=2 v1:depth=1 --sprt 0,5 --out same");
+    scratch.ok("match v1:depth=2 v1:depth=1 --opening-turns 0 --sprt 0,5 --out same");
     assert_eq!(scratch.json("same/manifest.json")["cells"][0]["stopped"], "no-randomness");
 }
 

@@ -113,7 +113,11 @@ fn a_file_of_positions_is_read_as_people_save_it_or_refused_by_its_line() {
         "it.csv",
         utf16("Note;Best;Position\r\nmill;a7xd2 a7xg7;a1,a4/d2,g7/10,10/first\r\n"),
     );
-    assert_eq!(&scratch.csv("exam v1:depth=1 --positions it.csv")[0]["count"], "0");
+    assert_eq!(
+        &scratch.csv("exam v1:depth=1 --positions it.csv --variant morabaraba")[0]["count"],
+        "0"
+    );
+    scratch.refused("exam v1:depth=1 --positions it.csv", &["--variant"]);
     for (text, cause) in [
         ("position\nstart", "`position` and `best`"),
         ("position,best\n", "holds no position"),
@@ -121,6 +125,30 @@ fn a_file_of_positions_is_read_as_people_save_it_or_refused_by_its_line() {
         ("position,best\nstart,", "`best` is empty"),
         ("position,best\nnowhere,a1", "`position`"),
     ] {
-        scratch.write("it.csv", text).refused("exam easy --positions it.csv", &[cause]);
+        scratch
+            .write("it.csv", text)
+            .refused("exam easy --positions it.csv --variant morabaraba", &[cause]);
     }
+}
+
+#[test]
+fn a_file_is_marked_as_the_game_that_it_names() {
+    let scratch = with_questions(20);
+    let command = "exam easy hard --positions exam.csv";
+    assert_eq!(scratch.csv(command), scratch.csv(&format!("{EXAM} easy hard")));
+    assert_mentions(&scratch.ok(&format!("{command} --out out")).out, &["a match decides"]);
+    assert_eq!(&scratch.csv("exam easy --positions out/answers.csv")[0]["variant"], SMALL);
+    scratch.ok(&format!("{command} --variant {SMALL},quiet_limit=50"));
+    scratch.refused(&format!("{command} --variant morabaraba"), &["exam.csv:2", SMALL]);
+}
+
+#[test]
+fn a_position_counts_once_up_to_symmetry() {
+    let scratch = Scratch::new();
+    let [one, mirrored] =
+        ["\"a1,a4/d2,g7/10,10/first\",a7xd2\n", "\"g1,g4/d2,a7/10,10/first\",g7xd2\n"];
+    scratch.write("it.csv", format!("position,best\n{}", [one, mirrored].concat().repeat(50)));
+    let ran = scratch.ok("exam easy random --positions it.csv --variant morabaraba --format csv");
+    assert_mentions(&ran.err, &["99 positions repeat"]);
+    assert!(rows(&ran.out).iter().all(|row| &row["total"] == "1"));
 }

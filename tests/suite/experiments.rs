@@ -155,7 +155,7 @@ fn the_manifest_fills_in_every_default() {
             plan["cells"][0]["variant"],
             manifest["cells"][0]["stopped"]
         ]),
-        serde_json::json!([1, "it", 1, 1000, "morabaraba", "games"])
+        serde_json::json!([2, "it", 1, 1000, "morabaraba", "games"])
     );
 }
 
@@ -181,7 +181,7 @@ fn a_game_played_twice_in_a_pair_counts_once() {
     let row = find(&rows, "metric=first_win method=wilson-pairs effective_n=200");
     let expected = &scratch.csv(&format!("stats binomial {} 200", row.number("count") / 2.0))[0];
     assert_near(row.number("low"), expected.number("wilson_low"), 1e-9);
-    assert_mentions(&ran.err, &["of 400 games are distinct", "--opening-turns"]);
+    assert!(row.number("distinct_games") <= 200.0 && !ran.err.contains("distinct"));
 }
 
 #[test]

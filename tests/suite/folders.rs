@@ -64,7 +64,7 @@ fn a_folder_from_a_later_release_is_refused_by_its_format() {
         "out/manifest.json",
         scratch
             .read("out/manifest.json")
-            .replace("\"format_version\": 1", "\"format_version\": 99"),
+            .replace("\"format_version\": 2", "\"format_version\": 99"),
     );
     scratch.refused(MATCH, &["format 99", "update millstat"]);
 }

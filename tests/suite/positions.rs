@@ -56,7 +56,7 @@ fn distinct_positions_are_those_that_no_symmetry_joins() {
     scratch.ok("positions run/games.csv --distinct --out it.csv");
     let rows = scratch.table("it.csv");
     let at = |turn: &str| rows.iter().filter(|row| row["turn"] == *turn).count();
-    assert_eq!(([at("1"), at("2")], &rows[0]["position"]), ([1, 4], "start"));
+    assert_eq!(([at("1"), at("2")], &rows[0]["position"]), ([1, 4], "'-/-/12,12/first"));
 }
 
 #[test]
@@ -81,5 +81,7 @@ fn parquet_has_the_same_rows() {
         let fields = row.unwrap().into_columns().into_iter();
         Row(fields.map(|(name, it)| (name, it.to_string().replace('"', ""))).collect())
     });
-    assert_eq!(rows.collect::<Vec<_>>(), scratch.table("it.csv"));
+    // Only CSV guards a leading minus from spreadsheets.
+    let unguarded = crate::support::rows(&scratch.read("it.csv").replace("'-", "-"));
+    assert_eq!(rows.collect::<Vec<_>>(), unguarded);
 }

@@ -5,7 +5,7 @@
 use crate::programs::{RECORD, after_trial, program, requests, with_program};
 use crate::support::*;
 
-const SHORT: &str = "--variant morabaraba:turn_limit=6";
+const SHORT: &str = "--variant morabaraba:turn_limit=6 --opening-turns 0";
 
 #[test]
 fn a_program_that_cannot_give_its_first_answer_stops_the_run() {
@@ -37,7 +37,7 @@ fn a_program_runs_where_the_files_that_are_hashed_lie() {
         ["old", "new"].map(|name| declared(name, &format!("command = './bot'\ndir = '{name}'")));
     scratch.write(
         "study/it.toml",
-        format!("engines = ['here', 'old', 'new']\ngames = 2\nturn_limit = 4\n{here}{old}{new}"),
+        format!("engines = ['here', 'old', 'new']\ngames = 2\nturn_limit = 4\nopening_turns = 0\n{here}{old}{new}"),
     );
     for command in ["run study/it.toml --out out", "run out --out again"] {
         scratch.write("ran", "").ok(command);
@@ -64,7 +64,9 @@ fn a_program_that_is_edited_meanwhile_stops_the_run_and_its_games_are_kept() {
     let declared = "[external.mine]\ncommand = './mine'\nprotocol = 'json'\nfiles = ['net']\noptions = { step = [1, 2, 3] }";
     scratch.write("net", "1").write(
         "it.toml",
-        format!("a = 'mine'\nb = 'random'\ngames = 4\nturn_limit = 6\n{declared}"),
+        format!(
+            "a = 'mine'\nb = 'random'\ngames = 4\nturn_limit = 6\nopening_turns = 0\n{declared}"
+        ),
     );
     let ran = scratch.run("run it.toml --threads 1 --out out");
     assert_eq!(ran.status, Some(1));
@@ -72,7 +74,8 @@ fn a_program_that_is_edited_meanwhile_stops_the_run_and_its_games_are_kept() {
     scratch.write("net", "1").write("heard", "").ok("run it.toml --out out --resume");
     let asked =
         |step: u64| requests(&scratch).iter().filter(|it| it["options"]["step"] == step).count();
-    assert_eq!((asked(1), asked(3)), (1, 13));
+    // Each setting is tried once, and the first cell's games are played again to see that it is the same.
+    assert_eq!((asked(1), asked(2), asked(3)), (13, 1, 13));
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn a_spare_answer_is_played_in_no_game() {
     let last = r#"*'"history":['*,*,*,*'],"turns"'*"#;
     let games = |spare: &str, threads: u32| {
         let scratch = program(&format!("{answer}; case $line in {last}) {spare};; esac; continue"));
-        scratch.ok(&format!("match ./mine v1:depth=1 {SHORT} --opening-turns 1 --games 12 --threads {threads} --out out"));
+        scratch.ok(&format!("match ./mine v1:depth=1 --variant morabaraba:turn_limit=6 --opening-turns 1 --games 12 --threads {threads} --out out"));
         scratch
             .table("out/games.csv")
             .iter()
@@ -115,7 +118,7 @@ fn a_crash_is_one_though_a_child_holds_the_pipe() {
         let scratch = program(&format!(
             r#"case $line in *'"history":["'*,*'],"turns"'*) sleep 600 & exit {status};; esac"#
         ));
-        scratch.ok("match ./mine random --games 2 --out out");
+        scratch.ok("match ./mine random --opening-turns 0 --games 2 --out out");
         assert_eq!(
             scratch.table("out/forfeits.csv").iter().filter(|it| &it["ending"] == "crash").count(),
             2
@@ -127,7 +130,7 @@ fn a_crash_is_one_though_a_child_holds_the_pipe() {
 fn a_launcher_may_end_and_leave_the_game_to_its_child() {
     let scratch = program("sleep 0.1");
     scratch.write("launcher", "exec 3<&0; ./mine <&3 &");
-    scratch.write("it.toml", "a = 'it'\nb = 'random'\ngames = 2\nturn_limit = 4\n[external.it]\nprotocol = 'json'\ncommand = 'sh'\nargs = ['launcher']");
+    scratch.write("it.toml", "a = 'it'\nb = 'random'\ngames = 2\nturn_limit = 4\nopening_turns = 0\n[external.it]\nprotocol = 'json'\ncommand = 'sh'\nargs = ['launcher']");
     scratch.ok("run it.toml --out out");
     assert!(!scratch.path("out/forfeits.csv").exists());
 }
@@ -136,7 +139,7 @@ fn a_launcher_may_end_and_leave_the_game_to_its_child() {
 fn starting_up_is_neither_charged_nor_given_as_a_turns_time() {
     let scratch = program("[ -n \"$ready\" ] || { ready=1; sleep 11; }");
     let declared = "[external.mine]\ncommand = './mine'\nprotocol = 'json'\ndeadline_ms = 60000";
-    scratch.write("it.toml", format!("a = 'mine'\nb = 'random'\ngames = 2\nturn_limit = 4\nclock = '9+0'\nturns = true\n{declared}"));
+    scratch.write("it.toml", format!("a = 'mine'\nb = 'random'\ngames = 2\nturn_limit = 4\nopening_turns = 0\nclock = '9+0'\nturns = true\n{declared}"));
     scratch.ok("run it.toml --threads 1 --out out");
     let turns = scratch.table("out/turns.csv");
     let has_time: Vec<_> =
@@ -188,7 +191,9 @@ fn a_programs_option_is_an_axis_like_any_other() {
     let ran = scratch
         .write(
             "it.toml",
-            format!("a = 'mine'\nb = 'random'\ngames = 2\nturn_limit = 4\n{declared}"),
+            format!(
+                "a = 'mine'\nb = 'random'\ngames = 2\nturn_limit = 4\nopening_turns = 0\n{declared}"
+            ),
         )
         .ok("run it.toml --out out");
     assert_mentions(&ran.err, &["style=[a, b], Block=[1, 2, 3]"]);

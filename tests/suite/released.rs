@@ -235,3 +235,77 @@ fn its_saved_and_converted_games_are_read() {
     scratch.ok("verify played.csv");
     scratch.ok("analyze played.csv");
 }
+
+#[test]
+fn its_runs_from_the_empty_board_keep_it_however_they_go_on() {
+    let (release, scratch) = ("24bdfa7", released("24bdfa7"));
+    scratch.write("elsewhere.toml", scratch.read("empty-board/experiment/experiment.toml"));
+    for (command, folder) in [
+        ("run pair-format-1.toml", "stated"),
+        ("run elsewhere.toml", "copied"),
+        ("run empty-board", "repeated"),
+        ("run repeated", "twice"),
+        ("run pair.toml", "empty-board"),
+        ("run pair.toml --resume", "empty-board"),
+    ] {
+        scratch.ok(&format!("{command} --out {folder}"));
+        assert_has_tables_of(release, &scratch, folder, "empty-board", "");
+    }
+    assert_mentions(&scratch.ok("run pair.toml --out new").out, &["standard openings"]);
+    for run in ["set-up", "sesotho"] {
+        scratch.ok(&format!("report {run}"));
+        scratch.ok(&format!("run {run} --out new-{run}"));
+        assert_eq!(
+            scratch.read(&format!("new-{run}/games.csv")),
+            scratch.read(&format!("{run}/games.csv"))
+        );
+    }
+
+    let command = "match hard v2:depth=5 --games 400 --seed 9";
+    let kept = std::fs::read(scratch.path("killed/.millstat/journal.bin")).unwrap();
+    assert_mentions(
+        &scratch.ok(&format!("{command} --out killed --resume")).out,
+        &["from the empty board"],
+    );
+    assert!(std::fs::read(scratch.path("killed/journal.bin")).unwrap().starts_with(&kept));
+}
+
+#[test]
+fn its_page_says_that_a_run_was_from_the_empty_board() {
+    let scratch = released("24bdfa7");
+    scratch.ok("report empty-board");
+    let page = scratch.read("empty-board/report.html");
+    assert!(page.contains("from the empty board") && !page.contains("stronger"));
+}
+
+#[test]
+fn its_tunings_go_on_with_their_openings() {
+    let scratch = released("24bdfa7");
+    for _ in 0..2 {
+        scratch
+            .ok("tune --engine v2:depth=2 --parameter two=0..40 --games 400 --out tuning --resume");
+        let before = released("24bdfa7").csv_files("tuning");
+        before.iter().for_each(|(name, text)| {
+            assert_extends(&scratch.read(&format!("tuning/{name}")), text)
+        });
+    }
+    scratch.ok("tune --engine v2:depth=3 --parameter guard=-50..50 --games 12000 --out tuning-killed --resume");
+    find(&scratch.table("tuning-killed/tuning.csv"), "games=12000 setting=3");
+}
+
+#[test]
+fn its_exam_is_reported_and_set_again() {
+    let scratch = released("24bdfa7");
+    let (before, command) =
+        (scratch.csv_files("exam"), "exam v2:depth=2 v3:nodes=200 --positions questions.csv");
+    scratch.ok("report exam");
+    scratch.refused(command, &["--variant"]);
+    scratch.ok(&format!("{command} --variant five-mens-morris:pieces=4 --out exam"));
+    before
+        .iter()
+        .for_each(|(name, text)| assert_extends(&scratch.read(&format!("exam/{name}")), text));
+    assert_mentions(
+        &scratch.ok("solve --wdl --variant five-mens-morris:pieces=4 --out wdl --check").err,
+        &[" 0 tables to solve"],
+    );
+}

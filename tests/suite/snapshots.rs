@@ -44,8 +44,8 @@ fn the_terminal_shows() {
     let scratch = with_experiments();
     for (name, words) in [
         ("match", "match easy v1:depth=1 --games 100 --opening-turns 2 --out match"),
-        ("sprt", "match easy v1:depth=1 --opening-turns 4 --sprt 0,50"),
-        ("no_randomness", "match v1:depth=2 v1:depth=1 --games 10"),
+        ("sprt", "match easy v1:depth=1 --sprt 0,50"),
+        ("no_randomness", "match v1:depth=2 v1:depth=1 --opening-turns 0 --games 10"),
         ("sweep", "run sweep.toml"),
         ("league", "run league.toml"),
         ("export", "export runs/league/ratings.csv --format json"),

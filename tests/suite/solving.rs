@@ -187,8 +187,9 @@ fn solve_refuses_what_it_cannot_solve_and_destroys_nothing() {
 fn perfect_never_loses_a_drawn_game_and_its_name_holds_no_path() {
     let scratch = with_five_solved();
     scratch.ok("solve --variant five-mens-morris --out lab/elsewhere");
-    let rest =
-        format!("variant = '{FIVE}'\ngames = 40\nb = ['random', 'hard', 'v3', 'mcts:playouts=30']");
+    let rest = format!(
+        "variant = '{FIVE}'\ngames = 40\nopening_turns = 0\nb = ['random', 'hard', 'v3', 'mcts:playouts=30']"
+    );
     scratch.write("one.toml", format!("a = 'perfect:tables=five'\n{rest}"));
     scratch.write("lab/other.toml", format!("a = 'perfect:tables=elsewhere'\n{rest}"));
     scratch.ok("run one.toml --out one --threads 1");

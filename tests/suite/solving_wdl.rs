@@ -218,7 +218,7 @@ fn probe_and_show_give_results_and_distances_where_there_are_any() {
 
     let openings = scratch.csv("probe --tables five --turns 1");
     assert_eq!(openings.len(), 3);
-    assert_eq!([&openings[0]["position"], &openings[0]["value"]], ["start", "draw"]);
+    assert_eq!([&openings[0]["position"], &openings[0]["value"]], ["'-/-/5,5/first", "draw"]);
 }
 
 #[test]
@@ -254,7 +254,9 @@ fn the_phases_add_up_and_the_course_is_the_one_that_show_gives() {
     let scratch = with_five_solved();
     let variant = "six-mens-morris:fly_at=3";
     scratch.ok(&format!("solve --wdl --variant {variant} --out flying"));
-    scratch.ok(&format!("match v2:depth=1 random --variant {variant} --games 12 --out out"));
+    scratch.ok(&format!(
+        "match v2:depth=1 random --variant {variant} --opening-turns 0 --games 12 --out out"
+    ));
     scratch.ok("blunders out --tables flying --positions 20 --by-phase --course");
     let rates = scratch.table("out/blunders.csv");
     let thrown = |sample: &str| {

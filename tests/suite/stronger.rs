@@ -104,8 +104,13 @@ fn v3_shoots_before_the_limit_on_quiet_turns_draws_the_game() {
 
 /// Like `pinned_games.csv`, these files are never made afresh.
 #[test]
-fn the_seeded_games_of_v3_v4_mcts_and_the_tips_are_pinned() {
-    for name in ["pinned_stronger_games", "pinned_learnt_games", "pinned_family_games"] {
+fn the_seeded_games_of_v3_v4_mcts_the_tips_and_the_standard_openings_are_pinned() {
+    for name in [
+        "pinned_stronger_games",
+        "pinned_learnt_games",
+        "pinned_family_games",
+        "pinned_standard_games",
+    ] {
         let read = |kind: &str| std::fs::read_to_string(data_file(&format!("{name}.{kind}")));
         let scratch = Scratch::new();
         scratch.write("it.toml", read("toml").unwrap());

@@ -22,7 +22,7 @@ fn a_bad_weight_is_put_right_on_any_threads_and_the_gain_is_measured_on_other_ga
     let best = scratch.read("one/best.txt");
     assert_mentions(&best, &[&format!("guard={}", guard(2000))]);
     assert_mentions(&ran.err, &[&best]);
-    let again = format!("match {best} v2:depth=2,guard=-30 --games 400 --opening-turns 4 --seed 2");
+    let again = format!("match {best} v2:depth=2,guard=-30 --games 400 --seed 2");
     let (again, own) = (scratch.csv(&again), scratch.table("one/match/summary.csv"));
     assert_eq!(find(&again, "metric=a_score"), find(&own, "metric=a_score"));
     assert!(find(&own, "metric=a_score").number("low") > 0.5);
@@ -161,4 +161,62 @@ fn a_sweep_warns_that_its_best_cell_is_flattered() {
     ] {
         assert!(!run(keys).contains("flattered"), "{keys}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_of_uci_starts_from_the_default_that_it_announces() {
+    let scratch = Scratch::new();
+    let millstat = serde_json::Value::from(env!("CARGO_BIN_EXE_millstat"));
+    scratch.write(
+        "it.toml",
+        format!("[external.it]\ncommand = {millstat}\nargs = ['uci']\ngo = 'depth 1'"),
+    );
+    let tune = "tune --engine it --declarations it.toml --games 16 --out out --parameter";
+    scratch.refused(&format!("{tune} SkillLevel=0..20"), &["own value, 30"]);
+    for again in ["", "--resume"] {
+        assert!(!scratch.ok(&format!("{tune} SkillLevel=0..30 {again}")).err.contains("middle"));
+        find(&scratch.table("out/tuning.csv"), "games=0 setting=30");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tuned_engine_that_loses_its_match_leaves_the_given_one_as_the_best() {
+    let scratch = Scratch::new();
+    // With any value for `n` it spares the opponent, and with none it shoots.
+    let source = r#"
+import json, random, sys
+for request in map(json.loads, sys.stdin):
+    liked = [turn for turn in request["turns"] if ("x" in turn) != ("n" in request["options"])]
+    print(json.dumps({"turn": random.Random(request["seed"]).choice(liked or request["turns"])}))
+"#;
+    let ran = scratch
+        .write("bot.py", source)
+        .ok("tune --engine ./bot.py --parameter n=0..9 --games 20 --out out");
+    assert_eq!(scratch.read("out/best.txt"), "./bot.py\n");
+    scratch.ok("report out");
+    for shown in [&ran.err, &scratch.read("out/report.html")] {
+        assert_mentions(shown, &["best.txt keeps the one that was given"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tuning_takes_the_openings_and_the_refereeing_of_a_match_from_flags_or_from_its_file() {
+    let tune = "tune --engine ./mine --parameter n=0..9 --games 16 --out out";
+    for given in ["--clock 500+7 --opening 'a1 g7'", "--declarations it.toml"] {
+        let scratch = program(RECORD);
+        let ran = scratch
+            .write("it.toml", "clock = '500+7'\nopening = 'a1 g7'\nseed = 3")
+            .ok(&format!("{tune} {given}"));
+        assert_eq!(ran.err.contains("does not use the file's seed"), given.contains("toml"));
+        for request in requests(&scratch) {
+            assert!(request["increment"] == 7.0 && request["history"][1] == "g7");
+        }
+        scratch.refused(tune, &["another tuning"]);
+    }
+    let scratch = program(":");
+    scratch.refused(&format!("{tune} --a-clock 5+1"), &["one `clock`"]);
+    scratch.refused("tune --clock 5+1 --out weights.csv", &["--clock needs --parameter"]);
 }

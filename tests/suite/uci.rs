@@ -14,7 +14,7 @@ fn scores(scratch: &Scratch, greeting: &str, info: &str, declared: &str) -> [Str
          go*) for p in a1 g4 d6 c3; do case $taken in *$p*) ;; *) break;; esac; done\n\
          printf \"{info}\\nbestmove $p\\n\"; echo bestmove g7;; esac; done\n"
     );
-    let keys = "a = 'it'\nb = 'random'\ngames = 2\nturn_limit = 4\nturns = true";
+    let keys = "a = 'it'\nb = 'random'\ngames = 2\nturn_limit = 4\nopening_turns = 0\nturns = true";
     scratch.write("it.sh", script).write(
         "it.toml",
         format!("{keys}\n[external.it]\ncommand = 'sh'\nargs = ['it.sh']\n{declared}"),
@@ -48,6 +48,79 @@ fn the_score_is_the_last_exact_one_of_the_best_line() {
 
 #[cfg(unix)]
 #[test]
+fn sanmills_mates_and_nodes_are_left_out() {
+    let scratch = Scratch::new();
+    let info = "info score cp 7\\ninfo score mate 2 nodes 99";
+    assert_eq!(scores(&scratch, "id name TGF Mill Rust", info, ""), [""; 2]);
+    assert!(scratch.table("out/turns.csv").iter().all(|turn| turn["nodes"].is_empty()));
+}
+
+#[cfg(unix)]
+#[test]
+fn seeds_keep_to_their_range_and_values_are_spelt_as_the_protocol_has_them() {
+    let scratch = Scratch::new();
+    let listed = "option name Seed type spin min 100 max 103\\noption name Hash type spin min 1 max 4096\\n\
+                  option name Book type check\\noption name Style type combo var Solid var Wild";
+    scores(
+        &scratch,
+        listed,
+        "",
+        "seed_option = 'Seed'\noptions = { Hash = '1e3', Book = 'TRUE', Style = 'wild' }",
+    );
+    let heard = scratch.read("heard");
+    assert_mentions(&heard, &["Hash value 1000\n", "Book value true\n", "Style value Wild\n"]);
+    let seeds: Vec<u32> = heard
+        .lines()
+        .filter_map(|it| it.strip_prefix("setoption name Seed value ")?.parse().ok())
+        .collect();
+    assert!(seeds.len() == 3 && seeds.iter().all(|seed| (100..=103).contains(seed)), "{seeds:?}");
+}
+
+/// What our own server is told when it stands in for Sanmill.
+#[cfg(unix)]
+fn told_as_sanmill(keys: &str) -> (Ran, String) {
+    let scratch = Scratch::new();
+    scratch.write(
+        "it.sh",
+        format!("tee -a heard | '{}' uci --engine random", env!("CARGO_BIN_EXE_millstat")),
+    );
+    let declared = "[external.it]\ncommand = 'sh'\nargs = ['it.sh']\nprotocol = 'sanmill'";
+    let ran = scratch
+        .write("it.toml", format!("b = 'random'\ngames = 2\n{keys}\n{declared}"))
+        .run("run it.toml --threads 1");
+    (ran, std::fs::read_to_string(scratch.path("heard")).unwrap_or_default())
+}
+
+#[cfg(unix)]
+#[test]
+fn sanmill_is_never_left_to_apply_a_rule_in_which_it_differs() {
+    let turns_told = |heard: &str| -> Vec<Vec<String>> {
+        let moves = heard.lines().filter_map(|line| line.split_once(" moves ").map(|it| it.1));
+        moves.map(|it| it.split(' ').map(String::from).collect()).collect()
+    };
+    // It would give White the first slide, so a placement is shown only while it awaits its shot.
+    let (_, heard) = told_as_sanmill("a = 'it'\nposition = '-/-/9,8/first'");
+    let told = turns_told(&heard);
+    assert!(
+        told.len() > 5
+            && told.iter().all(|turns| turns[..turns.len() - 1].iter().all(|it| it.contains('-')))
+    );
+
+    // It would claim a draw on three pieces, though there are more in hand.
+    let slides = "a1-a4 c3-c4 a4-a7 c4-c5 a7-d7 c5-d5 d7-g7 d5-e5";
+    let keys =
+        "variant = 'lasker-morris:three_piece_limit=6'\nposition = 'a1,b2,f6/c3,b6,f2/5,5/first'";
+    let (_, heard) = told_as_sanmill(&format!("a = 'it'\n{keys}\nopening = '{slides}'"));
+    assert_eq!(turns_told(&heard)[0].len(), 5);
+
+    let (ran, _) = told_as_sanmill("a = 'it'\nvariant = 'morabaraba-gar'");
+    assert_eq!(ran.status, Some(2));
+    assert_mentions(&ran.err, &["Sanmill cannot play morabaraba-gar"]);
+    assert_mentions(&told_as_sanmill("a = 'it:ms=5000'").0.err, &["a deadline of 50000 ms"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn options_are_read_and_set_as_uci_says_and_the_last_word_is_quit() {
     let scratch = Scratch::new();
     let listed = "option name Clear Hash type button\\noption name Reset type button\\noption\\tname  Skill\\ttype\\tspin min 1 max 9";
@@ -76,6 +149,12 @@ fn the_server_is_ready_and_quits_while_it_searches() {
         &ask("position startpos moves a1 g7 a4 d2 a7\ngo searchmoves xg7"),
         &["bestmove xg7"],
     );
+    for go in ["depth 0", "ponder", "mate 3", "nodes 0 sideways depth 2"] {
+        assert_mentions(
+            &ask(&format!("setoption name Seed value 0x1f\nposition startpos\ngo {go}")),
+            &["bestmove"],
+        );
+    }
     // With one turn to go it plans on most of its time, and otherwise on a twenty-fifth.
     let answer = ask("position startpos\ngo wtime 1000 btime 1000 movestogo 1");
     assert!(

@@ -27,7 +27,9 @@ fn after(game: &Game, turn: &str) -> Game {
 #[test]
 fn a_review_by_tables_finds_the_blunders_and_the_one_that_decided_each_game() {
     let scratch = solved();
-    scratch.ok(&format!("match random v2:depth=3 --variant {SMALL} --games 60 --out out"));
+    scratch.ok(&format!(
+        "match random v2:depth=3 --variant {SMALL} --opening-turns 0 --games 60 --out out"
+    ));
     scratch.ok("report out");
     let (review, mistakes) =
         (scratch.csv("review out --tables tables"), scratch.table("out/mistakes.csv"));
@@ -208,4 +210,29 @@ fn adjudication_ends_a_game_at_its_true_value_as_soon_as_the_tables_reach_it() {
     }
     assert!(adjudicated.len() > 10);
     scratch.refused("match random random --adjudicate tables", &["not for morabaraba"]);
+}
+
+#[test]
+fn a_mistake_that_the_opponent_gives_back_decides_nothing() {
+    let scratch = solved();
+    scratch.ok(&format!("match random random --variant {SMALL} --games 20 --out out"));
+    scratch.ok("review out --tables tables");
+    let mistakes = scratch.table("out/mistakes.csv");
+    let is_given_back = |mistake: &&Row| {
+        let next = format!("{}", mistake.number("turn") + 1.0);
+        let is_reply = |it: &Row| it["game"] == mistake["game"] && it["turn"] == *next;
+        &mistake["value_after"] == "loss" && mistakes.iter().any(is_reply)
+    };
+    let mistake = mistakes.iter().find(is_given_back).unwrap();
+    let (games, turn) = (scratch.table("out/games.csv"), mistake.number("turn") as usize);
+    let turns: Vec<_> =
+        find(&games, &format!("game={}", &mistake["game"]))["moves"].split(' ').collect();
+    let winner = ["first", "second"][turn % 2];
+    // Whoever erred resigns, before the reply or after it.
+    for (length, decides) in [(turn, "true"), (turn + 1, "false")] {
+        let row = format!("Ada,Bo,{winner},resign,{}", turns[..length].join(" "));
+        scratch.write("it.csv", format!("first,second,result,ending,moves\n{row}"));
+        scratch.ok(&format!("review it.csv --variant {SMALL} --tables tables --out cut --force"));
+        find(&scratch.table("cut/mistakes.csv"), &format!("turn={turn} deciding={decides}"));
+    }
 }

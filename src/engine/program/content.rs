@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
@@ -33,6 +34,8 @@ pub struct Content {
 struct UsedFiles {
     /// Each as it was first read. One that the program writes is no part of it, and has no hash.
     hashes: BTreeMap<String, Option<String>>,
+    /// The length and the time that each had when it was last hashed, as weights may be large.
+    stamps: BTreeMap<String, (u64, SystemTime)>,
     /// One that was different when it was read again.
     changed: Option<String>,
 }
@@ -59,8 +62,16 @@ impl Content {
 
     /// Hashes a file that it loads. If that is gone, the program will have its own say.
     pub fn look_at(&self, name: &str) {
-        let Ok(now) = hash(&[self.folder.join(name)]) else { return };
+        let path = self.folder.join(name);
+        let Ok(stamp) = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))) else {
+            return;
+        };
+        if self.used().stamps.get(name) == Some(&stamp) {
+            return;
+        }
+        let Ok(now) = hash(&[path]) else { return };
         let mut used = self.used();
+        used.stamps.insert(name.into(), stamp);
         let first = used.hashes.entry(name.into()).or_insert_with(|| Some(now.clone()));
         if first.as_ref().is_some_and(|first| *first != now) {
             used.changed = Some(name.into());

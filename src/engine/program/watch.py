@@ -7,7 +7,17 @@ import sys
 import time
 
 # Python's own files and the system's are no part of an engine, and differ between machines.
-SYSTEM = ("/bin/", "/dev/", "/etc/", "/lib", "/proc/", "/sys/", "/usr/bin/", "/usr/lib", "/usr/share/")
+SYSTEM = (
+    "/bin/",
+    "/dev/",
+    "/etc/",
+    "/lib",
+    "/proc/",
+    "/sys/",
+    "/usr/bin/",
+    "/usr/lib",
+    "/usr/share/",
+)
 FOREIGN = (*SYSTEM, os.path.dirname(os.__file__) + os.sep, sys.executable)
 PACKAGES = {"site-packages", "dist-packages"}
 # For each event, which of its arguments is the file.

@@ -115,7 +115,11 @@ impl Server {
             }
             ("seed" | "searchshuffleseed", "auto") => {}
             ("seed" | "searchshuffleseed", value) => {
-                self.dice = Key::new(whole(value, 0..=u64::MAX)?, "uci").stream(0)
+                // Sanmill's own programs write it in hexadecimal.
+                let hexadecimal =
+                    value.strip_prefix("0x").and_then(|it| u64::from_str_radix(it, 16).ok());
+                let seed = hexadecimal.map_or_else(|| whole(value, 0..=u64::MAX), Ok)?;
+                self.dice = Key::new(seed, "uci").stream(0)
             }
             ("movetime", value) => self.move_ms = 1000 * whole(value, 0..=60)?,
             ("movetimems", value) => self.move_ms = whole(value, 0..=86_400_000)?,

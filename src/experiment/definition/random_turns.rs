@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn the_book_has_as_many_drawn_positions_as_the_tables() {
-        for (name, drawn) in [("morabaraba", 5571), ("nine-mens-morris", 21_555)] {
+        for (name, drawn) in [("morabaraba", 5570), ("nine-mens-morris", 21_554)] {
             let variant: Variant = name.parse().unwrap();
             let results = distinct(&variant, STANDARD_TURNS).unwrap().into_iter().map(|line| {
                 let mut game = Game::new(variant);

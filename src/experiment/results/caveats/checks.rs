@@ -156,7 +156,7 @@ impl CellCheck<'_> {
     fn advice_for_variety(&self) -> &'static str {
         match self.cell {
             cell if cell.is_from_the_empty_board() && cell.a != cell.b => {
-                "For variety, play --opening standard (`opening = \"standard\"` in a file)"
+                "For variety, play --opening standard (`opening` in a file)"
             }
             cell if cell.opening_turns == Some(0) => {
                 "For variety, add random turns with --opening-turns (`opening_turns` in a file)"
@@ -216,9 +216,7 @@ impl CellCheck<'_> {
              put the other ahead"
         );
         let advice = match self.cell.is_from_the_empty_board() {
-            true => {
-                "To compare the engines, play --opening standard (`opening = \"standard\"` in a file)"
-            }
+            true => "To compare the engines, play --opening standard (`opening` in a file)",
             false => "To compare the engines, play from many positions, or add --opening-turns",
         };
         Some(Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)))
@@ -317,6 +315,8 @@ impl CellCheck<'_> {
         let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
         let advice = match self.cell.design {
             _ if rough.iter().all(has_no_width) => "",
+            // A rule that has stopped it would stop it there again.
+            _ if ![Stopped::Games, Stopped::Cap].contains(&self.result.stopped) => "",
             Design::Clustered if is_list_used_up => ". It takes more openings",
             _ => ". It takes more games",
         };
