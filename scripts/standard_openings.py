@@ -2,7 +2,7 @@
 
 python scripts/standard_openings.py MILLSTAT
 
-Each is played a third time from a file of the very same openings, where the two games of a pair have
+Each is played a third time from a file of the very same openings, where the games of a pair have
 separate luck. The games that a given certainty needs are in proportion to the variance of a pair.
 """
 

@@ -130,7 +130,7 @@ def test_a_traceback_is_shown_and_kept():
         millstat.match(engine("return {}['d9']"), "random", games=2)
     later = engine("return {}['d9'] if game.history else 'a1'")
     with pytest.warns(UserWarning) as warnings:
-        results = millstat.match(later, "random", games=2, out="out")
+        results = millstat.match(later, "random", games=2, opening_turns=0, out="out")
     assert any("KeyError: 'd9'" in str(warning.message) for warning in warnings)
     assert [row["ending"] for row in results.forfeits] == ["crash", "crash"]
     assert all("Traceback" in log.read_text() for log in Path("out/logs").iterdir())
@@ -138,11 +138,12 @@ def test_a_traceback_is_shown_and_kept():
 
 def test_results_have_their_caveats_and_a_cut_table_is_refused():
     with pytest.warns(UserWarning) as warnings:
-        results = millstat.match("v1:depth=1", "v1:depth=2", games=10)
+        results = millstat.match("v1:depth=1", "v1:depth=2", games=10, opening_turns=0)
     [caveat] = results.caveats
     assert (caveat["kind"], caveat["games"], caveat["total"]) == ("no-randomness", 2, 10)
     assert caveat["text"] in str(warnings[0].message)
-    assert command("match", "v1:depth=1", "v1:depth=2", "--games=10", "--out=out").returncode == 0
+    flags = ["--games=10", "--opening-turns=0", "--out=out"]
+    assert command("match", "v1:depth=1", "v1:depth=2", *flags).returncode == 0
     assert millstat.load("out").caveats == results.caveats
     summary = Path("out/summary.csv")
     summary.write_text("".join(summary.read_text().splitlines(keepends=True)[:4]))

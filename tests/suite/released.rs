@@ -300,6 +300,8 @@ fn its_exam_is_reported_and_set_again() {
         (scratch.csv_files("exam"), "exam v2:depth=2 v3:nodes=200 --positions questions.csv");
     scratch.ok("report exam");
     scratch.refused(command, &["--variant"]);
+    scratch.refused("match easy random --position questions.csv", &["--variant"]);
+    scratch.ok("match easy random --position questions.csv --variant five-mens-morris:pieces=4");
     scratch.ok(&format!("{command} --variant five-mens-morris:pieces=4 --out exam"));
     before
         .iter()

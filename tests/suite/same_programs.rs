@@ -46,6 +46,13 @@ fn the_parent_reads_its_own_files_so_a_ruined_child_fails_the_gate() {
     let score = |engine| find(&rows, &format!("metric=a_score a={engine}")).number("estimate");
     assert!(score("./bot.py") < 0.5 && score("old/bot.py") > 0.5);
 
+    std::os::unix::fs::symlink("old/bot.py", scratch.path("parent.py")).unwrap();
+    assert_eq!(&scratch.csv("match ./bot.py ./parent.py --sprt=-30,0")[0]["test"], "failed");
+    std::fs::copy(scratch.path("old/bot.py"), scratch.path("old/__main__.py")).unwrap();
+    let package = "[external.old]\nprotocol = 'json'\ncommand = 'python3'\nargs = ['./old']";
+    scratch.write("it.toml", format!("a = './bot.py'\nb = 'old'\nsprt = [-30, 0]\n{package}"));
+    assert_eq!(&scratch.csv("run it.toml --force --out out")[0]["test"], "failed");
+
     std::fs::remove_file(scratch.path("old/style.txt")).unwrap();
     scratch.refused("match old/bot.py random", &["It ran in", "/old", "style.txt"]);
 }
@@ -81,6 +88,38 @@ fn any_edit_to_what_python_loads_is_refused_by_resume_merge_repeat_and_tune() {
         scratch.ok(&format!("{command} 6 --out after"));
         assert_mentions(&scratch.ok("compare out after").err, &["has other files"]);
     }
+}
+
+#[test]
+fn python_is_watched_however_it_is_started() {
+    for start in ["command = 'python3'\nargs = ['-m', 'bot']\ndir = 'bot'", "command = 'bot/start'"]
+    {
+        let scratch = Scratch::new();
+        with_python(&scratch, "bot", "shoot", "rng = random");
+        with_program(&scratch, "bot/start", "");
+        scratch.write("bot/start", "#!/usr/bin/env python3\nimport bot\n");
+        let declared = format!("[external.mine]\nprotocol = 'json'\n{start}");
+        scratch.write("it.toml", format!("a = 'mine'\nb = 'random'\n{declared}"));
+        scratch.ok("run it.toml --games 2 --out out");
+        scratch.ok("run it.toml --games 4 --out out --resume");
+        scratch.write("bot/style.txt", "spare");
+        scratch.refused("run it.toml --games 6 --out out --resume", &["another style.txt"]);
+    }
+}
+
+#[test]
+fn a_file_counts_that_is_gone_or_was_loaded_just_before_a_kill() {
+    let (scratch, command) =
+        (Scratch::new(), "match ./bot.py random --threads 1 --games 100000 --out out");
+    let hook = "if len(request['history']) > 12: import os; rng = random; \
+        os.path.exists('late.txt') and open('late.txt').close(); \
+        os.path.getsize('out/.millstat/journal.bin') > 500 and os.kill(os.getppid(), 9)";
+    with_python(&scratch, ".", "shoot", hook);
+    assert_eq!(scratch.write("late.txt", "1").run(command).status, None);
+
+    scratch.write("late.txt", "2").refused(&format!("{command} --resume"), &["another late.txt"]);
+    std::fs::remove_file(scratch.path("late.txt")).unwrap();
+    scratch.refused(&format!("{command} --resume"), &["late.txt is gone"]);
 }
 
 #[test]
@@ -121,10 +160,22 @@ fn another_program_is_found_out_by_its_play() {
     scratch
         .write("bot/style.txt", "last\n")
         .ok(&format!("{command} 8 --shard 2/2 --out 2 --force"));
-    for again in
-        [&format!("{command} 6 --no-games --out out --resume"), "merge 1 2 --out mixed", tune]
-    {
+    let resume = format!("{command} 6 --no-games --out out --resume");
+    for again in [&resume, "merge 1 2 --out mixed", "run out --out again", tune] {
         scratch.refused(again, &["has changed", "other games"]);
+    }
+}
+
+#[test]
+fn it_is_found_out_too_where_no_game_can_be_played_again() {
+    for command in ["match bot/mine v3:ms=1", "match bot/mine easy --clock 20+1"] {
+        let scratch = Scratch::new();
+        with_program(&scratch, "bot/mine", SHELL_HOOK);
+        scratch.write("bot/style.txt", "first\n").ok(&format!("{command} --games 2 --out out"));
+        scratch.ok(&format!("{command} --games 4 --out out --resume"));
+        scratch.write("bot/style.txt", "last\n");
+        let resume = format!("{command} --games 6 --out out --resume");
+        scratch.refused(&resume, &["has changed", "other games"]);
     }
 }
 

@@ -149,7 +149,7 @@ fn the_server_is_ready_and_quits_while_it_searches() {
         &ask("position startpos moves a1 g7 a4 d2 a7\ngo searchmoves xg7"),
         &["bestmove xg7"],
     );
-    for go in ["depth 0", "ponder", "mate 3", "nodes 0 sideways depth 2"] {
+    for go in ["depth 0", "nodes 0 movetime 0", "ponder", "mate 3", "nodes 0 sideways depth 2"] {
         assert_mentions(
             &ask(&format!("setoption name Seed value 0x1f\nposition startpos\ngo {go}")),
             &["bestmove"],

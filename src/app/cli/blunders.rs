@@ -52,8 +52,10 @@ impl BlundersArgs {
         let tables: Vec<_> =
             self.tables.iter().map(|dir| Tablebase::open_whole(dir)).try_collect()?;
         let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
-        let experiment =
-            self.programs.then(|| Experiment::new(&fields_in(&self.folder)?)).transpose()?;
+        let experiment = self
+            .programs
+            .then(|| Experiment::new(&fields_in(&self.folder, &resources)?))
+            .transpose()?;
         let cells = experiment.into_iter().flat_map(|experiment| experiment.cells);
         let job = BlunderJob {
             custom: cells.flat_map(|cell| cell.names().into_iter().zip([cell.a, cell.b])).collect(),

@@ -54,7 +54,7 @@ pub struct RunArgs {
 impl RunArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let mut fields = if self.file.is_dir() {
-            fields_in(&self.file)?
+            fields_in(&self.file, &interrupt.resources()?)?
         } else {
             Experiment::read_fields(&self.file)?
         };

@@ -14,7 +14,6 @@ pub struct Resources {
     pub cache: Arc<SearchCache>,
     /// Engines remember nothing from game to game, so that their nodes and times are their own.
     pub is_measured: bool,
-    /// Programs get a third of their usual time to work, which shows whether they go by the time.
     pub holds_programs_up: bool,
     halted: Arc<AtomicBool>,
 }
@@ -37,6 +36,11 @@ impl Resources {
     /// Without the cache, which takes far longer to set up than a search does.
     pub fn for_one_search(self) -> Self {
         Self { is_measured: true, ..self }
+    }
+
+    /// Programs get a third of their usual time to work, which shows whether they go by the time.
+    pub fn holding_programs_up(&self) -> Self {
+        Self { holds_programs_up: true, ..self.clone() }
     }
 
     pub fn halted_by(self, halted: Arc<AtomicBool>) -> Self {

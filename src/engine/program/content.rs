@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::error::{Result, bad_input};
 use crate::engine::common::player::{Failing, Forfeit};
-use crate::engine::spec::custom::FileHashes;
+use crate::engine::spec::custom::{FileHashes, GONE};
 
 /// `watch.py` begins its lines on standard error with this.
 const MARK: &str = "\x1emillstat: ";
@@ -35,7 +35,7 @@ struct UsedFiles {
     /// Each as it was first read. One that the program writes is no part of it, and has no hash.
     hashes: BTreeMap<String, Option<String>>,
     /// The length and the time that each had when it was last hashed, as weights may be large.
-    stamps: BTreeMap<String, (u64, SystemTime)>,
+    stamps: BTreeMap<String, Option<(u64, SystemTime)>>,
     /// One that was different when it was read again.
     changed: Option<String>,
 }
@@ -60,16 +60,14 @@ impl Content {
         Some(own).filter(|own| !own.is_empty())
     }
 
-    /// Hashes a file that it loads. If that is gone, the program will have its own say.
+    /// Hashes a file that it loads.
     pub fn look_at(&self, name: &str) {
         let path = self.folder.join(name);
-        let Ok(stamp) = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))) else {
-            return;
-        };
+        let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
         if self.used().stamps.get(name) == Some(&stamp) {
             return;
         }
-        let Ok(now) = hash(&[path]) else { return };
+        let Ok(now) = stamp.map_or(Ok(GONE.into()), |_| hash(&[path])) else { return };
         let mut used = self.used();
         used.stamps.insert(name.into(), stamp);
         let first = used.hashes.entry(name.into()).or_insert_with(|| Some(now.clone()));

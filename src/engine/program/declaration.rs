@@ -222,6 +222,10 @@ impl CustomEngine for Declaration {
         self.launch.own_file.as_deref()
     }
 
+    fn is_watched(&self) -> bool {
+        self.launch.is_watched
+    }
+
     fn loaded(&self) -> FileHashes {
         self.launch.content.loaded()
     }

@@ -2,10 +2,12 @@
 
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use super::content::Content;
 use crate::base::disk::is_same_file;
@@ -16,6 +18,8 @@ use crate::base::input::{Sources, quoted};
 const PYTHON: &str = "MILLSTAT_PYTHON";
 /// Python is given this to run, and a program's file after it.
 const WATCH: [&str; 2] = ["-c", include_str!("watch.py")];
+/// Those of Python's that change nothing in how it finds the program.
+const PLAIN_SWITCHES: [&str; 4] = ["-u", "-B", "-O", "-OO"];
 /// An argument with one of these endings is the program, and the command its interpreter.
 const SCRIPTS: [&str; 11] = ["py", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "jl", "r", "jar"];
 
@@ -37,9 +41,11 @@ pub struct Launch {
     words: Vec<OsString>,
     env: Vec<(String, String)>,
     pub folder: PathBuf,
-    /// The script or the executable, unless it is a command on PATH.
+    /// The script, the package or the executable, unless it is a command on PATH.
     pub own_file: Option<PathBuf>,
     pub content: Content,
+    /// It runs under `watch.py`.
+    pub is_watched: bool,
 }
 
 pub fn is_python(name: &str) -> bool {
@@ -48,6 +54,25 @@ pub fn is_python(name: &str) -> bool {
 
 fn is_script(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| SCRIPTS.contains(&&*ending.to_lowercase()))
+}
+
+/// The words that start a script, if its first line gives it to Python 3.
+fn python_in_first_line(script: &Path) -> Option<Vec<OsString>> {
+    let line = BufReader::new(File::open(script).ok()?.take(256)).lines().next()?.ok()?;
+    let words = line.strip_prefix("#!")?.split_whitespace().collect_vec();
+    let python = words.iter().rfind(|word| !PLAIN_SWITCHES.contains(word))?;
+    is_python_3(python).then(|| words.into_iter().map(Into::into).collect())
+}
+
+fn is_python_3(command: &str) -> bool {
+    let name = Path::new(command).file_stem().and_then(OsStr::to_str);
+    name.is_some_and(|name| ["python", "python3"].contains(&name))
+}
+
+/// That of the file that a link leads to. A file that is missing is named when the program is started.
+fn own_folder(own_file: &Path) -> Option<PathBuf> {
+    let file = if own_file.is_symlink() { own_file.canonicalize().ok()? } else { own_file.into() };
+    file.ancestors().take(2).find(|folder| folder.is_dir()).map(Path::to_owned)
 }
 
 /// A name as seen from a folder, if there is such a file, as the program itself would look there first.
@@ -74,21 +99,20 @@ impl CommandLine {
             words.push(name.as_ref().map_or(arg.into(), |name| sources.locate(name).into()));
             given_files.extend(name);
         }
-        if is_python_script {
-            let usual = if cfg!(windows) { "python" } else { "python3" };
-            let python = std::env::var_os(PYTHON).unwrap_or(usual.into());
-            let python = self.on_path(&python).map_or(python, Into::into);
-            words.splice(..0, chain([python, "-u".into()], WATCH.map(Into::into)));
-        } else if let Some(script) = self.script_given_to_python() {
-            words.splice(1 + script..1 + script, WATCH.map(Into::into));
-        }
 
         let is_installed = !is_path || !is_script(&command) && self.is_on_path(program.as_deref());
         let script =
             given_files.iter().find(|name| is_script(name)).filter(|_| !is_script(&command));
         let own_name = script.or(if is_installed { given_files.first() } else { Some(&command) });
         let own_file = own_name.map(|name| sources.locate(name));
+        let package = self.package(sources).filter(|_| own_file.is_none());
+        if let Some((place, package)) = &package {
+            words[1 + place] = package.into();
+        }
+        let own_file = own_file.or(package.map(|(_, package)| package));
         let folder = self.folder(own_file.as_deref(), sources)?;
+        let own_program = program.as_deref().filter(|_| !is_installed);
+        let is_watched = self.watch_python(&mut words, is_python_script, own_program);
 
         // A command on PATH that is given a file is an interpreter, which may differ between machines.
         let executable = program.filter(|_| is_path || given_files.is_empty());
@@ -103,22 +127,48 @@ impl CommandLine {
         );
         let content = Content::of(made_of.collect(), folder.clone())?;
         let own_file = own_file.map(|file| file.canonicalize().unwrap_or(file));
-        Ok(Launch { words, env: self.env.clone(), folder, own_file, content })
+        Ok(Launch { words, env: self.env.clone(), folder, own_file, content, is_watched })
     }
 
-    /// Its place among the arguments, if it follows no more than Python's plain switches.
-    fn script_given_to_python(&self) -> Option<usize> {
-        let name = Path::new(&self.command).file_name()?.to_str()?;
-        let place =
-            self.args.iter().position(|arg| !["-u", "-B", "-O", "-OO"].contains(&&**arg))?;
-        (name.starts_with("python") && is_python(&self.args[place])).then_some(place)
+    /// A folder that an interpreter is given as its program, with its place among the arguments.
+    fn package(&self, sources: &Sources) -> Option<(usize, PathBuf)> {
+        let (place, name) = self.args.iter().find_position(|arg| arg.contains(['/', '\\']))?;
+        let name = first_in(self.dir.as_deref().map(Path::new), name, sources);
+        Some((place, sources.locate(&name))).filter(|(_, folder)| folder.is_dir())
+    }
+
+    /// Has a program in Python run under `watch.py`, and tells whether it is one.
+    fn watch_python(
+        &self,
+        words: &mut Vec<OsString>,
+        is_script: bool,
+        own_program: Option<&Path>,
+    ) -> bool {
+        let (place, python) = if is_script {
+            let usual = if cfg!(windows) { "python" } else { "python3" };
+            let python = std::env::var_os(PYTHON).unwrap_or(usual.into());
+            (0, vec![self.on_path(&python).map_or(python, Into::into), "-u".into()])
+        } else if let Some(place) = self.program_given_to_python() {
+            (1 + place, Vec::new())
+        } else if let Some(python) = own_program.and_then(python_in_first_line) {
+            (0, python)
+        } else {
+            return false;
+        };
+        words.splice(place..place, chain(python, WATCH.map(Into::into)));
+        true
+    }
+
+    /// The place of a file, a folder or `-m` among the arguments, after no more than plain switches.
+    fn program_given_to_python(&self) -> Option<usize> {
+        let (place, first) =
+            self.args.iter().find_position(|arg| !PLAIN_SWITCHES.contains(&&***arg))?;
+        (is_python_3(&self.command) && (first == "-m" || !first.starts_with('-'))).then_some(place)
     }
 
     fn folder(&self, own_file: Option<&Path>, sources: &Sources) -> Result<PathBuf> {
         let Some(dir) = &self.dir else {
-            // A file that is missing is named when the program is started.
-            let own = own_file.and_then(Path::parent).filter(|folder| folder.is_dir());
-            return Ok(own.map_or_else(|| sources.home(), Path::to_owned));
+            return Ok(own_file.and_then(own_folder).unwrap_or_else(|| sources.home()));
         };
         let folder = Some(sources.locate(dir)).filter(|folder| folder.is_dir());
         folder.ok_or_else(|| bad_input!("`dir`: {} is not a folder", quoted(dir)))

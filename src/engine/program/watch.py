@@ -11,11 +11,13 @@ SYSTEM = (
     "/bin/",
     "/dev/",
     "/etc/",
-    "/lib",
+    "/lib/",
+    "/lib64/",
     "/proc/",
     "/sys/",
     "/usr/bin/",
-    "/usr/lib",
+    "/usr/lib/",
+    "/usr/lib64/",
     "/usr/share/",
 )
 FOREIGN = (*SYSTEM, os.path.dirname(os.__file__) + os.sep, sys.executable)
@@ -60,12 +62,26 @@ def tell(file: object, is_written: bool) -> None:
         os.write(errors, os.fsencode(f"\x1emillstat: {verb} {os.path.relpath(path, folder)}\n"))
 
 
+def show_own_frames(kind: type[BaseException], error: BaseException, _: object) -> None:
+    error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+    sys.__excepthook__(kind, error, error.__traceback__)
+
+
 del sys.argv[0]
-program = sys.modules["__main__"] = type(sys)("__main__")
-program.__file__ = sys.argv[0]
-if sys.path[:1] == [""]:
-    sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
-with open(sys.argv[0], "rb") as source:
-    code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
-sys.addaudithook(hear)
-exec(code, vars(program))
+sys.excepthook = show_own_frames
+if sys.argv[0] == "-m":
+    del sys.argv[0]
+    sys.addaudithook(hear)
+    __import__("runpy").run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+elif os.path.isdir(sys.argv[0]) or sys.argv[0].endswith((".pyz", ".zip", ".pyc", ".pex")):
+    sys.addaudithook(hear)
+    __import__("runpy").run_path(sys.argv[0], run_name="__main__")
+else:
+    program = sys.modules["__main__"] = type(sys)("__main__")
+    program.__file__ = sys.argv[0]
+    if sys.path[:1] == [""]:
+        sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
+    with open(sys.argv[0], "rb") as source:
+        code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
+    sys.addaudithook(hear)
+    exec(code, vars(program))

@@ -16,6 +16,9 @@ pub type CustomEngines = [Arc<dyn CustomEngine>];
 /// A hash of each of some files, by its name.
 pub type FileHashes = BTreeMap<String, String>;
 
+/// In place of the hash of a file that is no longer there.
+pub const GONE: &str = "gone";
+
 pub trait CustomEngine: Send + Sync {
     fn name(&self) -> &str;
 
@@ -47,6 +50,11 @@ pub trait CustomEngine: Send + Sync {
     /// For another program, where it lies. A copy elsewhere may load other files.
     fn own_file(&self) -> Option<&Path> {
         None
+    }
+
+    /// Whether it tells which files it loads.
+    fn is_watched(&self) -> bool {
+        false
     }
 
     /// The further files that it has been seen to load so far.

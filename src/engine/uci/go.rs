@@ -63,7 +63,7 @@ impl<'a> Go<'a> {
     pub fn limit(&self, spec: &LoadedSpec, side: Side, usual_ms: u64) -> Result<LoadedSpec> {
         let ([depth, nodes, ms, ..], mut spec) = (self.limits, spec.clone());
         // Sanmill's own programs write 0 for no limit.
-        let [depth, nodes] = [depth, nodes].map(|limit| limit.filter(|&limit| limit > 0));
+        let [depth, nodes, ms] = [depth, nodes, ms].map(|limit| limit.filter(|&limit| limit > 0));
         let depth = depth.map(|depth| depth.min(DEEPEST.into()));
         let has_no_end = self.is_endless || self.time(side).is_some();
         let ms = ms.or(Some(usual_ms).filter(|&ms| ms > 0 && !has_no_end));

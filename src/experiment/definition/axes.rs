@@ -304,8 +304,13 @@ pub fn cell_at(
             Meaning::Rule | Meaning::Setting | Meaning::Option => {}
         }
     }
-    let of_the_file = opening.game().or(positions.game()).unwrap_or_default();
-    let mut variant = variant.unwrap_or(Stated { spec: of_the_file, keys: Vec::new() });
+    let mut variant = match variant {
+        Some(stated) => stated,
+        None => {
+            let spec = opening.game()?.map_or_else(|| positions.game(), |it| Ok(Some(it)))?;
+            Stated { spec: spec.unwrap_or_default(), keys: Vec::new() }
+        }
+    };
     let [a, b] = engines;
     let a = a.expect("an experiment names `a` or `engines`");
     let mut engines = [a.clone(), b.unwrap_or(a)];

@@ -26,6 +26,8 @@ pub struct ListedLines {
     pub lines: Vec<(OpeningLine, u64)>,
     /// Those that the file names.
     pub games: Vec<Variant>,
+    /// It is an exam's, which may be for any game.
+    pub is_exam: bool,
 }
 
 /// Each is empty if it is not given.
@@ -35,6 +37,7 @@ struct Entry {
     position: String,
     turns: String,
     game: String,
+    has_best_turns: bool,
 }
 
 pub fn is_marked_as_reduced(text: &str) -> bool {
@@ -56,6 +59,7 @@ impl Listed {
         let entries = self.entries(text, file)?;
         let names = text.lines().filter_map(marked_game).chain(entries.iter().map(|it| &*it.game));
         let games = names.unique().filter_map(|name| Variant::from_any_name(name).ok()).collect();
+        let is_exam = entries.iter().any(|it| it.has_best_turns);
         for Entry { line, position, turns, .. } in entries {
             let [position, turns] =
                 [&position, &turns].map(|it| it.split('#').next().unwrap_or_default().trim());
@@ -72,7 +76,7 @@ impl Listed {
             true => {
                 Err(bad_input!("{file} holds no {kind}: write one on each line, as in {example}"))
             }
-            false => Ok(ListedLines { lines, games }),
+            false => Ok(ListedLines { lines, games, is_exam }),
         }
     }
 
@@ -106,15 +110,22 @@ impl Listed {
                 let moves = if self == Self::Openings { &*game.moves } else { "" };
                 let moves = MoveText::parse(moves).at(format_args!("{file}:{}", game.line))?;
                 let turns = moves.turns.iter().join(" ");
-                entries.push(Entry { line: game.line, position, turns, game: variant });
+                entries.push(Entry {
+                    line: game.line,
+                    position,
+                    turns,
+                    game: variant,
+                    has_best_turns: false,
+                });
             }
         } else if let Some(mut sheet) = Sheet::find(text.as_bytes(), file, is_header)? {
             let [position, turns] = self.columns().map(|names| sheet.column(names));
             let columns = [position?, turns?, sheet.column(&["variant"])?];
+            let has_best_turns = self == Self::Positions && sheet.column(&["best"])?.is_some();
             while let Some(row) = sheet.next_row()? {
                 let [position, turns, game] =
                     columns.map(|it| it.map_or("", |it| row.get(it)).into());
-                entries.push(Entry { line: row.line, position, turns, game });
+                entries.push(Entry { line: row.line, position, turns, game, has_best_turns });
             }
         } else {
             for (line, text) in (1..).zip(text.lines()) {

@@ -34,6 +34,7 @@ pub struct OpeningList {
     pub label: String,
     /// Those that the file says it was written for.
     games: Vec<Variant>,
+    needs_a_game: bool,
     /// A hash of the content.
     name: String,
     /// Each with its line in the file, in a seeded order, so that a short run takes a fair sample
@@ -129,9 +130,14 @@ impl Opening {
         matches!(self, Self::Standard)
     }
 
-    /// The one that its file was written for, if it says.
-    pub fn game(&self) -> Option<Variant> {
-        self.list()?.games.first().copied()
+    /// The one that its file was written for, if it says. That of an exam must not be guessed.
+    pub fn game(&self) -> Result<Option<Variant>> {
+        match self.list() {
+            Some(OpeningList { games, needs_a_game: true, file, .. }) if games.is_empty() => Err(
+                bad_input!("{file}: no column `variant` names its game: name it with --variant"),
+            ),
+            list => Ok(list.and_then(|list| list.games.first().copied())),
+        }
     }
 
     /// What a pair starts with, before it is mirrored and before any random turns.
@@ -253,11 +259,12 @@ impl OpeningList {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let (file, text) = options.sources.read(name, MOST_MEGABYTES)?;
-        let ListedLines { lines, games } = listed.read(&text, &file)?;
+        let ListedLines { lines, games, is_exam } = listed.read(&text, &file)?;
         let reduced = options.reduced.or_else(|| Some(is_marked_as_reduced(&text)));
         let label = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
         Ok(Self {
             games,
+            needs_a_game: is_exam && !options.sources.is_copy,
             ..Self::new(file, label, lines, ListOptions { reduced, ..options }, notes)
         })
     }
@@ -283,7 +290,16 @@ impl OpeningList {
         let content = lines.iter().map(|(opening, _)| opening).join("\n");
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
         Key::new(options.seed, "order of openings").stream(0).shuffle(&mut lines);
-        Self { file, label, games: Vec::new(), name, lines, reduced, is_sample: options.is_sample }
+        Self {
+            file,
+            label,
+            games: Vec::new(),
+            needs_a_game: false,
+            name,
+            lines,
+            reduced,
+            is_sample: options.is_sample,
+        }
     }
 
     /// In the order of play, or only one if they are all alike.

@@ -55,7 +55,9 @@ impl Shards {
         let (index, bundle) =
             bundles.filter_map(|(index, bundle)| Some((index, bundle?))).next().unwrap_or_default();
         let mut manifest = parts.swap_remove(index).manifest;
-        parts.into_iter().for_each(|part| manifest.programs.add(part.manifest.programs));
+        for part in parts {
+            manifest.programs.add(part.manifest.programs);
+        }
         Ok(Self { manifest, destination, journals, bundle })
     }
 

@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use super::decision::{Decision, decide_run, what_stays};
 use super::destination::Destination;
+use super::same_programs::{loaded_by, programs_of};
+use crate::base::disk::write_atomically;
 use crate::base::error::{OnPath, Result};
 use crate::experiment::definition::Experiment;
 use crate::experiment::results::CellResult;
@@ -63,10 +65,21 @@ impl OpenRun {
             |format| GamesWriter::create(&mut self.folder, prefix, format, &experiment.plan);
         let mut writer = self.games.map(create).transpose()?;
 
+        // A program may load a file only in the course of a game, and the run may be killed right after.
+        let (programs, manifest_file) = (programs_of(experiment), self.folder.working_manifest());
+        let mut store_loaded = || match self.manifest.programs.add(loaded_by(&programs)) {
+            true => write_atomically(&manifest_file, self.manifest.to_json()),
+            false => Ok(()),
+        };
         let mut details = DetailsWriter::new(&mut self.folder, &experiment.plan);
-        let files = GameFiles { games: writer.as_mut(), details: Some(&mut details) };
+        let files = GameFiles {
+            games: writer.as_mut(),
+            details: Some(&mut details),
+            before_storing: Some(&mut store_loaded),
+        };
         let results =
             runner.play_into(&experiment.plan, &experiment.cells, Some(&self.journal), files)?;
+        store_loaded()?;
         details.finish()?;
         writer.map_or(Ok(()), GamesWriter::finish)?;
         Ok(results)

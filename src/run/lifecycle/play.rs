@@ -2,7 +2,7 @@
 
 use super::destination::{Destination, IfOccupied};
 use super::open_run::OpenRun;
-use super::same_programs::{check_play_as_before, loaded_by, recall_files, sample_games};
+use super::same_programs::{check_play_as_before, traces_of};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::results::Findings;
@@ -43,16 +43,13 @@ fn manifest_of(
     let goes_on = if_occupied == IfOccupied::Resume
         || if_occupied == IfOccupied::Refuse && Folder::is_unfinished(folder);
     let earlier = goes_on.then(|| Folder::last_run(folder)).flatten();
-    earlier.iter().for_each(|(run, _)| recall_files(run, experiment));
-    manifest.programs = loaded_by(experiment);
+    let earlier_run = earlier.as_ref().map(|(run, _)| run);
+    manifest.programs = traces_of(experiment, runner.shard, earlier_run, &runner.resources);
     if let Some((run, journal)) =
         earlier.filter(|(run, _)| run.obstacle(&manifest, |_| false).is_none())
     {
         check_play_as_before(&run, &journal, experiment, &runner.resources)
             .at(format_args!("cannot resume the run in {}", folder.display()))?;
-    }
-    if runner.shard != Shard::WHOLE {
-        manifest.programs.add(sample_games(experiment, &runner.resources));
     }
     Ok(manifest)
 }
@@ -72,14 +69,7 @@ pub(super) fn finish(
     runner: &Runner,
 ) -> Result<Findings> {
     runner.expect(&experiment.plan);
-    let results = open.play(runner, experiment, "");
-    // A program may load a file only in the course of a game.
-    let traces = loaded_by(experiment);
-    if !traces.loaded.is_empty() {
-        open.manifest.programs.add(traces);
-        open.folder.begin(&open.manifest)?;
-    }
-    let findings = Findings::new(experiment.plan.clone(), results?);
+    let findings = Findings::new(experiment.plan.clone(), open.play(runner, experiment, "")?);
     if findings.is_complete() {
         open.manifest.record(&findings);
         open.folder.write_findings("", &findings)?;

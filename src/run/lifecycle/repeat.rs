@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::destination::{Destination, IfOccupied};
-use super::same_programs::{loaded_by, recall_files};
+use super::same_programs::{check_play_as_before, traces_of};
 use crate::base::error::{Result, bad_input};
-use crate::engine::CustomEngine;
-use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fields};
-use crate::run::store::{Folder, Manifest, RunKind};
+use crate::engine::{CustomEngine, Resources};
+use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fields, Shard};
+use crate::run::store::{Folder, JOURNAL, Manifest, RunKind};
 
 /// The experiment of some fields. If they name no openings and go on from a run that was played from
 /// the empty board, so is it.
@@ -47,8 +47,8 @@ fn goes_on_from_the_empty_board(destination: &Destination) -> bool {
     goes_on && run.kind == RunKind::Run && cells.iter().all(CellInfo::is_from_the_empty_board)
 }
 
-/// Refuses an experiment that no longer gives the cells of the folder's run.
-pub fn fields_in(folder: &Path) -> Result<Fields> {
+/// Refuses an experiment that no longer gives the cells of the folder's run, or its programs' games.
+pub fn fields_in(folder: &Path, resources: &Resources) -> Result<Fields> {
     let (manifest, name, path) =
         (Folder::finished_run(folder)?, folder.display(), folder.join(BUNDLED_EXPERIMENT));
     if manifest.kind.is_reproduction() {
@@ -67,11 +67,16 @@ pub fn fields_in(folder: &Path) -> Result<Fields> {
     }
     let fields = Experiment::read_fields(&path)?;
     let experiment = Experiment::new(&fields)?;
-    recall_files(&manifest, &experiment);
-    let programs = loaded_by(&experiment);
-    let now =
-        Manifest { programs, ..Manifest::new(manifest.kind, experiment.plan, manifest.shard) };
-    if let Some(change) = manifest.changed_program(&now) {
+    let programs = traces_of(&experiment, Shard::WHOLE, Some(&manifest), resources);
+    let now = Manifest {
+        programs,
+        ..Manifest::new(manifest.kind, experiment.plan.clone(), manifest.shard)
+    };
+    let play_again =
+        || check_play_as_before(&manifest, &folder.join(JOURNAL), &experiment, resources);
+    if let Some(change) =
+        manifest.changed_program(&now).or_else(|| Some(play_again().err()?.to_string()))
+    {
         return Err(bad_input!(
             "cannot repeat the run in {name}: {change}. To play it as it is now, name {}",
             path.display()

@@ -1,35 +1,60 @@
 //! Making sure that the programs of a run are those whose games it is joined to.
 //!
 //! A program in Python tells which files it loads. Any other shows an edit only in its play, so a few of
-//! its games are played again. Those count only if the program repeats them in a new process, in
-//! another order, and while it is held up as on a slower machine.
+//! its games are played again, or else its sample turns are compared.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::Itertools;
 
+use super::sample_turns::{SAMPLE_TIME, sample_turns};
 use crate::base::error::{Result, bad_input};
-use crate::engine::{LoadedSpec, Resources};
-use crate::experiment::definition::{Cell, CellInfo, Experiment};
+use crate::engine::{CustomEngine, LoadedSpec, Resources};
+use crate::experiment::definition::{Cell, CellInfo, Experiment, Shard};
 use crate::experiment::metrics::Record;
 use crate::game::Side;
-use crate::run::store::{CellKey, Journal, Manifest, ProgramTraces, plays_otherwise, successors};
+use crate::run::store::{CellKey, Journal, Manifest, ProgramTraces, successors};
 use crate::run::tournament::Players;
 
-/// A sample has one pair, and then more for so long, up to so many.
-const SAMPLE_TIME: Duration = Duration::from_millis(500);
+/// One pair is played again, and then more while there is time, up to so many.
 const MOST_PAIRS: u64 = 10;
 
 /// A game's number and the hash of its turns.
 type SampleGame = (u64, u64);
 
-/// The files that the programs have loaded so far.
-pub fn loaded_by(experiment: &Experiment) -> ProgramTraces {
-    let programs = experiment.custom_engines().map(|(engine, _)| engine).unique_by(|it| it.name());
-    let loaded =
-        programs.map(|it| (it.name().to_owned(), it.loaded())).filter(|it| !it.1.is_empty());
-    ProgramTraces { loaded: loaded.collect(), ..ProgramTraces::default() }
+/// Each of them once, whatever its settings.
+pub fn programs_of(experiment: &Experiment) -> Vec<&dyn CustomEngine> {
+    experiment.custom_engines().map(|(engine, _)| engine).unique_by(|it| it.name()).collect()
+}
+
+/// The files that they have loaded so far.
+pub fn loaded_by(programs: &[&dyn CustomEngine]) -> ProgramTraces {
+    let loaded = programs.iter().map(|it| (it.name().to_owned(), it.loaded()));
+    ProgramTraces {
+        loaded: loaded.filter(|it| !it.1.is_empty()).collect(),
+        ..ProgramTraces::default()
+    }
+}
+
+/// What a run must know of its programs to be told from an `earlier` one, or from a later.
+pub fn traces_of(
+    experiment: &Experiment,
+    shard: Shard,
+    earlier: Option<&Manifest>,
+    resources: &Resources,
+) -> ProgramTraces {
+    earlier.inspect(|run| recall_files(run, experiment));
+    // Shards have no game in common that could be played again.
+    let wants_all =
+        shard != Shard::WHOLE || earlier.is_some_and(|run| !run.programs.sample_turns.is_empty());
+    let replayable = telling_cells(experiment, |_| true);
+    let is_wanted = |program: &dyn CustomEngine| {
+        wants_all || !program.is_watched() && replayable.iter().all(|it| it.0 != program.name())
+    };
+    let mut traces = sample_turns(experiment, resources, is_wanted);
+    traces.add(loaded_by(&programs_of(experiment)));
+    traces
 }
 
 /// Has the programs look at the files that they loaded in an earlier run, as they may not have yet.
@@ -40,18 +65,6 @@ pub fn recall_files(earlier: &Manifest, experiment: &Experiment) {
         let files = earlier.programs.loaded.get(was).into_iter().flat_map(|files| files.keys());
         files.for_each(|file| program.iter().for_each(|program| program.look_at(file)));
     }
-}
-
-/// For work that is joined with no game in common, as shards are.
-pub fn sample_games(experiment: &Experiment, resources: &Resources) -> ProgramTraces {
-    let sample = |(cell, info): (&Cell, &CellInfo)| {
-        let games = play_pairs(cell, experiment.plan.seed, 0..MOST_PAIRS, resources);
-        let hashes = games.iter().map(|(_, hash)| format!("{hash:016x}")).collect();
-        are_repeated(&games, cell, experiment.plan.seed, resources)
-            .then(|| (info.cell.clone(), hashes))
-    };
-    let sample_games = telling_cells(experiment, |_| true).into_iter().filter_map(sample).collect();
-    ProgramTraces { sample_games, ..ProgramTraces::default() }
 }
 
 /// Refuses to go on from a journal whose first games the programs now play otherwise.
@@ -67,7 +80,8 @@ pub fn check_play_as_before(
     }
     let Ok(journal) = Journal::open(journal, false) else { return Ok(()) };
     let pairs_held = |info: &CellInfo| journal.pairs(CellKey::new(plan, info));
-    for (cell, info) in telling_cells(experiment, |info| pairs_held(info) > 0) {
+    let cells = telling_cells(experiment, |info| pairs_held(info) > 0);
+    for (_, cell, info) in cells.into_iter().unique_by(|(.., info)| &info.cell) {
         let pairs = 0..pairs_held(info).min(MOST_PAIRS);
         let mut recorded = Vec::new();
         for nth in pairs.clone() {
@@ -83,7 +97,10 @@ pub fn check_play_as_before(
         // Twice, as a program with little randomness of its own may repeat itself by luck.
         if games.iter().any(differs) && (0..2).all(|_| are_repeated(&games, cell, seed, resources))
         {
-            return Err(bad_input!("{}", plays_otherwise(info.describe())));
+            return Err(bad_input!(
+                "a program has changed since, and so is another engine: {} gives other games from the same seed",
+                info.describe()
+            ));
         }
     }
     Ok(())
@@ -93,7 +110,7 @@ pub fn check_play_as_before(
 fn telling_cells(
     experiment: &Experiment,
     is_usable: impl Fn(&CellInfo) -> bool,
-) -> Vec<(&Cell, &CellInfo)> {
+) -> Vec<(&str, &Cell, &CellInfo)> {
     let may_repeat =
         |it: &LoadedSpec| it.custom().map_or(it.is_reproducible(), |it| !it.is_timed());
     let cells = experiment.cells.iter().zip(&experiment.plan.cells);
@@ -102,10 +119,9 @@ fn telling_cells(
     });
     let by_program = usable.flat_map(|(cell, info)| {
         let programs = [&cell.a, &cell.b].into_iter().filter(|it| it.is_program());
-        programs.filter_map(move |it| Some((it.custom()?.name(), (cell, info))))
+        programs.filter_map(move |it| Some((it.custom()?.name(), cell, info)))
     });
-    let firsts = by_program.unique_by(|(program, _)| *program).map(|(_, cell)| cell);
-    firsts.unique_by(|(_, info)| &info.cell).collect()
+    by_program.unique_by(|(program, ..)| *program).collect()
 }
 
 /// A forfeit may be an accident, and so tells nothing.
@@ -133,9 +149,8 @@ fn play_pairs(
     numbers.map_while(|number| play(&mut players, number)).collect()
 }
 
+/// In a new process, in another order, and while the programs are held up as on a slower machine.
 fn are_repeated(games: &[SampleGame], cell: &Cell, seed: u64, resources: &Resources) -> bool {
-    let mut held_up = resources.clone();
-    held_up.holds_programs_up = true;
-    let mut players = Players::new(cell, seed, &held_up);
+    let mut players = Players::new(cell, seed, &resources.holding_programs_up());
     games.len() > 1 && games.iter().rev().all(|&game| play(&mut players, game.0) == Some(game))
 }

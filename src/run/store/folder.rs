@@ -190,7 +190,11 @@ impl Folder {
 
     /// Notes which run the working journal belongs to.
     pub fn begin(&self, manifest: &Manifest) -> Result<()> {
-        write_atomically(&self.work_folder.join(MANIFEST), manifest.to_json())
+        write_atomically(&self.working_manifest(), manifest.to_json())
+    }
+
+    pub fn working_manifest(&self) -> PathBuf {
+        self.work_folder.join(MANIFEST)
     }
 
     /// Opens a file that appears in the folder at the commit, and gives its path until then.

@@ -200,17 +200,12 @@ impl Manifest {
     /// How a program of `new` is no longer the one that played here, if so.
     pub fn changed_program(&self, new: &Self) -> Option<String> {
         let (old_plan, new_plan) = (&self.experiment, &new.experiment);
-        let of_files = successors(old_plan, new_plan).into_iter().find_map(|[was, is]| {
+        successors(old_plan, new_plan).into_iter().find_map(|[was, is]| {
             let changed = format!("the program `{is}` has changed since, and so is another engine");
-            match self.programs.changed_file(was, &new.programs, is) {
-                Some(file) => Some(format!("{changed}: it loads another {file}")),
+            match self.programs.change(was, &new.programs, is) {
+                Some(how) => Some(format!("{changed}: {how}")),
                 None => (old_plan.contents[was] != new_plan.contents[is]).then_some(changed),
             }
-        });
-        of_files.or_else(|| {
-            let cell = self.programs.changed_cell(&new.programs)?;
-            let cell = new_plan.cells.iter().find(|it| it.cell == cell);
-            Some(plays_otherwise(cell.map_or("self-play".into(), CellInfo::describe)))
         })
     }
 
@@ -257,13 +252,6 @@ impl Manifest {
             },
         )
     }
-}
-
-/// Why games cannot be pooled, when no file is known to differ.
-pub fn plays_otherwise(cell: String) -> String {
-    format!(
-        "a program has changed since, and so is another engine: {cell} gives other games from the same seed"
-    )
 }
 
 /// The first of the cells of `plan` that count and that `other` lacks.

@@ -23,8 +23,8 @@ pub use folder::{Folder, JOURNAL, Keep, TURNS, WORK_FOLDER};
 pub use games_format::{GamesFormat, is_games_file};
 pub use games_writer::GamesWriter;
 pub use journal::{CellKey, Journal};
-pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings, plays_otherwise};
+pub use manifest::{CellOutcome, MANIFEST, Manifest, RunKind, Selection, Timings};
 #[cfg(feature = "parquet")]
 pub use parquet::parquet_as_text;
-pub use programs::{ProgramTraces, successors};
+pub use programs::{ProgramTraces, SampleTurns, successors};
 pub use row_file::RowFile;

@@ -1,11 +1,12 @@
 //! What a folder knows of its programs besides the files that they are declared with.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{FileHashes, PlayerName};
+use crate::engine::{FileHashes, GONE, PlayerName};
 use crate::experiment::definition::Plan;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,37 +15,68 @@ pub struct ProgramTraces {
     /// For each program, the further files that it was seen to load.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub loaded: BTreeMap<String, FileHashes>,
-    /// For some cells whose programs repeat their games, a hash of each of the first few.
+    /// For some programs that repeat their turns.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub sample_games: BTreeMap<String, Vec<String>>,
+    pub sample_turns: BTreeMap<String, SampleTurns>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SampleTurns {
+    /// The variant, the settings and the clock.
+    pub asked: String,
+    /// The program's first answers in each, with spaces between.
+    pub games: Vec<String>,
 }
 
 impl ProgramTraces {
-    pub fn add(&mut self, more: Self) {
+    /// Tells whether there was a new file among them.
+    pub fn add(&mut self, more: Self) -> bool {
+        let mut is_news = false;
         for (program, files) in more.loaded {
-            self.loaded.entry(program).or_default().extend(files);
+            let known = self.loaded.entry(program).or_default();
+            is_news |= files.keys().any(|file| !known.contains_key(file));
+            known.extend(files);
         }
-        self.sample_games.extend(more.sample_games);
+        self.sample_turns.extend(more.sample_turns);
+        is_news
     }
 
-    /// A file that one of these programs has loaded otherwise than one of the `others`.
-    pub fn changed_file(&self, program: &str, others: &Self, other: &str) -> Option<&str> {
-        let (old, new) = (self.loaded.get(program)?, others.loaded.get(other)?);
-        let changed =
-            old.iter().find(|(file, hash)| new.get(*file).is_some_and(|new| new != *hash));
-        changed.map(|(file, _)| &**file)
+    /// How one of the `others` is not the same as one of these programs.
+    pub fn change(&self, program: &str, others: &Self, other: &str) -> Option<String> {
+        let files = self.loaded.get(program).zip(others.loaded.get(other));
+        let samples = self.sample_turns.get(program).zip(others.sample_turns.get(other));
+        files.and_then(|(old, new)| changed_file(old, new)).or_else(|| {
+            let differ = samples.is_some_and(|(old, new)| old.differs_from(new));
+            differ.then(|| "it plays other games from the same seed".into())
+        })
     }
+}
 
-    /// A cell whose first games are not those of the `others`.
-    pub fn changed_cell(&self, others: &Self) -> Option<&str> {
-        let differs = |(cell, old): &(&String, &Vec<String>)| {
-            others
-                .sample_games
-                .get(*cell)
-                .is_some_and(|new| old.iter().zip(new).any(|(old, new)| old != new))
+impl SampleTurns {
+    /// As far as both go.
+    fn differs_from(&self, other: &Self) -> bool {
+        let games = self.games.iter().zip(&other.games);
+        let mut answers = games.flat_map(|(one, other)| one.split(' ').zip(other.split(' ')));
+        self.asked == other.asked && answers.any(|(one, other)| one != other)
+    }
+}
+
+fn changed_file(old: &FileHashes, new: &FileHashes) -> Option<String> {
+    // The way to a file outside its folder is another once the program has moved.
+    let moved = |file: &str| {
+        let is_it = |other: &String| {
+            !old.contains_key(other) && Path::new(other).file_name() == Path::new(file).file_name()
         };
-        self.sample_games.iter().find(differs).map(|(cell, _)| &**cell)
-    }
+        new.iter().find(|(other, _)| file.starts_with("..") && is_it(other)).map(|(_, hash)| hash)
+    };
+    old.iter().find_map(|(file, then)| {
+        let here = new.get(file);
+        match here.filter(|&now| now != GONE).or_else(|| moved(file)).or(here)? {
+            now if now == then => None,
+            now if now == GONE => Some(format!("its {file} is gone")),
+            _ => Some(format!("it loads another {file}")),
+        }
+    })
 }
 
 /// The names of the programs of one plan, each with that of a program which takes its place in another.

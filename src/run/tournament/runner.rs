@@ -66,7 +66,7 @@ impl Runner {
         journal: Option<&Journal>,
         games: Option<&mut GamesWriter>,
     ) -> Result<Vec<CellResult>> {
-        self.play_into(plan, cells, journal, GameFiles { games, details: None })
+        self.play_into(plan, cells, journal, GameFiles { games, ..GameFiles::default() })
     }
 
     /// The same, with every file that grows game by game.

@@ -14,9 +14,12 @@ use crate::run::store::{CellKey, DetailsWriter, GamesWriter, Journal};
 /// More warnings from engines than this are only counted, in the tally's endings.
 const MOST_WARNINGS: usize = 20;
 
+#[derive(Default)]
 pub struct GameFiles<'a, 'b> {
     pub games: Option<&'a mut GamesWriter>,
     pub details: Option<&'a mut DetailsWriter<'b>>,
+    /// Is called before new games go to the journal.
+    pub before_storing: Option<&'a mut (dyn FnMut() -> Result<()> + Send + 'b)>,
 }
 
 pub struct Scoreboard<'a, 'b> {
@@ -58,6 +61,7 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             self.warnings += 1;
         }
         if let Some(journal) = self.journal.filter(|_| !job.is_replay) {
+            self.files.before_storing.as_mut().map_or(Ok(()), |call| call())?;
             journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
         }
 

@@ -43,7 +43,7 @@ pub fn differing_settings(runs: [&Manifest; 2], pairs: &[[usize; 2]]) -> Vec<Cav
             plan.external.iter().find_map(|it| Some(it.strip_prefix(&prefix)?.to_owned()))
         };
         let is_edited = plans[1].contents.get(name)? != content
-            || runs[0].programs.changed_file(name, &runs[1].programs, name).is_some();
+            || runs[0].programs.change(name, &runs[1].programs, name).is_some();
         let (old, new) = (declared(plans[0])?, declared(plans[1])?);
         let changes = [
             is_edited.then(|| "has other files after than before".to_owned()),

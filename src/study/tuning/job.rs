@@ -16,8 +16,10 @@ use crate::experiment::definition::{Cell, Experiment, Fields, Plan, STANDARD, Sh
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::render::table::counted;
-use crate::run::lifecycle::{Destination, IfOccupied, loaded_by, recall_files, run, sample_games};
-use crate::run::store::{Folder, GamesFormat, Manifest, RunKind};
+use crate::run::lifecycle::{
+    Destination, IfOccupied, loaded_by, programs_of, recall_files, run, sample_turns,
+};
+use crate::run::store::{Folder, GamesFormat, Manifest, ProgramTraces, RunKind};
 use crate::run::tournament::{Players, Runner};
 
 /// So many games of tuning come to one of the match, which has at least as many as this.
@@ -127,7 +129,7 @@ impl Tuning {
             }
             _ => (None, Vec::new()),
         };
-        folder.close(path.clone(), best, played, loaded_by(&self.experiment))?;
+        folder.close(path.clone(), best, played, self.loaded())?;
         Ok(TuningEnd { path, result: result? })
     }
 
@@ -152,7 +154,7 @@ impl Tuning {
             {
                 spsa.learn(&points);
                 path.extend(self.rows(spsa));
-                folder.add_step(points)?;
+                folder.add_step(points, self.loaded())?;
                 let settings = self.settings(&spsa.values).into_iter();
                 runner.progress.begin_stage(&settings.map(|(_, value)| value).join(" "));
             }
@@ -222,9 +224,13 @@ impl Tuning {
             Experiment::of_cells(&self.experiment.plan, vec![self.cell_at(&self.start)?]);
         let mut manifest = Manifest::new(RunKind::Tuning, self.plan(), Shard::WHOLE);
         manifest.reproducible = !at_start.plan.cells[0].unrepeatable;
-        manifest.programs = sample_games(&at_start, &runner.resources);
-        manifest.programs.add(loaded_by(&self.experiment));
+        manifest.programs = sample_turns(&at_start, &runner.resources, |_| true);
+        manifest.programs.add(self.loaded());
         Ok(manifest)
+    }
+
+    fn loaded(&self) -> ProgramTraces {
+        loaded_by(&programs_of(&self.experiment))
     }
 
     fn settings(&self, values: &[f64]) -> Vec<(String, String)> {

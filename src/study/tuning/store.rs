@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::dice::short_hash;
+use crate::base::disk::write_atomically;
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::render::table::{FileRow, file_row};
 use crate::run::lifecycle::IfOccupied;
-use crate::run::store::{CellOutcome, Folder, Keep, Manifest, ProgramTraces, RunKind};
+use crate::run::store::{CellOutcome, Folder, Keep, MANIFEST, Manifest, ProgramTraces, RunKind};
 
 pub const TUNED: &str = "best.txt";
 /// The folder of the match that a tuning ends with.
@@ -94,7 +95,14 @@ impl TuningFolder {
         self.folder.path().join(MATCH)
     }
 
-    pub fn add_step(&mut self, points: Vec<u8>) -> Result<()> {
+    /// With the files that the program has loaded, as it may be killed before it is closed.
+    pub fn add_step(&mut self, points: Vec<u8>, loaded: ProgramTraces) -> Result<()> {
+        if let Some(stored) = &mut self.folder.finished
+            && stored.programs.add(loaded)
+        {
+            let text = stored.to_json();
+            write_atomically(&self.folder.path().join(MANIFEST), text)?;
+        }
         let line = journal_line(self.steps.len(), &points);
         self.steps.push(points);
         self.journal.write_all(line.as_bytes()).on(&self.folder.path().join(JOURNAL))
