@@ -111,6 +111,25 @@ fn a_claim_on_repeats_or_on_games_that_nobody_played_opens_no_gate() {
 }
 
 #[test]
+fn games_that_nobody_played_give_the_engines_no_interval() {
+    let scratch = Scratch::new();
+    scratch.ok("solve --variant five-mens-morris:pieces=4 --out tables");
+    let keys = "engines = ['easy', 'v2:depth=1', 'random']\ngames = 100";
+    let rules = "variant = 'five-mens-morris:pieces=4'\nadjudicate = 'tables'";
+    scratch.write("it.toml", format!("{keys}\n{rules}")).ok("run it.toml --out out");
+    assert!(scratch.table("out/ratings.csv").iter().all(|row| row["low"].is_empty()));
+    for table in [scratch.table("out/summary.csv"), scratch.csv("compare out out")] {
+        let have_intervals = |metric: &str| {
+            let rows = table.iter().filter(|row| &row["metric"] == metric);
+            rows.map(|row| !row["low"].is_empty()).collect::<Vec<_>>()
+        };
+        assert_eq!(have_intervals("a_score"), [false; 3]);
+        // They still tell of the openings.
+        assert_eq!(have_intervals("draw"), [true; 3]);
+    }
+}
+
+#[test]
 fn more_games_or_opening_turns_are_advised_only_where_they_would_help() {
     let scratch = Scratch::new();
     for (command, advice, is_given) in [

@@ -1,6 +1,9 @@
 //! Tuning an engine's settings.
 
 #[cfg(unix)]
+use std::collections::BTreeSet;
+
+#[cfg(unix)]
 use crate::programs::{RECORD, program, requests};
 use crate::support::*;
 
@@ -102,7 +105,7 @@ fn a_program_gets_each_value_with_its_request_and_is_not_started_again() {
         scratch.ok(&format!("tune --engine ./mine:n=3 {ranges} --games 64 --threads 1 --out out"));
     assert_mentions(&ran.err, &["`x`", "middle, 0.5"]);
     let (requests, processes) = (requests(&scratch), scratch.read("processes"));
-    let mut values = std::collections::BTreeMap::<_, std::collections::BTreeSet<_>>::new();
+    let mut values = std::collections::BTreeMap::<_, BTreeSet<_>>::new();
     for (request, process) in requests.iter().zip(processes.lines()) {
         let options = &request["options"];
         assert!(options["n"].as_u64().unwrap() <= 9);
@@ -211,9 +214,16 @@ fn a_tuning_takes_the_openings_and_the_refereeing_of_a_match_from_flags_or_from_
             .write("it.toml", "clock = '500+7'\nopening = 'a1 g7'\nseed = 3")
             .ok(&format!("{tune} {given}"));
         assert_eq!(ran.err.contains("does not use the file's seed"), given.contains("toml"));
-        for request in requests(&scratch) {
-            assert!(request["increment"] == 7.0 && request["history"][1] == "g7");
-        }
+        let requests = requests(&scratch);
+        assert!(requests.iter().all(|request| request["increment"] == 7.0));
+        // The rest are the sample turns by which a program under a clock is known again.
+        let opened =
+            requests.iter().filter(|it| it["history"][0] == "a1" && it["history"][1] == "g7");
+        let values: BTreeSet<_> = opened.map(|it| it["options"]["n"].as_u64()).collect();
+        assert!(values.len() > 2);
+        assert!(
+            scratch.table("out/match/games.csv").iter().all(|it| it["moves"].starts_with("a1 g7"))
+        );
         scratch.refused(tune, &["another tuning"]);
     }
     let scratch = program(":");

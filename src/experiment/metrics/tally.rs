@@ -6,7 +6,8 @@ use super::metric::Metric;
 use super::record::{GameKind, Record};
 use crate::game::{Ending, Side};
 use crate::stats::{
-    Design, Distinct, DistinctCount, Inference, IntervalEstimate, Moments, Pentanomial, Sample, elo,
+    Design, Distinct, DistinctCount, Inference, IntervalEstimate, Method, Moments, Pentanomial,
+    Sample, elo,
 };
 
 const MEANS: [Metric; 2] = [Metric::Turns, Metric::FirstMillTurn];
@@ -22,6 +23,8 @@ pub struct Tally {
     /// A lone game counts as one.
     pub pairs: u64,
     pub distinct_pairs: Option<u64>,
+    /// Most games were over before an engine had played, so no score tells of the engines.
+    pub is_unplayed: bool,
     groups: u64,
     /// How often each kind of pair came up in each group. A lone game has no second kind.
     kinds: FxHashMap<(u32, [Option<GameKind>; 2]), u64>,
@@ -83,6 +86,7 @@ impl Tally {
             distinct: None,
             pairs: 0,
             distinct_pairs: None,
+            is_unplayed: false,
             groups,
             kinds: FxHashMap::default(),
             means: Vec::new(),
@@ -103,7 +107,10 @@ impl Tally {
     }
 
     pub fn estimate(&self, metric: Metric, inference: Inference) -> IntervalEstimate {
-        let estimate = self.sample(metric).estimate(inference);
+        let mut estimate = self.sample(metric).estimate(inference);
+        if self.is_unplayed && metric.is_about_a() {
+            (estimate.interval, estimate.method, estimate.is_rough) = (None, Method::None, false);
+        }
         match metric {
             Metric::Elo => estimate.map(elo),
             Metric::NormalizedElo => self.pentanomial().normalized_elo(estimate),
@@ -113,7 +120,8 @@ impl Tally {
 
     /// A tally of each group that has been reached, whose pairs were sampled by this design.
     pub fn by_group(&self, design: Design) -> Vec<Self> {
-        let of_means = |&means| Self { means: vec![means], ..Self::empty(design, 1) };
+        let empty = Self { is_unplayed: self.is_unplayed, ..Self::empty(design, 1) };
+        let of_means = |&means| Self { means: vec![means], ..empty.clone() };
         let mut tallies: Vec<_> = self.means.iter().map(of_means).collect();
         for (&(group, kinds), &times) in &self.kinds {
             let tally = &mut tallies[group as usize];

@@ -36,6 +36,11 @@ impl CellResult {
     }
 }
 
+/// With so many unplayed games, there is no verdict on the engines, and no interval for their scores.
+pub(super) fn are_most(unplayed: u64, games: u64) -> bool {
+    2 * unplayed > games
+}
+
 /// One cell while its pairs come in.
 pub struct CellScore {
     counter: Counter,
@@ -100,6 +105,7 @@ impl CellScore {
         if self.is_randomness_in_doubt && mostly_repeats {
             tally.design = Design::Deterministic;
         }
+        tally.is_unplayed = are_most(self.unplayed, tally.games);
         let is_random = tally.design != Design::Deterministic;
         CellResult {
             tally,

@@ -16,8 +16,8 @@ pub struct RatedLeague {
     /// Each engine's name, rating and number of games, the best first.
     pub engines: Vec<(PlayerName, Rating, u64)>,
     pub first_move: Rating,
-    /// Where the games of a cell only repeat, the intervals mean nothing.
-    pub is_deterministic: bool,
+    /// Not where the games of a cell only repeat, or were mostly not played.
+    pub has_intervals: bool,
 }
 
 pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
@@ -58,9 +58,9 @@ fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
         // Engines with the same results stay in their order, whatever the last digits of the fit.
         .sorted_by_key(|engine| (-1000.0 * engine.1.elo).round() as i64)
         .collect();
-    let is_deterministic =
-        cells.iter().any(|&cell| results[cell].tally.design == Design::Deterministic);
-    RatedLeague { cells, engines, first_move, is_deterministic }
+    let mut tallies = cells.iter().map(|&cell| &results[cell].tally);
+    let has_intervals = tallies.all(|it| it.design != Design::Deterministic && !it.is_unplayed);
+    RatedLeague { cells, engines, first_move, has_intervals }
 }
 
 /// The `rated` cells, in sets that are linked by their engines.

@@ -16,7 +16,7 @@ pub const COLOURS: [Colour; 8] = [
 pub const GUIDE: Pen = Pen { colour: Colour::GREY, width: 1.0, dashes: &[2.0, 3.0] };
 pub const GRID: Pen = Pen::solid(Colour::FAINT, 1.0);
 /// What a hollow marker means, and a bar.
-pub const NO_INTERVAL: &str = "hollow: no randomness, so no interval";
+pub const NO_INTERVAL: &str = "hollow: no interval";
 
 const DASHES: [&[f64]; 4] = [&[], &[7.0, 4.0], &[2.0, 2.5], &[9.0, 3.0, 2.0, 3.0]];
 const SERIES_FORMS: [Form; 5] = [Form::Disc, Form::Square, Form::Up, Form::Down, Form::Hourglass];

@@ -383,7 +383,7 @@ fn rough_questions(
         .filter(|it| measure(&it.measurement, results, plan.inference).is_rough);
     let ratings = leagues
         .iter()
-        .filter(|league| plan.ratings.is_some() && !league.is_deterministic)
+        .filter(|league| plan.ratings.is_some() && league.has_intervals)
         .flat_map(|league| {
             let engines = league
                 .engines

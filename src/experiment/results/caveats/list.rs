@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::caveat::{Caveat, CaveatKind, Severity};
 use crate::base::input::Named;
 use crate::experiment::definition::{FROM_THE_EMPTY_BOARD, Labels, Plan};
+use crate::experiment::results::cell::are_most;
 use crate::render::table::{Value, counted, thousands};
 
 /// Each cell's test has a line of its own, up to so many.
@@ -64,7 +65,11 @@ impl Caveats {
 
     /// Why the games of one cell bear out no verdict at all, if that is so.
     pub fn void(&self) -> Option<String> {
-        let is_void = |it: &&Caveat| it.is_about_unplayed_games() && it.games == it.total;
+        let is_void = |it: &&Caveat| match (it.kind, it.games.zip(it.total)) {
+            (CaveatKind::Forfeits, Some((games, total))) => games == total,
+            (CaveatKind::Unplayed, Some((games, total))) => are_most(games, total),
+            _ => false,
+        };
         self.iter().find(is_void).map(|caveat| clause(&[caveat]))
     }
 

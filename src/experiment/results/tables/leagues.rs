@@ -33,7 +33,7 @@ impl RatingRow {
         (1..).zip(&findings.leagues).flat_map(|(number, league)| {
             let cell = &findings.plan.cells[league.cells[0]];
             let columns = |rating: &Rating| {
-                let interval = Some(rating.interval).filter(|_| !league.is_deterministic);
+                let interval = Some(rating.interval).filter(|_| league.has_intervals);
                 // The fit is not known to more digits than these.
                 [Some(rating.elo), interval.map(|i| i.low), interval.map(|i| i.high)]
                     .map(|elo| elo.map(|elo| (elo * 100.0).round() / 100.0))
@@ -54,7 +54,7 @@ impl RatingRow {
                     league: number,
                     opening: cell.opening.clone(),
                     opening_turns: cell.opening_turns,
-                    rough: Some(rating.is_rough && !league.is_deterministic),
+                    rough: Some(rating.is_rough && league.has_intervals),
                     engine_name: engine.bare(),
                 }
             })
