@@ -198,9 +198,11 @@ fn a_file_that_millstat_wrote_is_played_as_its_own_game_or_not_at_all() {
     scratch.ok("positions run --out positions.csv");
     scratch
         .write("saved.txt", scratch.read("book.txt").replacen(", ", "; ", 3).replace('\n', "\r\n"));
+    scratch.write("pasted.txt", scratch.read("book.txt").replacen(' ', "\u{a0}", 9));
     for file in [
         "--opening book.txt",
         "--opening saved.txt",
+        "--opening pasted.txt",
         "--opening run/games.csv",
         "--position positions.csv",
     ] {

@@ -118,6 +118,10 @@ fn games_that_nobody_played_give_the_engines_no_interval() {
     let rules = "variant = 'five-mens-morris:pieces=4'\nadjudicate = 'tables'";
     scratch.write("it.toml", format!("{keys}\n{rules}")).ok("run it.toml --out out");
     assert!(scratch.table("out/ratings.csv").iter().all(|row| row["low"].is_empty()));
+    scratch.ok("report out");
+    let page = scratch.read("out/report.html");
+    assert_mentions(&page, &["There is no verdict, as tables ended 300 games in 3 cells"]);
+    assert!(!page.contains("narrower than the dot"));
     for table in [scratch.table("out/summary.csv"), scratch.csv("compare out out")] {
         let have_intervals = |metric: &str| {
             let rows = table.iter().filter(|row| &row["metric"] == metric);

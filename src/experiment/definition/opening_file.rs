@@ -40,24 +40,28 @@ struct Entry {
     has_best_turns: bool,
 }
 
+/// The lines that are comments, with plain single spaces.
+fn comments(text: &str) -> impl Iterator<Item = String> {
+    let is_comment = |line: &&str| line.trim_start_matches([' ', '\t', '"']).starts_with('#');
+    text.lines().filter(is_comment).map(|line| line.split_whitespace().join(" "))
+}
+
 pub fn is_marked_as_reduced(text: &str) -> bool {
-    text.lines().any(|line| {
-        line.trim_start_matches([' ', '\t', '"']).starts_with('#')
-            && line.to_lowercase().contains(REDUCED_MARK)
-    })
+    comments(text).any(|comment| comment.to_lowercase().contains(REDUCED_MARK))
 }
 
 /// A spreadsheet may have put separators or quotes around the name.
-fn marked_game(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("# millstat openings")?.1.split_once(GAME_MARK)?;
-    Some(rest.split_whitespace().next()?.trim_end_matches([',', ';', '"']))
+fn marked_game(comment: String) -> Option<String> {
+    let (_, rest) = comment.split_once("# millstat openings")?.1.split_once(GAME_MARK)?;
+    Some(rest.split(' ').next()?.trim_end_matches([',', ';', '"']).into())
 }
 
 impl Listed {
     pub fn read(self, text: &str, file: &str) -> Result<ListedLines> {
         let (mut lines, (kind, example)) = (Vec::new(), self.words());
         let entries = self.entries(text, file)?;
-        let names = text.lines().filter_map(marked_game).chain(entries.iter().map(|it| &*it.game));
+        let marked = comments(text).filter_map(marked_game).collect_vec();
+        let names = marked.iter().chain(entries.iter().map(|it| &it.game));
         let games = names.unique().filter_map(|name| Variant::from_any_name(name).ok()).collect();
         let is_exam = entries.iter().any(|it| it.has_best_turns);
         for Entry { line, position, turns, .. } in entries {

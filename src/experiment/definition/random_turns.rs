@@ -59,7 +59,7 @@ mod tests {
     use crate::game::Variant;
 
     #[test]
-    fn the_book_has_as_many_drawn_positions_as_the_tables() {
+    fn the_number_of_drawn_positions_never_changes() {
         for (name, drawn) in [("morabaraba", 5570), ("nine-mens-morris", 21_554)] {
             let variant: Variant = name.parse().unwrap();
             let results = distinct(&variant, STANDARD_TURNS).unwrap().into_iter().map(|line| {

@@ -42,8 +42,9 @@ fn is_about_strength(view: &RunView) -> bool {
 }
 
 pub fn answer(view: &RunView) -> String {
-    let is_about_players = view.plan.cells.len() == 1 && view.plan.main_metric().is_about_a();
-    if is_about_players && view.caveats.void().is_some() {
+    let is_void = |cell: &CellInfo| view.caveats.of(&[&cell.cell]).void().is_some();
+    let are_all_void = view.caveats.void().is_some() && view.plan.cells.iter().all(is_void);
+    if view.plan.main_metric().is_about_a() && are_all_void {
         return chain([conclusions::lead_in_match(view)], conclusions::tests(view)).join(" ");
     }
     let own = digest::overall(&view.overall).into_iter().next().or_else(|| own_answer(view));

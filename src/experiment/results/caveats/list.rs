@@ -63,14 +63,15 @@ impl Caveats {
         kinds.sorted().dedup().map(Named::name).join(", ").into()
     }
 
-    /// Why the games of one cell bear out no verdict at all, if that is so.
+    /// Why the games of a cell bear out no verdict at all, if that is so.
     pub fn void(&self) -> Option<String> {
         let is_void = |it: &&Caveat| match (it.kind, it.games.zip(it.total)) {
             (CaveatKind::Forfeits, Some((games, total))) => games == total,
             (CaveatKind::Unplayed, Some((games, total))) => are_most(games, total),
             _ => false,
         };
-        self.iter().find(is_void).map(|caveat| clause(&[caveat]))
+        let kind = self.iter().find(is_void)?.kind;
+        Some(clause(&self.iter().filter(|it| it.kind == kind).collect_vec()))
     }
 
     /// Why a rule that stopped one cell has shown nothing. It stops as soon as it can, so any pair that

@@ -126,6 +126,10 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
             axis = ChartAxis::new("Score or share of games", Unit::Percent).guided([0.5], "a half");
         }
     }
+    let caption = match rows.iter().all(|row| row.bounds.low.is_some()) {
+        true => "Where no bar shows, the interval is narrower than the dot.",
+        false => "A hollow dot has no interval, so it may lie far from the truth.",
+    };
     let rows = rows.iter().zip(labels).map(|(row, label)| ForestRow {
         label,
         key: has_keys.then(|| row.metric.name().into()),
@@ -136,12 +140,7 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
     });
     let mut forest = forest(axis, rows, &view.interval());
     forest.marked = name_of_marks(view);
-    forest_figure(
-        "estimates",
-        title,
-        "Where no bar shows, the interval is narrower than the dot.",
-        forest,
-    )
+    forest_figure("estimates", title, caption, forest)
 }
 
 pub fn endings(view: &RunView) -> Option<Figure> {
