@@ -121,6 +121,23 @@ fn a_refused_force_keeps_the_unfinished_run() {
 }
 
 #[test]
+fn games_outlast_a_kill_while_the_new_files_are_moved_into_place() {
+    let scratch = Scratch::new();
+    scratch.ok(MATCH);
+    let games = scratch.read("out/games.csv");
+    // Such a kill leaves no manifest but the working one, and a list of the run's files.
+    let files: Vec<String> =
+        serde_json::from_value(scratch.json("out/manifest.json")["files"].clone()).unwrap();
+    scratch.write("out/.millstat/owned.txt", files.join("\n") + "\nmanifest.json\n");
+    for name in ["manifest.json", "journal.bin"] {
+        let [from, to] = ["out", "out/.millstat"].map(|folder| scratch.path(folder).join(name));
+        std::fs::rename(from, to).unwrap();
+    }
+    scratch.ok(&format!("{MATCH} --resume --no-games"));
+    assert_eq!(scratch.read("out/games.csv"), games);
+}
+
+#[test]
 fn a_run_that_has_its_games_goes_on_writing_them() {
     let scratch = Scratch::new();
     scratch.ok(MATCH);

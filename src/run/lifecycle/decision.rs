@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::destination::{Destination, IfOccupied};
 use super::folder_state::FolderState;
 use crate::base::error::{Result, bad_input};
+use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
 use crate::experiment::results::tables::SummaryRow;
 use crate::render::table::FileRow;
@@ -145,6 +146,10 @@ fn games_to_keep(folder: &Folder, new: &Manifest) -> Result<Option<GamesFormat>>
     match &folder.finished {
         Some(old) if old.kind == RunKind::Run && old.obstacle(new, |_| true).is_none() => {
             GamesFormat::of_run(folder.path(), old)
+        }
+        // A kill in the middle of a commit leaves the file with no manifest.
+        None if new.kind == RunKind::Run => {
+            Ok(GamesFormat::all().find(|it| folder.owns(&folder.path().join(it.file_name()))))
         }
         _ => Ok(None),
     }
