@@ -29,6 +29,10 @@ impl Fields {
         compares && !self.names_openings() && self.format().is_ok_and(|format| format > 1)
     }
 
+    pub fn set_standard_openings(&mut self) {
+        self.set("opening", "the default openings", STANDARD);
+    }
+
     /// Whether whatever is said of one side is said in the same words of the other.
     fn is_self_play(&self) -> bool {
         let only_value = |key: &str| match self.get(key)?.values() {
@@ -51,7 +55,7 @@ impl Fields {
         }
         let mut fields = self.clone();
         if self.defaults_to_standard_openings() {
-            fields.set("opening", "the default openings", STANDARD);
+            fields.set_standard_openings();
         } else if !self.names_openings() {
             fields.set_flag("opening_turns", Some(0));
         }

@@ -178,6 +178,10 @@ impl Plan {
         self.cells.iter().all(|cell| cell.a == cell.b)
     }
 
+    pub fn has_sequential_test(&self) -> bool {
+        matches!(self.stop, Some(StopRule::Sprt(_)))
+    }
+
     pub fn has_standard_openings_only(&self) -> bool {
         !self.cells.is_empty() && self.cells.iter().all(CellInfo::has_standard_openings)
     }

@@ -10,7 +10,7 @@ pub const STANDARD_TURNS: u32 = 5;
 /// An opening that so many draws do not find is taken not to exist.
 const MOST_DRAWS: u32 = 10_000;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct RandomTurns {
     /// They begin with five that lead to a true draw, where v4's book can tell.
     pub is_standard: bool,

@@ -7,13 +7,12 @@ use super::findings::Findings;
 use super::verdict::{Judgement, Verdict};
 use crate::base::input::Named;
 use crate::experiment::definition::Labels;
-use crate::experiment::metrics::StopRule;
 use crate::render::table::counted_with;
 
 impl Findings {
     /// Each cell's, or none where the run is no sequential test.
     pub fn test_outcomes(&self) -> Vec<TestOutcome> {
-        let tested = self.cells().filter(|_| matches!(self.plan.stop, Some(StopRule::Sprt(_))));
+        let tested = self.cells().filter(|_| self.plan.has_sequential_test());
         tested
             .map(|(cell, it)| TestOutcome::of(it.stopped, &self.caveats.of(&[&cell.cell])))
             .collect()

@@ -59,11 +59,11 @@ pub fn traces_of(
 
 /// Has the programs look at the files that they loaded in an earlier run, as they may not have yet.
 pub fn recall_files(earlier: &Manifest, experiment: &Experiment) {
+    let programs = programs_of(experiment);
     for [was, is] in successors(&earlier.experiment, &experiment.plan) {
-        let program =
-            experiment.custom_engines().map(|(engine, _)| engine).find(|it| it.name() == is);
+        let Some(program) = programs.iter().find(|it| it.name() == is) else { continue };
         let files = earlier.programs.loaded.get(was).into_iter().flat_map(|files| files.keys());
-        files.for_each(|file| program.iter().for_each(|program| program.look_at(file)));
+        files.for_each(|file| program.look_at(file));
     }
 }
 

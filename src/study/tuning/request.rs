@@ -9,7 +9,7 @@ use super::parameter::Parameter;
 use crate::base::error::Result;
 use crate::base::input::Settings;
 use crate::engine::Resources;
-use crate::experiment::definition::{Fields, OPENING_KEYS, REFEREEING_KEYS, STANDARD};
+use crate::experiment::definition::{Fields, OPENING_KEYS, REFEREEING_KEYS};
 use crate::game::Rules;
 use crate::run::lifecycle::IfOccupied;
 use crate::run::store::Folder;
@@ -60,7 +60,7 @@ impl TuningRequest {
         });
         fields.overlay(&self.flags);
         if !fields.names_openings() {
-            fields.set("opening", "the default openings", STANDARD);
+            fields.set_standard_openings();
         }
         let mut tuning =
             Tuning::new(fields, &self.engine, self.parameters.clone(), Some(resources))?;

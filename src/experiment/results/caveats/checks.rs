@@ -11,7 +11,7 @@ use super::test::state_of_test;
 use crate::base::input::Named;
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::definition::{CellInfo, Labels, Plan};
-use crate::experiment::metrics::{Metric, StopRule, Stopped};
+use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::league::RatedLeague;
 use crate::experiment::results::measurement::measure;
@@ -185,7 +185,7 @@ impl CellCheck<'_> {
         }
         let (games, pairs) = (tally.distinct?.count, tally.distinct_pairs?);
         let is_few = |distinct: u64, all: u64| 4 * distinct < 3 * all;
-        let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
+        let is_test = self.plan.has_sequential_test();
         let do_pairs_repeat =
             is_few(pairs, tally.pairs) || is_test && self.result.only_repeats_its_list(self.cell);
         let are_games_the_sample =
@@ -248,7 +248,7 @@ impl CellCheck<'_> {
 
     fn game_cap(&self) -> Option<Caveat> {
         let tally = Some(&self.result.tally).filter(|_| self.result.stopped == Stopped::Cap)?;
-        let is_test = matches!(self.plan.stop, Some(StopRule::Sprt(_)));
+        let is_test = self.plan.has_sequential_test();
         let is_void = || {
             let voiding = [Self::forfeits, Self::unplayed, Self::few_distinct];
             Caveats::from(voiding.iter().filter_map(|check| check(self)).collect_vec())

@@ -5,7 +5,6 @@ use super::claims::{ClaimRow, ContrastRow};
 use super::leagues::{CrossRow, RatingRow};
 use super::openings::OpeningResultRow;
 use crate::experiment::definition::Plan;
-use crate::experiment::metrics::StopRule;
 use crate::experiment::results::findings::Findings;
 use crate::render::table::{FileRow, Table};
 
@@ -32,7 +31,7 @@ fn all_files(plan: &Plan) -> [(bool, RunFile); 10] {
             (OpeningResultRow::FILE, |it| Table::of(OpeningResultRow::all(it))),
         ),
         (plan.branching, (BranchingRow::FILE, BranchingRow::table)),
-        (matches!(plan.stop, Some(StopRule::Sprt(_))), (SprtRow::FILE, SprtRow::table)),
+        (plan.has_sequential_test(), (SprtRow::FILE, SprtRow::table)),
         (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),
         (plan.ratings.is_some(), (CrossRow::FILE, |it| Table::of(CrossRow::all(it)))),
         (!plan.contrasts.is_empty(), (ContrastRow::FILE, |it| Table::of(ContrastRow::all(it)))),
