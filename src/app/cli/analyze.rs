@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::options::EncodingFlag;
 use super::options::{ColumnFlags, ResultFlags};
-use super::run::print_findings;
+use super::playing::print_findings;
 use super::terminal::{CommandResult, say, say_all};
 use crate::app::play::PERSON;
 use crate::run::archive::{AnalysisOptions, analyze};

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::match_flags::{OpeningFlags, RefereeFlags};
-use super::options::{GateFlag, PlayFlags, ResultFlags, SamplingFlags};
+use super::match_flags::{OpeningFlags, RefereeFlags, SamplingFlags};
+use super::options::ResultFlags;
+use super::playing::{GateFlag, PlayFlags};
 use super::terminal::CommandResult;
 use crate::base::error::bad_input;
 use crate::experiment::definition::Fields;
@@ -49,6 +50,6 @@ impl MatchArgs {
                 "--resume, --shard, --games-format, --turns and --log need a folder: add --out DIR"
             ))?;
         }
-        super::run::play(fields, &self.play, self.out, &self.results, self.gate, interrupt)
+        super::playing::play(fields, &self.play, self.out, &self.results, self.gate, interrupt)
     }
 }

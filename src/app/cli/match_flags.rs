@@ -88,3 +88,66 @@ impl RefereeFlags {
         self.turns || self.log
     }
 }
+
+/// Flags that stand in place of the experiment keys of the same names, and are checked with them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sampling")]
+pub struct SamplingFlags {
+    /// Games in each cell, in side-swapped pairs; the cap if it stops early [default: 1000, or a
+    /// cap of 1000000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    games: Option<String>,
+    /// Stop when a sequential test accepts that `a` leads by ELO0, or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The scale of those bounds: logistic or normalized [default: logistic]
+    #[arg(long, value_name = "SCALE")]
+    sprt_scale: Option<String>,
+    /// The SPRT's chance of accepting ELO1 when ELO0 is true [default: 0.05]
+    #[arg(long, allow_negative_numbers = true)]
+    alpha: Option<String>,
+    /// The SPRT's chance of accepting ELO0 when ELO1 is true [default: 0.05]
+    #[arg(long, allow_negative_numbers = true)]
+    beta: Option<String>,
+    /// Stop when the interval's half-width is at most H, such as 0.01
+    #[arg(long, value_name = "H", allow_negative_numbers = true)]
+    precision: Option<String>,
+    /// The metric that the run is about, which its report opens with and --precision watches
+    #[arg(long)]
+    metric: Option<String>,
+    /// Another metric for --precision to watch [default: that one, or a_score]
+    #[arg(long, value_name = "METRIC")]
+    precision_metric: Option<String>,
+    /// The level of the intervals [default: 0.95]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    confidence: Option<String>,
+    /// The interval for rates: wilson or clopper-pearson [default: wilson]
+    #[arg(long, value_name = "METHOD")]
+    interval: Option<String>,
+}
+
+impl SamplingFlags {
+    pub fn apply(&self, fields: &mut Fields) {
+        let flags = [
+            ("games", &self.games),
+            ("sprt", &self.sprt),
+            ("sprt_scale", &self.sprt_scale),
+            ("alpha", &self.alpha),
+            ("beta", &self.beta),
+            ("precision", &self.precision),
+            ("metric", &self.metric),
+            ("precision_metric", &self.precision_metric),
+            ("confidence", &self.confidence),
+            ("interval", &self.interval),
+        ];
+        flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
+        // The flag goes before a file's `precision_metric` too.
+        if let Some(metric) = self
+            .metric
+            .as_ref()
+            .filter(|_| self.precision_metric.is_none() && fields.get("precision_metric").is_some())
+        {
+            fields.set("precision_metric", "--metric", metric);
+        }
+    }
+}

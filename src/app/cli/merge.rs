@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::options::{OutputFlags, ResultFlags, ThreadsFlag};
+use super::options::{ResultFlags, ThreadsFlag};
+use super::playing::OutputFlags;
+use super::playing::print_findings;
 use super::reproduce::print_reproduction;
-use super::run::print_findings;
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::run::lifecycle::Shards;
 use crate::run::store::GamesFormat;

@@ -21,6 +21,7 @@ mod options;
 mod perft;
 mod plan;
 mod play;
+mod playing;
 mod positions;
 mod probe;
 mod progress;

@@ -1,7 +1,7 @@
 //! The flags that several commands share.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,12 +11,10 @@ use super::progress::progress_bar;
 use crate::base::error::{Locate, Result};
 use crate::base::input::{Named, Sources, file, whole};
 use crate::engine::LoadedSpec;
-use crate::experiment::definition::{Fields, Shard, open_engine};
+use crate::experiment::definition::open_engine;
 use crate::game::{Position, Variant};
 use crate::render::table::Format;
 use crate::run::archive::ColumnNames;
-use crate::run::lifecycle::{Destination, IfOccupied};
-use crate::run::store::GamesFormat;
 use crate::run::tournament::Runner;
 
 #[derive(clap::Args)]
@@ -120,141 +118,6 @@ impl ThreadsFlag {
     pub fn runner(&self, interrupt: &Interrupt) -> anyhow::Result<Runner> {
         let runner = Runner::new(self.threads, interrupt.resources()?);
         Ok(Runner { progress: Arc::new(progress_bar("games")), ..runner })
-    }
-}
-
-/// What is written, and what happens to a run that is there already.
-#[derive(clap::Args)]
-pub struct OutputFlags {
-    /// Replace a different run in the output folder
-    #[arg(long)]
-    force: bool,
-    /// Write summaries only, with no file of games
-    #[arg(long)]
-    no_games: bool,
-    /// The format of the file of games
-    #[arg(long, value_parser = one_of::<GamesFormat>(), value_name = "FORMAT", conflicts_with = "no_games")]
-    games_format: Option<GamesFormat>,
-}
-
-impl OutputFlags {
-    /// `usual_games` is the format of the games where no flag speaks of them.
-    pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
-        let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };
-        Destination {
-            folder,
-            if_occupied,
-            games: self.games_format.or(usual_games).filter(|_| !self.no_games),
-        }
-    }
-}
-
-/// The flags of every command that plays games.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Playing")]
-pub struct PlayFlags {
-    /// The seed that every game follows from [default: 1, or the experiment's]
-    #[arg(long, value_parser = seed, allow_negative_numbers = true)]
-    pub seed: Option<u64>,
-    #[command(flatten)]
-    threads: ThreadsFlag,
-    /// Play only every Nth pair of each cell, starting from the Ith, for `merge` to join
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Go on from the run in the output folder, also with more games or cells
-    #[arg(long, conflicts_with = "force")]
-    pub resume: bool,
-    /// List the cells and estimate time and disk from a short sample, and write nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    #[command(flatten)]
-    output: OutputFlags,
-}
-
-impl PlayFlags {
-    pub fn runner(&self, interrupt: &Interrupt) -> anyhow::Result<Runner> {
-        Ok(Runner { shard: self.shard.unwrap_or(Shard::WHOLE), ..self.threads.runner(interrupt)? })
-    }
-
-    pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
-        let destination = self.output.destination(folder, usual_games);
-        let if_occupied = if self.resume { IfOccupied::Resume } else { destination.if_occupied };
-        Destination { if_occupied, ..destination }
-    }
-
-    /// Whether a flag was given that means nothing without an output folder.
-    pub fn needs_folder(&self) -> bool {
-        self.resume || self.shard.is_some() || self.output.games_format.is_some()
-    }
-}
-
-#[derive(clap::Args)]
-pub struct GateFlag {
-    /// Exit with 3 unless every sequential test passed, every claim is consistent and nobody forfeited
-    #[arg(long, conflicts_with_all = ["shard", "dry_run"])]
-    pub gate: bool,
-}
-
-/// Flags that stand in place of the experiment keys of the same names, and are checked with them.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Sampling")]
-pub struct SamplingFlags {
-    /// Games in each cell, in side-swapped pairs; the cap if it stops early [default: 1000, or a
-    /// cap of 1000000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
-    /// Stop when a sequential test accepts that `a` leads by ELO0, or by ELO1
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
-    sprt: Option<String>,
-    /// The scale of those bounds: logistic or normalized [default: logistic]
-    #[arg(long, value_name = "SCALE")]
-    sprt_scale: Option<String>,
-    /// The SPRT's chance of accepting ELO1 when ELO0 is true [default: 0.05]
-    #[arg(long, allow_negative_numbers = true)]
-    alpha: Option<String>,
-    /// The SPRT's chance of accepting ELO0 when ELO1 is true [default: 0.05]
-    #[arg(long, allow_negative_numbers = true)]
-    beta: Option<String>,
-    /// Stop when the interval's half-width is at most H, such as 0.01
-    #[arg(long, value_name = "H", allow_negative_numbers = true)]
-    precision: Option<String>,
-    /// The metric that the run is about, which its report opens with and --precision watches
-    #[arg(long)]
-    metric: Option<String>,
-    /// Another metric for --precision to watch [default: that one, or a_score]
-    #[arg(long, value_name = "METRIC")]
-    precision_metric: Option<String>,
-    /// The level of the intervals [default: 0.95]
-    #[arg(long, value_name = "C", allow_negative_numbers = true)]
-    confidence: Option<String>,
-    /// The interval for rates: wilson or clopper-pearson [default: wilson]
-    #[arg(long, value_name = "METHOD")]
-    interval: Option<String>,
-}
-
-impl SamplingFlags {
-    pub fn apply(&self, fields: &mut Fields) {
-        let flags = [
-            ("games", &self.games),
-            ("sprt", &self.sprt),
-            ("sprt_scale", &self.sprt_scale),
-            ("alpha", &self.alpha),
-            ("beta", &self.beta),
-            ("precision", &self.precision),
-            ("metric", &self.metric),
-            ("precision_metric", &self.precision_metric),
-            ("confidence", &self.confidence),
-            ("interval", &self.interval),
-        ];
-        flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
-        // The flag goes before a file's `precision_metric` too.
-        if let Some(metric) = self
-            .metric
-            .as_ref()
-            .filter(|_| self.precision_metric.is_none() && fields.get("precision_metric").is_some())
-        {
-            fields.set("precision_metric", "--metric", metric);
-        }
     }
 }
 

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use itertools::{Itertools, chain};
 
 use super::interrupt::Interrupt;
-use super::options::{PlayFlags, ResultFlags};
-use super::run::{conclude, forecast, offer_to_resume};
+use super::options::ResultFlags;
+use super::playing::{PlayFlags, conclude, forecast, offer_to_resume};
 use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
 use crate::base::input::whole;
 use crate::experiment::definition::{MOST_GAMES, Shard};
