@@ -153,7 +153,7 @@ pub fn parquet_as_text(path: &Path) -> Result<Vec<Vec<String>>> {
 
 /// The caveats of a result folder, as JSON.
 pub fn caveats(folder: &Path) -> Result<String> {
-    let caveats = store::Manifest::read(folder)?.and_then(|run| caveats_of(folder, &run));
+    let caveats = store::read_manifest(folder)?.and_then(|run| caveats_of(folder, &run));
     Ok(caveats.unwrap_or_default().to_json().text().into_owned())
 }
 

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod bench;
+pub mod job;
 pub mod lifecycle;
 pub mod store;
 pub mod tournament;

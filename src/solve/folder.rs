@@ -1,4 +1,4 @@
-//! A solve in its folder: claiming it, clearing it, and taking tables from another.
+//! A solve in its folder: locking it, taking tables from another, and replacing those that it has.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -10,12 +10,13 @@ use super::tablebase::census::Censuses;
 use super::tablebase::holes::COUNTS_FILES;
 use super::tablebase::lookup::{LABEL, Tablebase};
 use super::value::rules::ValueRules;
-use crate::base::disk::is_same_file;
 use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 
 /// It is a file of its own, because on Windows a locked file cannot be read.
 const LOCK: &str = "tables.lock";
+/// Where tables are solved that are to replace those of the folder, which stay whole meanwhile.
+const REPLACEMENT: &str = ".replacement";
 
 /// The tables of both kinds.
 fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
@@ -24,52 +25,58 @@ fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
     timed.chain(untimed)
 }
 
+/// Whether their folder says that it is for their game.
+fn is_labelled(tables: &Tablebase) -> bool {
+    Tablebase::variant_in(&tables.folder).is_ok_and(|variant| variant == Some(tables.variant))
+}
+
 /// What a solve will do to its folder before it solves anything. All of it is decided from looking
 /// alone, so that a refusal changes nothing.
 pub struct Preparation {
-    /// The folder as it will be by then.
+    /// The folder that is solved into, as it will be by then.
     pub tables: Tablebase,
-    /// The tables that are to be removed.
+    /// The tables that those are to replace.
     replaced: Option<Tablebase>,
     /// Another game's tables without distances, and those of them that hold here too.
     reused: Option<(Tablebase, Vec<Sector>)>,
 }
 
 impl Preparation {
-    /// Refuses a folder that holds another game's tables, unless it `replaces` them, or someone
-    /// else's files of the same names, such as that of the `counts` which this solve will write.
-    pub fn new(mut tables: Tablebase, counts: &str, replaces: bool) -> Result<Self> {
-        let (folder, name) = (&tables.folder, tables.folder.display());
+    /// Refuses a folder with someone else's files of the same names, such as that of the `counts` which
+    /// this solve will write.
+    pub fn new(tables: Tablebase, counts: &str, replaces: bool) -> Result<Self> {
+        let folder = &tables.folder;
+        if folder.is_file() {
+            return Err(bad_input!("{} is a file: name a folder for the tables", folder.display()));
+        }
         let in_the_way = files(&tables).chain([folder.join(counts)]).find(|path| path.exists());
-        let replaced = match (Tablebase::variant_in(folder)?, in_the_way) {
-            _ if folder.is_file() => {
-                Err(bad_input!("{name} is a file: name a folder for the tables"))?
-            }
-            (Some(_), _) if replaces => Some(Tablebase::open_as_it_is(folder)?),
-            (Some(other), _) if other != tables.variant => Err(bad_input!(
-                "{name} holds the tables of {other}. Choose another --out, or replace them with --force"
-            ))?,
+        match (Tablebase::variant_in(folder)?, in_the_way) {
             (None, Some(file)) => Err(bad_input!(
                 "{} is in the way, and has no {LABEL} beside it, so it is left alone: move it, or \
                  choose another --out",
                 file.display()
-            ))?,
-            _ => None,
-        };
-        if replaced.is_some() {
-            tables.distances.assume([]);
-            tables.wdl.assume([]);
+            )),
+            (Some(_), _) if replaces => {
+                let mut beside =
+                    Tablebase::of_variant(tables.variant, &folder.join(REPLACEMENT), tables.cpu);
+                if !is_labelled(&beside) {
+                    beside.distances.assume([]);
+                    beside.wdl.assume([]);
+                }
+                Ok(Self {
+                    tables: beside,
+                    replaced: Some(Tablebase::open_as_it_is(folder)?),
+                    reused: None,
+                })
+            }
+            _ => Ok(Self { tables, replaced: None, reused: None }),
         }
-        Ok(Self { tables, replaced, reused: None })
     }
 
     /// Picks those of another game's tables without distances whose values hold here too, checks
     /// them, and gives the census of each.
     pub fn reuse(&mut self, mut other: Tablebase, most_pieces: Option<u32>) -> Result<Censuses> {
         let (tables, folder) = (&mut self.tables, other.folder.display());
-        if self.replaced.is_some() && is_same_file(&other.folder, &tables.folder) {
-            return Err(bad_input!("{folder} is also --out, whose tables --force would remove"));
-        }
         let mut shared = Sector::all(&tables.variant.rules);
         let rules_in = |of: &Tablebase, sector| ValueRules::in_sector(&of.variant.rules, sector);
         shared.retain(|&it| other.wdl.has(it) && rules_in(&other, it) == rules_in(tables, it));
@@ -89,22 +96,18 @@ impl Preparation {
         self.replaced.is_some() || self.reused.as_ref().is_some_and(|it| !it.1.is_empty())
     }
 
-    /// The bytes that removing tables will free.
-    pub fn freed(&self) -> u64 {
-        let files = self.replaced.iter().flat_map(files);
-        files.filter_map(|path| Some(path.metadata().ok()?.len())).sum()
-    }
-
-    /// Removes and takes tables, and labels the folder. Other solves keep out of it while the lock lives.
+    /// Labels the folder, and takes tables. Other solves keep out of it while the lock lives.
     pub fn carry_out(&mut self) -> Result<File> {
-        let (folder, label) = (&self.tables.folder, self.tables.folder.join(LABEL));
-        let lock = fs::create_dir_all(folder).and_then(|()| lock(&folder.join(LOCK)));
-        let lock = lock.map_err(|cause| bad_input!("cannot use {}: {cause}", folder.display()))?;
-        if let Some(old) = self.replaced.take() {
-            let counts = COUNTS_FILES.map(|name| folder.join(name));
-            chain!(counts, files(&old), [label.clone()])
-                .try_for_each(|path| remove(fs::remove_file, &path))?;
+        let folder = &self.tables.folder;
+        let locked = &self.replaced.as_ref().unwrap_or(&self.tables).folder;
+        let lock = fs::create_dir_all(locked).and_then(|()| lock(&locked.join(LOCK)));
+        let lock = lock.map_err(|cause| bad_input!("cannot use {}: {cause}", locked.display()))?;
+        // An unfinished replacement goes on only as the same game.
+        if self.replaced.is_some() && !is_labelled(&self.tables) {
+            remove(fs::remove_dir_all, folder)?;
+            fs::create_dir(folder).on(folder)?;
         }
+        let label = folder.join(LABEL);
         if !label.exists() {
             write_atomically(&label, self.tables.label())?;
         }
@@ -120,5 +123,20 @@ impl Preparation {
         }
         self.tables.look_for_tables();
         Ok(lock)
+    }
+
+    /// Puts finished tables in the place of those that they replace. If this is cut short, the label
+    /// is still that of every table beside it.
+    pub fn put_in_place(&mut self) -> Result<()> {
+        let Some(old) = self.replaced.take() else { return Ok(()) };
+        let counts = COUNTS_FILES.map(|name| old.folder.join(name));
+        chain(counts, files(&old)).try_for_each(|path| remove(fs::remove_file, &path))?;
+        write_atomically(&old.folder.join(LABEL), self.tables.label())?;
+        self.tables.look_for_tables();
+        let move_up = |path: PathBuf| {
+            fs::rename(&path, old.folder.join(path.file_name().unwrap_or_default())).on(&path)
+        };
+        files(&self.tables).try_for_each(move_up)?;
+        remove(fs::remove_dir_all, &std::mem::replace(&mut self.tables.folder, old.folder))
     }
 }

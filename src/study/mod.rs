@@ -1,5 +1,6 @@
 //! Questions asked of games, with their pages.
 
+pub mod blunders;
 pub mod compare;
 pub mod exam;
 pub mod export;

@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::review::{GameSource, PlayedGame, TurnValues, tables_for};
+use super::review::judging::{GameSource, PlayedGame, TurnValues, tables_for};
 use crate::base::disk::{check_is_new, check_is_other};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::Named;
@@ -77,7 +77,7 @@ impl PositionsJob<'_> {
             })
         };
         let (mut batch, mut seen) = (Vec::new(), FxHashMap::<_, FxHashSet<_>>::default());
-        self.progress.expect(source.run.iter().flat_map(|it| &it.0.cells).map(|it| it.games).sum());
+        self.progress.expect(source.expected_games());
         source.each_game(GameSetup::new(self.variant, None), false, notes, |played| {
             let variant = *played.game.variant();
             let mut is_new = |position| {

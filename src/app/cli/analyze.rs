@@ -6,7 +6,8 @@ use super::playing::print_findings;
 use super::terminal::{CommandResult, say, say_all};
 use crate::app::play::PERSON;
 use crate::run::archive::{AnalysisOptions, analyze};
-use crate::run::lifecycle::IfOccupied;
+use crate::run::job::IfOccupied;
+use crate::run::tournament::Runner;
 use crate::stats::Confidence;
 
 /// Sum up a file of games: ours, or anyone's with the two players and a result
@@ -50,8 +51,14 @@ impl AnalyzeArgs {
         )?;
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {
-            let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Refuse };
-            say_all("warning", analysis.write(&self.games, out, if_occupied)?);
+            let if_occupied =
+                if self.force { IfOccupied::Replace } else { IfOccupied::RefuseOutright };
+            analysis.write(
+                &self.games,
+                out,
+                if_occupied,
+                &Runner::new(None, Default::default()),
+            )?;
             say(format_args!("Wrote {}", out.display()));
         }
         print_findings(&analysis.findings, &self.results)

@@ -2,17 +2,17 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::going_on::{OccupiedFlags, interrupted, offer_to_resume};
+use super::interrupt::Interrupt;
 use super::options::{FormatFlag, ThreadsFlag};
-use super::progress::progress_bar;
 use super::terminal::{CommandResult, print_table, say, say_all};
 use crate::base::input::whole;
-use crate::engine::Resources;
 use crate::experiment::definition::Experiment;
 use crate::render::table::{Format, Table};
 use crate::run::lifecycle::fields_in;
 use crate::solve::Tablebase;
+use crate::study::blunders::{BlunderJob, Blunders, labelled, overview};
 use crate::study::export::refresh_report;
-use crate::study::review::blunders::{BlunderJob, labelled, overview};
 
 /// Measure how often a run's engines throw away a win or a draw
 ///
@@ -42,19 +42,21 @@ pub struct BlundersArgs {
     #[arg(long)]
     programs: bool,
     #[command(flatten)]
+    occupied: OccupiedFlags,
+    #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
     format: FormatFlag,
 }
 
 impl BlundersArgs {
-    pub fn run(self) -> CommandResult {
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let tables: Vec<_> =
             self.tables.iter().map(|dir| Tablebase::open_whole(dir)).try_collect()?;
-        let (resources, progress) = (Resources::from_environment()?, progress_bar("positions"));
+        let runner = self.threads.runner("games and positions", interrupt)?;
         let experiment = self
             .programs
-            .then(|| Experiment::new(&fields_in(&self.folder, &resources)?))
+            .then(|| Experiment::new(&fields_in(&self.folder, &runner.resources)?))
             .transpose()?;
         let cells = experiment.into_iter().flat_map(|experiment| experiment.cells);
         let job = BlunderJob {
@@ -63,12 +65,14 @@ impl BlundersArgs {
             positions: self.positions,
             by_phase: self.by_phase,
             follows_course: self.course,
-            resources,
-            progress: &progress,
+            if_occupied: self.occupied.wish(),
         };
-        let mut notes = Vec::new();
-        let (rows, plan) = self.threads.pool()?.install(|| job.run(&self.folder, &mut notes))?;
-        progress.finish_and_clear();
+        let found = job.run(&self.folder, &runner);
+        runner.progress.finish();
+        let wish = Some(job.if_occupied);
+        let Some(Blunders { rows, plan, notes }) = offer_to_resume(found, wish)? else {
+            return Ok(interrupted(wish));
+        };
         say_all("note", notes);
         say_all("warning", refresh_report(&self.folder));
         say("`millstat report` draws these too.");

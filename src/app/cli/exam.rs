@@ -1,17 +1,20 @@
 use std::path::{Path, PathBuf};
 
+use super::going_on::{OccupiedFlags, interrupted, offer_to_resume};
 use super::interrupt::Interrupt;
 use super::options::{EncodingFlag, FormatFlag, ThreadsFlag, any_engine, seed};
 use super::progress::progress_bar;
-use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
-use crate::base::error::Locate;
+use super::terminal::{CommandResult, print, print_table, say, say_all};
+use crate::base::error::{Locate, bad_input};
 use crate::base::input::whole;
 use crate::engine::{LoadedSpec, Resources};
 use crate::game::Variant;
 use crate::render::table::{Format, Table, printable};
+use crate::run::job::IfOccupied;
 use crate::solve::Tablebase;
 use crate::stats::{Confidence, Inference};
 use crate::study::exam::{ExamJob, Questions, conclusion, digest, make_questions};
+use crate::study::export::refresh_report;
 
 /// Set engines positions with known true values, and count the wins and draws thrown away
 #[derive(clap::Args)]
@@ -49,9 +52,8 @@ pub struct ExamArgs {
     /// A folder for exam.csv and answers.csv [default: none is written]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace another exam in that folder
-    #[arg(long, requires = "out")]
-    force: bool,
+    #[command(flatten)]
+    occupied: OccupiedFlags,
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
@@ -62,6 +64,10 @@ pub struct ExamArgs {
 
 impl ExamArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
+        let if_occupied = self.occupied.wish();
+        if self.out.is_none() && if_occupied != IfOccupied::Refuse {
+            Err(bad_input!("--resume and --force need a folder: add --out DIR"))?;
+        }
         if let Some(tables) = &self.tables {
             return self.print_questions(tables);
         }
@@ -70,7 +76,7 @@ impl ExamArgs {
             Some(file) => Questions::read(&self.encoding.of(file), self.variant, &mut notes)?,
             None => Questions::built_in(self.variant.unwrap_or_default())?,
         };
-        let progress = progress_bar("answers");
+        say_all("note", notes);
         let job = ExamJob {
             questions,
             engines: &self.engines,
@@ -80,15 +86,16 @@ impl ExamArgs {
                 ..Inference::default()
             },
             out: self.out.as_deref(),
-            force: self.force,
-            resources: interrupt.resources()?,
-            progress: &progress,
+            if_occupied,
         };
-        let rows = self.threads.pool()?.install(|| job.run(&mut notes));
-        progress.finish_and_clear();
-        let Some(rows) = rows? else { return Ok(ExitStatus::Interrupted) };
-        say_all("note", notes);
-        if let Some(out) = self.out.as_deref().map(Path::display) {
+        let runner = self.threads.runner("answers", interrupt)?;
+        let rows = job.run(&runner);
+        runner.progress.finish();
+        let wish = self.out.as_ref().map(|_| if_occupied);
+        let Some(rows) = offer_to_resume(rows, wish)? else { return Ok(interrupted(wish)) };
+        if let Some(out) = &self.out {
+            say_all("warning", refresh_report(out));
+            let out = out.display();
             say(format_args!("Wrote {out}. To see wrong answers on boards: millstat report {out}"));
         }
         match self.format.format {

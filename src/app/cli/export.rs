@@ -8,7 +8,7 @@ use crate::experiment::results::tables::is_run_table;
 use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::render::table::{FileRow, Format, StoredTable};
 use crate::run::archive::caveats_of;
-use crate::run::store::{Manifest, check_table};
+use crate::run::store::{Manifest, check_table, read_manifest};
 use crate::study::exam::ExamRow;
 use crate::study::export::rounded_table;
 use crate::study::tuning::PathRow;
@@ -73,8 +73,8 @@ impl ExportArgs {
         let is_its_table = |run: &Manifest| {
             run.files.iter().any(|name| is_run_table(name) && path.ends_with(name))
         };
-        if let Some(run) = Manifest::read(folder).ok().flatten().filter(is_its_table) {
-            say_caveats(caveats_of(folder, &run).unwrap_or_default().lines(&run.experiment));
+        if let Some(run) = read_manifest(folder).ok().flatten().filter(is_its_table) {
+            say_caveats(caveats_of(folder, &run).unwrap_or_default().lines(&run.job.plan()));
         }
         print_table(table, self.format)
     }

@@ -7,7 +7,7 @@ use super::playing::print_findings;
 use super::reproduce::print_reproduction;
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::run::lifecycle::Shards;
-use crate::run::store::GamesFormat;
+use crate::run::store::{GamesFormat, Job};
 use crate::study::export::refresh_report;
 use crate::study::reproduce::ReproduceJob;
 
@@ -31,11 +31,11 @@ pub struct MergeArgs {
 
 impl MergeArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
-        let (runner, format) = (self.threads.runner(interrupt)?, &self.results);
+        let (runner, format) = (self.threads.runner("games", interrupt)?, &self.results);
         let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
         let shards = Shards::read(&self.shards, destination)?;
-        if shards.manifest.kind.is_reproduction() {
-            let found = ReproduceJob::merge(&shards, &runner)?;
+        if let Job::Reproduce(reproduction) = &shards.manifest.job {
+            let found = ReproduceJob::merge(reproduction, &shards, &runner)?;
             runner.progress.finish();
             return match found.is_complete {
                 true => print_reproduction(&found, format, &self.out),

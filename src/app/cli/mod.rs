@@ -10,6 +10,7 @@ mod compare;
 mod convert;
 mod exam;
 mod export;
+mod going_on;
 mod init;
 mod interrupt;
 mod manual;

@@ -115,9 +115,10 @@ impl ThreadsFlag {
         Runner::new(self.threads, Default::default()).pool()
     }
 
-    pub fn runner(&self, interrupt: &Interrupt) -> anyhow::Result<Runner> {
+    /// Its progress bar counts `unit`s.
+    pub fn runner(&self, unit: &'static str, interrupt: &Interrupt) -> anyhow::Result<Runner> {
         let runner = Runner::new(self.threads, interrupt.resources()?);
-        Ok(Runner { progress: Arc::new(progress_bar("games")), ..runner })
+        Ok(Runner { progress: Arc::new(progress_bar(unit)), ..runner })
     }
 }
 

@@ -128,7 +128,8 @@ impl Pilot {
         self.openings.apply(&mut fields);
         fields.set_flag("games", Some(self.games));
         fields.set_flag("seed", Some(self.seed));
-        let findings = run(&Experiment::new(&fields)?, &self.threads.runner(interrupt)?, None)?;
+        let findings =
+            run(&Experiment::new(&fields)?, &self.threads.runner("games", interrupt)?, None)?;
         if !findings.is_complete() {
             return Ok(None);
         }

@@ -2,17 +2,17 @@ use std::path::{Path, PathBuf};
 
 use itertools::{Itertools, chain};
 
+use super::going_on::offer_to_resume;
 use super::interrupt::Interrupt;
 use super::options::ResultFlags;
-use super::playing::{PlayFlags, conclude, forecast, offer_to_resume};
+use super::playing::{PlayFlags, conclude, forecast};
 use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
 use crate::base::input::whole;
 use crate::experiment::definition::{MOST_GAMES, Shard};
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{FileRow, Format, Table};
-use crate::run::store::Selection;
 use crate::study::report::{PAGE, digest};
-use crate::study::reproduce::{ReproduceJob, Reproduction, catalogue, write_verdicts};
+use crate::study::reproduce::{ReproduceJob, Reproduction, Sizing, catalogue, write_verdicts};
 
 /// Measure each published claim again, and give a verdict
 #[derive(clap::Args)]
@@ -32,8 +32,7 @@ pub struct ReproduceArgs {
     /// Games in each cell, in place of each experiment's own number
     #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 1..=MOST_GAMES), allow_negative_numbers = true)]
     games: Option<u64>,
-    /// The output folder [default: results, or results/quick; with NAME or --games,
-    /// runs/reproduce-NAME]
+    /// The output folder [default: runs/reproduce, with -quick and each -NAME after it]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -48,8 +47,8 @@ impl ReproduceArgs {
         if self.list {
             return print_table(Table::of(catalogue()?), format);
         }
-        let selection = Selection { names: self.names, games: self.games };
-        let job = ReproduceJob::new(self.quick, self.play.seed, &selection)?;
+        let sizing = Sizing { quick: self.quick, seed: self.play.seed, games: self.games };
+        let job = ReproduceJob::new(sizing, &self.names)?;
         if let Some(odd) = self.games.filter(|games| games % 2 == 1) {
             say_all(
                 "note",
@@ -57,14 +56,14 @@ impl ReproduceArgs {
             );
         }
         let runner = self.play.runner(interrupt)?;
-        let out = self.out.unwrap_or_else(|| usual_folder(&selection, self.quick));
+        let out = self.out.unwrap_or_else(|| usual_folder(&self.names, self.quick));
         let destination = self.play.destination(out, None);
         if self.play.dry_run {
             return forecast(&job.experiments().collect_vec(), &runner, Some(&destination), format);
         }
         let found = job.run(&runner, &destination);
         runner.progress.finish();
-        let found = found.inspect_err(|error| offer_to_resume(error, true))?;
+        let found = offer_to_resume(found, Some(destination.if_occupied))?;
         if runner.shard != Shard::WHOLE {
             return Ok(conclude(found.is_complete, Some(&destination)));
         }
@@ -73,12 +72,9 @@ impl ReproduceArgs {
     }
 }
 
-/// Each choice of names has a folder of its own, so that asking for one does not replace another.
-fn usual_folder(selection: &Selection, quick: bool) -> PathBuf {
-    if selection.is_whole() {
-        return if quick { "results/quick" } else { "results" }.into();
-    }
-    let names = selection.names.iter().map(|name| name.to_lowercase());
+/// Each choice of names has a folder of its own, so that one is not in the way of another.
+fn usual_folder(names: &[String], quick: bool) -> PathBuf {
+    let names = names.iter().map(|name| name.to_lowercase());
     let words = chain!(["reproduce".into()], quick.then(|| "quick".into()), names).join("-");
     Path::new("runs").join(words)
 }

@@ -2,18 +2,18 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::options::EncodingFlag;
-use super::options::{FormatFlag, ThreadsFlag};
-use super::progress::progress_bar;
+use super::going_on::{OccupiedFlags, interrupted, offer_to_resume};
+use super::interrupt::Interrupt;
+use super::options::{EncodingFlag, FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, print, print_table, say, say_all, say_caveats};
 use crate::base::input::whole;
-use crate::engine::{LoadedSpec, Resources};
+use crate::engine::LoadedSpec;
 use crate::game::Variant;
 use crate::render::table::{Format, Table, printable};
 use crate::solve::Tablebase;
 use crate::study::export::refresh_report;
-use crate::study::review::mistakes::{ReviewJob, answer, digest, trust};
-use crate::study::review::{EngineJudge, Judge};
+use crate::study::review::judging::{EngineJudge, Judge};
+use crate::study::review::{ReviewJob, answer, digest, trust};
 
 /// Say why an engine or a person loses: the mistakes by phase, and those that decided games
 #[derive(clap::Args)]
@@ -42,9 +42,8 @@ pub struct ReviewArgs {
     /// The folder for mistakes.csv and review.csv [default: the run's, or runs/review-of-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace the review of other games in that folder
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    occupied: OccupiedFlags,
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
@@ -54,26 +53,28 @@ pub struct ReviewArgs {
 }
 
 impl ReviewArgs {
-    pub fn run(self) -> CommandResult {
-        let (resources, threshold) = (Resources::from_environment()?, self.threshold);
+    pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let all: Vec<_> = self.tables.iter().map(|dir| Tablebase::open(dir)).try_collect()?;
+        let runner = self.threads.runner("games", interrupt)?;
         let judge = match all.is_empty() {
-            true => Judge::Engine(EngineJudge { engine: self.judge, threshold, resources }),
+            true => Judge::Engine(EngineJudge {
+                engine: self.judge,
+                threshold: self.threshold,
+                resources: runner.resources.clone(),
+            }),
             false => Judge::Tables { all: &all, follows_course: false },
         };
-        let (games, out, progress) =
-            (self.encoding.of(&self.games), self.out.as_deref(), progress_bar("games"));
         let job = ReviewJob {
-            games,
-            out,
-            force: self.force,
+            games: self.encoding.of(&self.games),
+            out: self.out.as_deref(),
+            if_occupied: self.occupied.wish(),
             variant: self.variant,
             judge,
-            progress: &progress,
         };
-        let review = self.threads.pool()?.install(|| job.run());
-        progress.finish_and_clear();
-        let review = review?;
+        let review = job.run(&runner);
+        runner.progress.finish();
+        let wish = Some(job.if_occupied);
+        let Some(review) = offer_to_resume(review, wish)? else { return Ok(interrupted(wish)) };
         say_all("note", &review.notes);
         say_all("warning", refresh_report(&review.folder));
         let folder = review.folder.display();

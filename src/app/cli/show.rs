@@ -12,7 +12,8 @@ use crate::game::{Game, Variant};
 use crate::render::board::{LEGEND, Scene};
 use crate::render::table::Format;
 use crate::run::archive::RecordedGame;
-use crate::study::review::{Commentary, usual_judge};
+use crate::study::review::Commentary;
+use crate::study::review::judging::usual_judge;
 
 /// Step through a recorded game with an engine's scores, or draw a position as SVG
 ///

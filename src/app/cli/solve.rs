@@ -11,6 +11,7 @@ use crate::base::disk::{free_space, write_atomically};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::whole;
 use crate::render::table::{FileRow, Format, thousands};
+use crate::run::job::check_is_same_solve;
 use crate::solve::{
     Censuses, EndgameRow, Preparation, SectorRow, SolvePlan, Tablebase, WdlPlan, check_solvable,
     check_wdl_solvable, endgames_table, sectors_table,
@@ -57,10 +58,7 @@ pub struct SolveArgs {
     /// State the memory and disk that it needs, and write nothing
     #[arg(long, conflicts_with_all = ["force", "check"])]
     dry_run: bool,
-    /// Go on from the tables in the folder, as it does anyway
-    #[arg(long, conflicts_with = "force")]
-    resume: bool,
-    /// Remove the tables in the folder first
+    /// Solve anew, and replace the tables in the folder once that is finished
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -77,11 +75,11 @@ impl SolveArgs {
             self.reuse.as_deref().map(Tablebase::open_as_it_is).transpose().at("--reuse")?;
         let (pool, began) = (self.threads.pool()?, Instant::now());
         let counts_file = if self.wdl { SectorRow::FILE } else { EndgameRow::FILE };
-        let mut folder = Preparation::new(
-            Tablebase::of_variant(variant, &self.out, cpu),
-            counts_file,
-            self.force,
-        )?;
+        if let Some(old) = Tablebase::variant_in(&self.out)?.filter(|_| !self.force) {
+            check_is_same_solve(&self.out, old, variant)?;
+        }
+        let tables = Tablebase::of_variant(variant, &self.out, cpu);
+        let mut folder = Preparation::new(tables, counts_file, self.force)?;
         let mut censuses = if self.dry_run {
             Censuses::new()
         } else {
@@ -107,6 +105,7 @@ impl SolveArgs {
         let lock = writes.then(|| folder.carry_out()).transpose()?;
         taken.into_iter().for_each(say);
         censuses.extend(pool.install(|| self.solve(&folder.tables))?);
+        folder.put_in_place()?;
         let counts = || (if self.wdl { sectors_table } else { endgames_table })(variant, &censuses);
         let text = counts().into_text(Format::Csv);
         if lock.is_some() || std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
@@ -143,11 +142,7 @@ impl SolveArgs {
             HumanBytes(memory),
             HumanBytes(disk),
         ));
-        match free_space(&self.out)
-            .map(|free| free + folder.freed())
-            .filter(|&free| free < disk)
-            .map(HumanBytes)
-        {
+        match free_space(&self.out).filter(|&free| free < disk).map(HumanBytes) {
             Some(free) if self.wdl && !self.dry_run => Err(bad_input!(
                 "the disk has only {free} free: make room, or choose another --out"
             ))?,

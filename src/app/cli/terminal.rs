@@ -5,8 +5,6 @@ use std::fmt::Display;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::sync::OnceLock;
 
-use itertools::Itertools;
-
 use crate::experiment::results::Severity;
 use crate::render::table::{Format, Table, printable};
 
@@ -70,11 +68,3 @@ pub fn fresh_seed() -> u64 {
 
 /// The command line. Under Python it is not that of the process.
 pub static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
-
-/// This very command with `--resume`, ready to paste into a shell.
-pub fn resume_command() -> String {
-    let words = WORDS.get().into_iter().flatten().map(|word| word.to_string_lossy().into_owned());
-    let words = words.filter(|word| word != "--force" && word != "--resume");
-    let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into);
-    words.chain(["--resume".into()]).map(quote).join(" ")
-}

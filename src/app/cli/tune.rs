@@ -1,23 +1,22 @@
 use std::path::PathBuf;
 
+use super::going_on::{OccupiedFlags, command_with, interrupted, offer_to_resume};
 use super::interrupt::Interrupt;
 use super::match_flags::{OpeningFlags, RefereeFlags};
 use super::options::{ResultFlags, ThreadsFlag, any_engine};
-use super::playing::{offer_to_resume, print_findings};
-use super::progress::progress_bar;
-use super::terminal::{CommandResult, ExitStatus, print, resume_command, say, say_all};
-use crate::base::disk::{check_is_new, write_new_file};
-use crate::base::error::{Locate, bad_input};
+use super::playing::print_findings;
+use super::terminal::{CommandResult, ExitStatus, print, say, say_all};
+use crate::base::error::{Error, Locate, bad_input};
 use crate::base::input::whole;
+use crate::engine::PlayerSpec;
 use crate::engine::v3::Tuner;
-use crate::engine::{PlayerSpec, Resources};
 use crate::experiment::definition::{Experiment, Fields};
 use crate::game::Variant;
 use crate::render::table::Format;
-use crate::run::lifecycle::IfOccupied;
+use crate::run::store::identity;
 use crate::study::export::refresh_report;
 use crate::study::tuning::{
-    KEEPS_THE_GIVEN, Parameter, TUNED, TuningEnd, TuningRequest, TuningResult, digest,
+    KEEPS_THE_GIVEN, Parameter, TUNED, TuningEnd, TuningRequest, TuningResult, WeightsJob, digest,
 };
 
 /// Tune any engine's numeric settings, or the weights of v3, by self-play
@@ -54,12 +53,8 @@ pub struct TuneArgs {
     /// With --parameter a folder, and else the file of weights for v3:weights=FILE
     #[arg(long, value_name = "DIR|FILE")]
     out: PathBuf,
-    /// Go on from the tuning in that folder
-    #[arg(long, requires = "parameter", conflicts_with = "force")]
-    resume: bool,
-    /// Replace that file, or another tuning in that folder
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    occupied: OccupiedFlags,
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
@@ -72,7 +67,7 @@ impl TuneArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         match self.engine.as_ref().filter(|_| !self.parameter.is_empty()) {
             Some(engine) => self.tune_settings(engine, interrupt),
-            None => self.tune_weights(),
+            None => self.tune_weights(interrupt),
         }
     }
 
@@ -94,22 +89,31 @@ impl TuneArgs {
             engine: engine.into(),
             parameters: self.parameter.clone(),
         };
-        let runner = self.threads.runner(interrupt)?;
-        let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::Resume };
-        let tuning = request.tuning(&self.out, if_occupied, &runner.resources)?;
+        let runner = self.threads.runner("games", interrupt)?;
+        let wish = self.occupied.wish();
+        let tuning = request.tuning(&self.out, wish, &runner.resources)?;
         say_all("note", &tuning.notes);
-        let end = tuning.run(&runner, &self.out, if_occupied);
+        let end = tuning.run(&runner, &self.out, wish);
         runner.progress.finish();
-        let TuningEnd { path, result } = end.inspect_err(|error| offer_to_resume(error, true))?;
-        say_all("warning", refresh_report(&self.out));
-        let Some(TuningResult { findings, has_lost, best }) = result else {
-            say(format_args!("Interrupted. Go on with:\n  {}", resume_command()));
-            return Ok(ExitStatus::Interrupted);
+        let TuningEnd { path, result } = match end {
+            // The cure is mostly a change, after which it is another tuning.
+            Err(error @ Error::Failed(_)) => Err(error).inspect_err(|_| {
+                say(format_args!(
+                    "The games so far are kept, in case it was an accident. Once the engine is mended or \
+                     its range narrowed, start again with:\n  {}",
+                    command_with("--force")
+                ))
+            })?,
+            end => offer_to_resume(end, Some(wish))?,
         };
         let (table, warnings) = digest(&path);
         if self.results.format() == Format::Table {
             print(|to| table.write(Format::Table, to).and_then(|()| writeln!(to)))?;
         }
+        let Some(TuningResult { findings, has_lost, best }) = result else {
+            return Ok(interrupted(Some(wish)));
+        };
+        say_all("warning", refresh_report(&self.out));
         let printed = print_findings(&findings, &self.results);
         say_all("warning", warnings);
         let stored = if has_lost {
@@ -121,7 +125,7 @@ impl TuneArgs {
         printed
     }
 
-    fn tune_weights(self) -> CommandResult {
+    fn tune_weights(&self, interrupt: &Interrupt) -> CommandResult {
         const MOST_GAMES: u64 = 1_000_000;
         let text = self.engine.as_deref().unwrap_or("v3:nodes=2000,weights=plain");
         let engine = any_engine(text).at("--engine")?;
@@ -132,20 +136,30 @@ impl TuneArgs {
             ))?;
         };
         let games = whole(&self.games.unwrap_or(4000).to_string(), 1..=MOST_GAMES).at("--games")?;
-        check_is_new(&self.out, self.force)?;
         let mut flags = self.match_flags();
         if let Some(key) = flags.keep_only(|key| key == "variant").first() {
             Err(bad_input!("--{} needs --parameter", key.replace('_', "-")))?;
         }
         let variant: Variant = flags.one("variant", str::parse)?.unwrap_or_default();
         let weights = engine.weights(&player, &variant.rules);
-        let tuner = Tuner { variant, player, weights, games, seed: self.seed };
-        let resources = Resources::from_environment()?;
-        let weights = self
-            .threads
-            .pool()?
-            .install(|| tuner.tune(self.rounds, &resources, &progress_bar("games")));
-        write_new_file(&self.out, self.force, weights.to_string().as_bytes())?;
+        let job = WeightsJob {
+            tuner: Tuner { variant, player, weights, seed: self.seed },
+            identity: identity::Weights {
+                engine: engine.to_string(),
+                variant: variant.to_string(),
+                games,
+                seed: self.seed,
+                rounds: self.rounds,
+            },
+            is_reproducible: engine.is_reproducible(),
+        };
+        let runner = self.threads.runner("games", interrupt)?;
+        let wish = self.occupied.wish();
+        let is_finished = job.run(&runner, &self.out, wish);
+        runner.progress.finish();
+        if !offer_to_resume(is_finished, Some(wish))? {
+            return Ok(interrupted(Some(wish)));
+        }
         say(format_args!("Wrote {}", self.out.display()));
         Ok(ExitStatus::Done)
     }

@@ -10,7 +10,7 @@ use crate::experiment::definition::{Experiment, Fields};
 use crate::game::{Variant, write_turns};
 use crate::render::table::{Format, StoredTable};
 use crate::run::archive::{AnalysisOptions, ColumnNames, analyze, convert, verify};
-use crate::run::store::{Journal, Manifest};
+use crate::run::store::{Journal, read_manifest};
 use crate::solve::Tablebase;
 use crate::study::report::write_findings;
 
@@ -99,9 +99,9 @@ pub const MANIFEST: FuzzTarget = FuzzTarget {
     seeds: data!["released/2431e81/finished/manifest.json", "released/2431e81/sprt/manifest.json"],
     check: |bytes| {
         saved("manifest", "manifest.json", bytes);
-        if let Ok(Some(manifest)) = Manifest::read(&scratch("manifest")) {
-            assert_eq!(manifest.difference(&manifest), None);
-            let plan = &manifest.experiment;
+        if let Ok(Some(manifest)) = read_manifest(&scratch("manifest")) {
+            assert_eq!(manifest.relation(&manifest).difference(), None);
+            let plan = &manifest.job.plan();
             plan.cells.iter().for_each(|cell| {
                 _ = (plan.opening_lengths(cell), plan.groups(cell), cell.describe())
             });

@@ -12,7 +12,8 @@ use crate::experiment::definition::{Fields, check_engine_name};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::game::Variant;
-use crate::run::lifecycle::{Destination, IfOccupied, experiment_for, run};
+use crate::run::job::IfOccupied;
+use crate::run::lifecycle::{Destination, experiment_for, run};
 use crate::run::store::GamesFormat;
 use crate::run::tournament::Runner;
 use crate::study::report::write_findings;
@@ -83,7 +84,7 @@ impl Tournament {
         let runner = Runner::new(self.threads, Resources::from_environment()?);
         let destination = self.out.map(|folder| Destination {
             folder,
-            if_occupied: IfOccupied::Refuse,
+            if_occupied: IfOccupied::RefuseOutright,
             games: Some(GamesFormat::Csv),
         });
         let experiment = experiment_for(fields, &self.custom, destination.as_ref())?;

@@ -10,7 +10,7 @@ use crate::base::disk::{check_has_folder, open_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::base::input::file;
 use crate::base::input::sheet::Sheet;
-use crate::run::store::Manifest;
+use crate::run::store::{Manifest, read_manifest};
 
 const NEEDED: [&str; 5] = ["variant", "first", "second", "result", "moves"];
 const COLUMNS: &str = "game,variant,first,second,result,ending,turns,moves,hints,undos,fen,hurried";
@@ -49,7 +49,7 @@ impl SavedGames {
             return Ok(fresh);
         }
         let is_listed = |run: Manifest| run.files.iter().any(|file| path.ends_with(file));
-        if Manifest::read(folder)?.is_some_and(is_listed) {
+        if read_manifest(folder)?.is_some_and(is_listed) {
             return Err(bad_input!("{name} belongs to the run beside it: name a file of your own"));
         }
         let old = File::options().append(true).open(path).and_then(|_| fs::read(path));

@@ -7,7 +7,8 @@ use crate::base::error::Result;
 use crate::engine::{Resources, v4};
 use crate::game::{Game, Position, Side, Turn};
 use crate::solve::Tablebase;
-use crate::study::review::{Bearing, EngineJudge, deciding};
+use crate::study::review::judging::EngineJudge;
+use crate::study::review::judging::deciding::{Bearing, deciding};
 
 #[derive(Serialize)]
 pub struct GameReview {

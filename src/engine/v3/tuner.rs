@@ -1,8 +1,11 @@
 //! Tuning v3's weights by self-play: each round plays games, and fits the evaluation to what
 //! the search and the result then said of their positions.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::features::{FEATURES, WeightPhase, features};
 use super::search::V3;
@@ -10,7 +13,6 @@ use super::spec::V3Spec;
 use super::weights::V3Weights;
 use crate::base::cpu::dispatch;
 use crate::base::dice::Key;
-use crate::base::progress::Progress;
 use crate::engine::common::resources::Resources;
 use crate::engine::random::playout::play_randomly;
 use crate::game::{Game, Position, Variant};
@@ -27,55 +29,48 @@ const INERTIA: f64 = 20.0;
 pub struct Tuner {
     pub variant: Variant,
     pub player: V3Spec,
-    /// Those to start from.
+    /// Those of the last round, or else those to start from.
     pub weights: V3Weights,
-    pub games: u64,
     pub seed: u64,
 }
 
-struct Observation {
-    phase: WeightPhase,
-    counts: [i8; TERMS],
+/// A position that a game has led to. A journal stores it.
+#[derive(Serialize, Deserialize)]
+pub struct Observation {
+    /// The number of its [`WeightPhase`].
+    phase: u8,
+    /// Of each feature, for the side to move and for the other.
+    counts: [[i8; FEATURES.len()]; 2],
     /// The side to move's expected score.
     target: f32,
 }
 
 impl Tuner {
-    pub fn tune(
-        mut self,
-        rounds: u64,
-        resources: &Resources,
-        progress: &dyn Progress,
-    ) -> V3Weights {
-        let rules = self.variant.rules;
-        progress.expect(rounds * self.games);
-        for round in 0..rounds {
-            let key = Key::new(self.seed, &format!("round {round} of tuning {}", self.variant));
-            let player = || V3::new(&self.player, self.weights.clone(), rules, resources);
-            let games = (0..self.games).into_par_iter().map_init(player, |search, number| {
-                progress.advance(1);
-                self.observe(search, key, number, resources)
-            });
-            let observations: Vec<Observation> = games.flatten_iter().collect();
-            self.weights.0.par_iter_mut().enumerate().for_each(|(phase, weights)| {
-                let of_phase: Vec<_> =
-                    observations.iter().filter(|seen| seen.phase as usize == phase).collect();
-                fit(weights.as_flattened_mut(), &of_phase);
-            });
-        }
-        self.weights
+    pub fn player(&self, resources: &Resources) -> V3 {
+        V3::new(&self.player, self.weights.clone(), self.variant.rules, resources)
+    }
+
+    /// Ends a round. It works on the threads of the current pool.
+    pub fn learn(&mut self, observations: &[Observation]) {
+        self.weights.0.par_iter_mut().enumerate().for_each(|(phase, weights)| {
+            let of_phase: Vec<_> =
+                observations.iter().filter(|seen| usize::from(seen.phase) == phase).collect();
+            fit(weights.as_flattened_mut(), &of_phase);
+        });
     }
 
     /// Plays one game, and keeps the positions in which the evaluation has the last word.
-    fn observe(
+    pub fn observe(
         &self,
         search: &mut V3,
-        key: Key,
+        round: u64,
         number: u64,
         resources: &Resources,
     ) -> Vec<Observation> {
-        let (mut game, mut dice, mut seen) =
-            (Game::new(self.variant), key.stream(number), Vec::new());
+        let key = Key::new(self.seed, &format!("round {round} of tuning {}", self.variant));
+        let mut dice = key.stream(number);
+        let mut game = Game::new(self.variant);
+        let mut seen = Vec::new();
         // Openings of many lengths, so that lopsided positions and every phase come up.
         let longest = if number.is_multiple_of(4) { 60 } else { 10 };
         play_randomly(resources.cpu, &mut game, 2 + dice.below(longest), &mut dice);
@@ -94,10 +89,9 @@ impl Tuner {
             let result = winner.map_or(0.5, |side| f64::from(side == position.side_to_move()));
             let counts = dispatch!(resources.cpu, simd => features(simd, game.rules(), position).map(|lanes| lanes.to_array()));
             Observation {
-                phase: WeightPhase::of(game.rules(), position),
-                counts: std::array::from_fn(|term| {
-                    counts.as_flattened()[2 * (term % FEATURES.len()) + term / FEATURES.len()] as i8
-                }),
+                phase: WeightPhase::of(game.rules(), position) as u8,
+                counts: [0, 1]
+                    .map(|side| from_fn(|term| counts.as_flattened()[2 * term + side] as i8)),
                 target: (RESULT_SHARE * result
                     + (1.0 - RESULT_SHARE) * logistic(f64::from(score) / SCALE))
                     as f32,
@@ -119,7 +113,8 @@ fn fit(weights: &mut [i16], observations: &[&Observation]) {
         let offsets = fitted.iter().zip(&start).map(|(now, before)| now - before);
         let mut system = NewtonSystem::of_penalty(offsets, INERTIA);
         for observation in observations {
-            let counts = observation.counts.map(f64::from);
+            let counts: [f64; TERMS] =
+                from_fn(|term| observation.counts.as_flattened()[term].into());
             let expected = logistic(counts.iter().zip(&fitted).map(|(n, weight)| n * weight).sum());
             for (term, count) in counts.iter().enumerate().filter(|(_, count)| **count != 0.0) {
                 system.slope[term] += (f64::from(observation.target) - expected) * count;

@@ -36,5 +36,6 @@ pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
 pub use random_turns::STANDARD_TURNS;
 pub use reading::{Experiment, MOST_GAMES};
+pub use refereeing::Refereeing;
 pub use shard::Shard;
 pub use starts::Starts;

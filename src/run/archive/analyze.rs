@@ -10,10 +10,10 @@ use crate::base::error::{Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::results::Findings;
-use crate::experiment::results::tables::{SummaryRow, files_of};
-use crate::render::table::{FileRow, Format};
-use crate::run::lifecycle::{IfOccupied, decide_analysis};
-use crate::run::store::{Folder, Keep, Manifest, RunKind};
+use crate::experiment::results::tables::files_of;
+use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::store::{Folder, Games, Job, Keep, Manifest, Relation, read_manifest};
+use crate::run::tournament::Runner;
 use crate::stats::Confidence;
 
 pub struct AnalysedGames {
@@ -36,20 +36,21 @@ pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGam
     let AnalysisOptions { ref names, player, confidence, is_pooled } = *options;
     let (mut reader, mut notes) = (GamesReader::of_results(file, names)?, Vec::new());
     let (path, mut left_out) = (&file.path, LeftOut::default());
-    let mut beside = Manifest::read(path.parent().unwrap_or(Path::new("")))?.filter(|_| !is_pooled);
+    let beside = read_manifest(path.parent().unwrap_or(Path::new("")))?.filter(|_| !is_pooled);
+    let beside = beside.as_ref().and_then(|manifest| manifest.job.played());
     let (mut cells, mut shard) = (None, Shard::WHOLE);
     while let Some(row) = reader.next_game()? {
         let cells = cells.get_or_insert_with(|| {
-            let manifest = beside.take().filter(|manifest| CellSorter::knows(manifest, &row));
-            if manifest.is_none() && row.cell.is_some() && !is_pooled {
+            let run = beside.filter(|run| CellSorter::knows(run, &row));
+            if run.is_none() && row.cell.is_some() && !is_pooled {
                 let note = "no manifest.json of these games lies beside them, so how they were \
                             sampled is guessed from the columns";
                 notes.push(note.into());
             }
-            shard = manifest.as_ref().map_or(shard, |manifest| manifest.shard);
+            shard = run.map_or(shard, |run| run.shard);
             let name = path.file_name().unwrap_or_default().display().to_string();
             let unknown = || CellSorter::unknown(Plan { name, ..Plan::default() }, is_pooled);
-            let mut cells = manifest.map_or_else(unknown, CellSorter::known);
+            let mut cells = run.cloned().map_or_else(unknown, CellSorter::known);
             cells.plan.inference.confidence = confidence.unwrap_or(cells.plan.inference.confidence);
             cells
         });
@@ -65,34 +66,36 @@ pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGam
 }
 
 impl AnalysedGames {
-    /// Writes the tables, and names any files that they outdate. In the folder of the run that the
-    /// games are from, the games stay.
-    pub fn write(
-        &self,
-        games: &Path,
-        out: &Path,
-        if_occupied: IfOccupied,
-    ) -> Result<Option<String>> {
-        let mut manifest = Manifest::new(RunKind::Analysis, self.findings.plan.clone(), self.shard);
-        manifest.record(&self.findings);
-        let mut folder = Folder::open(out)?;
-        let names: Vec<_> = files_of(&self.findings.plan).map(|file| file.0.to_owned()).collect();
-        let (manifest, keep) =
-            decide_analysis(&folder, manifest, if_occupied, (games, &names), || {
-                self.is_in(&folder)
-            })?;
-        folder.write_findings("", &self.findings)?;
-        folder.commit(manifest, keep)?;
-        if keep == Keep::Nothing && if_occupied == IfOccupied::Replace {
-            folder.abandon()?;
+    /// Writes the tables. In the folder of the run that the games are from, the games stay.
+    pub fn write(&self, file: &Path, out: &Path, wish: IfOccupied, runner: &Runner) -> Result<()> {
+        let games = Games::found(&self.findings, self.shard);
+        let is_of_these_games = |old: &Games| {
+            old.cells == games.cells && matches!(old.relation(&games, &|_, _| true), Relation::Same)
+        };
+        let finished = read_manifest(out)?;
+        if finished.as_ref().and_then(|old| old.job.played()).is_some_and(is_of_these_games) {
+            return self.write_into_its_run(games, out, runner);
         }
-        Ok(folder.removal_note())
+        let names: Vec<_> = files_of(&self.findings.plan).map(|(name, _)| name).collect();
+        // Whether the games can be played again does not matter, as they are in their file.
+        let manifest = Manifest { reproducible: true, ..Manifest::new(Job::Analysis(games)) };
+        let claim = Claim::new(out, wish, manifest, &names)?;
+        claim.check_spares(file)?;
+        let mut job = OpenJob::begin(claim, runner)?;
+        job.claim.folder.write_findings("", &self.findings)?;
+        job.finish(runner)
     }
 
-    /// Whether a folder's summary is this one. Two files can have the same players and sizes.
-    fn is_in(&self, folder: &Folder) -> bool {
-        let summary = SummaryRow::table(&self.findings).into_text(Format::Csv);
-        std::fs::read_to_string(folder.path().join(SummaryRow::FILE))
-            .is_ok_and(|old| old == summary)
+    /// It is no new job, but the run's own tables at what may be another confidence.
+    fn write_into_its_run(&self, games: Games, out: &Path, runner: &Runner) -> Result<()> {
+        let mut folder = Folder::open(out)?;
+        let mut manifest = Folder::finished_job(out)?;
+        let (Job::Run(own) | Job::ReproducePart(own)) = &mut manifest.job else { return Ok(()) };
+        let keep =
+            if own.experiment == games.experiment { Keep::Everything } else { Keep::Sources };
+        *own = games;
+        folder.write_findings("", &self.findings)?;
+        folder.commit(manifest, keep, None)?.inspect(|note| runner.progress.warn(note));
+        Ok(())
     }
 }

@@ -8,23 +8,18 @@ use super::sorter::CellSorter;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::engine::Resources;
 use crate::experiment::results::{Caveats, Findings};
-use crate::run::store::{GamesFormat, JOURNAL, Journal, Manifest};
-use crate::run::tournament::Runner;
+use crate::run::store::{Games, GamesFormat, JOURNAL, Journal, Manifest};
+use crate::run::tournament::{GameFiles, Runner};
 
-/// By the plan of this manifest, from the journal or else from the games file.
-pub fn findings_of_run(folder: &Path, manifest: Manifest) -> Result<Findings> {
-    let replayed = Journal::open(&folder.join(JOURNAL), false).and_then(|journal| {
-        let runner = Runner::new(Some(NonZero::<usize>::MIN), Resources::default());
-        Runner { shard: manifest.shard, ..runner }.play(
-            &manifest.experiment,
-            &[],
-            Some(&journal),
-            None,
-        )
-    });
+/// By the plan of `run`, from the journal or else from the games file.
+pub fn findings_of_run(folder: &Path, run: Games) -> Result<Findings> {
+    let runner = Runner::new(Some(NonZero::<usize>::MIN), Resources::default());
+    let runner = Runner { shard: run.shard, ..runner };
+    let replay = |journal| runner.play(&run.experiment, &[], Some(&journal), GameFiles::default());
+    let replayed = Journal::open(&folder.join(JOURNAL), false).and_then(replay);
     match (replayed, GamesFormat::find_in(folder)) {
-        (Ok(results), _) => Ok(Findings::new(manifest.experiment, results)),
-        (Err(_), Some(games)) => from_games_file(&games, manifest),
+        (Ok(results), _) => Ok(Findings::new(run.experiment, results)),
+        (Err(_), Some(games)) => from_games_file(&games, run),
         (Err(_), None) => Err(bad_input!(
             "{} has neither its games nor a whole {JOURNAL}: run it again",
             folder.display()
@@ -34,15 +29,15 @@ pub fn findings_of_run(folder: &Path, manifest: Manifest) -> Result<Findings> {
 
 /// Those that the manifest holds. Format 1 stored fewer or none, so there they come from the games.
 pub fn caveats_of(folder: &Path, manifest: &Manifest) -> Option<Caveats> {
-    let from_games = || findings_of_run(folder, manifest.clone()).ok().map(|it| it.caveats);
-    let is_lacking = manifest.is_of_format_1() || manifest.caveats.is_none();
-    let found = (is_lacking && manifest.kind.played_its_games()).then(from_games).flatten();
-    found.or_else(|| manifest.caveats.clone())
+    let stored = manifest.job.games()?.caveats.clone();
+    let lacking = manifest.job.played().filter(|_| manifest.is_of_format_1() || stored.is_none());
+    let found = lacking.and_then(|run| findings_of_run(folder, run.clone()).ok());
+    found.map(|findings| findings.caveats).or(stored)
 }
 
-fn from_games_file(path: &Path, manifest: Manifest) -> Result<Findings> {
+fn from_games_file(path: &Path, run: Games) -> Result<Findings> {
     let (mut reader, mut cells, mut notes) =
-        (GamesReader::of_moves(&path.into())?, CellSorter::known(manifest), Vec::new());
+        (GamesReader::of_moves(&path.into())?, CellSorter::known(run), Vec::new());
     while let Some(row) = reader.next_game()? {
         cells.add(&row, "", &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
     }

@@ -13,7 +13,7 @@ use crate::experiment::metrics::{Metric, Record};
 use crate::experiment::results::{CellResult, CellScore, Findings};
 use crate::game::Turn;
 use crate::render::table::{counted, counted_with, thousands};
-use crate::run::store::Manifest;
+use crate::run::store::Games;
 
 /// Bounds the memory for a file whose pairs lie far apart.
 const MOST_WAITING: usize = 500_000;
@@ -58,15 +58,14 @@ struct CellSlot {
 }
 
 impl CellSorter {
-    pub fn knows(manifest: &Manifest, row: &GameRow) -> bool {
-        let is_listed =
-            |id: &str| manifest.cells.iter().any(|cell| cell.cell.eq_ignore_ascii_case(id));
-        manifest.kind.played_its_games() && row.cell.is_some_and(is_listed)
+    pub fn knows(run: &Games, row: &GameRow) -> bool {
+        let is_listed = |id: &str| run.cells.iter().any(|cell| cell.cell.eq_ignore_ascii_case(id));
+        row.cell.is_some_and(is_listed)
     }
 
-    pub fn known(manifest: Manifest) -> Self {
-        let expected = Some(manifest.cells.iter().map(|cell| cell.games).collect());
-        let (mut plan, mut cells) = (manifest.experiment, OpenCells::default());
+    pub fn known(run: Games) -> Self {
+        let expected = Some(run.cells.iter().map(|cell| cell.games).collect());
+        let (mut plan, mut cells) = (run.experiment, OpenCells::default());
         for info in std::mem::take(&mut plan.cells) {
             cells.open(&plan, info.cell.clone(), info);
         }

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::destination::Destination;
+use super::open_run::Destination;
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, CellInfo};
 use crate::game::{Turn, write_turns};

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::cost::{CostSampler, GameCost};
-use super::destination::Destination;
+use super::open_run::Destination;
 use crate::base::dice::Dice;
 use crate::base::input::Named;
 use crate::engine::{Effort, PlayerName};

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::destination::Destination;
-use super::open_run::OpenRun;
-use super::play::{begin, finish};
+use super::open_run::{Destination, OpenRun};
+use super::play::play_to_the_end;
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::{BUNDLE_FOLDER, CellInfo, Experiment, Shard};
 use crate::experiment::results::Findings;
+use crate::run::store::identity::Reproduction;
 use crate::run::store::{
-    CellKey, CellOutcome, Folder, JOURNAL, Journal, Manifest, ProgramTraces, RunKind, is_games_file,
+    Games, JOURNAL, Job, Journal, Manifest, ProgramTraces, Workplace, is_games_file, read_manifest,
 };
 use crate::run::tournament::Runner;
 use crate::stats::Design;
@@ -28,6 +28,7 @@ pub struct Shards {
 struct ShardFolder<'a> {
     folder: &'a Path,
     manifest: Manifest,
+    shard: Shard,
 }
 
 impl Shards {
@@ -36,7 +37,7 @@ impl Shards {
         let mut parts: Vec<ShardFolder> =
             folders.iter().map(|folder| ShardFolder::read(folder)).try_collect()?;
         check_belong_together(&parts)?;
-        parts.sort_by_key(|part| part.manifest.shard.index);
+        parts.sort_by_key(|part| part.shard.index);
         check_complete(&parts)?;
         let out = destination.folder.canonicalize().ok();
         if let Some(part) = parts.iter().find(|part| part.folder.canonicalize().ok() == out) {
@@ -65,33 +66,45 @@ impl Shards {
     pub fn fill(&self, mut open: OpenRun) -> Result<OpenRun> {
         let has_turns = self.journals.iter().all(Journal::has_turns);
         open.games.take_if(|_| !has_turns);
-        open.journal = Journal::create(&open.folder.working_journal(), has_turns)?;
-        open.journal.interleave(&self.journals).map(|()| open)
+        open.job.journal = Journal::create(&open.job.claim.workplace.journal(), has_turns)?;
+        open.job.journal.interleave(&self.journals).map(|()| open)
     }
 
     /// Joins the shards of one experiment.
     pub fn merge(self, runner: &Runner) -> Result<Findings> {
-        let experiment = Experiment::played(self.manifest.experiment.clone(), self.bundle.clone());
-        let mut manifest = Manifest::new(RunKind::Run, experiment.plan.clone(), Shard::WHOLE);
+        let experiment = Experiment::played(self.manifest.job.plan(), self.bundle.clone());
+        let games = Games::to_be_played(experiment.plan.clone(), Shard::WHOLE);
+        let mut manifest = Manifest::new(Job::Run(games));
         manifest.programs.loaded.clone_from(&self.manifest.programs.loaded);
-        finish(self.fill(begin(&experiment, manifest, &self.destination)?)?, &experiment, runner)
+        let names = self.destination.files_of(&experiment);
+        let open = OpenRun::begin(&self.destination, manifest, &names, runner)?;
+        play_to_the_end(self.fill(open)?, &experiment, runner)
     }
 }
 
 impl<'a> ShardFolder<'a> {
     fn read(folder: &'a Path) -> Result<Self> {
         let name = folder.display();
-        match Manifest::read(folder)? {
-            _ if Folder::is_unfinished(folder) => {
-                Err(bad_input!("the shard in {name} is unfinished: run it again with --resume"))
-            }
-            None if !folder.is_dir() => Err(bad_input!("{name} is not a folder")),
-            None => Err(bad_input!("{name} holds no finished run: it has no manifest.json")),
-            Some(manifest) if !manifest.files.iter().any(|file| file == JOURNAL) => {
-                Err(bad_input!("{name} is not a shard: it was not made with --shard"))
-            }
-            Some(manifest) => Ok(Self { folder, manifest }),
+        if Workplace::of(folder).unfinished()?.is_some() {
+            return Err(bad_input!(
+                "the shard in {name} is unfinished: run it again with --resume"
+            ));
         }
+        let mut manifest = read_manifest(folder)?.ok_or_else(|| match folder.is_dir() {
+            true => bad_input!("{name} holds no finished run: it has no manifest.json"),
+            false => bad_input!("{name} is not a folder"),
+        })?;
+        let has_journal = manifest.lists(JOURNAL);
+        // With its own shard taken out, it can be held against the others.
+        let shard = match &mut manifest.job {
+            Job::Run(Games { shard, .. }) | Job::Reproduce(Reproduction { shard, .. })
+                if has_journal =>
+            {
+                std::mem::replace(shard, Shard::WHOLE)
+            }
+            _ => return Err(bad_input!("{name} is not a shard: it was not made with --shard")),
+        };
+        Ok(Self { folder, manifest, shard })
     }
 
     /// The experiment's files, if they are all there.
@@ -108,12 +121,12 @@ impl<'a> ShardFolder<'a> {
     }
 
     fn journal(&self) -> Result<Journal> {
-        let (path, plan, shard) =
-            (self.folder.join(JOURNAL), &self.manifest.experiment, self.manifest.shard);
+        let path = self.folder.join(JOURNAL);
         let incomplete = || {
             bad_input!(
-                "shard {shard} in {} is unfinished: its {JOURNAL} is missing, cut short or \
+                "shard {} in {} is unfinished: its {JOURNAL} is missing, cut short or \
                  damaged. Run it again with --resume",
+                self.shard,
                 self.folder.display()
             )
         };
@@ -121,10 +134,7 @@ impl<'a> ShardFolder<'a> {
             return Err(incomplete());
         }
         let journal = Journal::open(&path, false)?;
-        let is_held = |(cell, outcome): (_, &CellOutcome)| {
-            2 * journal.pairs(CellKey::new(plan, cell)) >= outcome.games
-        };
-        match plan.cells.iter().zip(&self.manifest.cells).all(is_held) {
+        match self.manifest.job.games().is_none_or(|games| journal.holds(games, |_| true)) {
             true => Ok(journal),
             false => Err(incomplete()),
         }
@@ -140,21 +150,18 @@ fn check_belong_together(parts: &[ShardFolder]) -> Result<()> {
     let first = &parts[0];
     // What the shards so far know of the programs, as no one of them need have seen it all.
     let mut programs = ProgramTraces::default();
-    for ShardFolder { folder, manifest } in parts {
-        let (count, first_count) = (manifest.shard.count, first.manifest.shard.count);
-        let alike = Manifest {
-            shard: manifest.shard,
-            programs: programs.clone(),
-            ..first.manifest.clone()
-        };
+    for ShardFolder { folder, manifest, shard } in parts {
+        let (count, first_count) = (shard.count, first.shard.count);
+        let alike = Manifest { programs: programs.clone(), ..first.manifest.clone() };
         programs.add(manifest.programs.clone());
-        let why = (manifest.difference(&alike))
+        let why = (manifest.relation(&alike).difference())
             .or_else(|| {
                 (count != first_count)
                     .then(|| format!("it is one of {count} shards, not {first_count}"))
             })
             .or_else(|| {
-                let (one, other) = (&manifest.experiment, &alike.experiment);
+                let (one, other) =
+                    (&manifest.job.games()?.experiment, &alike.job.games()?.experiment);
                 let same = one.cells.iter().map(set_up).eq(other.cells.iter().map(set_up))
                     && one.inference == other.inference
                     && one.branching == other.branching;
@@ -170,14 +177,13 @@ fn check_belong_together(parts: &[ShardFolder]) -> Result<()> {
 
 /// `parts` are sorted by shard.
 fn check_complete(parts: &[ShardFolder]) -> Result<()> {
-    let is_repeat = |pair: &&[ShardFolder]| pair[0].manifest.shard == pair[1].manifest.shard;
+    let is_repeat = |pair: &&[ShardFolder]| pair[0].shard == pair[1].shard;
     let repeats = parts.windows(2).filter(is_repeat).map(|pair| {
         let (one, other) = (pair[0].folder.display(), pair[1].folder.display());
-        format!("shard {} is repeated, in {one} and {other}", pair[0].manifest.shard)
+        format!("shard {} is repeated, in {one} and {other}", pair[0].shard)
     });
-    let count = parts[0].manifest.shard.count;
-    let is_missing =
-        |index: &u64| parts.binary_search_by_key(index, |p| p.manifest.shard.index).is_err();
+    let count = parts[0].shard.count;
+    let is_missing = |index: &u64| parts.binary_search_by_key(index, |p| p.shard.index).is_err();
     let missing =
         (1..=count).filter(is_missing).map(|index| format!("shard {index}/{count} is missing"));
     let problems = repeats.chain(missing).take(50).join("; ");

@@ -1,106 +1,125 @@
-//! A run that holds its folder, from its first game to its last file.
+//! A job that plays experiments, and what it does about their files of games.
 
-use std::time::Instant;
+use std::path::PathBuf;
 
-use super::decision::{Decision, decide_run, what_stays};
-use super::destination::Destination;
-use super::same_programs::{loaded_by, programs_of};
-use crate::base::disk::write_atomically;
-use crate::base::error::{OnPath, Result};
+use itertools::chain;
+
+use super::same_programs::programs_of;
+use crate::base::error::{Result, bad_input};
+use crate::base::input::Named;
 use crate::experiment::definition::Experiment;
-use crate::experiment::results::CellResult;
-use crate::run::store::{
-    DetailsWriter, Folder, GamesFormat, GamesWriter, Journal, Manifest, Timings,
-};
+use crate::experiment::results::Findings;
+use crate::experiment::results::tables::files_of;
+use crate::run::job::{Action, Claim, IfOccupied, OpenJob};
+use crate::run::store::{DetailsWriter, GamesFormat, GamesWriter, Job, Journal, Manifest};
 use crate::run::tournament::{GameFiles, Runner};
 
+/// Where a run's files go.
+#[derive(Clone)]
+pub struct Destination {
+    pub folder: PathBuf,
+    pub if_occupied: IfOccupied,
+    /// `None` for summaries only.
+    pub games: Option<GamesFormat>,
+}
+
 pub struct OpenRun {
-    pub folder: Folder,
-    pub journal: Journal,
-    pub manifest: Manifest,
+    pub job: OpenJob,
     pub(super) games: Option<GamesFormat>,
-    notes: Vec<String>,
-    began: Instant,
+}
+
+impl Destination {
+    /// The files that playing an experiment leads to, besides the manifest and the journal.
+    pub fn files_of(&self, experiment: &Experiment) -> Vec<String> {
+        let tables = files_of(&experiment.plan).map(|(name, _)| name);
+        let details = DetailsWriter::names(&experiment.plan);
+        let games = self.games.map(GamesFormat::file_name);
+        let bundle = experiment.bundle.iter().map(|(name, _)| name.clone());
+        chain!(tables, details, games).map(str::to_owned).chain(bundle).collect()
+    }
 }
 
 impl OpenRun {
-    /// Claims the folder for the run of `manifest`, which will write the files `names`.
+    /// Takes the folder for the job of `manifest`, which will write the files `names`.
     pub fn begin(
         destination: &Destination,
         manifest: Manifest,
-        names: Vec<String>,
+        names: &[String],
+        runner: &Runner,
     ) -> Result<Self> {
-        let mut folder = Folder::open(&destination.folder)?;
-        let Decision { journal: earlier, games, notes } =
-            decide_run(&folder, &manifest, destination, &names)?;
-        let working = folder.working_journal();
-        if earlier.as_ref() != Some(&working) {
-            folder.abandon()?;
-        }
-        let journal = match earlier {
-            None => Journal::create(&working, games.is_some())?,
-            Some(earlier) if earlier == working => Journal::open(&working, true)?,
-            // A finished run stays whole until this one has finished too.
-            Some(earlier) => {
-                std::fs::copy(&earlier, &working).on(&earlier)?;
-                Journal::open(&working, true)?
-            }
+        let place = destination.folder.display();
+        let mut claim = Claim::new(&destination.folder, destination.if_occupied, manifest, names)?;
+        let lacks_turns = !claim.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
+        let written = match claim.action {
+            Action::Start => None,
+            // An unfinished run that keeps no turns was allowed to drop the games when it began.
+            Action::Continue if lacks_turns => None,
+            _ => games_to_keep(&claim)?,
         };
-        folder.begin(&manifest)?;
-        Ok(Self { folder, journal, manifest, games, notes, began: Instant::now() })
+        let games = destination.games.or(written);
+        if lacks_turns && games.is_some() {
+            if written.is_none() {
+                return Err(bad_input!(
+                    "the run in {place} did not keep its turns: go on with --no-games, or start again with --force"
+                ));
+            }
+            // The games file can only be made by playing them again.
+            claim.journal = None;
+        }
+        let job = OpenJob::begin_with_turns(claim, runner, games.is_some())?;
+        if let Some(name) =
+            written.filter(|_| destination.games.is_none()).map(GamesFormat::file_name)
+        {
+            runner.progress.warn(&format!(
+                "{place} holds {name}, so the games are written despite --no-games"
+            ));
+        }
+        Ok(Self { job, games })
     }
 
-    /// Plays through the journal, and writes the experiment and any games under `prefix`.
+    /// Plays through the journal, and writes the experiment, any games and the tables under `prefix`. The
+    /// findings are partial if the runner was halted.
     pub fn play(
         &mut self,
         runner: &Runner,
         experiment: &Experiment,
         prefix: &str,
-    ) -> Result<Vec<CellResult>> {
-        self.notes.drain(..).for_each(|note| runner.progress.warn(&note));
+    ) -> Result<Findings> {
+        let Claim { folder, workplace, manifest, .. } = &mut self.job.claim;
+        let plan = &experiment.plan;
         for (name, text) in &experiment.bundle {
-            self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
+            folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
         }
-        let create =
-            |format| GamesWriter::create(&mut self.folder, prefix, format, &experiment.plan);
+        let create = |format| GamesWriter::create(folder, prefix, format, plan);
         let mut writer = self.games.map(create).transpose()?;
-
-        // A program may load a file only in the course of a game, and the run may be killed right after.
-        let (programs, manifest_file) = (programs_of(experiment), self.folder.working_manifest());
-        let mut store_loaded = || match self.manifest.programs.add(loaded_by(&programs)) {
-            true => write_atomically(&manifest_file, self.manifest.to_json()),
-            false => Ok(()),
-        };
-        let mut details = DetailsWriter::new(&mut self.folder, &experiment.plan);
+        let programs = programs_of(experiment);
+        let mut note_loaded = || workplace.note_loaded(manifest, programs.loaded());
+        let mut details = DetailsWriter::new(folder, plan);
         let files = GameFiles {
             games: writer.as_mut(),
             details: Some(&mut details),
-            before_storing: Some(&mut store_loaded),
+            before_storing: Some(&mut note_loaded),
         };
-        let results =
-            runner.play_into(&experiment.plan, &experiment.cells, Some(&self.journal), files)?;
-        store_loaded()?;
+        let results = runner.play(plan, &experiment.cells, Some(&self.job.journal), files)?;
+        note_loaded()?;
         details.finish()?;
         writer.map_or(Ok(()), GamesWriter::finish)?;
-        Ok(results)
-    }
-
-    pub fn finish(self, runner: &Runner, keep_journal: bool) -> Result<()> {
-        let Self { mut folder, journal, mut manifest, began, .. } = self;
-        drop(journal);
-        manifest.timings = timings(runner, began);
-        let keep = what_stays(&folder, &manifest);
-        folder.moves_journal = keep_journal;
-        folder.commit(manifest, keep)?;
-        folder.removal_note().inspect(|note| runner.progress.warn(note));
-        folder.abandon()
+        let findings = Findings::new(plan.clone(), results);
+        if findings.is_complete() {
+            folder.write_findings(prefix, &findings)?;
+        }
+        Ok(findings)
     }
 }
 
-pub fn timings(runner: &Runner, began: Instant) -> Timings {
-    Timings {
-        seconds: began.elapsed().as_millis() as f64 / 1000.0,
-        threads: runner.threads.get(),
-        instruction_set: runner.resources.cpu.name.into(),
+/// The format of the games file of a finished run that the new one goes on from.
+fn games_to_keep(Claim { folder, manifest: new, .. }: &Claim) -> Result<Option<GamesFormat>> {
+    let is_ours = |format: &GamesFormat| folder.owns(&folder.path().join(format.file_name()));
+    match &folder.finished {
+        _ if !matches!(new.job, Job::Run(_)) => Ok(None),
+        Some(old) if old.leads_to(new) => GamesFormat::of_run(folder.path(), old),
+        Some(_) => Ok(None),
+        // A kill in the middle of a commit leaves the file with no manifest.
+        None => Ok(GamesFormat::all().find(is_ours)),
     }
 }

@@ -1,13 +1,13 @@
 //! Playing one experiment into a folder.
 
-use super::destination::{Destination, IfOccupied};
-use super::open_run::OpenRun;
+use super::open_run::{Destination, OpenRun};
 use super::same_programs::{check_play_as_before, traces_of};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::results::Findings;
-use crate::run::store::{Folder, JOURNAL, Manifest, RunKind};
-use crate::run::tournament::Runner;
+use crate::run::job::IfOccupied;
+use crate::run::store::{Folder, Games, Job, Manifest, Relation};
+use crate::run::tournament::{GameFiles, Runner};
 
 /// Plays an experiment, and writes its files if there is somewhere to put them. If the
 /// runner is halted, the findings are partial and the folder is left to be resumed.
@@ -25,55 +25,56 @@ pub fn run(
     runner.try_out(experiment)?;
     let Some(destination) = destination else {
         runner.expect(plan);
-        return Ok(Findings::new(plan.clone(), runner.play(plan, &experiment.cells, None, None)?));
+        let results = runner.play(plan, &experiment.cells, None, GameFiles::default())?;
+        return Ok(Findings::new(plan.clone(), results));
     };
-    let manifest = manifest_of(experiment, runner, destination)?;
-    finish(begin(experiment, manifest, destination)?, experiment, runner)
+    let mut manifest = Manifest::new(Job::Run(Games::to_be_played(plan.clone(), runner.shard)));
+    trace_programs(&mut manifest, experiment, runner, destination)?;
+    let open = OpenRun::begin(destination, manifest, &destination.files_of(experiment), runner)?;
+    play_to_the_end(open, experiment, runner)
 }
 
-/// With what is known of its programs. It refuses those that play otherwise than in the run that it goes
+/// Adds what is known of its programs. It refuses those that play otherwise than in the run that it goes
 /// on from, which only playing can show.
-fn manifest_of(
+fn trace_programs(
+    manifest: &mut Manifest,
     experiment: &Experiment,
     runner: &Runner,
-    destination: &Destination,
-) -> Result<Manifest> {
-    let mut manifest = Manifest::new(RunKind::Run, experiment.plan.clone(), runner.shard);
-    let (folder, if_occupied) = (&destination.folder, destination.if_occupied);
-    let goes_on = if_occupied == IfOccupied::Resume
-        || if_occupied == IfOccupied::Refuse && Folder::is_unfinished(folder);
-    let earlier = goes_on.then(|| Folder::last_run(folder)).flatten();
+    Destination { folder, if_occupied, .. }: &Destination,
+) -> Result<()> {
+    let earlier = Folder::last_job(folder).filter(|(_, journal)| match if_occupied {
+        IfOccupied::Replace => false,
+        IfOccupied::Resume => true,
+        // Only an unfinished run goes on unasked, and its journal is not yet in the folder itself.
+        IfOccupied::Refuse | IfOccupied::RefuseOutright => journal.parent() != Some(folder),
+    });
     let earlier_run = earlier.as_ref().map(|(run, _)| run);
-    manifest.programs = traces_of(experiment, runner.shard, earlier_run, &runner.resources);
-    if let Some((run, journal)) =
-        earlier.filter(|(run, _)| run.obstacle(&manifest, |_| false).is_none())
-    {
-        check_play_as_before(&run, &journal, experiment, &runner.resources)
-            .at(format_args!("cannot resume the run in {}", folder.display()))?;
+    manifest.programs = traces_of(experiment, &manifest.job, earlier_run, &runner.resources);
+    let Some((run, journal)) = earlier else { return Ok(()) };
+    let place = folder.display();
+    if matches!(run.relation_as_far_as(&|_, _| false, manifest), Relation::Other(_)) {
+        return Ok(());
     }
-    Ok(manifest)
+    let Some(games) = run.job.played() else { return Ok(()) };
+    if !games.experiment.external.is_empty() && games.experiment.contents.is_empty() {
+        runner.progress.warn(&format!(
+            "the run in {place} has no hash of its programs, so it is not known whether they have changed since"
+        ));
+    }
+    check_play_as_before(games, &journal, experiment, &runner.resources)
+        .at(format_args!("cannot resume the run in {place}"))
 }
 
-pub(super) fn begin(
-    experiment: &Experiment,
-    manifest: Manifest,
-    destination: &Destination,
-) -> Result<OpenRun> {
-    let names = [destination.files_of(experiment), vec![JOURNAL.into()]].concat();
-    OpenRun::begin(destination, manifest, names)
-}
-
-pub(super) fn finish(
+pub(super) fn play_to_the_end(
     mut open: OpenRun,
     experiment: &Experiment,
     runner: &Runner,
 ) -> Result<Findings> {
     runner.expect(&experiment.plan);
-    let findings = Findings::new(experiment.plan.clone(), open.play(runner, experiment, "")?);
+    let findings = open.play(runner, experiment, "")?;
     if findings.is_complete() {
-        open.manifest.record(&findings);
-        open.folder.write_findings("", &findings)?;
-        open.finish(runner, true)?;
+        open.job.claim.manifest.job = Job::Run(Games::found(&findings, runner.shard));
+        open.job.finish(runner)?;
     }
     Ok(findings)
 }

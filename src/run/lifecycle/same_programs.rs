@@ -1,4 +1,4 @@
-//! Making sure that the programs of a run are those whose games it is joined to.
+//! Making sure that the programs of a job are those whose work it is joined to.
 //!
 //! A program in Python tells which files it loads. Any other shows an edit only in its play, so a few of
 //! its games are played again, or else its sample turns are compared.
@@ -8,13 +8,13 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::sample_turns::{SAMPLE_TIME, sample_turns};
+use super::sample_turns::{SAMPLE_TIME, Sitting, sample_turns};
 use crate::base::error::{Result, bad_input};
 use crate::engine::{CustomEngine, LoadedSpec, Resources};
 use crate::experiment::definition::{Cell, CellInfo, Experiment, Shard};
 use crate::experiment::metrics::Record;
 use crate::game::Side;
-use crate::run::store::{CellKey, Journal, Manifest, ProgramTraces, successors};
+use crate::run::store::{CellKey, Folder, Games, Job, Journal, Manifest, ProgramTraces};
 use crate::run::tournament::Players;
 
 /// One pair is played again, and then more while there is time, up to so many.
@@ -23,53 +23,79 @@ const MOST_PAIRS: u64 = 10;
 /// A game's number and the hash of its turns.
 type SampleGame = (u64, u64);
 
-/// Each of them once, whatever its settings.
-pub fn programs_of(experiment: &Experiment) -> Vec<&dyn CustomEngine> {
-    experiment.custom_engines().map(|(engine, _)| engine).unique_by(|it| it.name()).collect()
+/// Those of a job, each once whatever its settings.
+pub struct Programs<'a>(Vec<&'a dyn CustomEngine>);
+
+pub fn programs_of(experiment: &Experiment) -> Programs<'_> {
+    Programs::among(experiment.cells.iter().flat_map(|cell| [&cell.a, &cell.b]))
 }
 
-/// The files that they have loaded so far.
-pub fn loaded_by(programs: &[&dyn CustomEngine]) -> ProgramTraces {
-    let loaded = programs.iter().map(|it| (it.name().to_owned(), it.loaded()));
-    ProgramTraces {
-        loaded: loaded.filter(|it| !it.1.is_empty()).collect(),
-        ..ProgramTraces::default()
+impl<'a> Programs<'a> {
+    pub fn among(engines: impl IntoIterator<Item = &'a LoadedSpec>) -> Self {
+        let programs = engines.into_iter().filter_map(|engine| engine.custom());
+        Self(programs.unique_by(|program| program.name()).collect())
+    }
+
+    /// The files that they have loaded so far.
+    pub fn loaded(&self) -> ProgramTraces {
+        let loaded = self.0.iter().map(|program| (program.name().to_owned(), program.loaded()));
+        let loaded = loaded.filter(|(_, files)| !files.is_empty()).collect();
+        ProgramTraces { loaded, ..ProgramTraces::default() }
+    }
+
+    /// What a `job` with no cells must know of them to be told from the last one in its `folder`.
+    pub fn traces(
+        &self,
+        job: &Job,
+        folder: &Path,
+        sittings: impl Iterator<Item = Sitting<'a>>,
+        resources: &Resources,
+    ) -> ProgramTraces {
+        Folder::last_job(folder).inspect(|(earlier, _)| self.recall_files(earlier, job));
+        let mut traces = sample_turns(sittings, resources);
+        traces.add(self.loaded());
+        let content = |it: &&dyn CustomEngine| Some((it.name().into(), it.content()?.into()));
+        ProgramTraces { contents: self.0.iter().filter_map(content).collect(), ..traces }
+    }
+
+    /// Has them look at the files that they loaded in an earlier job, as they may not have yet.
+    fn recall_files(&self, earlier: &Manifest, job: &Job) {
+        for [was, is] in earlier.successors(job) {
+            let Some(program) = self.0.iter().find(|program| program.name() == is) else {
+                continue;
+            };
+            let files = earlier.programs.loaded.get(was).into_iter().flat_map(|files| files.keys());
+            files.for_each(|file| program.look_at(file));
+        }
     }
 }
 
-/// What a run must know of its programs to be told from an `earlier` one, or from a later.
+/// What a `run` must know of its programs to be told from an `earlier` one, or from a later.
 pub fn traces_of(
     experiment: &Experiment,
-    shard: Shard,
+    run: &Job,
     earlier: Option<&Manifest>,
     resources: &Resources,
 ) -> ProgramTraces {
-    earlier.inspect(|run| recall_files(run, experiment));
+    let programs = programs_of(experiment);
+    earlier.inspect(|earlier| programs.recall_files(earlier, run));
     // Shards have no game in common that could be played again.
-    let wants_all =
-        shard != Shard::WHOLE || earlier.is_some_and(|run| !run.programs.sample_turns.is_empty());
+    let wants_all = run.games().is_some_and(|games| games.shard != Shard::WHOLE)
+        || earlier.is_some_and(|earlier| !earlier.programs.sample_turns.is_empty());
     let replayable = telling_cells(experiment, |_| true);
     let is_wanted = |program: &dyn CustomEngine| {
         wants_all || !program.is_watched() && replayable.iter().all(|it| it.0 != program.name())
     };
-    let mut traces = sample_turns(experiment, resources, is_wanted);
-    traces.add(loaded_by(&programs_of(experiment)));
+    let sittings = experiment.cells.iter().flat_map(Sitting::both_in);
+    let wanted = sittings.filter(|sitting| sitting.spec.custom().is_some_and(is_wanted));
+    let mut traces = sample_turns(wanted, resources);
+    traces.add(programs.loaded());
     traces
-}
-
-/// Has the programs look at the files that they loaded in an earlier run, as they may not have yet.
-pub fn recall_files(earlier: &Manifest, experiment: &Experiment) {
-    let programs = programs_of(experiment);
-    for [was, is] in successors(&earlier.experiment, &experiment.plan) {
-        let Some(program) = programs.iter().find(|it| it.name() == is) else { continue };
-        let files = earlier.programs.loaded.get(was).into_iter().flat_map(|files| files.keys());
-        files.for_each(|file| program.look_at(file));
-    }
 }
 
 /// Refuses to go on from a journal whose first games the programs now play otherwise.
 pub fn check_play_as_before(
-    earlier: &Manifest,
+    earlier: &Games,
     journal: &Path,
     experiment: &Experiment,
     resources: &Resources,

@@ -5,10 +5,8 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use crate::base::dice::Key;
-use crate::engine::{
-    Clock, CustomEngine, Engine, LoadedSpec, Resources, TimeLeft, play_randomly, take_turn,
-};
-use crate::experiment::definition::Experiment;
+use crate::engine::{Clock, Engine, LoadedSpec, Resources, TimeLeft, play_randomly, take_turn};
+use crate::experiment::definition::Cell;
 use crate::game::{Game, Side, Variant};
 use crate::run::store::{ProgramTraces, SampleTurns};
 
@@ -19,32 +17,34 @@ pub(super) const SAMPLE_TIME: Duration = Duration::from_millis(500);
 const MOST_GAMES: u64 = 10;
 const MOST_ANSWERS: usize = 40;
 
-/// Those of the programs that are wanted, and that repeat them.
-pub fn sample_turns(
-    experiment: &Experiment,
+/// Of each program's first sitting, if it repeats them.
+pub fn sample_turns<'a>(
+    sittings: impl Iterator<Item = Sitting<'a>>,
     resources: &Resources,
-    is_wanted: impl Fn(&dyn CustomEngine) -> bool,
 ) -> ProgramTraces {
-    let seats = experiment.cells.iter().flat_map(|cell| {
-        [&cell.a, &cell.b].into_iter().zip(cell.clocks()).filter_map(|(spec, clock)| {
-            let program = spec.custom().filter(|it| spec.is_program() && !it.is_timed())?;
-            Some((program, Sitting { spec, variant: cell.variant, clock }))
-        })
+    let named = sittings.filter_map(|sitting| {
+        let program = sitting.spec.custom()?;
+        (sitting.spec.is_program() && !program.is_timed()).then(|| (program.name(), sitting))
     });
-    let firsts = seats.unique_by(|(program, _)| program.name()).filter(|it| is_wanted(it.0));
-    let samples =
-        firsts.filter_map(|(program, it)| Some((program.name().to_owned(), it.sample(resources)?)));
+    let samples = named
+        .unique_by(|(name, _)| *name)
+        .filter_map(|(name, sitting)| Some((name.to_owned(), sitting.sample(resources)?)));
     ProgramTraces { sample_turns: samples.collect(), ..ProgramTraces::default() }
 }
 
-/// A program with its settings, and what it plays.
-struct Sitting<'a> {
-    spec: &'a LoadedSpec,
-    variant: Variant,
-    clock: Option<Clock>,
+/// An engine with its settings, and what it plays.
+pub struct Sitting<'a> {
+    pub spec: &'a LoadedSpec,
+    pub variant: Variant,
+    pub clock: Option<Clock>,
 }
 
-impl Sitting<'_> {
+impl<'a> Sitting<'a> {
+    pub fn both_in(cell: &'a Cell) -> impl Iterator<Item = Self> {
+        let seats = [&cell.a, &cell.b].into_iter().zip(cell.clocks());
+        seats.map(|(spec, clock)| Self { spec, variant: cell.variant, clock })
+    }
+
     fn sample(&self, resources: &Resources) -> Option<SampleTurns> {
         let (mut engine, began) = (self.spec.build(&self.variant, resources), Instant::now());
         let has_time = || began.elapsed() < SAMPLE_TIME;

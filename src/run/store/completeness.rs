@@ -5,6 +5,7 @@ use std::path::Path;
 use super::folder::{FORFEITS, TURNS};
 use super::games_format::is_games_file;
 use super::manifest::Manifest;
+use super::reading::read_manifest;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::experiment::metrics::Metric;
@@ -35,7 +36,7 @@ pub fn listed_rows(path: &Path) -> Option<u64> {
 /// The folder whose manifest lists a file, and its name there.
 fn owner(path: &Path) -> Option<(&Path, Manifest, String)> {
     path.ancestors().skip(1).take(2).find_map(|folder| {
-        let (manifest, inside) = (Manifest::read(folder).ok()??, path.strip_prefix(folder).ok()?);
+        let (manifest, inside) = (read_manifest(folder).ok()??, path.strip_prefix(folder).ok()?);
         let name = manifest.files.iter().find(|name| inside == Path::new(name))?.clone();
         Some((folder, manifest, name))
     })
@@ -59,18 +60,20 @@ fn check(folder: &Path, manifest: &Manifest, name: &str) -> Result<()> {
 
 /// Where the manifest has no count, as in an earlier release's folder, some follow from the rest.
 fn length(folder: &Path, manifest: &Manifest, name: &str) -> Option<Length> {
-    let (plan, is_run) = (&manifest.experiment, manifest.kind.played_its_games());
+    if let Some(&rows) = manifest.rows.get(name) {
+        return Some((rows, None));
+    }
+    let games = manifest.job.games()?;
+    let plan = &games.experiment;
+    let is_run = manifest.job.played().is_some();
     let last_metric = if is_run { Metric::FirstShooterWin } else { Metric::NormalizedElo };
     Some(match name {
-        _ if let Some(&rows) = manifest.rows.get(name) => (rows, None),
         SummaryRow::FILE => (plan.cells.len() as u64, Some(("metric", last_metric.name()))),
         PairsRow::FILE => (plan.cells.len() as u64, None),
         ClaimRow::FILE => (plan.claims.len() as u64, None),
         ContrastRow::FILE => (plan.contrasts.len() as u64, None),
         TURNS => (turns_played(folder)?, None),
-        _ if is_run && is_games_file(name) => {
-            (manifest.cells.iter().map(|cell| cell.games).sum(), None)
-        }
+        _ if is_run && is_games_file(name) => (games.count(), None),
         _ => return None,
     })
 }

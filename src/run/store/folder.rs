@@ -1,7 +1,7 @@
 //! An output folder that never loses anything.
 //!
-//! A run works in the hidden folder `.millstat` inside it, which holds the lock, the journal and
-//! the files being written. Only a finished run moves its files out, each by one rename.
+//! A job works in the hidden folder `.millstat` inside it, which holds the lock, the journal and
+//! the files being written. Only a finished job moves its files out, each by one rename.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -12,7 +12,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::games_format::is_games_file;
-use super::manifest::{MANIFEST, Manifest, RunKind};
+use super::identity::Job;
+use super::journal::JOURNAL;
+use super::manifest::{MANIFEST, Manifest};
+use super::reading::read_manifest;
+use super::workplace::{WORK_FOLDER, Workplace};
 use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::experiment::definition::BUNDLE_FOLDER;
@@ -20,15 +24,13 @@ use crate::experiment::results::Findings;
 use crate::experiment::results::tables::{files_of, is_run_table};
 use crate::render::table::{FileRow, Format, Table};
 
-pub const JOURNAL: &str = "journal.bin";
 pub const FORFEITS: &str = "forfeits.csv";
 pub const TURNS: &str = "turns.csv";
 pub const LOGS: &str = "logs";
-pub const WORK_FOLDER: &str = ".millstat";
 /// Lists the files that are ours while no manifest does, during the moving.
 const OWNED: &str = "owned.txt";
 
-/// Which files of the run that was in a folder still hold after a commit.
+/// Which files of the job that was in a folder still hold after a commit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     Nothing,
@@ -58,23 +60,19 @@ impl Keep {
     }
 }
 
-#[derive(Default)]
 pub struct Folder {
     path: PathBuf,
     work_folder: PathBuf,
     was_created: bool,
-    lock: Option<File>,
-    /// The finished run that is here.
+    _lock: File,
+    /// The finished job that is here.
     pub finished: Option<Manifest>,
-    /// A run that began here and did not finish.
-    pub unfinished: Option<Manifest>,
     owned: BTreeSet<String>,
     staged: BTreeSet<String>,
     /// How many rows each of the staged tables has.
     rows: BTreeMap<String, u64>,
-    /// The working journal is among the new files.
-    pub moves_journal: bool,
-    removed: BTreeSet<String>,
+    /// Files that go at the commit, whatever else is kept.
+    pub superseded: Vec<String>,
 }
 
 impl Folder {
@@ -86,44 +84,49 @@ impl Folder {
         if path.exists() && !path.is_dir() {
             return Err(unusable(&"it is a file"));
         }
-        let (work_folder, was_created) = (path.join(WORK_FOLDER), !path.exists());
+        let work_folder = path.join(WORK_FOLDER);
+        let was_created = !path.exists();
         let lock = fs::create_dir_all(&work_folder).and_then(|()| lock(&work_folder.join("lock")));
-        let lock = lock.map_err(|cause| unusable(&cause))?;
-        let mut folder = Self::default();
-        (folder.path, folder.work_folder) = (path.to_owned(), work_folder);
-        (folder.was_created, folder.lock) = (was_created, Some(lock));
-        folder.finished = Manifest::read(&folder.path)?;
-        // One with no journal was killed at the very end of its commit.
-        folder.unfinished =
-            Manifest::read(&folder.work_folder)?.filter(|_| folder.working_journal().exists());
+        let mut folder = Self {
+            path: path.to_owned(),
+            work_folder,
+            was_created,
+            _lock: lock.map_err(|cause| unusable(&cause))?,
+            finished: None,
+            owned: BTreeSet::new(),
+            staged: BTreeSet::new(),
+            rows: BTreeMap::new(),
+            superseded: Vec::new(),
+        };
+        folder.finished = read_manifest(path)?;
         folder.owned = folder.owned_files()?;
         remove(fs::remove_dir_all, &folder.stage())?;
         Ok(folder)
     }
 
-    /// The manifest of the finished run in a folder, or why there is none.
-    pub fn finished_run(path: &Path) -> Result<Manifest> {
+    /// The manifest of the finished job in a folder, or why there is none.
+    pub fn finished_job(path: &Path) -> Result<Manifest> {
         let name = path.display();
-        Manifest::read(path)?.ok_or_else(|| match path.is_dir() {
-            true if Self::is_unfinished(path) => {
-                bad_input!("the run in {name} is unfinished: go on with --resume first")
+        if let Some(manifest) = read_manifest(path)? {
+            return Ok(manifest);
+        }
+        Err(match Workplace::of(path).unfinished()? {
+            Some(Manifest { job, .. }) => {
+                bad_input!("the {} in {name} is unfinished: go on with --resume first", job.noun())
             }
-            true => bad_input!("{name} holds no run: it has no {MANIFEST}"),
-            false => bad_input!("{name} is not a folder"),
+            None if path.is_dir() => bad_input!("{name} holds no run: it has no {MANIFEST}"),
+            None => bad_input!("{name} is not a folder"),
         })
     }
 
     /// What was last begun in a folder, and where its journal would lie. This takes no lock, so it is
     /// for a first look, and what cannot be read is left for `open` to refuse.
-    pub fn last_run(path: &Path) -> Option<(Manifest, PathBuf)> {
-        let unfinished = Some(path.join(WORK_FOLDER)).filter(|it| it.join(JOURNAL).exists());
-        let read = |folder: PathBuf| Some((Manifest::read(&folder).ok()??, folder.join(JOURNAL)));
-        unfinished.and_then(read).or_else(|| read(path.to_owned()))
-    }
-
-    /// Whether a run began in a folder and did not finish.
-    pub fn is_unfinished(path: &Path) -> bool {
-        path.join(WORK_FOLDER).join(MANIFEST).exists()
+    pub fn last_job(path: &Path) -> Option<(Manifest, PathBuf)> {
+        let workplace = Workplace::of(path);
+        match workplace.unfinished().ok()? {
+            Some(unfinished) => Some((unfinished, workplace.journal())),
+            None => Some((read_manifest(path).ok()??, path.join(JOURNAL))),
+        }
     }
 
     fn owned_files(&self) -> Result<BTreeSet<String>> {
@@ -135,9 +138,9 @@ impl Folder {
         let parts: Vec<String> =
             owned.iter().filter_map(|name| Some(name.strip_suffix(MANIFEST)?.to_owned())).collect();
         for part in parts.iter().filter(|part| !part.is_empty()) {
-            match Manifest::read(&self.path.join(part))? {
-                Some(inner) if inner.kind == RunKind::ReproducePart => {
-                    owned.extend(inner.files.iter().map(|name| format!("{part}{name}")));
+            match read_manifest(&self.path.join(part))? {
+                Some(Manifest { job: Job::ReproducePart(_), files, .. }) => {
+                    owned.extend(files.iter().map(|name| format!("{part}{name}")));
                 }
                 // Someone has put a run of their own there since.
                 Some(_) => owned.retain(|name| !name.starts_with(part)),
@@ -157,10 +160,6 @@ impl Folder {
     /// Where finished files wait for the commit.
     pub fn stage(&self) -> PathBuf {
         self.work_folder.join("files")
-    }
-
-    pub fn working_journal(&self) -> PathBuf {
-        self.work_folder.join(JOURNAL)
     }
 
     /// Whether committing would remove or replace this file.
@@ -186,15 +185,6 @@ impl Folder {
             )),
             None => Ok(()),
         }
-    }
-
-    /// Notes which run the working journal belongs to.
-    pub fn begin(&self, manifest: &Manifest) -> Result<()> {
-        write_atomically(&self.working_manifest(), manifest.to_json())
-    }
-
-    pub fn working_manifest(&self) -> PathBuf {
-        self.work_folder.join(MANIFEST)
     }
 
     /// Opens a file that appears in the folder at the commit, and gives its path until then.
@@ -250,13 +240,14 @@ impl Folder {
         self.staged.iter().filter_map(|name| Some(name.strip_prefix(prefix)?.to_owned())).collect()
     }
 
-    /// Says in a manifest what has been created under a prefix.
+    /// Adds to a manifest what has been created under a prefix.
     pub fn list_in(&self, prefix: &str, manifest: &mut Manifest) {
         let rows = self
             .rows
             .iter()
             .filter_map(|(name, rows)| Some((name.strip_prefix(prefix)?.to_owned(), *rows)));
-        (manifest.files, manifest.rows) = (self.staged_in(prefix), rows.collect());
+        manifest.rows.extend(rows);
+        manifest.files = manifest.files.drain(..).merge(self.staged_in(prefix)).dedup().collect();
     }
 
     /// Whether a new file is the same as the one that it replaces.
@@ -267,91 +258,104 @@ impl Folder {
         new.bytes().map(Result::ok).eq(old.bytes().map(Result::ok))
     }
 
-    /// Whether the commit changes or removes a table that a figure may be drawn from.
-    fn outdates_figures(&self, keep: Keep) -> bool {
-        let is_drawn =
-            |name: &&String| name.ends_with(".csv") && !name.contains('/') && !is_games_file(name);
-        let is_lost = |name: &String| {
-            if self.staged.contains(name) { !self.is_unchanged(name) } else { !keep.keeps(name) }
-        };
-        self.owned.iter().filter(is_drawn).any(is_lost)
+    /// Whether a new file is not the same as one of ours that it replaces.
+    pub fn changes_a_file(&self) -> bool {
+        let replaces = |name: &&String| self.owned.contains(*name) && self.path.join(name).exists();
+        self.staged.iter().filter(replaces).any(|name| !self.is_unchanged(name))
     }
 
-    /// Moves the new files into place, and removes those that they outdate.
-    pub fn commit(&mut self, mut manifest: Manifest, keep: Keep) -> Result<()> {
+    /// Those of the files that are ours which outlast a commit, unless new ones replace them.
+    fn kept_files(&self, keep: Keep) -> BTreeSet<String> {
+        let is_kept = |name: &String| keep.keeps(name) && !self.superseded.contains(name);
+        let is_lost = |name: &String| match self.staged.contains(name) {
+            true => !self.is_unchanged(name),
+            false => !is_kept(name),
+        };
+        let is_drawn =
+            |name: &&String| name.ends_with(".csv") && !name.contains('/') && !is_games_file(name);
         // A page is drawn again, but only its user knows the size that a PDF was wanted in.
         let is_pdf = |name: &String| name.starts_with("pdf/");
-        let are_pdfs_stale = self.owned.iter().any(is_pdf) && self.outdates_figures(keep);
-        let stays = |name: &String| keep.keeps(name) && !(are_pdfs_stale && is_pdf(name));
-        let (moves_journal, staged) = (self.moves_journal, std::mem::take(&mut self.staged));
-        let mut files = staged.clone();
-        files.extend(moves_journal.then(|| JOURNAL.to_owned()));
+        let are_pdfs_stale =
+            self.owned.iter().any(is_pdf) && self.owned.iter().filter(is_drawn).any(is_lost);
+        let stays = |name: &&String| {
+            let is_stale = are_pdfs_stale && is_pdf(name);
+            *name != MANIFEST && is_kept(name) && !is_stale && self.path.join(name).exists()
+        };
+        self.owned.iter().filter(stays).cloned().collect()
+    }
+
+    /// Moves the new files into place, with any `journal`, and removes those that they outdate. It
+    /// gives a note that names what was removed.
+    pub fn commit(
+        &mut self,
+        mut manifest: Manifest,
+        keep: Keep,
+        journal: Option<&Path>,
+    ) -> Result<Option<String>> {
+        let mut files = self.staged.clone();
+        files.extend(journal.map(|_| JOURNAL.to_owned()));
         self.reserve(&files)?;
         let ours: String = files.union(&self.owned).map(|name| format!("{name}\n")).collect();
-        let mut outdated = std::mem::take(&mut self.owned);
-        outdated.remove(MANIFEST);
-        files.extend(outdated.extract_if(.., |name| stays(name) && self.path.join(name).exists()));
+        files.extend(self.kept_files(keep));
+        let is_there = |name: &&String| *name != MANIFEST && self.path.join(name).exists();
+        let outdated = self.owned.difference(&files).filter(is_there).cloned().collect_vec();
+
         let earlier_rows = self.finished.iter().flat_map(|old| old.rows.clone());
-        manifest.rows = earlier_rows
-            .filter(|(name, _)| files.contains(name))
-            .chain(self.rows.clone())
-            .collect();
-        outdated.retain(|name| !files.contains(name) && self.path.join(name).exists());
+        manifest.rows = earlier_rows.filter(|(name, _)| files.contains(name)).collect();
+        manifest.rows.extend(self.rows.clone());
+        manifest.additions.retain(|added| added.files.iter().any(|name| files.contains(name)));
         manifest.files = files.into_iter().collect();
 
         // Everything that needs room on the disk comes before anything is removed.
+        let incoming = self.staged.iter().cloned().chain([MANIFEST.into()]).collect_vec();
         self.write(MANIFEST, |to| to.write_all(manifest.to_json().as_bytes()))?;
         write_atomically(&self.work_folder.join(OWNED), format!("{ours}{MANIFEST}\n"))?;
-        let incoming = || staged.iter().map(String::as_str).chain([MANIFEST]);
-        for path in incoming().map(|name| self.stage().join(name)) {
+        for path in incoming.iter().map(|name| self.stage().join(name)) {
             File::options().write(true).open(&path).and_then(|file| file.sync_data()).on(&path)?;
         }
         // With no manifest meanwhile, a folder that is half moved never passes for finished.
         if keep == Keep::Nothing {
             remove(fs::remove_file, &self.path.join(MANIFEST))?;
         }
-        for path in outdated.iter().map(|name| self.path.join(name)) {
-            remove(fs::remove_file, &path)?;
-            let inside = path.ancestors().skip(1).take_while(|folder| *folder != self.path);
-            let _only_if_empty = inside.map(fs::remove_dir).find(Result::is_err);
-        }
-        for name in incoming() {
+        outdated.iter().try_for_each(|name| self.remove_file(name))?;
+        for name in &incoming {
             let path = self.path.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&path)).on(&path)?;
             fs::rename(self.stage().join(name), &path).on(&path)?;
         }
-        if moves_journal {
-            fs::rename(self.working_journal(), self.path.join(JOURNAL)).on(&self.path)?;
+        if let Some(journal) = journal {
+            fs::rename(journal, self.path.join(JOURNAL)).on(&self.path)?;
         }
-        self.removed = outdated;
-        remove(fs::remove_file, &self.work_folder.join(OWNED))
+        remove(fs::remove_file, &self.work_folder.join(OWNED))?;
+        Ok(self.removal_note(&outdated))
     }
 
-    /// Names what the commit has removed, if anything.
-    pub fn removal_note(&self) -> Option<String> {
+    /// With the folders that it leaves empty.
+    fn remove_file(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        remove(fs::remove_file, &path)?;
+        let inside = path.ancestors().skip(1).take_while(|folder| *folder != self.path);
+        let _only_if_empty = inside.map(fs::remove_dir).find(Result::is_err);
+        Ok(())
+    }
+
+    fn removal_note(&self, removed: &[String]) -> Option<String> {
         let shown = |name: &String| match name.split_once('/') {
             Some((folder, _)) if !self.path.join(folder).exists() => format!("{folder}/"),
             _ => name.clone(),
         };
-        let names = self.removed.iter().map(shown).dedup().join(", ");
+        let names = removed.iter().map(shown).dedup().join(", ");
         let place = self.path.display();
         (!names.is_empty())
             .then(|| format!("removed from {place}, as they belong to the results before: {names}"))
     }
-
-    /// Forgets the unfinished run.
-    pub fn abandon(&mut self) -> Result<()> {
-        self.unfinished = None;
-        remove(fs::remove_file, &self.work_folder.join(MANIFEST))?;
-        remove(fs::remove_file, &self.working_journal())
-    }
 }
 
-/// Leaves nothing behind but what a later run needs to go on.
+/// Leaves nothing behind but what a later job needs to go on.
 impl Drop for Folder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(self.stage());
-        if ![MANIFEST, OWNED].iter().any(|name| self.work_folder.join(name).exists()) {
+        if !Workplace::any_in_use(&self.path) && !self.work_folder.join(OWNED).exists() {
             let _ = fs::remove_dir_all(&self.work_folder);
             let _only_if_empty = self.was_created.then(|| fs::remove_dir(&self.path));
         }

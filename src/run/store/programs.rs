@@ -1,4 +1,4 @@
-//! What a folder knows of its programs besides the files that they are declared with.
+//! What a folder knows of its programs.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,6 +12,9 @@ use crate::experiment::definition::Plan;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ProgramTraces {
+    /// A hash of the files that each is declared with, for a job that has no plan to hold that.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub contents: BTreeMap<String, String>,
     /// For each program, the further files that it was seen to load.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub loaded: BTreeMap<String, FileHashes>,

@@ -5,7 +5,9 @@ mod referee;
 mod runner;
 mod schedule;
 mod scoreboard;
+mod steps;
 
 pub use players::Players;
 pub use runner::Runner;
 pub use scoreboard::GameFiles;
+pub use steps::Steps;

@@ -1,26 +1,26 @@
 //! The threads that play a plan.
 
 use std::num::NonZero;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::players::Players;
-use super::schedule::{Job, Schedule};
+use super::schedule::{Agenda, Done, Task};
 use super::scoreboard::{GameFiles, Scoreboard};
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Experiment, Plan, Shard};
-use crate::experiment::results::{Batch, CellResult};
-use crate::run::store::{CellKey, GamesWriter, Journal};
+use crate::experiment::results::CellResult;
+use crate::run::store::{CellKey, Journal};
 
 /// How and where games are played. Nothing here changes a game.
 pub struct Runner {
     pub threads: NonZero<usize>,
     pub shard: Shard,
     pub resources: Resources,
-    /// Counts games.
+    /// Counts games, or the steps of another job.
     pub progress: Arc<dyn Progress>,
 }
 
@@ -64,56 +64,37 @@ impl Runner {
         plan: &Plan,
         cells: &[Cell],
         journal: Option<&Journal>,
-        games: Option<&mut GamesWriter>,
-    ) -> Result<Vec<CellResult>> {
-        self.play_into(plan, cells, journal, GameFiles { games, ..GameFiles::default() })
-    }
-
-    /// The same, with every file that grows game by game.
-    pub fn play_into(
-        &self,
-        plan: &Plan,
-        cells: &[Cell],
-        journal: Option<&Journal>,
         files: GameFiles,
     ) -> Result<Vec<CellResult>> {
         let keep_turns =
             files.games.is_some() || plan.needs_turns() || journal.is_some_and(Journal::has_turns);
-        let schedule = Schedule::new(plan, self.shard, journal, &self.resources);
-        let scoreboard =
-            Mutex::new(Scoreboard::new(plan, self.shard, journal, files, &*self.progress));
-        let collect = |job: &Job, batch: &Batch| {
-            scoreboard.lock().expect("one thread collects at a time").add(job, batch)
+        let agenda = Agenda {
+            cells: plan.cells.iter().map(|cell| CellKey::new(plan, cell)).collect(),
+            steps: 0..self.shard.share(plan.games / 2),
+            round: None,
+            journal,
+            resources: &self.resources,
         };
-        let work = || {
-            let mut seated: Option<(usize, Players)> = None;
-            schedule.work(collect, |job| {
-                let info = &plan.cells[job.cell];
-                if let Some(journal) = journal.filter(|_| job.is_replay) {
-                    return journal.read(CellKey::new(plan, info), job.pairs.clone());
+        let play = |seated: &mut Option<(usize, _)>, task: &Task| {
+            let batch = match (journal.filter(|_| task.is_replay), cells.get(task.cell)) {
+                (Some(journal), _) => journal.read(agenda.cells[task.cell], task.steps.clone())?,
+                (None, Some(cell)) => {
+                    seated.take_if(|(number, _)| *number != task.cell);
+                    let seat = || (task.cell, Players::new(cell, plan.seed, &self.resources));
+                    let pairs = task.steps.clone().map(|index| self.shard.pair(index));
+                    seated.get_or_insert_with(seat).1.play(pairs, keep_turns)
                 }
-                let Some(cell) = cells.get(job.cell) else {
-                    return Err(Error::Failed(format!(
-                        "the journal lacks games of cell {}",
-                        info.cell
-                    )));
-                };
-                seated.take_if(|(number, _)| *number != job.cell);
-                let seat = || (job.cell, Players::new(cell, plan.seed, &self.resources));
-                let pairs = job.pairs.clone().map(|index| self.shard.pair(index));
-                Ok(seated.get_or_insert_with(seat).1.play(pairs, keep_turns))
-            });
+                (None, None) => {
+                    let cell = &plan.cells[task.cell].cell;
+                    return Err(Error::Failed(format!("the journal lacks games of cell {cell}")));
+                }
+            };
+            Ok(Done { work: batch.work, bytes: batch.bytes(), batch })
         };
-        let pairs = self.shard.share(plan.games / 2).saturating_mul(plan.cells.len() as u64);
-        std::thread::scope(|scope| {
-            // Where the system has no room for more threads, fewer give the same results.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            (1..pairs.min(self.threads.get() as u64)).map_while(start).for_each(drop);
-            work();
-        });
-
-        let results = scoreboard.into_inner().expect("no thread has panicked").finish();
-        schedule.finish().and(results)
+        let mut scoreboard = Scoreboard::new(plan, self.shard, journal, files, &*self.progress);
+        let collect = |task: &Task, batch| scoreboard.add(task, &batch);
+        let played = agenda.work_through(self.threads.get(), || None, play, collect);
+        played.and(scoreboard.finish())
     }
 }
 

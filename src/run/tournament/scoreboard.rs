@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::schedule::{Job, Next};
+use super::schedule::{Next, Task};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::experiment::definition::{Plan, Shard};
@@ -43,16 +43,25 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         files: GameFiles<'a, 'b>,
         progress: &'a dyn Progress,
     ) -> Self {
-        let (warnings, has_shown_errors, results, current) = Default::default();
-        Self { plan, shard, journal, files, progress, warnings, has_shown_errors, results, current }
+        Self {
+            plan,
+            shard,
+            journal,
+            files,
+            progress,
+            warnings: 0,
+            has_shown_errors: false,
+            results: Vec::new(),
+            current: None,
+        }
     }
 
-    pub fn add(&mut self, job: &Job, batch: &Batch) -> Result<Next> {
-        if job.cell < self.results.len() {
+    pub fn add(&mut self, task: &Task, batch: &Batch) -> Result<Next> {
+        if task.cell < self.results.len() {
             // It was begun before its cell was known to have stopped.
             return Ok(Next::Cell(self.results.len()));
         }
-        let (plan, cell) = (self.plan, &self.plan.cells[job.cell]);
+        let (plan, cell) = (self.plan, &self.plan.cells[task.cell]);
         for warning in batch.warnings.iter().take(MOST_WARNINGS - self.warnings) {
             // The last lines of a program's standard error are worth showing once, and not twenty times.
             let lines = warning.lines().take(if self.has_shown_errors { 1 } else { usize::MAX });
@@ -60,9 +69,14 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             self.progress.warn(&lines.map(printable).join("\n  "));
             self.warnings += 1;
         }
-        if let Some(journal) = self.journal.filter(|_| !job.is_replay) {
+        if let Some(journal) = self.journal.filter(|_| !task.is_replay) {
             self.files.before_storing.as_mut().map_or(Ok(()), |call| call())?;
-            journal.append(CellKey::new(plan, cell), job.pairs.start, batch.pairs(), batch.work)?;
+            journal.append(
+                CellKey::new(plan, cell),
+                task.steps.start,
+                batch.pairs(),
+                batch.work,
+            )?;
         }
 
         if self.current.is_none() {
@@ -70,7 +84,7 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             self.files.details.iter_mut().for_each(|file| file.begin_cell(cell));
         }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
-        let (mut reached, mut stopped) = (job.pairs.start, false);
+        let (mut reached, mut stopped) = (task.steps.start, false);
         for pair in batch.pairs() {
             let number = self.shard.pair(reached);
             if let Some(games_file) = &mut self.files.games {
@@ -85,13 +99,13 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
                 break;
             }
         }
-        self.progress.advance(2 * (reached - job.pairs.start));
+        self.progress.advance(2 * (reached - task.steps.start));
 
         let left = self.shard.share(plan.games / 2) - reached;
         if stopped || left == 0 {
             self.progress.skip(2 * left);
             self.results.extend(self.current.take().map(|score| score.finish(plan)));
-        } else if reached < job.pairs.end {
+        } else if reached < task.steps.end {
             return batch
                 .failure
                 .as_ref()

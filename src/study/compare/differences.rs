@@ -7,7 +7,7 @@ use itertools::{chain, repeat_n};
 use serde::Serialize;
 
 use super::matching::matched;
-use super::settings::differing_settings;
+use super::settings::{ComparedRun, differing_settings};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
@@ -18,7 +18,7 @@ use crate::game::Ending;
 use crate::render::table::Format;
 use crate::render::table::{Bounds, Table, row};
 use crate::run::archive::findings_of_run;
-use crate::run::store::{Folder, Manifest};
+use crate::run::store::Folder;
 use crate::stats::contrast::{Term, combine, combine_independent};
 use crate::stats::{Confidence, Inference, Method};
 
@@ -57,22 +57,20 @@ pub struct ComparedCells {
 }
 
 /// The results of a folder, with their pairs in the groups that a comparison needs.
-fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Manifest)> {
-    let manifest = Folder::finished_run(folder)?;
-    if !manifest.kind.played_its_games() {
-        return Err(bad_input!(
-            "{} is not the folder of one run: name one that `run` or `match` wrote",
-            folder.display()
-        ));
-    }
-    let inference = Inference { confidence, ..manifest.experiment.inference };
-    let plan =
-        Plan { is_compared: true, inference, ..manifest.experiment.clone() }.without_questions();
-    Ok((findings_of_run(folder, Manifest { experiment: plan, ..manifest.clone() })?, manifest))
+fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, ComparedRun)> {
+    let manifest = Folder::finished_job(folder)?;
+    let mut run = manifest.job.played().cloned().ok_or_else(|| {
+        let name = folder.display();
+        bad_input!("{name} is not the folder of one run: name one that `run` or `match` wrote")
+    })?;
+    let compared = ComparedRun { shard: run.shard, programs: manifest.programs };
+    let inference = Inference { confidence, ..run.experiment.inference };
+    run.experiment = Plan { is_compared: true, inference, ..run.experiment }.without_questions();
+    Ok((findings_of_run(folder, run)?, compared))
 }
 
 pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Comparison> {
-    let ((old, old_manifest), (new, new_manifest)) =
+    let ((old, old_run), (new, new_run)) =
         (findings_in(before, confidence)?, findings_in(after, confidence)?);
     let (runs, folders) = ([old, new], [before, after].map(Path::display));
     let (pairs, labels) = (
@@ -92,7 +90,8 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
             unmatched.iter().take(10).join("\n  ")
         ));
     }
-    let settings = differing_settings([&old_manifest, &new_manifest], &pairs);
+    let settings =
+        differing_settings(runs.each_ref().map(|run| &run.plan), [&old_run, &new_run], &pairs);
     let mut notes = unmatched.into_iter().map(|note| (Severity::Note, note)).collect_vec();
     notes.extend(settings.iter().map(|it| (Severity::Note, it.text.clone())));
     for (run, folder) in runs.iter().zip(folders) {

@@ -2,13 +2,22 @@
 
 use itertools::{Itertools, chain};
 
-use crate::experiment::definition::Plan;
+use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::results::{Caveat, CaveatKind, Severity};
-use crate::run::store::Manifest;
+use crate::run::store::ProgramTraces;
+
+/// What a manifest tells besides the plan.
+pub struct ComparedRun {
+    pub shard: Shard,
+    pub programs: ProgramTraces,
+}
 
 /// `pairs` are the numbers of the cells that are compared.
-pub fn differing_settings(runs: [&Manifest; 2], pairs: &[[usize; 2]]) -> Vec<Caveat> {
-    let plans = runs.map(|run| &run.experiment);
+pub fn differing_settings(
+    plans: [&Plan; 2],
+    runs: [&ComparedRun; 2],
+    pairs: &[[usize; 2]],
+) -> Vec<Caveat> {
     let caveat = |severity, text| Caveat::new(CaveatKind::Settings, severity, text);
     let [old, new] = [0, 1]
         .map(|side| chain(plans[side].settings(), [("shard", Some(runs[side].shard.to_string()))]));

@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use super::rows::ExamRow;
 use crate::base::input::Named;
 use crate::render::table::{Rounded, Table, Unit, Value, counted, percent, row};
-use crate::study::review::Span;
+use crate::study::review::judging::Span;
 
 const NOT_STRENGTH: &str = "Erring less here need not mean playing better: a match decides that.";
 

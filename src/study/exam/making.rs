@@ -11,7 +11,7 @@ use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources, take_turn};
 use crate::game::{Game, Position, Symmetry, Variant};
 use crate::solve::Tablebase;
-use crate::study::review::TurnValues;
+use crate::study::review::judging::TurnValues;
 
 /// Each side of each game is one of these. None has learnt from the tables.
 const PLAYERS: [&str; 6] =

@@ -3,13 +3,15 @@
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
+use super::examiner::Answer;
+use super::questions::Question;
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::game::{GamePhase, VariantName};
+use crate::game::{GamePhase, Variant, VariantName};
 use crate::render::table::{Bounds, file_row};
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
-use crate::study::review::Span;
+use crate::study::review::judging::Span;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct AnswerRow {
@@ -26,6 +28,26 @@ pub struct AnswerRow {
     pub variant: String,
 }
 file_row!(AnswerRow, "answers.csv");
+
+impl AnswerRow {
+    pub fn new(
+        engine: &PlayerName,
+        variant: &Variant,
+        question: &Question,
+        answer: Answer,
+    ) -> Self {
+        Self {
+            engine: engine.clone(),
+            position: question.position.to_string(),
+            turn: answer.turn().map(|turn| turn.to_string()).unwrap_or_default(),
+            is_right: answer.is_right(question),
+            best: question.best.iter().join(" "),
+            phase: variant.rules.phase(question.position),
+            failure: answer.failure.unwrap_or_default(),
+            variant: variant.to_string(),
+        }
+    }
+}
 
 /// An engine's share of wrong answers, or that less another's.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ use crate::render::table::{Unit, percent, read_rows, read_rows_where};
 use crate::study::report::digest::listed;
 use crate::study::report::figures::{Figure, forest, forest_figure};
 use crate::study::report::{BoardFigure, Section, SectionTable};
-use crate::study::review::Span;
+use crate::study::review::judging::Span;
 
 const MOST_BOARDS: usize = 24;
 const BOARDS_EACH: usize = 6;

@@ -7,7 +7,7 @@ use crate::engine::PlayerName;
 use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::render::table::{Bounds, Table, Unit, Value};
-use crate::study::review::unit_of_metric;
+use crate::study::review::judging::unit_of_metric;
 
 /// How an interval was made, and names that only serve to group by, are of no use in a paper.
 const LEFT_OUT: [&str; 11] = [

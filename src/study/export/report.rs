@@ -7,11 +7,10 @@ use itertools::{Itertools, chain};
 use crate::base::error::Result;
 use crate::base::input::choose;
 use crate::engine::Resources;
-use crate::run::store::{Folder, Keep, Manifest, RunKind, check_tables};
+use crate::run::store::{Folder, Job, Keep, Manifest, check_tables};
 use crate::study::report::figures::PrintSize;
 use crate::study::report::{PAGE, Page, Section};
-use crate::study::review::{blunders, mistakes};
-use crate::study::{exam, reproduce, tuning};
+use crate::study::{blunders, exam, reproduce, review, tuning};
 
 /// In points. Smaller text is hard to read on paper.
 const SMALL_TEXT: f64 = 6.0;
@@ -25,17 +24,17 @@ pub struct PrintJob<'a> {
 
 /// Adds the report to a folder, and gives the names of its files.
 pub fn report(path: &Path) -> Result<Vec<String>> {
-    let manifest = Folder::finished_run(path)?;
+    let manifest = Folder::finished_job(path)?;
     let mut folder = Folder::open(path)?;
     page(path, &manifest)?.write(&mut folder)?;
     let files = folder.staged_in("");
-    folder.commit(manifest, Keep::AllButFigures).map(|()| files)
+    folder.commit(manifest, Keep::AllButFigures, None).map(|_| files)
 }
 
 /// Writes a folder's report again if it has one, as new tables outdate it. Those are safe by
 /// now, so a failure is only a warning.
 pub fn refresh_report(path: &Path) -> Option<String> {
-    Folder::finished_run(path).ok()?.files.iter().find(|name| *name == PAGE)?;
+    Folder::finished_job(path).ok()?.files.iter().find(|name| *name == PAGE)?;
     Some(format!(
         "{} is out of date, and cannot be drawn again: {}",
         path.join(PAGE).display(),
@@ -49,7 +48,7 @@ pub fn print_figures(
     order: &PrintJob,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<String>> {
-    let manifest = Folder::finished_run(path)?;
+    let manifest = Folder::finished_job(path)?;
     let mut folder = Folder::open(path)?;
     let figures = page(path, &manifest)?
         .sections
@@ -77,25 +76,28 @@ pub fn print_figures(
         folder.write(&name, |to| to.write_all(&pdf))?;
     }
     let files = folder.staged_in("");
-    folder.commit(manifest, Keep::Everything).map(|()| files)
+    folder.commit(manifest, Keep::Everything, None).map(|_| files)
 }
 
 fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
     check_tables(path, manifest)?;
     let resources = Resources::default();
-    if manifest.kind.is_reproduction() {
-        return reproduce::page(path, manifest, &manifest.files, &resources);
-    }
-    if manifest.kind == RunKind::Exam {
-        return Ok(Page::new(manifest, exam::section(path)?.into_iter().collect()));
-    }
-    if manifest.kind == RunKind::Tuning {
-        return Ok(Page::new(manifest, tuning::sections(path, manifest, &resources)?));
-    }
-    let is_run = manifest.kind != RunKind::Review;
-    let run = is_run.then(|| Section::of_run(path, manifest, &resources)).transpose()?;
-    let review = mistakes::section(path, &manifest.experiment)?;
-    let blunders = blunders::section(path, &manifest.experiment)?;
-    let course = blunders::course_section(path, &manifest.experiment)?;
-    Ok(Page::new(manifest, chain!(run, review, course, blunders).collect()))
+    let sections = match &manifest.job {
+        Job::Reproduce(_) => return reproduce::page(path, manifest, &resources),
+        Job::Tuning(tuning) => tuning::sections(path, tuning, &resources)?,
+        Job::Exam(_) => exam::section(path)?.into_iter().collect(),
+        job => {
+            let plan = &job.plan();
+            let run = Section::of_run(path, manifest, &resources)?;
+            let review = review::section(path, plan)?;
+            chain!(
+                run,
+                review,
+                blunders::course_section(path, plan)?,
+                blunders::section(path, plan)?
+            )
+            .collect()
+        }
+    };
+    Ok(Page::new(manifest, sections))
 }

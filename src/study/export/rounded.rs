@@ -10,11 +10,11 @@ use crate::base::input::Named;
 use crate::experiment::definition::Labels;
 use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow, SummaryRow};
 use crate::render::table::{StoredTable, Table};
-use crate::run::store::Manifest;
+use crate::run::store::read_manifest;
+use crate::study::blunders::{self, BlunderRow};
 use crate::study::exam::{self, ExamRow};
 use crate::study::report::{RunView, digest};
 use crate::study::reproduce::{ExplanationRow, as_claims};
-use crate::study::review::blunders::{self, BlunderRow};
 use crate::study::tuning::{self, PathRow};
 
 /// A summary shows its usual metrics, unless its rows `are_picked_by_metric`. `notes` gets what
@@ -26,7 +26,7 @@ pub fn rounded_table(
     are_picked_by_metric: bool,
     notes: &mut Vec<String>,
 ) -> Result<Table<'static>> {
-    let plan = Manifest::read(folder)?.map(|manifest| manifest.experiment).unwrap_or_default();
+    let plan = read_manifest(folder)?.map(|manifest| manifest.job.plan()).unwrap_or_default();
     let empty = || RunView::empty(&plan);
     if stored.holds::<SummaryRow>() {
         let view = RunView { summary: stored.rows()?, ..empty() }.relabelled();

@@ -10,7 +10,7 @@ use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Labels};
 use crate::game::{Game, Side};
 use crate::run::archive::RecordedGame;
-use crate::run::store::{GamesFormat, Manifest};
+use crate::run::store::{Games, GamesFormat};
 use crate::run::tournament::Players;
 
 pub struct Replay {
@@ -25,10 +25,9 @@ pub struct Replay {
     pub opening: [usize; 2],
 }
 
-pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Replay>> {
-    let plan = &manifest.experiment;
-    let cells =
-        || manifest.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
+pub fn of(folder: &Path, run: &Games, resources: &Resources) -> Result<Vec<Replay>> {
+    let plan = &run.experiment;
+    let cells = || run.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
     let main_cell = plan.claims.first().map_or(0, |claim| claim.measurement.cells[0]);
     let shortest = cells()
         .filter(|(_, examples)| examples.shortest.is_some())
@@ -50,14 +49,14 @@ pub fn of(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<V
     let mut replays = Vec::new();
     // A game that is an example of two things is shown once.
     let distinct = chosen.into_iter().unique_by(|(_, game)| *game);
-    for (rule, chosen) in distinct.filter(|_| manifest.kind.played_its_games()) {
+    for (rule, chosen) in distinct {
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
         let game = match GamesFormat::find_in(folder) {
             Some(file) => Some(
                 RecordedGame::find(&file.as_path().into(), None, &info.cell, Some(number))?.game,
             ),
-            None => (Cell::from_info(info).filter(|_| manifest.reproducible))
+            None => (Cell::from_info(info).filter(|_| run.are_reproducible()))
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
         };
         let labels = Labels::of(plan);

@@ -76,12 +76,17 @@ pub struct BoardFigure {
 }
 
 impl Section {
-    /// What the tables of a run lend themselves to.
-    pub fn of_run(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Self> {
-        let plan = &manifest.experiment;
-        let manifest = &Manifest { caveats: caveats_of(folder, manifest), ..manifest.clone() };
-        let view = RunView::read(folder, manifest)?;
-        let games: u64 = manifest.cells.iter().map(|cell| cell.games).sum();
+    /// What the tables of a run lend themselves to. `None` for a job that sums up no games.
+    pub fn of_run(
+        folder: &Path,
+        manifest: &Manifest,
+        resources: &Resources,
+    ) -> Result<Option<Self>> {
+        let Some(run) = manifest.job.games() else { return Ok(None) };
+        let plan = &run.experiment;
+        let caveats = caveats_of(folder, manifest);
+        let has_caveats = caveats.is_some();
+        let view = RunView { caveats: caveats.unwrap_or_default(), ..RunView::read(folder, run)? };
         let distinct = match &view.summary[..] {
             [row, ..] if plan.cells.len() == 1 && row.distinct_games.is_some() => {
                 let verb = if row.distinct_games == Some(1) { "is" } else { "are" };
@@ -95,7 +100,7 @@ impl Section {
         let size = format!(
             "{}This rests on {}{distinct} in {}.",
             about.map(|about| format!("{about}. ")).unwrap_or_default(),
-            counted(games, "game"),
+            counted(run.count(), "game"),
             counted(plan.cells.len(), "cell")
         );
         let sides = view.sides_table().filter(|_| is_match(&view));
@@ -104,22 +109,25 @@ impl Section {
             question,
             answer: answer(&view),
             figures: figures::of_run(&view),
-            caveats: match manifest.caveats {
+            caveats: match has_caveats {
                 // A lone cell needs no naming, and the answer tells of its test.
-                Some(_) if plan.cells.len() == 1 => view
+                true if plan.cells.len() == 1 => view
                     .caveats
                     .iter()
                     .filter(|it| it.kind != CaveatKind::Test)
                     .sorted_by_key(|it| it.kind)
                     .map(|it| (it.severity, it.text.clone()))
                     .collect(),
-                Some(_) => view.caveats.lines(plan),
-                None => vec![(Severity::Warning, NO_CAVEATS.into())],
+                true => view.caveats.lines(plan),
+                false => vec![(Severity::Warning, NO_CAVEATS.into())],
             },
             lead: SectionTable::of_verdicts(&view.claims, view.claims_table())
                 .or(sides.map(|table| SectionTable::of::<PairsRow>("Results by side", table))),
             paragraphs: vec![size],
-            replays: replays::of(folder, manifest, resources)?,
+            replays: manifest
+                .job
+                .played()
+                .map_or(Ok(Vec::new()), |run| replays::of(folder, run, resources))?,
             ..Self::default()
         };
         if !view.summary.is_empty() {
@@ -135,7 +143,7 @@ impl Section {
         section.paragraphs.splice(..0, digest::overall(&view.overall).into_iter().skip(1));
         section.fold("Ratings", &view.ratings, |rows| view.headed(digest::ratings(rows)));
         section.fold("Contrasts", &view.contrasts, |_| view.contrasts_table());
-        Ok(section)
+        Ok(Some(section))
     }
 
     /// Adds a table, unless it has no rows.

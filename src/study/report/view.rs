@@ -18,7 +18,7 @@ use crate::experiment::results::tables::{
 };
 use crate::game::Side;
 use crate::render::table::{Table, Unit, Value, percent, read_rows, row};
-use crate::run::store::{Manifest, TURNS};
+use crate::run::store::Games;
 use crate::run::store::{TurnCosts, costs_in};
 
 pub struct RunView<'a> {
@@ -42,15 +42,14 @@ pub struct RunView<'a> {
 }
 
 impl<'a> RunView<'a> {
-    pub fn read(folder: &Path, manifest: &'a Manifest) -> Result<Self> {
-        let has_turns = manifest.files.iter().any(|name| name == TURNS);
+    pub fn read(folder: &Path, run: &'a Games) -> Result<Self> {
         let view = Self {
-            plan: &manifest.experiment,
-            stopped: manifest.cells.iter().map(|cell| cell.stopped).collect(),
-            caveats: manifest.caveats.clone().unwrap_or_default(),
+            plan: &run.experiment,
+            stopped: run.cells.iter().map(|cell| cell.stopped).collect(),
+            caveats: run.caveats.clone().unwrap_or_default(),
             summary: read_rows(folder)?,
             overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
-            pair: match manifest.experiment.cells.len() {
+            pair: match run.experiment.cells.len() {
                 1 => read_rows(folder)?.pop(),
                 _ => None,
             },
@@ -60,7 +59,7 @@ impl<'a> RunView<'a> {
             pairings: read_rows(folder)?,
             branching: read_rows(folder)?,
             sprt: read_rows(folder)?,
-            costs: if has_turns { costs_in(folder)? } else { Vec::new() },
+            costs: if run.experiment.notes_turns { costs_in(folder)? } else { Vec::new() },
         };
         Ok(view.relabelled())
     }

@@ -9,6 +9,8 @@ pub struct BuiltIn {
     text: &'static str,
     /// It repeats claims with v0 in place of v1, and so gives explanations and not verdicts.
     pub has_slip: bool,
+    /// Its claim, which has its name, is measured again with the engine that fits the claims best.
+    pub is_fitted: bool,
 }
 
 macro_rules! built_in {
@@ -17,6 +19,7 @@ macro_rules! built_in {
             name: $name,
             text: include_str!(concat!("../../../experiments/", $name, ".toml")),
             has_slip: false,
+            is_fitted: false,
         }
     };
 }
@@ -25,7 +28,7 @@ macro_rules! built_in {
 pub const QUESTIONS: &[BuiltIn] = &[
     built_in!("full-board-random"),
     built_in!("full-board-engine"),
-    built_in!("first-move"),
+    BuiltIn { is_fitted: true, ..built_in!("first-move") },
     built_in!("parity"),
     BuiltIn { has_slip: true, ..built_in!("parity-v0") },
     built_in!("parity-sweep"),

@@ -9,7 +9,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{built_in_rows, thousands};
-use crate::run::store::{Manifest, RunKind};
+use crate::run::store::identity::Reproduction;
 
 const CLAIMS: &str = include_str!("../../../results/claims.csv");
 const EXPLANATIONS: &str = include_str!("../../../results/explanations.csv");
@@ -28,14 +28,12 @@ pub struct FullRun {
 
 impl FullRun {
     /// `None` for a run with the full run's own sizes and seed.
-    pub fn beside(manifest: &Manifest) -> Option<Self> {
+    pub fn beside(run: &Reproduction) -> Option<Self> {
         let claims: Vec<ClaimRow> = built_in_rows(CLAIMS);
-        let is_itself = manifest.kind == RunKind::Reproduce
-            && manifest.selection.games.is_none()
-            && claims.iter().any(|row| row.seed == Some(manifest.experiment.seed));
+        let has_its_seed = claims.iter().any(|row| row.seed == Some(run.seed));
+        let is_itself = !run.quick && run.games.is_none() && has_its_seed;
         let explanations = as_claims(&built_in_rows(EXPLANATIONS), &Plan::default());
-        let is_beside_quick_run =
-            manifest.kind == RunKind::ReproduceQuick && manifest.selection.games.is_none();
+        let is_beside_quick_run = run.quick && run.games.is_none();
         (!is_itself).then(|| Self { rows: [claims, explanations].concat(), is_beside_quick_run })
     }
 

@@ -9,26 +9,23 @@ use super::calibration::{CalibrationRow, REPEATS, calibrate};
 use super::catalogue::{CALIBRATION, checked_names};
 use super::exact::{BOARD, ExactFact, board_claim, exact_facts};
 use super::explanations::{Change, ExplanationRow};
-use super::full_run::{self, FullRun};
-use super::multiverse::{self, Fit, Multiverse, SpreadRow};
+use super::fitting::fit;
+use super::full_run::FullRun;
+use super::multiverse::{self, Multiverse, SpreadRow};
 use super::page::page;
 use crate::base::error::Result;
-use crate::experiment::definition::{Experiment, Plan, Shard};
+use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::FileRow;
-use crate::run::lifecycle::{Destination, OpenRun, Shards, timings};
-use crate::run::store::{JOURNAL, MANIFEST, Manifest, RunKind, Selection};
+use crate::run::job::{OpenJob, timings};
+use crate::run::lifecycle::{Destination, OpenRun, Shards};
+use crate::run::store::{Games, Job, Keep, MANIFEST, Manifest, identity, read_manifest};
 use crate::run::tournament::Runner;
 use crate::study::report::PAGE;
 
-/// The claim that is measured again with the best-fitting engine.
-const FITTED_CLAIM: &str = "first-move";
-
 pub struct ReproduceJob {
-    quick: bool,
-    seed: u64,
-    selection: Selection,
+    wanted: identity::Reproduction,
     questions: Vec<(BuiltIn, Experiment)>,
     multiverse: Option<Multiverse>,
 }
@@ -49,25 +46,22 @@ pub struct Reproduction {
 }
 
 impl ReproduceJob {
-    /// With no names in the selection, it has everything.
-    pub fn new(quick: bool, seed: Option<u64>, selection: &Selection) -> Result<Self> {
-        let sizing = Sizing { quick, seed, games: selection.games };
-        let selection = Selection { names: checked_names(&selection.names)?, ..*selection };
-        let all: Vec<_> = QUESTIONS
-            .iter()
-            .map(|&file| Ok((file, file.load(sizing, Vec::new())?)))
-            .collect::<Result<_>>()?;
+    /// With no `names`, it has everything.
+    pub fn new(sizing: Sizing, names: &[String]) -> Result<Self> {
+        let load = |&file: &BuiltIn| Ok((file, file.load(sizing, Vec::new())?));
+        let all: Vec<_> = QUESTIONS.iter().map(load).collect::<Result<_>>()?;
         let grid = MULTIVERSE.load(sizing, Vec::new())?;
-        let mut job = Self {
-            quick,
+        let wanted = identity::Reproduction {
+            quick: sizing.quick,
             seed: grid.plan.seed,
-            selection,
-            questions: Vec::new(),
-            multiverse: None,
+            shard: Shard::WHOLE,
+            names: checked_names(names)?,
+            games: sizing.games,
         };
+        let mut job = Self { wanted, questions: Vec::new(), multiverse: None };
         for (file, experiment) in &all {
             let claims = experiment.plan.claims.iter().map(|claim| claim.name.clone());
-            let named = claims.filter(|claim| job.selection.names.contains(claim)).collect_vec();
+            let named = claims.filter(|claim| job.wanted.names.contains(claim)).collect_vec();
             if job.includes(file.name) {
                 job.questions.push((*file, experiment.clone()));
             } else if !named.is_empty() {
@@ -78,184 +72,156 @@ impl ReproduceJob {
         Ok(job)
     }
 
-    fn includes(&self, name: &str) -> bool {
-        self.selection.names.is_empty() || self.selection.names.iter().any(|named| named == name)
+    fn is_selection(&self) -> bool {
+        !self.wanted.names.is_empty()
     }
 
+    fn includes(&self, name: &str) -> bool {
+        !self.is_selection() || self.wanted.names.iter().any(|named| named == name)
+    }
+
+    /// A quick run does so only if it is asked to.
     fn calibrates(&self) -> bool {
-        self.includes(CALIBRATION) && !(self.quick && self.selection.names.is_empty())
+        self.includes(CALIBRATION) && (self.is_selection() || !self.wanted.quick)
     }
 
     pub fn experiments(&self) -> impl Iterator<Item = &Experiment> {
-        chain(
-            self.questions.iter().map(|it| &it.1),
-            self.multiverse.iter().map(|it| &it.experiment),
-        )
+        let questions = self.questions.iter().map(|(_, experiment)| experiment);
+        questions.chain(self.multiverse.iter().map(|grid| &grid.experiment))
     }
 
     pub fn run(&self, runner: &Runner, destination: &Destination) -> Result<Reproduction> {
-        self.finish(self.begin(runner.shard, destination)?, runner)
+        self.play(self.begin(runner, destination)?, runner)
     }
 
-    /// Joins the shards of a reproduction.
-    pub fn merge(shards: &Shards, runner: &Runner) -> Result<Reproduction> {
-        let Manifest { kind, experiment, selection, .. } = &shards.manifest;
-        let job = Self::new(*kind == RunKind::ReproduceQuick, Some(experiment.seed), selection)?;
-        job.finish(shards.fill(job.begin(Shard::WHOLE, &shards.destination)?)?, runner)
+    /// Joins the shards of the reproduction `of`.
+    pub fn merge(
+        of: &identity::Reproduction,
+        shards: &Shards,
+        runner: &Runner,
+    ) -> Result<Reproduction> {
+        let job =
+            Self::new(Sizing { quick: of.quick, seed: Some(of.seed), games: of.games }, &of.names)?;
+        job.play(shards.fill(job.begin(runner, &shards.destination)?)?, runner)
     }
 
-    fn begin(&self, shard: Shard, destination: &Destination) -> Result<OpenRun> {
-        let kind = if self.quick { RunKind::ReproduceQuick } else { RunKind::Reproduce };
-        let plan = Plan { name: "reproduce".into(), seed: self.seed, ..Plan::default() };
+    fn begin(&self, runner: &Runner, destination: &Destination) -> Result<OpenRun> {
         let parts = self.questions.iter().flat_map(|(file, experiment)| {
-            chain(destination.files_of(experiment), [MANIFEST.into()])
-                .map(|name| format!("{}/{name}", file.name))
+            let names = chain(destination.files_of(experiment), [MANIFEST.into()]);
+            names.map(|name| format!("{}/{name}", file.name))
         });
-        let own = [
-            ClaimRow::FILE,
-            ExplanationRow::FILE,
-            ExactFact::FILE,
-            CalibrationRow::FILE,
-            PAGE,
-            JOURNAL,
-        ];
-        let names = chain(own, multiverse::FILES).map(str::to_owned).chain(parts);
-        let manifest =
-            Manifest { selection: self.selection.clone(), ..Manifest::new(kind, plan, shard) };
-        OpenRun::begin(destination, manifest, names.collect())
+        let own =
+            [ClaimRow::FILE, ExplanationRow::FILE, ExactFact::FILE, CalibrationRow::FILE, PAGE];
+        let names = chain(own, multiverse::FILES).map(str::to_owned).chain(parts).collect_vec();
+        let job =
+            Job::Reproduce(identity::Reproduction { shard: runner.shard, ..self.wanted.clone() });
+        OpenRun::begin(destination, Manifest::new(job), &names, runner)
     }
 
-    fn finish(&self, mut open: OpenRun, runner: &Runner) -> Result<Reproduction> {
+    /// At a halt it gives what it has found so far.
+    fn play(&self, mut open: OpenRun, runner: &Runner) -> Result<Reproduction> {
         self.experiments().for_each(|experiment| runner.expect(&experiment.plan));
-        let mut found = Reproduction {
-            full_run: FullRun::beside(&open.manifest),
-            is_selection: !self.selection.names.is_empty(),
-            ..Reproduction::default()
-        };
-        if self.includes(BOARD) {
-            found.exact = exact_facts();
-            found.claims.push(board_claim(&found.exact));
-        }
-        let is_shard = runner.shard != Shard::WHOLE;
-        found.is_complete = self.play_questions(&mut open, runner, &mut found)?
-            && self.play_multiverse(&mut open, runner, &mut found)?
-            && (is_shard || self.sum_up(&mut open, runner, &mut found)?);
-        if found.is_complete {
-            open.finish(runner, is_shard)?;
-        }
-        Ok(found)
-    }
-
-    /// Like the two steps after it, this gives `false` if the runner was halted.
-    fn play_questions(
-        &self,
-        open: &mut OpenRun,
-        runner: &Runner,
-        found: &mut Reproduction,
-    ) -> Result<bool> {
+        let mut found = self.found_by_counting();
         for (file, experiment) in &self.questions {
-            let findings = play_part(open, runner, experiment)?;
-            // A name that is both an experiment's and a claim's asks for that claim alone.
-            let is_namesake = |row: &ClaimRow| row.claim == file.name;
-            let rows = ClaimRow::all(&findings).collect_vec();
-            let has_namesake = rows.iter().any(is_namesake);
-            let rows = rows.into_iter().filter(|row| !has_namesake || self.includes(&row.claim));
-            match file.has_slip {
-                true => found
-                    .explanations
-                    .extend(rows.map(|row| ExplanationRow { row, change: Change::V0 })),
-                false => found.claims.extend(rows),
-            }
-            found.parts.push(findings);
+            let findings = play_part(&mut open, runner, experiment)?;
+            self.add_verdicts(&mut found, file, findings);
             if runner.resources.is_halted() {
-                return Ok(false);
+                return Ok(found);
             }
         }
-        Ok(true)
-    }
-
-    fn play_multiverse(
-        &self,
-        open: &mut OpenRun,
-        runner: &Runner,
-        found: &mut Reproduction,
-    ) -> Result<bool> {
-        let Some(grid) = &self.multiverse else { return Ok(true) };
-        runner.progress.begin_stage(MULTIVERSE.name);
-        let play = |Multiverse { experiment: Experiment { plan, cells, .. }, .. }: &Multiverse| {
-            let results = runner.play(plan, cells, Some(&open.journal), None);
-            results.map(|results| {
-                Some(Findings::new(plan.clone(), results)).filter(Findings::is_complete)
-            })
-        };
-        let Some(findings) = play(grid)? else { return Ok(false) };
-        // What is fitted depends on all the games, so `merge` plays that part for the shards.
-        if runner.shard != Shard::WHOLE {
-            return Ok(true);
-        }
-        let universes = grid.universes(&findings);
-        // The quick grid has only shallow engines, none of which is the one that the README reports.
-        let of_full_run = full_run::fitted().filter(|_| self.quick).and_then(|row| row.fit());
-        let fits = of_full_run.map_or_else(|| Fit::best_of(&universes), |fit| vec![fit]);
-        let (best, explaining) = (grid.afresh(&fits), grid.claim_afresh(FITTED_CLAIM, &fits[0]));
-        chain([&best], &explaining).for_each(|it| runner.expect(&it.experiment.plan));
-        let Some(afresh) = play(&best)? else { return Ok(false) };
-        let fitted = best.universes(&afresh);
-        found.spread = multiverse::write_tables(&mut open.folder, &universes, &fitted, &fits)?;
-        if let Some(explaining) = explaining {
-            let Some(findings) = play(&explaining)? else { return Ok(false) };
-            let rows = ClaimRow::all(&findings);
-            found
-                .explanations
-                .extend(rows.map(|row| ExplanationRow { row, change: Change::Fitted }));
-        }
-        Ok(true)
-    }
-
-    fn sum_up(
-        &self,
-        open: &mut OpenRun,
-        runner: &Runner,
-        found: &mut Reproduction,
-    ) -> Result<bool> {
-        let folder = &mut open.folder;
-        if self.calibrates() {
-            runner.progress.begin_stage(CALIBRATION);
-            let Some(rows) = calibrate(REPEATS, self.seed, &runner.pool()?, &runner.resources)
-            else {
-                return Ok(false);
+        let mut job = open.job;
+        if let Some(grid) = &self.multiverse {
+            let Some(fitting) = fit(grid, self.wanted.quick, &mut job, runner)? else {
+                return Ok(found);
             };
-            folder.write_rows(rows.clone())?;
-            found.calibration = rows;
+            found.spread = fitting.spread;
+            found.explanations.extend(fitting.explanations);
         }
-        if let Some(full_run) = &found.full_run {
-            full_run.annotate(&mut found.claims, &mut found.explanations);
+        if runner.shard == Shard::WHOLE {
+            if self.calibrates() {
+                runner.progress.begin_stage(CALIBRATION);
+                let rows = calibrate(REPEATS, self.wanted.seed, &runner.pool()?, &runner.resources);
+                let Some(rows) = rows else { return Ok(found) };
+                found.calibration = rows;
+            }
+            if let Some(full_run) = &found.full_run {
+                full_run.annotate(&mut found.claims, &mut found.explanations);
+            }
+            found.write(&mut job, runner)?;
         }
-        folder.write_rows(found.claims.clone())?;
-        folder.write_rows(found.explanations.clone())?;
-        if !found.exact.is_empty() {
-            folder.write_rows(found.exact.clone())?;
+        job.finish(runner)?;
+        Ok(Reproduction { is_complete: true, ..found })
+    }
+
+    fn found_by_counting(&self) -> Reproduction {
+        let exact = if self.includes(BOARD) { exact_facts() } else { Vec::new() };
+        Reproduction {
+            claims: (!exact.is_empty()).then(|| board_claim(&exact)).into_iter().collect(),
+            exact,
+            full_run: FullRun::beside(&self.wanted),
+            is_selection: self.is_selection(),
+            ..Reproduction::default()
         }
-        let resources = runner.resources.halted_apart();
-        page(&folder.stage(), &open.manifest, &folder.staged_in(""), &resources)?.write(folder)?;
-        Ok(true)
+    }
+
+    fn add_verdicts(&self, found: &mut Reproduction, file: &BuiltIn, findings: Findings) {
+        let mut rows = ClaimRow::all(&findings).collect_vec();
+        // A name that is both an experiment's and a claim's asks for that claim alone.
+        if rows.iter().any(|row| row.claim == file.name) {
+            rows.retain(|row| self.includes(&row.claim));
+        }
+        let as_explanation = |row| ExplanationRow { row, change: Change::V0 };
+        match file.has_slip {
+            true => found.explanations.extend(rows.into_iter().map(as_explanation)),
+            false => found.claims.extend(rows),
+        }
+        found.parts.push(findings);
+    }
+}
+
+impl Reproduction {
+    /// Its own tables, and the page that is drawn from those and the experiments'.
+    fn write(&self, job: &mut OpenJob, runner: &Runner) -> Result<()> {
+        let folder = &mut job.claim.folder;
+        folder.write_rows(self.claims.clone())?;
+        folder.write_rows(self.explanations.clone())?;
+        if !self.exact.is_empty() {
+            folder.write_rows(self.exact.clone())?;
+        }
+        if !self.calibration.is_empty() {
+            folder.write_rows(self.calibration.clone())?;
+        }
+        let manifest = Manifest { files: folder.staged_in(""), ..job.claim.manifest.clone() };
+        page(&folder.stage(), &manifest, &runner.resources.halted_apart())?.write(folder)
     }
 }
 
 /// Plays one experiment into its own folder, which gets a manifest of its own.
 fn play_part(open: &mut OpenRun, runner: &Runner, part: &Experiment) -> Result<Findings> {
-    let (began, prefix) = (Instant::now(), format!("{}/", part.plan.name));
+    let began = Instant::now();
+    let prefix = format!("{}/", part.plan.name);
     runner.progress.begin_stage(&part.plan.name);
-    let findings = Findings::new(part.plan.clone(), open.play(runner, part, &prefix)?);
-    if findings.is_complete() {
-        open.folder.write_findings(&prefix, &findings)?;
-        let mut manifest = Manifest::new(RunKind::ReproducePart, part.plan.clone(), runner.shard);
-        manifest.record(&findings);
-        manifest.timings = timings(runner, began);
-        open.folder.list_in(&prefix, &mut manifest);
-        open.folder.write(&format!("{prefix}{MANIFEST}"), |to| {
-            to.write_all(manifest.to_json().as_bytes())
-        })?;
+    let findings = open.play(runner, part, &prefix)?;
+    if !findings.is_complete() {
+        return Ok(findings);
     }
+    let mut manifest = Manifest::new(Job::ReproducePart(Games::found(&findings, runner.shard)));
+    manifest.timings = timings(runner, began);
+    let keeps_earlier_files = open.job.what_stays() != Keep::Nothing;
+    let folder = &mut open.job.claim.folder;
+    // Such as a review that was made in it since.
+    if let Some(earlier) =
+        read_manifest(&folder.path().join(&prefix))?.filter(|_| keeps_earlier_files)
+    {
+        manifest = Manifest {
+            files: earlier.files,
+            rows: earlier.rows,
+            additions: earlier.additions,
+            ..manifest
+        };
+    }
+    folder.list_in(&prefix, &mut manifest);
+    folder
+        .write(&format!("{prefix}{MANIFEST}"), |to| to.write_all(manifest.to_json().as_bytes()))?;
     Ok(findings)
 }

@@ -6,6 +6,7 @@ mod catalogue;
 mod counting;
 mod exact;
 mod explanations;
+mod fitting;
 mod full_run;
 mod job;
 mod meaning;
@@ -16,6 +17,7 @@ mod solved;
 mod truth;
 mod verdicts;
 
+pub use built_in::Sizing;
 pub use catalogue::catalogue;
 pub use explanations::{ExplanationRow, as_claims};
 pub use job::{ReproduceJob, Reproduction};

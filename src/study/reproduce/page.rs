@@ -12,10 +12,11 @@ use super::meaning::{PlainWords, THE_PAGE, title};
 use super::{calibration, multiverse, parity, solved, truth};
 use crate::base::error::Result;
 use crate::engine::Resources;
+use crate::experiment::definition::Plan;
 use crate::experiment::results::Severity;
 use crate::experiment::results::tables::SummaryRow;
 use crate::render::table::{FileRow, Table, read_rows, row};
-use crate::run::store::{MANIFEST, Manifest, RunKind};
+use crate::run::store::{Job, MANIFEST, Manifest, read_manifest};
 use crate::study::report::{Page, RunView, Section, SectionTable, digest, figures};
 
 const HOW_TO_READ: &str = "A published figure comes from a small sample, so it is consistent with ours if it lies in the \
@@ -24,16 +25,14 @@ const HOW_TO_READ: &str = "A published figure comes from a small sample, so it i
 const QUICK_GRID: &str = "A quick run has only a few shallow engines, so its counts are not those of the full run. \
     Its fitted engine is the full run's.";
 
-/// `files` are those of the reproduction, which tell its folders from anyone else's.
-pub fn page(
-    folder: &Path,
-    manifest: &Manifest,
-    files: &[String],
-    resources: &Resources,
-) -> Result<Page> {
-    let (view, explanations) = (RunView::read(folder, manifest)?, read_rows(folder)?);
+pub fn page(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Page> {
+    let Job::Reproduce(run) = &manifest.job else { return Ok(Page::new(manifest, Vec::new())) };
+    let plan = Plan::default();
+    let view = RunView { claims: read_rows(folder)?, ..RunView::empty(&plan) }.relabelled();
+    let explanations = read_rows(folder)?;
     let meaning = PlainWords { claims: &view.claims, explanations: &explanations };
-    let played = |name: &&str| files.contains(&format!("{name}/{MANIFEST}"));
+    // Any other folder there is someone else's.
+    let played = |name: &&str| manifest.lists(&format!("{name}/{MANIFEST}"));
     let summaries = |names: [&str; 3]| -> Result<Vec<SummaryRow>> {
         let names =
             QUESTIONS.iter().map(|file| file.name).filter(|it| names.contains(it)).filter(played);
@@ -42,7 +41,7 @@ pub fn page(
     let mut sections = Vec::from_iter(verdicts(&view, &meaning));
     sections.extend(parity::section(&meaning, &summaries(parity::SOURCES)?, &view.interval()));
     sections.extend(explained(&view, &meaning));
-    if let Some((first, full_run)) = sections.first_mut().zip(FullRun::beside(manifest)) {
+    if let Some((first, full_run)) = sections.first_mut().zip(FullRun::beside(run)) {
         first.caveats.push((Severity::Note, full_run.note(&view.claims, &explanations)));
     }
     if let Some(truth) = truth::section(&summaries(truth::MEASURED)?, &view.interval()) {
@@ -53,9 +52,7 @@ pub fn page(
         sections.extend(experiment(file, &folder.join(file.name), resources)?);
     }
     sections.extend(multiverse::section(folder, &view)?.map(|mut section| {
-        section.caveats.extend(
-            (manifest.kind == RunKind::ReproduceQuick).then(|| (Severity::Note, QUICK_GRID.into())),
-        );
+        section.caveats.extend(run.quick.then(|| (Severity::Note, QUICK_GRID.into())));
         section
     }));
     sections.extend(calibration::section(folder)?);
@@ -115,8 +112,8 @@ fn counts(facts: &[ExactFact]) -> Option<Section> {
 }
 
 fn experiment(file: &BuiltIn, folder: &Path, resources: &Resources) -> Result<Option<Section>> {
-    let Some(manifest) = Manifest::read(folder)? else { return Ok(None) };
-    let mut section = Section::of_run(folder, &manifest, resources)?;
+    let Some(manifest) = read_manifest(folder)? else { return Ok(None) };
+    let Some(mut section) = Section::of_run(folder, &manifest, resources)? else { return Ok(None) };
     // Its claims are in a figure above already.
     section.figures.retain(|figure| figure.name != "claims");
     section.figures.iter_mut().for_each(|it| it.name.insert_str(0, &format!("{}-", file.name)));

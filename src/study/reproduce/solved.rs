@@ -8,8 +8,8 @@ use crate::experiment::definition::Plan;
 use crate::game::{Position, Side, Symmetry, Variant};
 use crate::render::table::built_in_rows;
 use crate::solve::OpeningValue;
+use crate::study::blunders;
 use crate::study::report::Section;
-use crate::study::review::blunders;
 
 const OPENINGS: [(&str, &str); 2] = [
     ("morabaraba", include_str!("../../../results/solved/morabaraba/openings.csv")),

@@ -1,14 +1,17 @@
-//! Judging play: an engine's opinion of one game, a run's blunders, and why an engine loses.
+//! Why an engine or a person loses: the mistakes of every game, by tables or by an engine.
+//!
+//! [`ReviewJob`] has [`judging`] judge the games, and sums the verdicts up in two tables.
 
-pub mod blunders;
 mod commentary;
-mod judging;
-pub mod mistakes;
+mod job;
+pub mod judging;
+mod mistakes;
+mod section;
+mod summary;
+mod trust;
 
 pub use commentary::Commentary;
-#[cfg(feature = "web")]
-pub use judging::deciding::{Bearing, deciding};
-pub use judging::{
-    EngineJudge, GameSource, Judge, PlayedGame, Span, TurnValues, tables_for, unit_of_metric,
-    usual_judge,
-};
+pub use job::ReviewJob;
+pub use section::{answer, section};
+pub use summary::digest;
+pub use trust::trust;

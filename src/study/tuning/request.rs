@@ -4,15 +4,15 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::job::Tuning;
 use super::parameter::Parameter;
+use super::subject::Tuning;
 use crate::base::error::Result;
 use crate::base::input::Settings;
 use crate::engine::Resources;
 use crate::experiment::definition::{Fields, OPENING_KEYS, REFEREEING_KEYS};
 use crate::game::Rules;
-use crate::run::lifecycle::IfOccupied;
-use crate::run::store::Folder;
+use crate::run::job::IfOccupied;
+use crate::run::store::{Folder, Job};
 
 const DECLARING_KEYS: [&str; 3] = ["external", "variants", "files"];
 const KEYS_OF_LISTS: [&str; 2] = ["openings_are", "symmetry"];
@@ -36,11 +36,14 @@ impl TuningRequest {
         if_occupied: IfOccupied,
         resources: &Resources,
     ) -> Result<Tuning> {
-        let stored = Folder::last_run(out).filter(|_| if_occupied != IfOccupied::Replace);
-        let as_stored = stored.and_then(|(stored, _)| {
-            self.as_format_1_read_it().ok().filter(|it| it.plan() == stored.experiment)
-        });
-        as_stored.map_or_else(|| self.as_it_reads_now(resources), Ok)
+        match Folder::last_job(out).map(|(stored, _)| stored.job) {
+            Some(Job::Tuning(stored))
+                if stored.began_in_format_1 && if_occupied != IfOccupied::Replace =>
+            {
+                self.as_format_1_read_it()
+            }
+            _ => self.as_it_reads_now(resources),
+        }
     }
 
     fn as_it_reads_now(&self, resources: &Resources) -> Result<Tuning> {
@@ -78,6 +81,8 @@ impl TuningRequest {
         if !fields.names_openings() {
             fields.set_flag("opening_turns", Some(4));
         }
-        Tuning::new(fields, &self.engine, self.parameters.clone(), None)
+        let mut tuning = Tuning::new(fields, &self.engine, self.parameters.clone(), None)?;
+        tuning.began_in_format_1 = true;
+        Ok(tuning)
     }
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::store::{MATCH, PathRow, is_a_loss};
+use super::last_match::{MATCH, is_match_of};
+use super::spsa::PathRow;
 use crate::base::error::Result;
 use crate::engine::Resources;
-use crate::experiment::metrics::Metric;
+use crate::experiment::definition::STANDARD;
 use crate::experiment::results::Severity;
-use crate::experiment::results::tables::SummaryRow;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Table, Unit, counted, read_rows, row};
-use crate::run::store::{Manifest, check_tables};
+use crate::run::store::{check_tables, identity, read_manifest};
 use crate::study::report::figures::{Dot, Figure, LineChart};
 use crate::study::report::{Section, SectionTable};
 
@@ -49,24 +49,15 @@ pub fn digest(rows: &[PathRow]) -> (Table<'static>, Vec<String>) {
 }
 
 /// The tuning, and then its match if that is finished.
-pub fn sections(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result<Vec<Section>> {
-    let (rows, place): (Vec<PathRow>, _) = (read_rows(folder)?, folder.join(MATCH));
-    let is_its_match = |run: &Manifest| {
-        run.cells.iter().map(|it| &it.cell).eq(manifest.cells.iter().map(|it| &it.cell))
-            && run.experiment.seed != manifest.experiment.seed
-    };
-    let played = Manifest::read(&place)?.filter(is_its_match).map(|run| {
-        check_tables(&place, &run)?;
-        let mut section = Section::of_run(&place, &run, resources)?;
-        section.files().flatten().for_each(|name| name.insert_str(0, &format!("{MATCH}/")));
-        Ok::<_, crate::Error>(Section { name: MATCH.into(), ..section })
-    });
-    let (played, (table, warnings)) = (played.transpose()?, digest(&rows));
-    let summary: Vec<SummaryRow> = if played.is_some() { read_rows(&place)? } else { Vec::new() };
-    let score =
-        summary.iter().find(|row| row.metric == Metric::AScore).and_then(|row| row.bounds.estimate);
-    // Format 1 stored the tuned engine whatever its score.
-    let keeps_the_given = is_a_loss(score) && !manifest.is_of_format_1();
+pub fn sections(
+    folder: &Path,
+    tuning: &identity::Tuning,
+    resources: &Resources,
+) -> Result<Vec<Section>> {
+    let rows: Vec<PathRow> = read_rows(folder)?;
+    let (table, warnings) = digest(&rows);
+    let played = match_section(&folder.join(MATCH), tuning, resources)?;
+    let keeps_the_given = tuning.last_match.as_ref().is_some_and(|last| last.keeps_the_given);
     let answer = match &played {
         Some(played) if keeps_the_given => {
             format!("{} These were fresh games. {KEEPS_THE_GIVEN}.", played.answer)
@@ -78,20 +69,47 @@ pub fn sections(folder: &Path, manifest: &Manifest, resources: &Resources) -> Re
             counted(rows.last().map_or(0, |row| row.games), "game")
         ),
     };
-    let tuning = Section {
+    let own = Section {
         name: "tuning".into(),
         question: "Has tuning made the engine stronger?".into(),
         answer,
         caveats: warnings.into_iter().map(|it| (Severity::Warning, it)).collect(),
         figures: paths(&rows).filter_map(|path| figure(&path)).collect(),
         lead: Some(SectionTable::of::<PathRow>("Settings", table)),
-        paragraphs: vec![
-            format!("This is a tuning of {}.", manifest.experiment.description),
-            METHOD.into(),
-        ],
+        paragraphs: vec![in_words(tuning), METHOD.into()],
         ..Section::default()
     };
-    Ok([tuning].into_iter().chain(played).collect())
+    Ok([own].into_iter().chain(played).collect())
+}
+
+fn match_section(
+    folder: &Path,
+    tuning: &identity::Tuning,
+    resources: &Resources,
+) -> Result<Option<Section>> {
+    let Some(run) = read_manifest(folder)?.filter(|run| is_match_of(run, tuning)) else {
+        return Ok(None);
+    };
+    check_tables(folder, &run)?;
+    Ok(Section::of_run(folder, &run, resources)?.map(|mut section| {
+        section.files().flatten().for_each(|name| name.insert_str(0, &format!("{MATCH}/")));
+        Section { name: MATCH.into(), ..section }
+    }))
+}
+
+fn in_words(tuning: &identity::Tuning) -> String {
+    let identity::Tuning { engine, variant, seed, .. } = tuning;
+    let turns = counted(tuning.opening_turns, "opening turn");
+    let openings = match (&*tuning.opening, tuning.opening_turns) {
+        ("", _) => turns,
+        (STANDARD, 0) => "the standard openings".into(),
+        (opening, _) => format!("the opening {opening}, {turns}"),
+    };
+    let (parameters, games) = (tuning.parameters.join(", "), counted(tuning.games, "game"));
+    let starts = tuning.announced.iter().map(|setting| format!(", from {setting}")).join("");
+    format!(
+        "This is a tuning of {parameters} of {engine} in {variant}, over {games} with {openings} and seed {seed}{starts}."
+    )
 }
 
 fn figure(path: &[&PathRow]) -> Option<Figure> {

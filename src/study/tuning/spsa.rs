@@ -3,10 +3,11 @@
 //! Each pair of games moves every setting up for one engine and down for the other, by the toss of
 //! a coin. The settings then take a step towards whichever engine has won.
 
-use std::ops::Range;
+use serde::{Deserialize, Serialize};
 
 use super::parameter::Parameter;
 use crate::base::dice::Key;
+use crate::render::table::file_row;
 
 /// Spall's exponents, by which the steps and the perturbations shrink.
 const ALPHA: f64 = 0.602;
@@ -19,8 +20,24 @@ pub struct Spsa<'a> {
     key: Key,
     pairs: u64,
     pub values: Vec<f64>,
-    pub pairs_played: u64,
+    pub pairs_learnt: u64,
+    /// The half points of `a` in the pairs since.
+    pending: Vec<u8>,
+    pub path: Vec<PathRow>,
 }
+
+/// Where a setting stood after so many games.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct PathRow {
+    pub games: u64,
+    pub parameter: String,
+    pub value: f64,
+    pub least: f64,
+    pub most: f64,
+    /// The value as the engine would be given it.
+    pub setting: f64,
+}
+file_row!(PathRow, "tuning.csv");
 
 /// How one setting is moved for one pair.
 struct Perturbation {
@@ -32,14 +49,23 @@ struct Perturbation {
 
 impl<'a> Spsa<'a> {
     pub fn new(parameters: &'a [Parameter], values: Vec<f64>, pairs: u64, seed: u64) -> Self {
-        Self { parameters, key: Key::new(seed, "perturbations"), pairs, values, pairs_played: 0 }
+        let key = Key::new(seed, "perturbations");
+        let mut spsa = Self {
+            parameters,
+            key,
+            pairs,
+            values,
+            pairs_learnt: 0,
+            pending: Vec::new(),
+            path: Vec::new(),
+        };
+        spsa.mark_path();
+        spsa
     }
 
-    /// The pairs that are played at once from the same values. Their number owes nothing to the
-    /// threads, so neither does the result.
-    pub fn next_pairs(&self) -> Range<u64> {
-        let size = self.pairs.div_ceil(250).clamp(8, 256);
-        self.pairs_played..self.pairs.min(self.pairs_played + size)
+    /// So many are played from the same values. That owes nothing to the threads, so neither does the result.
+    pub fn pairs_in_a_step(&self) -> u64 {
+        self.pairs.div_ceil(250).clamp(8, 256)
     }
 
     /// Of `a` and of `b`.
@@ -54,12 +80,25 @@ impl<'a> Spsa<'a> {
         })
     }
 
-    /// `points` has the half points of `a` in each of the next pairs.
-    pub fn learn(&mut self, points: &[u8]) {
-        let (pairs, last) = (self.next_pairs(), self.pairs as f64);
+    /// Takes the half points of `a` in the next pair, and tells whether the values have taken a step.
+    pub fn add(&mut self, points: u8) -> bool {
+        self.pending.push(points);
+        let pending = self.pending.len() as u64;
+        let ends_a_step =
+            pending == self.pairs_in_a_step() || self.pairs_learnt + pending == self.pairs;
+        if ends_a_step {
+            self.learn();
+            self.pairs_learnt += pending;
+            self.mark_path();
+        }
+        ends_a_step
+    }
+
+    fn learn(&mut self) {
+        let last = self.pairs as f64;
         // Fishtest's 0.002 suits 10,000 pairs. A shorter run needs longer steps to get anywhere.
         let last_rate = (20.0 / last).min(0.05);
-        for (pair, &points) in pairs.clone().zip(points) {
+        for (pair, points) in (self.pairs_learnt..).zip(std::mem::take(&mut self.pending)) {
             let number = (pair + 1) as f64;
             let step = last_rate * libm::pow(1.1 * last / (0.1 * last + number), ALPHA);
             let rate = step / libm::pow(last / number, 2.0 * GAMMA);
@@ -68,7 +107,18 @@ impl<'a> Spsa<'a> {
                 self.values[at] = self.parameters[at].clamp(moved);
             }
         }
-        self.pairs_played = pairs.end;
+    }
+
+    fn mark_path(&mut self) {
+        let row = |(parameter, &value): (&Parameter, &f64)| PathRow {
+            games: 2 * self.pairs_learnt,
+            parameter: parameter.name.clone(),
+            value,
+            least: parameter.least,
+            most: parameter.most,
+            setting: parameter.rounded(value),
+        };
+        self.path.extend(self.parameters.iter().zip(&self.values).map(row));
     }
 
     fn perturbations(&self, pair: u64) -> Vec<Perturbation> {
@@ -101,15 +151,10 @@ mod tests {
         for seed in 0..5 {
             let mut spsa = Spsa::new(&parameters, vec![0.0, 0.5, 3.0], 10_000, seed);
             let mut dice = Dice::new(seed);
-            while !spsa.next_pairs().is_empty() {
-                let play = |pair| {
-                    let [a, b] = spsa.settings(pair).each_ref().map(height);
-                    (0..2)
-                        .map(|_| 2 * u8::from(dice.chance((0.5 + 3.0 * (a - b)).clamp(0.0, 1.0))))
-                        .sum()
-                };
-                let points: Vec<u8> = spsa.next_pairs().map(play).collect();
-                spsa.learn(&points);
+            for pair in 0..10_000 {
+                let [a, b] = spsa.settings(pair).each_ref().map(height);
+                let mut play = |_| 2 * u8::from(dice.chance((0.5 + 3.0 * (a - b)).clamp(0.0, 1.0)));
+                spsa.add((0..2).map(&mut play).sum());
             }
             for ((value, top), parameter) in spsa.values.iter().zip(top).zip(&parameters) {
                 assert!((value - top).abs() < 0.05 * parameter.span(), "{parameter}: {value}");

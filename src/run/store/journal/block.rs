@@ -4,8 +4,12 @@
 //! and its games. The checksum is the XXH3 of everything after it. A game is its outcome (1
 //! byte), its length and the turn of its first shot (3 each), its fingerprint (8) and, in a
 //! journal that keeps them, its turns (2 each). From format 2, the outcome's highest bit says that
-//! the game's details follow, as their length (4) and JSON.
+//! the game's details follow, as their length (4) and JSON. From format 3, a block may hold the results
+//! of another job's steps in place of pairs, each encoded by postcard.
 
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::base::input::Named;
@@ -51,6 +55,11 @@ impl CellKey {
         Self(
             xxh3_64_with_seed(cell.cell.as_bytes(), plan.seed) << 1 | u64::from(plan.needs_turns()),
         )
+    }
+
+    /// Names a series of steps, which takes the place of a cell.
+    pub fn of_steps(name: &str) -> Self {
+        Self(xxh3_64(name.as_bytes()) << 1)
     }
 
     pub(super) fn needs_turns(self) -> bool {
@@ -122,10 +131,21 @@ pub fn write_pair(pair: Pair, with_turns: bool, block: &mut Vec<u8>) {
     }
 }
 
-/// The pairs `skip..skip + take` of a payload, or `None` if it does not hold them.
-pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) -> Option<Batch> {
+/// Some steps of a payload, or `None` if it does not hold them.
+pub fn read_steps<T: DeserializeOwned>(mut payload: &[u8], steps: Range<u64>) -> Option<Vec<T>> {
+    let next = |_| {
+        let (result, rest) = postcard::take_from_bytes(payload).ok()?;
+        payload = rest;
+        Some(result)
+    };
+    let mut results: Vec<T> = (0..steps.end).map(next).collect::<Option<_>>()?;
+    Some(results.split_off(steps.start as usize))
+}
+
+/// The same for pairs.
+pub fn read_pairs(mut payload: &[u8], with_turns: bool, pairs: Range<u64>) -> Option<Batch> {
     let mut batch = Batch::default();
-    for game in 0..2 * (skip + take) {
+    for game in 0..2 * pairs.end {
         let mut field = |bytes: usize| payload.split_off(..bytes).map(number);
         let (outcome, length, first_shot) = (field(1)? as u8, field(3)?, field(3)? as u32);
         let (has_details, outcome) = (outcome & HAS_DETAILS != 0, outcome & !HAS_DETAILS);
@@ -136,7 +156,7 @@ pub fn read_pairs(mut payload: &[u8], with_turns: bool, skip: u64, take: u64) ->
         let turns = packed.as_chunks().0.iter().map(|&turn| Turn::unpack(u16::from_le_bytes(turn)));
         let length_of_details = if has_details { number(payload.split_off(..4)?) } else { 0 };
         let details = payload.split_off(..length_of_details as usize)?;
-        if game >= 2 * skip {
+        if game >= 2 * pairs.start {
             if !turns.clone().all(Turn::is_well_formed) {
                 return None;
             }

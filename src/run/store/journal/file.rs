@@ -8,15 +8,20 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
 use super::block::{self, BlockHeader, CellKey, HEADER_BYTES};
 use crate::base::error::{Error, OnPath, Result, bad_input};
+use crate::experiment::definition::CellInfo;
 use crate::experiment::results::{Batch, Pair};
+use crate::run::store::identity::Games;
 
+pub const JOURNAL: &str = "journal.bin";
 /// The first line: the format's version, and whether games come with their turns.
 const WITH_TURNS: &[u8; 27] = b"millstat journal 1 turns=1\n";
 const WITHOUT_TURNS: &[u8; 27] = b"millstat journal 1 turns=0\n";
-/// The place of the version in it. A journal becomes one of format 2 with its first game that has details.
+/// The place of the version in it. A journal becomes one of format 2 with its first game that has
+/// details, and one of format 3 with its first step that is no pair of games.
 const VERSION_AT: usize = 17;
 
 /// A block is written when it is this large, this old, or holds this much work.
@@ -44,7 +49,8 @@ struct JournalState {
     /// The block being filled.
     header: BlockHeader,
     block: Vec<u8>,
-    has_details: bool,
+    /// The format that this block needs, if that is not the first.
+    version: Option<u8>,
     work: Duration,
     written: Instant,
     synced: Instant,
@@ -61,16 +67,14 @@ impl Journal {
         let mut file = File::options().read(true).write(writable).open(path).on(path)?;
         let has_turns = Self::keeps_turns(path)?;
         let now = Instant::now();
-        let (blocks, header, block, work) = Default::default();
-        let length = WITH_TURNS.len() as u64;
         let mut state = JournalState {
             file: None,
-            length,
-            blocks,
-            header,
-            block,
-            has_details: false,
-            work,
+            length: WITH_TURNS.len() as u64,
+            blocks: FxHashMap::default(),
+            header: BlockHeader::default(),
+            block: Vec::new(),
+            version: None,
+            work: Duration::ZERO,
             written: now,
             synced: now,
         };
@@ -91,7 +95,7 @@ impl Journal {
     pub fn keeps_turns(path: &Path) -> Result<bool> {
         let mut first_line = [0; WITH_TURNS.len()];
         let _a_short_file_is_refused_below = File::open(path).on(path)?.read_exact(&mut first_line);
-        if first_line[VERSION_AT] == b'2' {
+        if matches!(first_line[VERSION_AT], b'2' | b'3') {
             first_line[VERSION_AT] = b'1';
         }
         match &first_line {
@@ -140,20 +144,52 @@ impl Journal {
         self.lock().find(cell, pair).map(|(_, header)| header.end_pair())
     }
 
+    /// Whether it has every game of those of a finished run's cells that `count`.
+    pub fn holds(&self, games: &Games, counts: impl Fn(&CellInfo) -> bool) -> bool {
+        let plan = &games.experiment;
+        let mut cells = plan.cells.iter().zip(&games.cells).filter(|(cell, _)| counts(cell));
+        cells.all(|(cell, outcome)| 2 * self.pairs(CellKey::new(plan, cell)) >= outcome.games)
+    }
+
+    /// How many pairs or steps it holds in all.
+    pub fn length(&self) -> u64 {
+        let state = self.lock();
+        state.blocks.keys().map(|&cell| state.pairs(cell)).sum()
+    }
+
     /// Reads pairs that lie in one block.
     pub fn read(&self, cell: CellKey, pairs: Range<u64>) -> Result<Batch> {
+        let with_turns = self.has_turns || cell.needs_turns();
+        self.decode(cell, pairs, |payload, within| block::read_pairs(payload, with_turns, within))
+    }
+
+    /// Reads the results of steps that lie in one block.
+    pub fn read_steps<T: DeserializeOwned>(
+        &self,
+        series: CellKey,
+        steps: Range<u64>,
+    ) -> Result<Vec<T>> {
+        self.decode(series, steps, block::read_steps)
+    }
+
+    /// `decode` gets the block's payload, and the numbers as they count from its first.
+    fn decode<T>(
+        &self,
+        cell: CellKey,
+        numbers: Range<u64>,
+        decode: impl FnOnce(&[u8], Range<u64>) -> Option<T>,
+    ) -> Result<T> {
         let damaged = || Error::Failed(format!("{} is damaged", self.path.display()));
         let mut state = self.lock();
-        let (offset, _) = state.find(cell, pairs.start).ok_or_else(damaged)?;
+        let (offset, _) = state.find(cell, numbers.start).ok_or_else(damaged)?;
         let read = match &mut state.file {
             Some(file) => read_block(file, offset),
             None => File::open(&self.path).and_then(|mut file| read_block(&mut file, offset)),
         };
         let (header, block) = read.on(&self.path)?.ok_or_else(damaged)?;
         drop(state);
-        let (skip, take) = (pairs.start - header.first_pair, pairs.end - pairs.start);
-        block::read_pairs(&block[HEADER_BYTES..], self.has_turns || cell.needs_turns(), skip, take)
-            .ok_or_else(damaged)
+        let within = numbers.start - header.first_pair..numbers.end - header.first_pair;
+        decode(&block[HEADER_BYTES..], within).ok_or_else(damaged)
     }
 
     /// Adds the pairs that follow those it holds of a cell, and which took `work` to play.
@@ -166,22 +202,22 @@ impl Journal {
     ) -> Result<()> {
         let mut state = self.lock();
         for (number, pair) in (first_pair..).zip(pairs) {
-            if state.header.cell != cell || state.block.len() >= BLOCK_BYTES {
-                state.write_block().on(&self.path)?;
+            state.make_room(cell, number).on(&self.path)?;
+            if pair.details != [None; 2] {
+                state.version = Some(b'2');
             }
-            if state.block.is_empty() {
-                state.header = BlockHeader { cell, first_pair: number, ..BlockHeader::default() };
-                state.block.resize(HEADER_BYTES, 0);
-            }
-            state.header.pairs += 1;
-            state.has_details |= pair.details != [None; 2];
             block::write_pair(pair, self.has_turns || cell.needs_turns(), &mut state.block);
         }
-        state.work += work;
-        if state.work >= BLOCK_WORK || state.written.elapsed() >= BLOCK_AGE {
-            state.write_block().on(&self.path)?;
-        }
-        Ok(())
+        state.write_if_due(work).on(&self.path)
+    }
+
+    /// Adds the next step of a series, whose result is `encoded` by postcard.
+    pub fn append_step(&self, series: CellKey, number: u64, encoded: &[u8]) -> Result<()> {
+        let mut state = self.lock();
+        state.make_room(series, number).on(&self.path)?;
+        state.version = Some(b'3');
+        state.block.extend(encoded);
+        state.write_if_due(Duration::ZERO).on(&self.path)
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -210,11 +246,30 @@ impl JournalState {
         self.length += HEADER_BYTES as u64 + u64::from(header.payload_bytes);
     }
 
+    /// For one more pair or step.
+    fn make_room(&mut self, cell: CellKey, number: u64) -> io::Result<()> {
+        if self.header.cell != cell || self.block.len() >= BLOCK_BYTES {
+            self.write_block()?;
+        }
+        if self.block.is_empty() {
+            self.header = BlockHeader { cell, first_pair: number, ..BlockHeader::default() };
+            self.block.resize(HEADER_BYTES, 0);
+        }
+        self.header.pairs += 1;
+        Ok(())
+    }
+
+    fn write_if_due(&mut self, more_work: Duration) -> io::Result<()> {
+        self.work += more_work;
+        let is_due = self.work >= BLOCK_WORK || self.written.elapsed() >= BLOCK_AGE;
+        if is_due { self.write_block() } else { Ok(()) }
+    }
+
     fn write_block(&mut self) -> io::Result<()> {
         let Some(file) = &mut self.file else { return Ok(()) };
-        if std::mem::take(&mut self.has_details) {
+        if let Some(version) = self.version.take() {
             file.seek(SeekFrom::Start(VERSION_AT as u64))?;
-            file.write_all(b"2")?;
+            file.write_all(&[version])?;
         }
         if !self.block.is_empty() {
             self.header.seal(&mut self.block);

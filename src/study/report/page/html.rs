@@ -6,7 +6,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::base::error::Result;
 use crate::experiment::results::Severity;
 use crate::render::table::{Format, Table, percent};
-use crate::run::store::{Folder, Manifest, RunKind};
+use crate::run::store::{Folder, Job, Manifest};
+use crate::stats::Inference;
 use crate::study::report::figures::Figure;
 use crate::study::report::section::Section;
 
@@ -20,23 +21,27 @@ pub struct Page {
 
 impl Page {
     pub fn new(manifest: &Manifest, sections: Vec<Section>) -> Self {
-        let (plan, version) = (&manifest.experiment, &manifest.program_version);
-        let intervals = format!(
-            "Intervals are {}, and stand in brackets.",
-            percent(plan.inference.confidence.level())
-        );
-        let footer = match matches!(
-            manifest.kind,
-            RunKind::Review | RunKind::Exam | RunKind::Tuning
-        ) || plan.is_from_file()
-        {
-            true => format!("Made by millstat {version}. {intervals}"),
-            false => format!(
-                "Made by millstat {version} from seed {}. {intervals} A cell is one combination of game, engines and openings.",
-                plan.seed
+        let usual = Inference::default();
+        let (name, seed, inference) = match &manifest.job {
+            job if let Some(games) = job.games() => {
+                let plan = &games.experiment;
+                (&*plan.name, Some(plan.seed).filter(|_| !plan.is_from_file()), plan.inference)
+            }
+            Job::Reproduce(run) => ("reproduce", Some(run.seed), usual),
+            Job::Review(review) => (&*review.name, None, review.inference),
+            Job::Exam(exam) => ("exam", None, exam.inference),
+            other => (other.noun(), None, usual),
+        };
+        let version = &manifest.program_version;
+        let level = percent(inference.confidence.level());
+        let intervals = format!("Intervals are {level}, and stand in brackets.");
+        let footer = match seed {
+            None => format!("Made by millstat {version}. {intervals}"),
+            Some(seed) => format!(
+                "Made by millstat {version} from seed {seed}. {intervals} A cell is one combination of game, engines and openings."
             ),
         };
-        Self { title: format!("millstat: {}", plan.name), footer, sections }
+        Self { title: format!("millstat: {name}"), footer, sections }
     }
 
     pub fn write(self, folder: &mut Folder) -> Result<()> {

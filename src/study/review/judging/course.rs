@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::played::PlayedGame;
+use super::source::PlayedGame;
 use crate::base::error::Result;
 use crate::base::input::{named, serde_by_name};
 use crate::game::Side;

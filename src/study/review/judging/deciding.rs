@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
 /// How one turn bears on the fate of the side that played it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Bearing {
     pub is_mistake: bool,
     pub was_lost: bool,

@@ -1,27 +1,27 @@
 //! Judging games: what counts as a mistake, and which one decided a game.
 
-use std::cmp::Ordering;
-
+use itertools::Itertools;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use super::deciding::{Bearing, deciding};
-use super::engine_judge::{EngineJudge, Opinion, judges_in_points};
-use super::metrics::BlunderMetric;
-use super::played::PlayedGame;
-use super::source::GameSource;
+use super::engine_judge::{EngineJudge, Opinion};
+use super::metrics::{BlunderMetric, STAKES};
+use super::source::{GameSource, PlayedGame};
 use super::turn_values::{TurnValues, tables_for};
-use crate::base::error::Result;
-use crate::base::progress::Progress;
+use crate::base::error::{Error, Result};
 use crate::engine::PlayerName;
 use crate::game::{GamePhase, Position, Side, Turn, Variant, Winner};
 use crate::run::archive::GameSetup;
+use crate::run::store::Journal;
+use crate::run::tournament::{Runner, Steps};
 use crate::solve::Tablebase;
 
 /// What stands for the judge where tables are.
 pub const TABLES: &str = "tables";
-/// So many games are judged side by side.
-const BATCH: usize = 256;
+/// So many games are read at a time, and judged side by side.
+const BATCH: usize = 1024;
 
 pub enum Judge<'a> {
     Tables { all: &'a [Tablebase], follows_course: bool },
@@ -37,23 +37,31 @@ pub struct JudgedGame {
     pub course: Option<Course>,
 }
 
-#[derive(Clone, Copy)]
 pub struct JudgedTurn {
     /// Counted from 1.
     pub turn: usize,
     pub position: Position,
     pub phase: GamePhase,
     pub played: Turn,
-    pub best: Turn,
-    /// In points of the game by tables, and in its own units by an engine. `None` for no mistake.
-    pub loss: Option<f64>,
-    /// The true result for its side before it and after it, if tables tell.
-    pub results: Option<[Ordering; 2]>,
-    /// What tables say that some turn would have thrown away.
-    pub stake: Option<BlunderMetric>,
-    bearing: Bearing,
+    pub verdict: Verdict,
     pub is_deciding: bool,
 }
+
+/// What a judge makes of one turn. The journal stores it.
+#[derive(Serialize, Deserialize)]
+pub struct Verdict {
+    packed_best: u16,
+    /// In points of the game by tables, and in its own units by an engine. `None` for no mistake.
+    pub loss: Option<f64>,
+    /// The true result for its side before it and after it, from -1 to 1, if tables tell.
+    pub results: Option<[i8; 2]>,
+    /// Tables say that some turn would have thrown the result away.
+    has_stake: bool,
+    bearing: Bearing,
+}
+
+/// One for each turn after the opening, or `None` where the tables do not reach.
+type Verdicts = Vec<Option<Verdict>>;
 
 impl Judge<'_> {
     pub fn name(&self, variant: &Variant) -> PlayerName {
@@ -63,77 +71,125 @@ impl Judge<'_> {
         }
     }
 
-    /// A released engine that is named as the judge gives the released rows and no more.
-    pub fn counts_lost_openings(&self) -> bool {
-        !matches!(self, Self::Engine(EngineJudge { engine: Some(it), .. }) if !judges_in_points(it))
+    /// What tells it from another judge. `None` for the engine that the game chooses.
+    pub fn identity(&self) -> Option<String> {
+        match self {
+            Self::Tables { all, .. } => {
+                Some(all.iter().map(Tablebase::name).sorted().join(" and "))
+            }
+            Self::Engine(judge) => judge.engine.as_ref().map(ToString::to_string),
+        }
     }
 
-    /// Judges on the threads of the current pool, and visits the games in order. `variant` is that of
-    /// a file's games, whatever they say. It gives notes on the games that it leaves out.
+    /// Visits the games in order, and gives notes on those that it leaves out, or `None` if it was halted.
+    /// `variant` is that of a file's games, whatever they say.
     pub fn judge_all(
         &self,
         source: &GameSource,
         variant: Option<Variant>,
-        progress: &dyn Progress,
+        runner: &Runner,
+        journal: Option<&Journal>,
         mut visit: impl FnMut(JudgedGame),
-    ) -> Result<Vec<String>> {
-        let (usual, judges_placing) = match self {
+    ) -> Result<Option<Vec<String>>> {
+        let (usual_variant, judges_placing) = match self {
             Self::Tables { all, .. } => {
-                (all.first().map(|it| it.variant), all.iter().any(Tablebase::has_placing))
+                (all.first().map(|tables| tables.variant), all.iter().any(Tablebase::has_placing))
             }
             Self::Engine(_) => (Some(Variant::default()), true),
         };
-        progress.expect(source.run.iter().flat_map(|run| &run.0.cells).map(|it| it.games).sum());
-        let mut judge_batch = |batch: &mut Vec<PlayedGame>| {
-            progress.expect(if source.run.is_none() { batch.len() as u64 } else { 0 });
-            let judged =
-                batch.par_drain(..).map(|it| self.judge(it).inspect(|_| progress.advance(1)));
-            judged.collect::<Result<Vec<_>>>().map(|games| games.into_iter().for_each(&mut visit))
+        runner.progress.expect(source.expected_games());
+        let pool = runner.pool()?;
+        let mut count = 0;
+        let mut judge_batch = |batch: Vec<PlayedGame>| {
+            runner.progress.expect(if source.run.is_none() { batch.len() as u64 } else { 0 });
+            let verdicts = self.verdicts_of_batch(&batch, count, runner, journal)?;
+            count += batch.len() as u64;
+            let games =
+                batch.into_par_iter().zip(verdicts).map(|(game, its)| self.judged(game, its));
+            let games: Vec<_> = pool.install(|| games.collect::<Result<_>>())?;
+            games.into_iter().for_each(&mut visit);
+            Ok(())
         };
-        let (mut batch, mut notes) = (Vec::new(), Vec::new());
-        source.each_game(GameSetup::new(variant, usual), judges_placing, &mut notes, |game| {
+        let mut batch = Vec::new();
+        let mut notes = Vec::new();
+        let setup = GameSetup::new(variant, usual_variant);
+        let read = source.each_game(setup, judges_placing, &mut notes, |game| {
             batch.push(game);
-            if batch.len() == BATCH { judge_batch(&mut batch) } else { Ok(()) }
-        })?;
-        judge_batch(&mut batch).map(|()| notes)
+            if batch.len() < BATCH { Ok(()) } else { judge_batch(std::mem::take(&mut batch)) }
+        });
+        match read.and_then(|()| judge_batch(batch)) {
+            Err(_) if runner.resources.is_halted() => Ok(None),
+            judged => judged.map(|()| Some(notes)),
+        }
     }
 
-    fn judge(&self, played: PlayedGame) -> Result<JudgedGame> {
-        let (variant, opening) = (*played.game.variant(), played.origin.opening);
-        let own =
-            (1..).zip(&played.turns).skip(opening).map(|(turn, &(position, played))| JudgedTurn {
-                turn,
-                position,
-                phase: variant.rules.phase(position),
-                played,
-                best: played,
-                loss: None,
-                results: None,
-                stake: None,
-                bearing: Bearing::default(),
-                is_deciding: false,
-            });
-        let (mut turns, mut due, mut course) = (Vec::new(), None, None);
+    /// `first` is the number of the batch's first game among all. A halt is an error, to stop the reading.
+    fn verdicts_of_batch(
+        &self,
+        batch: &[PlayedGame],
+        first: u64,
+        runner: &Runner,
+        journal: Option<&Journal>,
+    ) -> Result<Vec<Verdicts>> {
+        let numbers = first..first + batch.len() as u64;
+        let steps = Steps { name: "verdicts", numbers, round: None, journal };
+        let judge = |_: &mut (), number| self.verdicts(&batch[(number - first) as usize]);
+        let mut all = Vec::new();
+        let is_whole = steps.take(
+            runner,
+            || (),
+            judge,
+            |verdicts| {
+                runner.progress.advance(1);
+                all.push(verdicts);
+                Ok(())
+            },
+        )?;
+        if is_whole { Ok(all) } else { Err(Error::Failed("it was halted".into())) }
+    }
+
+    fn verdicts(&self, played: &PlayedGame) -> Result<Verdicts> {
+        let opening = played.origin.opening;
         match self {
-            Self::Tables { all, follows_course } => {
-                let tables = tables_for(all, &variant)?;
-                for turn in own {
-                    turns.extend(
-                        TurnValues::at(tables, turn.position)?.map(|it| turn.by_tables(&it)),
-                    );
-                }
-                due = played.turns.get(opening).map_or(Ok(None), |turn| tables.winner(turn.0))?;
-                course = follows_course.then(|| Course::of(&played, tables)).transpose()?;
+            Self::Tables { all, .. } => {
+                let tables = tables_for(all, played.game.variant())?;
+                let verdict = |&(position, turn): &(Position, Turn)| {
+                    let values = TurnValues::at(tables, position)?;
+                    Ok(values.map(|values| Verdict::by_tables(&values, turn)))
+                };
+                played.turns.iter().skip(opening).map(verdict).collect()
             }
             Self::Engine(judge) => {
-                let judged = own.zip(judge.opinions(&played.game, opening)?);
-                turns.extend(judged.map(|(turn, Opinion { best, loss, bearing, .. })| {
-                    JudgedTurn { best, loss, bearing, ..turn }
-                }));
+                let opinions = judge.opinions(&played.game, opening)?;
+                Ok(opinions.into_iter().map(Verdict::by_engine).map(Some).collect())
             }
         }
-        mark_deciding(&played, &mut turns);
-        Ok(JudgedGame { played, turns, due, course })
+    }
+
+    fn judged(&self, played: PlayedGame, verdicts: Verdicts) -> Result<JudgedGame> {
+        let own_turns = (1..).zip(&played.turns).skip(played.origin.opening);
+        let turns = own_turns.zip(verdicts).filter_map(|((turn, &(position, chosen)), verdict)| {
+            let phase = played.game.rules().phase(position);
+            Some(JudgedTurn {
+                turn,
+                position,
+                phase,
+                played: chosen,
+                verdict: verdict?,
+                is_deciding: false,
+            })
+        });
+        let mut game = JudgedGame { turns: turns.collect(), played, due: None, course: None };
+        game.mark_deciding();
+        if let Self::Tables { all, follows_course } = *self {
+            let played = &game.played;
+            let tables = tables_for(all, played.game.variant())?;
+            if let Some(&(position, _)) = played.turns.get(played.origin.opening) {
+                game.due = tables.winner(position)?;
+            }
+            game.course = follows_course.then(|| Course::of(played, tables)).transpose()?;
+        }
+        Ok(game)
     }
 }
 
@@ -142,36 +198,53 @@ impl JudgedGame {
     pub fn was_lost_from_opening(&self, loser: Side) -> bool {
         let is_own = |turn: &JudgedTurn| turn.position.side_to_move() == loser;
         let mut turns = self.turns.iter().skip_while(|turn| !is_own(turn)).peekable();
-        let began_lost = turns
-            .peek()
-            .is_some_and(|it| it.bearing.was_lost && it.turn <= self.played.origin.opening + 2);
+        let began_lost = turns.peek().is_some_and(|first| {
+            first.verdict.bearing.was_lost && first.turn <= self.played.origin.opening + 2
+        });
         let stayed_lost =
-            turns.all(|turn| !turn.is_deciding && !turn.bearing.reprieves(is_own(turn)));
+            turns.all(|turn| !turn.is_deciding && !turn.verdict.bearing.reprieves(is_own(turn)));
         began_lost && stayed_lost && !self.played.is_forfeited()
     }
-}
 
-impl JudgedTurn {
-    fn by_tables(self, values: &TurnValues) -> Self {
-        let ((best, before), after) = (values.best(), values.result_of(self.played));
-        let loss = (after < before).then(|| f64::from(before as i8 - after as i8) / 2.0);
-        Self {
-            best,
-            loss,
-            results: Some([before, after]),
-            stake: values.stake(),
-            bearing: Bearing::between(before, after),
-            ..self
+    /// A side that has forfeited has none.
+    fn mark_deciding(&mut self) {
+        let winner = self.played.result.flatten().filter(|_| !self.played.is_forfeited());
+        let Some(winner) = winner else { return };
+        let turns = self.turns.iter_mut().map(|turn| {
+            let is_the_losers = turn.position.side_to_move() != winner;
+            let bearing = turn.verdict.bearing;
+            (turn, is_the_losers, bearing)
+        });
+        if let Some(mistake) = deciding(turns) {
+            mistake.is_deciding = true;
         }
     }
 }
 
-/// A side that has forfeited has none.
-fn mark_deciding(played: &PlayedGame, turns: &mut [JudgedTurn]) {
-    let Some(Some(winner)) = played.result.filter(|_| !played.is_forfeited()) else { return };
-    let turns = turns.iter_mut().map(|turn| {
-        let (is_own, bearing) = (turn.position.side_to_move() != winner, turn.bearing);
-        (turn, is_own, bearing)
-    });
-    deciding(turns).into_iter().for_each(|mistake| mistake.is_deciding = true);
+impl Verdict {
+    fn by_tables(values: &TurnValues, played: Turn) -> Self {
+        let (best, before) = values.best();
+        let after = values.result_of(played);
+        Self {
+            packed_best: best.pack(),
+            loss: (after < before).then(|| f64::from(before as i8 - after as i8) / 2.0),
+            results: Some([before as i8, after as i8]),
+            has_stake: values.stake().is_some(),
+            bearing: Bearing::between(before, after),
+        }
+    }
+
+    fn by_engine(Opinion { best, loss, bearing, .. }: Opinion) -> Self {
+        Self { packed_best: best.pack(), loss, results: None, has_stake: false, bearing }
+    }
+
+    pub fn best(&self) -> Turn {
+        Turn::unpack(self.packed_best)
+    }
+
+    /// What some turn would have thrown away.
+    pub fn stake(&self) -> Option<BlunderMetric> {
+        let [before, _] = self.results.filter(|_| self.has_stake)?;
+        Some(STAKES[usize::from(before == 0)])
+    }
 }

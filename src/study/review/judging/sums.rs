@@ -27,8 +27,10 @@ impl Sums {
         for turn in game.turns.iter().filter(|turn| turn.position.side_to_move() == side) {
             for span in [Span::WHOLE, Span(Some(turn.phase))] {
                 let mut add = |measure, x| self.add(game, (span, measure), x);
-                add(Review(ReviewMetric::Mistakes), turn.loss.is_some().into());
-                turn.stake.inspect(|&stake| add(Blunder(stake), turn.loss.is_some().into()));
+                add(Review(ReviewMetric::Mistakes), turn.verdict.loss.is_some().into());
+                turn.verdict
+                    .stake()
+                    .inspect(|&stake| add(Blunder(stake), turn.verdict.loss.is_some().into()));
                 if turn.is_deciding {
                     add(Review(ReviewMetric::DecidingTurn), turn.turn as u64);
                 }

@@ -1,7 +1,8 @@
 //! How often the engines of a run throw away a win or a draw, going by solved tables.
+//!
+//! Their games are judged as for `review`, and they are set endgames as in an `exam`.
 
 mod course;
-mod course_section;
 mod endgames;
 mod figures;
 mod games;
@@ -9,9 +10,8 @@ mod job;
 mod parity;
 mod rates;
 mod section;
-mod series;
 
-pub use course_section::{course_section, course_section_of};
-pub use job::BlunderJob;
+pub use course::{course_section, course_section_of};
+pub use job::{BlunderJob, Blunders};
 pub use rates::{BlunderRow, labelled, overview};
 pub use section::{section, section_of};

@@ -1,22 +1,42 @@
-//! The course of the true value in a report.
+//! `course.csv`: how the true value moves in the course of whole games.
 
 use std::path::Path;
 
 use itertools::{Itertools, chain};
+use serde::{Deserialize, Serialize};
 
-use super::course::CourseRow;
 use crate::base::error::Result;
 use crate::base::input::Named;
+use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
+use crate::game::VariantName;
 use crate::render::charts::ChartAxis;
-use crate::render::table::{Rounded, Table, Unit, Value, percent, read_rows, row};
-use crate::stats::Quantity;
+use crate::render::table::{
+    Bounds, Rounded, Table, Unit, Value, file_row, percent, read_rows, row,
+};
+use crate::stats::{Method, Quantity};
 use crate::study::report::Section;
 use crate::study::report::figures::{Dot, Figure, LineChart};
 use crate::study::review::judging::CourseMetric;
 
 /// With more cells than this, the lines would be too small to read.
 const MOST_DRAWN: usize = 6;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CourseRow {
+    pub cell: String,
+    pub variant: VariantName,
+    pub a: PlayerName,
+    pub b: PlayerName,
+    pub turn: Option<usize>,
+    pub metric: CourseMetric,
+    pub count: Option<u64>,
+    pub total: u64,
+    pub bounds: Bounds,
+    pub confidence: f64,
+    pub method: Method,
+}
+file_row!(CourseRow, "course.csv");
 
 /// `None` where the folder's games have not been judged whole.
 pub fn course_section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {

@@ -2,9 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::rates::BlunderRow;
 use super::rates::BlunderSample::{self, Endgames, Flying, Games, Placing, Sliding};
-use super::series::by_effort;
+use super::rates::{BlunderRow, by_effort};
 use crate::base::input::{Named, Settings};
 use crate::engine::Effort;
 use crate::render::charts::ChartAxis;

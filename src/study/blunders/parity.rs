@@ -3,8 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::rates::{BlunderSample, Rate};
-use super::series::{EffortSeries, by_effort};
+use super::rates::{BlunderSample, EffortSeries, Rate, by_effort};
 use crate::base::input::Named;
 use crate::engine::Effort;
 use crate::render::table::{Bounds, Table, Unit, file_row, row};

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::judging::ReviewMetric::{self, Decided, DecidingTurn, Lost, LostBy, Mistakes};
+use super::judging::{Judge, JudgedGame, Measure, Span, Sums};
 use crate::base::input::Named;
 use crate::base::input::folded;
 use crate::engine::PlayerName;
@@ -15,10 +17,6 @@ use crate::game::{Ending, Side, VariantName};
 use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::run::archive::EVERYONE;
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
-use crate::study::review::judging::ReviewMetric::{
-    self, Decided, DecidingTurn, Lost, LostBy, LostFromOpening, Mistakes,
-};
-use crate::study::review::judging::{Judge, JudgedGame, Measure, Span, Sums};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ReviewRow {
@@ -78,10 +76,7 @@ impl PlayerSums {
 
     pub fn rows(self, judge: &Judge, inference: Inference) -> Vec<ReviewRow> {
         let endings = Ending::all().sorted_by_key(|ending| ending.name()).map(LostBy);
-        let metrics = chain(ReviewMetric::FIXED.map(|it| it.1), endings);
-        let metrics = metrics
-            .filter(|&it| it != LostFromOpening || judge.counts_lost_openings())
-            .collect_vec();
+        let metrics = chain(ReviewMetric::FIXED.map(|(_, metric)| metric), endings).collect_vec();
         let threshold = if let Judge::Engine(it) = judge { it.threshold } else { None };
         let of_player = |((variant, engine), mut sums): ((String, String), Sums)| {
             let (variant, engine) = (VariantName::new(variant), PlayerName::new(engine));

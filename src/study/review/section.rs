@@ -4,7 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::list::MistakeRow;
+use super::judging::ReviewMetric::{self, Decided, LostFromOpening, Mistakes};
+use super::judging::{Span, TABLES, judges_in_points};
+use super::mistakes::MistakeRow;
 use super::summary::{ReviewRow, digest};
 use super::trust::trust;
 use crate::base::error::Result;
@@ -17,8 +19,6 @@ use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Unit, counted, percent, read_rows, thousands};
 use crate::study::report::figures::{Figure, forest, forest_figure};
 use crate::study::report::{BoardFigure, Section};
-use crate::study::review::judging::ReviewMetric::{self, Decided, LostFromOpening, Mistakes};
-use crate::study::review::judging::{Span, TABLES, judges_in_points};
 
 const MOST_PLAYERS: usize = 12;
 const MOST_TOLD: usize = 3;

@@ -3,6 +3,7 @@
 use itertools::{Itertools, chain};
 use serde::Deserialize;
 
+use super::judging::TABLES;
 use super::summary::ReviewRow;
 use crate::engine::PlayerName;
 use crate::experiment::results::Severity;
@@ -10,10 +11,9 @@ use crate::game::VariantName;
 use crate::render::table::{built_in_rows, thousands};
 use crate::solve::have_same_values;
 use crate::study::report::digest::listed;
-use crate::study::review::judging::TABLES;
 
 /// `scripts/judges.py` measures these.
-const MEASURED: &str = include_str!("../../../../results/solved/judges.csv");
+const MEASURED: &str = include_str!("../../../results/solved/judges.csv");
 
 /// A judge's verdicts on games of `easy`, beside those of the tables.
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use super::rates::{BlunderRow, BlunderSample, Rate};
 use crate::base::input::Named;
 use crate::experiment::definition::CellInfo;
 use crate::game::Side;
-use crate::run::store::Manifest;
+use crate::run::store::Games;
 use crate::stats::{COMPARISON_GROUPS, Design, Inference, Moments, Quantity, Sample};
 use crate::study::review::judging::{
     BlunderMetric, CourseMetric, JudgedGame, Measure, Milestone, STAKES, Span, Sums,
@@ -26,7 +26,7 @@ pub struct CellSums<'a> {
 }
 
 impl<'a> CellSums<'a> {
-    pub fn new(info: &'a CellInfo, run: &Manifest) -> Self {
+    pub fn new(info: &'a CellInfo, run: &Games) -> Self {
         Self {
             info,
             design: run.design_of(info),
