@@ -85,12 +85,19 @@ fn weights_from_a_file_play_like_the_same_built_in_and_bad_ones_are_refused_by_n
 }
 
 #[test]
-fn a_program_that_was_named_v4_keeps_its_name() {
+fn a_program_is_named_v4_only_in_a_stored_experiment() {
     let (scratch, program) = (Scratch::new(), serde_json::json!(env!("CARGO_BIN_EXE_millstat")));
     let declared =
         format!("[external.v4]\ncommand = {program}\nargs = ['uci', '--engine', 'easy']");
-    scratch.write("it.toml", format!("a = 'v4'\nb = 'random'\ngames = 2\n{declared}"));
-    assert_mentions(&scratch.ok("run it.toml").err, &["the engine `v4` runs"]);
+    let experiment = format!("a = 'v4'\nb = 'random'\ngames = 2\n{declared}");
+    scratch.write("it.toml", &experiment);
+    scratch.refused("run it.toml", &["`v4` is the name of a built-in engine"]);
+
+    scratch.ok("match random random --games 2 --out old");
+    scratch.write("old/experiment/experiment.toml", &experiment);
+    scratch.ok("run old/experiment/experiment.toml --out stored");
+    assert_mentions(&scratch.ok("run stored --out again").err, &["the engine `v4` runs"]);
+    scratch.ok("run stored --games 4 --out stored --resume");
 }
 
 #[test]

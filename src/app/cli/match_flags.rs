@@ -12,7 +12,7 @@ pub struct OpeningFlags {
     variant: Option<String>,
     /// `standard`, fixed first turns, or a file with one opening on each line [default: standard,
     /// unless an engine plays itself with no test, or one of the next two flags is given]
-    #[arg(long, value_name = "standard|TURNS|FILE", visible_alias = "openings")]
+    #[arg(long, value_name = "standard|TURNS|FILE")]
     opening: Option<String>,
     /// Random turns before the engines take over, the same in both games of a pair. 0 is the empty board
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
@@ -50,10 +50,10 @@ pub struct RefereeFlags {
     #[arg(long, value_name = "BASE+INCREMENT")]
     b_clock: Option<String>,
     /// By how many milliseconds a turn may overstep the time that is left [default: 0]
-    #[arg(long, value_name = "MS", alias = "time-margin", allow_negative_numbers = true)]
+    #[arg(long, value_name = "MS", allow_negative_numbers = true)]
     time_margin_ms: Option<String>,
     /// Start each program anew for every game
-    #[arg(long, alias = "restart")]
+    #[arg(long)]
     restart_programs: bool,
     /// End each game at its true value as soon as these solved tables reach it
     #[arg(long, value_name = "TABLES")]
@@ -141,13 +141,5 @@ impl SamplingFlags {
             ("interval", &self.interval),
         ];
         flags.into_iter().for_each(|(key, value)| fields.set_flag(key, value.as_ref()));
-        // The flag goes before a file's `precision_metric` too.
-        if let Some(metric) = self
-            .metric
-            .as_ref()
-            .filter(|_| self.precision_metric.is_none() && fields.get("precision_metric").is_some())
-        {
-            fields.set("precision_metric", "--metric", metric);
-        }
     }
 }

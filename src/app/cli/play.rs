@@ -23,7 +23,7 @@ pub struct PlayArgs {
     #[command(flatten)]
     position: PositionFlag,
     /// Your opponent: easy, medium, hard, any other engine, or a program such as ./mine.py
-    #[arg(long, default_value = "medium", visible_alias = "level", value_parser = any_engine)]
+    #[arg(long, default_value = "medium", value_parser = any_engine)]
     engine: LoadedSpec,
     /// Your side: first or second
     #[arg(long, default_value = "first", value_parser = Side::from_name)]
@@ -39,7 +39,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = any_engine)]
     hints: LoadedSpec,
     /// Add the game to this CSV file, as abandoned if you leave it
-    #[arg(long, value_name = "FILE", visible_alias = "append")]
+    #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// The seed of the engine's choices [default: a new one each time]
     #[arg(long, value_parser = super::options::seed, allow_negative_numbers = true)]

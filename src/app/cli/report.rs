@@ -20,7 +20,7 @@ pub struct ReportArgs {
     #[arg(long, value_name = "SIZE", default_value = "160mm", requires = "pdf")]
     size: PrintSize,
     /// Leave the titles out of the PDFs, for where a caption takes their place
-    #[arg(long, requires = "pdf", alias = "no-title")]
+    #[arg(long, requires = "pdf")]
     no_titles: bool,
 }
 

@@ -31,7 +31,7 @@ pub struct WebArgs {
     #[arg(long, default_value_t)]
     variant: Variant,
     /// Add each game to this CSV file
-    #[arg(long, value_name = "FILE", visible_alias = "append")]
+    #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Show the true values of a finished game, from a folder that `solve` wrote; give one for each game
     #[arg(long, value_name = "DIR")]

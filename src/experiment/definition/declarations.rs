@@ -29,7 +29,10 @@ impl<'a> Declarations<'a> {
         let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
         let (mut engines, mut option_lists) = (custom.to_vec(), Vec::new());
         for field in named("external")? {
-            check_engine_name(&field.written).at(&field.place)?;
+            // This name was free before there was a v4, so a stored experiment may have it.
+            if !(fields.is_copy && field.key == "v4") {
+                check_engine_name(&field.written).at(&field.place)?;
+            }
             engines.push(Arc::new(external(field, sources)?));
             let options = only_table(field)?.tables("options")?.iter().flat_map(Fields::iter);
             option_lists.extend(
@@ -70,8 +73,6 @@ pub fn check_engine_name(name: &str) -> Result<()> {
     let is_plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     match name.parse::<PlayerSpec>() {
-        // This name was free before there was a v4, so an engine that has it keeps it.
-        Ok(PlayerSpec::V4(_)) if is_plain => Ok(()),
         Ok(_) => {
             Err(bad_input!("{} is the name of a built-in engine: choose another", quoted(name)))
         }
