@@ -1,5 +1,5 @@
 use super::interrupt::Interrupt;
-use super::match_flags::OpeningFlags;
+use super::match_flags::{OPENINGS_HEADING, OpeningFlags};
 use super::options::{FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, print_table, say};
 use crate::base::error::bad_input;
@@ -12,7 +12,7 @@ use crate::stats::{Confidence, GameVariance, Inference, Sprt};
 
 /// Say how many games a precision takes, or a difference in strength needs to show
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true, mut_group("OpeningFlags", |it| it.requires("a")))]
+#[command(allow_negative_numbers = true, mut_group(OPENINGS_HEADING, |group| group.requires("a")))]
 #[command(after_help = "Examples:\n  millstat plan --precision 0.01 --rate 0.86\n  \
                         millstat plan --elo 20 medium v1")]
 pub struct PlanArgs {

@@ -2,64 +2,25 @@
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::cell::Cell;
-use super::conditions::{Conditions, REFEREEING_KEYS};
+use super::conditions::Conditions;
 use super::declarations::Declarations;
 use super::fields::{Field, Fields};
+use super::keys;
 use super::opening_file::Listed;
 use super::openings::{ListOptions, Opening};
 use crate::base::error::{Locate, Result};
-use crate::base::input::{Settings, Spec, Stated, boolean, plain_key, split_spec, whole};
+use crate::base::input::{Settings, Spec, Stated, boolean, plain_key, split_spec};
 use crate::engine::program::is_program_name;
 use crate::engine::{LoadedSpec, PlayerSpec};
 use crate::game::{Rules, Variant};
 
 pub const MOST_CELLS: usize = 100_000;
 
-const KEYS: [&str; 9] = [
-    "variant",
-    "a",
-    "b",
-    "engines",
-    "position",
-    "opening",
-    "opening_turns",
-    "openings_are",
-    "symmetry",
-];
 /// Engines and programs have settings of these names too, which a number or a switch is meant for.
 const SHARED_KEYS: [&str; 3] = ["mill", "centre", "position"];
-/// The keys that hold one value for the whole experiment, besides those of the refereeing.
-const EXPERIMENT_KEYS: [&str; 26] = [
-    "format",
-    "name",
-    "description",
-    "question",
-    "answer",
-    "metric",
-    "seed",
-    "games",
-    "confidence",
-    "interval",
-    "branching",
-    "anchor",
-    "sprt",
-    "sprt_scale",
-    "alpha",
-    "beta",
-    "precision",
-    "precision_metric",
-    "claim",
-    "contrast",
-    "mark",
-    "only",
-    "files",
-    "quick",
-    "external",
-    "variants",
-];
 /// The axes that the fixed columns of a summary already show.
 const SHOWN: [&str; 8] =
     ["variant", "a", "b", "engines", "depth", "a_depth", "b_depth", "opening_turns"];
@@ -83,28 +44,30 @@ const COLUMNS: [&str; 14] = [
 ];
 
 /// Every key that cannot be an axis.
-pub fn single_keys<'a>() -> impl Iterator<Item = &'a str> {
-    EXPERIMENT_KEYS.into_iter().chain(REFEREEING_KEYS)
+fn single_keys<'a>() -> impl Iterator<Item = &'a str> {
+    chain(keys::EXPERIMENT_KEYS, keys::REFEREEING_KEYS).copied()
 }
 
 /// Every key that shapes the cells.
-pub fn keys() -> Vec<String> {
+fn axis_keys() -> Vec<String> {
     let sided = |prefix| PlayerSpec::axis_keys().map(move |key| format!("{prefix}{key}"));
-    let plain = KEYS.into_iter().chain(Rules::keys()).map(str::to_owned);
+    let plain = keys::CELL_KEYS.iter().copied().chain(Rules::keys()).map(str::to_owned);
     plain.chain(["", "a_", "b_"].into_iter().flat_map(sided)).collect()
+}
+
+pub fn check_keys_are_known(fields: &Fields) -> Result<()> {
+    let axes = [axis_keys(), program_keys(fields)].concat();
+    fields.allow_only(single_keys().chain(axes.iter().map(String::as_str)))
 }
 
 /// The keys that are no typing slips but lists for a program's setting, if a path names a program.
 pub fn program_keys(fields: &Fields) -> Vec<String> {
-    let engines =
-        ["a", "b", "engines"].into_iter().filter_map(|key| fields.get(key)?.list().ok()).flatten();
-    if !engines
-        .into_iter()
-        .any(|text| split_spec(text).is_ok_and(|(name, _)| is_program_name(name)))
-    {
+    let naming = [keys::A, keys::B, keys::ENGINES].into_iter().filter_map(|key| fields.get(key));
+    let mut engines = naming.flat_map(|field| field.list().unwrap_or_default());
+    if !engines.any(|text| split_spec(text).is_ok_and(|(name, _)| is_program_name(name))) {
         return Vec::new();
     }
-    let known = [keys(), single_keys().chain(COLUMNS).map(str::to_owned).collect()].concat();
+    let known = [axis_keys(), single_keys().chain(COLUMNS).map(str::to_owned).collect()].concat();
     let is_slip = |key: &str| {
         let is_ours = |known: &&String| {
             !SHARED_KEYS.contains(&known.as_str())
@@ -130,7 +93,7 @@ fn is_for_engines(value: &str) -> bool {
 
 /// Whether a column of a summary is that of a further axis.
 pub fn has_own_column(key: &str) -> bool {
-    static FURTHER: LazyLock<Vec<String>> = LazyLock::new(keys);
+    static FURTHER: LazyLock<Vec<String>> = LazyLock::new(axis_keys);
     FURTHER.iter().any(|known| known == key) && !SHOWN.contains(&key)
 }
 
@@ -192,15 +155,15 @@ impl Axis<'_> {
 
 impl<'a> AxisReader<'a> {
     pub fn axes(&self, fields: &'a Fields, notes: &mut Vec<String>) -> Result<Vec<Axis<'a>>> {
-        let (keys, mut axes) = ([keys(), self.program_keys.clone()].concat(), Vec::new());
-        let is_axis = |field: &&Field| {
-            keys.contains(&field.key) && !["openings_are", "symmetry"].contains(&&*field.key)
-        };
+        let mut known = [axis_keys(), self.program_keys.clone()].concat();
+        known.retain(|key| key != keys::OPENINGS_ARE.name && key != keys::SYMMETRY.name);
+        let is_axis = |field: &&Field| known.contains(&field.key);
+        let mut axes = Vec::new();
         let lists = &self.declarations.option_lists;
         let mut size: u128 = 1;
         for field in fields.iter().filter(is_axis).chain(lists.iter().map(|list| list.1)) {
             let length = field.values()?.len() as u128;
-            size *= if field.key == "engines" { length * (length - 1) / 2 } else { length };
+            size *= if field.key == keys::ENGINES { length * (length - 1) / 2 } else { length };
             if size == 0 {
                 return Err(field.error("a round robin needs a list of at least two engines"));
             }
@@ -213,7 +176,7 @@ impl<'a> AxisReader<'a> {
         for field in fields.iter().filter(is_axis) {
             let read = |text: &String| self.value(&field.key, text, notes).at(&field.place);
             let values: Vec<AxisValue> = field.values()?.iter().map(read).try_collect()?;
-            if field.key == "engines" {
+            if field.key == keys::ENGINES {
                 axes.push(Axis { key: "a".into(), program: None, field, values: values.clone() });
                 axes.push(Axis { key: "b".into(), program: None, field, values });
             } else {
@@ -221,12 +184,9 @@ impl<'a> AxisReader<'a> {
             }
         }
         for &(program, field) in lists {
+            let mut ours = chain!(keys::CELL_KEYS.iter().copied(), Rules::keys(), COLUMNS);
             let is_taken = axes.iter().any(|axis| axis.key == field.key)
-                || KEYS
-                    .into_iter()
-                    .chain(Rules::keys())
-                    .chain(COLUMNS)
-                    .any(|key| key == field.key && !SHARED_KEYS.contains(&key));
+                || ours.any(|key| key == field.key && !SHARED_KEYS.contains(&key));
             let key = if is_taken {
                 plain_key(&format!("{program}_{}", field.key))
             } else {
@@ -251,24 +211,24 @@ impl<'a> AxisReader<'a> {
             self.program_keys.iter().any(|it| it == key) || PlayerSpec::axis_keys().contains(key);
         let is_of_the_game = !(SHARED_KEYS.contains(&key) && engines_take && is_for_engines(text));
         let (text, meaning) = match key {
-            "variant" => {
+            keys::VARIANT => {
                 let variant = self.declarations.variant(text)?;
                 (variant.spec.to_string(), Meaning::Variant(variant))
             }
-            "a" | "b" | "engines" => {
+            keys::A | keys::B | keys::ENGINES => {
                 let engine = self.declarations.engine(text)?;
                 (engine.spec.to_string(), Meaning::Engine(engine))
             }
-            "position" if is_of_the_game => {
+            keys::POSITION if is_of_the_game => {
                 let positions = Opening::parse(Listed::Positions, text, self.list_options, notes)?;
                 (positions.position_text(), Meaning::Positions(positions))
             }
-            "opening" => {
+            keys::OPENING => {
                 let opening = Opening::parse(Listed::Openings, text, self.list_options, notes)?;
                 (opening.to_string(), Meaning::Opening(opening))
             }
-            "opening_turns" => {
-                let turns = whole(text, 0..=1000)?;
+            _ if key == keys::OPENING_TURNS.name => {
+                let turns = (keys::OPENING_TURNS.read)(text)?;
                 (turns.to_string(), Meaning::OpeningTurns(turns))
             }
             _ if Rules::keys().contains(key) && is_of_the_game => {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::fields::{Field, Fields};
+use super::keys;
 use crate::base::input::UsedFile;
 
 /// Its paths from the result folder.
@@ -31,8 +32,8 @@ pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, St
         places += &format!("{} = {}\n", name.to_toml_key(), place.to_toml_value());
     }
 
-    let kept = fields.iter().filter(|field| !["files", "quick"].contains(&&*field.key));
-    let kept = kept.sorted_by_key(|field| field.key != "format");
+    let kept = fields.iter().filter(|field| ![keys::FILES, keys::QUICK].contains(&&*field.key));
+    let kept = kept.sorted_by_key(|field| field.key != keys::FORMAT.name);
     let (sections, keys): (Vec<_>, Vec<_>) =
         kept.partition(|field| field.tables().is_ok_and(|it| !it.is_empty()));
     let mut text = format!("{HEADING}\n{}\n", keys.into_iter().map(assignment).join("\n"));

@@ -1,6 +1,7 @@
 //! One combination of settings, played as side-swapped pairs.
 
 use super::conditions::Conditions;
+use super::keys::OPENING_TURNS;
 use super::openings::Opening;
 use super::plan::CellInfo;
 use super::random_turns::{RandomTurns, STANDARD_TURNS};
@@ -97,7 +98,7 @@ impl Cell {
                 let line = Some(line.to_string()).filter(|it| !it.is_empty());
                 return Err(bad_input!(
                     "in every trial, a game of {}{} was over after {}, which leaves the engines nothing to \
-                     play: ask for fewer with --opening-turns (`opening_turns` in a file)",
+                     play: ask for fewer with {OPENING_TURNS}",
                     self.variant,
                     line.map(|line| format!(" that begins `{line}`")).unwrap_or_default(),
                     counted(turns.count(), "random turn")

@@ -4,24 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::fields::Fields;
+use super::keys;
 use super::refereeing::Refereeing;
 use crate::base::error::Result;
-use crate::base::input::{Sources, boolean, whole};
+use crate::base::input::Sources;
 use crate::engine::Clock;
 use crate::game::{Position, Side, Winner};
 use crate::solve::Tablebase;
-
-pub const REFEREEING_KEYS: [&str; 9] = [
-    "clock",
-    "a_clock",
-    "b_clock",
-    "time_margin_ms",
-    "adjudicate",
-    "adjudicate_pieces",
-    "restart_programs",
-    "turns",
-    "log",
-];
 
 #[derive(Clone, Default)]
 pub struct Conditions {
@@ -57,23 +46,22 @@ impl Adjudicator {
 
 impl Conditions {
     pub fn read(fields: &Fields, sources: &Sources) -> Result<Self> {
-        fields.require_for("adjudicate", &["adjudicate_pieces"])?;
-        fields.exclude("engines", "a_clock")?;
-        fields.exclude("engines", "b_clock")?;
-        let [both, a, b] = ["clock", "a_clock", "b_clock"].map(|key| fields.one(key, str::parse));
-        let (both, switch) = (both?, |key| fields.one(key, boolean).map(|it| it == Some(true)));
-        let margin = fields.one("time_margin_ms", |text| whole(text, 0..=86_400_000))?;
-        let most_pieces = fields.one("adjudicate_pieces", |text| whole(text, 6..=24))?;
+        fields.require_for(keys::ADJUDICATE, &[keys::ADJUDICATE_PIECES.name])?;
+        fields.exclude(keys::ENGINES, keys::A_CLOCK.name)?;
+        fields.exclude(keys::ENGINES, keys::B_CLOCK.name)?;
+        let both = fields.read(keys::CLOCK)?;
+        let margin = fields.read(keys::TIME_MARGIN_MS)?;
+        let most_pieces = fields.read(keys::ADJUDICATE_PIECES)?;
         Ok(Self {
-            clocks: [a?.or(both), b?.or(both)],
+            clocks: [fields.read(keys::A_CLOCK)?.or(both), fields.read(keys::B_CLOCK)?.or(both)],
             margin: Duration::from_millis(margin.unwrap_or(0)),
-            adjudicator: fields.one("adjudicate", |name| {
+            adjudicator: fields.one(keys::ADJUDICATE, |name| {
                 let tables = Tablebase::open_whole(&sources.locate(name))?;
                 Ok(Arc::new(Adjudicator { tables, most_pieces }))
             })?,
-            restarts_programs: switch("restart_programs")?,
-            notes_turns: switch("turns")?,
-            keeps_logs: switch("log")?,
+            restarts_programs: fields.read(keys::RESTART_PROGRAMS)?.unwrap_or(false),
+            notes_turns: fields.read(keys::TURNS)?.unwrap_or(false),
+            keeps_logs: fields.read(keys::LOG)?.unwrap_or(false),
         })
     }
 

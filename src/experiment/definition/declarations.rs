@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::fields::{Field, Fields};
+use super::keys;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, Settings, Sources, Stated, quoted, split_spec, whole};
 use crate::engine::program::{Declaration, OptionValue, Protocol};
@@ -26,22 +27,20 @@ impl<'a> Declarations<'a> {
         sources: &'a Sources,
         custom: &[Arc<dyn CustomEngine>],
     ) -> Result<Self> {
-        let named = |key| Ok(fields.tables(key)?.iter().flat_map(Fields::iter).collect_vec());
         let (mut engines, mut option_lists) = (custom.to_vec(), Vec::new());
-        for field in named("external")? {
+        for field in fields.entries(keys::EXTERNAL)? {
             // This name was free before there was a v4, so a stored experiment may have it.
             if !(fields.is_copy && field.key == "v4") {
                 check_engine_name(&field.written).at(&field.place)?;
             }
             engines.push(Arc::new(external(field, sources)?));
-            let options = only_table(field)?.tables("options")?.iter().flat_map(Fields::iter);
+            let options = only_table(field)?.entries("options")?;
             option_lists.extend(
                 options.filter(|option| option.is_list()).map(|option| (&*field.written, option)),
             );
         }
-        let variants = named("variants")?
-            .into_iter()
-            .map(|field| Ok((field.written.as_str(), variant(field)?)));
+        let variants = fields.entries(keys::VARIANTS)?;
+        let variants = variants.map(|field| Ok((field.written.as_str(), variant(field)?)));
         Ok(Self { sources, engines, option_lists, variants: variants.collect::<Result<_>>()? })
     }
 
@@ -107,7 +106,6 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
         true => Err(bad_input!("{} must be one line of text", quoted(text))),
         false => Ok(text.to_owned()),
     };
-    let entries = |key| table.tables(key).map(|tables| tables.iter().flat_map(Fields::iter));
     let option = |field: &Field| {
         let value = match field.is_list() {
             true => OptionValue::Axis(field.values()?.to_vec()),
@@ -127,8 +125,8 @@ fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
         return Err(key.error("this is for UCI, and has no effect with protocol = \"json\""));
     }
     let mut it = Declaration::new(&field.written, &table.required("command", one_line)?, protocol);
-    it.options = entries("options")?.map(|it| option(it).at(&it.place)).try_collect()?;
-    it.line.env = entries("env")?.map(|it| variable(it).at(&it.place)).try_collect()?;
+    it.options = table.entries("options")?.map(|it| option(it).at(&it.place)).try_collect()?;
+    it.line.env = table.entries("env")?.map(|it| variable(it).at(&it.place)).try_collect()?;
     it.line.args = list("args")?.map_or(it.line.args, <[_]>::to_vec);
     it.line.files = list("files")?.unwrap_or_default().to_vec();
     it.line.dir = table.one("dir", one_line)?;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::keys::{self, KeyOf};
 use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::{plain_key, quoted, unknown};
 
@@ -121,7 +122,7 @@ impl Fields {
 
     /// Lets the keys of the `[quick]` table replace those of the file.
     pub fn make_quick(&mut self) -> Result<()> {
-        for table in self.tables("quick")?.to_vec() {
+        for table in self.tables(keys::QUICK)?.to_vec() {
             self.overlay(&table);
         }
         Ok(())
@@ -133,6 +134,10 @@ impl Fields {
 
     pub fn get(&self, key: &str) -> Option<&Field> {
         self.iter().find(|field| field.key == key)
+    }
+
+    pub fn read<T>(&self, key: KeyOf<T>) -> Result<Option<T>> {
+        self.one(key.name, key.read)
     }
 
     /// Reads a key that takes one value.
@@ -152,6 +157,11 @@ impl Fields {
     /// Reads a list as if it were one text with commas between.
     pub fn joined<T>(&self, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(|field| read(&field.values()?.join(",")).at(&field.place)).transpose()
+    }
+
+    /// The keys of the tables under a key.
+    pub fn entries(&self, key: &str) -> Result<impl Iterator<Item = &Field>> {
+        Ok(self.tables(key)?.iter().flat_map(Self::iter))
     }
 
     /// The table or the tables under a key.
@@ -210,7 +220,7 @@ impl Field {
                 self.tables.push(Fields::from_table(
                     table,
                     place(item.span().start),
-                    self.key == "files",
+                    self.key == keys::FILES,
                     place,
                 )?);
                 return Ok(());

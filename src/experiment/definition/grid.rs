@@ -10,8 +10,9 @@ use super::cell::Cell;
 use super::conditions::Conditions;
 use super::declarations::Declarations;
 use super::fields::Fields;
+use super::keys;
 use super::openings::{ListOptions, Opening};
-use super::plan::CellInfo;
+use super::plan::Plan;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{quoted, split_spec, unknown};
 use crate::engine::{CustomEngine, LEVELS};
@@ -38,9 +39,9 @@ impl<'a> Grid<'a> {
         custom: &[Arc<dyn CustomEngine>],
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        fields.exclude("engines", "a")?;
-        fields.exclude("engines", "b")?;
-        if fields.get("a").or(fields.get("engines")).is_none() {
+        fields.exclude(keys::ENGINES, keys::A)?;
+        fields.exclude(keys::ENGINES, keys::B)?;
+        if fields.get(keys::A).or(fields.get(keys::ENGINES)).is_none() {
             return Err(bad_input!(
                 "{}: no engine is named: add a line such as a = \"medium\", or a list `engines`",
                 fields.place
@@ -67,10 +68,10 @@ impl<'a> Grid<'a> {
     }
 
     fn expand(&mut self, notes: &mut Vec<String>) -> Result<()> {
-        let round_robin = self.axes.iter().position(|axis| axis.field.key == "engines");
+        let round_robin = self.axes.iter().position(|axis| axis.field.key == keys::ENGINES);
         let (mut numbers, mut namesakes) = (FxHashMap::default(), FxHashMap::<_, u32>::default());
         let mut played: FxHashMap<_, Opening> = FxHashMap::default();
-        let beginning = self.first_of(["opening", "position"]).map(|axis| axis.field);
+        let beginning = self.first_of([keys::OPENING, keys::POSITION]).map(|axis| axis.field);
         let mut ever_used = vec![false; self.axes.len()];
         let shown = self.further_axes().collect_vec();
         for point in self.axes.iter().map(|axis| 0..axis.values.len()).multi_cartesian_product() {
@@ -121,7 +122,9 @@ impl<'a> Grid<'a> {
     /// Refuses openings that would be drawn again for ever.
     fn check_random_turns(&self) -> Result<()> {
         let beginning = |cell: &&Cell| (cell.variant, cell.opening.to_string(), cell.opening_turns);
-        let Some(axis) = self.first_of(["opening_turns", "opening"]) else { return Ok(()) };
+        let Some(axis) = self.first_of([keys::OPENING_TURNS.name, keys::OPENING]) else {
+            return Ok(());
+        };
         let cells = self.cells.iter().filter(|cell| cell.random_turns().count() > 0);
         cells.unique_by(beginning).try_for_each(Cell::check_can_open).at(&axis.field.place)
     }
@@ -134,26 +137,36 @@ impl<'a> Grid<'a> {
         self.axes.iter().positions(Axis::needs_column)
     }
 
-    pub fn columns(&self) -> Vec<String> {
-        self.further_axes().map(|index| self.axes[index].key.clone()).collect()
+    /// Writes its cells, their openings and their refereeing into a plan.
+    pub fn lay_out(&self, plan: &mut Plan) {
+        let labelled = self.cells.iter().zip(&self.labels);
+        plan.cells = labelled.map(|(cell, labels)| cell.info(plan.games, labels.clone())).collect();
+        plan.axes = self.further_axes().map(|index| self.axes[index].key.clone()).collect();
+        plan.levels = Some(self.levels());
+        plan.refereeing = self.reader.conditions.refereeing();
+        plan.notes_turns = self.reader.conditions.notes_turns;
+
+        let played = self.cells.iter().map(|cell| &cell.opening);
+        for opening in played.clone().unique_by(ToString::to_string) {
+            let Some(list) = opening.list() else { continue };
+            plan.opening_lengths.insert(opening.to_string(), list.lengths());
+            plan.opening_lists.insert(opening.to_string(), list.texts());
+            if list.reduced && opening.is_set_up() {
+                plan.mirrored_lists.push(opening.to_string());
+            }
+        }
+        let named = self.axes.iter().flat_map(Axis::openings);
+        let file_of =
+            |opening: &Opening| Some((opening.to_string(), opening.list()?.label.clone()));
+        plan.opening_files = named.chain(played).filter_map(file_of).collect();
     }
 
     /// The levels that are called by name.
-    pub fn levels(&self) -> Vec<String> {
+    fn levels(&self) -> Vec<String> {
         let engines = self.axes.iter().filter(|axis| ["a", "b"].contains(&&*axis.key));
         let written = engines.flat_map(|axis| axis.field.list().unwrap_or_default());
         let names = written.filter_map(|text| Some(split_spec(text).ok()?.0.to_lowercase()));
         names.filter(|name| LEVELS.iter().any(|level| level.0 == name)).unique().collect()
-    }
-
-    /// Those that the axes name, and those that the cells play.
-    pub fn openings(&self) -> impl Iterator<Item = &Opening> {
-        self.axes.iter().flat_map(Axis::openings).chain(self.cells.iter().map(|cell| &cell.opening))
-    }
-
-    pub fn infos(&self, games: u64) -> Vec<CellInfo> {
-        let labelled = self.cells.iter().zip(&self.labels);
-        labelled.map(|(cell, labels)| cell.info(games, labels.clone())).collect()
     }
 
     /// The cells where each key of `selector` has one of the values given for it.

@@ -7,12 +7,13 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
 use super::fields::Fields;
+use super::keys::{self, OPENING_TURNS};
 use super::line::{OpeningLine, opening_from};
 use super::opening_file::{Listed, ListedLines, is_marked_as_reduced};
 use super::starts::Starts;
 use crate::base::dice::{Key, short_hash};
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::{Sources, boolean, choose};
+use crate::base::input::Sources;
 use crate::game::{Game, Variant, parse_turns};
 
 pub const STANDARD: &str = "standard";
@@ -64,13 +65,11 @@ impl<'a> ListOptions<'a> {
         seed: u64,
         is_standard_a_file: bool,
     ) -> Result<Self> {
-        let stands_for =
-            |text: &str| choose("value", text, &[("sample", true), ("fixed", false)]).copied();
         Ok(Self {
             sources,
             seed,
-            reduced: fields.one("symmetry", boolean)?,
-            is_sample: fields.one("openings_are", stands_for)?.unwrap_or(true),
+            reduced: fields.read(keys::SYMMETRY)?,
+            is_sample: fields.read(keys::OPENINGS_ARE)?.unwrap_or(true),
             is_standard_a_file,
         })
     }
@@ -188,7 +187,7 @@ impl Opening {
             return match positions.is_set_up() {
                 true => Err(bad_input!(
                     "the standard openings begin on the empty board: from a position, ask for random \
-                     turns with --opening-turns (`opening_turns` in a file)"
+                     turns with {OPENING_TURNS}"
                 )),
                 false => Ok(Self::Standard),
             };

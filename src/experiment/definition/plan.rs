@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Claim, Contrast, Landmark};
+use super::keys;
 use super::line::{OpeningLine, is_set_up};
 use super::openings::STANDARD;
 use super::random_turns::STANDARD_TURNS;
@@ -145,10 +146,10 @@ impl Plan {
     /// How it is sampled and refereed, by the keys of an experiment.
     pub fn settings(&self) -> Vec<(&'static str, Option<String>)> {
         let sampling = [
-            ("seed", Some(self.seed.to_string())),
-            ("games", Some(self.games.to_string())),
-            ("interval", Some(self.inference.interval.name().into())),
-            ("turns", self.notes_turns.then(|| "true".into())),
+            (keys::SEED.name, Some(self.seed.to_string())),
+            (keys::GAMES.name, Some(self.games.to_string())),
+            (keys::INTERVAL.name, Some(self.inference.interval.name().into())),
+            (keys::TURNS.name, self.notes_turns.then(|| "true".into())),
         ];
         let (sprt, precision) = match self.stop {
             Some(StopRule::Sprt(it)) => {
@@ -161,8 +162,8 @@ impl Plan {
             }
             None => (None, None),
         };
-        [&self.refereeing.settings()[..], &sampling, &[("sprt", sprt), ("precision", precision)]]
-            .concat()
+        let stopping = [(keys::SPRT, sprt), (keys::PRECISION, precision)];
+        [&self.refereeing.settings()[..], &sampling, &stopping].concat()
     }
 
     /// Whether its tables need the turns of the games, even where no games file is written.

@@ -1,11 +1,13 @@
-//! The claims and contrasts that an experiment file asks about its cells.
+//! What an experiment file asks about its cells: a metric, ratings, claims and contrasts.
 
 use itertools::Itertools;
 
+use super::cell::Cell;
 use super::claims::{Claim, Contrast, DEFAULT_PUBLISHED_N, Expectation, Landmark, Measurement};
 use super::fields::Fields;
 use super::grid::Grid;
-use super::plan::Plan;
+use super::keys;
+use super::plan::{Plan, Ratings};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Named, boolean, number, quoted, unknown, whole};
 use crate::experiment::metrics::Metric;
@@ -13,6 +15,34 @@ use crate::experiment::metrics::Metric;
 const MEASUREMENT_KEYS: [&str; 5] = ["name", "metric", "cells", "minus", "distance_from"];
 const CLAIM_KEYS: [&str; 7] =
     ["text", "published", "published_n", "above", "below", "each", "engine_dependent"];
+
+/// Writes them into a plan that has its cells.
+pub fn read(fields: &Fields, grid: &Grid, plan: &mut Plan) -> Result<()> {
+    plan.name = fields.read(keys::NAME)?.unwrap_or_else(|| "experiment".into());
+    plan.description = fields.read(keys::DESCRIPTION)?.unwrap_or_default();
+    plan.question = fields.read(keys::QUESTION)?.unwrap_or_default();
+    plan.metric = fields.read(keys::METRIC)?;
+    plan.branching = fields.read(keys::BRANCHING)?.unwrap_or(false);
+    plan.ratings = ratings(fields, grid)?;
+    plan.claims = claims(fields, grid)?;
+    plan.contrasts = contrasts(fields, grid)?;
+    plan.marks = marks(fields, grid, plan.main_metric())?;
+    plan.answer = fields.one(keys::ANSWER, |text| answer(text, plan))?.unwrap_or_default();
+    Ok(())
+}
+
+fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
+    let anchor = fields.one(keys::ANCHOR, |text| {
+        let anchor = grid.reader.declarations.engine(text)?.spec;
+        let name_in = |cell: &Cell| {
+            let seat = [&cell.a, &cell.b].iter().position(|engine| **engine == anchor)?;
+            cell.names().into_iter().nth(seat)
+        };
+        let name = grid.cells.iter().find_map(name_in).filter(|_| grid.is_league);
+        name.ok_or_else(|| bad_input!("`{anchor}` is not among the engines that this file rates"))
+    })?;
+    Ok(grid.is_league.then_some(Ratings { anchor }))
+}
 
 impl Measurement {
     fn read(table: &Fields, grid: &Grid) -> Result<Self> {
@@ -61,24 +91,22 @@ fn named<'a>(
     Ok(tables)
 }
 
-pub fn contrasts(fields: &Fields, grid: &Grid) -> Result<Vec<Contrast>> {
+fn contrasts(fields: &Fields, grid: &Grid) -> Result<Vec<Contrast>> {
     let read = |(name, table)| Ok(Contrast { name, measurement: Measurement::read(table, grid)? });
-    named(fields, "contrast", &[])?.into_iter().map(read).collect()
+    named(fields, keys::CONTRAST, &[])?.into_iter().map(read).collect()
 }
 
-pub fn marks(fields: &Fields, grid: &Grid, metric: Metric) -> Result<Vec<Landmark>> {
+fn marks(fields: &Fields, grid: &Grid, metric: Metric) -> Result<Vec<Landmark>> {
     let read = |table: &Fields| {
         table.allow_only(["name", "value", "cells"])?;
         let cells = Some(select(table, "cells", grid)?).filter(|cells| !cells.is_empty());
         Ok(Landmark {
-            name: table
-                .one("name", |text| Ok(text.to_owned()))?
-                .unwrap_or("published value".into()),
+            name: table.one("name", keys::text)?.unwrap_or("published value".into()),
             value: table.required("value", if metric.is_share() { share } else { any_number })?,
             cells: cells.unwrap_or_else(|| (0..grid.cells.len()).collect()),
         })
     };
-    fields.tables("mark")?.iter().map(read).collect()
+    fields.tables(keys::MARK)?.iter().map(read).collect()
 }
 
 fn share(text: &str) -> Result<f64> {
@@ -97,8 +125,8 @@ pub fn answer(text: &str, plan: &Plan) -> Result<String> {
     Ok(text.to_owned())
 }
 
-pub fn claims(fields: &Fields, grid: &Grid) -> Result<Vec<Claim>> {
-    let tables = named(fields, "claim", &CLAIM_KEYS)?;
+fn claims(fields: &Fields, grid: &Grid) -> Result<Vec<Claim>> {
+    let tables = named(fields, keys::CLAIM, &CLAIM_KEYS)?;
     tables.into_iter().map(|(name, table)| claim(name, table, grid)).collect()
 }
 
@@ -128,7 +156,7 @@ fn claim(name: String, table: &Fields, grid: &Grid) -> Result<Claim> {
     let published_n = table.one("published_n", |text| whole(text, 1..=10_000_000))?;
     Ok(Claim {
         name,
-        text: table.one("text", |text| Ok(text.to_owned()))?.unwrap_or_default(),
+        text: table.one("text", keys::text)?.unwrap_or_default(),
         measurement,
         expectation,
         published_n: published_n.unwrap_or(DEFAULT_PUBLISHED_N),

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::keys;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Refereeing {
@@ -36,13 +38,13 @@ impl Refereeing {
             restart_programs,
         } = self.clone();
         [
-            ("clock", clock),
-            ("a_clock", a_clock),
-            ("b_clock", b_clock),
-            ("time_margin_ms", time_margin_ms.map(|ms| ms.to_string())),
-            ("adjudicate", adjudicator),
-            ("adjudicate_pieces", adjudicate_pieces.map(|pieces| pieces.to_string())),
-            ("restart_programs", restart_programs.then(|| "true".into())),
+            (keys::CLOCK.name, clock),
+            (keys::A_CLOCK.name, a_clock),
+            (keys::B_CLOCK.name, b_clock),
+            (keys::TIME_MARGIN_MS.name, time_margin_ms.map(|ms| ms.to_string())),
+            (keys::ADJUDICATE, adjudicator),
+            (keys::ADJUDICATE_PIECES.name, adjudicate_pieces.map(|pieces| pieces.to_string())),
+            (keys::RESTART_PROGRAMS.name, restart_programs.then(|| "true".into())),
         ]
     }
 

@@ -10,6 +10,7 @@ use super::list::{Caveats, only_distinct};
 use super::test::state_of_test;
 use crate::base::input::Named;
 use crate::engine::{PlayerName, PlayerSpec};
+use crate::experiment::definition::keys::{ADJUDICATE_PIECES, OPENING_TURNS};
 use crate::experiment::definition::{CellInfo, Labels, Plan};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::cell::CellResult;
@@ -108,7 +109,7 @@ impl CellCheck<'_> {
             0 => ("over", "Play the run into a new folder, where such openings are drawn again"),
             _ => (
                 "adjudicated",
-                "Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games",
+                &*format!("Say with {ADJUDICATE_PIECES} where tables may end games"),
             ),
         };
         let fact = format!(
@@ -153,15 +154,15 @@ impl CellCheck<'_> {
     }
 
     /// What would make its games differ.
-    fn advice_for_variety(&self) -> &'static str {
+    fn advice_for_variety(&self) -> String {
         match self.cell {
             cell if cell.is_from_the_empty_board() && cell.a != cell.b => {
-                "For variety, play --opening standard (`opening` in a file)"
+                "For variety, play --opening standard (`opening` in a file)".into()
             }
             cell if cell.opening_turns == Some(0) => {
-                "For variety, add random turns with --opening-turns (`opening_turns` in a file)"
+                format!("For variety, add random turns with {OPENING_TURNS}")
             }
-            _ => "For more variety raise --opening-turns (`opening_turns` in a file)",
+            _ => format!("For more variety raise {OPENING_TURNS}"),
         }
     }
 
@@ -173,7 +174,7 @@ impl CellCheck<'_> {
             _ => (only_distinct(tally.distinct_pairs?, tally.pairs, "pair"), tally.distinct_pairs),
         };
         let fact = format!("{cause}, so the same games repeat and no interval is given");
-        let text = self.advised(&fact, self.advice_for_variety());
+        let text = self.advised(&fact, &self.advice_for_variety());
         Some(Caveat { games, pairs, ..Caveat::new(Kind::NoRandomness, Serious, text) })
     }
 
@@ -196,7 +197,7 @@ impl CellCheck<'_> {
             true | false => return None,
         };
         let fact = format!("{count}, so they show few lines of play");
-        let text = self.advised(&fact, self.advice_for_variety());
+        let text = self.advised(&fact, &self.advice_for_variety());
         // Who is stronger is a claim about other lines of play too.
         let compares = is_test || self.cell.a != self.cell.b;
         let severity = if compares && do_pairs_repeat { Serious } else { Warning };
