@@ -81,70 +81,98 @@ fn first_in(folder: Option<&Path>, name: &str, sources: &Sources) -> String {
     inside.filter(|it| sources.path(it).exists()).unwrap_or_else(|| name.into())
 }
 
+/// The first word of a command line, and what it was found to be.
+struct FoundCommand {
+    /// As the experiment's folder sees it.
+    name: String,
+    /// `None` for a command that PATH lacks.
+    program: Option<PathBuf>,
+    is_path: bool,
+    is_python_script: bool,
+    /// It is a command on PATH, however it is spelt.
+    is_installed: bool,
+}
+
+impl FoundCommand {
+    /// Which of the command and the files that it is given is the program.
+    fn own_name<'a>(&'a self, given_files: &'a [String]) -> Option<&'a String> {
+        match given_files.iter().find(|name| is_script(name)) {
+            Some(script) if !is_script(&self.name) => Some(script),
+            _ if self.is_installed => given_files.first(),
+            _ => Some(&self.name),
+        }
+    }
+
+    /// A command on PATH that is given a file is an interpreter, which may differ between machines.
+    fn file_to_hash(&self, given_files: &[String]) -> Option<PathBuf> {
+        let program = self.program.as_ref().filter(|_| self.is_path || given_files.is_empty())?;
+        // Windows finds `./engine` as `./engine.exe`.
+        let spellings = [program.clone(), program.with_added_extension(EXE_EXTENSION)];
+        spellings.into_iter().find(|file| file.exists())
+    }
+}
+
 impl CommandLine {
     /// If it `runs_scripts`, a `.py` file is given to Python.
     pub fn resolve(&self, sources: &Sources, runs_scripts: bool) -> Result<Launch> {
-        let dir = self.dir.as_deref().map(Path::new);
-        let is_python_script = runs_scripts && is_python(&self.command);
-        let is_path = is_python_script || self.command.contains(['/', '\\']);
-        let command = first_in(dir, &self.command, sources);
-        let program = match is_path {
-            true => Some(sources.locate(&command)),
-            false => self.on_path(self.command.as_ref()),
-        };
-        let mut words = vec![program.clone().map_or(self.command.clone().into(), Into::into)];
+        let command = self.find_command(sources, runs_scripts);
+        let mut words = vec![command.program.clone().unwrap_or(self.command.clone().into()).into()];
         let mut given_files = Vec::new();
         for arg in &self.args {
-            let name = Some(first_in(dir, arg, sources)).filter(|it| sources.path(it).is_file());
-            words.push(name.as_ref().map_or(arg.into(), |name| sources.locate(name).into()));
-            given_files.extend(name);
+            let name = first_in(self.dir(), arg, sources);
+            let file = Some(name).filter(|name| sources.path(name).is_file());
+            words.push(file.as_ref().map_or(arg.into(), |name| sources.locate(name).into()));
+            given_files.extend(file);
         }
 
-        let is_installed = !is_path || !is_script(&command) && self.is_on_path(program.as_deref());
-        let script =
-            given_files.iter().find(|name| is_script(name)).filter(|_| !is_script(&command));
-        let own_name = script.or(if is_installed { given_files.first() } else { Some(&command) });
-        let own_file = own_name.map(|name| sources.locate(name));
-        let package = self.package(sources).filter(|_| own_file.is_none());
-        if let Some((place, package)) = &package {
-            words[1 + place] = package.into();
+        let mut own_file = command.own_name(&given_files).map(|name| sources.locate(name));
+        if let Some((place, package)) = self.package(sources).filter(|_| own_file.is_none()) {
+            words[1 + place] = package.clone().into();
+            own_file = Some(package);
         }
-        let own_file = own_file.or(package.map(|(_, package)| package));
         let folder = self.folder(own_file.as_deref(), sources)?;
-        let own_program = program.as_deref().filter(|_| !is_installed);
-        let is_watched = self.watch_python(&mut words, is_python_script, own_program);
-
-        // A command on PATH that is given a file is an interpreter, which may differ between machines.
-        let executable = program.filter(|_| is_path || given_files.is_empty());
-        // Windows finds `./engine` as `./engine.exe`.
-        let mut names =
-            executable.iter().flat_map(|it| [it.clone(), it.with_added_extension(EXE_EXTENSION)]);
-        let home = dir.or_else(|| Path::new(own_name?).parent());
-        let made_of = chain!(
-            given_files.iter().map(|name| sources.locate(name)),
-            names.find(|program| program.exists()),
-            self.files.iter().map(|name| sources.locate(&first_in(home, name, sources)))
-        );
-        let content = Content::of(made_of.collect(), folder.clone())?;
+        let is_watched = self.watch_python(&mut words, &command);
+        let content = Content::of(self.made_of(&command, &given_files, sources), folder.clone())?;
         let own_file = own_file.map(|file| file.canonicalize().unwrap_or(file));
         Ok(Launch { words, env: self.env.clone(), folder, own_file, content, is_watched })
+    }
+
+    fn dir(&self) -> Option<&Path> {
+        self.dir.as_deref().map(Path::new)
+    }
+
+    fn find_command(&self, sources: &Sources, runs_scripts: bool) -> FoundCommand {
+        let is_python_script = runs_scripts && is_python(&self.command);
+        let is_path = is_python_script || self.command.contains(['/', '\\']);
+        let name = first_in(self.dir(), &self.command, sources);
+        let program = match is_path {
+            true => Some(sources.locate(&name)),
+            false => self.on_path(self.command.as_ref()),
+        };
+        let is_installed = !is_path || !is_script(&name) && self.is_on_path(program.as_deref());
+        FoundCommand { name, program, is_path, is_python_script, is_installed }
+    }
+
+    /// The files whose bytes tell it from another program.
+    fn made_of(&self, command: &FoundCommand, given: &[String], sources: &Sources) -> Vec<PathBuf> {
+        let home = self.dir().or_else(|| Path::new(command.own_name(given)?).parent());
+        let mut files = given.iter().map(|name| sources.locate(name)).collect_vec();
+        files.extend(command.file_to_hash(given));
+        files.extend(self.files.iter().map(|name| sources.locate(&first_in(home, name, sources))));
+        files
     }
 
     /// A folder that an interpreter is given as its program, with its place among the arguments.
     fn package(&self, sources: &Sources) -> Option<(usize, PathBuf)> {
         let (place, name) = self.args.iter().find_position(|arg| arg.contains(['/', '\\']))?;
-        let name = first_in(self.dir.as_deref().map(Path::new), name, sources);
+        let name = first_in(self.dir(), name, sources);
         Some((place, sources.locate(&name))).filter(|(_, folder)| folder.is_dir())
     }
 
     /// Has a program in Python run under `watch.py`, and tells whether it is one.
-    fn watch_python(
-        &self,
-        words: &mut Vec<OsString>,
-        is_script: bool,
-        own_program: Option<&Path>,
-    ) -> bool {
-        let (place, python) = if is_script {
+    fn watch_python(&self, words: &mut Vec<OsString>, command: &FoundCommand) -> bool {
+        let own_program = command.program.as_deref().filter(|_| !command.is_installed);
+        let (place, python) = if command.is_python_script {
             let usual = if cfg!(windows) { "python" } else { "python3" };
             let python = std::env::var_os(PYTHON).unwrap_or(usual.into());
             (0, vec![self.on_path(&python).map_or(python, Into::into), "-u".into()])
