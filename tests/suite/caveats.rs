@@ -95,6 +95,8 @@ fn tables_that_end_every_game_at_once_leave_no_verdict() {
         (with_tables(), format!("match easy random {SMALL} --games 40 --adjudicate tables"));
     let (out, caveats) = shown_everywhere(&scratch, &format!("{command} --opening-turns 2"));
     assert_mentions(&out, &["There is no verdict, as tables ended all 40 games"]);
+    scratch.ok("report out");
+    assert_mentions(&scratch.read("out/report.html"), &["tables ended all 40 games"]);
     assert_eq!(kinds(&caveats)[..2], ["refereeing", "unplayed"]);
     scratch.refused(&format!("{command} --sprt 0,50"), &["--adjudicate-pieces"]);
 

@@ -20,6 +20,16 @@ pub struct Caveat {
     /// All the games of its cell.
     pub total: Option<u64>,
     pub text: String,
+    /// Manifests have no key for it.
+    #[serde(skip)]
+    pub cause: Option<CaveatCause>,
+}
+
+/// What the games that were not played, or that all have one start, owe that to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CaveatCause {
+    Tables,
+    EmptyBoard,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +86,18 @@ impl Caveat {
             pairs: None,
             total: None,
             text: text.into(),
+            cause: None,
         }
+    }
+
+    /// A stored caveat tells its cause only by these words, which its text must therefore keep.
+    pub(super) fn with_stored_cause(self) -> Self {
+        let (cause, words) = match self.kind {
+            CaveatKind::Unplayed => (CaveatCause::Tables, "adjudicated"),
+            CaveatKind::OneStart => (CaveatCause::EmptyBoard, "from the empty board"),
+            _ => return self,
+        };
+        Self { cause: self.text.contains(words).then_some(cause), ..self }
     }
 
     /// Whether results were decided by something other than the engines' play. No interval or

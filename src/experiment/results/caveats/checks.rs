@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, chain};
 
 use super::caveat::Severity::{Note, Serious, Warning};
-use super::caveat::{Caveat, CaveatKind as Kind};
+use super::caveat::{Caveat, CaveatCause, CaveatKind as Kind};
 use super::list::{Caveats, only_distinct};
 use super::test::state_of_test;
 use crate::base::input::Named;
@@ -105,23 +105,20 @@ impl CellCheck<'_> {
     }
 
     fn unplayed(&self) -> Option<Caveat> {
-        let (how, advice) = match self.count(Ending::Adjudicated) {
-            0 => ("over", "Play the run into a new folder, where such openings are drawn again"),
+        let cause = (self.count(Ending::Adjudicated) > 0).then_some(CaveatCause::Tables);
+        let (how, advice) = match cause {
+            None => ("over", "Play the run into a new folder, where such openings are drawn again"),
             _ => (
                 "adjudicated",
                 &*format!("Say with {ADJUDICATE_PIECES} where tables may end games"),
             ),
         };
-        let fact = format!(
-            " {how} before the {}s had played a turn, which says nothing of them",
-            self.plan.word_for_player()
-        );
-        about_games(
-            Kind::Unplayed,
-            self.result.unplayed,
-            ["was", "were"],
-            &self.advised(&fact, advice),
-        )
+        let player = self.plan.word_for_player();
+        let fact =
+            format!(" {how} before the {player}s had played a turn, which says nothing of them");
+        let text = self.advised(&fact, advice);
+        let caveat = about_games(Kind::Unplayed, self.result.unplayed, ["was", "were"], &text)?;
+        Some(Caveat { cause, ..caveat })
     }
 
     fn adjudicated(&self) -> Option<Caveat> {
@@ -220,7 +217,8 @@ impl CellCheck<'_> {
             true => "To compare the engines, play --opening standard (`opening` in a file)",
             false => "To compare the engines, play from many positions, or add --opening-turns",
         };
-        Some(Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)))
+        let cause = self.cell.is_from_the_empty_board().then_some(CaveatCause::EmptyBoard);
+        Some(Caveat { cause, ..Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)) })
     }
 
     fn estimated_distinct(&self) -> Option<Caveat> {

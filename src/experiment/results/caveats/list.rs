@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::caveat::{Caveat, CaveatKind, Severity};
+use super::caveat::{Caveat, CaveatCause, CaveatKind, Severity};
 use crate::base::input::Named;
 use crate::experiment::definition::{FROM_THE_EMPTY_BOARD, Labels, Plan};
 use crate::experiment::results::cell::are_most;
@@ -13,8 +13,7 @@ use crate::render::table::{Value, counted, thousands};
 /// Each cell's test has a line of its own, up to so many.
 const MOST_TESTS_SHOWN: usize = 10;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<Caveat>", into = "Vec<Caveat>")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caveats {
     all: Vec<Caveat>,
     /// Where each cell's are. Those of the whole run are under the empty name.
@@ -31,9 +30,15 @@ impl From<Vec<Caveat>> for Caveats {
     }
 }
 
-impl From<Caveats> for Vec<Caveat> {
-    fn from(caveats: Caveats) -> Self {
-        caveats.all
+impl Serialize for Caveats {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.all.serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Caveats {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Vec::deserialize(from)?.into_iter().map(Caveat::with_stored_cause).collect_vec().into())
     }
 }
 
@@ -161,7 +166,8 @@ fn clause(same: &[&Caveat]) -> String {
         (CaveatKind::Forfeits, Ok(Some(engine))) => format!("{engine} forfeited {games}{place}"),
         (CaveatKind::Forfeits, _) => format!("{games}{place} {was} forfeited"),
         (CaveatKind::Unplayed, _) => {
-            let ender = if same[0].text.contains("adjudicated") { "tables" } else { "the opening" };
+            let is_by_tables = same[0].cause == Some(CaveatCause::Tables);
+            let ender = if is_by_tables { "tables" } else { "the opening" };
             format!("{ender} ended {games}{place} before an engine had played a turn")
         }
         (CaveatKind::Adjudicated, _) => {
@@ -181,7 +187,8 @@ fn clause(same: &[&Caveat]) -> String {
             format!("only {games}{place} {} distinct", if count == 1 { "is" } else { "are" })
         }
         (CaveatKind::OneStart, _) => {
-            let is_empty_board = same.iter().all(|it| it.text.contains(FROM_THE_EMPTY_BOARD));
+            let is_empty_board =
+                same.iter().all(|caveat| caveat.cause == Some(CaveatCause::EmptyBoard));
             let start = if is_empty_board { FROM_THE_EMPTY_BOARD } else { "from one position" };
             format!("all games{place} are {start}, and other openings may turn that around")
         }
