@@ -10,6 +10,7 @@ use super::position::{Army, Position, Side};
 use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
 use super::squares::edge_ends;
 use super::turn::Turn;
+use crate::base::input::{named, serde_by_name};
 
 /// No position has more turns than eight flying pieces × nine empty points × eight victims.
 pub const MOST_TURNS: usize = 576;
@@ -69,6 +70,16 @@ impl<V: Visitor> Visitor for Mills<'_, V> {
 }
 
 impl Rules {
+    pub fn phase(&self, position: Position) -> GamePhase {
+        if position.mover.hand() > 0 {
+            GamePhase::Placing
+        } else if self.flies(position.mover) || self.flies(position.opponent) {
+            GamePhase::Flying
+        } else {
+            GamePhase::Sliding
+        }
+    }
+
     pub fn start(&self) -> Position {
         Position::new([PointSet::EMPTY; 2], [self.pieces; 2], Side::First)
     }
@@ -327,3 +338,15 @@ impl Rules {
 fn unless_off(limit: u32) -> usize {
     if limit == 0 { usize::MAX } else { limit as usize }
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GamePhase {
+    /// The side to move has pieces in hand.
+    #[default]
+    Placing,
+    Sliding,
+    /// Either side flies.
+    Flying,
+}
+named!(GamePhase, "phase": "placing" => Placing, "sliding" => Sliding, "flying" => Flying);
+serde_by_name!(GamePhase);

@@ -1,7 +1,6 @@
 //! Weighted sums of estimates, such as the difference between two cells.
 
-use super::estimate::{IntervalEstimate, Method};
-use super::interval::{Confidence, Interval};
+use super::interval::{Confidence, Interval, IntervalEstimate, Method};
 use super::sample::{Design, Sample};
 
 /// With fewer pairs or openings, how the terms vary together is known only roughly.

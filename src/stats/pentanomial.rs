@@ -2,8 +2,7 @@
 
 use std::f64::consts::{LN_10, SQRT_2};
 
-use super::estimate::{IntervalEstimate, Method};
-use super::interval::{Confidence, Interval};
+use super::interval::{Confidence, Interval, IntervalEstimate, Method};
 
 /// A pair's mean score, for each of the five counts.
 pub const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

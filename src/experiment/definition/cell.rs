@@ -4,7 +4,7 @@ use super::conditions::Conditions;
 use super::keys::OPENING_TURNS;
 use super::openings::Opening;
 use super::plan::CellInfo;
-use super::random_turns::{RandomTurns, STANDARD_TURNS};
+use super::starts::{RandomTurns, STANDARD_TURNS};
 use crate::base::dice::short_hash;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Name;

@@ -16,9 +16,7 @@ mod opening_file;
 mod openings;
 mod plan;
 mod questions;
-mod random_turns;
 mod reading;
-mod refereeing;
 mod shard;
 mod starts;
 
@@ -36,7 +34,6 @@ pub use line::{is_set_up, opening_from};
 pub use opening_file::{GAME_MARK, REDUCED_MARK};
 pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
-pub use random_turns::STANDARD_TURNS;
 pub use reading::Experiment;
 pub use shard::Shard;
-pub use starts::Starts;
+pub use starts::{STANDARD_TURNS, Starts};

@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Claim, Contrast, Landmark};
+use super::conditions::Refereeing;
 use super::keys;
 use super::line::{OpeningLine, is_set_up};
 use super::openings::STANDARD;
-use super::random_turns::STANDARD_TURNS;
-use super::refereeing::Refereeing;
-use super::starts::Starts;
+use super::starts::{STANDARD_TURNS, Starts};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::engine::PlayerName;

@@ -2,14 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::branching::Branching;
-use super::grouped::GroupedResults;
 use crate::experiment::definition::{CellInfo, Plan, Starts};
 use crate::experiment::metrics::{
     Counter, ExampleFinder, Examples, Record, StopCheck, Stopped, Tally,
 };
-use crate::game::{Ending, Turn};
-use crate::stats::{Design, IntervalEstimate};
+use crate::game::{Ending, Position, Rules, Side, Turn};
+use crate::stats::{
+    COMPARISON_GROUPS, Design, Inference, IntervalEstimate, Moments, Quantity, Sample,
+};
 
 /// All that is known of a cell once it has ended.
 pub struct CellResult {
@@ -119,5 +119,104 @@ impl CellScore {
                 .map(|it| it.estimates(plan.inference, is_random))
                 .unwrap_or_default(),
         }
+    }
+}
+
+/// A cell's results in groups of pairs that are independent of each other, as ratings need them.
+pub struct GroupedResults {
+    design: Design,
+    openings: u64,
+    pairs: u64,
+    /// With `a` as first and as second, in the order of the groups.
+    pub sides: [Vec<(usize, [u64; 3])>; 2],
+}
+
+impl GroupedResults {
+    pub fn new(cell: &CellInfo) -> Self {
+        Self {
+            design: cell.design,
+            openings: cell.openings.unwrap_or(1),
+            pairs: 0,
+            sides: Default::default(),
+        }
+    }
+
+    pub fn add(&mut self, pair: u64, games: &[Record]) {
+        let unit = match self.design {
+            Design::Deterministic | Design::Independent => 0,
+            Design::Paired => pair,
+            Design::Clustered => pair % self.openings,
+            // A fixed list is no sample, so the unit is a round of all its openings.
+            Design::Stratified => pair / self.openings,
+        };
+        let group = (unit % COMPARISON_GROUPS) as usize;
+        for game in games {
+            let groups = &mut self.sides[game.kind.a_side as usize];
+            let place =
+                groups.binary_search_by_key(&group, |known| known.0).unwrap_or_else(|place| {
+                    groups.insert(place, (group, [0; 3]));
+                    place
+                });
+            groups[place].1[game.kind.points(Side::Second) as usize] += 1;
+        }
+        self.pairs += 1;
+    }
+
+    pub fn sampled_openings(&self) -> u64 {
+        match self.design {
+            Design::Deterministic | Design::Independent => 0,
+            Design::Clustered => self.pairs.min(self.openings),
+            Design::Paired | Design::Stratified => self.pairs,
+        }
+    }
+}
+
+/// Later turns are not counted.
+const TURNS: usize = 200;
+
+/// The branching factor by turn, from replaying a cell's games.
+struct Branching {
+    rules: Rules,
+    design: Design,
+    openings: u64,
+    /// By turn, then by group.
+    sums: Vec<Vec<Moments>>,
+}
+
+impl Branching {
+    /// `None` for a variant that is not known.
+    fn new(cell: &CellInfo) -> Option<Self> {
+        let rules = cell.variant.meaning()?.rules;
+        let openings = cell.openings.unwrap_or(1);
+        Some(Self { rules, design: cell.design, openings, sums: Vec::new() })
+    }
+
+    fn add(&mut self, pair: u64, start: Option<Position>, games: &[&[Turn]]) {
+        let mut counts = [(0, 0); TURNS];
+        for turns in games {
+            let mut position = start.unwrap_or(self.rules.start());
+            for (&turn, (legal, games)) in turns.iter().zip(&mut counts) {
+                if !self.rules.allows(position, turn) {
+                    break;
+                }
+                *legal += self.rules.perft(position, 1);
+                *games += 1;
+                position = self.rules.after(position, turn);
+            }
+        }
+        let group = (pair % self.openings % COMPARISON_GROUPS) as usize;
+        for (turn, (legal, games)) in counts.into_iter().take_while(|c| c.1 > 0).enumerate() {
+            if turn == self.sums.len() {
+                self.sums
+                    .push(vec![Moments::default(); self.openings.min(COMPARISON_GROUPS) as usize]);
+            }
+            self.sums[turn][group].add(legal, games, 1);
+        }
+    }
+
+    fn estimates(self, inference: Inference, is_random: bool) -> Vec<IntervalEstimate> {
+        let design = if is_random { self.design } else { Design::Deterministic };
+        let sample = |groups| Sample { quantity: Quantity::Mean, design, groups };
+        self.sums.into_iter().map(|groups| sample(groups).estimate(inference)).collect()
     }
 }

@@ -4,7 +4,6 @@
 //! odds of first winning, a draw and second winning are `exp(d/2) : exp(draws) : exp(-d/2)`.
 
 mod curvature;
-mod elimination;
 mod fit;
 mod league;
 mod uncertainty;
