@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use super::options::ColumnFlags;
-use super::options::EncodingFlag;
+use super::options::{ColumnFlags, EncodingFlag};
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::game::Variant;
-use crate::render::table::thousands;
+use crate::render::table::counted;
 use crate::run::archive::convert;
 
 /// Convert a file of games between CSV and PGN
@@ -44,8 +43,7 @@ impl ConvertArgs {
             self.force,
         )?;
         say_all("note", converted.notes);
-        let games = if converted.games == 1 { "game" } else { "games" };
-        say(format_args!("Wrote {} {games} to {}", thousands(converted.games), self.to.display()));
+        say(format_args!("Wrote {} to {}", counted(converted.games, "game"), self.to.display()));
         Ok(ExitStatus::Done)
     }
 }

@@ -1,8 +1,7 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{Path, PathBuf};
 
-use super::options::EncodingFlag;
-use super::options::{one_of, read_position};
+use super::options::{EncodingFlag, one_of, read_position};
 use super::terminal::{CommandResult, ExitStatus, ask, print, print_table, say};
 use crate::base::disk::{check_is_other, write_new_file};
 use crate::base::error::{Locate, bad_input};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::saved_game::SavedGame;
+use super::saved_games::SavedGame;
 use crate::base::dice::{Dice, Key};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{quoted, unknown};

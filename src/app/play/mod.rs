@@ -1,9 +1,7 @@
 //! A game with a person in the terminal, and the file that people's games are added to.
 
 mod dialogue;
-mod saved_game;
 mod saved_games;
 
 pub use dialogue::{Dialogue, Seat};
-pub use saved_game::{GUEST, PERSON, SavedGame};
-pub use saved_games::SavedGames;
+pub use saved_games::{GUEST, PERSON, SavedGame, SavedGames};

@@ -7,7 +7,6 @@ mod board_view;
 mod computer;
 mod connection;
 mod door;
-mod hosts;
 mod limits;
 mod lobby;
 mod menu;

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::app::play::SavedGame;
-use crate::app::play::SavedGames;
+use crate::app::play::{SavedGame, SavedGames};
 use crate::base::error::{Error, Result};
 
 pub struct SaveQueue {

@@ -1,6 +1,6 @@
 //! The page and its socket, over HTTP.
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use axum::extract::{ConnectInfo, Request, State, WebSocketUpgrade};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
 };
+use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
@@ -17,7 +18,6 @@ use tokio::sync::Semaphore;
 
 use super::connection::{Connection, turn_away};
 use super::door::{Door, make_room};
-use super::hosts::is_own_host;
 use super::limits::{MOST_CONNECTIONS, MOST_MESSAGE_BYTES};
 use super::lobby::{Lobby, WebSettings};
 use crate::base::error::{Error, Result, bad_input};
@@ -146,5 +146,20 @@ async fn connect(
                 turn_away(socket, format!("the server is full, with {most_pages} pages open")).await
             }
         }
+    })
+}
+
+/// Which names a server that is meant for this machine alone answers to. Any site can point a name of
+/// its own at 127.0.0.1, and would then pass for the server's own page.
+/// The port does not count, as a tunnel may have another.
+fn is_own_host(header: &str, named: &[String]) -> bool {
+    let name_of = |text: &str| {
+        let host = text.parse::<Authority>().ok()?.host().to_lowercase();
+        Some(host.trim_matches(['[', ']']).trim_end_matches('.').to_owned())
+    };
+    name_of(header).is_some_and(|name| {
+        name.rsplit('.').next() == Some("localhost")
+            || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+            || named.iter().any(|allowed| name_of(allowed).as_ref() == Some(&name))
     })
 }
