@@ -98,6 +98,9 @@ fn a_program_is_named_v4_only_in_a_stored_experiment() {
     scratch.ok("run old/experiment/experiment.toml --out stored");
     assert_mentions(&scratch.ok("run stored --out again").err, &["the engine `v4` runs"]);
     scratch.ok("run stored --games 4 --out stored --resume");
+    // That of an unfinished run has no manifest beside it either.
+    scratch.write("taken.toml", scratch.read("stored/experiment/experiment.toml"));
+    scratch.ok("run taken.toml --games 6 --out stored --resume");
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub struct Fields {
     pub folder: PathBuf,
     /// They are the copy that a result folder keeps.
     pub is_copy: bool,
+    /// A run wrote them, though it may be unfinished, or they may have left its folder.
+    pub is_stored: bool,
     fields: Vec<Field>,
 }
 

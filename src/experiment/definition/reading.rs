@@ -41,8 +41,9 @@ impl Experiment {
     pub fn read_fields(path: &Path) -> Result<Fields> {
         let text = file::read(path, 1)?;
         let mut fields = Fields::parse(&text, &path.display().to_string())?;
+        fields.is_stored = text.starts_with(HEADING);
         // Such a copy keeps its openings even when it is taken out of its folder.
-        if text.starts_with(HEADING) && fields.get(keys::FORMAT.name).is_none() {
+        if fields.is_stored && fields.get(keys::FORMAT.name).is_none() {
             fields.set_flag(keys::FORMAT.name, Some(1));
         }
         fields.is_copy = std::path::absolute(path).is_ok_and(|it| {
