@@ -3,25 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::Fields;
-use super::refereeing::Refereeing;
+use super::keys;
 use crate::base::error::Result;
-use crate::base::input::{Sources, boolean, whole};
+use crate::base::input::Sources;
 use crate::engine::Clock;
 use crate::game::{Position, Side, Winner};
 use crate::solve::Tablebase;
-
-pub const REFEREEING_KEYS: [&str; 9] = [
-    "clock",
-    "a_clock",
-    "b_clock",
-    "time_margin_ms",
-    "adjudicate",
-    "adjudicate_pieces",
-    "restart_programs",
-    "turns",
-    "log",
-];
 
 #[derive(Clone, Default)]
 pub struct Conditions {
@@ -57,23 +47,22 @@ impl Adjudicator {
 
 impl Conditions {
     pub fn read(fields: &Fields, sources: &Sources) -> Result<Self> {
-        fields.require_for("adjudicate", &["adjudicate_pieces"])?;
-        fields.exclude("engines", "a_clock")?;
-        fields.exclude("engines", "b_clock")?;
-        let [both, a, b] = ["clock", "a_clock", "b_clock"].map(|key| fields.one(key, str::parse));
-        let (both, switch) = (both?, |key| fields.one(key, boolean).map(|it| it == Some(true)));
-        let margin = fields.one("time_margin_ms", |text| whole(text, 0..=86_400_000))?;
-        let most_pieces = fields.one("adjudicate_pieces", |text| whole(text, 6..=24))?;
+        fields.require_for(keys::ADJUDICATE, &[keys::ADJUDICATE_PIECES.name])?;
+        fields.exclude(keys::ENGINES, keys::A_CLOCK.name)?;
+        fields.exclude(keys::ENGINES, keys::B_CLOCK.name)?;
+        let both = fields.read(keys::CLOCK)?;
+        let margin = fields.read(keys::TIME_MARGIN_MS)?;
+        let most_pieces = fields.read(keys::ADJUDICATE_PIECES)?;
         Ok(Self {
-            clocks: [a?.or(both), b?.or(both)],
+            clocks: [fields.read(keys::A_CLOCK)?.or(both), fields.read(keys::B_CLOCK)?.or(both)],
             margin: Duration::from_millis(margin.unwrap_or(0)),
-            adjudicator: fields.one("adjudicate", |name| {
+            adjudicator: fields.one(keys::ADJUDICATE, |name| {
                 let tables = Tablebase::open_whole(&sources.locate(name))?;
                 Ok(Arc::new(Adjudicator { tables, most_pieces }))
             })?,
-            restarts_programs: switch("restart_programs")?,
-            notes_turns: switch("turns")?,
-            keeps_logs: switch("log")?,
+            restarts_programs: fields.read(keys::RESTART_PROGRAMS)?.unwrap_or(false),
+            notes_turns: fields.read(keys::TURNS)?.unwrap_or(false),
+            keeps_logs: fields.read(keys::LOG)?.unwrap_or(false),
         })
     }
 
@@ -94,5 +83,60 @@ impl Conditions {
             adjudicate_pieces: self.adjudicator.as_ref().and_then(|it| it.most_pieces),
             restart_programs: self.restarts_programs,
         }
+    }
+}
+
+/// Whatever can change a game besides the rules and the engines, as plain data for the manifest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Refereeing {
+    /// Where both engines have the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub a_clock: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub b_clock: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_margin_ms: Option<u64>,
+    /// The tables that end games, by their content.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjudicator: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjudicate_pieces: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub restart_programs: bool,
+}
+
+impl Refereeing {
+    /// By their keys in an experiment. The order is released, as cells are hashed from it.
+    pub fn settings(&self) -> [(&'static str, Option<String>); 7] {
+        let Self {
+            clock,
+            a_clock,
+            b_clock,
+            time_margin_ms,
+            adjudicator,
+            adjudicate_pieces,
+            restart_programs,
+        } = self.clone();
+        [
+            (keys::CLOCK.name, clock),
+            (keys::A_CLOCK.name, a_clock),
+            (keys::B_CLOCK.name, b_clock),
+            (keys::TIME_MARGIN_MS.name, time_margin_ms.map(|ms| ms.to_string())),
+            (keys::ADJUDICATE, adjudicator),
+            (keys::ADJUDICATE_PIECES.name, adjudicate_pieces.map(|pieces| pieces.to_string())),
+            (keys::RESTART_PROGRAMS.name, restart_programs.then(|| "true".into())),
+        ]
+    }
+
+    /// Those that are set, each as `key=value`.
+    pub fn given(&self) -> impl Iterator<Item = String> + use<> {
+        self.settings().into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)))
+    }
+
+    pub fn has_a_clock(&self) -> bool {
+        self.clock.is_some() || self.a_clock.is_some() || self.b_clock.is_some()
     }
 }

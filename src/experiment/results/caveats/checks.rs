@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, chain};
 
 use super::caveat::Severity::{Note, Serious, Warning};
-use super::caveat::{Caveat, CaveatKind as Kind};
+use super::caveat::{Caveat, CaveatCause, CaveatKind as Kind};
 use super::list::{Caveats, only_distinct};
 use super::test::state_of_test;
 use crate::base::input::Named;
 use crate::engine::{PlayerName, PlayerSpec};
+use crate::experiment::definition::keys::{ADJUDICATE_PIECES, OPENING_TURNS};
 use crate::experiment::definition::{CellInfo, Labels, Plan};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::league::RatedLeague;
-use crate::experiment::results::measurement::measure;
-use crate::experiment::results::verdict::Judgement;
+use crate::experiment::results::verdict::{Judgement, measure};
 use crate::game::Ending;
 use crate::render::table::{counted_with, thousands};
 use crate::stats::{Design, EXACT_UP_TO};
@@ -104,23 +104,20 @@ impl CellCheck<'_> {
     }
 
     fn unplayed(&self) -> Option<Caveat> {
-        let (how, advice) = match self.count(Ending::Adjudicated) {
-            0 => ("over", "Play the run into a new folder, where such openings are drawn again"),
+        let cause = (self.count(Ending::Adjudicated) > 0).then_some(CaveatCause::Tables);
+        let (how, advice) = match cause {
+            None => ("over", "Play the run into a new folder, where such openings are drawn again"),
             _ => (
                 "adjudicated",
-                "Say with --adjudicate-pieces (`adjudicate_pieces` in a file) where tables may end games",
+                &*format!("Say with {ADJUDICATE_PIECES} where tables may end games"),
             ),
         };
-        let fact = format!(
-            " {how} before the {}s had played a turn, which says nothing of them",
-            self.plan.word_for_player()
-        );
-        about_games(
-            Kind::Unplayed,
-            self.result.unplayed,
-            ["was", "were"],
-            &self.advised(&fact, advice),
-        )
+        let player = self.plan.word_for_player();
+        let fact =
+            format!(" {how} before the {player}s had played a turn, which says nothing of them");
+        let text = self.advised(&fact, advice);
+        let caveat = about_games(Kind::Unplayed, self.result.unplayed, ["was", "were"], &text)?;
+        Some(Caveat { cause, ..caveat })
     }
 
     fn adjudicated(&self) -> Option<Caveat> {
@@ -153,15 +150,15 @@ impl CellCheck<'_> {
     }
 
     /// What would make its games differ.
-    fn advice_for_variety(&self) -> &'static str {
+    fn advice_for_variety(&self) -> String {
         match self.cell {
             cell if cell.is_from_the_empty_board() && cell.a != cell.b => {
-                "For variety, play --opening standard (`opening` in a file)"
+                "For variety, play --opening standard (`opening` in a file)".into()
             }
             cell if cell.opening_turns == Some(0) => {
-                "For variety, add random turns with --opening-turns (`opening_turns` in a file)"
+                format!("For variety, add random turns with {OPENING_TURNS}")
             }
-            _ => "For more variety raise --opening-turns (`opening_turns` in a file)",
+            _ => format!("For more variety raise {OPENING_TURNS}"),
         }
     }
 
@@ -173,7 +170,7 @@ impl CellCheck<'_> {
             _ => (only_distinct(tally.distinct_pairs?, tally.pairs, "pair"), tally.distinct_pairs),
         };
         let fact = format!("{cause}, so the same games repeat and no interval is given");
-        let text = self.advised(&fact, self.advice_for_variety());
+        let text = self.advised(&fact, &self.advice_for_variety());
         Some(Caveat { games, pairs, ..Caveat::new(Kind::NoRandomness, Serious, text) })
     }
 
@@ -196,7 +193,7 @@ impl CellCheck<'_> {
             true | false => return None,
         };
         let fact = format!("{count}, so they show few lines of play");
-        let text = self.advised(&fact, self.advice_for_variety());
+        let text = self.advised(&fact, &self.advice_for_variety());
         // Who is stronger is a claim about other lines of play too.
         let compares = is_test || self.cell.a != self.cell.b;
         let severity = if compares && do_pairs_repeat { Serious } else { Warning };
@@ -219,7 +216,8 @@ impl CellCheck<'_> {
             true => "To compare the engines, play --opening standard (`opening` in a file)",
             false => "To compare the engines, play from many positions, or add --opening-turns",
         };
-        Some(Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)))
+        let cause = self.cell.is_from_the_empty_board().then_some(CaveatCause::EmptyBoard);
+        Some(Caveat { cause, ..Caveat::new(Kind::OneStart, Serious, self.advised(&fact, advice)) })
     }
 
     fn estimated_distinct(&self) -> Option<Caveat> {
