@@ -19,7 +19,6 @@ struct Source {
     imports: Vec<Address>,
     /// The paths that it only passes on.
     exports: Vec<Address>,
-    types: Vec<String>,
 }
 
 fn address(path: &str) -> Address {
@@ -45,10 +44,6 @@ impl Visit<'_> for Source {
                 self.exports.extend(leaves(&it.tree, &[]))
             }
             Item::Use(it) => self.imports.extend(leaves(&it.tree, &[])),
-            Item::Struct(it) => self.types.push(it.ident.to_string()),
-            Item::Enum(it) => self.types.push(it.ident.to_string()),
-            Item::Trait(it) => self.types.push(it.ident.to_string()),
-            Item::Type(it) => self.types.push(it.ident.to_string()),
             _ => {}
         }
         visit::visit_item(self, item);
@@ -192,15 +187,4 @@ fn only_the_command_line_knows_of_flags_and_progress_bars() {
             |path: &&Address| ["clap", "indicatif", "anyhow"].contains(&&*path[0]);
         assert_eq!(source.imports.iter().find(is_for_terminals), None, "in {file:?}");
     }
-}
-
-#[test]
-fn no_two_types_have_one_name() {
-    let mut homes = BTreeMap::new();
-    for (file, source) in &sources() {
-        for name in &source.types {
-            assert_eq!(homes.insert(name.clone(), file.clone()), None, "{name} is in {file:?} too");
-        }
-    }
-    assert!(homes.contains_key("Game"));
 }

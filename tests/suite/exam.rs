@@ -75,7 +75,7 @@ fn the_verdict_and_the_wrong_answers_are_in_the_terminal_and_on_the_page() {
     assert_mentions(&page, &["so medium errs less", &wrong["position"]]);
     let twins = scratch.ok(&format!("{EXAM} v1:depth=1 v1:depth=1,mill=31")).out;
     assert_mentions(&twins, &["may be chance"]);
-    scratch.refused(&format!("{EXAM} easy --out out"), &["another exam", "--force"]);
+    scratch.refused(&format!("{EXAM} easy --out out"), &["different exam", "--force"]);
     scratch.refused("match easy easy --games 2 --out out", &["exam"]);
 }
 

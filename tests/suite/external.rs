@@ -154,7 +154,7 @@ fn ctrl_c_leaves_no_engine_running() {
     let scratch = scripted("sleep 600 & echo $! >> pids; touch thinking; wait", 600_000);
     let child = scratch.command("run it.toml --out out").spawn().unwrap();
     wait_until(|| scratch.path("thinking").exists());
-    let ran = crate::surviving::interrupt(child);
+    let ran = interrupt(child);
     assert!(ran.status == Some(130) && !ran.err.contains("forfeit"), "{ran:?}");
     assert_all_ended(&scratch);
 }

@@ -123,9 +123,9 @@ fn it_is_the_usual_judge_and_a_review_says_how_far_to_trust_it() {
 
     assert_mentions(&ran.out, &["probably decided by a mistake"]);
 
-    let weak = scratch.ok("review out --judge v2:depth=1").err;
+    let weak = scratch.ok("review out --judge v2:depth=1 --force").err;
     assert_mentions(&weak, &["no stronger than easy", "not measured"]);
-    assert_eq!(&scratch.csv("review out --threshold 80")[0]["judge"], "v4:nodes=10000");
+    assert_eq!(&scratch.csv("review out --threshold 80 --force")[0]["judge"], "v4:nodes=10000");
     scratch.ok("match easy random --games 2 --variant triodi --out other");
     assert!(scratch.csv("review other")[0]["judge"].starts_with("v3"));
 }

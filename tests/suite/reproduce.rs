@@ -1,169 +1,10 @@
 //! The main job.
 
 use crate::manual::result;
-use crate::reports::figures;
 use crate::support::*;
 
-const CLAIMS: &str = "board full-board-random full-board-engine first-move nine-less-lopsided parity-even \
+pub const CLAIMS: &str = "board full-board-random full-board-engine first-move nine-less-lopsided parity-even \
                       parity-odd rebuild-morabaraba rebuild-nine levels corner";
-
-#[test]
-fn the_quick_run_judges_every_claim_on_enough_games() {
-    let scratch = Scratch::new();
-    let ran = scratch.ok("reproduce --quick");
-    assert_mentions(&ran.out, &CLAIMS.split(' ').chain(["1.16066%"]).collect::<Vec<_>>());
-    assert_eq!(ran.err, "", "there is no warning, and no progress bar without a terminal");
-    assert!(
-        ran.out.lines().count() <= 50 && ran.out.trim_end().ends_with("results/quick/claims.csv")
-    );
-    let screen = ran.out.replace('\n', " ");
-    assert_mentions(&screen, &["shows no such effect", "from the wrong side", "quick/report.html"]);
-
-    let claims = scratch.table("results/quick/claims.csv");
-    assert_eq!(claims.iter().map(|row| &row["claim"]).collect::<Vec<_>>().join(" "), CLAIMS);
-    find(&claims, "claim=board verdict=consistent engine_dependent=false");
-    let random = find(
-        &claims,
-        "claim=full-board-random total=1000000 verdict=consistent engine_dependent=false",
-    );
-    assert_near(random.number("estimate"), 31_386.0 / 2_704_156.0, random.width());
-    find(&scratch.table("results/quick/exact.csv"), "fact=full_boards_without_a_mill value=31386");
-    for row in &claims[1..] {
-        assert!(row.number("effective_n") >= row.number("published_n"), "{row:?}");
-        assert_mentions(
-            &scratch.read(&format!("results/quick/{}/summary.csv", &row["experiment"])),
-            &row["cells"].split(' ').collect::<Vec<_>>(),
-        );
-        if !row["published"].is_empty() {
-            let is_predicted = (row.number("predicted_low")..=row.number("predicted_high"))
-                .contains(&row.number("published"));
-            assert_eq!(&row["verdict"], if is_predicted { "consistent" } else { "differs" });
-        }
-    }
-
-    let (spread, engines) = (
-        scratch.table("results/quick/multiverse/spread.csv"),
-        scratch.table("results/quick/multiverse/engines.csv"),
-    );
-    assert_eq!(spread.len(), 9 + 4);
-    for row in &spread {
-        let agree =
-            engines.iter().filter(|e| e["claim"] == row["claim"] && e["verdict"] == *"consistent");
-        assert_eq!(agree.count() as f64, row.number("consistent"));
-    }
-    let fitted = scratch.table("results/quick/multiverse/fitted.csv");
-    assert_eq!(fitted.len(), 9);
-    assert_eq!(fitted[0]["engine"], result("multiverse/fitted.csv")[0]["engine"]);
-
-    let explained = scratch.table("results/quick/explanations.csv");
-    let names: Vec<_> =
-        explained.iter().map(|row| format!("{} {}", &row["claim"], &row["change"])).collect();
-    assert_eq!(
-        names.join(", "),
-        "parity-even v0, parity-odd v0, rebuild-morabaraba v0, rebuild-nine v0, first-move fitted"
-    );
-    assert!(explained[0].0.keys().filter(|column| *column != "change").eq(claims[0].0.keys()));
-    // A separate implementation of v0 gave first 994 and 0 of 1,000 games.
-    for (row, reference) in explained.iter().zip([0.994, 0.0]) {
-        assert_near(row.number("estimate"), reference, row.width());
-    }
-    // The row says all that is needed to play its games again.
-    let [engine, seed, games] = ["engines", "seed", "games"].map(|column| &explained[4][column]);
-    assert_eq!(
-        [engine, games],
-        [&fitted[0]["engine"], &find(&claims, "claim=first-move")["games"]]
-    );
-    let full_run = [result("claims.csv"), result("explanations.csv")].concat();
-    let mut others = 0;
-    for (row, full) in claims.iter().chain(&explained).zip(&full_run) {
-        let is_other = row["verdict"] != full["verdict"];
-        assert_eq!(row["reason"].contains("The full run"), is_other, "{row:?}");
-        others += usize::from(is_other);
-    }
-    assert_eq!(screen.matches(" here, ").count(), others);
-    let again = scratch.csv(&format!("match {engine} {engine} --seed {seed} --games {games}"));
-    find(
-        &again,
-        &format!(
-            "metric=first_win_decided cell={} estimate={}",
-            &explained[4]["cells"], &explained[4]["estimate"]
-        ),
-    );
-    let drawn = scratch.table("results/quick/figures/parity-sweep-by-depth.csv");
-    for (engine, depth) in
-        ["v0", "v1", "v2"].into_iter().flat_map(|it| (1..=6).map(move |depth| (it, depth)))
-    {
-        let wanted = format!("series={engine} depth={depth} published={}", [0.95, 0.0][depth % 2]);
-        let panel: Vec<_> = drawn
-            .iter()
-            .filter(|row| row["panel"] == *"morabaraba, 2 opening turns")
-            .cloned()
-            .collect();
-        find(&panel, &wanted);
-    }
-    crate::manual::assert_documented(&scratch, "results/quick");
-    let drawn = figures(&scratch, "results/quick").join(" ");
-    assert_mentions(
-        &drawn,
-        &[
-            "claims",
-            "parity-sweep-by-depth",
-            "family-endings",
-            "multiverse-first-move",
-            "multiverse-first-move-grid",
-            "explanations",
-            "parity-explained",
-            "levels-ratings",
-            "corner-first-move-1",
-            "true-first-moves",
-            "true-results",
-            "true-starts",
-        ],
-    );
-    // Gévay and Danner (arXiv 1408.0032) found that a corner wins Morabaraba, and a midpoint draws.
-    // This checks the values that are built in, and `solving_wdl.rs` holds the solver to those.
-    let moves = scratch.table("results/quick/figures/true-first-moves.csv");
-    let truth = |point| find(&moves, &format!("variant=Morabaraba first_move={point}"));
-    assert_eq!(
-        ["a1", "b2", "d1", "d2"].map(|it| truth(it).number("true_score")),
-        [1.0, 1.0, 0.5, 0.5]
-    );
-
-    let page = scratch.read("results/quick/report.html");
-    assert_mentions(
-        &page,
-        &["medium against itself", "thought of after v1 had failed", "A sign slip is"],
-    );
-    assert!(!page.contains("Warning: ") && !page.contains("--opening-turns"));
-    for row in &claims {
-        let section = if row["experiment"].is_empty() { &row["claim"] } else { &row["experiment"] };
-        assert_mentions(
-            &page,
-            &[
-                &format!("<a href=\"#{section}\">{}</a>", &row["verdict"]),
-                &format!("id=\"{section}\""),
-            ],
-        );
-    }
-    assert_mentions(&page, &["All are in <a href=\"parity-sweep/summary.csv\">"]);
-    for table in scratch.csv_files("results/quick").keys().filter(|it| !it.starts_with("figures/"))
-    {
-        let rounded = scratch.csv(&format!("export results/quick/{table} --rounded"));
-        assert!(rounded.iter().all(|row| !row.0.contains_key("low")), "{table}");
-    }
-    let full_boards =
-        page.split_once("id=\"full-board-random\"").unwrap().1.split_once("</figure>").unwrap().0;
-    assert_mentions(
-        full_boards,
-        &["fill the Morabaraba board?", "They fill it in 1.1", "Share of full boards"],
-    );
-    scratch.ok("report results/quick");
-    assert!(scratch.read("results/quick/report.html") == page);
-    scratch.refused("reproduce --out results/quick", &["reproduce --quick", "--force"]);
-
-    scratch.ok("run results/quick/first-move --no-games --out alone");
-    scratch.assert_same_tables("alone", "results/quick/first-move");
-}
 
 #[test]
 fn the_fitted_engines_are_those_of_the_grid_that_match_the_most_claims() {
@@ -293,4 +134,28 @@ fn every_listed_name_can_be_run() {
         &["12, exactly", "ours are 12, 4, 8, 2, 3"],
     );
     assert_mentions(&scratch.ok("reproduce family --games 2").out, &["lasker-morris"]);
+}
+
+#[test]
+fn a_full_size_experiment_of_the_results_comes_out_again_byte_for_byte() {
+    let (scratch, folder) =
+        (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/results/first-move"));
+    scratch.ok("reproduce first-move nine-less-lopsided");
+    for table in ["summary.csv", "claims.csv"] {
+        let again = scratch
+            .read(&format!("runs/reproduce-first-move-nine-less-lopsided/first-move/{table}"));
+        assert_eq!(again, std::fs::read_to_string(format!("{folder}/{table}")).unwrap());
+    }
+}
+
+#[test]
+fn the_data_that_is_built_in_is_that_of_the_results() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut copies = snapshot(&root.join("data"));
+    copies.retain(|name, _| name.ends_with(".csv") && !name.contains("._"));
+    assert!(copies.contains_key("claims.csv"));
+    for (name, bytes) in copies {
+        let is_same = std::fs::read(root.join("results").join(&name)).unwrap() == bytes;
+        assert!(is_same, "data/{name} is not results/{name}: see data/README.md");
+    }
 }

@@ -155,7 +155,7 @@ fn another_program_is_found_out_by_its_play() {
     }
     scratch.ok("merge 1 2 --out same");
     scratch.ok(tune);
-    scratch.ok(tune);
+    scratch.ok(&format!("{tune} --resume"));
 
     scratch
         .write("bot/style.txt", "last\n")

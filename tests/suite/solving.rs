@@ -120,7 +120,7 @@ fn a_killed_solve_goes_on_to_the_same_files_on_any_threads_and_instructions() {
         wait_until(|| scratch.path(&format!("killed/{table}.table")).exists());
         child.kill().and_then(|()| child.wait()).unwrap();
     }
-    let ran = scratch.ok(&format!("{solve} killed --resume"));
+    let ran = scratch.ok(&format!("{solve} killed"));
     assert!(!ran.err.contains(" 0 solved already"), "{}", ran.err);
     assert!(files(&scratch, "whole") == files(&scratch, "killed"));
 }

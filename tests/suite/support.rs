@@ -268,3 +268,43 @@ pub fn instruction_sets() -> Vec<&'static str> {
     let others = ["portable", "avx2", "avx512"].into_iter().zip(has).filter_map(check);
     baseline.into_iter().chain(others).collect()
 }
+
+#[cfg(unix)]
+pub fn send(child: &std::process::Child, signal: &str) {
+    let sent = Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status();
+    assert!(sent.unwrap().success());
+}
+
+#[cfg(unix)]
+pub fn interrupt(child: std::process::Child) -> Ran {
+    send(&child, "INT");
+    child.wait_with_output().unwrap().into()
+}
+
+/// Every file under a folder, the hidden ones too, by its path from there.
+pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for path in std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if path.is_dir() {
+            files.extend(
+                snapshot(&path)
+                    .into_iter()
+                    .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            );
+        } else {
+            files.insert(name.to_owned(), std::fs::read(&path).unwrap());
+        }
+    }
+    // What a kill leaves half written, or before a job has begun, is no one's work.
+    if folder.ends_with(".millstat") {
+        let has_begun = |name: &str| {
+            let workplace = folder.join(name).with_file_name("");
+            ["manifest.json", "journal.bin"].iter().all(|own| workplace.join(own).exists())
+        };
+        files.retain(|name, _| {
+            has_begun(name) && (name.ends_with("manifest.json") || name.ends_with("journal.bin"))
+        });
+    }
+    files
+}

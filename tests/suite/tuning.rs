@@ -48,33 +48,49 @@ fn a_tuning_goes_on_from_wherever_its_journal_ends_and_is_not_mixed_with_another
     let scratch = Scratch::new();
     scratch.ok(&format!("{TUNE} --out whole"));
     scratch.ok(&format!("{TUNE} --out cut"));
-    let journal = scratch.read("cut/tuning.journal");
-    for kept in [&journal[..journal.len() / 3], &journal.replacen("\n2", "\n3", 1)] {
-        scratch.write("cut/tuning.journal", kept).ok(&format!("{TUNE} --out cut --resume"));
+    let journal = std::fs::read(scratch.path("cut/journal.bin")).unwrap();
+    let mut flipped = journal.clone();
+    flipped[journal.len() / 2] ^= 1;
+    for kept in [&journal[..journal.len() / 3], &flipped] {
+        scratch.write("cut/journal.bin", kept).ok(&format!("{TUNE} --out cut --resume"));
         scratch.assert_same_tables("whole", "cut");
-        assert_eq!(scratch.read("cut/tuning.journal"), journal);
     }
-    scratch.refused(&format!("{TUNE} --seed 5 --out cut --resume"), &["another tuning", "seed 1"]);
+    scratch.refused(&format!("{TUNE} --seed 5 --out cut --resume"), &["cannot resume", "seed = 1"]);
     scratch.refused("match easy easy --out cut", &["`tune`"]);
     scratch.assert_same_tables("whole", "cut");
     scratch.ok(&format!("{TUNE} --seed 5 --out cut --force"));
-    assert_ne!(scratch.read("cut/tuning.journal"), journal);
+    assert_ne!(scratch.read("cut/tuning.csv"), scratch.read("whole/tuning.csv"));
+}
+
+#[test]
+fn a_match_that_was_taken_further_is_kept_and_decides() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("{TUNE} --out out"));
+    scratch.ok("run out/match --games 1000 --out out/match --resume");
+    let longer = snapshot(&scratch.path("out/match"));
+    for flag in ["--resume", ""] {
+        let rows = scratch.csv(&format!("{TUNE} --out out {flag}"));
+        find(&rows, "metric=a_score games=1000");
+        assert!(snapshot(&scratch.path("out/match")) == longer);
+    }
+    scratch.ok("match easy random --games 2 --out out/match --force");
+    let before = snapshot(&scratch.path("out"));
+    scratch.refused(&format!("{TUNE} --out out --resume"), &["no longer the match"]);
+    assert!(snapshot(&scratch.path("out")) == before);
 }
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_path_so_far_and_gives_no_verdict() {
+fn ctrl_c_shows_where_it_has_come_to_and_gives_no_verdict() {
     let scratch = Scratch::new();
     let tune = "tune --engine easy --parameter two=0..50 --games 100000000 --out out";
     let child = scratch.command(tune).spawn().unwrap();
-    let journal = || std::fs::read_to_string(scratch.path("out/tuning.journal"));
-    wait_until(|| journal().is_ok_and(|it| it.lines().count() > 2));
-    let ran = crate::surviving::interrupt(child);
-    assert_eq!((ran.status, ran.out.as_str()), (Some(130), ""));
-    assert_mentions(&ran.err, &["--out out --resume"]);
-    assert!(scratch.table("out/tuning.csv").len() > 2 && !scratch.path("out/best.txt").exists());
-    scratch.ok("report out");
-    assert_mentions(&scratch.read("out/report.html"), &["no verdict yet"]);
+    crate::every_job::wait_for_work(&scratch.path("out/.millstat"));
+    let ran = interrupt(child);
+    assert_eq!(ran.status, Some(130));
+    assert_mentions(&ran.out, &["two", "start", "end"]);
+    assert!(!ran.out.contains("Elo") && !scratch.path("out/best.txt").exists());
+    scratch.refused("report out", &["tuning in out is unfinished"]);
 }
 
 #[test]
@@ -140,11 +156,26 @@ fn an_engine_that_fails_stops_the_tuning_and_its_games_are_kept() {
     let ran = scratch.write("ill", "").run(&format!("{tune} --out out"));
     assert_eq!(ran.status, Some(1));
     assert_mentions(&ran.err, &["forfeits game", "oh", "the tuning had come to ./mine:n="]);
-    assert!(scratch.table("out/tuning.csv").len() > 1);
     std::fs::remove_file(scratch.path("ill")).unwrap();
     scratch.ok(&format!("{tune} --out out --resume"));
     scratch.ok(&format!("{tune} --out whole"));
     scratch.assert_same_tables("out", "whole");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_that_a_crash_prints_works_once_the_engine_is_mended_or_its_range_narrowed() {
+    for is_mended in [true, false] {
+        let scratch = program(r#"n=$((n + 1)); case $n,$line in 9??,*'"n":'[4-9]*) exit 1;; esac"#);
+        let ran = scratch
+            .run("tune --engine ./mine:n=3 --parameter n=0..9 --games 100 --threads 1 --out out");
+        assert_eq!(ran.status, Some(1), "{}", ran.err);
+        let advised = crate::every_job::printed_command(&ran);
+        if is_mended {
+            crate::programs::with_program(&scratch, "mine", ":");
+        }
+        scratch.ok(&advised.replace("0..9", if is_mended { "0..9" } else { "0..3" }));
+    }
 }
 
 #[test]
@@ -224,7 +255,7 @@ fn a_tuning_takes_the_openings_and_the_refereeing_of_a_match_from_flags_or_from_
         assert!(
             scratch.table("out/match/games.csv").iter().all(|it| it["moves"].starts_with("a1 g7"))
         );
-        scratch.refused(tune, &["another tuning"]);
+        scratch.refused(tune, &["different tuning"]);
     }
     let scratch = program(":");
     scratch.refused(&format!("{tune} --a-clock 5+1"), &["one `clock`"]);

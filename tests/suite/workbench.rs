@@ -128,7 +128,7 @@ fn a_review_takes_a_persons_games_and_leaves_other_results_alone() {
     );
 
     scratch.ok("match random random --games 2 --out run");
-    scratch.refused("review club.pgn --out run", &["other results"]);
+    scratch.refused("review club.pgn --out run", &["`run` or `match`"]);
 }
 
 #[test]
@@ -235,4 +235,15 @@ fn a_mistake_that_the_opponent_gives_back_decides_nothing() {
         scratch.ok(&format!("review it.csv --variant {SMALL} --tables tables --out cut --force"));
         find(&scratch.table("cut/mistakes.csv"), &format!("turn={turn} deciding={decides}"));
     }
+}
+
+#[test]
+fn a_file_with_too_many_pairings_is_reviewed_as_one_player() {
+    let scratch = Scratch::new();
+    let games: String = (0..100_001).map(|game| format!("a{game},b{game},first,a1\n")).collect();
+    let ran = scratch
+        .write("it.csv", format!("first,second,result,moves\n{games}"))
+        .ok("review it.csv --judge v1:depth=1 --format csv");
+    assert_mentions(&ran.err, &["100,000 pairings"]);
+    find(&rows(&ran.out), "engine=all metric=lost count=100001 total=200002");
 }

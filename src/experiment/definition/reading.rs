@@ -126,13 +126,6 @@ impl Experiment {
         Ok(())
     }
 
-    /// Each with a variant that it plays.
-    pub fn custom_engines(&self) -> impl Iterator<Item = (&dyn CustomEngine, &Variant)> {
-        let seats = self.cells.iter().flat_map(|cell| [(&cell.a, cell), (&cell.b, cell)]);
-        let custom = seats.filter_map(|(engine, cell)| Some((engine.custom()?, &cell.variant)));
-        custom.unique_by(|(engine, variant)| (engine.name(), engine.settings(), *variant))
-    }
-
     /// An experiment whose games are all in a journal, so that it needs no engines.
     pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
         Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }

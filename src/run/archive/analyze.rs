@@ -11,7 +11,7 @@ use crate::base::input::file::TextFile;
 use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::files_of;
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Folder, Games, Job, Keep, Manifest, Relation, read_manifest};
 use crate::run::tournament::Runner;
 use crate::stats::Confidence;
@@ -79,10 +79,9 @@ impl AnalysedGames {
         let names: Vec<_> = files_of(&self.findings.plan).map(|(name, _)| name).collect();
         // Whether the games can be played again does not matter, as they are in their file.
         let manifest = Manifest { reproducible: true, ..Manifest::new(Job::Analysis(games)) };
-        let claim = Claim::new(out, wish, manifest, &names)?;
-        claim.check_spares(file)?;
-        let mut job = OpenJob::begin(claim, runner)?;
-        job.claim.folder.write_findings("", &self.findings)?;
+        let booking = Booking::new(out, wish, manifest, &names)?.sparing(file)?;
+        let mut job = OpenJob::begin(booking, runner)?;
+        job.booking.folder.write_findings("", &self.findings)?;
         job.finish(runner)
     }
 

@@ -3,11 +3,11 @@
 //!
 //! A kind of job says what it is in [`Job`](super::store::Job), and so gets resuming and `--force`.
 
-mod claim;
+mod booking;
 mod decision;
 mod open_job;
 mod refusal;
 
-pub use claim::{Claim, check_is_same_solve};
+pub use booking::{Booking, check_is_same_solve};
 pub use decision::{Action, IfOccupied};
 pub use open_job::{OpenJob, timings};

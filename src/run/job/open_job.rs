@@ -1,9 +1,8 @@
 //! A job that holds its folder, from its first step to its last file.
 
-use std::mem::discriminant;
 use std::time::Instant;
 
-use super::claim::Claim;
+use super::booking::Booking;
 use super::decision::{Action, Refusal};
 use crate::base::error::{Error, OnPath, Result};
 use crate::experiment::results::tables::SummaryRow;
@@ -13,22 +12,16 @@ use crate::run::tournament::Runner;
 
 /// Unless it is finished, it leaves its manifest and journal for the next command to go on from.
 pub struct OpenJob {
-    pub claim: Claim,
+    pub booking: Booking,
     pub journal: Journal,
     began: Instant,
 }
 
 impl OpenJob {
-    /// For a job with a journal of steps.
-    pub fn begin(claim: Claim, runner: &Runner) -> Result<Self> {
-        Self::begin_with_turns(claim, runner, false)
-    }
-
-    /// `has_turns` says whether a new journal keeps the turns of its games.
-    pub fn begin_with_turns(claim: Claim, runner: &Runner, has_turns: bool) -> Result<Self> {
-        claim.check_loses_nothing()?;
-        let working = claim.workplace.journal();
-        let journal = match &claim.journal {
+    pub fn begin(booking: Booking, runner: &Runner) -> Result<Self> {
+        booking.check_loses_nothing()?;
+        let working = booking.workplace.journal();
+        let journal = match &booking.journal {
             Some(earlier) => {
                 if !Journal::open(earlier, false)?.is_whole() {
                     runner.progress.warn(&format!(
@@ -38,28 +31,31 @@ impl OpenJob {
                 }
                 // A finished job stays whole until this one has finished too.
                 if *earlier != working {
-                    claim.workplace.clear()?;
+                    booking.workplace.clear()?;
                     std::fs::copy(earlier, &working).on(earlier)?;
                 }
                 Journal::open(&working, true)?
             }
-            None => claim.workplace.clear().and_then(|()| Journal::create(&working, has_turns))?,
+            None => booking
+                .workplace
+                .clear()
+                .and_then(|()| Journal::create(&working, booking.keeps_turns))?,
         };
-        claim.workplace.store(&claim.manifest)?;
-        if claim.action == Action::GoBack {
-            let place = claim.folder.path().display();
+        booking.workplace.store(&booking.manifest)?;
+        if booking.action == Action::GoBack {
+            let place = booking.folder.path().display();
             let note =
                 format!("the unfinished work that was to replace this in {place} is given up");
             runner.progress.warn(&note);
         }
-        Ok(Self { claim, journal, began: Instant::now() })
+        Ok(Self { booking, journal, began: Instant::now() })
     }
 
     /// Input that turns out to be bad before any work is stored leaves nothing in the way of the next try.
     pub fn attempt<T>(&self, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
         let outcome = work(&self.journal);
         if matches!(outcome, Err(Error::Input(_))) && self.journal.length() == 0 {
-            self.claim.workplace.clear()?;
+            self.booking.workplace.clear()?;
         }
         outcome
     }
@@ -67,50 +63,42 @@ impl OpenJob {
     /// Puts the files that it has written in the place of the old ones.
     pub fn finish(self, runner: &Runner) -> Result<()> {
         let keep = self.what_stays();
-        let Self { mut claim, journal, began } = self;
+        let Self { mut booking, journal, began } = self;
         let steps = journal.length();
         drop(journal);
-        let was_taken_on_trust = |old: &Manifest| old.job.is_known_only_by_its_tables();
-        let is_forced = claim.manifest.is_forced;
-        if !is_forced
-            && claim.finished().is_some_and(was_taken_on_trust)
-            && claim.folder.changes_a_file()
-        {
-            claim.workplace.clear()?;
-            return Err(claim.refuse(Refusal::OtherTables, None));
+        let is_forced = booking.manifest.is_forced;
+        let earlier = booking.finished();
+        let was_taken_on_trust = earlier.is_some_and(|old| old.job.is_known_only_by_its_tables());
+        if was_taken_on_trust && !is_forced && booking.folder.loses_a_row() {
+            booking.workplace.clear()?;
+            return Err(booking.refuse(Refusal::OtherTables, None));
         }
-        if claim.is_addition && is_forced {
-            claim.folder.superseded =
-                claim.finished().map(|old| old.files.clone()).unwrap_or_default();
+        if let Some(old) = earlier.filter(|old| is_forced && old.job.is_addition()) {
+            booking.folder.superseded = old.files.clone();
         }
 
-        let Claim { mut folder, workplace, manifest, is_addition, .. } = claim;
-        let mut manifest =
-            Manifest { is_forced: false, timings: timings(runner, began), steps, ..manifest };
+        let Booking { mut folder, workplace, manifest, .. } = booking;
+        let timings = timings(runner, began);
+        let mut manifest = Manifest { is_forced: false, timings, steps, ..manifest };
         let journal = manifest.job.keeps_its_journal().then(|| workplace.journal());
-        match folder.finished.clone() {
-            Some(mut run) if is_addition => {
-                manifest.files = folder.staged_in("");
-                run.additions
-                    .retain(|added| discriminant(&added.job) != discriminant(&manifest.job));
-                run.additions.push(manifest);
-                manifest = run;
+        match &folder.finished {
+            Some(run) if manifest.job.is_addition() => {
+                manifest = run.with_addition(Manifest { files: folder.staged_in(""), ..manifest });
             }
-            Some(old) if keep != Keep::Nothing => manifest.additions = old.additions,
+            Some(old) if keep != Keep::Nothing => manifest.additions.clone_from(&old.additions),
             _ => {}
         }
-        let removed = folder.commit(manifest, keep, journal.as_deref())?;
-        removed.inspect(|note| runner.progress.warn(note));
+        folder.commit(manifest, keep, journal.as_deref())?.inspect(|it| runner.progress.warn(it));
         if keep == Keep::Nothing { workplace.clear_with_additions() } else { workplace.clear() }
     }
 
     /// Which of the folder's other files still hold once this job has ended.
     pub fn what_stays(&self) -> Keep {
-        let Claim { folder, manifest: new, is_addition, .. } = &self.claim;
+        let Booking { folder, manifest: new, .. } = &self.booking;
         let Some(old) = &folder.finished else { return Keep::Nothing };
         let is_same = matches!(old.relation(new), Relation::Same);
         match (&old.job, &new.job) {
-            _ if *is_addition => Keep::Everything,
+            _ if new.job.is_addition() => Keep::Everything,
             (Job::Run(old), Job::Run(new)) if is_same => self.what_stays_of_a_run(old, new),
             _ if new.is_forced => Keep::Nothing,
             // With more names, the earlier experiments are as they were.
@@ -126,7 +114,7 @@ impl OpenJob {
         let is_reproducible = new.are_reproducible();
         // Other games can have the same sizes and examples.
         let has_same_games = old.cells == new.cells
-            && (is_reproducible || self.claim.folder.is_unchanged(SummaryRow::FILE));
+            && (is_reproducible || self.booking.folder.is_unchanged(SummaryRow::FILE));
         if !has_same_games {
             Keep::Nothing
         } else if old.experiment.inference == new.experiment.inference {

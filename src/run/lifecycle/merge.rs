@@ -66,7 +66,7 @@ impl Shards {
     pub fn fill(&self, mut open: OpenRun) -> Result<OpenRun> {
         let has_turns = self.journals.iter().all(Journal::has_turns);
         open.games.take_if(|_| !has_turns);
-        open.job.journal = Journal::create(&open.job.claim.workplace.journal(), has_turns)?;
+        open.job.journal = Journal::create(&open.job.booking.workplace.journal(), has_turns)?;
         open.job.journal.interleave(&self.journals).map(|()| open)
     }
 

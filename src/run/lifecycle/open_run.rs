@@ -10,7 +10,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::Experiment;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::files_of;
-use crate::run::job::{Action, Claim, IfOccupied, OpenJob};
+use crate::run::job::{Action, Booking, IfOccupied, OpenJob};
 use crate::run::store::{DetailsWriter, GamesFormat, GamesWriter, Job, Journal, Manifest};
 use crate::run::tournament::{GameFiles, Runner};
 
@@ -48,13 +48,15 @@ impl OpenRun {
         runner: &Runner,
     ) -> Result<Self> {
         let place = destination.folder.display();
-        let mut claim = Claim::new(&destination.folder, destination.if_occupied, manifest, names)?;
-        let lacks_turns = !claim.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
-        let written = match claim.action {
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let mut booking =
+            Booking::new(&destination.folder, destination.if_occupied, manifest, &names)?;
+        let lacks_turns = !booking.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
+        let written = match booking.action {
             Action::Start => None,
             // An unfinished run that keeps no turns was allowed to drop the games when it began.
             Action::Continue if lacks_turns => None,
-            _ => games_to_keep(&claim)?,
+            _ => games_to_keep(&booking)?,
         };
         let games = destination.games.or(written);
         if lacks_turns && games.is_some() {
@@ -64,9 +66,10 @@ impl OpenRun {
                 ));
             }
             // The games file can only be made by playing them again.
-            claim.journal = None;
+            booking.journal = None;
         }
-        let job = OpenJob::begin_with_turns(claim, runner, games.is_some())?;
+        booking.keeps_turns = games.is_some();
+        let job = OpenJob::begin(booking, runner)?;
         if let Some(name) =
             written.filter(|_| destination.games.is_none()).map(GamesFormat::file_name)
         {
@@ -85,7 +88,7 @@ impl OpenRun {
         experiment: &Experiment,
         prefix: &str,
     ) -> Result<Findings> {
-        let Claim { folder, workplace, manifest, .. } = &mut self.job.claim;
+        let Booking { folder, workplace, manifest, .. } = &mut self.job.booking;
         let plan = &experiment.plan;
         for (name, text) in &experiment.bundle {
             folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
@@ -113,7 +116,7 @@ impl OpenRun {
 }
 
 /// The format of the games file of a finished run that the new one goes on from.
-fn games_to_keep(Claim { folder, manifest: new, .. }: &Claim) -> Result<Option<GamesFormat>> {
+fn games_to_keep(Booking { folder, manifest: new, .. }: &Booking) -> Result<Option<GamesFormat>> {
     let is_ours = |format: &GamesFormat| folder.owns(&folder.path().join(format.file_name()));
     match &folder.finished {
         _ if !matches!(new.job, Job::Run(_)) => Ok(None),

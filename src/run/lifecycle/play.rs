@@ -73,7 +73,7 @@ pub(super) fn play_to_the_end(
     runner.expect(&experiment.plan);
     let findings = open.play(runner, experiment, "")?;
     if findings.is_complete() {
-        open.job.claim.manifest.job = Job::Run(Games::found(&findings, runner.shard));
+        open.job.booking.manifest.job = Job::Run(Games::found(&findings, runner.shard));
         open.job.finish(runner)?;
     }
     Ok(findings)

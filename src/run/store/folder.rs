@@ -258,10 +258,16 @@ impl Folder {
         new.bytes().map(Result::ok).eq(old.bytes().map(Result::ok))
     }
 
-    /// Whether a new file is not the same as one of ours that it replaces.
-    pub fn changes_a_file(&self) -> bool {
-        let replaces = |name: &&String| self.owned.contains(*name) && self.path.join(name).exists();
-        self.staged.iter().filter(replaces).any(|name| !self.is_unchanged(name))
+    /// Whether a new table lacks a row of the one that it replaces. It may have more rows and columns.
+    pub fn loses_a_row(&self) -> bool {
+        self.staged.iter().any(|name| {
+            let read = |folder: &Path| fs::read_to_string(folder.join(name)).unwrap_or_default();
+            let (old, new) = (read(&self.path), read(&self.stage()));
+            let new_rows: BTreeSet<_> = new.lines().map(|row| format!("{row},")).collect();
+            old.lines().map(|row| format!("{row},")).any(|row| {
+                !new_rows.range(row.clone()..).next().is_some_and(|next| next.starts_with(&row))
+            })
+        })
     }
 
     /// Those of the files that are ours which outlast a commit, unless new ones replace them.

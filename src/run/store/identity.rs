@@ -20,7 +20,9 @@ pub enum Job {
     Blunders(Blunders),
     Tuning(Tuning),
     Weights(Weights),
-    Solve(Solve),
+    Solve {
+        variant: String,
+    },
 }
 
 /// The games of an experiment, or of a file that is summed up as one.
@@ -67,6 +69,7 @@ pub struct Exam {
 pub struct Review {
     /// What its page is called.
     pub name: String,
+    pub is_in_its_runs_folder: bool,
     /// `None` for games from a pipe, and for a review of format 1.
     pub games_hash: Option<String>,
     /// That of a file's games, whatever they say.
@@ -129,11 +132,6 @@ pub struct Weights {
     pub rounds: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Solve {
-    pub variant: String,
-}
-
 impl Job {
     /// The games that its tables sum up.
     pub fn games(&self) -> Option<&Games> {
@@ -157,6 +155,11 @@ impl Job {
             Self::Reproduce(reproduction) => reproduction.shard != Shard::WHOLE,
             _ => false,
         }
+    }
+
+    /// Whether it adds tables to the folder of a run, and has none of its own.
+    pub fn is_addition(&self) -> bool {
+        matches!(self, Self::Blunders(_) | Self::Review(Review { is_in_its_runs_folder: true, .. }))
     }
 
     /// Whether too little is stored to tell it from another job, except by the tables that come out.
@@ -189,7 +192,7 @@ impl Job {
             Self::Review(_) => ("review", "`review`"),
             Self::Blunders(_) => ("count of blunders", "`blunders`"),
             Self::Tuning(_) | Self::Weights(_) => ("tuning", "`tune`"),
-            Self::Solve(_) => ("solve", "`solve`"),
+            Self::Solve { .. } => ("solve", "`solve`"),
         }
     }
 }

@@ -85,6 +85,14 @@ impl Manifest {
         self.additions.iter().find(|added| discriminant(&added.job) == discriminant(job))
     }
 
+    /// With this one in the place of any of its kind.
+    pub fn with_addition(&self, new: Self) -> Self {
+        let mut run = self.clone();
+        run.additions.retain(|added| discriminant(&added.job) != discriminant(&new.job));
+        run.additions.push(new);
+        run
+    }
+
     /// Each of its programs by name, with that of the program which takes its place in `new`.
     pub fn successors<'a>(&'a self, new: &'a Job) -> Vec<[&'a str; 2]> {
         match self.job.games().zip(new.games()) {

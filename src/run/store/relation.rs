@@ -25,10 +25,6 @@ impl Relation {
             Self::Larger(why) | Self::Other(why) => Some(why),
         }
     }
-
-    fn is_other(&self) -> bool {
-        matches!(self, Self::Other(_))
-    }
 }
 
 /// A test for the cells that hold games. A run can go on without the others.
@@ -40,29 +36,64 @@ impl Manifest {
     }
 
     pub fn leads_to(&self, new: &Self) -> bool {
-        !self.relation(new).is_other()
+        !matches!(self.relation(new), Relation::Other(_))
     }
 
     pub fn relation_as_far_as(&self, was_begun: WasBegun, new: &Self) -> Relation {
-        let relation = match (&self.job, &new.job) {
-            (Job::Run(old), Job::Run(new)) | (Job::Analysis(old), Job::Analysis(new)) => {
+        self.changed_program(new)
+            .map_or_else(|| self.job.relation(&new.job, was_begun), Relation::Other)
+    }
+}
+
+impl Job {
+    /// Most kinds name the fields that do not matter, and those in which they may grow.
+    fn relation(&self, new: &Self, was_begun: WasBegun) -> Relation {
+        match (self, new) {
+            (Self::Run(old), Self::Run(new)) | (Self::Analysis(old), Self::Analysis(new)) => {
                 old.relation(new, was_begun)
             }
-            (Job::Review(_), Job::Review(_)) | (Job::Blunders(_), Job::Blunders(_))
-                if self.job.is_known_only_by_its_tables() =>
+            (Self::Review(_), Self::Review(_)) | (Self::Blunders(_), Self::Blunders(_))
+                if self.is_known_only_by_its_tables() =>
             {
                 Relation::Same
             }
-            (Job::Reproduce(old), Job::Reproduce(new)) => old.relation(new),
-            (Job::Exam(old), Job::Exam(new)) => old.relation(new),
-            (Job::Review(old), Job::Review(new)) => old.relation(new),
-            (Job::Blunders(old), Job::Blunders(new)) => old.relation(new),
-            (Job::Tuning(old), Job::Tuning(new)) => old.relation(new),
-            (Job::Weights(old), Job::Weights(new)) => old.relation(new),
-            (Job::Solve(old), Job::Solve(new)) => same_or_other(old, new),
-            (other, _) => return Relation::Other(format!("it is {}", other.description())),
-        };
-        self.changed_program(new).map_or(relation, Relation::Other)
+            (Self::Reproduce(old), Self::Reproduce(new)) => {
+                // With no names it has them all, and with no games each experiment's own number.
+                let names =
+                    larger_list(&old.names, if old.names.is_empty() { &[] } else { &new.names });
+                let games = old.games.and(old.games.max(new.games));
+                by_growing(old, &Reproduction { names, games, ..old.clone() }, new)
+            }
+            (Self::Exam(old), Self::Exam(new)) => {
+                let old = Exam { inference: new.inference, ..old.clone() };
+                let engines = larger_list(&old.engines, &new.engines);
+                by_growing(&old, &Exam { engines, ..old.clone() }, new)
+            }
+            (Self::Review(old), Self::Review(new)) => {
+                let name = new.name.clone();
+                same_or_other(&Review { name, inference: new.inference, ..old.clone() }, new)
+            }
+            // A larger count has all that a smaller one has, so it needs no flag.
+            (Self::Blunders(old), Self::Blunders(new)) => {
+                let grown = Blunders {
+                    positions: old.positions.max(new.positions),
+                    engines: larger_list(&old.engines, &new.engines),
+                    by_phase: old.by_phase || new.by_phase,
+                    course: old.course || new.course,
+                    ..old.clone()
+                };
+                same_or_other(&grown, new)
+            }
+            // It cannot grow, as the size of every step follows from the number of games.
+            (Self::Tuning(old), Self::Tuning(new)) => {
+                same_or_other(&Tuning { last_match: new.last_match.clone(), ..old.clone() }, new)
+            }
+            (Self::Weights(old), Self::Weights(new)) => {
+                by_growing(old, &Weights { rounds: old.rounds.max(new.rounds), ..old.clone() }, new)
+            }
+            (Self::Solve { .. }, Self::Solve { .. }) => same_or_other(self, new),
+            _ => Relation::Other(format!("it is {}", self.description())),
+        }
     }
 }
 
@@ -120,61 +151,6 @@ fn cells_not_in<'a>(plan: &'a Plan, other: &'a Plan) -> impl Iterator<Item = &'a
 fn is_dropped(plan: &Plan, cell: &CellInfo) -> String {
     let described = Labels::of(plan).describe(cell);
     format!("its cell {} ({described}) is not in this experiment", cell.cell)
-}
-
-impl Reproduction {
-    fn relation(&self, new: &Self) -> Relation {
-        let mut grown = self.clone();
-        if !self.names.is_empty() {
-            grown.names = larger_list(&self.names, &new.names);
-        }
-        if self.games.is_some() {
-            grown.games = self.games.max(new.games);
-        }
-        by_growing(self, &grown, new)
-    }
-}
-
-impl Exam {
-    fn relation(&self, new: &Self) -> Relation {
-        let old = Self { inference: new.inference, ..self.clone() };
-        let grown = Self { engines: larger_list(&old.engines, &new.engines), ..old.clone() };
-        by_growing(&old, &grown, new)
-    }
-}
-
-impl Review {
-    fn relation(&self, new: &Self) -> Relation {
-        let old = Self { name: new.name.clone(), inference: new.inference, ..self.clone() };
-        same_or_other(&old, new)
-    }
-}
-
-impl Blunders {
-    /// A larger count has all that a smaller one has, so it needs no flag.
-    fn relation(&self, new: &Self) -> Relation {
-        let grown = Self {
-            positions: self.positions.max(new.positions),
-            engines: larger_list(&self.engines, &new.engines),
-            by_phase: self.by_phase || new.by_phase,
-            course: self.course || new.course,
-            ..self.clone()
-        };
-        same_or_other(&grown, new)
-    }
-}
-
-impl Tuning {
-    /// It cannot grow, as the size of every step follows from the number of games.
-    fn relation(&self, new: &Self) -> Relation {
-        same_or_other(&Self { last_match: new.last_match.clone(), ..self.clone() }, new)
-    }
-}
-
-impl Weights {
-    fn relation(&self, new: &Self) -> Relation {
-        by_growing(self, &Self { rounds: self.rounds.max(new.rounds), ..self.clone() }, new)
-    }
 }
 
 /// `new` if it has everything that `old` has, and else `old`.

@@ -24,8 +24,10 @@ impl Workplace {
     }
 
     /// A job that adds to a run has one of its own, so that the run stays finished.
-    pub fn of_addition(folder: &Path, job: &Job) -> Self {
-        Self { path: folder.join(WORK_FOLDER).join(job.noun().replace(' ', "-")) }
+    pub fn of_job(folder: &Path, job: &Job) -> Self {
+        let mut workplace = Self::of(folder);
+        workplace.path.extend(job.is_addition().then(|| job.noun().replace(' ', "-")));
+        workplace
     }
 
     /// Whether a job of either sort has begun in a folder and not finished.

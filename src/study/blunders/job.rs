@@ -16,7 +16,7 @@ use crate::experiment::results::Caveat;
 use crate::game::Variant;
 use crate::render::table::FileRow;
 use crate::run::archive::caveats_of;
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Folder, GamesFormat, Job, Journal, Manifest, identity};
 use crate::run::tournament::Runner;
 use crate::solve::Tablebase;
@@ -57,7 +57,7 @@ impl BlunderJob<'_> {
             plan.cells.iter().map(|cell| self.variant_in_reach(cell)).try_collect()?;
         let source = GamesFormat::find_in(path)
             .map(|file| GameSource { file: file.as_path().into(), run: Some(run.clone()) });
-        let mut job = OpenJob::begin(self.claim(path, plan, source.as_ref())?, runner)?;
+        let mut job = OpenJob::begin(self.book(path, plan, source.as_ref())?, runner)?;
 
         let mut cells = plan.cells.iter().map(|cell| CellSums::new(cell, run)).collect_vec();
         let mut notes = Vec::new();
@@ -91,7 +91,7 @@ impl BlunderJob<'_> {
             ));
         }
         let rows = rates.into_iter().map(|rate| rate.row).collect_vec();
-        let folder = &mut job.claim.folder;
+        let folder = &mut job.booking.folder;
         folder.write_rows(rows.iter().cloned())?;
         folder.write_rows(parity)?;
         if self.follows_course {
@@ -105,7 +105,7 @@ impl BlunderJob<'_> {
         Judge::Tables { all: self.tables, follows_course: self.follows_course }
     }
 
-    fn claim(&self, path: &Path, plan: &Plan, source: Option<&GameSource>) -> Result<Claim> {
+    fn book(&self, path: &Path, plan: &Plan, source: Option<&GameSource>) -> Result<Booking> {
         let names = engines_of(plan.cells.iter()).filter(|_| self.positions > 0);
         let engines =
             names.filter_map(|name| Some((name, self.engine_named(name, plan)?))).collect_vec();
@@ -120,7 +120,7 @@ impl BlunderJob<'_> {
         manifest.reproducible = engines.iter().all(|(_, engine)| engine.is_reproducible());
         let course = self.follows_course.then_some(CourseRow::FILE);
         let tables = chain([BlunderRow::FILE, ParityRow::FILE], course).collect_vec();
-        Claim::beside_run(path, self.if_occupied, manifest, &tables)
+        Booking::new(path, self.if_occupied, manifest, &tables)
     }
 
     /// Refuses a cell that the tables do not serve.

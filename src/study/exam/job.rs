@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result, bad_input};
 use crate::engine::{LoadedSpec, PlayerName};
 use crate::game::{Game, VariantName};
 use crate::render::table::{FileRow, printable};
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::lifecycle::{Programs, Sitting};
 use crate::run::store::{Job, Manifest, identity};
 use crate::run::tournament::{Runner, Steps};
@@ -52,8 +52,8 @@ impl ExamJob<'_> {
         }
         let rows = ExamRow::all(&VariantName::new(variant), &answers, self.inference);
         if let Some(mut job) = job {
-            job.claim.folder.write_rows(answers.into_iter().flatten())?;
-            job.claim.folder.write_rows(rows.iter().cloned())?;
+            job.booking.folder.write_rows(answers.into_iter().flatten())?;
+            job.booking.folder.write_rows(rows.iter().cloned())?;
             job.finish(runner)?;
         }
         Ok(Some(rows))
@@ -75,8 +75,9 @@ impl ExamJob<'_> {
         let sittings = unwatched.map(|spec| Sitting { spec, variant, clock: None });
         manifest.programs =
             Programs::among(self.engines).traces(&manifest.job, out, sittings, &runner.resources);
-        let claim = Claim::new(out, self.if_occupied, manifest, &[AnswerRow::FILE, ExamRow::FILE])?;
-        OpenJob::begin(claim, runner)
+        let booking =
+            Booking::new(out, self.if_occupied, manifest, &[AnswerRow::FILE, ExamRow::FILE])?;
+        OpenJob::begin(booking, runner)
     }
 
     fn answers_of(
@@ -88,7 +89,7 @@ impl ExamJob<'_> {
         let Questions { variant, all: questions } = &self.questions;
         let name = PlayerName::new(engine.name_in(questions.iter().map(|it| it.position)));
         runner.progress.begin_stage(&name.familiar());
-        let (journal, mut claim) = job.map(|job| (&job.journal, &mut job.claim)).unzip();
+        let (journal, mut booking) = job.map(|job| (&job.journal, &mut job.booking)).unzip();
         let steps = Steps { name: &name, numbers: 0..questions.len() as u64, round: None, journal };
         let luck = Key::new(self.seed, "answers");
         let dice = &|number| luck.stream(number);
@@ -100,7 +101,7 @@ impl ExamJob<'_> {
         let (mut failures, mut hangs) = (0, 0);
         let is_whole = examiner.ask(engine, &steps, runner, |number, answer| {
             let question = &questions[number];
-            if let Some(Claim { workplace, manifest, .. }) = &mut claim {
+            if let Some(Booking { workplace, manifest, .. }) = &mut booking {
                 workplace.note_loaded(manifest, programs.loaded())?;
             }
             failures += u32::from(answer.failure.is_some());

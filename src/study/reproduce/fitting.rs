@@ -54,6 +54,7 @@ pub fn fit(
             ClaimRow::all(&findings).map(|row| ExplanationRow { row, change: Change::Fitted }),
         );
     }
-    let spread = write_tables(&mut job.claim.folder, &universes, &best.universes(&of_best), &fits)?;
+    let spread =
+        write_tables(&mut job.booking.folder, &universes, &best.universes(&of_best), &fits)?;
     Ok(Some(Fitting { spread, explanations }))
 }

@@ -182,7 +182,7 @@ impl ReproduceJob {
 impl Reproduction {
     /// Its own tables, and the page that is drawn from those and the experiments'.
     fn write(&self, job: &mut OpenJob, runner: &Runner) -> Result<()> {
-        let folder = &mut job.claim.folder;
+        let folder = &mut job.booking.folder;
         folder.write_rows(self.claims.clone())?;
         folder.write_rows(self.explanations.clone())?;
         if !self.exact.is_empty() {
@@ -191,7 +191,7 @@ impl Reproduction {
         if !self.calibration.is_empty() {
             folder.write_rows(self.calibration.clone())?;
         }
-        let manifest = Manifest { files: folder.staged_in(""), ..job.claim.manifest.clone() };
+        let manifest = Manifest { files: folder.staged_in(""), ..job.booking.manifest.clone() };
         page(&folder.stage(), &manifest, &runner.resources.halted_apart())?.write(folder)
     }
 }
@@ -208,7 +208,7 @@ fn play_part(open: &mut OpenRun, runner: &Runner, part: &Experiment) -> Result<F
     let mut manifest = Manifest::new(Job::ReproducePart(Games::found(&findings, runner.shard)));
     manifest.timings = timings(runner, began);
     let keeps_earlier_files = open.job.what_stays() != Keep::Nothing;
-    let folder = &mut open.job.claim.folder;
+    let folder = &mut open.job.booking.folder;
     // Such as a review that was made in it since.
     if let Some(earlier) =
         read_manifest(&folder.path().join(&prefix))?.filter(|_| keeps_earlier_files)

@@ -11,7 +11,7 @@ use crate::base::input::file::TextFile;
 use crate::experiment::definition::{Labels, Plan, file_name_for};
 use crate::game::Variant;
 use crate::render::table::{FileRow, counted_with};
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Job, Manifest, identity};
 use crate::run::tournament::Runner;
 
@@ -42,7 +42,7 @@ impl ReviewJob<'_> {
             return Err(bad_input!("--variant is for a file of games, and a run knows its own"));
         }
         let plan = source.run.as_ref().map(|run| run.experiment.clone()).unwrap_or_default();
-        let mut job = OpenJob::begin(self.claim(&source, &plan)?, runner)?;
+        let mut job = OpenJob::begin(self.book(&source, &plan)?, runner)?;
 
         let mut sums = PlayerSums::default();
         let mut mistakes = MistakeList::default();
@@ -72,7 +72,7 @@ impl ReviewJob<'_> {
         let rows = runner.pool()?.install(|| sums.rows(&self.judge, plan.inference));
         notes.extend(self.notes_on(&rows));
 
-        let folder = &mut job.claim.folder;
+        let folder = &mut job.booking.folder;
         folder.write_rows(mistakes.into_rows())?;
         folder.write_rows(rows.iter().cloned())?;
         let folder = folder.path().to_owned();
@@ -81,13 +81,20 @@ impl ReviewJob<'_> {
     }
 
     /// The run's own folder, or one that holds nothing but a review.
-    fn claim(&self, source: &GameSource, plan: &Plan) -> Result<Claim> {
+    fn book(&self, source: &GameSource, plan: &Plan) -> Result<Booking> {
         let name =
             format!("review of {}", self.games.path.file_stem().unwrap_or_default().display());
-        let usual_out = Path::new("runs").join(file_name_for(&name));
+        let is_in_its_runs_folder =
+            source.run.is_some() && self.out.is_none_or(|out| is_same_file(out, source.folder()));
+        let folder = match self.out {
+            _ if is_in_its_runs_folder => source.folder().to_owned(),
+            Some(out) => out.to_owned(),
+            None => Path::new("runs").join(file_name_for(&name)),
+        };
         let by_engine = if let Judge::Engine(judge) = &self.judge { Some(judge) } else { None };
         let mut manifest = Manifest::new(Job::Review(identity::Review {
             name,
+            is_in_its_runs_folder,
             games_hash: source.hash()?,
             variant: self.variant.map(|variant| variant.to_string()),
             judge: self.judge.identity(),
@@ -96,13 +103,7 @@ impl ReviewJob<'_> {
         }));
         let named_engine = by_engine.and_then(|judge| judge.engine.as_ref());
         manifest.reproducible = named_engine.is_none_or(|engine| engine.is_reproducible());
-
-        if source.run.is_some() && self.out.is_none_or(|out| is_same_file(out, source.folder())) {
-            return Claim::beside_run(source.folder(), self.if_occupied, manifest, &TABLES);
-        }
-        let claim =
-            Claim::new(self.out.unwrap_or(&usual_out), self.if_occupied, manifest, &TABLES)?;
-        claim.check_spares(&source.file.path).map(|()| claim)
+        Booking::new(&folder, self.if_occupied, manifest, &TABLES)?.sparing(&source.file.path)
     }
 
     fn notes_on(&self, rows: &[ReviewRow]) -> Vec<String> {

@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::experiment::definition::{Cell, Experiment};
 use crate::game::Side;
 use crate::render::table::{FileRow, counted};
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::lifecycle::{Sitting, programs_of};
 use crate::run::store::{Folder, Job, Manifest, TUNING_JOURNAL, identity, points_of_tuning};
 use crate::run::tournament::{Players, Runner, Steps};
@@ -42,11 +42,11 @@ impl Tuning {
             other => other,
         })?;
         let result = match is_tuned {
-            true => self.play_last_match(tuned, given, &job.claim, runner)?,
+            true => self.play_last_match(tuned, given, &job.booking, runner)?,
             false => None,
         };
         if let Some(result) = &result {
-            let Claim { folder, manifest, .. } = &mut job.claim;
+            let Booking { folder, manifest, .. } = &mut job.booking;
             folder.write_rows(spsa.path.clone())?;
             folder.write(TUNED, |to| writeln!(to, "{}", result.best))?;
             let last_match = Some(result.as_stored());
@@ -65,23 +65,23 @@ impl Tuning {
         manifest.programs =
             programs_of(&self.experiment).traces(&manifest.job, out, sittings, &runner.resources);
 
-        let claim = Claim::new(out, if_occupied, manifest, &[PathRow::FILE, TUNED])?;
+        let booking = Booking::new(out, if_occupied, manifest, &[PathRow::FILE, TUNED])?;
         // The match is a run with a manifest of its own, and so is on no list of the tuning's files.
         match Folder::last_job(out).map(|(earlier, _)| earlier.job) {
-            Some(Job::Tuning(_)) if claim.manifest.is_forced => {}
+            Some(Job::Tuning(_)) if booking.manifest.is_forced => {}
             Some(Job::Tuning(earlier)) => check_is_its_own(&out.join(MATCH), &earlier)?,
-            _ => claim.folder.reserve([MATCH])?,
+            _ => booking.folder.reserve([MATCH])?,
         }
-        OpenJob::begin(claim, runner)
+        OpenJob::begin(booking, runner)
     }
 
     /// The journal has the half points of `a` in each pair. All else follows from those and the seed, so
     /// going on is learning from them again. It gives `false` if it was halted.
     fn play_pairs(&self, spsa: &mut Spsa, job: &mut OpenJob, runner: &Runner) -> Result<bool> {
         let plan = &self.experiment.plan;
-        let of_format_1 = match job.claim.finished() {
-            Some(old) if old.lists(TUNING_JOURNAL) && !job.claim.manifest.is_forced => {
-                points_of_tuning(&job.claim.folder.path().join(TUNING_JOURNAL))?
+        let of_format_1 = match job.booking.finished() {
+            Some(old) if old.lists(TUNING_JOURNAL) && !job.booking.manifest.is_forced => {
+                points_of_tuning(&job.booking.folder.path().join(TUNING_JOURNAL))?
             }
             _ => Vec::new(),
         };
@@ -109,7 +109,7 @@ impl Tuning {
             }
         };
         let programs = programs_of(&self.experiment);
-        let Claim { workplace, manifest, .. } = &mut job.claim;
+        let Booking { workplace, manifest, .. } = &mut job.booking;
         steps.take(runner, hire, play, |points| {
             runner.progress.advance(2);
             let mut spsa = spsa();

@@ -8,7 +8,7 @@ use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
 use crate::run::archive::findings_of_run;
-use crate::run::job::{Claim, IfOccupied};
+use crate::run::job::{Booking, IfOccupied};
 use crate::run::lifecycle::{Destination, Shards, run};
 use crate::run::store::{Folder, Games, GamesFormat, Job, Manifest, identity, read_manifest};
 use crate::run::tournament::Runner;
@@ -39,7 +39,7 @@ impl Tuning {
         &self,
         tuned: String,
         given: String,
-        claim: &Claim,
+        booking: &Booking,
         runner: &Runner,
     ) -> Result<Option<TuningResult>> {
         let plan = &self.experiment.plan;
@@ -50,7 +50,7 @@ impl Tuning {
         fields.set("games", "--games", games.next_multiple_of(2));
         fields.set("seed", "--seed", plan.seed.wrapping_add(1));
         runner.progress.begin_stage(MATCH);
-        let findings = play(&Experiment::new(&fields)?, claim, runner)?;
+        let findings = play(&Experiment::new(&fields)?, booking, runner)?;
         if !findings.is_complete() {
             return Ok(None);
         }
@@ -60,7 +60,7 @@ impl Tuning {
     }
 }
 
-fn play(experiment: &Experiment, tuning: &Claim, runner: &Runner) -> Result<Findings> {
+fn play(experiment: &Experiment, tuning: &Booking, runner: &Runner) -> Result<Findings> {
     let folder = tuning.folder.path().join(MATCH);
     let into =
         |folder, if_occupied| Destination { folder, if_occupied, games: Some(GamesFormat::Csv) };

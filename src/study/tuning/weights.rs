@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::disk::{check_is_new, write_new_file};
 use crate::base::error::Result;
 use crate::engine::v3::Tuner;
-use crate::run::job::{Claim, IfOccupied, OpenJob};
+use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Folder, Job, Manifest, identity};
 use crate::run::tournament::{Runner, Steps};
 
@@ -24,7 +24,7 @@ impl WeightsJob {
         let identity::Weights { games, rounds, .. } = self.identity;
         let mut manifest = Manifest::new(Job::Weights(self.identity));
         manifest.reproducible = self.is_reproducible;
-        let job = OpenJob::begin(Claim::new(&folder, if_occupied, manifest, &[""; 0])?, runner)?;
+        let job = OpenJob::begin(Booking::new(&folder, if_occupied, manifest, &[])?, runner)?;
 
         let pool = runner.pool()?;
         runner.progress.expect(rounds * games);
@@ -49,10 +49,10 @@ impl WeightsJob {
         }
         write_new_file(
             out,
-            job.claim.manifest.is_forced,
+            job.booking.manifest.is_forced,
             self.tuner.weights.to_string().as_bytes(),
         )?;
-        job.claim.workplace.clear()?;
+        job.booking.workplace.clear()?;
         drop(job);
         let _only_if_empty = std::fs::remove_dir(folder);
         Ok(true)

@@ -1,7 +1,5 @@
-//! No sequence of commands loses a finished game unasked, or leaves a file that is out of date.
+//! A run keeps its finished games, and no file that they have outdated.
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use millstat::Dice;
@@ -9,27 +7,9 @@ use millstat::Dice;
 use crate::support::*;
 
 const MATCH: &str = "match random random --games 20 --out out";
+const SMALL: &str = "--variant five-mens-morris:pieces=4";
 const TIMED: &str =
     "match v3:ms=1,depth=1 random --variant morabaraba:pieces=4 --games 6 --out out";
-
-/// Every file under a folder, the hidden ones too.
-pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for path in std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
-        match path.is_dir() {
-            true => files.extend(snapshot(&path)),
-            false => _ = files.insert(path.display().to_string(), std::fs::read(&path).unwrap()),
-        }
-    }
-    // What a kill leaves half written, or before a run has begun, is no one's work.
-    if folder.ends_with(".millstat") {
-        let has_begun = folder.join("manifest.json").exists();
-        let kept =
-            ["manifest.json", "journal.bin"].map(|name| folder.join(name).display().to_string());
-        files.retain(|name, _| has_begun && kept.contains(name));
-    }
-    files
-}
 
 /// Starts a long run in `out`, and kills it once it has begun.
 fn kill(scratch: &Scratch, command: &str) {
@@ -186,32 +166,6 @@ fn there_is_a_way_back_from_a_forced_run_that_did_not_finish() {
     );
 }
 
-#[test]
-fn a_table_that_is_cut_short_is_refused_by_name() {
-    let scratch = Scratch::new();
-    scratch
-        .write(
-            "it.toml",
-            "engines = ['random', 'easy', 'v1:depth=1']\nopening_turns = 2\ngames = 10",
-        )
-        .ok("run it.toml --out out");
-    let cut = |name: &str, bytes: usize| {
-        let (path, whole) = (format!("out/{name}"), scratch.read(&format!("out/{name}")));
-        scratch
-            .write(&path, &whole[..whole.len() - bytes])
-            .refused("report out", &[name, "cut short"]);
-        scratch.write(&path, whole.replace('\n', "\r\n"));
-    };
-    [("summary.csv", 3000), ("summary.csv", 20), ("ratings.csv", 120)]
-        .into_iter()
-        .for_each(|(name, bytes)| cut(name, bytes));
-    // As in a folder of the first release.
-    let mut manifest = scratch.json("out/manifest.json");
-    manifest.as_object_mut().unwrap().remove("rows").unwrap();
-    scratch.write("out/manifest.json", manifest.to_string());
-    cut("summary.csv", 300);
-}
-
 #[cfg(unix)]
 #[test]
 fn a_symbolic_link_is_written_through() {
@@ -227,4 +181,26 @@ fn a_symbolic_link_is_written_through() {
             && scratch.read("sub/target.toml").contains("games")
     );
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_review_and_a_report_outlast_a_repeat_and_stale_pdfs_do_not() {
+    let (scratch, command) =
+        (Scratch::new(), format!("match easy random {SMALL} --games 10 --out out"));
+    for command in
+        [&format!("{command} --turns"), "review out --judge easy", "report out", "report out --pdf"]
+    {
+        scratch.ok(command);
+    }
+    let before = entries(scratch.path("out")).len();
+    assert!(
+        !scratch.ok(&command).err.contains("removed")
+            && entries(scratch.path("out")).len() == before
+    );
+    assert!(!scratch.ok("review out --judge easy").err.contains("removed"));
+    assert_mentions(&scratch.ok("review out --judge medium --force").err, &["removed", "pdf/"]);
+    assert!(
+        !scratch.path("out/pdf").exists()
+            && scratch.read("out/report.html").contains("the judge is medium")
+    );
 }

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 
+const SMALL: &str = "--variant five-mens-morris:pieces=4";
 const MATCH: &str = "match random random --games 20 --out out";
 
 #[test]
@@ -74,4 +75,25 @@ fn an_experiments_name_cannot_lead_out_of_the_runs_folder() {
     let scratch = Scratch::new();
     scratch.write("it.toml", "name = '../../a b'\na = 'random'\ngames = 2").ok("run it.toml");
     assert!(scratch.path("runs/a-b/summary.csv").exists());
+}
+
+#[test]
+fn what_is_read_is_not_written_over() {
+    let scratch = Scratch::new();
+    for (folder, seed) in [("x", 1), ("y", 2)] {
+        scratch.ok(&format!("match easy random {SMALL} --games 4 --seed {seed} --out {folder}"));
+        std::fs::remove_file(scratch.path(&format!("{folder}/manifest.json"))).unwrap();
+    }
+    scratch.ok("review x/games.csv --judge easy");
+    scratch.ok(&format!("solve --wdl {SMALL} --out tables"));
+    let before = snapshot(&scratch.write("position", "start").path(""));
+    scratch.refused("review y/games.csv --judge easy", &["it is of other games", "--force"]);
+    scratch.refused("show x/games.csv --svg y/../x/games.csv --force", &["being read"]);
+    scratch.refused("show --position position --svg position --force", &["being read"]);
+    scratch.refused("solve --wdl --variant six-mens-morris:protection=none --reuse tables --out tables/ --force", &["--reuse"]);
+    assert!(snapshot(&scratch.path("")) == before);
+    scratch.ok("review y/games.csv --judge easy --force");
+
+    scratch.ok("reproduce first-move --games 2 --games-format csv --out whole");
+    scratch.refused("review whole/first-move --judge easy --out whole --force", &["would be lost"]);
 }

@@ -1,8 +1,8 @@
 //! Interrupted, killed, extended and sharded runs end in the very same bytes.
 
-use std::time::Instant;
 #[cfg(unix)]
-use std::{process::Child, time::Duration};
+use std::time::Duration;
+use std::time::Instant;
 
 use millstat::Dice;
 
@@ -15,20 +15,6 @@ fn scratch_with_whole_run(text: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("it.toml", text).ok("run it.toml --out whole");
     scratch
-}
-
-#[cfg(unix)]
-fn send(child: &Child, signal: &str) {
-    let sent = std::process::Command::new("sh")
-        .args(["-c", &format!("kill -{signal} {}", child.id())])
-        .status();
-    assert!(sent.unwrap().success());
-}
-
-#[cfg(unix)]
-pub fn interrupt(child: Child) -> Ran {
-    send(&child, "INT");
-    child.wait_with_output().unwrap().into()
 }
 
 #[test]
