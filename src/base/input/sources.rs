@@ -1,10 +1,12 @@
 //! The files that an experiment names, and a record of those that it used.
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::file;
-use crate::base::error::Result;
+use crate::base::error::{Result, bad_input};
 
 const HOME: &str = ".";
 
@@ -19,8 +21,8 @@ pub struct Sources {
 }
 
 pub enum UsedFile {
-    /// A small file, with the very text that was read.
-    Text(String),
+    /// A small file, with the very content that was read.
+    Copied(Vec<u8>),
     /// A program or a folder of tables, which stays where it is.
     At(PathBuf),
 }
@@ -62,8 +64,18 @@ impl Sources {
     pub fn read(&self, name: &str, megabytes: u64) -> Result<(String, String)> {
         let path = self.path(name);
         let text = file::read(&path, megabytes)?;
-        self.note(name, UsedFile::Text(text.clone()));
+        self.note(name, UsedFile::Copied(text.clone().into()));
         Ok((path.display().to_string(), text))
+    }
+
+    /// The same for a file that is no text, of which it reads at most so many bytes.
+    pub fn read_bytes(&self, name: &str, most: u64) -> Result<(String, Vec<u8>)> {
+        let path = self.path(name);
+        let mut bytes = Vec::new();
+        let read = File::open(&path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+        read.map_err(|cause| bad_input!("cannot read {}: {cause}", path.display()))?;
+        self.note(name, UsedFile::Copied(bytes.clone()));
+        Ok((path.display().to_string(), bytes))
     }
 
     pub fn locate(&self, name: &str) -> PathBuf {

@@ -16,15 +16,15 @@ pub const BUNDLED_EXPERIMENT: &str = "experiment/experiment.toml";
 pub const HEADING: &str =
     "# What was played into the folder above. `millstat run FOLDER --out NEW` repeats it.";
 
-/// Each file's path from the result folder, and its text.
-pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, String)> {
+/// Each file's path from the result folder, and its content.
+pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, Vec<u8>)> {
     let (mut files, mut places) = (Vec::new(), String::new());
     for (name, file) in used {
         let place = match file {
             UsedFile::At(path) => path.display().to_string(),
-            UsedFile::Text(text) => {
+            UsedFile::Copied(content) => {
                 let copy = format!("{}-{}", files.len() + 1, plain_file_name(&name));
-                files.push((format!("{BUNDLE_FOLDER}{copy}"), text));
+                files.push((format!("{BUNDLE_FOLDER}{copy}"), content));
                 copy
             }
         };
@@ -49,7 +49,7 @@ pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, St
     if !places.is_empty() {
         text += &format!("\n# Where the files that are named above lie now.\n[files]\n{places}");
     }
-    files.push((BUNDLED_EXPERIMENT.into(), text));
+    files.push((BUNDLED_EXPERIMENT.into(), text.into()));
     files
 }
 
@@ -69,7 +69,7 @@ fn value(text: &str) -> String {
     if is_number || text.parse::<bool>().is_ok() { text.to_owned() } else { text.to_toml_value() }
 }
 
-/// The copy is plain text, whatever the file was.
+/// The copy of a text is plain, even if the file was compressed.
 fn plain_file_name(name: &str) -> String {
     let name =
         Path::new(name.trim_end_matches(".gz")).file_name().unwrap_or_default().to_string_lossy();

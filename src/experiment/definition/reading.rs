@@ -33,7 +33,7 @@ pub struct Experiment {
     /// What the user should know before the games begin.
     pub notes: Vec<String>,
     /// The files that a result folder keeps of it, each with its text.
-    pub bundle: Vec<(String, String)>,
+    pub bundle: Vec<(String, Vec<u8>)>,
 }
 
 impl Experiment {
@@ -191,7 +191,7 @@ impl Experiment {
     }
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
-    pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
+    pub fn played(plan: Plan, bundle: Vec<(String, Vec<u8>)>) -> Self {
         Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
     }
 

@@ -22,7 +22,7 @@ pub struct Shards {
     pub manifest: Manifest,
     pub destination: Destination,
     journals: Vec<Journal>,
-    bundle: Vec<(String, String)>,
+    bundle: Vec<(String, Vec<u8>)>,
 }
 
 struct ShardFolder<'a> {
@@ -95,13 +95,12 @@ impl<'a> ShardFolder<'a> {
     }
 
     /// The experiment's files, if they are all there.
-    fn bundle(&self) -> Option<Vec<(String, String)>> {
+    fn bundle(&self) -> Option<Vec<(String, Vec<u8>)>> {
         let is_bundled = |name: &&String| {
             name.strip_prefix(BUNDLE_FOLDER).is_some_and(|it| !it.contains(['/', '\\']))
         };
-        let read = |name: &String| {
-            Some((name.clone(), std::fs::read_to_string(self.folder.join(name)).ok()?))
-        };
+        let read =
+            |name: &String| Some((name.clone(), std::fs::read(self.folder.join(name)).ok()?));
         let files: Vec<_> =
             self.manifest.files.iter().filter(is_bundled).map(read).collect::<Option<_>>()?;
         Some(files).filter(|files| !files.is_empty())

@@ -58,8 +58,8 @@ impl OpenRun {
         prefix: &str,
     ) -> Result<Vec<CellResult>> {
         self.notes.drain(..).for_each(|note| runner.progress.warn(&note));
-        for (name, text) in &experiment.bundle {
-            self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
+        for (name, content) in &experiment.bundle {
+            self.folder.write(&format!("{prefix}{name}"), |to| to.write_all(content))?;
         }
         let create =
             |format| GamesWriter::create(&mut self.folder, prefix, format, &experiment.plan);
