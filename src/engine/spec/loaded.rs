@@ -58,7 +58,7 @@ impl PlayerSpec {
                 (*name, weights) = (read.name(), Some(WeightsFile::V3(read.into())));
             }
             V4(V4Spec { weights: Some(name), .. }) => {
-                let read = V4Weights::read(&sources.locate(name)).at("`weights`")?;
+                let read = V4Weights::read(name, sources).at("`weights`")?;
                 (*name, weights) = (read.name(), Some(WeightsFile::V4(read.into())));
             }
             Random(_) | Minimax(_) | V3(_) | V4(_) | Mcts(_) | Custom(_) => {}

@@ -7,7 +7,6 @@
 
 use std::array::from_fn;
 use std::io::Read;
-use std::path::Path;
 
 use flate2::read::ZlibDecoder;
 use itertools::Itertools;
@@ -16,6 +15,7 @@ use super::inputs::STAGES;
 use super::network::StageNetwork;
 use crate::base::dice::short_hash;
 use crate::base::error::{Result, bad_input};
+use crate::base::input::Sources;
 use crate::game::Variant;
 use crate::solve::have_same_values;
 
@@ -32,11 +32,8 @@ pub struct V4Weights {
 }
 
 impl V4Weights {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (file, mut bytes) = (path.display().to_string(), Vec::new());
-        let read = std::fs::File::open(path)
-            .and_then(|it| it.take(2 * BYTES as u64).read_to_end(&mut bytes));
-        read.map_err(|cause| bad_input!("cannot read {file}: {cause}"))?;
+    pub fn read(name: &str, sources: &Sources) -> Result<Self> {
+        let (file, bytes) = sources.read_bytes(name, 2 * BYTES as u64)?;
         Self::parse(&bytes, &file)
     }
 
