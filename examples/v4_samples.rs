@@ -5,5 +5,6 @@ fn main() -> anyhow::Result<()> {
     let [tables, exam, out, count] = &words[..] else {
         anyhow::bail!("usage: v4_samples TABLES EXAM OUT SAMPLES_A_STAGE")
     };
+    millstat::cli::Interrupt::listen()?;
     Ok(millstat::write_training_data(tables.as_ref(), exam.as_ref(), out.as_ref(), count.parse()?)?)
 }

@@ -6,6 +6,7 @@ python scripts/train_v4.py SAMPLES_FOLDER VARIANT STEPS WEIGHTS_FILE
 """
 
 import sys
+import tempfile
 import zlib
 from pathlib import Path
 from typing import Any
@@ -118,7 +119,11 @@ def main(folder: Path, variant: str, steps: int, weights_file: Path) -> None:
             f"{variant}, stage {stage}: {len(samples):,} samples, {wrong:.1%} misjudged", flush=True
         )
     packed = zlib.compress(b"".join(reversed(stages)), level=9)
-    weights_file.write_bytes(f"millstat v4 1 {variant}\n".encode() + packed)
+    # Earlier weights stay whole until these are.
+    with tempfile.TemporaryDirectory(dir=weights_file.parent) as scratch:
+        part = Path(scratch, "weights")
+        part.write_bytes(f"millstat v4 1 {variant}\n".encode() + packed)
+        part.replace(weights_file)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 //! Single files, handled so that nothing is lost.
 
+use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -29,17 +32,71 @@ pub fn lock(path: &Path) -> io::Result<File> {
     }
 }
 
-/// A file that takes the place of `path` when it is committed. Of a symbolic link, it is the target.
-pub fn open_atomically(path: &Path) -> Result<AtomicWriteFile> {
+/// True while no [`NewFile`] is unfinished, so that the process can end with nothing to clear away.
+pub static IS_TIDY: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+/// Once this is set no file is committed, and someone must call [`discard_and_exit`].
+pub static IS_ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// The hidden part of each [`NewFile`], by its number. Dropping one deletes it.
+type Parts = BTreeMap<u64, AtomicWriteFile>;
+
+/// They are kept in one place, as an interrupt does not return to those who write them.
+fn with_parts<T>(change: impl FnOnce(&mut Parts) -> T) -> T {
+    static PARTS: Mutex<Parts> = Mutex::new(BTreeMap::new());
+    let mut parts = PARTS.lock().unwrap_or_else(PoisonError::into_inner);
+    IS_TIDY.store(false, SeqCst);
+    let outcome = change(&mut parts);
+    IS_TIDY.store(parts.is_empty(), SeqCst);
+    outcome
+}
+
+/// Ends the process, and leaves no part of an unfinished file behind.
+pub fn discard_and_exit(status: i32) {
+    with_parts(|parts| {
+        parts.clear();
+        std::process::exit(status)
+    })
+}
+
+/// A file that takes the place of another when it is committed, and otherwise leaves no trace.
+pub struct NewFile {
+    number: u64,
+    pub content: File,
+}
+
+impl NewFile {
+    pub fn commit(self) -> io::Result<()> {
+        // The interrupt may have cut its input short, if that came through a pipe.
+        while IS_ENDING.load(SeqCst) {
+            std::thread::park();
+        }
+        with_parts(|parts| parts.remove(&self.number).expect("it is unfinished").commit())
+    }
+}
+
+impl Drop for NewFile {
+    fn drop(&mut self) {
+        with_parts(|parts| drop(parts.remove(&self.number)));
+    }
+}
+
+/// Of a symbolic link, it is the target that will be replaced.
+pub fn open_atomically(path: &Path) -> Result<NewFile> {
     const MOST_LINKS: usize = 40;
+    static OPENED: AtomicU64 = AtomicU64::new(0);
     let follow = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
     let target = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last();
-    AtomicWriteFile::open(target.unwrap_or_default()).on(path)
+    let number = OPENED.fetch_add(1, SeqCst);
+    let content = with_parts(|parts| {
+        let part = AtomicWriteFile::open(target.unwrap_or_default())?;
+        part.as_file().try_clone().inspect(|_| _ = parts.insert(number, part))
+    });
+    Ok(NewFile { number, content: content.on(path)? })
 }
 
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let mut file = open_atomically(path)?;
-    file.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
+    file.content.write_all(content.as_ref()).and_then(|()| file.commit()).on(path)
 }
 
 /// The room on the disk that a path is or would be on, where the system tells.

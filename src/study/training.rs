@@ -1,7 +1,7 @@
 //! What v4 learns from: positions with their true values, as the network sees them.
 //! `scripts/train_v4.py` reads these files.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 use super::exam::Questions;
 use crate::base::cpu::dispatch;
 use crate::base::dice::{Dice, Key};
+use crate::base::disk::{open_atomically, write_atomically};
 use crate::base::error::{OnPath, Result};
 use crate::engine::v3::features;
 use crate::engine::v4::OpeningBook;
@@ -43,11 +44,8 @@ struct Sampler<'a> {
 pub fn write_training_data(tables: &Path, exam: &Path, out: &Path, count: usize) -> Result<()> {
     let tables = Tablebase::open(tables)?;
     let (rules, key) = (tables.variant.rules, Key::new(1, "training"));
-    let write = |name: &str, bytes: &[u8]| fs::write(out.join(name), bytes).on(&out.join(name));
     fs::create_dir_all(out).on(out)?;
-    write("book.bin", &OpeningBook::pack(&tables)?)?;
-    let images = (0..Symmetry::COUNT).flat_map(|it| images_of_rows(&rules.board, it));
-    write("images.bin", &images.flat_map(u16::to_le_bytes).collect_vec())?;
+    let book = OpeningBook::pack(&tables)?;
 
     let exam = Questions::read(&exam.into(), Some(tables.variant), &mut Vec::new())?;
     let exam = exam.all.into_iter().map(|it| it.position);
@@ -61,21 +59,25 @@ pub fn write_training_data(tables: &Path, exam: &Path, out: &Path, count: usize)
         kept_out: kept_out.map(|it| Symmetry::canonical(&rules.board, it).0).collect(),
         is_wanted: [true; STAGES],
     };
-    let create =
-        |stage| File::create(out.join(format!("stage-{stage}.bin"))).map(BufWriter::new).on(out);
-    let (mut files, mut written): (Vec<_>, _) =
-        ((0..STAGES).map(create).try_collect()?, [0; STAGES]);
+    let create = |stage| open_atomically(&out.join(format!("stage-{stage}.bin")));
+    let files: Vec<_> = (0..STAGES).map(create).try_collect()?;
+    let mut writers = files.iter().map(|file| BufWriter::new(&file.content)).collect_vec();
+    let mut written = [0; STAGES];
     for first in (0..(count / SAMPLES_FOR_A_GAME) as u64).step_by(BATCH as usize) {
         let games = (first..first + BATCH)
             .into_par_iter()
             .map(|number| sampler.game(&mut key.stream(number)));
         for (stage, sample) in games.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-            files[stage].write_all(&sample).on(out)?;
+            writers[stage].write_all(&sample).on(out)?;
             written[stage] += 1;
         }
         sampler.is_wanted = written.map(|so_far| so_far < count);
     }
-    files.iter_mut().try_for_each(|file| file.flush().on(out))
+    writers.into_iter().try_for_each(|mut writer| writer.flush()).on(out)?;
+    files.into_iter().try_for_each(|file| file.commit()).on(out)?;
+    let images = (0..Symmetry::COUNT).flat_map(|image| images_of_rows(&rules.board, image));
+    write_atomically(&out.join("images.bin"), images.flat_map(u16::to_le_bytes).collect_vec())?;
+    write_atomically(&out.join("book.bin"), book)
 }
 
 impl Sampler<'_> {

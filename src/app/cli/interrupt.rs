@@ -5,44 +5,54 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
-use signal_hook::flag;
+use signal_hook::{SigId, flag, low_level};
 
 use super::terminal::ExitStatus;
+use crate::base::disk::{IS_ENDING, IS_TIDY, discard_and_exit};
 use crate::engine::Resources;
+
+const STATUS: i32 = ExitStatus::Interrupted as i32;
+/// A signal's handler may not delete files, so a thread looks this often whether one has come.
+const GLANCE: Duration = Duration::from_millis(50);
+/// Work that cannot be halted gets so long to finish.
+const GRACE: Duration = Duration::from_secs(3);
 
 /// It ends the process, unless a command has asked to be halted instead.
 pub struct Interrupt {
-    ends_process: Arc<AtomicBool>,
+    /// The handlers that end it.
+    endings: Vec<SigId>,
     was_heard: Arc<AtomicBool>,
 }
 
 impl Interrupt {
+    /// From now on, a request to stop leaves no part of an unfinished file behind.
     pub fn listen() -> anyhow::Result<Self> {
-        let (ends_process, was_heard) = (Arc::new(AtomicBool::new(true)), Arc::default());
+        let was_heard = Arc::<AtomicBool>::default();
+        let mut endings = Vec::new();
         for signal in TERM_SIGNALS.iter().copied().chain(hang_up()) {
-            flag::register_conditional_shutdown(
-                signal,
-                ExitStatus::Interrupted as i32,
-                Arc::clone(&ends_process),
-            )?;
+            endings.push(flag::register(signal, IS_ENDING.clone())?);
+            endings.push(flag::register_conditional_shutdown(signal, STATUS, IS_TIDY.clone())?);
             flag::register(signal, Arc::clone(&was_heard))?;
         }
-        Ok(Self { ends_process, was_heard })
+        let watched = Arc::clone(&was_heard);
+        std::thread::spawn(move || {
+            while !watched.load(Ordering::SeqCst) {
+                std::thread::sleep(GLANCE);
+            }
+            if !IS_ENDING.load(Ordering::SeqCst) {
+                std::thread::sleep(GRACE);
+            }
+            discard_and_exit(STATUS)
+        });
+        Ok(Self { endings, was_heard })
     }
 
-    /// Resources that an interrupt halts. Work that cannot be halted gets a moment to finish.
+    /// Resources that an interrupt halts.
     pub fn resources(&self) -> anyhow::Result<Resources> {
-        const GRACE: Duration = Duration::from_secs(3);
         let resources = Resources::from_environment()?.halted_by(Arc::clone(&self.was_heard));
-        self.ends_process.store(false, Ordering::Relaxed);
-        let was_heard = Arc::clone(&self.was_heard);
-        std::thread::spawn(move || {
-            while !was_heard.load(Ordering::Relaxed) {
-                std::thread::sleep(GRACE / 30);
-            }
-            std::thread::sleep(GRACE);
-            std::process::exit(ExitStatus::Interrupted as i32)
-        });
+        for &ending in &self.endings {
+            low_level::unregister(ending);
+        }
         Ok(resources)
     }
 }

@@ -41,3 +41,4 @@ mod verify;
 mod web;
 
 pub use commands::{main, run_words};
+pub use interrupt::Interrupt;

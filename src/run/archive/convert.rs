@@ -48,7 +48,8 @@ pub fn convert(
     };
     check_is_other(to, &from.path)?;
     check_is_new(to, force)?;
-    let (conversion, mut file) = (Conversion { from, names, variant }, open_atomically(to)?);
+    let conversion = Conversion { from, names, variant };
+    let mut file = open_atomically(to)?;
     let write = |out: &mut dyn Write| {
         let mut out = BufWriter::with_capacity(1 << 18, out);
         let converted = if ending == "csv" {
@@ -59,10 +60,10 @@ pub fn convert(
         out.flush().on(to).map(|()| converted)
     };
     let converted = if name.ends_with(".gz") {
-        let mut packed = GzEncoder::new(&mut file, Compression::new(2));
+        let mut packed = GzEncoder::new(&mut file.content, Compression::new(2));
         write(&mut packed).and_then(|converted| packed.try_finish().on(to).map(|()| converted))
     } else {
-        write(&mut file)
+        write(&mut file.content)
     }?;
     file.commit().on(to).map(|()| converted)
 }

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::column::Column;
 use super::games_format::GamesFormat;
-use crate::base::disk::open_atomically;
+use crate::base::disk::{NewFile, open_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::base::input::Named;
 use crate::render::table::Value;
@@ -18,7 +17,7 @@ use crate::render::table::Value;
 /// It takes the place of any other file only when it is finished.
 pub struct RowFile {
     path: PathBuf,
-    file: AtomicWriteFile,
+    file: NewFile,
     output: RowOutput,
 }
 
@@ -42,7 +41,7 @@ impl RowFile {
             });
         };
         let file = open_atomically(path)?;
-        let to = file.as_file().try_clone().on(path)?;
+        let to = file.content.try_clone().on(path)?;
         let output = match format {
             GamesFormat::Csv => RowOutput::Plain(csv::Writer::from_writer(to).into()),
             GamesFormat::Gzip => RowOutput::Gzip(
