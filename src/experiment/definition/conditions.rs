@@ -46,12 +46,12 @@ pub struct Adjudicator {
 }
 
 impl Adjudicator {
-    pub fn winner(&self, position: Position) -> Option<Winner> {
+    pub fn winner(&self, position: Position) -> Result<Option<Winner>> {
         let hands = position.hand(Side::First) + position.hand(Side::Second);
         if self.most_pieces.is_some_and(|most| position.occupied().len() + hands > most) {
-            return None;
+            return Ok(None);
         }
-        self.tables.winner(position).expect("they were checked on opening")
+        self.tables.winner(position)
     }
 }
 

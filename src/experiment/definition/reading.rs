@@ -231,8 +231,9 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
         .iter()
         .try_for_each(|cell| adjudicator.tables.check_serve(&cell.variant))
         .at(&field.place)?;
-    let is_unplayed =
-        |cell: &Cell| cell.start_positions().all(|start| adjudicator.winner(start).is_some());
+    let is_unplayed = |cell: &Cell| {
+        cell.start_positions().all(|start| matches!(adjudicator.winner(start), Ok(Some(_))))
+    };
     match fields.get("sprt").is_some() && cells.iter().any(is_unplayed) {
         true => Err(field.error(
             "these tables would end every game before an engine has played a turn, which leaves nothing to \

@@ -47,9 +47,13 @@ impl<'a> Referee<'a> {
         }
         let (adjudicator, side) =
             (self.conditions.adjudicator.as_ref(), game.position().side_to_move());
-        if let Some(winner) = adjudicator.and_then(|it| it.winner(game.position())) {
-            game.end_early(Outcome { winner, ending: Ending::Adjudicated });
-            return None;
+        match adjudicator.map_or(Ok(None), |tables| tables.winner(game.position())) {
+            Ok(None) => {}
+            Ok(Some(winner)) => {
+                game.end_early(Outcome { winner, ending: Ending::Adjudicated });
+                return None;
+            }
+            Err(fault) => return Some(Forfeit::damaged(fault)),
         }
         if game.sits_out() {
             self.notes.extend(self.conditions.notes_turns.then_some(TurnNote(None, 0, None)));
