@@ -60,11 +60,12 @@ impl Tablebase {
         };
         let mut due = self.recompute(position, has_distances)?;
         let stored = if has_distances {
-            self.distances.get(sector)?.expect("it is stored").value_at(place)
+            let table = self.distances.get(sector)?.expect("it is stored");
+            self.blocks.distance_at(table, place)?
         } else {
             due = due.map(|due| TrueValue::untimed(due.result()));
             let table = self.wdl.get(sector)?.expect("it is stored");
-            TrueValue::untimed(self.blocks.result_at(table, place)?)
+            self.blocks.result_at(table, place)?
         };
         if due == Some(stored) {
             return Ok(());
@@ -109,14 +110,15 @@ mod tests {
         let open = || Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
         SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
-        let table = tables.distances.read(sector).unwrap();
-        assert_eq!(tables.check(&Unwatched).unwrap(), table.layout.size() as u64);
+        let table = tables.distances.read(sector).unwrap().read_all().unwrap();
+        let layout = tables.layout(sector);
+        assert_eq!(tables.check(&Unwatched).unwrap(), layout.size() as u64);
 
         let state = |place| table.value_at(place).distance().map_or(State::DRAW, State::decided_in);
-        let mut states: Vec<_> = (0..table.layout.size()).map(state).collect();
+        let mut states: Vec<_> = (0..layout.size()).map(state).collect();
         *states.iter_mut().find(|state| state.distance() == Some(3)).unwrap() =
             State::decided_in(5);
-        DistanceFile::write(&tables.distances.path(sector), tables.rules, &table.layout, &states)
+        DistanceFile::write(&tables.distances.path(sector), tables.rules, &layout, &states)
             .unwrap();
         assert!(open().check(&Unwatched).unwrap_err().to_string().contains("3-3.table is wrong"));
     }

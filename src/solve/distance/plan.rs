@@ -73,7 +73,7 @@ impl<'a> SolvePlan<'a> {
         self.size(self.groups.iter().flatten().copied()) as u64
     }
 
-    /// About the most that is in use at once, mapped tables included.
+    /// About the most that is in use at once, the tables that are read included.
     pub fn memory(&self) -> u64 {
         let of_group = |group: &Vec<Sector>| {
             let exits = group.iter().flat_map(|sector| sector.exits(&self.tables.variant.rules));
@@ -96,8 +96,8 @@ impl<'a> SolvePlan<'a> {
         let (tables, rules) = (self.tables, self.tables.variant.rules);
         let open = |&sector: &Sector| {
             progress.begin_stage(&sector.to_string());
-            let [a, b, c] =
-                sector.exits(&rules).map(|e| e.map(|e| tables.distances.read(e)).transpose());
+            let read = |exit| tables.distances.read(exit)?.read_all();
+            let [a, b, c] = sector.exits(&rules).map(|exit| exit.map(read).transpose());
             Ok(OpenSector::new(rules, &tables.index, sector, &[a?, b?, c?], tables.cpu, progress))
         };
         let mut opened: Vec<OpenSector> = group.iter().map(open).collect::<Result<_>>()?;

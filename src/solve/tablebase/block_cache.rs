@@ -1,44 +1,94 @@
-//! The blocks of tables without distances that were unpacked last.
+//! The blocks of tables that stay in memory, and the values in them.
 
-use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 
+use super::distance_file::{BLOCK_CODES, DistanceFile};
 use super::wdl_block::{BLOCK_POSITIONS, Block, result_in};
 use super::wdl_file::WdlFile;
 use crate::base::error::Result;
 use crate::solve::index::sector::Sector;
+use crate::solve::value::true_value::TrueValue;
 
-/// That is 32 MiB.
+/// That is 32 MiB, of those that were read last.
 const CACHED_BLOCKS: usize = 4096;
+/// The first 256 MiB of distances that are read stay for good, and then need no lock.
+pub const KEPT_BLOCKS: usize = 32_768;
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum BlockKey {
+    Distances(Sector, usize),
+    Wdl(Sector, usize),
+}
 
 struct CachedBlock {
-    key: (Sector, usize),
+    key: BlockKey,
     block: Box<Block>,
 }
 
-pub struct BlockCache(Vec<Mutex<Option<CachedBlock>>>);
+pub struct BlockCache {
+    slots: Vec<Mutex<Option<CachedBlock>>>,
+    /// How many more may stay for good.
+    room: AtomicUsize,
+}
 
 impl BlockCache {
-    pub fn new() -> Self {
-        Self((0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect())
+    pub fn keeping(blocks: usize) -> Self {
+        Self { slots: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(), room: blocks.into() }
     }
 
-    /// For the side to move.
-    pub fn result_at(&self, table: &WdlFile, place: usize) -> Result<Ordering> {
-        let key = (table.layout.sector, place / BLOCK_POSITIONS);
-        let slot = &self.0[FxBuildHasher.hash_one(key) as usize % CACHED_BLOCKS];
+    pub fn result_at(&self, table: &WdlFile, place: usize) -> Result<TrueValue> {
+        let number = place / BLOCK_POSITIONS;
+        let read = |block: &mut Block| table.read(number, std::slice::from_mut(block));
+        let result = |block: &Block| TrueValue::untimed(result_in(block, place));
+        self.look_into(BlockKey::Wdl(table.layout.sector, number), read, result)
+    }
+
+    #[inline(always)]
+    pub fn distance_at(&self, table: &DistanceFile, place: usize) -> Result<TrueValue> {
+        let code = match table.kept[place / BLOCK_CODES].get() {
+            Some(codes) => codes[place % BLOCK_CODES],
+            None => self.read_code(table, place)?,
+        };
+        Ok(table.decode(code, place))
+    }
+
+    #[inline(never)]
+    fn read_code(&self, table: &DistanceFile, place: usize) -> Result<u8> {
+        let number = place / BLOCK_CODES;
+        let codes = || table.blocks.read(number..number + 1);
+        if self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
+            let codes = codes()?;
+            return Ok(table.kept[number].get_or_init(|| codes.into())[place % BLOCK_CODES]);
+        }
+        let read = |block: &mut Block| {
+            let codes = codes()?;
+            bytemuck::cast_slice_mut(block)[..codes.len()].copy_from_slice(&codes);
+            Ok(())
+        };
+        let code = |block: &Block| bytemuck::cast_slice(block)[place % BLOCK_CODES];
+        self.look_into(BlockKey::Distances(table.layout.sector, number), read, code)
+    }
+
+    fn look_into<T>(
+        &self,
+        key: BlockKey,
+        read: impl FnOnce(&mut Block) -> Result<()>,
+        look: impl FnOnce(&Block) -> T,
+    ) -> Result<T> {
+        let slot = &self.slots[FxBuildHasher.hash_one(key) as usize % CACHED_BLOCKS];
         let mut slot = slot.lock().expect("no lookup panics");
         let cached = match slot.take() {
             Some(cached) if cached.key == key => cached,
             other => {
                 let mut block = other.map_or_else(|| Box::new([[0; 2]; _]), |other| other.block);
-                table.read(key.1, &mut block)?;
+                read(&mut block)?;
                 CachedBlock { key, block }
             }
         };
-        Ok(result_in(&slot.insert(cached).block, place))
+        Ok(look(&slot.insert(cached).block))
     }
 }

@@ -2,23 +2,26 @@
 //!
 //! ```text
 //! millstat table 1 CHECKSUM     the format's version, and the XXH3 of all after this line, in hex
-//! {"rules": …}                  the `DistanceHeader`, on one line
+//! {"rules": …}                  the `Header`, on one line
 //! a byte for each position      0 for a draw, 255 for a far end, else the distance + 1
 //! six bytes for each far end    its place and its distance, little-endian, in the order of places
 //! ```
 
-use std::ops::Range;
+use std::io::Read;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use fearless_simd::Simd;
-use memmap2::Mmap;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::census::Census;
 use super::sector_files::SectorFile;
-use super::signature::{Signature, Signed, damaged, split_line};
+use super::table_file::{
+    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged, read_up_to,
+    unreadable,
+};
+use super::wdl_block::Block;
 use crate::base::error::Result;
 use crate::game::{PointSet, Rules};
 use crate::solve::index::layout::Layout;
@@ -29,42 +32,48 @@ use crate::solve::value::true_value::TrueValue;
 pub const FORMAT_VERSION: u32 = 1;
 const SIGNATURE: Signature = Signature { kind: "millstat table", version: FORMAT_VERSION };
 const FAR: u8 = 255;
-
-#[derive(Serialize, Deserialize)]
-struct DistanceHeader {
-    /// The rules that the values depend on.
-    rules: String,
-    sector: String,
-    census: Census,
-}
+/// The positions' bytes are read in blocks of so many, which fit the cache of the other tables.
+pub const BLOCK_CODES: usize = size_of::<Block>();
 
 pub struct DistanceFile {
     pub layout: Layout,
     pub census: Census,
-    file: Mmap,
-    codes: Range<usize>,
+    pub blocks: StoredBlocks,
+    /// The blocks that stay in memory, as far as the cache has room for them.
+    pub kept: Vec<OnceLock<Box<[u8]>>>,
+    far_ends: Vec<u8>,
+}
+
+/// A whole table in memory.
+pub struct Distances {
+    pub file: DistanceFile,
+    codes: Vec<u8>,
 }
 
 impl SectorFile for DistanceFile {
     const EXTENSION: &str = "table";
 
-    /// Maps a file into memory, and checks all of it.
+    /// Checks all of it. The file has no checksums for its blocks, so those are noted on the way.
     fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
-        let rules = ValueRules::of(rules);
-        let Signed { file, checksum, start, .. } = SIGNATURE.open(path)?;
-        let (damaged, rest) = (|why: &str| damaged(path, why), &file[start..]);
-        if checksum != xxh3_64(rest) {
-            return Err(damaged("its checksum is wrong"));
+        let Opened { checksum, header, header_line, mut rest, mut blocks, .. } =
+            SIGNATURE.open(path, ValueRules::of(rules), layout.sector)?;
+        let mut whole = Xxh3::new();
+        whole.update(&header_line);
+        for left in (1..=layout.size()).rev().step_by(8 * BLOCK_CODES) {
+            let codes = read_up_to(left.min(8 * BLOCK_CODES), &mut rest, path)?;
+            whole.update(&codes);
+            for block in codes.chunks(BLOCK_CODES) {
+                blocks.index.push(BlockEntry::after(&blocks.index, block));
+            }
         }
-        let (header, body) = split_line(rest).unwrap_or_default();
-        let header: DistanceHeader =
-            serde_json::from_str(header).map_err(|_| damaged("it has no header"))?;
-        let is_it = header.rules == rules.to_string() && header.sector == layout.sector.to_string();
-        if !is_it || body.len() < layout.size() {
-            return Err(damaged(&format!("it holds {} for {}", header.sector, header.rules)));
+        let mut far_ends = Vec::new();
+        rest.read_to_end(&mut far_ends).map_err(|cause| unreadable(path, cause))?;
+        whole.update(&far_ends);
+        if whole.digest() != checksum || blocks.offset(blocks.index.len()) != layout.size() {
+            return Err(damaged(path, WRONG_CHECKSUM));
         }
-        let start = file.len() - body.len();
-        Ok(Self { codes: start..start + layout.size(), layout, census: header.census, file })
+        let kept = vec![OnceLock::new(); blocks.index.len()];
+        Ok(Self { layout, census: header.census, blocks, kept, far_ends })
     }
 
     fn checked_census(&self) -> Result<Census> {
@@ -80,10 +89,8 @@ impl DistanceFile {
         layout: &Layout,
         states: &[State],
     ) -> Result<Census> {
-        let (sector, census) = (layout.sector.to_string(), Census::take(layout, states));
-        let header =
-            serde_json::to_string(&DistanceHeader { rules: rules.to_string(), sector, census });
-        let header = header.expect("a header is plain data") + "\n";
+        let census = Census::take(layout, states);
+        let header = Header::line(rules, layout.sector, census);
         let code = |state: &State| state.distance().map_or(0, |d| (d + 1).min(FAR.into()) as u8);
         let mut codes = vec![0; states.len()];
         codes.par_chunks_mut(1 << 16).zip(states.par_chunks(1 << 16)).for_each(
@@ -97,19 +104,20 @@ impl DistanceFile {
             far_ends.extend(states[place].distance().into_iter().flat_map(u16::to_le_bytes));
         }
 
-        let (parts, mut checksum) = ([header.as_bytes(), &codes, &far_ends], Xxh3::new());
+        let parts = [&header[..], &codes, &far_ends];
+        let mut checksum = Xxh3::new();
         parts.iter().for_each(|part| checksum.update(part));
         let unfinished = path.with_file_name("unfinished.part");
         SIGNATURE.write(path, &unfinished, checksum.digest(), parts).map(|()| census)
     }
 
-    #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> TrueValue {
-        self.value_at(self.layout.place(simd, occupied, movers))
+    pub fn read_all(self) -> Result<Distances> {
+        Ok(Distances { codes: self.blocks.read(0..self.blocks.index.len())?, file: self })
     }
 
+    /// What the byte at a place stands for.
     #[inline(always)]
-    pub fn value_at(&self, place: usize) -> TrueValue {
+    pub fn decode(&self, code: u8, place: usize) -> TrueValue {
         const VALUES: [TrueValue; 256] = {
             let (mut values, mut code) = ([TrueValue::DRAW; 256], 1);
             while code < 256 {
@@ -118,7 +126,7 @@ impl DistanceFile {
             }
             values
         };
-        match self.file[self.codes.start + place] {
+        match code {
             FAR => self.far_end(place),
             code => VALUES[usize::from(code)],
         }
@@ -126,10 +134,22 @@ impl DistanceFile {
 
     #[cold]
     fn far_end(&self, place: usize) -> TrueValue {
-        let (far_ends, _) = self.file[self.codes.end..].as_chunks::<6>();
+        let (far_ends, _) = self.far_ends.as_chunks::<6>();
         let place_of = |&[a, b, c, d, ..]: &[u8; 6]| u32::from_le_bytes([a, b, c, d]) as usize;
         let [.., low, high] = far_ends[far_ends.partition_point(|end| place_of(end) < place)];
         TrueValue::decided_in(u16::from_le_bytes([low, high]))
+    }
+}
+
+impl Distances {
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> TrueValue {
+        self.value_at(self.file.layout.place(simd, occupied, movers))
+    }
+
+    #[inline(always)]
+    pub fn value_at(&self, place: usize) -> TrueValue {
+        self.file.decode(self.codes[place], place)
     }
 }
 
@@ -139,6 +159,7 @@ mod tests {
     use crate::game::Variant;
     use crate::solve::Sector;
     use crate::solve::index::layout::Index;
+    use crate::solve::tablebase::block_cache::{BlockCache, KEPT_BLOCKS};
 
     /// The games that the other tests solve have no distance that a byte cannot hold.
     #[test]
@@ -153,6 +174,12 @@ mod tests {
             (folder.path().join("table"), ValueRules::of(&Variant::default().rules));
         DistanceFile::write(&path, rules, &layout, &states).unwrap();
         let table = DistanceFile::open(&path, &Variant::default().rules, layout.clone()).unwrap();
+        for cache in [0, KEPT_BLOCKS].map(BlockCache::keeping) {
+            for (place, distance) in distances().enumerate() {
+                assert_eq!(cache.distance_at(&table, place).unwrap().distance(), Some(distance));
+            }
+        }
+        let table = table.read_all().unwrap();
         for (place, distance) in distances().enumerate() {
             assert_eq!(table.value_at(place).distance(), Some(distance));
         }

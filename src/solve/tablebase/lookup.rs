@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block_cache::BlockCache;
+use super::block_cache::{BlockCache, KEPT_BLOCKS};
 use super::distance_file::{DistanceFile, FORMAT_VERSION};
 use super::sector_files::SectorFiles;
 use super::wdl_file::WdlFile;
@@ -56,7 +56,7 @@ impl Tablebase {
     fn find(variant: Variant, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
         let distances = SectorFiles::find(&folder, variant.rules, index.clone());
         let wdl = SectorFiles::find(&folder, variant.rules, index.clone());
-        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::new());
+        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::keeping(KEPT_BLOCKS));
         Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
     }
 
@@ -73,7 +73,7 @@ impl Tablebase {
         Ok(Self::of_variant(variant, folder, Cpu::from_environment()?))
     }
 
-    /// Opens a folder and checks every table, so that no lookup can fail later.
+    /// Opens a folder and checks every table, so that a lookup fails later only if a file is changed.
     pub fn open_whole(folder: &Path) -> Result<Self> {
         let tables = Self::open(folder)?;
         let faults: Vec<_> = tables
@@ -174,10 +174,10 @@ impl Tablebase {
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let place = |layout: &Layout| dispatch!(self.cpu, s => layout.place(s, occupied, movers));
         if let Some(table) = self.distances.get(Sector::of(position))? {
-            return Ok(Some(table.value_at(place(&table.layout))));
+            return self.blocks.distance_at(table, place(&table.layout)).map(Some);
         }
         let Some(table) = self.wdl.get(Sector::of(position))? else { return Ok(None) };
-        Ok(Some(TrueValue::untimed(self.blocks.result_at(table, place(&table.layout))?)))
+        self.blocks.result_at(table, place(&table.layout)).map(Some)
     }
 
     /// Who wins with perfect play. `None` where the tables do not reach.

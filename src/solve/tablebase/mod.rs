@@ -6,6 +6,6 @@ pub mod distance_file;
 pub mod holes;
 pub mod lookup;
 pub mod sector_files;
-mod signature;
+mod table_file;
 pub mod wdl_block;
 pub mod wdl_file;

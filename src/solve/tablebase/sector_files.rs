@@ -16,7 +16,7 @@ use crate::solve::index::sector::Sector;
 pub trait SectorFile: Sized + Send + Sync {
     const EXTENSION: &str;
 
-    /// Maps a file into memory, and refuses one that is not this sector's under these rules.
+    /// Refuses a file that is not this sector's under these rules.
     fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self>;
 
     /// Checks whatever opening it has not, and tells what it holds.

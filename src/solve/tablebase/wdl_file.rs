@@ -2,22 +2,22 @@
 //!
 //! ```text
 //! millstat wdl 2 CHECKSUM      the format's version, and the XXH3 of the header and index, in hex
-//! {"rules": …}                 the `WdlHeader`, on one line
+//! {"rules": …}                 the `Header`, on one line
 //! eight bytes for each block   where it ends among the blocks, and 32 bits of its XXH3, seeded
 //!                              with its number; both little-endian
 //! the blocks                   in the order of the index. Only these differ in format 1
 //! ```
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use memmap2::Mmap;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::census::Census;
 use super::sector_files::SectorFile;
-use super::signature::{Signature, Signed, damaged, split_line};
+use super::table_file::{
+    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged, read_up_to,
+};
 use super::wdl_block::{BLOCK_POSITIONS, Block, ResultBits, WORDS, decode, encode, inflate};
 use crate::base::error::Result;
 use crate::game::Rules;
@@ -26,25 +26,13 @@ use crate::solve::index::sector::Sector;
 use crate::solve::value::rules::ValueRules;
 
 const SIGNATURE: Signature = Signature { kind: "millstat wdl", version: 2 };
-
-#[derive(Serialize, Deserialize)]
-struct WdlHeader {
-    /// The rules that the values depend on.
-    rules: String,
-    sector: String,
-    census: Census,
-    /// The results that the blocks of format 1 mark.
-    #[serde(skip_serializing)]
-    marked: Option<[usize; 2]>,
-}
+/// Going through a whole file, so many blocks are read at once.
+const BLOCKS_AT_ONCE: usize = 64;
 
 pub struct WdlFile {
     pub layout: Layout,
-    pub census: Census,
-    marked: Option<[usize; 2]>,
-    path: PathBuf,
-    file: Mmap,
-    index_start: usize,
+    header: Header,
+    blocks: StoredBlocks,
 }
 
 /// Words that follow each other in a table, with the blocks that lie wholly among them encoded.
@@ -81,32 +69,37 @@ impl WdlStretch {
 impl SectorFile for WdlFile {
     const EXTENSION: &str = "wdl";
 
-    /// Maps a file into memory, and checks all but its blocks. Each is checked when it is read.
+    /// Checks all but its blocks.
     fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
-        let rules = ValueRules::in_sector(rules, layout.sector);
-        let Signed { file, version, checksum, start } = SIGNATURE.open(path)?;
-        let (header, body) = split_line(&file[start..]).unwrap_or_default();
-        let index_start = file.len() - body.len();
-        let header: WdlHeader =
-            serde_json::from_str(header).map_err(|_| damaged(path, "it has no header"))?;
-        if header.rules != rules.to_string() || header.sector != layout.sector.to_string() {
-            return Err(damaged(path, &format!("it holds {} for {}", header.sector, header.rules)));
+        let Opened { version, checksum, header, header_line, mut rest, mut blocks } =
+            SIGNATURE.open(path, ValueRules::in_sector(rules, layout.sector), layout.sector)?;
+        let count = layout.size().div_ceil(BLOCK_POSITIONS);
+        let index = read_up_to(8 * count, &mut rest, path)?;
+        let entry = |&entry: &[u8; 8]| {
+            let entry = u64::from_le_bytes(entry);
+            BlockEntry { end: entry as u32, checksum: (entry >> 32) as u32 }
+        };
+        blocks.index = index.as_chunks().0.iter().map(entry).collect();
+        blocks.start += index.len();
+        let is_whole =
+            blocks.index.len() == count && blocks.index.is_sorted_by_key(|entry| entry.end);
+        let is_right = xxh3_64(&[header_line, index].concat()) == checksum;
+        if !is_whole || !is_right || header.marked.is_some() != (version == 1) {
+            return Err(damaged(path, WRONG_CHECKSUM));
         }
-        let WdlHeader { census, marked, .. } = header;
-        let table = Self { layout, census, marked, path: path.to_owned(), file, index_start };
-        let head = table.file.get(start..table.blocks_start());
-        if head.map(xxh3_64) != Some(checksum) || marked.is_some() != (version == 1) {
-            return Err(damaged(path, "its checksum is wrong"));
-        }
-        if table.blocks_start() + table.entry(table.blocks() - 1).0 != table.file.len() {
+        let length = (blocks.start + blocks.offset(count)) as u64;
+        if !rest.get_ref().metadata().is_ok_and(|file| file.len() == length) {
             return Err(damaged(path, "its length is wrong"));
         }
-        Ok(table)
+        Ok(Self { layout, header, blocks })
     }
 
     fn checked_census(&self) -> Result<Census> {
-        (0..self.blocks()).try_for_each(|number| self.stored(number).map(drop))?;
-        Ok(self.census)
+        let count = self.blocks.index.len();
+        for first in (0..count).step_by(BLOCKS_AT_ONCE) {
+            self.blocks.read(first..count.min(first + BLOCKS_AT_ONCE))?;
+        }
+        Ok(self.header.census)
     }
 }
 
@@ -120,14 +113,12 @@ impl WdlFile {
         stretches: Vec<WdlStretch>,
     ) -> Result<()> {
         let blocks = WdlStretch::join(stretches);
-        let (rules, sector) =
-            (ValueRules::in_sector(rules, sector).to_string(), sector.to_string());
-        let header = serde_json::to_string(&WdlHeader { rules, sector, census, marked: None });
-        let (mut head, mut end) =
-            ((header.expect("a header is plain data") + "\n").into_bytes(), 0);
-        for (number, block) in blocks.iter().enumerate() {
-            end += block.len() as u32;
-            head.extend([end, checksum(block, number)].map(u32::to_le_bytes).as_flattened());
+        let mut head = Header::line(ValueRules::in_sector(rules, sector), sector, census);
+        let mut index = Vec::new();
+        for block in &blocks {
+            let entry = BlockEntry::after(&index, block);
+            head.extend([entry.end, entry.checksum].map(u32::to_le_bytes).as_flattened());
+            index.push(entry);
         }
         let parts = [&head].into_iter().chain(&blocks).map(Vec::as_slice);
         SIGNATURE.write(path, &path.with_extension("part"), xxh3_64(&head), parts)
@@ -135,43 +126,23 @@ impl WdlFile {
 
     /// The whole table, on the threads of the current pool.
     pub fn read_all(&self) -> Result<Vec<Block>> {
-        let mut blocks = vec![[[0; 2]; WORDS]; self.blocks()];
-        let each = blocks.par_iter_mut().enumerate();
-        each.try_for_each(|(number, block)| self.read(number, block)).map(|()| blocks)
+        let mut blocks = vec![[[0; 2]; WORDS]; self.blocks.index.len()];
+        let runs = blocks.par_chunks_mut(BLOCKS_AT_ONCE).enumerate();
+        runs.try_for_each(|(run, blocks)| self.read(run * BLOCKS_AT_ONCE, blocks)).map(|()| blocks)
     }
 
-    pub fn read(&self, number: usize, block: &mut Block) -> Result<()> {
-        let stored = self.stored(number)?;
-        match self.marked {
-            Some(marked) => inflate(stored, marked, block),
-            None => decode(stored, block),
+    /// Unpacks some blocks in a row.
+    pub fn read(&self, first: usize, blocks: &mut [Block]) -> Result<()> {
+        let stored = self.blocks.read(first..first + blocks.len())?;
+        let offset = |number| self.blocks.offset(number) - self.blocks.offset(first);
+        for (number, block) in (first..).zip(blocks) {
+            let stored = &stored[offset(number)..offset(number + 1)];
+            let unpacked = match self.header.marked {
+                Some(marked) => inflate(stored, marked, block),
+                None => decode(stored, block),
+            };
+            unpacked.ok_or_else(|| damaged(&self.blocks.path, "a block does not unpack"))?;
         }
-        .ok_or_else(|| damaged(&self.path, "a block does not unpack"))
+        Ok(())
     }
-
-    fn stored(&self, number: usize) -> Result<&[u8]> {
-        let start = number.checked_sub(1).map_or(0, |before| self.entry(before).0);
-        let (end, stated) = self.entry(number);
-        let stored = self.file[self.blocks_start()..].get(start..end);
-        let stored = stored.filter(|stored| checksum(stored, number) == stated);
-        stored.ok_or_else(|| damaged(&self.path, "its checksum is wrong"))
-    }
-
-    fn blocks(&self) -> usize {
-        self.layout.size().div_ceil(BLOCK_POSITIONS)
-    }
-
-    fn blocks_start(&self) -> usize {
-        self.index_start + 8 * self.blocks()
-    }
-
-    /// The end and the checksum of a block.
-    fn entry(&self, number: usize) -> (usize, u32) {
-        let entry = u64::from_le_bytes(self.file[self.index_start..].as_chunks().0[number]);
-        (entry as u32 as usize, (entry >> 32) as u32)
-    }
-}
-
-fn checksum(stored: &[u8], number: usize) -> u32 {
-    xxh3_64_with_seed(stored, number as u64) as u32
 }

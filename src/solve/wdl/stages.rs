@@ -119,8 +119,9 @@ impl WdlPlan<'_> {
 
     /// Writes a table of distances again without them.
     fn strip(&self, sector: Sector) -> Result<(Sector, Census)> {
-        let table = self.tables.distances.read(sector)?;
-        let (census, size) = (Census { longest_win: None, ..table.census }, table.layout.size());
+        let table = self.tables.distances.read(sector)?.read_all()?;
+        let census = Census { longest_win: None, ..table.file.census };
+        let size = table.file.layout.size();
         let word = |word: usize| {
             (word * 64..size).take(64).fold([0; 2], |[won, held], place| {
                 let (result, bit) = (table.value_at(place).result(), place % 64);
