@@ -25,7 +25,6 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
@@ -49,10 +48,24 @@ class SentFile:
 class Job:
     """Everything that a worker needs."""
 
-    binary: bytes | Literal["installed", "python"]
+    # The program itself, or the commands to look for in turn.
+    binary: bytes | list[str]
     experiment: str
     files: dict[str, SentFile]
     flags: list[str]
+
+
+def is_launcher(program: str) -> bool:
+    """What pip installs only starts the package, with its own Python. On Windows that is an .exe."""
+    content = Path(program).read_bytes()
+    return content.startswith(b"#!") or b"millstat.__main__" in content[-1000:]
+
+
+def find_installed(commands: list[str]) -> str | None:
+    """A worker's own environment may have millstat without being on its PATH."""
+    path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable)])
+    found = (shutil.which(command, path=path) for command in commands)
+    return next((os.path.abspath(program) for program in found if program), None)
 
 
 def run_shard(job: Job, shard: str) -> bytes | str:
@@ -67,11 +80,15 @@ def run_shard(job: Job, shard: str) -> bytes | str:
             program.write_bytes(job.binary)
             program.chmod(0o755)
             command = [str(program)]
+        elif installed := find_installed(job.binary):
+            command = [installed]
         else:
-            command = [sys.executable, "-m", "millstat"] if job.binary == "python" else ["millstat"]
+            return "a worker has no millstat on its PATH: install it there"
         command += ["run", f"./{job.experiment}", "--shard", shard, "--out", str(out), *job.flags]
-        # Engines in Python run in the worker's own environment.
-        env = {"MILLSTAT_PYTHON": sys.executable, **os.environ}
+        # Engines in Python run in the worker's own environment, unless millstat has one.
+        env = dict(os.environ)
+        if not is_launcher(command[0]):
+            env.setdefault("MILLSTAT_PYTHON", sys.executable)
         ran = subprocess.run(command, cwd=inputs, env=env, capture_output=True, text=True)
         if ran.returncode == BAD_INPUT:
             return ran.stderr
@@ -185,11 +202,14 @@ def main(arguments: list[str]) -> int:
     # Dask gives each task one core.
     one_thread = [] if any(flag.startswith("--threads") for flag in flags) else ["--threads", "1"]
     files = input_files(options.experiment, options.file)
-    binary = Path(program).read_bytes()
-    # What pip installs as the command only starts the package, so the workers need that.
-    is_package = b"millstat.__main__" in binary[:1000]
-    installed: Literal["installed", "python"] = "python" if is_package else "installed"
-    sent = installed if options.installed or is_package else binary
+    sent: bytes | list[str]
+    if options.installed:
+        sent = ["millstat"]
+    elif is_launcher(program):
+        # It is of no use without its package, so a worker on another machine needs its own.
+        sent = [os.path.abspath(program), "millstat"]
+    else:
+        sent = Path(program).read_bytes()
     job = Job(sent, options.experiment.name, files, flags + one_thread)
 
     # Shards that have arrived stay until the merge, so running this again goes on from them.

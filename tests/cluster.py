@@ -7,12 +7,22 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from pathlib import Path
 
 from distributed import Client
 
 DRIVER = Path(__file__).parent.parent / "scripts" / "cluster.py"
 EXPERIMENT = "games = 1600\na = ['medium', 'easy']\nb = 'v1:depth=3'\nopening = 'book.txt'\n"
+# A stand-in for the package's command, which notes the Python that engines would get.
+PACKAGE = """
+import os, sys
+
+def main():
+    with open({log!r}, "a") as log:
+        print(sys.argv[1], os.environ.setdefault("MILLSTAT_PYTHON", sys.executable), file=log)
+    os.execv({binary!r}, sys.argv)
+"""
 
 
 def wait_for(condition):
@@ -71,6 +81,30 @@ def check_engine_file(millstat, scratch):
     assert len(games.splitlines()) == 5 and "crash" not in games
 
 
+def check_pip_launcher(millstat, scratch):
+    """With millstat in an environment that is not the driver's, as under `uv run`."""
+    home = scratch / "environment"
+    venv.create(home, symlinks=True)
+    python, launcher = home / "bin" / "python", scratch / "bin" / "millstat"
+    package = next(home.glob("lib/*/site-packages")) / "millstat"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    (package / "__main__.py").write_text(PACKAGE.format(binary=millstat, log=str(scratch / "log")))
+    launcher.parent.mkdir()
+    launcher.write_text(f"#!{python}\nfrom millstat.__main__ import main\nmain()\n")
+    launcher.chmod(0o755)
+    (scratch / "pip.toml").write_text("games = 4\na = 'easy'\nb = 'random'\n")
+    plain = {key: value for key, value in os.environ.items() if key != "MILLSTAT_PYTHON"}
+    on_path = plain | {"PATH": f"{launcher.parent}{os.pathsep}{plain['PATH']}"}
+    ways = [([], on_path), (["--installed"], on_path), (["--millstat", "bin/millstat"], plain)]
+    for number, (flags, env) in enumerate(ways):
+        (scratch / "log").write_text("")
+        command = [sys.executable, DRIVER, "pip.toml", "--out", f"pip-{number}", *flags]
+        subprocess.run([*command, "--shards=2", "--workers=1"], cwd=scratch, env=env, check=True)
+        ran = (scratch / "log").read_text().splitlines()
+        assert ran == [f"{word} {python}" for word in ("run", "run", "merge")]
+
+
 def main():
     started = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -79,12 +113,13 @@ def main():
             millstat = str(Path(sys.argv[1]).resolve())
             check(millstat, Path(scratch), started)
             check_engine_file(millstat, Path(scratch))
+            check_pip_launcher(millstat, Path(scratch))
         finally:
             for process in started:
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
                     process.wait()
-    print("cluster: 2 passed, 0 failed")
+    print("cluster: 3 passed, 0 failed")
 
 
 if __name__ == "__main__":
