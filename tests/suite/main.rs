@@ -38,6 +38,7 @@ mod reproduce;
 mod rules;
 mod same_programs;
 mod set_ups;
+mod single_files;
 mod snapshots;
 mod solving;
 mod solving_wdl;
