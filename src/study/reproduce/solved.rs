@@ -40,7 +40,9 @@ pub fn studies(plan: &Plan) -> impl Iterator<Item = Section> {
         ..section
     });
     let mut errors = blunders::section_of(built_in_rows(BLUNDERS), &built_in_rows(PARITY), plan);
-    errors.iter_mut().for_each(|it| it.figures.retain(|figure| figure.name.contains("phases")));
+    if let Some(errors) = &mut errors {
+        errors.figures.retain(|figure| figure.name.contains("phases"));
+    }
     let note = "This needs the solved tables, so it is not measured again here. It is the study in \
         results/solved/, which scripts/solved.sh makes.";
     [course, errors].into_iter().flatten().update(move |section| {
@@ -49,10 +51,45 @@ pub fn studies(plan: &Plan) -> impl Iterator<Item = Section> {
     })
 }
 
+/// How a game ends with perfect play.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Truth {
+    FirstWins,
+    Draw,
+    SecondWins,
+}
+
+impl Truth {
+    /// From a table's word for the side to move.
+    fn of(value: &str, mover: Side) -> Self {
+        match (value, mover) {
+            ("win", Side::First) | ("loss", Side::Second) => Self::FirstWins,
+            ("win", Side::Second) | ("loss", Side::First) => Self::SecondWins,
+            _ => Self::Draw,
+        }
+    }
+
+    pub fn first_score(self) -> f64 {
+        match self {
+            Self::FirstWins => 1.0,
+            Self::Draw => 0.5,
+            Self::SecondWins => 0.0,
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::FirstWins => "a win for first",
+            Self::Draw => "a draw",
+            Self::SecondWins => "a win for second",
+        }
+    }
+}
+
 /// Who wins with perfect play, in the first turns of one game.
 pub struct SolvedOpenings {
     pub variant: Variant,
-    values: FxHashMap<Position, String>,
+    values: FxHashMap<Position, Truth>,
 }
 
 impl SolvedOpenings {
@@ -60,21 +97,17 @@ impl SolvedOpenings {
         let read = |(name, text): (&str, _)| {
             let variant: Variant = name.parse().expect("a built-in variant");
             let entry = |row: OpeningValue| {
-                (variant.position(&row.position).expect("a built-in position"), row.value)
+                let position = variant.position(&row.position).expect("a built-in position");
+                (position, Truth::of(&row.value, position.side_to_move()))
             };
             Self { variant, values: built_in_rows(text).into_iter().map(entry).collect() }
         };
         OPENINGS.map(read).into()
     }
 
-    /// `None` for a position that lies too far in. The inner `None` is a draw.
-    pub fn winner(&self, position: Position) -> Option<Option<Side>> {
-        let mover = position.side_to_move();
-        Some(match &**self.values.get(&self.canonical(position))? {
-            "win" => Some(mover),
-            "loss" => Some(!mover),
-            _ => None,
-        })
+    /// `None` for a position that lies too far in.
+    pub fn truth(&self, position: Position) -> Option<Truth> {
+        self.values.get(&self.canonical(position)).copied()
     }
 
     /// The shares of first's wins, draws and second's wins after so many random turns. Every
@@ -90,11 +123,10 @@ impl SolvedOpenings {
                 }
             }
         }
-        let (mut counts, all) = ([0; 3], sequences.values().sum::<u32>());
+        let all: u32 = sequences.values().sum();
+        let mut counts = [0; 3];
         for (position, count) in sequences {
-            let results = [Some(Side::First), None, Some(Side::Second)];
-            let winner = self.winner(position)?;
-            counts[results.into_iter().find_position(|&it| it == winner)?.0] += count;
+            counts[self.truth(position)? as usize] += count;
         }
         Some(counts.map(|count| f64::from(count) / f64::from(all)))
     }

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use serde::Serialize;
 
-use super::solved::{SolvedOpenings, StartValue, start_values};
+use super::solved::{SolvedOpenings, StartValue, Truth, start_values};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::SummaryRow;
 use crate::game::{Point, PointSet, Side, Turn};
@@ -58,27 +58,19 @@ pub fn section(summary: &[SummaryRow], interval: &str) -> Option<Section> {
     })
 }
 
-fn result_name(winner: Option<Side>) -> &'static str {
-    match winner {
-        Some(Side::First) => "a win for first",
-        None => "a draw",
-        Some(Side::Second) => "a win for second",
-    }
-}
-
-fn after_first_move(game: &SolvedOpenings, point: Point) -> Option<Option<Side>> {
-    game.winner(game.variant.rules.after(game.variant.start(), Turn::place(point)))
+fn after_first_move(game: &SolvedOpenings, point: Point) -> Option<Truth> {
+    game.truth(game.variant.rules.after(game.variant.start(), Turn::place(point)))
 }
 
 fn in_words(game: &SolvedOpenings) -> Option<String> {
     let after = |points: PointSet| {
-        let winners = points.iter().filter_map(|point| after_first_move(game, point));
-        winners.unique().map(result_name).join(" or ")
+        let truths = points.iter().filter_map(|point| after_first_move(game, point));
+        truths.unique().map(Truth::in_words).join(" or ")
     };
     Some(format!(
         "{} is {}: a corner as the first move gives {}, and a midpoint {}.",
         game.variant.title(),
-        result_name(game.winner(game.variant.start())?),
+        game.truth(game.variant.start())?.in_words(),
         after(PointSet::CORNERS),
         after(PointSet::MIDPOINTS),
     ))
@@ -96,11 +88,11 @@ fn first_moves(games: &[SolvedOpenings], summary: &[SummaryRow], interval: &str)
     for game in games {
         let scores = rows_of(game, summary).filter(|row| row.metric == Metric::FirstScore);
         rows.extend(scores.filter_map(|row| {
-            let winner = after_first_move(game, row.cell.opening().parse().ok()?)?;
+            let truth = after_first_move(game, row.cell.opening().parse().ok()?)?;
             Some(FirstMoveRow {
                 variant: game.variant.title(),
                 first_move: row.cell.opening(),
-                true_score: winner.map_or(0.5, |side| f64::from(side == Side::First)),
+                true_score: truth.first_score(),
                 bounds: row.bounds,
             })
         }));
@@ -129,7 +121,8 @@ fn results(games: &[SolvedOpenings], summary: &[SummaryRow]) -> Option<Figure> {
         let unforced = rows_of(game, summary).filter(|row| row.cell.opening().is_empty());
         for rows in unforced.collect_vec().chunk_by(|a, b| a.cell.cell == b.cell.cell) {
             let share = |metric| rows.iter().find(|row| row.metric == metric)?.bounds.estimate;
-            let measured: Option<Vec<f64>> = RESULTS.iter().map(|it| share(it.0)).collect();
+            let measured: Option<Vec<f64>> =
+                RESULTS.iter().map(|&(metric, _)| share(metric)).collect();
             let turns = rows[0].cell.opening_turns.unwrap_or(0);
             let start = match turns {
                 0 => game.variant.title(),
@@ -146,7 +139,8 @@ fn results(games: &[SolvedOpenings], summary: &[SummaryRow]) -> Option<Figure> {
         let parts = RESULTS.iter().zip(shares);
         parts.map(|(&(_, part), &share)| ShareRow { label: label.clone(), part, share })
     });
-    let (data, parts) = (Table::of(data.collect_vec()), RESULTS.map(|it| it.1.into()).into());
+    let data = Table::of(data.collect_vec());
+    let parts = RESULTS.map(|(_, name)| name.into()).into();
     (!bars.is_empty()).then(|| Figure {
         name: "true-results".into(),
         title: "Results at the medium level and with perfect play".into(),
@@ -167,7 +161,7 @@ fn starts() -> Figure {
         row: vec![start.diagonals.to_string(), start.full_board.clone()],
         column: vec![format!("{:2}", start.pieces)],
         text: start.value.clone(),
-        kind: ["win", "loss"].iter().position(|&it| it == start.value).unwrap_or(2),
+        kind: ["win", "loss"].iter().position(|&word| word == start.value).unwrap_or(2),
     };
     let chart = Tiles {
         row_keys: vec!["diagonals".into(), "full_board".into()],
