@@ -21,6 +21,6 @@ pub use common::resources::Resources;
 pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;
 pub use spec::custom::{CustomEngine, CustomEngines, FileHashes, GONE};
-pub use spec::effort::Effort;
 pub use spec::loaded::LoadedSpec;
+pub use spec::parsed::Effort;
 pub use spec::parsed::{LEVELS, PlayerName, PlayerSpec, is_built_in};

@@ -3,21 +3,8 @@
 //!
 //! The tests give each a few thousand seeded mutations. `scripts/fuzz.sh` guides them by coverage.
 
-mod files;
 #[cfg(test)]
 mod seeded;
-mod target;
-mod texts;
+mod targets;
 
-pub use target::FuzzTarget;
-
-pub const TARGETS: [FuzzTarget; 8] = [
-    texts::NOTATION,
-    texts::SPECS,
-    texts::UCI,
-    files::GAMES,
-    files::LISTS,
-    files::MANIFEST,
-    files::JOURNAL,
-    files::TABLE,
-];
+pub use targets::{FuzzTarget, TARGETS};

@@ -1,7 +1,6 @@
 //! Seeded mutations of each target's good input.
 
-use super::files::{self, scratch};
-use super::{FuzzTarget, texts};
+use super::targets::{self, FuzzTarget, scratch};
 use crate::Dice;
 
 const PIECES: [&str; 20] = [
@@ -52,40 +51,40 @@ fn fuzz(FuzzTarget { name, seeds: good, check }: FuzzTarget, inputs: u32) {
 
 #[test]
 fn notation() {
-    fuzz(texts::NOTATION, 5000);
+    fuzz(targets::NOTATION, 5000);
 }
 
 #[test]
 fn specs() {
-    fuzz(texts::SPECS, 5000);
+    fuzz(targets::SPECS, 5000);
 }
 
 #[test]
 fn uci() {
-    fuzz(texts::UCI, 2000);
+    fuzz(targets::UCI, 2000);
 }
 
 #[test]
 fn games() {
-    fuzz(files::GAMES, 500);
+    fuzz(targets::GAMES, 500);
 }
 
 #[test]
 fn lists() {
-    fuzz(files::LISTS, 1000);
+    fuzz(targets::LISTS, 1000);
 }
 
 #[test]
 fn manifest() {
-    fuzz(files::MANIFEST, 1000);
+    fuzz(targets::MANIFEST, 1000);
 }
 
 #[test]
 fn journal() {
-    fuzz(files::JOURNAL, 1000);
+    fuzz(targets::JOURNAL, 1000);
 }
 
 #[test]
 fn table() {
-    fuzz(files::TABLE, 300);
+    fuzz(targets::TABLE, 300);
 }

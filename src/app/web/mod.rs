@@ -1,7 +1,7 @@
 //! Games in the browser. The server referees, and the page shows what it is told.
 //!
 //! A [`connection`] sits in a [`room`] of the [`lobby`]. It takes one [`message`] at a time, and sends a
-//! whole [`view`] whenever the room changes, so a page that comes back needs nothing else.
+//! whole view whenever the room changes, so a page that comes back needs nothing else.
 
 mod board_view;
 mod computer;
@@ -15,9 +15,7 @@ mod message;
 mod review;
 mod room;
 mod save_queue;
-mod seat;
 mod server;
-mod view;
 
 pub use lobby::WebSettings;
 pub use save_queue::SaveQueue;

@@ -1,4 +1,5 @@
-//! The instruction sets that this processor has, and the choice among them.
+//! The instruction sets that this processor has, the choice among them, and compiling a hot loop
+//! once for each.
 
 use fearless_simd::Level;
 
@@ -41,5 +42,65 @@ impl Cpu {
         let Ok(name) = std::env::var("MILLSTAT_SIMD") else { return Ok(Self::fastest()) };
         let choices: Vec<_> = Self::available().into_iter().map(|cpu| (cpu.name, cpu)).collect();
         choose("instruction set", &name, &choices).copied().at("MILLSTAT_SIMD")
+    }
+}
+
+/// Runs `work` with the instructions of a `Cpu`, for which `simd` is the token. With `portable`
+/// for the `Cpu`, it is compiled only once, for the instructions that every processor has.
+///
+/// Only code that is marked as one that `shuffles` bytes is compiled for SSE4.2 too. The rest would
+/// gain too little for the time that it adds to the build.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    (portable, $simd:ident => $work:expr) => {{
+        let $simd = fearless_simd::Level::baseline().as_sse2().expect("SSE2 is part of x86-64");
+        $crate::base::cpu::dispatch!(@with $simd, $work)
+    }};
+    (shuffles, $cpu:expr, $simd:ident => $work:expr) => {
+        match $cpu.level {
+            fearless_simd::Level::Sse4_2($simd) => $crate::base::cpu::dispatch!(@with $simd, $work),
+            _ => $crate::base::cpu::dispatch!($cpu, $simd => $work),
+        }
+    };
+    ($cpu:expr, $simd:ident => $work:expr) => {
+        match $cpu.level {
+            fearless_simd::Level::Avx512($simd) => $crate::base::cpu::dispatch!(@with $simd, $work),
+            fearless_simd::Level::Avx2($simd) => $crate::base::cpu::dispatch!(@with $simd, $work),
+            _ => $crate::base::cpu::dispatch!(portable, $simd => $work),
+        }
+    };
+    (@with $simd:ident, $work:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work)
+    };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! dispatch {
+    (portable, $simd:ident => $work:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $work)
+    };
+    (shuffles, $cpu:expr, $simd:ident => $work:expr) => {
+        $crate::base::cpu::dispatch!($cpu, $simd => $work)
+    };
+    ($cpu:expr, $simd:ident => $work:expr) => {
+        fearless_simd::dispatch!($cpu.level, $simd => $work)
+    };
+}
+
+pub(crate) use dispatch;
+
+/// Starts to bring a value into the processor's cache, where the processor can be told to.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<S: fearless_simd::Simd, T>(simd: S, value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn ask(sse2: Sse2, address: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address)
+            }
+        );
+        ask(sse2, value.cast());
     }
 }

@@ -9,7 +9,6 @@ mod player;
 mod process;
 mod sanmill;
 mod spare_lines;
-mod transcript;
 mod uci;
 
 pub use declaration::{Declaration, OptionValue, Protocol, is_program_name};

@@ -6,7 +6,6 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 pub mod custom;
-pub mod effort;
 pub mod loaded;
 pub mod parsed;
 mod properties;

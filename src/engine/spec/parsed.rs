@@ -7,10 +7,9 @@ use std::sync::{Arc, LazyLock};
 use itertools::{Itertools, chain};
 
 use super::custom::{CustomEngine, CustomEngines};
-use super::effort::Effort;
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{
-    Name, Setting, Settings, Spec, Spelling, Stated, choose, plain_key, split_spec,
+    Name, Setting, Settings, Spec, Spelling, Stated, choose, named, plain_key, split_spec,
 };
 use crate::engine::mcts::MctsSpec;
 use crate::engine::minimax::{MinimaxSpec, Version};
@@ -265,4 +264,24 @@ impl Settings for PerfectSpec {
             },
         },
     ];
+}
+
+/// The settings that say how hard an engine thinks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Depth,
+    Nodes,
+    Playouts,
+    Milliseconds,
+}
+
+// The names are the keys of the settings.
+named!(Effort, "effort":
+    "depth" => Depth, "nodes" => Nodes, "playouts" => Playouts, "ms" => Milliseconds,
+);
+
+impl Effort {
+    pub fn grows_by_factors(self) -> bool {
+        self != Self::Depth
+    }
 }

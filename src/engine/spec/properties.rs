@@ -1,7 +1,6 @@
 //! What tournaments and reports need to know of an engine.
 
-use super::effort::Effort;
-use super::parsed::PlayerSpec;
+use super::parsed::{Effort, PlayerSpec};
 use crate::engine::v4::V4Spec;
 
 impl PlayerSpec {

@@ -2,7 +2,7 @@
 
 use itertools::chain;
 
-use super::options::option_key;
+use super::protocol::option_key;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Settings, boolean, choose};
 use crate::game::Rules;

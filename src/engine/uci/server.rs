@@ -5,7 +5,7 @@ use std::time::Instant;
 use itertools::chain;
 
 use super::go::{Go, token};
-use super::options::option_key;
+use super::protocol::option_key;
 use super::rule_options::RuleOptions;
 use crate::base::dice::{Dice, Key};
 use crate::base::error::{Result, bad_input};

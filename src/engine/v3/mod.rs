@@ -1,6 +1,5 @@
 //! v3, whose search v4 shares. Unlike v1 and v2 it sees the game's history and the draw rules.
 
-mod evaluation;
 mod features;
 mod order;
 mod plain_features;
@@ -10,10 +9,9 @@ mod transpositions;
 mod tuner;
 mod weights;
 
-pub use evaluation::{Heuristic, Reliance};
 pub use features::features;
 pub use search::{V3, V3Search};
 pub use spec::{V3Spec, WeightSet};
 pub use transpositions::WON;
 pub use tuner::Tuner;
-pub use weights::{LaneWeights, V3Weights};
+pub use weights::{Heuristic, LaneWeights, Reliance, V3Weights};

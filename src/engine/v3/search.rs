@@ -5,11 +5,10 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
-use super::evaluation::Heuristic;
 use super::order::{FORCING, Order, RankedTurns};
 use super::spec::V3Spec;
 use super::transpositions::{Bound, TranspositionTable, WON};
-use super::weights::{LaneWeights, V3Weights};
+use super::weights::{Heuristic, LaneWeights, V3Weights};
 use crate::base::cpu::dispatch;
 use crate::base::dice::Dice;
 use crate::base::stopwatch::Stopwatch;

@@ -1,20 +1,48 @@
-//! v3's weights, and the CSV file that holds them.
+//! What the search needs of an evaluation, and v3's own: its weights, and the CSV file that holds them.
 
 use std::array::from_fn;
 use std::fmt;
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x16, u32x16};
+use fearless_simd::{Simd, i32x16, u32x16};
 use itertools::Itertools;
 
-use super::evaluation::{Heuristic, Reliance};
 use super::features::{FEATURES, WeightPhase, features};
 use crate::base::dice::short_hash;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::sheet::Sheet;
 use crate::base::input::{Named, unknown, whole};
 use crate::game::{PointSet, Position, Rules};
+
+/// v3 and v4 differ in nothing else.
+pub trait Heuristic {
+    /// Otherwise it is given only [classic](Rules::are_classic) rules.
+    const PLAYS_ANY_GAME: bool;
+
+    /// For the side to move, and well within ±30,000.
+    fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32;
+
+    fn reliance(&self) -> Reliance;
+}
+
+/// How far the search leans on an evaluation.
+#[derive(Clone, Copy)]
+pub struct Reliance {
+    /// How many shots may follow the last turn.
+    pub quiescence: i32,
+    /// How far ahead a position must be to go unsearched, and how much more for each turn of depth.
+    pub safe_lead: i32,
+    pub safe_lead_a_turn: i32,
+    /// The greatest depth at which it may.
+    pub prunes_up_to: i32,
+    /// From this depth on, turns are tried in the order of their evaluations.
+    pub orders_from: i32,
+    /// A turn is then searched one turn less deeply for each such gap between it and the best.
+    pub gap_a_turn: i32,
+    /// So many nodes pass between two looks at the clock.
+    pub nodes_between_looks: u64,
+}
 
 const COLUMNS: [&str; 4] = ["phase", "feature", "mover", "opponent"];
 /// Evaluations stay below this, and so well clear of a win.

@@ -1,22 +1,64 @@
-//! v4 as a player and a scorer.
+//! v4 as a player and a scorer, with its settings.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::book::OpeningBook;
-use super::built_in::LearntGame;
+use super::built_in::{LearntGame, OpeningBook};
 use super::evaluation::{LearntEvaluation, SURE_WIN};
-use super::spec::V4Spec;
 use super::weights::V4Weights;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::base::dice::Dice;
+use crate::base::input::{Setting, Settings, Spelling, boolean, setting};
 use crate::engine::common::clock::TimeLeft;
 use crate::engine::common::player::{Analysis, Engine, Forfeit, Remarks, Scorer};
 use crate::engine::common::resources::Resources;
-use crate::engine::v3::{V3Search, WON};
+use crate::engine::v3::{V3Search, V3Spec, WON};
 use crate::game::{Game, Position, Rules, Turn};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct V4Spec {
+    /// Only its limits can be set.
+    pub search: V3Spec,
+    /// It keeps the true value in the first turns, which it knows by heart.
+    pub book: bool,
+    /// In place of the built-in ones: a file's path, or once it is loaded the name that it has by its content.
+    pub weights: Option<String>,
+}
+
+impl V4Spec {
+    pub const DEFAULT: Self = Self { search: V3Spec::DEFAULT, book: true, weights: None };
+
+    pub fn spelling(&self) -> Spelling {
+        self.spell("v4", &Self::DEFAULT, &["depth"])
+    }
+}
+
+macro_rules! limit {
+    ($key:literal) => {
+        Setting {
+            key: $key,
+            get: |spec| spec.search.get($key).unwrap_or_default(),
+            set: |spec, text| (V3Spec::setting($key)?.set)(&mut spec.search, text),
+        }
+    };
+}
+
+impl Settings for V4Spec {
+    const KIND: &'static str = "setting of `v4`";
+    const SETTINGS: &'static [Setting<Self>] = &[
+        limit!("depth"),
+        limit!("nodes"),
+        limit!("ms"),
+        setting!(book, boolean),
+        Setting {
+            key: "weights",
+            get: |spec| spec.weights.clone().unwrap_or_default(),
+            set: |spec, text| Ok(_ = spec.weights.insert(text.to_owned())),
+        },
+    ];
+}
 
 /// The score that it gives out is its chance of a win less that of a loss, in thousandths.
 pub const CERTAIN: i32 = 1000;

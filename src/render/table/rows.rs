@@ -1,13 +1,12 @@
-//! A table, as a header and a stream of rows.
+//! A table, as a header and a stream of rows, and the formats that it can be written in.
 
 use serde::Serialize;
 
-use super::format::Format;
 use super::serialize::cells_of;
 use super::value::Value;
 use crate::base::error::Result;
 use crate::base::input::sheet::column_name;
-use crate::base::input::unknown;
+use crate::base::input::{named, unknown};
 
 /// The rows of a file in a result folder.
 pub trait FileRow {
@@ -98,3 +97,16 @@ pub fn column_of(columns: &[String], name: &str) -> Result<usize> {
     let found = columns.iter().position(|column| column_name(column) == column_name(name));
     found.ok_or_else(|| unknown("column", name, columns.iter().map(String::as_str)))
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+    Markdown,
+    Latex,
+}
+named!(Format, "format":
+    "table" => Table, "csv" => Csv, "json" => Json, "markdown" => Markdown, "latex" => Latex,
+);

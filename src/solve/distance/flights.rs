@@ -6,10 +6,17 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::news::Decided;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::game::PointSet;
 use crate::solve::index::layout::{Layout, movers};
+
+/// A position that has just been decided, by the pieces of the side that moved last.
+#[derive(Clone, Copy)]
+pub struct Decided {
+    pub pieces: PointSet,
+    /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
+    pub arrivals: PointSet,
+}
 
 pub struct Flights<'a> {
     /// That of the positions with a piece lifted.

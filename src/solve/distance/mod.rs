@@ -2,6 +2,5 @@
 
 mod exits;
 mod flights;
-mod news;
 pub mod plan;
 mod retrograde;

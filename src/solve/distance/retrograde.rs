@@ -10,8 +10,7 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::exits::{Exits, fill_row};
-use super::flights::Flights;
-use super::news::Decided;
+use super::flights::{Decided, Flights};
 use crate::base::cpu::{Cpu, dispatch, prefetch};
 use crate::base::progress::Progress;
 use crate::game::{PointSet, Position, Rules};

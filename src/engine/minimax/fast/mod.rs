@@ -10,7 +10,6 @@ mod generator;
 mod horizon;
 mod node;
 mod refutation;
-mod root;
 mod search;
 mod transpositions;
 

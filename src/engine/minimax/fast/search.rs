@@ -1,4 +1,4 @@
-//! Principal-variation search below the root, down to the last turn.
+//! Principal-variation search, from the root down to the last turn.
 
 use std::hint::cold_path;
 
@@ -10,18 +10,19 @@ use super::evaluation::Evaluation;
 use super::horizon::Horizon;
 use super::node::{Best, INFINITY, Node, Window};
 use super::transpositions::{KnownBounds, Transpositions};
-use crate::engine::common::player::WIN;
+use crate::base::cpu::dispatch;
+use crate::engine::common::player::{Analysis, WIN};
 use crate::engine::common::resources::Resources;
-use crate::engine::minimax::spec::Scoring;
-use crate::game::{PointSet, Rules, Side};
+use crate::engine::minimax::spec::{Scoring, Ties};
+use crate::game::{PointSet, Position, Rules, Side, Turn};
 
 pub struct FastSearch {
-    pub(super) horizon: Horizon,
-    pub(super) scoring: Scoring,
+    horizon: Horizon,
+    scoring: Scoring,
     /// The evaluation as it is, and with its sign changed.
     signed_evaluations: Box<[Evaluation; 2]>,
     /// The working space of each ply.
-    pub(super) children: Box<[Children]>,
+    children: Box<[Children]>,
     transpositions: Transpositions,
 }
 
@@ -54,7 +55,7 @@ impl FastSearch {
     }
 
     /// Under a sign slip, the evaluation depends on who searches.
-    pub(super) fn take_the_view_of(&mut self, side: Side) {
+    fn take_the_view_of(&mut self, side: Side) {
         for (evaluation, mover) in self.horizon.evaluation.iter_mut().zip([side, !side]) {
             let wanted =
                 &self.signed_evaluations[usize::from(self.scoring.perspective.flips(side, mover))];
@@ -67,7 +68,7 @@ impl FastSearch {
     /// The score of a turn, and the reply to it. It first asks only whether the score reaches
     /// `doubt`, which is cheaper.
     #[inline(always)]
-    pub(super) fn scout<S: Simd>(
+    fn scout<S: Simd>(
         &mut self,
         simd: S,
         node: Node,
@@ -126,13 +127,7 @@ impl FastSearch {
     }
 
     #[inline(always)]
-    pub(super) fn best_turn<S: Simd>(
-        &mut self,
-        simd: S,
-        node: Node,
-        window: Window,
-        guess: PointSet,
-    ) -> Best {
+    fn best_turn<S: Simd>(&mut self, simd: S, node: Node, window: Window, guess: PointSet) -> Best {
         simd.vectorize(
             #[inline(always)]
             move || {
@@ -162,5 +157,63 @@ impl FastSearch {
                 best
             },
         )
+    }
+}
+
+/// The top of the search, which must find not only the best score but the turns that have it.
+impl FastSearch {
+    /// The exact score of a position, and in alphabetical order the best turns that `ties` may choose.
+    pub fn analyse(&mut self, position: Position, ties: Ties) -> Analysis {
+        self.take_the_view_of(position.side_to_move());
+        let (root, mut best) = (Node { position, ply: 0, depth: self.scoring.depth }, Vec::new());
+        let score = self.horizon.final_score(root).unwrap_or_else(
+            || dispatch!(shuffles, self.horizon.resources.cpu, simd => self.best_turns(simd, root, ties, &mut best)),
+        );
+        best.sort_unstable();
+        Analysis::new(score, best)
+    }
+
+    /// The exact score of one turn of the position that was analysed last.
+    pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {
+        let (root, [from, to, victim]) =
+            (Node { position, ply: 0, depth: self.scoring.depth }, turn.points());
+        let child = Child { turn: from ^ to ^ victim, may_end: true };
+        dispatch!(shuffles, self.horizon.resources.cpu, simd => self.scout(simd, root, child, Window::FULL, INFINITY).score)
+    }
+
+    #[inline(always)]
+    fn best_turns<S: Simd>(
+        &mut self,
+        simd: S,
+        root: Node,
+        ties: Ties,
+        best: &mut Vec<Turn>,
+    ) -> i32 {
+        // Shallower searches find the turn to try first. Steps of two keep the parity.
+        let mut guess = PointSet::EMPTY;
+        for depth in (2 + root.depth % 2..root.depth).step_by(2) {
+            guess = self.best_turn(simd, Node { depth, ..root }, Window::FULL, guess).turn;
+        }
+        let mut score = -INFINITY;
+        self.children[0].begin(guess);
+        while let Some(child) = self.children[0].next(simd, &self.horizon, root) {
+            // Where an equal score counts, the window reaches from one below to one above, so that
+            // one search tells it from a worse and a better.
+            let turn = root.position.turn_changing(child.turn);
+            let a_tie_counts =
+                ties == Ties::Random || best.first().is_none_or(|&first| turn < first);
+            let window = Window::FULL.above(score - i32::from(a_tie_counts));
+            let doubt = if best.is_empty() { INFINITY } else { score + 1 };
+            let reply = self.scout(simd, root, child, window, doubt);
+            if reply.score > window.alpha {
+                if reply.score > score || ties == Ties::First {
+                    best.clear();
+                }
+                best.push(turn);
+                score = reply.score;
+            }
+            self.children[0].prune(simd, &self.horizon, root, child, reply.turn, score - 1);
+        }
+        score
     }
 }

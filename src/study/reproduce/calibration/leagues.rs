@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::iproduct;
 
-use super::case::Study;
-use super::made_up_games::draw;
+use super::studies::{Study, draw};
 use crate::base::dice::{Dice, Key};
 use crate::stats::Confidence;
 use crate::stats::ratings::{League, Meeting};

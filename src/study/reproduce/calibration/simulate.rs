@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::case::{Aim, Case, Study};
-use super::{nearly_level, sweep, usual};
+use super::cases::{Aim, Case};
+use super::studies::Study;
 use crate::base::dice::Key;
 use crate::engine::Resources;
 use crate::render::table::{Bounds, file_row};
@@ -78,6 +78,5 @@ pub fn calibrate(
             unwarned_misses: is_interval.then_some(unwarned_misses),
         }
     };
-    Some(usual::cases().chain(sweep::cases()).chain(nearly_level::cases()).map(measure).collect())
-        .filter(|_| !resources.is_halted())
+    Some(Case::all().map(measure).collect()).filter(|_| !resources.is_halted())
 }

@@ -1,16 +1,85 @@
-//! Simulated studies of one or two cells, at any size.
+//! Simulated studies at any size: made-up games with known odds, put through the real tallies.
 
-use super::case::Study;
-use super::made_up_games::{
-    decided, opening, pair, scored, sequential, sprt_verdict, stopped, tally, timed,
-};
 use crate::base::dice::Dice;
-use crate::experiment::metrics::{Counter, Metric, StopRule, Stopped, Tally};
+use crate::experiment::metrics::{Counter, Metric, Record, StopCheck, StopRule, Stopped, Tally};
 use crate::game::Side;
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{
-    Confidence, Design, EloScale, Hypothesis, Inference, Pentanomial, Sprt, elo, predicted_counts,
+    Confidence, Design, EloScale, Hypothesis, Inference, IntervalEstimate, Pentanomial,
+    RateInterval, Sprt, elo, predicted_counts,
 };
+
+type Games = [Record; 2];
+
+/// A pair with these winners.
+fn pair(winners: [Option<Side>; 2]) -> Games {
+    [0, 1].map(|game| Record::bare(Side::of_turn(game), winners[game], None))
+}
+
+/// The index of one of several outcomes, by their chances.
+pub fn draw<const N: usize>(dice: &mut Dice, chances: [f64; N]) -> usize {
+    let mut left = dice.uniform() * chances.iter().sum::<f64>();
+    let reached = chances.iter().position(|chance| {
+        left -= chance;
+        left < 0.0
+    });
+    reached.unwrap_or(N - 1)
+}
+
+/// Two games with no draws, each of which first wins with this chance.
+fn decided(dice: &mut Dice, chance: f64) -> Games {
+    pair([(); 2].map(|()| Some(if dice.chance(chance) { Side::First } else { Side::Second })))
+}
+
+/// A pair in which `a` scores 0, ½, 1, 1½ or 2, with these chances.
+fn scored(dice: &mut Dice, chances: [f64; 5]) -> Games {
+    let (first, second) = (Some(Side::First), Some(Side::Second));
+    pair(
+        [[second, first], [None, first], [first, first], [first, None], [first, second]]
+            [draw(dice, chances)],
+    )
+}
+
+/// A pair whose lengths are skewed and correlated, with a mean of 70 turns.
+fn timed(dice: &mut Dice) -> Games {
+    let shared = dice.below(41);
+    pair([None; 2]).map(|record| {
+        let tail = (1..).find(|_| dice.chance(1.0 / 26.0));
+        Record { turns: tail.map(|tail| 24 + shared + tail), ..record }
+    })
+}
+
+fn tally(design: Design, groups: u64, pairs: u64, mut play: impl FnMut(u64) -> Games) -> Tally {
+    let mut counter = Counter::new(design, groups);
+    (0..pairs).for_each(|number| counter.add(number, &play(number)));
+    counter.tally
+}
+
+/// First's chance after a random opening, which is 60% on average.
+fn opening(dice: &mut Dice) -> f64 {
+    0.2 + 0.8 * dice.uniform()
+}
+
+pub fn exact() -> Inference {
+    Inference { interval: RateInterval::ClopperPearson, ..Inference::default() }
+}
+
+pub fn sequential() -> Inference {
+    Inference { sequential: true, ..Inference::default() }
+}
+
+/// Plays until the rule stops it.
+fn stopped(rule: StopRule, mut play: impl FnMut() -> Games) -> (Stopped, Tally) {
+    let (mut counter, mut watch) =
+        (Counter::new(Design::Paired, 1), StopCheck::new(rule, sequential(), None));
+    loop {
+        let games = play();
+        counter.add(0, &games);
+        if let Some(reason) = watch.check(&games, &counter.tally) {
+            return (reason, counter.tally);
+        }
+    }
+}
 
 const FIRST_WIN: Metric = Metric::Win(Side::First);
 /// Pair scores in hundredths: as in a close match, and as where the first move decides nearly all.
@@ -19,6 +88,26 @@ pub const ALIKE: [u64; 5] = [0, 0, 98, 1, 1];
 pub const LOPSIDED: [u64; 5] = [0, 0, 1, 1, 98];
 /// That of `timed`.
 const MEAN_LENGTH: f64 = 70.0;
+
+/// How one simulated study went.
+#[derive(Clone, Copy)]
+pub struct Study {
+    /// Its interval held the truth, or in a case of an error rate its test erred.
+    pub succeeds: bool,
+    pub warns: bool,
+}
+
+impl Study {
+    /// Giving no interval is no miss.
+    pub fn of(estimate: IntervalEstimate, truth: f64) -> Self {
+        let succeeds = estimate.interval.is_none_or(|interval| interval.contains(truth));
+        Self { succeeds, warns: estimate.is_rough }
+    }
+
+    pub fn unwarned(succeeds: bool) -> Self {
+        Self { succeeds, warns: false }
+    }
+}
 
 fn judge(tally: &Tally, metric: Metric, inference: Inference, truth: f64) -> Study {
     Study::of(tally.estimate(metric, inference), truth)
@@ -101,8 +190,8 @@ pub fn watched(dice: &mut Dice, looks: u64, pairs_between: u64) -> Study {
     }))
 }
 
-pub fn precise_score(dice: &mut Dice, half_width: f64) -> Study {
-    let (metric, truth) = (Metric::AScore, Pentanomial(CLOSE).shares());
+pub fn precise_score(dice: &mut Dice, odds: [u64; 5], half_width: f64) -> Study {
+    let (metric, truth) = (Metric::AScore, Pentanomial(odds).shares());
     let (_, tally) = stopped(StopRule::Precision { half_width, metric }, || scored(dice, truth.0));
     judge(&tally, metric, sequential(), truth.mean())
 }
@@ -153,7 +242,18 @@ pub fn prediction(dice: &mut Dice, ours: u64, theirs: u64) -> Study {
 
 pub fn sprt_errs(dice: &mut Dice, scale: EloScale, truth: Hypothesis) -> Study {
     let elo1 = if scale == EloScale::Logistic { 30.0 } else { 60.0 };
-    let sprt = Sprt { elo0: 0.0, elo1, scale, alpha: 0.05, beta: 0.05 };
-    let verdict = sprt_verdict(dice, sprt, if truth == Hypothesis::H0 { 0.0 } else { elo1 });
+    let test = sprt(scale, 0.0, elo1);
+    let elo = if truth == Hypothesis::H0 { 0.0 } else { elo1 };
+    let shares = test.likeliest(&Pentanomial([10, 12, 56, 12, 10]).shares(), elo);
+    tested(dice, test, shares.0, truth)
+}
+
+pub fn sprt(scale: EloScale, elo0: f64, elo1: f64) -> Sprt {
+    Sprt { elo0, elo1, scale, alpha: 0.05, beta: 0.05 }
+}
+
+/// Whether a test errs on pairs whose scores have these chances.
+pub fn tested(dice: &mut Dice, test: Sprt, chances: [f64; 5], truth: Hypothesis) -> Study {
+    let (verdict, _) = stopped(StopRule::Sprt(test), || scored(dice, chances));
     Study::unwarned(verdict != Stopped::Sprt(truth))
 }

@@ -1,8 +1,6 @@
 //! The engine-dependent claims, judged again for each engine of a declared grid.
 
-mod figures;
 mod section;
-mod settings;
 mod tables;
 mod universe;
 

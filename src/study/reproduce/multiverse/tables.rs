@@ -3,18 +3,50 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::settings::GridSettings;
 use super::universe::{Fit, Universe};
 use crate::base::error::Result;
 use crate::base::input::Named;
-use crate::engine::minimax::Version;
+use crate::engine::minimax::{MinimaxSpec, Version};
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Verdict;
-use crate::render::table::{Bounds, FileRow, Unit, file_row};
+use crate::render::table::{Bounds, FileRow, Unit, cells_of, file_row};
 use crate::run::store::Folder;
 use crate::stats::Method;
 use crate::study::report::RunView;
+
+/// The settings that the grid varies, as columns.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct GridSettings {
+    /// As material/mill/two/mobility.
+    weights: String,
+    depth: u32,
+    quiescence: u32,
+    ties: String,
+    noise: f64,
+    shot_ply: bool,
+}
+
+impl GridSettings {
+    pub fn of(&MinimaxSpec { scoring, ties, noise, .. }: &MinimaxSpec) -> Self {
+        let weights = scoring.weights;
+        Self {
+            weights: [weights.material, weights.mill, weights.two, weights.mobility]
+                .iter()
+                .join("/"),
+            depth: scoring.depth,
+            quiescence: scoring.quiescence,
+            ties: ties.name().into(),
+            noise,
+            shot_ply: scoring.shot_ply,
+        }
+    }
+
+    /// Each setting's name and value.
+    pub fn each(&self) -> Vec<(String, String)> {
+        cells_of(self).into_iter().map(|(name, value)| (name.into(), value.text().into())).collect()
+    }
+}
 
 pub const FILES: [&str; 4] = [EngineRow::FILE, SpreadRow::FILE, EffectRow::FILE, FittedRow::FILE];
 

@@ -1,21 +1,67 @@
-//! Tournaments for users of the library, with engines of their own.
+//! The types that exist only for users of the library: the built-in engines, and tournaments with
+//! engines of their own. They are released, and so kept thin.
 
 use std::fmt;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::input::Named;
-use crate::engine::{CustomEngine, Engine, Resources};
+use crate::engine::{Analysis, CustomEngine, Engine, LoadedSpec, Resources};
 use crate::experiment::definition::{Fields, check_engine_name};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Findings;
-use crate::game::Variant;
+use crate::game::{Game, Position, Variant};
 use crate::run::lifecycle::{Destination, IfOccupied, experiment_for, run};
 use crate::run::store::GamesFormat;
 use crate::run::tournament::Runner;
 use crate::study::report::write_findings;
+
+/// An engine's name and settings, from which any number of players can be made. Parsing one also
+/// reads the weights or tables that it names.
+///
+/// ```
+/// use millstat::{EngineSpec, Variant};
+///
+/// let medium: EngineSpec = "medium".parse()?;
+/// assert_eq!(medium.to_string(), "v2:depth=4");
+///
+/// let morabaraba = Variant::default();
+/// let analysis = medium.analyse(&morabaraba, morabaraba.start())?;
+/// assert_eq!(analysis.best[0].to_string(), "b2");
+/// # Ok::<(), millstat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct EngineSpec(pub(crate) LoadedSpec);
+
+impl EngineSpec {
+    /// A player for games of `variant`. With no tables for it, `perfect` plays as its fallback.
+    pub fn engine(&self, variant: &Variant) -> Box<dyn Engine> {
+        self.0.build(variant, &Resources::default())
+    }
+
+    /// The score and the best turns of a position, for an engine that scores positions.
+    pub fn analyse(&self, variant: &Variant, position: Position) -> Result<Analysis> {
+        let resources = Resources::from_environment()?.for_one_search();
+        self.0.analyse(&Game::from_position(*variant, position), &resources)
+    }
+}
+
+impl FromStr for EngineSpec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        LoadedSpec::open(text).map(Self)
+    }
+}
+
+impl fmt::Display for EngineSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// An experiment, in which engines written in Rust can take part.
 ///

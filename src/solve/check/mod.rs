@@ -1,4 +1,0 @@
-//! Proving tables right, by working values out again from those of their successors.
-
-mod sample;
-mod whole;
