@@ -1,6 +1,7 @@
 //! What every engine does, and how its turn is refereed.
 
 use std::fmt::Display;
+use std::ops::Neg;
 use std::time::Duration;
 
 use super::clock::TimeLeft;
@@ -138,6 +139,30 @@ impl Forfeit {
 
     pub(crate) fn wrong(ending: Ending, reason: String) -> Self {
         Self { ending, reason, failing: Failing::WrongAnswer }
+    }
+}
+
+/// The scores that matter to a node: a result of `alpha` or less is only an upper bound, and one
+/// of `beta` or more is only a lower bound.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    #[inline(always)]
+    pub fn above(self, score: i32) -> Self {
+        Self { alpha: self.alpha.max(score), ..self }
+    }
+}
+
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
     }
 }
 

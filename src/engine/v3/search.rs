@@ -13,7 +13,9 @@ use crate::base::cpu::dispatch;
 use crate::base::dice::Dice;
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::common::clock::TimeLeft;
-use crate::engine::common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN};
+use crate::engine::common::player::{
+    Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN, Window,
+};
 use crate::engine::common::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
 
@@ -94,10 +96,9 @@ impl<E: Heuristic> V3Search<E> {
         self.is_stopped = false;
         self.table.begin_search();
         self.path = game.recent().iter().copied().chain([game.position()]).collect();
-        let (mut root, mut score) = (
-            SearchNode { position: game.position(), ply: 0, depth: 0, quiet: game.recent().len() },
-            0,
-        );
+        let quiet = game.recent().len();
+        let mut root = SearchNode { position: game.position(), ply: 0, depth: 0, quiet };
+        let mut score = 0;
         let deepest =
             if turns.len() == 1 { 1 } else { self.spec.depth().unwrap_or(DEEPEST) as i32 };
         // A win is searched a little further, in case a reduced line hides a quicker one.
@@ -125,22 +126,16 @@ impl<E: Heuristic> V3Search<E> {
         turns: &mut [Turn],
         score: &mut i32,
     ) {
-        let mut alpha = -WIN;
+        let mut window = Window { alpha: -WIN, beta: WIN };
         for index in 0..turns.len() {
             let reduction = i32::from(self.spec.reductions && index > 3 && root.depth > 4);
-            let value = self.try_turn::<S, CLASSIC>(
-                simd,
-                root,
-                turns[index],
-                (index > 0).then_some(reduction),
-                alpha,
-                WIN,
-            );
+            let reduction = (index > 0).then_some(reduction);
+            let value = self.try_turn::<S, CLASSIC>(simd, root, turns[index], reduction, window);
             if self.is_stopped {
                 return;
             }
-            if value > alpha {
-                (alpha, *score) = (value, value);
+            if value > window.alpha {
+                (window.alpha, *score) = (value, value);
                 turns[..=index].rotate_right(1);
             }
         }
@@ -154,8 +149,7 @@ impl<E: Heuristic> V3Search<E> {
         node: SearchNode,
         turn: Turn,
         reduction: Option<i32>,
-        alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
         let quiet = if turn.is_quiet() { node.quiet + 1 } else { 0 };
         let child = SearchNode {
@@ -165,20 +159,18 @@ impl<E: Heuristic> V3Search<E> {
             quiet,
         };
         if let Some(reduction) = reduction {
-            let mut score = -self.search::<S, CLASSIC>(
-                simd,
-                SearchNode { depth: child.depth - reduction, ..child },
-                -alpha - 1,
-                -alpha,
-            );
+            let Window { alpha, beta } = window;
+            let narrow = Window { alpha, beta: alpha + 1 };
+            let reduced = SearchNode { depth: child.depth - reduction, ..child };
+            let mut score = -self.search::<S, CLASSIC>(simd, reduced, -narrow);
             if score > alpha && reduction > 0 {
-                score = -self.search::<S, CLASSIC>(simd, child, -alpha - 1, -alpha);
+                score = -self.search::<S, CLASSIC>(simd, child, -narrow);
             }
             if score <= alpha || score >= beta {
                 return score;
             }
         }
-        -self.search::<S, CLASSIC>(simd, child, -beta, -alpha)
+        -self.search::<S, CLASSIC>(simd, child, -window)
     }
 
     #[inline(always)]
@@ -186,8 +178,7 @@ impl<E: Heuristic> V3Search<E> {
         &mut self,
         simd: S,
         node: SearchNode,
-        alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
         simd.vectorize(
             #[inline(always)]
@@ -200,10 +191,10 @@ impl<E: Heuristic> V3Search<E> {
                     return 0;
                 }
                 if node.depth <= 0 {
-                    return self.shots::<S, CLASSIC>(simd, node, alpha, beta);
+                    return self.shots::<S, CLASSIC>(simd, node, window);
                 }
                 self.path.push(node.position);
-                let score = self.all_turns::<S, CLASSIC>(simd, node, alpha, beta);
+                let score = self.all_turns::<S, CLASSIC>(simd, node, window);
                 self.path.pop();
                 score
             },
@@ -213,6 +204,13 @@ impl<E: Heuristic> V3Search<E> {
     #[inline(always)]
     fn rules<const CLASSIC: bool>(&self) -> Rules {
         if CLASSIC { self.rules.as_classic() } else { self.rules }
+    }
+
+    #[inline(always)]
+    fn list_turns<const CLASSIC: bool>(&mut self, node: SearchNode, only_shots: bool) {
+        let rules = self.rules::<CLASSIC>();
+        let turns = &mut self.turns[node.ply as usize];
+        self.order.list(&rules, node.position, node.ply, only_shots, turns);
     }
 
     #[inline(always)]
@@ -246,34 +244,22 @@ impl<E: Heuristic> V3Search<E> {
         &mut self,
         simd: S,
         node: SearchNode,
-        alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
         let mut best = self.evaluation.evaluate(simd, &self.rules::<CLASSIC>(), node.position);
-        if best >= beta
+        if best >= window.beta
             || node.depth <= -self.evaluation.reliance().quiescence
             || self.rules::<CLASSIC>().mill_targets(node.position).is_empty()
         {
             return best;
         }
-        self.order.list(
-            &self.rules::<CLASSIC>(),
-            node.position,
-            node.ply,
-            true,
-            &mut self.turns[node.ply as usize],
-        );
-        while best < beta
+        self.list_turns::<CLASSIC>(node, true);
+        while best < window.beta
             && let Some((_, points)) = self.turns[node.ply as usize].take_best()
         {
-            best = best.max(self.try_turn::<S, CLASSIC>(
-                simd,
-                node,
-                node.position.turn_changing(points),
-                None,
-                alpha.max(best),
-                beta,
-            ));
+            let turn = node.position.turn_changing(points);
+            best =
+                best.max(self.try_turn::<S, CLASSIC>(simd, node, turn, None, window.above(best)));
         }
         best
     }
@@ -283,12 +269,12 @@ impl<E: Heuristic> V3Search<E> {
         &mut self,
         simd: S,
         node: SearchNode,
-        alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
         let SearchNode { position, ply, depth, .. } = node;
+        let Window { alpha, beta } = window;
         if self.rules::<CLASSIC>().must_pass(position) {
-            return self.try_turn::<S, CLASSIC>(simd, node, Turn::PASS, None, alpha, beta);
+            return self.try_turn::<S, CLASSIC>(simd, node, Turn::PASS, None, window);
         }
         let (is_principal, mut guess) = (beta - alpha > 1, PointSet::EMPTY);
         if let Some((entry, score)) = self.table.get(position, ply) {
@@ -317,13 +303,7 @@ impl<E: Heuristic> V3Search<E> {
         let mut is_listed = false;
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
-                self.order.list(
-                    &self.rules::<CLASSIC>(),
-                    position,
-                    ply,
-                    false,
-                    &mut self.turns[ply as usize],
-                );
+                self.list_turns::<CLASSIC>(node, false);
                 if depth >= reliance.orders_from {
                     self.rank_by_evaluation::<S, CLASSIC>(simd, node);
                 }
@@ -345,14 +325,9 @@ impl<E: Heuristic> V3Search<E> {
             if depth >= reliance.orders_from && tried > 0 {
                 reduction = (reduction + (bar - rank).max(0) / reliance.gap_a_turn).min(depth - 1);
             }
-            let score = self.try_turn::<S, CLASSIC>(
-                simd,
-                node,
-                turn,
-                (tried > 0).then_some(reduction),
-                bar,
-                beta,
-            );
+            let reduction = (tried > 0).then_some(reduction);
+            let score =
+                self.try_turn::<S, CLASSIC>(simd, node, turn, reduction, window.above(best));
             if self.is_stopped {
                 return 0;
             }

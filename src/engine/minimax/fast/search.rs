@@ -8,10 +8,10 @@ use super::children::{Child, Children};
 use super::coverage::Coverage;
 use super::evaluation::Evaluation;
 use super::horizon::Horizon;
-use super::node::{Best, INFINITY, Node, Window};
+use super::node::{Best, FULL_WINDOW, INFINITY, Node};
 use super::transpositions::{KnownBounds, Transpositions};
 use crate::base::cpu::dispatch;
-use crate::engine::common::player::{Analysis, WIN};
+use crate::engine::common::player::{Analysis, WIN, Window};
 use crate::engine::common::resources::Resources;
 use crate::engine::minimax::spec::{Scoring, Ties};
 use crate::game::{PointSet, Position, Rules, Side, Turn};
@@ -178,7 +178,7 @@ impl FastSearch {
         let (root, [from, to, victim]) =
             (Node { position, ply: 0, depth: self.scoring.depth }, turn.points());
         let child = Child { turn: from ^ to ^ victim, may_end: true };
-        dispatch!(shuffles, self.horizon.resources.cpu, simd => self.scout(simd, root, child, Window::FULL, INFINITY).score)
+        dispatch!(shuffles, self.horizon.resources.cpu, simd => self.scout(simd, root, child, FULL_WINDOW, INFINITY).score)
     }
 
     #[inline(always)]
@@ -192,7 +192,7 @@ impl FastSearch {
         // Shallower searches find the turn to try first. Steps of two keep the parity.
         let mut guess = PointSet::EMPTY;
         for depth in (2 + root.depth % 2..root.depth).step_by(2) {
-            guess = self.best_turn(simd, Node { depth, ..root }, Window::FULL, guess).turn;
+            guess = self.best_turn(simd, Node { depth, ..root }, FULL_WINDOW, guess).turn;
         }
         let mut score = -INFINITY;
         self.children[0].begin(guess);
@@ -202,7 +202,7 @@ impl FastSearch {
             let turn = root.position.turn_changing(child.turn);
             let a_tie_counts =
                 ties == Ties::Random || best.first().is_none_or(|&first| turn < first);
-            let window = Window::FULL.above(score - i32::from(a_tie_counts));
+            let window = FULL_WINDOW.above(score - i32::from(a_tie_counts));
             let doubt = if best.is_empty() { INFINITY } else { score + 1 };
             let reply = self.scout(simd, root, child, window, doubt);
             if reply.score > window.alpha {
