@@ -1,6 +1,6 @@
 //! Seeded mutations of each target's good input.
 
-use super::targets::{self, FuzzTarget, scratch};
+use super::targets::{FuzzTarget, TARGETS, scratch};
 use crate::Dice;
 
 const PIECES: [&str; 20] = [
@@ -26,9 +26,9 @@ const PIECES: [&str; 20] = [
     "a1",
 ];
 
-fn fuzz(FuzzTarget { name, seeds: good, check }: FuzzTarget, inputs: u32) {
+fn fuzz(FuzzTarget { name, mutations, seeds: good, check }: FuzzTarget) {
     let mut dice = Dice::new(1);
-    for _ in 0..inputs {
+    for _ in 0..mutations {
         let mut input = dice.pick(good).to_vec();
         for _ in 0..=dice.below(3) {
             let other = dice.pick(good);
@@ -44,47 +44,12 @@ fn fuzz(FuzzTarget { name, seeds: good, check }: FuzzTarget, inputs: u32) {
             input.splice(at..input.len().min(at + removed), insert);
         }
         let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&input)));
-        assert!(checked.is_ok(), "the input was \"{}\"", input.escape_ascii());
+        assert!(checked.is_ok(), "the input of {name} was \"{}\"", input.escape_ascii());
     }
     std::fs::remove_dir_all(scratch(name)).unwrap();
 }
 
 #[test]
-fn notation() {
-    fuzz(targets::NOTATION, 5000);
-}
-
-#[test]
-fn specs() {
-    fuzz(targets::SPECS, 5000);
-}
-
-#[test]
-fn uci() {
-    fuzz(targets::UCI, 2000);
-}
-
-#[test]
-fn games() {
-    fuzz(targets::GAMES, 500);
-}
-
-#[test]
-fn lists() {
-    fuzz(targets::LISTS, 1000);
-}
-
-#[test]
-fn manifest() {
-    fuzz(targets::MANIFEST, 1000);
-}
-
-#[test]
-fn journal() {
-    fuzz(targets::JOURNAL, 1000);
-}
-
-#[test]
-fn table() {
-    fuzz(targets::TABLE, 300);
+fn no_parser_panics() {
+    TARGETS.into_iter().for_each(fuzz);
 }

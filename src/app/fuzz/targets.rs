@@ -21,6 +21,8 @@ use crate::{EngineSpec, Game};
 /// One parser, as a fuzzer drives it.
 pub struct FuzzTarget {
     pub name: &'static str,
+    /// How many the tests give it.
+    pub mutations: u32,
     /// Good input, to start from.
     pub seeds: &'static [&'static [u8]],
     pub check: fn(&[u8]),
@@ -28,8 +30,9 @@ pub struct FuzzTarget {
 
 pub const TARGETS: [FuzzTarget; 8] = [NOTATION, SPECS, UCI, GAMES, LISTS, MANIFEST, JOURNAL, TABLE];
 
-pub const NOTATION: FuzzTarget = FuzzTarget {
+const NOTATION: FuzzTarget = FuzzTarget {
     name: "notation",
+    mutations: 5000,
     seeds: &[
         b"1. a1 G7 2. b2 g4 3.c3 xg4 a4-a7xd2",
         b"1. 19 10 {why?} 2. 20!? (2. 5 $4) 2... 9 ; no\n3. 21x9 pass 1/2-1/2",
@@ -58,8 +61,9 @@ pub const NOTATION: FuzzTarget = FuzzTarget {
     },
 };
 
-pub const SPECS: FuzzTarget = FuzzTarget {
+const SPECS: FuzzTarget = FuzzTarget {
     name: "specs",
+    mutations: 5000,
     seeds: &[
         b"v2:depth=3,mill=-20,noise=0.25,ties=first",
         b"v3:nodes=1e3,depth=9,pruning=false",
@@ -86,8 +90,9 @@ pub const SPECS: FuzzTarget = FuzzTarget {
     },
 };
 
-pub const UCI: FuzzTarget = FuzzTarget {
+const UCI: FuzzTarget = FuzzTarget {
     name: "uci",
+    mutations: 2000,
     seeds: &[
         b"info depth 4 score cp 7 nodes 985 bestmove c3\ninfo string sanmill_error bad",
         b"position startpos moves a1 g7 a4 d2 a7 xd2 b2",
@@ -126,8 +131,9 @@ fn saved(target: &str, name: &str, bytes: &[u8]) -> PathBuf {
     path
 }
 
-pub const GAMES: FuzzTarget = FuzzTarget {
+const GAMES: FuzzTarget = FuzzTarget {
     name: "games",
+    mutations: 500,
     seeds: data![
         "people/tagged-game.pgn",
         "people/numbered-points.txt",
@@ -168,8 +174,9 @@ pub const GAMES: FuzzTarget = FuzzTarget {
 };
 
 /// Openings, weights and stored tables.
-pub const LISTS: FuzzTarget = FuzzTarget {
+const LISTS: FuzzTarget = FuzzTarget {
     name: "lists",
+    mutations: 1000,
     seeds: data![
         "released/2431e81/book.txt",
         "released/2431e81/weights.csv",
@@ -189,8 +196,9 @@ pub const LISTS: FuzzTarget = FuzzTarget {
     },
 };
 
-pub const MANIFEST: FuzzTarget = FuzzTarget {
+const MANIFEST: FuzzTarget = FuzzTarget {
     name: "manifest",
+    mutations: 1000,
     seeds: data!["released/2431e81/finished/manifest.json", "released/2431e81/sprt/manifest.json"],
     check: |bytes| {
         saved("manifest", "manifest.json", bytes);
@@ -204,8 +212,9 @@ pub const MANIFEST: FuzzTarget = FuzzTarget {
     },
 };
 
-pub const JOURNAL: FuzzTarget = FuzzTarget {
+const JOURNAL: FuzzTarget = FuzzTarget {
     name: "journal",
+    mutations: 1000,
     seeds: data!["released/2431e81/sprt/journal.bin"],
     check: |bytes| {
         const FIRST_BLOCK: usize = 27;
@@ -231,8 +240,9 @@ pub const JOURNAL: FuzzTarget = FuzzTarget {
     },
 };
 
-pub const TABLE: FuzzTarget = FuzzTarget {
+const TABLE: FuzzTarget = FuzzTarget {
     name: "table",
+    mutations: 300,
     seeds: data!["released/2431e81/tables/1+3-1+3.table"],
     check: |bytes| {
         saved(

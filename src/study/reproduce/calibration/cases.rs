@@ -141,12 +141,8 @@ const OF_LISTS: [OfList; 4] = [
 /// Each method at every size from two games up, with few openings, and in sparse leagues.
 fn sweep() -> impl Iterator<Item = Case> {
     let of_pairs = iproduct!(OF_PAIRS, PAIRS).map(|((method, situation, study), pairs)| {
-        Case::new(
-            method,
-            format!("{situation}, {} games", 2 * pairs),
-            Aim::HoldsOrWarns,
-            move |d| study(d, pairs),
-        )
+        let situation = format!("{situation}, {} games", 2 * pairs);
+        Case::new(method, situation, Aim::HoldsOrWarns, move |dice| study(dice, pairs))
     });
     let lists = iproduct!(OF_LISTS, OPENINGS, PAIRS_FOR_AN_OPENING);
     let of_lists = lists.map(|((method, kind, design, study), openings, pairs)| {

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::simulate::CalibrationRow;
+use super::simulate::{CalibrationRow, share_of};
 use crate::base::error::Result;
 use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Bounds, Table, Unit, Value, read_rows, row};
-use crate::stats::Confidence;
-use crate::stats::binomial::wilson;
+
 use crate::study::report::figures::{forest, forest_figure};
 use crate::study::report::{Section, SectionTable};
 
@@ -24,11 +23,9 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
                 .iter()
                 .max_by(|a, b| misses(a).total_cmp(&misses(b)))
                 .expect("a method has a case");
-            let share = 1.0 - misses(worst);
-            let interval = wilson(share, worst.repeats as f64, Confidence::default());
             ForestRow {
                 label: format!("{}: {}", worst.method, worst.situation),
-                bounds: Bounds::new(Some(share), Some(interval)),
+                bounds: share_of(worst.repeats, 1.0 - misses(worst)),
                 ..ForestRow::default()
             }
         });
@@ -50,7 +47,7 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
             &row.situation,
             &row.measure,
             Unit::Percent.round(row.bounds),
-            row.warned.map(|share| Unit::Percent.round(Bounds::bare(share))),
+            percent(row.warned),
             &row.aim,
             row.meets_aim
         ]
@@ -79,6 +76,10 @@ pub fn section(folder: &Path) -> Result<Option<Section>> {
     }))
 }
 
+fn percent(share: Option<f64>) -> Value {
+    share.map(|share| Unit::Percent.round(Bounds::bare(share))).into()
+}
+
 /// Each method's cases, the worst first.
 fn by_method(rows: &[CalibrationRow]) -> Vec<Vec<&CalibrationRow>> {
     let goodness = |row: &CalibrationRow| {
@@ -93,9 +94,6 @@ fn by_method(rows: &[CalibrationRow]) -> Vec<Vec<&CalibrationRow>> {
 }
 
 pub fn worst_cases(rows: &[CalibrationRow]) -> Table<'static> {
-    let percent = |share: Option<f64>| {
-        Value::from(share.map(|share| Unit::Percent.round(Bounds::bare(share))))
-    };
     let line = |cases: Vec<&CalibrationRow>| {
         let (worst, misses) =
             (cases[0], cases.iter().filter_map(|row| row.unwarned_misses).reduce(f64::max));

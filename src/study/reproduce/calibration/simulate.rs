@@ -35,6 +35,11 @@ impl CalibrationRow {
 }
 file_row!(CalibrationRow, "calibration.csv");
 
+/// A share of so many simulations, with its interval.
+pub fn share_of(repeats: u64, share: f64) -> Bounds {
+    Bounds::new(Some(share), Some(wilson(share, repeats as f64, Confidence::default())))
+}
+
 /// `None` if the resources were halted.
 pub fn calibrate(
     repeats: u64,
@@ -54,7 +59,6 @@ pub fn calibrate(
             each.reduce(|| [0; 3], |a, b| [a[0] + b[0], a[1] + b[1], a[2] + b[2]])
         });
         let [share, warned, unwarned_misses] = counts.map(|count| count as f64 / repeats as f64);
-        let interval = wilson(share, repeats as f64, Confidence::default());
         let (measure, aim, meets_aim) = match case.aim {
             Aim::Nominal => ("coverage", "0.93 to 0.97", (0.93..=0.97).contains(&share)),
             Aim::Conservative => {
@@ -71,7 +75,7 @@ pub fn calibrate(
             situation: case.situation,
             measure: measure.into(),
             repeats,
-            bounds: Bounds::new(Some(share), Some(interval)),
+            bounds: share_of(repeats, share),
             aim: aim.into(),
             meets_aim,
             warned: is_interval.then_some(warned),

@@ -34,10 +34,8 @@ fn decided(dice: &mut Dice, chance: f64) -> Games {
 /// A pair in which `a` scores 0, ½, 1, 1½ or 2, with these chances.
 fn scored(dice: &mut Dice, chances: [f64; 5]) -> Games {
     let (first, second) = (Some(Side::First), Some(Side::Second));
-    pair(
-        [[second, first], [None, first], [first, first], [first, None], [first, second]]
-            [draw(dice, chances)],
-    )
+    let winners = [[second, first], [None, first], [first, first], [first, None], [first, second]];
+    pair(winners[draw(dice, chances)])
 }
 
 /// A pair whose lengths are skewed and correlated, with a mean of 70 turns.
@@ -114,12 +112,8 @@ fn judge(tally: &Tally, metric: Metric, inference: Inference, truth: f64) -> Stu
 }
 
 pub fn independent(dice: &mut Dice, rate: f64, pairs: u64, inference: Inference) -> Study {
-    judge(
-        &tally(Design::Independent, 1, pairs, |_| decided(dice, rate)),
-        FIRST_WIN,
-        inference,
-        rate,
-    )
+    let tally = tally(Design::Independent, 1, pairs, |_| decided(dice, rate));
+    judge(&tally, FIRST_WIN, inference, rate)
 }
 
 pub fn on_openings(dice: &mut Dice, pairs: u64, inference: Inference) -> Study {
@@ -140,12 +134,8 @@ pub fn listed(dice: &mut Dice, design: Design, openings: u64, pairs_each: u64) -
     let play = |number| decided(dice, chances[(number % openings) as usize]);
     let tally = tally(design, openings, openings * pairs_each, play);
     let own_mean = chances.iter().sum::<f64>() / openings as f64;
-    judge(
-        &tally,
-        FIRST_WIN,
-        Inference::default(),
-        if design == Design::Clustered { 0.6 } else { own_mean },
-    )
+    let truth = if design == Design::Clustered { 0.6 } else { own_mean };
+    judge(&tally, FIRST_WIN, Inference::default(), truth)
 }
 
 pub fn score(dice: &mut Dice, odds: [u64; 5], metric: Metric, pairs: u64) -> Study {
@@ -155,12 +145,8 @@ pub fn score(dice: &mut Dice, odds: [u64; 5], metric: Metric, pairs: u64) -> Stu
         Metric::NormalizedElo => shares.normalized_elo(),
         _ => shares.mean(),
     };
-    judge(
-        &tally(Design::Paired, 1, pairs, |_| scored(dice, shares.0)),
-        metric,
-        Inference::default(),
-        truth,
-    )
+    let tally = tally(Design::Paired, 1, pairs, |_| scored(dice, shares.0));
+    judge(&tally, metric, Inference::default(), truth)
 }
 
 pub fn length(dice: &mut Dice, pairs: u64, inference: Inference) -> Study {
