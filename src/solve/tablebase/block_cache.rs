@@ -40,6 +40,7 @@ impl BlockCache {
         Self { slots: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(), room: blocks.into() }
     }
 
+    #[inline(always)]
     pub fn result_at(&self, table: &WdlFile, place: usize) -> Result<TrueValue> {
         let number = place / BLOCK_POSITIONS;
         let read = |block: &mut Block| table.read(number, std::slice::from_mut(block));
@@ -73,22 +74,20 @@ impl BlockCache {
         self.look_into(BlockKey::Distances(table.layout.sector, number), read, code)
     }
 
+    #[inline(always)]
     fn look_into<T>(
         &self,
         key: BlockKey,
         read: impl FnOnce(&mut Block) -> Result<()>,
-        look: impl FnOnce(&Block) -> T,
+        look: impl Fn(&Block) -> T,
     ) -> Result<T> {
         let slot = &self.slots[FxBuildHasher.hash_one(key) as usize % CACHED_BLOCKS];
         let mut slot = slot.lock().expect("no lookup panics");
-        let cached = match slot.take() {
-            Some(cached) if cached.key == key => cached,
-            other => {
-                let mut block = other.map_or_else(|| Box::new([[0; 2]; _]), |other| other.block);
-                read(&mut block)?;
-                CachedBlock { key, block }
-            }
-        };
-        Ok(look(&slot.insert(cached).block))
+        if let Some(cached) = slot.as_ref().filter(|cached| cached.key == key) {
+            return Ok(look(&cached.block));
+        }
+        let mut block = slot.take().map_or_else(|| Box::new([[0; 2]; _]), |old| old.block);
+        read(&mut block)?;
+        Ok(look(&slot.insert(CachedBlock { key, block }).block))
     }
 }

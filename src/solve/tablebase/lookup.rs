@@ -76,13 +76,8 @@ impl Tablebase {
     /// Opens a folder and checks every table, so that a lookup fails later only if a file is changed.
     pub fn open_whole(folder: &Path) -> Result<Self> {
         let tables = Self::open(folder)?;
-        let faults: Vec<_> = tables
-            .distances
-            .sectors()
-            .par_iter()
-            .filter_map(|&sector| tables.distances.get(sector).err())
-            .collect();
-        faults.into_iter().next().map_or(Ok(()), Err)?;
+        let fault = |sector| tables.distances.get(sector).err();
+        tables.distances.sectors().into_par_iter().find_map_first(fault).map_or(Ok(()), Err)?;
         tables.wdl.censuses().map(|_| tables)
     }
 
@@ -173,10 +168,11 @@ impl Tablebase {
         }
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let place = |layout: &Layout| dispatch!(self.cpu, s => layout.place(s, occupied, movers));
-        if let Some(table) = self.distances.get(Sector::of(position))? {
+        let sector = Sector::of(position);
+        if let Some(table) = self.distances.get(sector)? {
             return self.blocks.distance_at(table, place(&table.layout)).map(Some);
         }
-        let Some(table) = self.wdl.get(Sector::of(position))? else { return Ok(None) };
+        let Some(table) = self.wdl.get(sector)? else { return Ok(None) };
         self.blocks.result_at(table, place(&table.layout)).map(Some)
     }
 

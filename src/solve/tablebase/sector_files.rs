@@ -58,11 +58,13 @@ impl<F: SectorFile> SectorFiles<F> {
     }
 
     /// Opens a file for as long as the caller keeps it.
+    #[inline(never)]
     pub fn read(&self, sector: Sector) -> Result<F> {
         F::open(&self.path(sector), &self.rules, self.index.layout(sector))
     }
 
     /// Opens a file for good.
+    #[inline(always)]
     pub fn get(&self, sector: Sector) -> Result<Option<&F>> {
         let Some(slot) = self.files.get(&sector) else { return Ok(None) };
         if slot.get().is_none() {
