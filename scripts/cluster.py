@@ -56,7 +56,7 @@ class Job:
 
 
 def is_launcher(program: str) -> bool:
-    """What pip installs only starts the package, with its own Python. On Windows that is an .exe."""
+    """What pip installs only starts the package, with its own Python. On Windows it is an .exe."""
     content = Path(program).read_bytes()
     return content.startswith(b"#!") or b"millstat.__main__" in content[-1000:]
 
