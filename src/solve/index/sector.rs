@@ -4,16 +4,25 @@
 //! Only quiet turns go round in circles, between a sector and its twin.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use itertools::{Itertools, iproduct};
 
 use crate::game::{PointSet, Position, Rules, Side};
 
 /// The side to move comes first. Which colour it has makes no difference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sector {
     pub pieces: [u32; 2],
     pub hands: [u32; 2],
+}
+
+/// As one word, since every lookup hashes it.
+impl Hash for Sector {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let counts = self.pieces.iter().chain(&self.hands);
+        state.write_u32(counts.fold(0, |word, count| word << 8 | count));
+    }
 }
 
 impl Sector {
