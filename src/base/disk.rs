@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -133,6 +134,13 @@ pub fn check_is_other(output: &Path, input: &Path) -> Result<()> {
         }
         false => Ok(()),
     }
+}
+
+/// The length of a file, and when it was last changed.
+pub type Stamp = Option<(u64, SystemTime)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 /// Whether two paths lead to one file or folder that exists.

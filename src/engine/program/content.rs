@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::base::disk::{Stamp, stamp};
 use crate::base::error::{Result, bad_input};
 use crate::engine::common::player::{Failing, Forfeit};
 use crate::engine::spec::custom::{FileHashes, GONE};
@@ -35,7 +35,7 @@ struct UsedFiles {
     /// Each as it was first read. One that the program writes is no part of it, and has no hash.
     hashes: BTreeMap<String, Option<String>>,
     /// The length and the time that each had when it was last hashed, as weights may be large.
-    stamps: BTreeMap<String, Option<(u64, SystemTime)>>,
+    stamps: BTreeMap<String, Stamp>,
     /// One that was different when it was read again.
     changed: Option<String>,
 }
@@ -63,7 +63,7 @@ impl Content {
     /// Hashes a file that it loads.
     pub fn look_at(&self, name: &str) {
         let path = self.folder.join(name);
-        let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
+        let stamp = stamp(&path);
         if self.used().stamps.get(name) == Some(&stamp) {
             return;
         }

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::census::Census;
+use crate::base::disk::{Stamp, stamp};
 use crate::base::error::{Error, OnPath, Result, bad_input};
 use crate::solve::index::sector::Sector;
 use crate::solve::value::rules::ValueRules;
@@ -76,7 +76,7 @@ impl Signature {
 
     /// Refuses a file that is not this sector's under these rules.
     pub fn open(&self, path: &Path, rules: ValueRules, sector: Sector) -> Result<Opened> {
-        let modified = modified(path);
+        let stamp = stamp(path);
         let mut rest = BufReader::new(File::open(path).map_err(|cause| unreadable(path, cause))?);
         let mut next_line = || {
             let mut line = Vec::new();
@@ -92,7 +92,7 @@ impl Signature {
             return Err(damaged(path, &format!("it holds {} for {}", header.sector, header.rules)));
         }
         let start = first_line.len() + header_line.len();
-        let blocks = StoredBlocks { path: path.to_owned(), modified, start, index: Vec::new() };
+        let blocks = StoredBlocks { path: path.to_owned(), stamp, start, index: Vec::new() };
         Ok(Opened { version, checksum, header, header_line, rest, blocks })
     }
 
@@ -129,7 +129,8 @@ impl BlockEntry {
 /// can pass for them. The file is not kept open, as a folder may have more than a process may open.
 pub struct StoredBlocks {
     pub path: PathBuf,
-    modified: Option<SystemTime>,
+    /// As it was on opening.
+    stamp: Stamp,
     /// Where the first lies in the file.
     pub start: usize,
     pub index: Vec<BlockEntry>,
@@ -158,7 +159,7 @@ impl StoredBlocks {
             Err(cause) if cause.kind() != io::ErrorKind::UnexpectedEof => {
                 Err(unreadable(&self.path, cause))
             }
-            _ if modified(&self.path) != self.modified => {
+            _ if stamp(&self.path) != self.stamp => {
                 Err(bad_input!("{} was changed while it was in use", self.path.display()))
             }
             _ => Err(damaged(&self.path, WRONG_CHECKSUM)),
@@ -168,10 +169,6 @@ impl StoredBlocks {
 
 fn checksum_of(block: &[u8], number: usize) -> u32 {
     xxh3_64_with_seed(block, number as u64) as u32
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
 }
 
 /// The next bytes of a file, which are fewer only at its end.
