@@ -66,6 +66,6 @@ for variant in morabaraba nine-mens-morris; do
         --positions "$positions" --format csv > "results/solved/$variant/exam.csv"
 done
 
-# The next build has this built in.
+# data/README.md says how a build gets these results.
 judges=$("${PYTHON:-python3}" scripts/judges.py "$millstat" tables)
 echo "$judges" > results/solved/judges.csv

@@ -43,6 +43,7 @@ mod resuming_and_merging;
 mod rules;
 mod same_programs;
 mod set_ups;
+mod single_files;
 mod snapshots;
 mod solving;
 mod solving_wdl;

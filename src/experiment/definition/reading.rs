@@ -17,7 +17,6 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Sources, file, number, unknown};
 use crate::engine::CustomEngine;
 use crate::experiment::metrics::{Metric, StopRule};
-use crate::game::Variant;
 use crate::stats::{Inference, Sprt};
 
 const DEFAULT_GAMES: u64 = 1000;
@@ -33,7 +32,7 @@ pub struct Experiment {
     /// What the user should know before the games begin.
     pub notes: Vec<String>,
     /// The files that a result folder keeps of it, each with its text.
-    pub bundle: Vec<(String, String)>,
+    pub bundle: Vec<(String, Vec<u8>)>,
 }
 
 impl Experiment {
@@ -127,7 +126,7 @@ impl Experiment {
     }
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
-    pub fn played(plan: Plan, bundle: Vec<(String, String)>) -> Self {
+    pub fn played(plan: Plan, bundle: Vec<(String, Vec<u8>)>) -> Self {
         Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
     }
 
@@ -161,8 +160,9 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
     for cell in cells {
         adjudicator.tables.check_serve(&cell.variant).at(&field.place)?;
     }
-    let is_unplayed =
-        |cell: &Cell| cell.start_positions().all(|start| adjudicator.winner(start).is_some());
+    let is_unplayed = |cell: &Cell| {
+        cell.start_positions().all(|start| matches!(adjudicator.winner(start), Ok(Some(_))))
+    };
     match fields.get(keys::SPRT).is_some() && cells.iter().any(is_unplayed) {
         true => Err(field.error(format_args!(
             "these tables would end every game before an engine has played a turn, which leaves nothing to \

@@ -90,8 +90,8 @@ impl OpenRun {
     ) -> Result<Findings> {
         let Booking { folder, workplace, manifest, .. } = &mut self.job.booking;
         let plan = &experiment.plan;
-        for (name, text) in &experiment.bundle {
-            folder.write(&format!("{prefix}{name}"), |to| to.write_all(text.as_bytes()))?;
+        for (name, content) in &experiment.bundle {
+            folder.write(&format!("{prefix}{name}"), |to| to.write_all(content))?;
         }
         let create = |format| GamesWriter::create(folder, prefix, format, plan);
         let mut writer = self.games.map(create).transpose()?;

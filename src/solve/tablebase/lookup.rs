@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block_cache::BlockCache;
+use super::block_cache::{BlockCache, KEPT_BLOCKS};
 use super::distance_file::{DistanceFile, FORMAT_VERSION};
 use super::sector_files::SectorFiles;
 use super::wdl_file::WdlFile;
@@ -56,7 +56,7 @@ impl Tablebase {
     fn find(variant: Variant, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
         let distances = SectorFiles::find(&folder, variant.rules, index.clone());
         let wdl = SectorFiles::find(&folder, variant.rules, index.clone());
-        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::new());
+        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::keeping(KEPT_BLOCKS));
         Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
     }
 
@@ -73,16 +73,11 @@ impl Tablebase {
         Ok(Self::of_variant(variant, folder, Cpu::from_environment()?))
     }
 
-    /// Opens a folder and checks every table, so that no lookup can fail later.
+    /// Opens a folder and checks every table, so that a lookup fails later only if a file is changed.
     pub fn open_whole(folder: &Path) -> Result<Self> {
         let tables = Self::open(folder)?;
-        let faults: Vec<_> = tables
-            .distances
-            .sectors()
-            .par_iter()
-            .filter_map(|&sector| tables.distances.get(sector).err())
-            .collect();
-        faults.into_iter().next().map_or(Ok(()), Err)?;
+        let fault = |sector| tables.distances.get(sector).err();
+        tables.distances.sectors().into_par_iter().find_map_first(fault).map_or(Ok(()), Err)?;
         tables.wdl.censuses().map(|_| tables)
     }
 
@@ -173,11 +168,12 @@ impl Tablebase {
         }
         let (occupied, movers) = (position.occupied(), position.mover.pieces());
         let place = |layout: &Layout| dispatch!(self.cpu, s => layout.place(s, occupied, movers));
-        if let Some(table) = self.distances.get(Sector::of(position))? {
-            return Ok(Some(table.value_at(place(&table.layout))));
+        let sector = Sector::of(position);
+        if let Some(table) = self.distances.get(sector)? {
+            return self.blocks.distance_at(table, place(&table.layout)).map(Some);
         }
-        let Some(table) = self.wdl.get(Sector::of(position))? else { return Ok(None) };
-        Ok(Some(TrueValue::untimed(self.blocks.result_at(table, place(&table.layout))?)))
+        let Some(table) = self.wdl.get(sector)? else { return Ok(None) };
+        self.blocks.result_at(table, place(&table.layout)).map(Some)
     }
 
     /// Who wins with perfect play. `None` where the tables do not reach.

@@ -16,7 +16,7 @@ use crate::solve::index::sector::Sector;
 pub trait SectorFile: Sized + Send + Sync {
     const EXTENSION: &str;
 
-    /// Maps a file into memory, and refuses one that is not this sector's under these rules.
+    /// Refuses a file that is not this sector's under these rules.
     fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self>;
 
     /// Checks whatever opening it has not, and tells what it holds.
@@ -58,11 +58,13 @@ impl<F: SectorFile> SectorFiles<F> {
     }
 
     /// Opens a file for as long as the caller keeps it.
+    #[inline(never)]
     pub fn read(&self, sector: Sector) -> Result<F> {
         F::open(&self.path(sector), &self.rules, self.index.layout(sector))
     }
 
     /// Opens a file for good.
+    #[inline(always)]
     pub fn get(&self, sector: Sector) -> Result<Option<&F>> {
         let Some(slot) = self.files.get(&sector) else { return Ok(None) };
         if slot.get().is_none() {

@@ -11,9 +11,9 @@ use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{built_in_rows, thousands};
 use crate::run::store::identity::Reproduction;
 
-const CLAIMS: &str = include_str!("../../../results/claims.csv");
-const EXPLANATIONS: &str = include_str!("../../../results/explanations.csv");
-const FITTED: &str = include_str!("../../../results/multiverse/fitted.csv");
+const CLAIMS: &str = include_str!("../../../data/claims.csv");
+const EXPLANATIONS: &str = include_str!("../../../data/explanations.csv");
+const FITTED: &str = include_str!("../../../data/multiverse/fitted.csv");
 
 /// The engine that matched the most claims.
 pub fn fitted() -> Option<FittedRow> {

@@ -13,7 +13,7 @@ use crate::solve::have_same_values;
 use crate::study::report::digest::listed;
 
 /// `scripts/judges.py` measures these.
-const MEASURED: &str = include_str!("../../../results/solved/judges.csv");
+const MEASURED: &str = include_str!("../../../data/solved/judges.csv");
 
 /// A judge's verdicts on games of `easy`, beside those of the tables.
 #[derive(Deserialize)]

@@ -6,6 +6,7 @@
 
 use rayon::prelude::*;
 
+use crate::base::dice::Key;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::game::{Position, Side};
@@ -49,7 +50,7 @@ impl Tablebase {
         of_kind(self.distances.sectors(), true).chain(of_kind(self.wdl.sectors(), false))
     }
 
-    pub fn check_one(&self, table: Stored, place: usize, position: Position) -> Result<()> {
+    fn check_one(&self, table: Stored, place: usize, position: Position) -> Result<()> {
         let Stored { sector, has_distances } = table;
         // It is second who has more in hand, and on a full board the colour can matter.
         let is_second = sector.hands[0] > sector.hands[1];
@@ -60,11 +61,12 @@ impl Tablebase {
         };
         let mut due = self.recompute(position, has_distances)?;
         let stored = if has_distances {
-            self.distances.get(sector)?.expect("it is stored").value_at(place)
+            let table = self.distances.get(sector)?.expect("it is stored");
+            self.blocks.distance_at(table, place)?
         } else {
             due = due.map(|due| TrueValue::untimed(due.result()));
             let table = self.wdl.get(sector)?.expect("it is stored");
-            TrueValue::untimed(self.blocks.result_at(table, place)?)
+            self.blocks.result_at(table, place)?
         };
         if due == Some(stored) {
             return Ok(());
@@ -93,6 +95,41 @@ impl Tablebase {
     }
 }
 
+impl Tablebase {
+    /// Checks about so many values, shared among the tables by their sizes and at least one from
+    /// each. It tells how many that made.
+    pub fn check_sample(&self, size: u64, seed: u64, progress: &dyn Progress) -> Result<u64> {
+        let entries = |sector| self.layout(sector).size() as u128;
+        let all: u128 = self.stored().map(|table| entries(table.sector)).sum();
+        let count = |sector| (u128::from(size) * entries(sector)).div_ceil(all) as u64;
+        let total = self.stored().map(|table| count(table.sector)).sum();
+        progress.expect(total);
+        self.stored()
+            .try_for_each(|table| self.check_some(table, count(table.sector), seed, progress))?;
+        Ok(total)
+    }
+
+    pub fn check_some(
+        &self,
+        table: Stored,
+        count: u64,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (sector, layout) = (table.sector, self.layout(table.sector));
+        progress.begin_stage(&format!("checking {sector}"));
+        let key = Key::new(seed, &format!("check {sector} {}", table.has_distances));
+        let shares = layout.shares();
+        (0..count).into_par_iter().try_for_each(|number| {
+            let place = key.stream(number).below(layout.size() as u32) as usize;
+            let occupied = layout.rows.occupied[place / layout.width];
+            let movers = movers_portably(shares[place % layout.width], occupied);
+            progress.advance(1);
+            self.check_one(table, place, sector.position(occupied, movers))
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -109,14 +146,15 @@ mod tests {
         let open = || Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
         SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
-        let table = tables.distances.read(sector).unwrap();
-        assert_eq!(tables.check(&Unwatched).unwrap(), table.layout.size() as u64);
+        let table = tables.distances.read(sector).unwrap().read_all().unwrap();
+        let layout = tables.layout(sector);
+        assert_eq!(tables.check(&Unwatched).unwrap(), layout.size() as u64);
 
         let state = |place| table.value_at(place).distance().map_or(State::DRAW, State::decided_in);
-        let mut states: Vec<_> = (0..table.layout.size()).map(state).collect();
+        let mut states: Vec<_> = (0..layout.size()).map(state).collect();
         *states.iter_mut().find(|state| state.distance() == Some(3)).unwrap() =
             State::decided_in(5);
-        DistanceFile::write(&tables.distances.path(sector), tables.rules, &table.layout, &states)
+        DistanceFile::write(&tables.distances.path(sector), tables.rules, &layout, &states)
             .unwrap();
         assert!(open().check(&Unwatched).unwrap_err().to_string().contains("3-3.table is wrong"));
     }
