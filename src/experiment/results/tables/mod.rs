@@ -10,3 +10,4 @@ pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, PairsRow, Spr
 pub use claims::{ClaimRow, ContrastRow};
 pub use files::{files_of, is_run_table};
 pub use leagues::{CrossRow, RatingRow};
+pub use openings::OpeningResultRow;
