@@ -1,17 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use super::options::EncodingFlag;
-use super::options::one_of;
+use super::options::{EncodingFlag, one_of};
 use super::terminal::{CommandResult, print_table, say_all, say_caveats};
 use crate::base::input::sheet::column_name;
 use crate::experiment::results::tables::is_run_table;
-use crate::experiment::results::tables::{ClaimRow, SummaryRow};
-use crate::render::table::{FileRow, Format, StoredTable};
+use crate::render::table::{Format, StoredTable};
 use crate::run::archive::caveats_of;
 use crate::run::store::{Manifest, check_table, read_manifest};
-use crate::study::exam::ExamRow;
-use crate::study::export::rounded_table;
-use crate::study::tuning::PathRow;
+use crate::study::export::{main_tables, rounded_table};
 
 /// Print a table as JSON, Markdown or LaTeX, as it is or rounded for a paper
 #[derive(clap::Args)]
@@ -48,15 +44,13 @@ impl ExportArgs {
     pub fn run(self) -> CommandResult {
         let conditions: Vec<_> =
             self.conditions.iter().map(|c| c.split_once('=').unwrap_or((c, ""))).collect();
-        let main_tables = [SummaryRow::FILE, ClaimRow::FILE, ExamRow::FILE, PathRow::FILE]
-            .map(|name| self.table.join(name));
-        let path =
-            main_tables.into_iter().find(|path| path.is_file() || check_table(path).is_err());
+        let mut main_tables = main_tables().map(|name| self.table.join(name));
+        let path = main_tables.find(|path| path.is_file() || check_table(path).is_err());
         let path = path.unwrap_or(self.table);
-        let (stored, mut notes) =
-            (StoredTable::read(&self.encoding.of(&path), &conditions)?, Vec::new());
+        let stored = StoredTable::read(&self.encoding.of(&path), &conditions)?;
         check_table(&path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
+        let mut notes = Vec::new();
         if stored.is_empty() && !conditions.is_empty() {
             notes.push("no row has the values that --where asks for".into());
         }

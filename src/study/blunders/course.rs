@@ -14,9 +14,10 @@ use crate::render::charts::ChartAxis;
 use crate::render::table::{
     Bounds, Rounded, Table, Unit, Value, file_row, percent, read_rows, row,
 };
+use crate::run::store::Manifest;
 use crate::stats::{Method, Quantity};
-use crate::study::report::Section;
 use crate::study::report::figures::{Dot, Figure, LineChart};
+use crate::study::report::{Presented, Rounding, Section};
 use crate::study::review::judging::CourseMetric;
 
 /// With more cells than this, the lines would be too small to read.
@@ -38,11 +39,15 @@ pub struct CourseRow {
 }
 file_row!(CourseRow, "course.csv");
 
-/// `None` where the folder's games have not been judged whole.
-pub fn course_section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
-    Ok(course_section_of(read_rows(folder)?, plan))
+impl Presented for CourseRow {
+    const ROUNDING: Rounding = Rounding::ByMetric;
+
+    fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
+        Ok(Vec::from_iter(course_section_of(read_rows(folder)?, &manifest.job.plan())))
+    }
 }
 
+/// `None` where the games have not been judged whole.
 pub fn course_section_of(mut rows: Vec<CourseRow>, plan: &Plan) -> Option<Section> {
     Labels::of(plan).relabel(rows.iter_mut().flat_map(|row| [&mut row.a, &mut row.b]));
     let mut section = Section {

@@ -11,7 +11,8 @@ mod parity;
 mod rates;
 mod section;
 
-pub use course::{course_section, course_section_of};
+pub use course::{CourseRow, course_section_of};
 pub use job::{BlunderJob, Blunders};
+pub use parity::ParityRow;
 pub use rates::{BlunderRow, labelled, overview};
-pub use section::{section, section_of};
+pub use section::section_of;

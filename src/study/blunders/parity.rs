@@ -9,6 +9,7 @@ use crate::engine::Effort;
 use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Confidence, Method};
+use crate::study::report::{Presented, Rounding};
 use crate::study::review::judging::BlunderMetric;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,6 +28,10 @@ pub struct ParityRow {
     opening: String,
 }
 file_row!(ParityRow, "blunder_parity.csv");
+
+impl Presented for ParityRow {
+    const ROUNDING: Rounding = Rounding::Plain(Unit::Points);
+}
 
 /// For each engine at four or more depths in a row, how much higher a rate is at even ones.
 pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {

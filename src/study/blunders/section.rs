@@ -10,14 +10,21 @@ use super::rates::{BlunderRow, BlunderSample, labelled, overview};
 use crate::base::error::Result;
 use crate::experiment::definition::Plan;
 use crate::render::table::{Unit, read_rows};
-use crate::study::report::Section;
+use crate::run::store::Manifest;
+use crate::study::report::{Presented, Rounding, Section};
 use crate::study::review::judging::BlunderMetric;
 
-/// `None` where the folder's run has not been judged.
-pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
-    Ok(section_of(read_rows(folder)?, &read_rows(folder)?, plan))
+impl Presented for BlunderRow {
+    const ROUNDING: Rounding =
+        Rounding::Digest(|job| Ok(overview(&labelled(job.stored.rows()?, job.plan))));
+
+    fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
+        let section = section_of(read_rows(folder)?, &read_rows(folder)?, &manifest.job.plan());
+        Ok(Vec::from_iter(section))
+    }
 }
 
+/// `None` where a run has not been judged.
 pub fn section_of(rows: Vec<BlunderRow>, parity: &[ParityRow], plan: &Plan) -> Option<Section> {
     let rows = labelled(rows, plan);
     let mut section = Section {

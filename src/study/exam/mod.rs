@@ -14,4 +14,3 @@ pub use job::ExamJob;
 pub use making::make_questions;
 pub use questions::{Question, Questions};
 pub use rows::ExamRow;
-pub use section::section;

@@ -12,9 +12,10 @@ use crate::game::{Game, Variant, parse_turns};
 use crate::render::board::Scene;
 use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Unit, percent, read_rows, read_rows_where};
+use crate::run::store::{Job, Manifest};
 use crate::study::report::digest::listed;
 use crate::study::report::figures::{Figure, forest, forest_figure};
-use crate::study::report::{BoardFigure, Section, SectionTable};
+use crate::study::report::{BoardFigure, Presented, Rounding, Section, SectionTable};
 use crate::study::review::judging::Span;
 
 const MOST_BOARDS: usize = 24;
@@ -22,8 +23,20 @@ const BOARDS_EACH: usize = 6;
 const METHOD: &str = "An answer is wrong if it throws a win or a draw away. All engines are set the same positions, with no \
     history, and their differences are paired by position.";
 
-/// `None` where the folder has no exam.
-pub fn section(folder: &Path) -> Result<Option<Section>> {
+impl Presented for ExamRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| Ok(digest(&job.stored.rows()?)));
+    const IS_MAIN: bool = true;
+
+    fn is_on_page_of(job: &Job) -> bool {
+        matches!(job, Job::Exam(_))
+    }
+
+    fn sections(folder: &Path, _: &Manifest) -> Result<Vec<Section>> {
+        section(folder).map(Vec::from_iter)
+    }
+}
+
+fn section(folder: &Path) -> Result<Option<Section>> {
     let rows: Vec<ExamRow> = read_rows(folder)?;
     let Some(variant) = rows.first().and_then(|row| row.variant.meaning()) else { return Ok(None) };
     let wrong: Vec<AnswerRow> = read_rows_where(folder, &[("is_right", "false")])?;

@@ -1,4 +1,6 @@
-//! Rounding a table that has no digest of its own, by the names of its columns.
+//! Rounding a table that has no digest of its own, row by row.
+
+use std::borrow::Cow;
 
 use itertools::Itertools;
 
@@ -27,7 +29,8 @@ const PLAYERS: [&str; 7] = ["a", "b", "engine", "opponent", "first", "second", "
 const SIGNIFICANT_DIGITS: usize = 3;
 
 /// Each estimate is joined with its interval, and any other fraction keeps three digits.
-pub fn rounded(table: Table, labels: &Labels) -> Table<'static> {
+/// `unit` is that of all its estimates, where its row type says so.
+pub fn rounded(table: Table, labels: &Labels, unit: Option<Unit>) -> Table<'static> {
     let (names, rows) = (table.columns, table.rows.collect_vec());
     let place = |name: &str| names.iter().position(|it| it == name);
     // The ends of an interval follow their estimate.
@@ -44,21 +47,8 @@ pub fn rounded(table: Table, labels: &Labels) -> Table<'static> {
         |&column: &usize| rows.is_empty() || rows.iter().any(|row| row[column] != Value::Empty);
     let kept = (0..names.len()).filter(is_kept).filter(is_filled).collect_vec();
     let line = |row: &Vec<Value>| {
-        let text = |name: &str| place(name).map(|column| row[column].text());
         let number = |column: usize| row[column].text().parse::<f64>().ok();
-        let is_difference =
-            text("is_difference").is_some_and(|it| it == "true") || place("from_depth").is_some();
-        let unit = match text("metric") {
-            Some(name) => Metric::from_name(&name)
-                .map(|it| it.unit(false))
-                .ok()
-                .or_else(|| unit_of_metric(&name)),
-            None => {
-                ["score", "a_score", "situation"].into_iter().find_map(place).map(|_| Unit::Percent)
-            }
-        };
-        let unit = unit
-            .map(|unit| if is_difference && unit == Unit::Percent { Unit::Points } else { unit });
+        let unit = unit.or_else(|| unit_in_row(|name| Some(row[place(name)?].text())));
         let value = |&column: &usize| match (&*names[column], &row[column]) {
             (_, Value::Empty) => Value::Empty,
             _ if estimate == Some(column) && (unit.is_some() || number(column + 1).is_some()) => {
@@ -79,10 +69,24 @@ pub fn rounded(table: Table, labels: &Labels) -> Table<'static> {
         };
         kept.iter().map(value).collect()
     };
-    Table::with_columns(
-        kept.iter().map(|&column| names[column].clone()),
-        rows.iter().map(line).collect_vec(),
-    )
+    let columns = kept.iter().map(|&column| &names[column]);
+    Table::with_columns(columns, rows.iter().map(line).collect_vec())
+}
+
+/// That of the metric that a row names. A table of no known type, such as an excerpt of one of
+/// ours, may have only the names of its columns to go by.
+fn unit_in_row<'a>(text: impl Fn(&str) -> Option<Cow<'a, str>>) -> Option<Unit> {
+    let unit = match text("metric") {
+        Some(name) if let Ok(metric) = Metric::from_name(&name) => metric.unit(false),
+        Some(name) => unit_of_metric(&name)?,
+        None => ["score", "a_score", "situation"]
+            .into_iter()
+            .find_map(&text)
+            .and(Some(Unit::Percent))?,
+    };
+    let is_difference =
+        text("is_difference") == Some("true".into()) || text("from_depth").is_some();
+    Some(if is_difference && unit == Unit::Percent { Unit::Points } else { unit })
 }
 
 /// The digits before the point all stay, and so does the half of a score.

@@ -3,7 +3,7 @@
 
 mod any_table;
 mod report;
-mod rounded;
+mod row_types;
 
 pub use report::{PrintJob, print_figures, refresh_report, report};
-pub use rounded::rounded_table;
+pub use row_types::{main_tables, rounded_table};

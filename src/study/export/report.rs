@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
+use super::row_types::sections;
 use crate::base::error::Result;
 use crate::base::input::choose;
 use crate::engine::Resources;
 use crate::run::store::{Folder, Job, Keep, Manifest, check_tables};
 use crate::study::report::figures::PrintSize;
-use crate::study::report::{PAGE, Page, Section};
-use crate::study::{blunders, exam, reproduce, review, tuning};
+use crate::study::report::{PAGE, Page};
+use crate::study::reproduce;
 
 /// In points. Smaller text is hard to read on paper.
 const SMALL_TEXT: f64 = 6.0;
@@ -81,23 +82,8 @@ pub fn print_figures(
 
 fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
     check_tables(path, manifest)?;
-    let resources = Resources::default();
-    let sections = match &manifest.job {
-        Job::Reproduce(_) => return reproduce::page(path, manifest, &resources),
-        Job::Tuning(tuning) => tuning::sections(path, tuning, &resources)?,
-        Job::Exam(_) => exam::section(path)?.into_iter().collect(),
-        job => {
-            let plan = &job.plan();
-            let run = Section::of_run(path, manifest, &resources)?;
-            let review = review::section(path, plan)?;
-            chain!(
-                run,
-                review,
-                blunders::course_section(path, plan)?,
-                blunders::section(path, plan)?
-            )
-            .collect()
-        }
-    };
-    Ok(Page::new(manifest, sections))
+    match manifest.job {
+        Job::Reproduce(_) => reproduce::page(path, manifest, &Resources::default()),
+        _ => Ok(Page::new(manifest, sections(path, manifest)?)),
+    }
 }

@@ -5,12 +5,14 @@ mod conclusions;
 pub mod digest;
 pub mod figures;
 mod page;
+mod presented;
 mod replays;
 mod section;
 mod terminal;
 mod view;
 
 pub use page::{PAGE, Page};
+pub use presented::{DigestJob, Presented, Rounding};
 pub use section::{BoardFigure, Section, SectionTable};
 pub use terminal::{write_findings, write_reasons};
 pub use view::{RunView, relabel_claim};

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::input::{Named, named, serde_by_name};
 use crate::experiment::definition::Plan;
-
 use crate::experiment::results::tables::ClaimRow;
-use crate::render::table::file_row;
-use crate::study::report::relabel_claim;
+use crate::render::table::{StoredTable, file_row};
+use crate::study::report::{Presented, Rounding, relabel_claim};
 
 pub const V0_CAME_LATER: &str = "v0 is our old engine, v1, with a sign slip that makes it judge positions from the \
     wrong side. It was thought of after v1 had failed, so it is at best an explanation that fits, and no proof of \
@@ -41,6 +40,17 @@ pub struct ExplanationRow {
     pub change: Change,
 }
 file_row!(ExplanationRow, "explanations.csv");
+
+impl Presented for ExplanationRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| {
+        let claims = as_claims(&job.stored.rows()?, job.plan);
+        Ok(job.digest_claims(&claims))
+    });
+
+    fn is_in(stored: &StoredTable) -> bool {
+        ClaimRow::is_in(stored) && stored.has_column("change")
+    }
+}
 
 impl ExplanationRow {
     /// That of its claim, and what was changed.

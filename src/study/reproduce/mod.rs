@@ -19,7 +19,7 @@ mod verdicts;
 
 pub use built_in::Sizing;
 pub use catalogue::catalogue;
-pub use explanations::{ExplanationRow, as_claims};
+pub use explanations::ExplanationRow;
 pub use job::{ReproduceJob, Reproduction};
 pub use page::page;
 pub use verdicts::write_verdicts;

@@ -12,6 +12,6 @@ mod trust;
 
 pub use commentary::Commentary;
 pub use job::ReviewJob;
-pub use section::{answer, section};
-pub use summary::digest;
+pub use section::answer;
+pub use summary::{ReviewRow, digest};
 pub use trust::trust;

@@ -17,15 +17,24 @@ use crate::game::Game;
 use crate::render::board::Scene;
 use crate::render::charts::{ChartAxis, ForestRow};
 use crate::render::table::{Unit, counted, percent, read_rows, thousands};
+use crate::run::store::Manifest;
 use crate::study::report::figures::{Figure, forest, forest_figure};
-use crate::study::report::{BoardFigure, Section};
+use crate::study::report::{BoardFigure, Presented, Rounding, Section};
 
 const MOST_PLAYERS: usize = 12;
 const MOST_TOLD: usize = 3;
 const BOARDS_EACH: usize = 3;
 
+impl Presented for ReviewRow {
+    const ROUNDING: Rounding = Rounding::ByMetric;
+
+    fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
+        section(folder, &manifest.job.plan()).map(Vec::from_iter)
+    }
+}
+
 /// `None` where the folder has no review.
-pub fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
+fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
     let (mut rows, mut mistakes): (Vec<ReviewRow>, Vec<MistakeRow>) =
         (read_rows(folder)?, read_rows(folder)?);
     let labels = Labels::of(plan);

@@ -14,6 +14,6 @@ pub use job::{TUNED, TuningEnd};
 pub use last_match::TuningResult;
 pub use parameter::Parameter;
 pub use request::TuningRequest;
-pub use section::{KEEPS_THE_GIVEN, digest, sections};
+pub use section::{KEEPS_THE_GIVEN, digest};
 pub use spsa::PathRow;
 pub use weights::WeightsJob;

@@ -12,9 +12,9 @@ use crate::experiment::definition::STANDARD;
 use crate::experiment::results::Severity;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Table, Unit, counted, read_rows, row};
-use crate::run::store::{check_tables, identity, read_manifest};
+use crate::run::store::{Job, Manifest, check_tables, identity, read_manifest};
 use crate::study::report::figures::{Dot, Figure, LineChart};
-use crate::study::report::{Section, SectionTable};
+use crate::study::report::{Presented, Rounding, Section, SectionTable};
 
 /// A setting that ends within this share of its range from a bound may want to go further.
 const NEAR_A_BOUND: f64 = 0.05;
@@ -48,50 +48,52 @@ pub fn digest(rows: &[PathRow]) -> (Table<'static>, Vec<String>) {
     (table, ends.iter().filter_map(warning).collect())
 }
 
-/// The tuning, and then its match if that is finished.
-pub fn sections(
-    folder: &Path,
-    tuning: &identity::Tuning,
-    resources: &Resources,
-) -> Result<Vec<Section>> {
-    let rows: Vec<PathRow> = read_rows(folder)?;
-    let (table, warnings) = digest(&rows);
-    let played = match_section(&folder.join(MATCH), tuning, resources)?;
-    let keeps_the_given = tuning.last_match.as_ref().is_some_and(|last| last.keeps_the_given);
-    let answer = match &played {
-        Some(played) if keeps_the_given => {
-            format!("{} These were fresh games. {KEEPS_THE_GIVEN}.", played.answer)
-        }
-        Some(played) => format!("{} These were fresh games.", played.answer),
-        None => format!(
-            "There is no verdict yet. It has stored {} of tuning, and its match is not finished: \
-             repeat its command with --resume.",
-            counted(rows.last().map_or(0, |row| row.games), "game")
-        ),
-    };
-    let own = Section {
-        name: "tuning".into(),
-        question: "Has tuning made the engine stronger?".into(),
-        answer,
-        caveats: warnings.into_iter().map(|it| (Severity::Warning, it)).collect(),
-        figures: paths(&rows).filter_map(|path| figure(&path)).collect(),
-        lead: Some(SectionTable::of::<PathRow>("Settings", table)),
-        paragraphs: vec![in_words(tuning), METHOD.into()],
-        ..Section::default()
-    };
-    Ok([own].into_iter().chain(played).collect())
+impl Presented for PathRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| Ok(digest(&job.stored.rows()?).0));
+    const IS_MAIN: bool = true;
+
+    fn is_on_page_of(job: &Job) -> bool {
+        matches!(job, Job::Tuning(_))
+    }
+
+    /// The tuning, and then its match if that is finished.
+    fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
+        let Job::Tuning(tuning) = &manifest.job else { return Ok(Vec::new()) };
+        let rows: Vec<PathRow> = read_rows(folder)?;
+        let (table, warnings) = digest(&rows);
+        let played = match_section(&folder.join(MATCH), tuning)?;
+        let keeps_the_given = tuning.last_match.as_ref().is_some_and(|last| last.keeps_the_given);
+        let stored = counted(rows.last().map_or(0, |row| row.games), "game");
+        let answer = match played.as_ref().map(|played| &played.answer) {
+            Some(answer) if keeps_the_given => {
+                format!("{answer} These were fresh games. {KEEPS_THE_GIVEN}.")
+            }
+            Some(answer) => format!("{answer} These were fresh games."),
+            None => format!(
+                "There is no verdict yet. It has stored {stored} of tuning, and its match is not finished: \
+                 repeat its command with --resume."
+            ),
+        };
+        let own = Section {
+            name: "tuning".into(),
+            question: "Has tuning made the engine stronger?".into(),
+            answer,
+            caveats: warnings.into_iter().map(|it| (Severity::Warning, it)).collect(),
+            figures: paths(&rows).filter_map(|path| figure(&path)).collect(),
+            lead: Some(SectionTable::of::<PathRow>("Settings", table)),
+            paragraphs: vec![in_words(tuning), METHOD.into()],
+            ..Section::default()
+        };
+        Ok([own].into_iter().chain(played).collect())
+    }
 }
 
-fn match_section(
-    folder: &Path,
-    tuning: &identity::Tuning,
-    resources: &Resources,
-) -> Result<Option<Section>> {
+fn match_section(folder: &Path, tuning: &identity::Tuning) -> Result<Option<Section>> {
     let Some(run) = read_manifest(folder)?.filter(|run| is_match_of(run, tuning)) else {
         return Ok(None);
     };
     check_tables(folder, &run)?;
-    Ok(Section::of_run(folder, &run, resources)?.map(|mut section| {
+    Ok(Section::of_run(folder, &run, &Resources::default())?.map(|mut section| {
         section.files().flatten().for_each(|name| name.insert_str(0, &format!("{MATCH}/")));
         Section { name: MATCH.into(), ..section }
     }))

@@ -7,9 +7,10 @@ use super::cases::{Aim, Case};
 use super::studies::Study;
 use crate::base::dice::Key;
 use crate::engine::Resources;
-use crate::render::table::{Bounds, file_row};
+use crate::render::table::{Bounds, Unit, file_row};
 use crate::stats::Confidence;
 use crate::stats::binomial::wilson;
+use crate::study::report::{Presented, Rounding};
 
 pub const REPEATS: u64 = 2000;
 
@@ -34,6 +35,10 @@ impl CalibrationRow {
     }
 }
 file_row!(CalibrationRow, "calibration.csv");
+
+impl Presented for CalibrationRow {
+    const ROUNDING: Rounding = Rounding::Plain(Unit::Percent);
+}
 
 /// A share of so many simulations, with its interval.
 pub fn share_of(repeats: u64, share: f64) -> Bounds {

@@ -1,0 +1,124 @@
+//! What a row type says of how its table is rounded and drawn, and what those of a run say.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::digest;
+use super::section::Section;
+use super::view::RunView;
+use crate::base::error::{Locate, Result};
+use crate::base::input::Named;
+use crate::engine::Resources;
+use crate::experiment::definition::Plan;
+use crate::experiment::results::tables::{
+    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, SummaryRow,
+};
+use crate::render::table::{FileRow, StoredTable, Table, Unit};
+use crate::run::store::{Job, Manifest};
+
+/// A row type that has this is listed in `export/row_types.rs`.
+pub trait Presented: FileRow + Serialize + Default {
+    const ROUNDING: Rounding;
+    /// Whether its table can stand for a whole folder.
+    const IS_MAIN: bool = false;
+
+    /// A table is known by its columns, as its file may have been renamed.
+    fn is_in(stored: &StoredTable) -> bool {
+        stored.holds::<Self>()
+    }
+
+    /// Most tables are about games, of which an exam or a tuning keeps none.
+    fn is_on_page_of(job: &Job) -> bool {
+        !matches!(job, Job::Exam(_) | Job::Tuning(_))
+    }
+
+    /// What it adds to the page of a folder, which need not have its table.
+    fn sections(_folder: &Path, _manifest: &Manifest) -> Result<Vec<Section>> {
+        Ok(Vec::new())
+    }
+}
+
+pub enum Rounding {
+    /// It is laid out afresh, as in the terminal.
+    Digest(fn(DigestJob) -> Result<Table<'static>>),
+    /// It keeps its rows, whose estimates have this unit.
+    Plain(Unit),
+    /// It keeps its rows, each in the unit of the metric that it names.
+    ByMetric,
+}
+
+pub struct DigestJob<'a> {
+    pub stored: &'a StoredTable,
+    /// Empty for a table with no manifest beside it.
+    pub plan: &'a Plan,
+    pub pivot: Option<&'a str>,
+    pub are_picked_by_metric: bool,
+    pub notes: &'a mut Vec<String>,
+}
+
+impl DigestJob<'_> {
+    pub fn digest_claims(self, claims: &[ClaimRow]) -> Table<'static> {
+        self.notes.extend(digest::assumed_size_note(claims.iter()));
+        digest::claims(claims)
+    }
+}
+
+impl Presented for SummaryRow {
+    const ROUNDING: Rounding = Rounding::Digest(summary);
+    const IS_MAIN: bool = true;
+
+    fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
+        Section::of_run(folder, manifest, &Resources::default()).map(Vec::from_iter)
+    }
+}
+
+impl Presented for ClaimRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| {
+        let view = RunView { claims: job.stored.rows()?, ..RunView::empty(job.plan) };
+        Ok(job.digest_claims(&view.relabelled().claims))
+    });
+    const IS_MAIN: bool = true;
+}
+
+impl Presented for ContrastRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| Ok(digest::contrasts(&job.stored.rows()?)));
+}
+
+impl Presented for RatingRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| {
+        let view = RunView { ratings: job.stored.rows()?, ..RunView::empty(job.plan) };
+        Ok(digest::ratings(&view.relabelled().ratings))
+    });
+}
+
+impl Presented for CrossRow {
+    const ROUNDING: Rounding = Rounding::Plain(Unit::Percent);
+}
+
+impl Presented for OpeningResultRow<'_> {
+    const ROUNDING: Rounding = Rounding::Plain(Unit::Percent);
+}
+
+/// It shows its usual metrics, unless its rows are picked by metric.
+fn summary(job: DigestJob) -> Result<Table<'static>> {
+    let DigestJob { stored, plan, pivot, are_picked_by_metric, notes } = job;
+    let view = RunView { summary: stored.rows()?, ..RunView::empty(plan) }.relabelled();
+    let rows = &view.summary;
+    let usual = digest::usual_metrics(plan, rows);
+    let metrics = match pivot {
+        _ if are_picked_by_metric => {
+            rows.iter().map(|row| row.metric).unique_by(|metric| metric.name()).collect()
+        }
+        Some(_) => vec![if plan.cells.is_empty() { usual[0] } else { plan.main_metric() }],
+        None => usual,
+    };
+    let digest = digest::summary(rows, &metrics);
+    notes.extend((!digest.shared.is_empty()).then(|| format!("all cells have {}", digest.shared)));
+    let Some(axis) = pivot else { return Ok(digest.table) };
+    if let [only] = metrics[..] {
+        notes.push(format!("the table shows the {}", view.in_words(only)));
+    }
+    digest::pivot(rows, &metrics, &axis.to_lowercase().replace('-', "_")).at("--pivot")
+}
