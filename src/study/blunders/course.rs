@@ -103,7 +103,7 @@ fn figure(rows: &[CourseRow]) -> Option<Figure> {
         };
         let cell = if rows.iter().any(is_twin) { row.cell.clone() } else { String::new() };
         let traits = [row.variant.to_string(), players(row), cell, name.into()];
-        Some(Dot { traits, x: row.turn? as f64, y: row.bounds, mark: None })
+        Some(Dot::new(traits, row.turn? as f64, row.bounds))
     };
     if rows.iter().unique_by(|row| &row.cell).count() > MOST_DRAWN {
         return None;

@@ -27,12 +27,8 @@ pub struct CellSums<'a> {
 
 impl<'a> CellSums<'a> {
     pub fn new(info: &'a CellInfo, run: &Games) -> Self {
-        Self {
-            info,
-            design: run.design_of(info),
-            inference: run.experiment.inference,
-            sums: Default::default(),
-        }
+        let inference = run.experiment.inference;
+        Self { info, design: run.design_of(info), inference, sums: Default::default() }
     }
 
     pub fn add(&mut self, game: &JudgedGame) {
@@ -61,12 +57,8 @@ impl<'a> CellSums<'a> {
                 opening: opening.clone(),
                 ..BlunderRow::default()
             };
-            Some(Rate::new(
-                names,
-                sample.estimate(self.inference),
-                sample,
-                self.inference.confidence,
-            ))
+            let estimate = sample.estimate(self.inference);
+            Some(Rate::new(names, estimate, sample, self.inference.confidence))
         };
         chain!(thrown(whole), of_games, spans.flat_map(thrown)).filter_map(rate).collect()
     }

@@ -4,7 +4,6 @@
 
 mod course;
 mod endgames;
-mod figures;
 mod games;
 mod job;
 mod parity;

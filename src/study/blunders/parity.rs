@@ -68,28 +68,17 @@ pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {
         let setting = (row.opening_turns, row.opening.clone(), row.opponent.clone());
         (row.variant.clone(), row.engine.clone(), row.sample.name(), setting, row.metric.name())
     };
-    by_effort(&rows, Effort::Depth)
-        .into_iter()
-        .filter_map(contrast)
-        .sorted_by_cached_key(order)
-        .collect()
+    let series = by_effort(&rows, Effort::Depth);
+    series.into_iter().filter_map(contrast).sorted_by_cached_key(order).collect()
 }
 
 pub fn digest(rows: &[ParityRow]) -> Table<'static> {
     let line = |row: &ParityRow| {
-        let (depths, against) = (
-            format!("{} to {}", row.from_depth, row.to_depth),
-            Some(&row.opponent).filter(|it| **it != row.engine),
-        );
-        row![
-            &row.variant,
-            &row.engine,
-            row.sample.name(),
-            against,
-            row.metric.name(),
-            depths,
-            Unit::Points.round(row.bounds)
-        ]
+        let ParityRow { variant, engine, sample, opponent, metric, .. } = row;
+        let against = Some(opponent).filter(|opponent| *opponent != engine);
+        let depths = format!("{} to {}", row.from_depth, row.to_depth);
+        let difference = Unit::Points.round(row.bounds);
+        row![variant, engine, sample.name(), against, metric.name(), depths, difference]
     };
     let columns = ["variant", "engine", "sample", "against", "metric", "depths", "difference"];
     Table::with_columns(columns, rows.iter().map(line).collect_vec())

@@ -113,23 +113,15 @@ pub fn overview(rows: &[BlunderRow]) -> Table<'static> {
     };
     let lines = rows.chunk_by(is_same).map(|rows| {
         let shown = BlunderMetric::OF_ENGINES.map(|metric| {
-            Value::from(
-                rows.iter()
-                    .find(|row| row.metric == metric)
-                    .map(|row| Unit::Percent.round(row.bounds)),
-            )
+            let row = rows.iter().find(|row| row.metric == metric);
+            Value::from(row.map(|row| Unit::Percent.round(row.bounds)))
         });
         let BlunderRow { variant, engine, sample, opponent, .. } = &rows[0];
-        chain(
-            row![variant, engine, sample.name(), Some(opponent).filter(|it| *it != engine)],
-            shown,
-        )
-        .collect()
+        let against = Some(opponent).filter(|opponent| *opponent != engine);
+        chain(row![variant, engine, sample.name(), against], shown).collect()
     });
-    let columns = chain(
-        ["variant", "engine", "sample", "against"],
-        BlunderMetric::OF_ENGINES.map(Named::name),
-    );
+    let metrics = BlunderMetric::OF_ENGINES.map(Named::name);
+    let columns = chain(["variant", "engine", "sample", "against"], metrics);
     Table::with_columns(columns, lines.collect_vec())
 }
 

@@ -33,11 +33,9 @@ pub fn make_questions(
     progress.expect(count as u64);
     for batch in 0.. {
         let of_game = |number| {
-            let mut dice = key.stream(number);
-            first_with_a_stake(
-                tables,
-                positions_of_a_game(&variant, &players, resources, &mut dice),
-            )
+            let positions =
+                positions_of_a_game(&variant, &players, resources, &mut key.stream(number));
+            first_with_a_stake(tables, positions)
         };
         let games = (batch * BATCH..(batch + 1) * BATCH).into_par_iter();
         let drawn = games.map(of_game).collect::<Result<Vec<_>>>()?.into_iter().flatten();

@@ -1,6 +1,5 @@
 //! The same positions with known true values, set to any engine.
 
-mod digest;
 mod examiner;
 mod job;
 mod making;
@@ -8,9 +7,9 @@ mod questions;
 mod rows;
 mod section;
 
-pub use digest::{conclusion, digest};
 pub use examiner::Examiner;
 pub use job::ExamJob;
 pub use making::make_questions;
 pub use questions::{Question, Questions};
 pub use rows::ExamRow;
+pub use section::{conclusion, digest};

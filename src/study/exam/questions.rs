@@ -90,13 +90,14 @@ impl Questions {
                 return Err(bad_input!("{name} has over 1,000,000 positions, which is the limit"));
             }
         }
-        notes.extend((repeats > 0).then(|| {
+        if repeats > 0 {
             let verbs = [
                 "repeats an earlier one, and is left out",
                 "repeat earlier ones, and are left out",
             ];
-            format!("{name}: up to symmetry, {}", counted_with(repeats, "position", verbs))
-        }));
+            let repeated = counted_with(repeats, "position", verbs);
+            notes.push(format!("{name}: up to symmetry, {repeated}"));
+        }
         let variant = variant.filter(|_| !all.is_empty());
         Ok(Self { variant: variant.ok_or_else(|| bad_input!("{name} holds no position"))?, all })
     }
@@ -111,13 +112,10 @@ impl Questions {
 
     /// A name for them, wherever their file lies.
     pub fn name(&self) -> String {
-        short_hash(
-            &self
-                .all
-                .iter()
-                .map(|it| format!("{} {}", it.position, it.best.iter().join(" ")))
-                .join("\n"),
-        )
+        let line = |Question { position, best }: &Question| {
+            format!("{position} {}", best.iter().join(" "))
+        };
+        short_hash(&self.all.iter().map(line).join("\n"))
     }
 }
 
@@ -136,8 +134,8 @@ fn game_of_row(named: &str, chosen: Option<Variant>) -> Result<Variant> {
 impl Question {
     fn parse(position: &str, best: &str, variant: &Variant) -> Result<Self> {
         let position = variant.position(position).at("`position`")?;
-        let (game, best) =
-            (Game::from_position(*variant, position), parse_turns(best).at("`best`")?);
+        let best = parse_turns(best).at("`best`")?;
+        let game = Game::from_position(*variant, position);
         if let Some(outcome) = game.outcome() {
             return Err(bad_input!("`position`: the game is over there, as {}", outcome.reason()));
         }
@@ -146,9 +144,8 @@ impl Question {
                 "`best` is empty: list the turns that keep the true value, with spaces between"
             ));
         }
-        best.iter()
-            .try_for_each(|&turn| game.check(turn))
-            .at(format_args!("`best` in {variant}"))?;
+        let checked = best.iter().try_for_each(|&turn| game.check(turn));
+        checked.at(format_args!("`best` in {variant}"))?;
         Ok(Self { position, best })
     }
 }

@@ -87,30 +87,26 @@ impl ExamRow {
                 [only] => only.estimate,
                 both => combine(both, inference.confidence),
             };
-            let failures = chain([own], other)
-                .flat_map(|rows| in_span(rows, phase))
-                .filter(|it| !it.failure.is_empty());
+            let given = chain([own], other).flat_map(|rows| in_span(rows, phase));
+            let wrong =
+                terms.iter().map(|term| term.weight * term.estimate.count.unwrap_or_default());
             (estimate.total > 0).then(|| Self {
                 variant: variant.clone(),
                 engine: own[0].engine.clone(),
                 minus: other.map(|it| it[0].engine.clone()).unwrap_or_default(),
                 phase,
-                count: terms
-                    .iter()
-                    .map(|it| it.weight * it.estimate.count.unwrap_or_default())
-                    .sum(),
+                count: wrong.sum(),
                 total: terms[0].estimate.total,
                 bounds: estimate.into(),
                 confidence: inference.confidence.level(),
                 method: estimate.method,
                 rough: estimate.is_rough,
-                failures: failures.count() as u64,
+                failures: given.filter(|answer| !answer.failure.is_empty()).count() as u64,
             })
         };
-        let pairs = answers
-            .iter()
-            .enumerate()
-            .flat_map(|(at, own)| answers[..at].iter().map(move |it| (own, Some(it))));
+        let earlier =
+            |at: usize| answers[..at].iter().map(move |other| (&answers[at], Some(other)));
+        let pairs = (0..answers.len()).flat_map(earlier);
         let subjects = chain(answers.iter().map(|own| (own, None)), pairs);
         let phases = |(own, other)| Span::all().map(move |phase| (phase, own, other));
         subjects.flat_map(phases).filter_map(row).collect()
@@ -128,14 +124,8 @@ fn term<'a>(rows: impl Iterator<Item = &'a AnswerRow>, weight: f64, inference: I
         sums.add((!row.is_right).into(), 1, 1);
         sums
     };
-    let sample = Sample {
-        quantity: Quantity::Rate,
-        design: Design::Independent,
-        groups: rows.map(group).collect(),
-    };
-    Term {
-        weight,
-        estimate: sample.estimate(inference),
-        sample: Sample { design: Design::Paired, ..sample },
-    }
+    let groups = rows.map(group).collect();
+    let sample = Sample { quantity: Quantity::Rate, design: Design::Independent, groups };
+    let estimate = sample.estimate(inference);
+    Term { weight, estimate, sample: Sample { design: Design::Paired, ..sample } }
 }

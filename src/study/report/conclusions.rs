@@ -78,37 +78,26 @@ fn lead(view: &RunView, [a, b]: [&str; 2], score: Bounds) -> String {
         Some(_) if sprt_found_a_stronger && leader == a => {
             format!("{ahead}, and the SPRT accepts it as the stronger.")
         }
-        Some(_) if value == 0.5 => {
-            format!(
-                "Neither {player} is ahead{start}: the difference is {margin} Elo with {level} confidence."
-            )
-        }
+        Some(_) if value == 0.5 => format!(
+            "Neither {player} is ahead{start}: the difference is {margin} Elo with {level} confidence."
+        ),
         Some(_) => format!("{ahead}, but that may be chance: the {level} interval includes 0."),
     }
 }
 
 /// The score of `a` in a run of one cell, and the games that it comes from.
 pub fn score_in_match(view: &RunView) -> Option<String> {
-    let (row, [.., [wins, draws, losses]]) =
-        (view.rows_of(Metric::AScore).pop()?, view.pair.as_ref()?.results());
-    Some(format!(
-        "{} scores {}, from {}, {} and {} {}.",
-        row.cell.a,
-        Unit::Percent.round(row.bounds),
-        counted(wins, "win"),
-        counted(draws, "draw"),
-        thousands(losses),
-        if losses == 1 { "loss" } else { "losses" }
-    ))
+    let row = view.rows_of(Metric::AScore).pop()?;
+    let [.., [wins, draws, losses]] = view.pair.as_ref()?.results();
+    let (wins, draws) = (counted(wins, "win"), counted(draws, "draw"));
+    let losses = thousands(losses) + if losses == 1 { " loss" } else { " losses" };
+    let score = Unit::Percent.round(row.bounds);
+    Some(format!("{} scores {score}, from {wins}, {draws} and {losses}.", row.cell.a))
 }
 
 /// In how many of several cells `a` is the stronger.
 pub fn lead_in_cells(view: &RunView) -> Option<String> {
-    let rows = view
-        .rows_of(Metric::AScore)
-        .into_iter()
-        .filter(|row| row.cell.a != row.cell.b)
-        .collect_vec();
+    let rows = view.scores_against_others();
     let leads = |side: fn(Bounds) -> Bounds| {
         let is_borne_out = |row: &&&SummaryRow| {
             let caveats = view.caveats.of(&[&row.cell.cell]);
@@ -122,8 +111,8 @@ pub fn lead_in_cells(view: &RunView) -> Option<String> {
         if has_one_start { ["ahead", "behind"] } else { ["the stronger", "the weaker"] };
     let player = view.plan.word_for_player();
     let a = rows.iter().map(|row| row.cell.a.to_string()).all_equal_value();
-    let (a, level) =
-        (a.unwrap_or(format!("The {player} named first")), view.plan.inference.confidence.level());
+    let a = a.unwrap_or(format!("The {player} named first"));
+    let level = view.plan.inference.confidence.level();
     let by_chance = match rows.len() {
         0 => return None,
         _ if stronger + weaker == 0 => {
@@ -148,22 +137,17 @@ pub fn lead_in_leagues(view: &RunView) -> Option<String> {
     let leagues = view.ratings.chunk_by(|a, b| a.league == b.league).collect_vec();
     let sentence = |league: &&[RatingRow]| {
         let [best, next, ..] = league else { return None };
-        let place = if leagues.len() == 1 {
-            String::new()
-        } else {
-            format!("In league {} ({}), ", best.league, view.setting_of(best))
+        let place = match leagues.len() {
+            1 => String::new(),
+            _ => format!("In league {} ({}), ", best.league, view.setting_of(best)),
         };
         let gap = match best.rating().low.zip(next.rating().high) {
             Some((low, high)) if low <= high => ", but their intervals overlap",
             _ => "",
         };
-        Some(view.caveats.qualify(&format!(
-            "{place}{} has the highest rating, {} Elo, and {} the next, {}{gap}.",
-            best.engine,
-            digest::elo(best),
-            next.engine,
-            digest::elo(next)
-        )))
+        let highest = format!("{} has the highest rating, {} Elo", best.engine, digest::elo(best));
+        let second = format!("{} the next, {}", next.engine, digest::elo(next));
+        Some(view.caveats.qualify(&format!("{place}{highest}, and {second}{gap}.")))
     };
     (1..=MOST_TOLD).contains(&leagues.len()).then(|| leagues.iter().filter_map(sentence).join(" "))
 }
@@ -171,11 +155,8 @@ pub fn lead_in_leagues(view: &RunView) -> Option<String> {
 /// How the stopping rule has ended: in full for one cell, and as counts for the tests of several.
 pub fn tests(view: &RunView) -> Option<String> {
     if view.plan.cells.len() == 1 {
-        return view
-            .caveats
-            .iter()
-            .find(|it| it.kind == CaveatKind::Test)
-            .map(|it| it.text.clone());
+        let test = view.caveats.iter().find(|caveat| caveat.kind == CaveatKind::Test)?;
+        return Some(test.text.clone());
     }
     let StopRule::Sprt(sprt) = view.plan.stop? else { return None };
     let outcome = |(cell, &stopped): (&CellInfo, &Stopped)| {
@@ -208,11 +189,9 @@ pub fn claims(rows: &[ClaimRow]) -> Option<String> {
     Some(match &others.sorted_by_key(|row| row.verdict).collect_vec()[..] {
         [] => consistent,
         few if few.len() <= MOST_TOLD => few.iter().map(why).join(" "),
-        many => format!(
-            "{} of the {} claims differ or are left open. {}",
-            many.len(),
-            rows.len(),
-            why(&many[0])
-        ),
+        many => {
+            let (count, all) = (many.len(), rows.len());
+            format!("{count} of the {all} claims differ or are left open. {}", why(&many[0]))
+        }
     })
 }

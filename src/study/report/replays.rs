@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::Resources;
-use crate::experiment::definition::{Cell, Labels};
+use crate::experiment::definition::{Cell, CellInfo, Labels};
 use crate::game::{Game, Side};
 use crate::run::archive::RecordedGame;
 use crate::run::store::{Games, GamesFormat};
@@ -29,27 +29,20 @@ pub fn of(folder: &Path, run: &Games, resources: &Resources) -> Result<Vec<Repla
     let plan = &run.experiment;
     let cells = || run.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
     let main_cell = plan.claims.first().map_or(0, |claim| claim.measurement.cells[0]);
+    let typical = cells().nth(main_cell).and_then(|(cell, games)| Some((cell, games.typical?)));
     let shortest = cells()
-        .filter(|(_, examples)| examples.shortest.is_some())
-        .min_by_key(|(_, e)| e.shortest_turns);
+        .filter(|(_, games)| games.shortest.is_some())
+        .min_by_key(|(_, games)| games.shortest_turns)
+        .and_then(|(cell, games)| Some((cell, games.shortest?)));
+    let full_board = cells().find_map(|(cell, games)| Some((cell, games.full_board?)));
     let chosen = [
-        (
-            "A typical game: the first of the median length",
-            cells().nth(main_cell).and_then(|(c, e)| Some((c, e.typical?))),
-        ),
-        (
-            "The shortest game",
-            shortest.and_then(|(cell, examples)| Some((cell, examples.shortest?))),
-        ),
-        (
-            "The first full board",
-            cells().find_map(|(cell, examples)| Some((cell, examples.full_board?))),
-        ),
+        ("A typical game: the first of the median length", typical),
+        ("The shortest game", shortest),
+        ("The first full board", full_board),
     ];
     let mut replays = Vec::new();
     // A game that is an example of two things is shown once.
-    let distinct = chosen.into_iter().unique_by(|(_, game)| *game);
-    for (rule, chosen) in distinct {
+    for (rule, chosen) in chosen.into_iter().unique_by(|(_, game)| *game) {
         let Some((cell, number)) = chosen else { continue };
         let info = &plan.cells[cell];
         let game = match GamesFormat::find_in(folder) {
@@ -60,14 +53,11 @@ pub fn of(folder: &Path, run: &Games, resources: &Resources) -> Result<Vec<Repla
                 .map(|cell| Players::new(&cell, plan.seed, resources).play_game(number).clone()),
         };
         let labels = Labels::of(plan);
-        let (first, second) = if Side::of_game(number) == Side::First {
-            (labels.label(&info.a), labels.label(&info.b))
-        } else {
-            (labels.label(&info.b), labels.label(&info.a))
-        };
+        let CellInfo { a, b, variant, cell, .. } = info;
+        let in_order = if Side::of_game(number) == Side::First { [a, b] } else { [b, a] };
+        let [first, second] = in_order.map(|name| labels.label(name));
         let origin = format!(
-            "{first} moves first against {second} in {} (cell {}, game {number})",
-            info.variant, info.cell
+            "{first} moves first against {second} in {variant} (cell {cell}, game {number})"
         );
         let players = match first == second {
             true => [Side::First, Side::Second].map(|side| side.name().into()),

@@ -104,6 +104,7 @@ impl Section {
             counted(plan.cells.len(), "cell")
         );
         let sides = view.sides_table().filter(|_| is_match(&view));
+        let replays = manifest.job.played().map(|run| replays::of(folder, run, resources));
         let mut section = Self {
             name: plan.name.clone(),
             question,
@@ -124,20 +125,16 @@ impl Section {
             lead: SectionTable::of_verdicts(&view.claims, view.claims_table())
                 .or(sides.map(|table| SectionTable::of::<PairsRow>("Results by side", table))),
             paragraphs: vec![size],
-            replays: manifest
-                .job
-                .played()
-                .map_or(Ok(Vec::new()), |run| replays::of(folder, run, resources))?,
+            replays: replays.transpose()?.unwrap_or_default(),
             ..Self::default()
         };
         if !view.summary.is_empty() {
-            let digest =
-                digest::summary(&view.summary, &digest::usual_metrics(plan, &view.summary));
+            let digest = view.usual_digest();
             let shared = view.shared_settings(&digest.shared);
             let shared = shared.replace("engine = ", &format!("{} = ", plan.word_for_player()));
-            section
-                .paragraphs
-                .extend((!shared.is_empty()).then(|| format!("All cells have {shared}.")));
+            if !shared.is_empty() {
+                section.paragraphs.push(format!("All cells have {shared}."));
+            }
             section.fold("Cells", &view.summary, |_| view.cells_table(digest.table));
         }
         section.paragraphs.splice(..0, digest::overall(&view.overall).into_iter().skip(1));

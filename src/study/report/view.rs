@@ -10,16 +10,14 @@ use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan, STANDARD_TURNS};
 use crate::experiment::metrics::{Metric, Stopped};
-use crate::experiment::results::Caveats;
-use crate::experiment::results::Findings;
 use crate::experiment::results::tables::{
     BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, RatingRow, SprtRow,
     SummaryRow,
 };
+use crate::experiment::results::{Caveats, Findings};
 use crate::game::Side;
 use crate::render::table::{Table, Unit, Value, percent, read_rows, row};
-use crate::run::store::Games;
-use crate::run::store::{TurnCosts, costs_in};
+use crate::run::store::{Games, TurnCosts, costs_in};
 
 pub struct RunView<'a> {
     pub plan: &'a Plan,
@@ -85,22 +83,20 @@ impl<'a> RunView<'a> {
     }
 
     pub fn empty(plan: &'a Plan) -> Self {
-        let (summary, overall, claims, contrasts, ratings) = Default::default();
-        let (pairings, branching, sprt, costs, stopped, caveats) = Default::default();
         Self {
             plan,
-            summary,
-            overall,
+            summary: Vec::new(),
+            overall: Vec::new(),
             pair: None,
-            costs,
-            claims,
-            contrasts,
-            ratings,
-            pairings,
-            branching,
-            sprt,
-            stopped,
-            caveats,
+            claims: Vec::new(),
+            contrasts: Vec::new(),
+            ratings: Vec::new(),
+            pairings: Vec::new(),
+            branching: Vec::new(),
+            sprt: Vec::new(),
+            costs: Vec::new(),
+            stopped: Vec::new(),
+            caveats: Caveats::default(),
         }
     }
 
@@ -123,13 +119,20 @@ impl<'a> RunView<'a> {
         self.summary.iter().filter(|row| row.metric == metric).collect()
     }
 
+    pub fn usual_digest(&self) -> digest::SummaryDigest {
+        digest::summary(&self.summary, &digest::usual_metrics(self.plan, &self.summary))
+    }
+
+    /// The scores of `a` in the cells where it meets another player.
+    pub fn scores_against_others(&self) -> Vec<&SummaryRow> {
+        self.rows_of(Metric::AScore).into_iter().filter(|row| row.cell.a != row.cell.b).collect()
+    }
+
     /// A digest of the summary, with why each cell ended if it had a rule for that.
     pub fn cells_table(&self, mut digest: Table<'static>) -> Table<'static> {
         if self.plan.stop.is_some() {
-            digest = digest.with_column(
-                "stopped",
-                self.stopped.iter().map(|it| it.name().into()).collect_vec(),
-            );
+            let reasons = self.stopped.iter().map(|reason| reason.name().into());
+            digest = digest.with_column("stopped", reasons.collect_vec());
         }
         let cells = self.plan.cells.iter().map(|cell| std::slice::from_ref(&cell.cell));
         self.marked(self.headed(digest), cells)
@@ -173,10 +176,8 @@ impl<'a> RunView<'a> {
     }
 
     pub fn contrasts_table(&self) -> Table<'static> {
-        self.marked(
-            digest::contrasts(&self.contrasts),
-            self.contrasts.iter().map(|row| &row.cells.0[..]),
-        )
+        let cells = self.contrasts.iter().map(|row| &row.cells.0[..]);
+        self.marked(digest::contrasts(&self.contrasts), cells)
     }
 
     /// With a column for what spoils the results of each row's cells, if anything does.
@@ -186,11 +187,8 @@ impl<'a> RunView<'a> {
         rows: impl Iterator<Item = &'b [String]>,
     ) -> Table<'static> {
         let marks = rows.map(|cells| self.caveats.of(cells).marks()).collect_vec();
-        if marks.iter().all(|it| *it == Value::Empty) {
-            table
-        } else {
-            table.with_column("caveats", marks)
-        }
+        let is_unspoilt = marks.iter().all(|mark| *mark == Value::Empty);
+        if is_unspoilt { table } else { table.with_column("caveats", marks) }
     }
 
     /// Such as "95% interval".

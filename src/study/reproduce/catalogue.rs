@@ -49,16 +49,8 @@ pub fn checked_names(names: &[String]) -> Result<Vec<String>> {
         return Ok(Vec::new());
     }
     let catalogue = catalogue()?;
-    let known = catalogue
-        .iter()
-        .map(|row| &*row.name)
-        .unique()
-        .enumerate()
-        .map(|(index, name)| (name, index))
-        .collect_vec();
-    let indices: Vec<usize> = names
-        .iter()
-        .map(|name| choose("claim or experiment", name, &known).copied())
-        .try_collect()?;
+    let known = catalogue.iter().map(|row| &*row.name).unique().zip(0..).collect_vec();
+    let index = |name: &String| choose("claim or experiment", name, &known).copied();
+    let indices: Vec<usize> = names.iter().map(index).try_collect()?;
     Ok(indices.into_iter().sorted().dedup().map(|index| known[index].0.to_owned()).collect())
 }

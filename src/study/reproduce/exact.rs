@@ -1,12 +1,12 @@
 //! The claims that are settled by counting, with no game played.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::counting::{BoardFacts, FullBoards};
 use crate::base::input::Name;
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::ClaimRow;
-use crate::game::Variant;
+use crate::game::{Board, Point, PointSet, Variant};
 use crate::render::table::{Bounds, file_row};
 use crate::stats::Method;
 
@@ -25,26 +25,53 @@ file_row!(ExactFact, "exact.csv");
 pub fn exact_facts() -> Vec<ExactFact> {
     let board = |name: &str| name.parse::<Variant>().expect("a built-in variant").rules.board;
     let (plain, diagonal) = (board("nine-mens-morris"), board("morabaraba"));
-    let (facts, full) = (BoardFacts::compare(&plain, &diagonal), FullBoards::count(&diagonal));
-    let fact = |name: &str, published: Option<u32>, value: u64| ExactFact {
+    let boards = [&plain, &diagonal];
+    let count =
+        |is_it: &dyn Fn(Point) -> bool| plain.points.iter().filter(|&point| is_it(point)).count();
+    let new_neighbours = count(&|point| neighbours(&diagonal, point) > neighbours(&plain, point));
+    let crossings = boards.map(|board| count(&|point| neighbours(board, point) == 4));
+    let lines = boards.map(lines_through_a_corner);
+    let (full, without_mill) = full_boards(&diagonal);
+    // Random players place uniformly until the first mill, whose shot leaves a point that is
+    // never filled, so every filling is equally likely.
+    let probability = without_mill as f64 / full as f64;
+    let fact = |name: &str, published: Option<u32>, value: usize| ExactFact {
         fact: name.into(),
         published: published.map(f64::from),
         value: value as f64,
     };
     vec![
-        fact("points_with_a_new_neighbour", Some(12), facts.points_with_a_new_neighbour),
-        fact("four_neighbour_points_without_diagonals", Some(4), facts.four_neighbour_points[0]),
-        fact("four_neighbour_points_with_diagonals", Some(8), facts.four_neighbour_points[1]),
-        fact("lines_through_a_corner_without_diagonals", Some(2), facts.lines_through_a_corner[0]),
-        fact("lines_through_a_corner_with_diagonals", Some(3), facts.lines_through_a_corner[1]),
-        fact("full_boards", None, full.all),
-        fact("full_boards_without_a_mill", None, full.without_mill),
-        ExactFact {
-            fact: "full_board_probability".into(),
-            published: None,
-            value: full.probability(),
-        },
+        fact("points_with_a_new_neighbour", Some(12), new_neighbours),
+        fact("four_neighbour_points_without_diagonals", Some(4), crossings[0]),
+        fact("four_neighbour_points_with_diagonals", Some(8), crossings[1]),
+        fact("lines_through_a_corner_without_diagonals", Some(2), lines[0]),
+        fact("lines_through_a_corner_with_diagonals", Some(3), lines[1]),
+        fact("full_boards", None, full),
+        fact("full_boards_without_a_mill", None, without_mill),
+        ExactFact { fact: "full_board_probability".into(), published: None, value: probability },
     ]
+}
+
+fn neighbours(board: &Board, point: Point) -> u32 {
+    board.neighbours(PointSet::of(point)).len()
+}
+
+/// The fewest mill lines that any corner lies on.
+fn lines_through_a_corner(board: &Board) -> usize {
+    let through = |point: Point| board.mill_lines().filter(|line| line.contains(point)).count();
+    PointSet::CORNERS.iter().map(through).min().unwrap_or(0)
+}
+
+/// The ways to fill a board with two equal armies, and how many of them have no mill.
+fn full_boards(board: &Board) -> (usize, usize) {
+    let half = board.points.len() / 2;
+    let armies = (0..=board.points.bits())
+        .map(PointSet::from_bits)
+        .filter(|set| set.is_subset(board.points) && set.len() == half);
+    let has_mill = |first: PointSet| {
+        !(board.in_mills(first) | board.in_mills(board.points.without(first))).is_empty()
+    };
+    armies.fold((0, 0), |(all, clean), first| (all + 1, clean + usize::from(!has_mill(first))))
 }
 
 /// The chance that random players fill the board, as a percentage.
@@ -54,12 +81,9 @@ pub fn full_board_chance(facts: &[ExactFact]) -> Option<String> {
 
 /// The `board` claim holds if every published count does. The first of them stands for it.
 pub fn board_claim(facts: &[ExactFact]) -> ClaimRow {
-    let counts = |value: fn(&ExactFact) -> Option<f64>| {
-        itertools::join(
-            facts.iter().filter(|fact| fact.published.is_some()).filter_map(value),
-            ", ",
-        )
-    };
+    let claimed = || facts.iter().filter(|fact| fact.published.is_some());
+    let theirs = claimed().filter_map(|fact| fact.published).join(", ");
+    let ours = claimed().map(|fact| fact.value).join(", ");
     let holds = facts.iter().all(|fact| fact.published.is_none_or(|value| value == fact.value));
     ClaimRow {
         claim: BOARD.into(),
@@ -69,11 +93,7 @@ pub fn board_claim(facts: &[ExactFact]) -> ClaimRow {
         metric: Name::new(&facts[0].fact),
         method: Method::Exact,
         text: BOARD_TEXT.into(),
-        reason: format!(
-            "The page's counts are {}, and ours are {}.",
-            counts(|it| it.published),
-            counts(|it| Some(it.value))
-        ),
+        reason: format!("The page's counts are {theirs}, and ours are {ours}."),
         ..ClaimRow::default()
     }
 }

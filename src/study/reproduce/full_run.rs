@@ -72,10 +72,9 @@ impl FullRun {
             [] => "but it has the same verdicts".into(),
             others => format!("and it has another verdict for {}", others.join(", and for ")),
         };
-        let sample = if self.is_beside_quick_run {
-            "This quick run has a smaller"
-        } else {
-            "This run has another"
+        let sample = match self.is_beside_quick_run {
+            true => "This quick run has a smaller",
+            false => "This run has another",
         };
         format!("{sample} sample than the full run in the README, {verdicts}.")
     }

@@ -66,11 +66,8 @@ impl PlainWords<'_> {
             }
             _ => "",
         };
-        format!(
-            "Of {}, {}{meaning}.",
-            counted(self.claims.len(), "published claim"),
-            listed(&counts.collect_vec())
-        )
+        let claims = counted(self.claims.len(), "published claim");
+        format!("Of {claims}, {}{meaning}.", listed(&counts.collect_vec()))
     }
 
     pub fn first_move(&self) -> Option<String> {
@@ -94,17 +91,14 @@ impl PlainWords<'_> {
 
     pub fn parity(&self) -> Option<String> {
         let [even, odd] = both(PARITY.map(|name| self.claim(name)))?;
-        let (published, at_most) =
-            (even.published? - odd.published?, even.bounds.high? - odd.bounds.low?);
+        let published = even.published? - odd.published?;
+        let at_most = even.bounds.high? - odd.bounds.low?;
+        let has_no_effect = at_most < published / 2.0;
         Some(format!(
             "The page's old engine gave the first player {} of the games at an even search depth and {} at an odd one, {} {}.",
             share(even.published)?,
             share(odd.published)?,
-            if at_most < published / 2.0 {
-                "but ours shows no such effect:"
-            } else {
-                "and ours gives"
-            },
+            if has_no_effect { "but ours shows no such effect:" } else { "and ours gives" },
             measured([even, odd])?
         ))
     }
@@ -119,10 +113,8 @@ impl PlainWords<'_> {
     }
 
     pub fn rebuild(&self) -> Option<String> {
-        let (plain, slip) = (
-            both(REBUILD.map(|name| self.claim(name)))?,
-            both(REBUILD.map(|name| self.changed(name, Change::V0)))?,
-        );
+        let plain = both(REBUILD.map(|name| self.claim(name)))?;
+        let slip = both(REBUILD.map(|name| self.changed(name, Change::V0)))?;
         Some(format!(
             "Our new engine scores {} against our old one in the two games, and against v0 it scores {}, {}.",
             measured(plain)?,
@@ -136,10 +128,8 @@ impl PlainWords<'_> {
     }
 
     fn changed(&self, name: &str, change: Change) -> Option<&ClaimRow> {
-        self.explanations
-            .iter()
-            .find(|it| it.row.claim == name && it.change == change)
-            .map(|it| &it.row)
+        let changed = self.explanations.iter().filter(|explanation| explanation.change == change);
+        changed.map(|explanation| &explanation.row).find(|row| row.claim == name)
     }
 }
 
@@ -162,8 +152,8 @@ fn beside_published(rows: [&ClaimRow; 2]) -> Option<String> {
         row.verdict != Verdict::Inconclusive && gap.is_some_and(|gap| gap <= CLOSE)
     };
     let differing = rows.iter().filter(|row| row.verdict == Verdict::Differs);
-    let differing = match &differing.filter_map(|row| share(row.bounds.estimate)).collect_vec()[..]
-    {
+    let differing = differing.filter_map(|row| share(row.bounds.estimate)).collect_vec();
+    let differing = match &differing[..] {
         [] => String::new(),
         [one] => format!(", though the {one} still counts as differing"),
         _ => ", though both still count as differing".into(),

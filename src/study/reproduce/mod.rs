@@ -3,7 +3,6 @@
 mod built_in;
 pub mod calibration;
 mod catalogue;
-mod counting;
 mod exact;
 mod explanations;
 mod fitting;

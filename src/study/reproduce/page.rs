@@ -74,10 +74,8 @@ fn verdicts(view: &RunView, meaning: &PlainWords) -> Option<Section> {
 }
 
 fn explained(view: &RunView, meaning: &PlainWords) -> Option<Section> {
-    let (rows, heading) = (
-        as_claims(meaning.explanations, view.plan),
-        "The claims that differ, with one thing changed",
-    );
+    let rows = as_claims(meaning.explanations, view.plan);
+    let heading = "The claims that differ, with one thing changed";
     let figure = figures::claims("explanations", heading, &rows, &view.interval(), title)?;
     let found = [meaning.parity_with_slip(), meaning.rebuild(), meaning.first_move()];
     let table = SectionTable::of_verdicts(&rows, digest::claims(&rows))?;

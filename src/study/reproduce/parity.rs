@@ -1,11 +1,10 @@
 //! The report's answer to why the claims about even and odd depths differ.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::explanations::V0_CAME_LATER;
 use super::meaning::{PARITY, PlainWords};
 use crate::engine::Effort;
-
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::render::charts::ChartAxis;
@@ -24,8 +23,7 @@ const SIGN_SLIP: &str = "An engine looks some turns ahead, which is its depth, a
 
 /// `summary` has the rows of the [`SOURCES`] that were played.
 pub fn section(meaning: &PlainWords, summary: &[SummaryRow], interval: &str) -> Option<Section> {
-    let answer =
-        [Some(meaning.parity()?), meaning.parity_with_slip()].into_iter().flatten().join(" ");
+    let answer = chain([meaning.parity()?], meaning.parity_with_slip()).join(" ");
     let claims = meaning.claims.iter().filter(|row| PARITY.contains(&&*row.claim)).collect_vec();
     let question = match claims.iter().any(|row| row.verdict == Verdict::Differs) {
         true => "Why do the claims about even and odd depths differ?",
@@ -48,8 +46,8 @@ fn figure(claims: &[&ClaimRow], summary: &[SummaryRow], interval: &str) -> Optio
             && row.cell.opening_turns.as_slice() == claims[0].opening_turns.0
     };
     let dot = |row: &SummaryRow| {
-        let (name, depth) =
-            (LINES.iter().find(|it| it.0 == row.cell.a.bare())?.1, row.cell.a_depth?);
+        let &(_, name) = LINES.iter().find(|(engine, _)| *engine == row.cell.a.bare())?;
+        let depth = row.cell.a_depth?;
         let claim = claims.iter().find(|it| it.claim == PARITY[depth as usize % 2])?;
         let traits = ["", "", "", name].map(String::from);
         Some(Dot { traits, x: depth.into(), y: row.bounds, mark: claim.published })

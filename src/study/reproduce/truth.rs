@@ -1,6 +1,6 @@
 //! The measured rates beside what perfect play gives.
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::solved::{SolvedOpenings, StartValue, Truth, start_values};
@@ -14,6 +14,9 @@ use crate::study::report::figures::{Figure, forest};
 
 /// The experiments whose rates are set beside the truth.
 pub const MEASURED: [&str; 3] = ["corner", "first-move", "family"];
+
+const METHOD: &str = "The true values come from solving the games whole, with no draws by repetition or by \
+    counting turns. They are exact, and rest on no engine.";
 
 const RESULTS: [(Metric, &str); 3] = [
     (Metric::Win(Side::First), "first wins"),
@@ -49,11 +52,7 @@ pub fn section(summary: &[SummaryRow], interval: &str) -> Option<Section> {
         question: "What does perfect play give?".into(),
         answer: games.iter().filter_map(in_words).join(" "),
         figures: figures.into_iter().flatten().collect(),
-        paragraphs: vec![
-            "The true values come from solving the games whole, with no draws by repetition or by \
-             counting turns. They are exact, and rest on no engine."
-                .into(),
-        ],
+        paragraphs: vec![METHOD.into()],
         ..Section::default()
     })
 }
@@ -129,10 +128,8 @@ fn results(games: &[SolvedOpenings], summary: &[SummaryRow]) -> Option<Figure> {
                 _ => format!("{}, {turns} random turns", game.variant.title()),
             };
             let truth = game.shares_after(turns).map(Vec::from);
-            bars.extend(chain(
-                measured.map(|shares| (format!("{start}: medium"), shares)),
-                truth.map(|shares| (format!("{start}: perfect"), shares)),
-            ));
+            bars.extend(measured.map(|shares| (format!("{start}: medium"), shares)));
+            bars.extend(truth.map(|shares| (format!("{start}: perfect"), shares)));
         }
     }
     let data = bars.iter().flat_map(|(label, shares)| {
@@ -141,16 +138,13 @@ fn results(games: &[SolvedOpenings], summary: &[SummaryRow]) -> Option<Figure> {
     });
     let data = Table::of(data.collect_vec());
     let parts = RESULTS.map(|(_, name)| name.into()).into();
+    let axis = ChartAxis::new("Share of games", Unit::Percent);
     (!bars.is_empty()).then(|| Figure {
         name: "true-results".into(),
         title: "Results at the medium level and with perfect play".into(),
         caption: "After random turns, the true shares are taken over all openings of that length."
             .into(),
-        chart: Box::new(Bars {
-            axis: ChartAxis::new("Share of games", Unit::Percent),
-            parts,
-            bars,
-        }),
+        chart: Box::new(Bars { axis, parts, bars }),
         data,
     })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::{Itertools, chain};
 
 use super::exact::full_board_chance;
-use super::explanations::{Change, as_claims, caveats};
+use super::explanations::{Change, ExplanationRow, as_claims, caveats};
 use super::job::Reproduction;
 use super::meaning::{PlainWords, THE_PAGE};
 use super::multiverse::name_with_slip;
@@ -43,22 +43,14 @@ fn write_paragraph(
 fn write_screen(found: &Reproduction, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
     write_paragraph([THE_PAGE.into()], to)?;
     let shown = ["claim", "published", "measured", "predicted", "verdict"].map(String::from);
-    digest::claims(&view.claims)
-        .select(&shown)
-        .map_err(io::Error::other)?
-        .write(Format::Table, to)?;
+    let table = digest::claims(&view.claims).select(&shown).map_err(io::Error::other)?;
+    table.write(Format::Table, to)?;
     writeln!(to)?;
-    let rough = view
-        .claims
-        .iter()
-        .filter(|row| row.rough == Some(true))
-        .map(|row| &row.claim)
-        .collect_vec();
+    let rough = view.claims.iter().filter(|row| row.rough == Some(true));
+    let rough = rough.map(|row| &row.claim).collect_vec();
     let rough = (!rough.is_empty()).then(|| {
-        format!(
-            "With so few games, the interval may miss too often for {}.",
-            digest::listed(&rough)
-        )
+        let claims = digest::listed(&rough);
+        format!("With so few games, the interval may miss too often for {claims}.")
     });
     write_paragraph(chain!(legend(view, &view.claims), rough, checks(found)), to)?;
     if found.is_complete {
@@ -76,25 +68,19 @@ fn write_in_full(
 ) -> io::Result<()> {
     let explanations = as_claims(&found.explanations, view.plan);
     // Each table comes with the name that each of its rows has in the multiverse.
-    let with_slip = found
-        .explanations
-        .iter()
-        .map(|it| (it.change == Change::V0).then(|| name_with_slip(&it.row.claim)));
-    let tables = [
-        (
-            "Verdicts",
-            &view.claims,
-            view.claims.iter().map(|row| Some(row.claim.clone())).collect_vec(),
-        ),
-        ("Explanations", &explanations, with_slip.collect()),
-    ];
+    let names = view.claims.iter().map(|row| Some(row.claim.clone())).collect_vec();
+    let with_slip = found.explanations.iter().map(|ExplanationRow { row, change }| {
+        (*change == Change::V0).then(|| name_with_slip(&row.claim))
+    });
+    let tables =
+        [("Verdicts", &view.claims, names), ("Explanations", &explanations, with_slip.collect())];
     for (title, rows, names) in tables.into_iter().filter(|table| !table.1.is_empty()) {
         writeln!(to, "{}{title}\n", if format == Format::Latex { "% " } else { "" })?;
         with_agreement(found, rows, names).write(format, to)?;
         writeln!(to)?;
     }
     if format == Format::Latex {
-        return write_comment(beside_full_run(found), to);
+        return beside_full_run(found).map_or(Ok(()), |note| writeln!(to, "% {note}"));
     }
     // An experiment that was asked for by name and has no verdict is shown as `run` shows it.
     for part in found.parts.iter().filter(|part| found.is_selection && part.judgements.is_empty()) {
@@ -114,10 +100,6 @@ fn write_in_full(
     write_paragraph(beside_full_run(found), to)
 }
 
-fn write_comment(text: Option<String>, to: &mut dyn Write) -> io::Result<()> {
-    text.map_or(Ok(()), |text| writeln!(to, "% {text}"))
-}
-
 fn with_agreement(
     found: &Reproduction,
     rows: &[ClaimRow],
@@ -127,11 +109,8 @@ fn with_agreement(
         let spread = found.spread.iter().find(|spread| Some(&spread.claim) == name.as_ref());
         Value::from(spread.map(|it| format!("{} of {}", it.consistent, it.engines)))
     };
-    match found.spread.is_empty() {
-        true => digest::claims(rows),
-        false => digest::claims(rows)
-            .with_column("multiverse", names.into_iter().map(agreement).collect_vec()),
-    }
+    let (table, counts) = (digest::claims(rows), names.into_iter().map(agreement).collect_vec());
+    if found.spread.is_empty() { table } else { table.with_column("multiverse", counts) }
 }
 
 /// How to read a table of these rows.
@@ -147,14 +126,13 @@ fn legend(view: &RunView, rows: &[ClaimRow]) -> impl Iterator<Item = String> {
 
 /// What millstat has checked of its own methods.
 fn checks(found: &Reproduction) -> impl Iterator<Item = String> {
-    let (cases, good) =
-        (found.calibration.len(), found.calibration.iter().filter(|row| row.meets_aim).count());
-    chain(
-        full_board_chance(&found.exact).map(|it| {
-            format!("By counting, random players fill the board in exactly {it} of games.")
-        }),
-        (cases > 0).then(|| format!("In the calibration, {good} of {cases} cases meet their aim.")),
-    )
+    let counted = full_board_chance(&found.exact).map(|chance| {
+        format!("By counting, random players fill the board in exactly {chance} of games.")
+    });
+    let cases = found.calibration.len();
+    let good = found.calibration.iter().filter(|row| row.meets_aim).count();
+    let calibrated = format!("In the calibration, {good} of {cases} cases meet their aim.");
+    chain(counted, (cases > 0).then_some(calibrated))
 }
 
 fn beside_full_run(found: &Reproduction) -> Option<String> {

@@ -29,12 +29,6 @@ struct TurnRow {
     best: String,
 }
 
-#[derive(Default, Serialize)]
-struct PositionRow {
-    row: TurnRow,
-    position: String,
-}
-
 impl Commentary {
     pub fn length(&self) -> usize {
         self.recorded.game.turns().len()
@@ -80,12 +74,8 @@ impl Commentary {
                 format!("{}: {}.", winner.as_deref().unwrap_or("A draw"), outcome.reason())
             }
             None => {
-                format!(
-                    "{}: {}. Best next: {}",
-                    PlayerName::new(&self.engine).familiar(),
-                    in_words(score, chances),
-                    a_few(&best)
-                )
+                let engine = PlayerName::new(&self.engine).familiar();
+                format!("{engine}: {}. Best next: {}", in_words(score, chances), a_few(&best))
             }
         };
         Ok(format!("{played}\n\n{}\n{opinion}\n", Scene::of(&game).text()))
@@ -96,27 +86,21 @@ impl Commentary {
     pub fn table(&self, is_brief: bool) -> Result<Table<'static>> {
         let opinions: Vec<_> =
             (0..=self.length()).map(|turns| self.opinion(turns)).try_collect()?;
+        let spelt = |turns: &[Turn]| if is_brief { a_few(turns) } else { turns.iter().join(" ") };
         let row = |(index, turn): (usize, &Turn)| TurnRow {
             turn: index + 1,
             side: Side::of_turn(index + self.recorded.game.start().side_to_move() as usize).name(),
             played: turn.to_string(),
             score: opinions[index + 1].score,
-            best: if is_brief {
-                a_few(&opinions[index].best)
-            } else {
-                opinions[index].best.iter().join(" ")
-            },
+            best: spelt(&opinions[index].best),
         };
         let rows = self.recorded.game.turns().iter().enumerate().map(row);
-        let with_position = |row: TurnRow| PositionRow {
-            position: self.stage(row.turn).position().to_string(),
-            row,
-        };
-        Ok(if is_brief {
-            Table::of(rows.collect_vec())
-        } else {
-            Table::of(rows.map(with_position).collect_vec())
-        })
+        let table = Table::of(rows.collect_vec());
+        if is_brief {
+            return Ok(table);
+        }
+        let position = |turns| self.stage(turns).position().to_string().into();
+        Ok(table.with_column("position", (1..=self.length()).map(position).collect_vec()))
     }
 }
 

@@ -45,12 +45,8 @@ impl MistakeList {
         let variant = Rc::new(VariantName::new(played.game.variant()));
         let origin = Rc::new(played.origin);
         self.0.extend(turns.into_iter().filter_map(|turn| {
-            Some(Mistake {
-                loss: turn.verdict.loss?,
-                origin: origin.clone(),
-                variant: variant.clone(),
-                turn,
-            })
+            let loss = turn.verdict.loss?;
+            Some(Mistake { origin: origin.clone(), variant: variant.clone(), turn, loss })
         }));
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::judging::ReviewMetric::{self, Decided, LostFromOpening, Mistakes};
+use super::judging::ReviewMetric::{self, Decided, Lost, LostBy, LostFromOpening, Mistakes};
 use super::judging::{Span, TABLES, judges_in_points};
 use super::mistakes::MistakeRow;
 use super::summary::{ReviewRow, digest};
@@ -15,15 +15,20 @@ use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
 use crate::game::Game;
 use crate::render::board::Scene;
-use crate::render::charts::{ChartAxis, ForestRow};
+use crate::render::charts::ChartAxis;
 use crate::render::table::{Unit, counted, percent, read_rows, thousands};
 use crate::run::store::Manifest;
-use crate::study::report::figures::{Figure, forest, forest_figure};
+use crate::study::report::figures::{Figure, forest, forest_figure, plain_row};
 use crate::study::report::{BoardFigure, Presented, Rounding, Section};
 
 const MOST_PLAYERS: usize = 12;
 const MOST_TOLD: usize = 3;
 const BOARDS_EACH: usize = 3;
+const BY_TABLES: &str =
+    "Solved tables judge every turn that they reach. A mistake throws away a win or a draw.";
+const BY_ENGINE: &str =
+    "These are the judge's opinions. A mistake is a turn that it scores well below its own choice.";
+const ROUGH: &str = "Some intervals rest on few games. review.csv marks them as rough.";
 
 impl Presented for ReviewRow {
     const ROUNDING: Rounding = Rounding::ByMetric;
@@ -35,30 +40,18 @@ impl Presented for ReviewRow {
 
 /// `None` where the folder has no review.
 fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
-    let (mut rows, mut mistakes): (Vec<ReviewRow>, Vec<MistakeRow>) =
-        (read_rows(folder)?, read_rows(folder)?);
+    let mut rows: Vec<ReviewRow> = read_rows(folder)?;
+    let mut mistakes: Vec<MistakeRow> = read_rows(folder)?;
     let labels = Labels::of(plan);
     labels.relabel(rows.iter_mut().map(|row| &mut row.engine));
     labels.relabel(mistakes.iter_mut().map(|row| &mut row.engine));
     let Some(first) = rows.first() else { return Ok(None) };
-    let method = match *first.judge == *TABLES {
-        true => {
-            "Solved tables judge every turn that they reach. A mistake throws away a win or a draw."
-        }
-        false => {
-            "These are the judge's opinions. A mistake is a turn that it scores well below its own choice."
-        }
-    };
+    let method = if *first.judge == *TABLES { BY_TABLES } else { BY_ENGINE };
+    let where_decided = format!("Where lost games were {}decided", probably(&first.judge));
     let figures = [
         figure(&rows, Mistakes, "Mistakes by phase", "Share of turns that are mistakes"),
-        figure(
-            &rows,
-            Decided,
-            &format!("Where lost games were {}decided", probably(&first.judge)),
-            "Share of lost games",
-        ),
+        figure(&rows, Decided, &where_decided, "Share of lost games"),
     ];
-    let rough = rows.iter().any(|row| row.rough);
     let mut section = Section {
         name: "review".into(),
         question: "Why do they lose?".into(),
@@ -69,9 +62,7 @@ fn section(folder: &Path, plan: &Plan) -> Result<Option<Section>> {
         boards: boards(&mistakes, &rows),
         ..Section::default()
     };
-    section.paragraphs.extend(
-        rough.then(|| "Some intervals rest on few games. review.csv marks them as rough.".into()),
-    );
+    section.paragraphs.extend(rows.iter().any(|row| row.rough).then(|| ROUGH.into()));
     section.fold("Mistakes and lost games", &rows, digest);
     Ok(Some(section))
 }
@@ -97,61 +88,42 @@ fn player(rows: &[ReviewRow], row: &ReviewRow) -> String {
 pub fn answer(rows: &[ReviewRow]) -> String {
     let by_player = rows.chunk_by(|a, b| (&a.variant, &a.engine) == (&b.variant, &b.engine));
     let sentence = |own: &[ReviewRow]| {
+        let whole = || own.iter().filter(|row| row.phase == Span::WHOLE);
         let count = |is_it: fn(ReviewMetric) -> bool| -> u64 {
-            own.iter()
-                .filter(|row| row.phase == Span::WHOLE && is_it(row.metric))
-                .map(|row| row.count)
-                .sum()
+            whole().filter(|row| is_it(row.metric)).map(|row| row.count).sum()
         };
-        let lost = Some(count(|it| it == ReviewMetric::Lost)).filter(|&games| games > 0)?;
-        let most = of_phases(own, Decided).max_by_key(|row| row.count).map(|row| row.phase.name());
+        let lost = Some(count(|metric| metric == Lost)).filter(|&games| games > 0)?;
+        let decided = count(|metric| metric == Decided);
+        let from_opening = count(|metric| metric == LostFromOpening);
+        let forfeited = count(|metric| matches!(metric, LostBy(ending) if ending.is_forfeit()));
+        let unexplained = lost.saturating_sub(decided + from_opening + forfeited);
+        let most = of_phases(own, Decided).max_by_key(|row| row.count);
+        let phase = most.map_or("", |row| row.phase.name());
         let probably = probably(&own[0].judge);
         let causes = [
-            (
-                count(|it| it == Decided),
-                format!(
-                    "{probably}decided by a mistake, most often while {}",
-                    most.unwrap_or_default()
-                ),
-            ),
-            (count(|it| it == LostFromOpening), format!("{probably}lost from the opening")),
-            (
-                count(|it| matches!(it, ReviewMetric::LostBy(it) if it.is_forfeit())),
-                "forfeited".into(),
-            ),
+            (decided, format!("{probably}decided by a mistake, most often while {phase}")),
+            (from_opening, format!("{probably}lost from the opening")),
+            (forfeited, "forfeited".into()),
+            (unexplained, "lost by no mistake that the judge could see".into()),
         ];
-        let rest = (
-            lost.saturating_sub(causes.iter().map(|it| it.0).sum()),
-            "lost by no mistake that the judge could see".into(),
-        );
-        let told = causes.into_iter().chain([rest]).filter(|it| it.0 > 0);
-        let mut told = told.map(|(games, cause)| {
+        let mut told = causes.into_iter().filter(|(games, _)| *games > 0).map(|(games, cause)| {
             format!("{} {} {cause}", thousands(games), if games == 1 { "was" } else { "were" })
         });
-        Some(format!(
-            "{} lost {}: {}.",
-            player(rows, &own[0]),
-            counted(lost, "game"),
-            told.join("; ")
-        ))
+        let player = player(rows, &own[0]);
+        Some(format!("{player} lost {}: {}.", counted(lost, "game"), told.join("; ")))
     };
-    Some(by_player.filter_map(sentence).take(MOST_TOLD).join("\n"))
-        .filter(|it| !it.is_empty())
-        .unwrap_or("No game was lost.".into())
+    let text = by_player.filter_map(sentence).take(MOST_TOLD).join("\n");
+    if text.is_empty() { "No game was lost.".into() } else { text }
 }
 
 fn figure(rows: &[ReviewRow], metric: ReviewMetric, title: &str, axis: &str) -> Option<Figure> {
-    let line = |row: &ReviewRow| ForestRow {
-        label: format!("{}, {}", player(rows, row), row.phase.name()),
-        bounds: row.bounds,
-        ..ForestRow::default()
-    };
+    let label = |row: &ReviewRow| format!("{}, {}", player(rows, row), row.phase.name());
+    let lines = of_phases(rows, metric).map(|row| plain_row(label(row), row.bounds));
     let interval = format!("{} interval", percent(rows.first()?.confidence));
-    let chart =
-        forest(ChartAxis::new(axis, Unit::Percent), of_phases(rows, metric).map(line), &interval);
+    let chart = forest(ChartAxis::new(axis, Unit::Percent), lines, &interval);
     let caption =
         "A turn is placing if its side has pieces in hand, and flying if either side flies.";
-    forest_figure(&String::from(metric).replace('_', "-"), title.into(), caption, chart)
+    forest_figure(&String::from(metric).replace('_', "-"), title, caption, chart)
 }
 
 /// What a mistake cost, and what was better.

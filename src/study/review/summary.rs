@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::judging::ReviewMetric::{self, Decided, DecidingTurn, Lost, LostBy, Mistakes};
 use super::judging::{Judge, JudgedGame, Measure, Span, Sums};
-use crate::base::input::Named;
-use crate::base::input::folded;
+use crate::base::input::{Named, folded};
 use crate::engine::PlayerName;
 use crate::experiment::definition::MOST_CELLS;
 use crate::game::{Ending, Side, VariantName};
@@ -49,8 +48,8 @@ pub struct PlayerSums {
 
 impl PlayerSums {
     pub fn add(&mut self, game: &JudgedGame) {
-        let (variant, players) =
-            (game.played.game.variant().to_string(), &game.played.origin.players);
+        let variant = game.played.game.variant().to_string();
+        let players = &game.played.origin.players;
         let pool = self.pooled.entry((variant.clone(), EVERYONE.into())).or_default();
         Side::all().for_each(|side| pool.add_side(game, side));
         if self.is_pooled() {
@@ -82,8 +81,7 @@ impl PlayerSums {
             let (variant, engine) = (VariantName::new(variant), PlayerName::new(engine));
             let judge = judge.name(&variant.meaning().copied().unwrap_or_default());
             let row = |(phase, &metric)| {
-                let sample =
-                    Some(sample(&mut sums, phase, metric)).filter(|it| !it.groups.is_empty())?;
+                let sample = sample(&mut sums, phase, metric)?;
                 let estimate = Some(sample.estimate(inference)).filter(|it| it.total > 0)?;
                 Some(ReviewRow {
                     variant: variant.clone(),
@@ -108,25 +106,24 @@ impl PlayerSums {
 }
 
 /// The groups are its units, as the games of an opening are not independent.
-fn sample(sums: &mut Sums, span: Span, metric: ReviewMetric) -> Sample {
-    let mut groups =
-        sums.groups(span, Measure::Review(if metric == Decided { Mistakes } else { metric }));
+fn sample(sums: &mut Sums, span: Span, metric: ReviewMetric) -> Option<Sample> {
+    let mut groups_of = |span, metric| sums.groups(span, Measure::Review(metric));
+    let mut groups = groups_of(span, if metric == Decided { Mistakes } else { metric });
     // These are shares of the lost games, wherever they have anything to count.
     if matches!(metric, Decided | LostBy(_)) && !groups.is_empty() {
-        let counted = sums
-            .groups(span, Measure::Review(if metric == Decided { DecidingTurn } else { metric }));
-        groups = sums.groups(Span::WHOLE, Measure::Review(Lost));
+        let counted = groups_of(span, if metric == Decided { DecidingTurn } else { metric });
+        groups = groups_of(Span::WHOLE, Lost);
         for (group, sums) in &mut groups {
             let lost = std::mem::take::<Moments>(sums).x;
             sums.add(counted.get(group).map_or(0, |counted| counted.m), lost, 1);
         }
     }
     let is_random = groups.keys().any(Option::is_some);
-    Sample {
+    (!groups.is_empty()).then(|| Sample {
         quantity: if metric == DecidingTurn { Quantity::Mean } else { Quantity::Rate },
         design: if is_random { Design::Clustered } else { Design::Deterministic },
         groups: groups.into_values().collect(),
-    }
+    })
 }
 
 /// A line for each player and phase.

@@ -30,10 +30,8 @@ struct JudgeRow {
 pub fn trust(rows: &[ReviewRow]) -> Vec<(Severity, String)> {
     let by_variant =
         rows.chunk_by(|a, b| a.variant == b.variant).filter(|rows| *rows[0].judge != *TABLES);
-    by_variant
-        .flat_map(|rows| chain([accuracy(&rows[0])], weakness(rows)))
-        .unique_by(|it| it.1.clone())
-        .collect()
+    let caveats = by_variant.flat_map(|rows| chain([accuracy(&rows[0])], weakness(rows)));
+    caveats.unique_by(|(_, text)| text.clone()).collect()
 }
 
 fn accuracy(ReviewRow { variant, judge, threshold, .. }: &ReviewRow) -> (Severity, String) {
@@ -43,36 +41,29 @@ fn accuracy(ReviewRow { variant, judge, threshold, .. }: &ReviewRow) -> (Severit
             && threshold.is_none()
             && games.is_some_and(|(a, b)| have_same_values(&a.rules, &b.rules))
     };
-    let (name, share) =
-        (judge.familiar(), |part: u64, whole: u64| (100.0 * part as f64 / whole as f64).round());
-    match built_in_rows(MEASURED).into_iter().find(is_it) {
-        Some(JudgeRow { variant, games, flagged, mistakes, flagged_mistakes, .. }) => (
-            if 2 * flagged_mistakes < flagged { Severity::Warning } else { Severity::Note },
-            format!(
-                "the judge is {name}. In {} games of easy in {variant}, {}% of the turns that it flagged were true mistakes, \
-                 and it flagged {}% of those. A stronger player's mistakes are harder to see",
-                thousands(games),
-                share(flagged_mistakes, flagged),
-                share(flagged_mistakes, mistakes)
-            ),
-        ),
-        None => (
-            Severity::Warning,
-            format!(
-                "the judge is {name}, whose accuracy {}is not measured for {variant}, so take its verdicts as opinions",
-                if threshold.is_some() { "at this threshold " } else { "" }
-            ),
-        ),
-    }
+    let name = judge.familiar();
+    let Some(measured) = built_in_rows(MEASURED).into_iter().find(is_it) else {
+        let at = if threshold.is_some() { "at this threshold " } else { "" };
+        let text = format!(
+            "the judge is {name}, whose accuracy {at}is not measured for {variant}, so take its verdicts as opinions"
+        );
+        return (Severity::Warning, text);
+    };
+    let JudgeRow { variant, games, flagged, mistakes, flagged_mistakes, .. } = measured;
+    let share_of = |whole: u64| (100.0 * flagged_mistakes as f64 / whole as f64).round();
+    let (games, right, found) = (thousands(games), share_of(flagged), share_of(mistakes));
+    let text = format!(
+        "the judge is {name}. In {games} games of easy in {variant}, {right}% of the turns that it flagged were true mistakes, \
+         and it flagged {found}% of those. A stronger player's mistakes are harder to see"
+    );
+    (if 2 * flagged_mistakes < flagged { Severity::Warning } else { Severity::Note }, text)
 }
 
 fn weakness(rows: &[ReviewRow]) -> Option<(Severity, String)> {
     let (judge, strength) = (&rows[0].judge, |name: &PlayerName| name.meaning()?.rough_strength());
     let players = rows.iter().map(|row| &row.engine).dedup();
-    let peers = players
-        .filter(|player| strength(player) >= strength(judge))
-        .map(PlayerName::familiar)
-        .collect_vec();
+    let peers = players.filter(|player| strength(player) >= strength(judge));
+    let peers = peers.map(PlayerName::familiar).collect_vec();
     let text = format!(
         "the judge, {}, is no stronger than {}, so what it flags there may well be its own mistakes",
         judge.familiar(),

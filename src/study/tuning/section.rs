@@ -38,10 +38,8 @@ pub fn digest(rows: &[PathRow]) -> (Table<'static>, Vec<String>) {
     let warning = |(_, last): &(_, &PathRow)| {
         let is_near = |it: &f64| (last.value - it).abs() < NEAR_A_BOUND * (last.most - last.least);
         let bound = [last.least, last.most].into_iter().find(is_near)?;
-        Some(format!(
-            "`{}` ended near its bound of {bound}, so its best value may lie beyond",
-            last.parameter
-        ))
+        let name = &last.parameter;
+        Some(format!("`{name}` ended near its bound of {bound}, so its best value may lie beyond"))
     };
     let table =
         Table::with_columns(["setting", "least", "most", "start", "end"], lines.collect_vec());
@@ -123,11 +121,7 @@ fn figure(path: &[&PathRow]) -> Option<Figure> {
         caption: "A path that still climbs or falls at its end needs more games.",
         ..LineChart::new("games", y, String::new())
     };
-    let dot = |row: &&PathRow| Dot {
-        traits: Default::default(),
-        x: row.games as f64,
-        y: Bounds::bare(row.value),
-        mark: None,
-    };
+    let dot =
+        |row: &&PathRow| Dot::new(Default::default(), row.games as f64, Bounds::bare(row.value));
     chart.figure(&path.iter().map(dot).collect_vec())
 }

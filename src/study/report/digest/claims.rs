@@ -8,6 +8,8 @@ use crate::experiment::results::tables::{ClaimRow, ContrastRow};
 use crate::render::table::{Bounds, Table, Unit, Value, counted, row, thousands};
 use crate::stats::Method;
 
+const ROUGH: &str = " Our interval is rough: it rests on so little that it may miss too often.";
+
 pub fn claims(rows: &[ClaimRow]) -> Table<'static> {
     let line = |row: &ClaimRow| {
         let unit = row.unit();
@@ -20,20 +22,12 @@ pub fn claims(rows: &[ClaimRow]) -> Table<'static> {
         let end = |end| Unit::Percent.round(Bounds::bare(end));
         let predicted =
             row.predicted().map(|range| format!("{} to {}", end(range.low), end(range.high)));
-        let measured = match row.method {
-            Method::Exact => {
-                Value::from(row.bounds.estimate.map(|count| format!("{count}, exactly")))
-            }
+        let measured: Value = match row.method {
+            Method::Exact => row.bounds.estimate.map(|count| format!("{count}, exactly")).into(),
             _ => unit.round(row.bounds).into(),
         };
-        row![
-            &row.claim,
-            published,
-            measured,
-            row.games.or(row.total).map(thousands),
-            predicted,
-            row.verdict.name()
-        ]
+        let games = row.games.or(row.total).map(thousands);
+        row![&row.claim, published, measured, games, predicted, row.verdict.name()]
     };
     let columns = ["claim", "published", "measured", "games", "predicted", "verdict"];
     Table::with_columns(columns, rows.iter().map(line).collect_vec())
@@ -56,19 +50,15 @@ pub fn trace(row: &ClaimRow) -> String {
         many => listed(many),
     };
     let turns = match &row.opening_turns.0[..] {
-        [] | [0] if !row.openings.is_empty() => String::new(),
         [] | [0] => "the empty board".into(),
         [1] => "1 random opening turn".into(),
         many => format!("{} random opening turns", listed(many)),
     };
-    let fixed = if row.openings.is_empty() {
-        String::new()
-    } else {
-        format!("the openings {}", row.openings)
-    };
     let openings = match (&*row.openings, &row.opening_turns.0[..]) {
         (STANDARD, [STANDARD_TURNS]) => "the standard openings".into(),
-        _ => [fixed, turns].into_iter().filter(|it| !it.is_empty()).join(" and then "),
+        ("", _) => turns,
+        (fixed, [] | [0]) => format!("the openings {fixed}"),
+        (fixed, _) => format!("the openings {fixed} and then {turns}"),
     };
     let size = row.consistent_up_to_n.map(|largest| match largest {
         0 => " (*) That size is assumed, and at no size would the figure be consistent.".to_owned(),
@@ -78,11 +68,7 @@ pub fn trace(row: &ClaimRow) -> String {
         ),
     });
     let (variants, reason) = (listed(&row.variants.0), &row.reason);
-    let rough = if row.rough == Some(true) {
-        " Our interval is rough: it rests on so little that it may miss too often."
-    } else {
-        ""
-    };
+    let rough = if row.rough == Some(true) { ROUGH } else { "" };
     format!(
         "The experiment {} plays {engines} in {variants}, from {openings}. {reason}{rough}{}",
         row.experiment,

@@ -10,11 +10,8 @@ const WIDEST_CROSS_TABLE: usize = 16;
 /// The anchor's rating is given, and so has no interval to show.
 pub fn elo(row: &RatingRow) -> Rounded {
     let rating = row.rating();
-    Unit::Plain.round(if rating.low == rating.high {
-        Bounds::bare(rating.estimate)
-    } else {
-        rating
-    })
+    let is_anchor = rating.low == rating.high;
+    Unit::Plain.round(if is_anchor { Bounds::bare(rating.estimate) } else { rating })
 }
 
 /// Those of all leagues.
@@ -37,23 +34,17 @@ pub fn league(rows: &[RatingRow], pairings: &[CrossRow]) -> Table<'static> {
                 it.league == row.league && it.engine == row.engine && it.opponent == opponent.engine
             };
             // Where both `a` and `b` are lists, two engines may meet in two cells.
-            let met = pairings
-                .iter()
-                .filter(is_theirs)
-                .filter_map(|it| Some((it.score?, it.games as f64)));
+            let met = pairings.iter().filter(is_theirs);
             let sums = met
-                .map(|(score, games)| (score * games, games))
+                .filter_map(|cell| Some((cell.score? * cell.games as f64, cell.games as f64)))
                 .reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-            Value::from(
-                Unit::Percent.round(Bounds::bare(sums.map(|(points, games)| points / games))),
-            )
+            let score = sums.map(|(points, games)| points / games);
+            Value::from(Unit::Percent.round(Bounds::bare(score)))
         };
         let own = row![rank, &row.engine, elo(row), thousands(row.games)];
         chain(own, opponents.iter().map(score)).collect()
     };
-    let columns = chain(
-        ["#", "engine", "elo", "games"].map(String::from),
-        (1..=opponents.len()).map(|n| format!("v {n}")),
-    );
+    let numbers = (1..=opponents.len()).map(|rank| format!("v {rank}"));
+    let columns = chain(["#", "engine", "elo", "games"].map(String::from), numbers);
     Table::with_columns(columns, (1..).zip(rows).map(line).collect_vec())
 }

@@ -8,4 +8,4 @@ mod summary;
 pub use claims::{assumed_size_note, claims, contrasts, listed, trace};
 pub use leagues::{elo, league, ratings};
 pub use pivot::pivot;
-pub use summary::{distinct_games, overall, summary, usual_metrics};
+pub use summary::{SummaryDigest, distinct_games, overall, summary, usual_metrics};

@@ -7,7 +7,7 @@ use crate::base::input::{Named, unknown};
 use crate::engine::PlayerName;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::{CellColumns, SummaryRow};
-use crate::render::table::{Table, Value, row};
+use crate::render::table::{Table, Value};
 
 /// A cell's value of each axis. A setting that is an axis is taken out of the names.
 fn coordinates(
@@ -40,27 +40,22 @@ fn depth_axes(rows: &[SummaryRow], asked: &str) -> Vec<&'static str> {
     let varies = |side: fn(&CellColumns) -> (&PlayerName, Option<u32>)| {
         let engines = rows.iter().map(|row| side(&row.cell)).filter(|(_, depth)| depth.is_some());
         let is_by_level = engines.clone().all(|(name, _)| !name.contains("depth="));
-        let mut engines = engines
-            .map(|(name, depth)| (name.without(&["depth"]), depth))
-            .unique()
-            .map(|it| it.0)
-            .duplicates();
-        engines.next().is_some() && (!is_by_level || asked.ends_with("depth"))
+        let depths = engines.map(|(name, depth)| (name.without(&["depth"]), depth)).unique();
+        let has_several = !depths.map(|(engine, _)| engine).all_unique();
+        has_several && (!is_by_level || asked.ends_with("depth"))
     };
     match (varies(|cell| (&cell.a, cell.a_depth)), varies(|cell| (&cell.b, cell.b_depth))) {
         (true, true) if rows.iter().all(|row| row.cell.a_depth == row.cell.b_depth) => {
             vec!["depth"]
         }
-        (a, b) => {
-            [("a_depth", a), ("b_depth", b)].into_iter().filter(|it| it.1).map(|it| it.0).collect()
-        }
+        (a, b) => chain(a.then_some("a_depth"), b.then_some("b_depth")).collect(),
     }
 }
 
 /// A row for each combination of the other axes, and for each metric.
 pub fn pivot(rows: &[SummaryRow], metrics: &[Metric], axis: &str) -> Result<Table<'static>> {
-    let (depth_axes, is_self_play) =
-        (depth_axes(rows, axis), rows.iter().all(|row| row.cell.a == row.cell.b));
+    let depth_axes = depth_axes(rows, axis);
+    let is_self_play = rows.iter().all(|row| row.cell.a == row.cell.b);
     let rows = rows.iter().filter(|row| metrics.contains(&row.metric));
     let rows =
         rows.map(|row| (coordinates(&row.cell, &depth_axes, is_self_play), row)).collect_vec();
@@ -84,31 +79,22 @@ pub fn pivot(rows: &[SummaryRow], metrics: &[Metric], axis: &str) -> Result<Tabl
 
     let values = rows.iter().map(|(own, _)| &own[across].1).unique().collect_vec();
     let names_metric = metrics.len() > 1 || down.is_empty();
-    let label = |(own, row): &(Vec<(String, String)>, &SummaryRow)| {
-        chain(
-            down.iter().map(|&key| own[key].1.clone()),
-            names_metric.then(|| row.metric.name().to_owned()),
-        )
-        .collect_vec()
-    };
-    let mut lines: Vec<(Vec<String>, Vec<Value>)> = rows
-        .iter()
-        .map(label)
-        .unique()
-        .map(|label| (label, vec![Value::Empty; values.len()]))
-        .collect();
-    for entry @ (own, row) in &rows {
-        let (label, column) =
-            (label(entry), values.iter().position(|value| **value == own[across].1));
-        if let Some(((_, line), column)) = lines.iter_mut().find(|line| line.0 == label).zip(column)
-        {
-            if line[column] != Value::Empty {
-                return Err(bad_input!(
-                    "two cells fall on one place of the table: pick some with --where"
-                ));
-            }
-            line[column] = row.metric.unit(false).round(row.bounds).into();
+    let mut lines: Vec<(Vec<Value>, Vec<Value>)> = Vec::new();
+    for (own, row) in &rows {
+        let mut label = down.iter().map(|&key| Value::from(&own[key].1)).collect_vec();
+        label.extend(names_metric.then(|| row.metric.name().into()));
+        let line = lines.iter().position(|(known, _)| *known == label).unwrap_or_else(|| {
+            lines.push((label, vec![Value::Empty; values.len()]));
+            lines.len() - 1
+        });
+        let column = values.iter().position(|value| **value == own[across].1);
+        let place = &mut lines[line].1[column.expect("the values are those of the rows")];
+        if *place != Value::Empty {
+            return Err(bad_input!(
+                "two cells fall on one place of the table: pick some with --where"
+            ));
         }
+        *place = row.metric.unit(false).round(row.bounds).into();
     }
     let heading = |value: &&String| match &*first[across].0 {
         "variant" | "a" | "b" | "opening" => value.to_string(),
@@ -119,8 +105,6 @@ pub fn pivot(rows: &[SummaryRow], metrics: &[Metric], axis: &str) -> Result<Tabl
         .map(|&key| first[key].0.clone())
         .map(|key| if key == "a" && is_self_play { "engine".into() } else { key });
     let columns = chain!(keys, names_metric.then(|| "metric".into()), values.iter().map(heading));
-    let lines = lines
-        .into_iter()
-        .map(|(label, line)| chain(label.iter().flat_map(|it| row![it]), line).collect());
-    Ok(Table::with_columns(columns, lines.collect_vec()))
+    let lines = lines.into_iter().map(|(label, estimates)| [label, estimates].concat());
+    Ok(Table::with_columns(columns, lines))
 }

@@ -33,45 +33,33 @@ pub fn summary(rows: &[SummaryRow], metrics: &[Metric]) -> SummaryDigest {
     let is_self_play = rows.iter().all(|row| row.cell.a == row.cell.b);
     let settings = |rows: &[SummaryRow]| {
         let cell = &rows[0].cell;
-        row![
-            &cell.variant,
-            &cell.a,
-            Some(&cell.b).filter(|_| !is_self_play),
-            cell.opening_turns,
-            cell.opening()
-        ]
+        let opponent = Some(&cell.b).filter(|_| !is_self_play);
+        row![&cell.variant, &cell.a, opponent, cell.opening_turns, cell.opening()]
     };
     // The other axes show in the names.
     let keys =
         ["variant", if is_self_play { "engine" } else { "a" }, "b", "opening_turns", "opening"];
     let (shared, varying): (Vec<_>, Vec<_>) = (0..keys.len())
         .partition(|&key| cells.iter().map(|rows| settings(rows).swap_remove(key)).all_equal());
-    let shared = shared
-        .into_iter()
-        .filter_map(|key| Some((keys[key], settings(cells.first()?).swap_remove(key))));
-    let shared = shared
-        .filter(|(_, value)| *value != Value::Empty)
-        .map(|(key, value)| format!("{key} = {}", value.text()));
+    let in_words = |key: usize| {
+        let value = settings(cells.first()?).swap_remove(key);
+        (value != Value::Empty).then(|| format!("{} = {}", keys[key], value.text()))
+    };
 
     let line = |rows: &&[SummaryRow]| {
         let estimates = metrics.iter().map(|&metric| {
-            Value::from(
-                rows.iter()
-                    .find(|row| row.metric == metric)
-                    .map(|row| metric.unit(false).round(row.bounds)),
-            )
+            let row = rows.iter().find(|row| row.metric == metric);
+            Value::from(row.map(|row| metric.unit(false).round(row.bounds)))
         });
         let settings = settings(rows);
         let sizes = row![thousands(rows[0].games), distinct_games(&rows[0])];
         chain!(varying.iter().map(|&key| settings[key].clone()), sizes, estimates).collect()
     };
-    let columns = chain!(
-        varying.iter().map(|&key| keys[key]),
-        ["games", "distinct"],
-        metrics.iter().map(|it| it.name())
-    );
+    let headings = varying.iter().map(|&key| keys[key]);
+    let columns =
+        chain!(headings, ["games", "distinct"], metrics.iter().map(|metric| metric.name()));
     SummaryDigest {
-        shared: { shared }.join(", "),
+        shared: shared.into_iter().filter_map(in_words).join(", "),
         table: Table::with_columns(columns, cells.iter().map(line).collect_vec()),
     }
 }
@@ -80,18 +68,14 @@ pub fn summary(rows: &[SummaryRow], metrics: &[Metric]) -> SummaryDigest {
 pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
     let sentence = |rows: &[SummaryRow]| {
         let share = |metric| {
-            let row = rows
-                .iter()
-                .find(|row| row.metric == metric)
-                .filter(|row| row.bounds.estimate.is_some())?;
+            let row = rows.iter().find(|row| row.metric == metric)?;
             let rough = if row.rough == Some(true) { ", roughly," } else { "" };
-            Some(format!("{}{rough}", Unit::Percent.round(row.bounds)))
+            row.bounds.estimate.map(|_| format!("{}{rough}", Unit::Percent.round(row.bounds)))
         };
         let SummaryRow { cell, games, .. } = &rows[0];
-        let games = if *games == 1 {
-            "the one game".into()
-        } else {
-            format!("all {} games", thousands(*games))
+        let games = match *games {
+            1 => "the one game".into(),
+            many => format!("all {} games", thousands(many)),
         };
         let variant =
             if cell.variant.is_empty() { String::new() } else { format!(" of {}", cell.variant) };
@@ -102,7 +86,7 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
             [a, b] => format!(" between {a} and {b}"),
         };
         let first = share(Metric::FirstWinDecided)
-            .map(|share| format!("first wins {share} of the decided ones, and "));
+            .map_or(String::new(), |share| format!("first wins {share} of the decided ones, and "));
         let count = |is_it: fn(Ending) -> bool| {
             let rows =
                 rows.iter().filter(|row| matches!(row.metric, Metric::Ending(it) if is_it(it)));
@@ -119,11 +103,8 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
             .join(" and ");
         let but =
             if unplayed.is_empty() { unplayed } else { format!(", but that counts {unplayed}") };
-        format!(
-            "In {games}{variant}{players}{start}, {}{} are drawn{but}.",
-            first.unwrap_or_default(),
-            share(Metric::Draw).unwrap_or_default()
-        )
+        let drawn = share(Metric::Draw).unwrap_or_default();
+        format!("In {games}{variant}{players}{start}, {first}{drawn} are drawn{but}.")
     };
     rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).map(sentence).collect()
 }

@@ -38,19 +38,13 @@ fn mark(view: &RunView, row: &SummaryRow) -> Option<f64> {
         row.metric == plan.main_metric()
             && cells.iter().any(|&it| plan.cells[it].cell == row.cell.cell)
     };
-    let claims = plan
-        .claims
-        .iter()
-        .filter(|it| it.measurement.metric == row.metric && has_cell(&it.measurement.cells));
-    let published = claims.filter_map(|it| {
-        if let Expectation::Published(value) = it.expectation { Some(value) } else { None }
+    let marked = plan.marks.iter().find(|mark| has_cell(&mark.cells)).map(|mark| mark.value);
+    let published = plan.claims.iter().find_map(|claim| {
+        let Expectation::Published(value) = claim.expectation else { return None };
+        let measured = &claim.measurement;
+        (measured.metric == row.metric && has_cell(&measured.cells)).then_some(value)
     });
-    plan.marks
-        .iter()
-        .filter(|mark| has_cell(&mark.cells))
-        .map(|mark| mark.value)
-        .chain(published)
-        .next()
+    marked.or(published)
 }
 
 /// A published figure is a small sample too, so it may lie far from our interval and yet agree.
@@ -140,7 +134,7 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
     });
     let mut forest = forest(axis, rows, &view.interval());
     forest.marked = name_of_marks(view);
-    forest_figure("estimates", title, caption, forest)
+    forest_figure("estimates", &title, caption, forest)
 }
 
 pub fn endings(view: &RunView) -> Option<Figure> {
@@ -162,17 +156,14 @@ pub fn endings(view: &RunView) -> Option<Figure> {
         bars.push((label, shares));
     }
     let parts = Ending::all().map(|ending| ending.to_string()).collect();
+    let axis = ChartAxis::new("Share of games", Unit::Percent);
+    let caption =
+        "The endings stand in the order of the legend. The figure's data has their intervals.";
     Some(Figure {
         name: "endings".into(),
         title: "How the games end".into(),
-        caption:
-            "The endings stand in the order of the legend. The figure's data has their intervals."
-                .into(),
-        chart: Box::new(Bars {
-            axis: ChartAxis::new("Share of games", Unit::Percent),
-            parts,
-            bars,
-        }),
+        caption: caption.into(),
+        chart: Box::new(Bars { axis, parts, bars }),
         data: Table::of(data),
     })
 }

@@ -1,12 +1,11 @@
 //! Strength against what a turn costs, for a run that has `turns.csv`.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::figure::Figure;
 use super::labels::opening_turns;
 use super::series::{Dot, LineChart};
 use crate::engine::PlayerName;
-use crate::experiment::metrics::Metric;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Unit};
 use crate::run::store::TurnCosts;
@@ -30,30 +29,18 @@ fn strengths<'a>(view: &'a RunView) -> (Vec<Strength<'a>>, ChartAxis) {
             let cells = view.plan.cells.iter().filter(|cell| *cell.variant == *row.variant);
             let setting =
                 [row.variant.to_string(), format!("league {}", row.league), String::new()];
-            let bounds = row.rating();
-            Strength {
-                engine: &row.engine,
-                cells: cells.map(|it| &*it.cell).collect(),
-                setting,
-                bounds,
-            }
+            let cells = cells.map(|cell| &*cell.cell).collect();
+            Strength { engine: &row.engine, cells, setting, bounds: row.rating() }
         });
         return (rated.collect(), ChartAxis::new("Elo", Unit::Plain));
     }
-    let scores = view
-        .rows_of(Metric::AScore)
-        .into_iter()
-        .filter(|row| row.cell.a != row.cell.b)
-        .collect_vec();
+    let scores = view.scores_against_others();
     let mut all = Vec::new();
     for row in &scores {
         let cell = &row.cell;
         let against = if scores.len() == 1 { String::new() } else { format!("against {}", cell.b) };
-        let setting = [
-            cell.variant.to_string(),
-            format!("{} {}", cell.opening(), opening_turns(cell.opening_turns)).trim().into(),
-            against,
-        ];
+        let opening = format!("{} {}", cell.opening(), opening_turns(cell.opening_turns));
+        let setting = [cell.variant.to_string(), opening.trim().into(), against];
         let mut add = |engine, bounds| {
             all.push(Strength { engine, cells: vec![&cell.cell], setting: setting.clone(), bounds })
         };
@@ -69,19 +56,15 @@ pub fn by_cost(view: &RunView) -> Vec<Figure> {
     let (strengths, axis) = strengths(view);
     let is_crowded = strengths.iter().map(|it| &**it.engine).unique().count() > MOST_NAMED;
     let figure = |name: &str, unit: &str, cost: fn(TurnCosts) -> f64| {
-        let dot = |it: &Strength| {
-            let own = view
-                .costs
-                .iter()
-                .filter(|(cell, engine, _)| engine == it.engine && it.cells.contains(&&**cell));
-            let costs: TurnCosts = own.map(|own| own.2).sum();
-            let x = format!("{:.2e}", cost(costs) / costs.turns as f64)
-                .parse()
-                .ok()
-                .filter(|&x| x > 0.0)?;
-            let series = if is_crowded { it.engine.bare() } else { it.engine.to_string() };
-            let [variant, opening, against] = it.setting.clone();
-            Some(Dot { traits: [variant, opening, against, series], x, y: it.bounds, mark: None })
+        let dot = |Strength { engine, cells, setting, bounds }: &Strength| {
+            let own = view.costs.iter().filter(|(_, player, _)| player == *engine);
+            let own = own.filter(|(cell, ..)| cells.contains(&&**cell));
+            let costs: TurnCosts = own.map(|(.., costs)| *costs).sum();
+            let mean = format!("{:.2e}", cost(costs) / costs.turns as f64);
+            let x = mean.parse().ok().filter(|&x| x > 0.0)?;
+            let series = if is_crowded { engine.bare() } else { engine.to_string() };
+            let [variant, opening, against] = setting.clone();
+            Some(Dot::new([variant, opening, against, series], x, *bounds))
         };
         let dots = strengths.iter().filter_map(dot).collect_vec();
         let (least, most) =
@@ -95,8 +78,6 @@ pub fn by_cost(view: &RunView) -> Vec<Figure> {
         chart.x.is_logarithmic = most > 100.0 * least;
         chart.figure(&dots)
     };
-    [figure("time", "milliseconds", |it| it.ms), figure("nodes", "nodes", |it| it.nodes)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let by_time = figure("time", "milliseconds", |costs| costs.ms);
+    chain(by_time, figure("nodes", "nodes", |costs| costs.nodes)).collect()
 }

@@ -74,9 +74,8 @@ impl FromStr for PrintSize {
             let text = text.to_lowercase().replace('×', "x");
             let (unit, points) = UNITS.into_iter().find(|(unit, _)| text.trim().ends_with(unit))?;
             let length = |text: &str| {
-                number(text.trim().trim_end_matches(unit), 56.0 / points..=3000.0 / points)
-                    .ok()
-                    .map(|it| it * points)
+                let range = 56.0 / points..=3000.0 / points;
+                Some(number(text.trim().trim_end_matches(unit), range).ok()? * points)
             };
             Some(match text.split_once('x') {
                 Some((width, height)) => {

@@ -22,16 +22,12 @@ struct PointRow {
 
 /// Where the openings are single first moves, there is a board for each setting.
 pub fn boards(view: &RunView) -> Vec<Figure> {
-    let rows = view.rows_of(Metric::FirstScore);
-    let moves = rows
-        .into_iter()
-        .filter_map(|row| Some((row, row.cell.opening().parse::<Point>().ok()?)))
-        .collect_vec();
+    let rows = view.rows_of(Metric::FirstScore).into_iter();
+    let moves =
+        rows.filter_map(|row| Some((row, row.cell.opening().parse::<Point>().ok()?))).collect_vec();
     let setting = |row: &SummaryRow| {
-        label(
-            &traits(&row.cell),
-            if row.cell.opening_turns == Some(0) { &[0, 1] } else { &[0, 1, 2] },
-        )
+        let shown: &[usize] = if row.cell.opening_turns == Some(0) { &[0, 1] } else { &[0, 1, 2] };
+        label(&traits(&row.cell), shown)
     };
     let board = |(number, name): (usize, String)| {
         let measured = moves.iter().filter(|(row, _)| setting(row) == name).collect_vec();
@@ -66,12 +62,6 @@ pub fn boards(view: &RunView) -> Vec<Figure> {
             data: Table::of(data.collect_vec()),
         })
     };
-    moves
-        .iter()
-        .map(|(row, _)| setting(row))
-        .unique()
-        .take(MOST_PANELS)
-        .enumerate()
-        .filter_map(board)
-        .collect()
+    let settings = moves.iter().map(|(row, _)| setting(row)).unique().take(MOST_PANELS);
+    settings.enumerate().filter_map(board).collect()
 }

@@ -28,6 +28,11 @@ struct ReferencedRow {
     below: Option<f64>,
 }
 
+/// One that is held against nothing.
+pub fn plain_row(label: String, bounds: Bounds) -> ForestRow {
+    ForestRow { label, bounds, ..ForestRow::default() }
+}
+
 pub fn forest(
     axis: ChartAxis,
     rows: impl IntoIterator<Item = ForestRow>,
@@ -43,12 +48,7 @@ pub fn forest(
 }
 
 /// `None` if it has no rows.
-pub fn forest_figure(
-    name: &str,
-    title: String,
-    caption: &str,
-    mut forest: Forest,
-) -> Option<Figure> {
+pub fn forest_figure(name: &str, title: &str, caption: &str, mut forest: Forest) -> Option<Figure> {
     let mut caption = caption.to_owned();
     if forest.rows.len() > MOST_ROWS {
         caption += &format!(" Only the first {MOST_ROWS} of {} rows are drawn.", forest.rows.len());
@@ -80,7 +80,7 @@ pub fn forest_figure(
     };
     (!forest.rows.is_empty()).then(|| Figure {
         name: name.into(),
-        title,
+        title: title.into(),
         caption,
         chart: Box::new(forest),
         data,

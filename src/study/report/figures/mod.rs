@@ -12,7 +12,7 @@ mod questions;
 mod series;
 
 pub use figure::{Figure, PrintSize, capitalised};
-pub use forests::{forest, forest_figure};
+pub use forests::{forest, forest_figure, plain_row};
 pub use labels::{cell_labels, opening_turns};
 pub use of_run::of_run;
 pub use questions::claims;

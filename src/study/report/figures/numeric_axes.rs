@@ -29,20 +29,15 @@ pub fn numeric_axes(cells: &[&CellColumns]) -> Vec<NumericAxis> {
     let columns = cells.first().into_iter().flat_map(|cell| &cell.axes.0).enumerate();
     let columns = columns
         .map(|(at, (key, _))| axis(key.clone(), &|cell| number(&cell.axes.0.get(at)?.1.text())));
-    let of_side = |(prefix, side): (&str, fn(&CellColumns) -> &PlayerName)| {
+    let of_side = |prefix: &str, side: fn(&CellColumns) -> &PlayerName| {
         let keys =
             cells.iter().flat_map(|cell| written_settings(side(cell))).map(|it| it.0).unique();
         keys.map(|key| axis(format!("{prefix}{key}"), &|cell| setting(side(cell), &key)))
             .collect_vec()
     };
     let turns = axis("opening_turns".into(), &|cell| cell.opening_turns.map(f64::from));
-    let all = chain!(
-        efforts,
-        columns,
-        of_side(("", |cell| &cell.a)),
-        of_side(("b_", |cell| &cell.b)),
-        [turns]
-    );
+    let (of_a, of_b) = (of_side("", |cell| &cell.a), of_side("b_", |cell| &cell.b));
+    let all = chain!(efforts, columns, of_a, of_b, [turns]);
     let bits = |axis: &NumericAxis| axis.values.iter().map(|it| it.map(f64::to_bits)).collect_vec();
     all.filter(|axis| bits(axis).into_iter().flatten().unique().count() >= LEAST_VALUES)
         .unique_by(bits)
@@ -57,10 +52,8 @@ impl NumericAxis {
 
     /// What tells each cell's line from the others: its traits, less whatever moves with this axis.
     pub fn lines(&self, cells: &[&CellColumns]) -> Vec<Traits> {
-        let [a, b] = [|cell: &CellColumns| cell.a.clone(), |cell: &CellColumns| cell.b.clone()]
-            .map(|side: fn(&CellColumns) -> PlayerName| {
-                self.left_out_of(&cells.iter().map(|cell| side(cell)).collect_vec())
-            });
+        let a = self.left_out_of(&cells.iter().map(|cell| cell.a.clone()).collect_vec());
+        let b = self.left_out_of(&cells.iter().map(|cell| cell.b.clone()).collect_vec());
         let line = |(cell, (a, b)): (&&CellColumns, (String, String))| {
             let [_, _, turns, opening] = traits(cell);
             let turns = if self.key == "opening_turns" { String::new() } else { turns };
@@ -73,17 +66,16 @@ impl NumericAxis {
     fn left_out_of(&self, engines: &[PlayerName]) -> Vec<String> {
         let key =
             ["a_", "b_"].iter().find_map(|side| self.key.strip_prefix(side)).unwrap_or(&self.key);
-        let without = engines.iter().map(|engine| without(engine, key)).collect_vec();
         let strays = |at: &usize| {
             setting(&engines[*at], key)
                 .is_some_and(|own| self.values[*at].is_some_and(|x| x != own))
         };
         let fixed: FxHashSet<_> =
             (0..engines.len()).filter(strays).map(|at| &*engines[at]).collect();
-        let name = |(engine, without): (&PlayerName, String)| {
-            if fixed.contains(&**engine) { engine.to_string() } else { without }
+        let name = |engine: &PlayerName| {
+            if fixed.contains(&**engine) { engine.to_string() } else { without(engine, key) }
         };
-        engines.iter().zip(without).map(name).collect()
+        engines.iter().map(name).collect()
     }
 }
 
@@ -92,11 +84,8 @@ fn without(engine: &PlayerName, key: &str) -> String {
     match split_spec(engine) {
         Ok((name, settings)) if key != "depth" && engine.meaning().is_some() => {
             let others = settings.into_iter().filter(|it| it.0 != key);
-            Spelling {
-                name: name.into(),
-                settings: others.map(|(key, value)| (key.into(), value.into())).collect(),
-            }
-            .to_string()
+            let settings = others.map(|(key, value)| (key.into(), value.into())).collect();
+            Spelling { name: name.into(), settings }.to_string()
         }
         _ => engine.without(&[key]),
     }

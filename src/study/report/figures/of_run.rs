@@ -1,6 +1,6 @@
 //! Which figures a run gets. The first is that of its main metric.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::figure::Figure;
 use super::{cells, cost, first_moves, questions, series};
@@ -16,22 +16,12 @@ pub fn of_run(view: &RunView) -> Vec<Figure> {
     let ratings_lead = !line_leads && view.plan.main_metric() == Metric::AScore;
     let place = if ratings_lead { 0 } else { main.len() };
     main.splice(place..place, questions::ratings(view));
-    let others = [
-        questions::claims(
-            "claims",
-            "Claims against measurements",
-            &view.claims,
-            &view.interval(),
-            |row| row.claim.clone(),
-        ),
-        questions::contrasts(view),
-        cells::endings(view),
-        series::branching(view),
-        series::sprt_path(view),
-    ];
-    main.into_iter()
-        .chain(cost::by_cost(view))
-        .chain(first_moves::boards(view))
-        .chain(others.into_iter().flatten())
-        .collect()
+    let title = "Claims against measurements";
+    let claims =
+        questions::claims("claims", title, &view.claims, &view.interval(), |row| row.claim.clone());
+    main.extend(cost::by_cost(view));
+    main.extend(first_moves::boards(view));
+    main.extend(chain!(claims, questions::contrasts(view), cells::endings(view)));
+    main.extend(chain(series::branching(view), series::sprt_path(view)));
+    main
 }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::figure::Figure;
-use super::forests::{forest, forest_figure};
+use super::forests::{forest, forest_figure, plain_row};
 use crate::base::input::Named;
-use crate::experiment::results::tables::{ClaimRow, RatingRow};
+use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow};
 use crate::render::charts::{ChartAxis, ForestRow, Reference};
 use crate::render::table::Unit;
 use crate::study::report::view::RunView;
@@ -42,17 +42,17 @@ pub fn claims(
         band: row.predicted(),
         note: row.verdict.name().into(),
     });
-    forest_figure(name, title.into(), &caption.join(" "), forest(axis, rows, interval))
+    forest_figure(name, title, &caption.join(" "), forest(axis, rows, interval))
 }
 
 /// Those that share an axis with the first.
 pub fn contrasts(view: &RunView) -> Option<Figure> {
     let first = view.contrasts.first()?;
     let unit = first.unit();
-    let shown = view
-        .contrasts
-        .iter()
-        .filter(|row| row.unit() == unit && (unit != Unit::Plain || row.metric == first.metric));
+    let shares_axis = |row: &&ContrastRow| {
+        row.unit() == unit && (unit != Unit::Plain || row.metric == first.metric)
+    };
+    let shown = view.contrasts.iter().filter(shares_axis);
     let metrics = shown.clone().map(|row| row.metric).unique_by(|it| it.name()).collect_vec();
     let axis = match unit {
         Unit::Percent => ChartAxis::new("Mean over the cells", unit),
@@ -62,18 +62,10 @@ pub fn contrasts(view: &RunView) -> Option<Figure> {
                 .guided([0.0], "no difference")
         }
     };
-    let rows = shown.map(|row| ForestRow {
-        label: row.contrast.clone(),
-        bounds: row.bounds,
-        ..ForestRow::default()
-    });
+    let rows = shown.map(|row| plain_row(row.contrast.clone(), row.bounds));
     let caption = "Each difference has an interval of its own, which allows for openings that its cells share.";
-    forest_figure(
-        "contrasts",
-        "Contrasts between cells".into(),
-        caption,
-        forest(axis, rows, &view.interval()),
-    )
+    let chart = forest(axis, rows, &view.interval());
+    forest_figure("contrasts", "Contrasts between cells", caption, chart)
 }
 
 pub fn ratings(view: &RunView) -> Option<Figure> {
@@ -81,17 +73,13 @@ pub fn ratings(view: &RunView) -> Option<Figure> {
     let row = |row: &RatingRow| {
         let league = format!(" ({}, league {})", view.setting_of(row), row.league);
         let label = row.engine.to_string() + if is_one_league { "" } else { &league };
-        ForestRow { label, bounds: row.rating(), ..ForestRow::default() }
+        plain_row(label, row.rating())
     };
     let is_anchored = view.plan.ratings.as_ref()?.anchor.is_some();
     let axis = ChartAxis::new("Elo", Unit::Plain)
         .guided([0.0], if is_anchored { "the anchor" } else { "the average" });
     let caption = "The ratings come from one joint fit, with terms for draws and for the first move. They compare \
                    decided games, and so lie further apart than the Elo of a score with many draws.";
-    forest_figure(
-        "ratings",
-        "Ratings".into(),
-        caption,
-        forest(axis, view.ratings.iter().map(row), &view.interval()),
-    )
+    let chart = forest(axis, view.ratings.iter().map(row), &view.interval());
+    forest_figure("ratings", "Ratings", caption, chart)
 }

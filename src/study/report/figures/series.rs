@@ -7,7 +7,7 @@ use super::figure::{Figure, MOST_PANELS};
 use super::labels::{Traits, engines_last, label, traits, varying};
 use crate::base::input::Named;
 use crate::engine::Effort;
-use crate::experiment::results::tables::CellColumns;
+use crate::experiment::results::tables::{CellColumns, SprtRow};
 use crate::render::charts::{ChartAxis, LinePoint, Lines, Panel, Series};
 use crate::render::table::{Bounds, NamedColumns, Table, Unit};
 use crate::study::report::view::RunView;
@@ -24,8 +24,12 @@ pub struct Dot {
 }
 
 impl Dot {
+    pub fn new(traits: Traits, x: f64, y: Bounds) -> Self {
+        Self { traits, x, y, mark: None }
+    }
+
     fn of(cell: &CellColumns, x: f64, y: Bounds) -> Self {
-        Self { traits: engines_last(traits(cell)), x, y, mark: None }
+        Self::new(engines_last(traits(cell)), x, y)
     }
 }
 
@@ -54,15 +58,12 @@ pub struct LineChart {
 pub fn branching(view: &RunView) -> Option<Figure> {
     // Late turns that few games reach would only be noise.
     let rows = view.branching.iter().filter(|row| row.total >= 30 && row.turn <= 80);
+    let y = ChartAxis::new("Mean number of legal turns", Unit::Plain);
     let chart = LineChart {
         name: "branching".into(),
         title: "Branching factor by turn".into(),
         caption: "Each line goes as far as turn 80, or the last turn that 30 games reach.",
-        ..LineChart::new(
-            "turn",
-            ChartAxis::new("Mean number of legal turns", Unit::Plain),
-            view.interval(),
-        )
+        ..LineChart::new("turn", y, view.interval())
     };
     chart.figure(&rows.map(|row| Dot::of(&row.cell, row.turn.into(), row.bounds)).collect_vec())
 }
@@ -77,13 +78,8 @@ pub fn sprt_path(view: &RunView) -> Option<Figure> {
         caption: "The test passes at the upper dotted line, and fails at the lower one.",
         ..LineChart::new("games", y, view.interval())
     };
-    chart.figure(
-        &view
-            .sprt
-            .iter()
-            .map(|row| Dot::of(&row.cell, row.games as f64, Bounds::bare(row.llr)))
-            .collect_vec(),
-    )
+    let dot = |row: &SprtRow| Dot::of(&row.cell, row.games as f64, Bounds::bare(row.llr));
+    chart.figure(&view.sprt.iter().map(dot).collect_vec())
 }
 
 impl LineChart {
@@ -102,8 +98,8 @@ impl LineChart {
     pub fn figure(self, dots: &[Dot]) -> Option<Figure> {
         let Self { name, title, caption, x, y, interval, marked } = self;
         let (mut panels, is_cut) = sort_into_panels(dots);
-        let (mut data, across) =
-            (Vec::new(), |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]));
+        let across = |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]);
+        let mut data = Vec::new();
         for Panel { title, series } in &mut panels {
             for Series { name, points } in series {
                 points.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -119,13 +115,8 @@ impl LineChart {
         let caption =
             caption.to_owned() + if is_cut { " Only the first cells are drawn." } else { "" };
         let data = Table::shaped_like(&DotRow { x: across(0.0), ..DotRow::default() }, data);
-        (!panels.is_empty()).then(|| Figure {
-            name,
-            title,
-            caption,
-            chart: Box::new(Lines { x, y, panels, interval, marked }),
-            data,
-        })
+        let chart = Box::new(Lines { x, y, panels, interval, marked });
+        (!chart.panels.is_empty()).then(|| Figure { name, title, caption, chart, data })
     }
 }
 
@@ -144,37 +135,26 @@ fn sort_into_panels(dots: &[Dot]) -> (Vec<Panel>, bool) {
     let (mut panels, mut is_cut) = (Vec::<Panel>::new(), false);
     for dot in dots {
         let Some(y) = dot.y.estimate else { continue };
-        let (title, name) = (label(&dot.traits, of_panel), label(&dot.traits, of_series));
-        let panel = find_or_add(
-            &mut panels,
-            MOST_PANELS,
-            |it| it.title == title,
-            || Panel { title: title.clone(), series: Vec::new() },
-        );
-        let new = || Series { name: name.clone(), points: Vec::new() };
-        match panel.and_then(|panel| {
-            find_or_add(&mut panel.series, MOST_SERIES, |it| it.name == name, new)
-        }) {
-            Some(series) => series.points.push(LinePoint {
-                x: dot.x,
-                y,
-                interval: dot.y.interval(),
-                mark: dot.mark,
-            }),
+        let new_panel = Panel { title: label(&dot.traits, of_panel), series: Vec::new() };
+        let new_series = Series { name: label(&dot.traits, of_series), points: Vec::new() };
+        let series = find_or_add(&mut panels, MOST_PANELS, new_panel, |panel| &panel.title)
+            .and_then(|panel| {
+                find_or_add(&mut panel.series, MOST_SERIES, new_series, |line| &line.name)
+            });
+        let point = LinePoint { x: dot.x, y, interval: dot.y.interval(), mark: dot.mark };
+        match series {
+            Some(series) => series.points.push(point),
             None => is_cut = true,
         }
     }
     (panels, is_cut)
 }
 
-fn find_or_add<T>(
-    items: &mut Vec<T>,
-    most: usize,
-    is_it: impl Fn(&T) -> bool,
-    new: impl FnOnce() -> T,
-) -> Option<&mut T> {
-    if items.len() < most && !items.iter().any(&is_it) {
-        items.push(new());
+/// The item with the name of `new`, which is added if there is none and there is room.
+fn find_or_add<T>(items: &mut Vec<T>, most: usize, new: T, name: fn(&T) -> &str) -> Option<&mut T> {
+    let place = items.iter().position(|item| name(item) == name(&new)).unwrap_or(items.len());
+    if place == items.len() && place < most {
+        items.push(new);
     }
-    items.iter_mut().find(|item| is_it(item))
+    items.get_mut(place)
 }

@@ -94,9 +94,9 @@ const USUAL: [Usual; 26] = [
 
 /// Each method at the sizes that it is mostly used at, where it needs no warning.
 fn usual() -> impl Iterator<Item = Case> {
-    USUAL
-        .into_iter()
-        .map(|(method, situation, aim, simulate)| Case::new(method, situation, aim, simulate))
+    let case =
+        |(method, situation, aim, simulate): Usual| Case::new(method, situation, aim, simulate);
+    USUAL.into_iter().map(case)
 }
 
 const PAIRS: [u64; 9] = [1, 2, 3, 5, 10, 25, 50, 100, 250];
@@ -163,21 +163,10 @@ fn leagues() -> Vec<MadeUpLeague> {
     let mut add = |players, spread, fixtures, openings| {
         leagues.push(MadeUpLeague { players, spread, fixtures, openings })
     };
-    for (spread, (players, fixtures)) in iproduct!(
-        [0.0, 800.0],
-        [
-            (3, RoundRobin(1)),
-            (3, RoundRobin(4)),
-            (3, RoundRobin(20)),
-            (12, RoundRobin(1)),
-            (12, RoundRobin(2)),
-            (12, RoundRobin(4)),
-            (24, RoundRobin(1)),
-            (8, Gauntlet(10)),
-            (12, Ladder(10)),
-            (40, Sparse(5)),
-        ]
-    ) {
+    let round_robins = [(3, 1), (3, 4), (3, 20), (12, 1), (12, 2), (12, 4), (24, 1)]
+        .map(|(players, games)| (players, RoundRobin(games)));
+    let others = [(8, Gauntlet(10)), (12, Ladder(10)), (40, Sparse(5))];
+    for (spread, (players, fixtures)) in iproduct!([0.0, 800.0], chain(round_robins, others)) {
         add(players, spread, fixtures, OpeningEffect::None);
     }
     for openings in [1, 2, 4, 25] {
@@ -210,14 +199,11 @@ const TESTS: [(EloScale, [f64; 2], f64); 6] = [
 /// Where nearly every pair is level, as between two versions that have the same luck.
 fn nearly_level() -> impl Iterator<Item = Case> {
     let metrics = [("wilson-pairs", Metric::AScore), ("delta", Metric::NormalizedElo)];
-    let fixed = iproduct!(metrics, MATCHES, LEVEL_PAIRS).map(
-        |((method, metric), (words, shares), pairs)| {
-            let situation = format!("{words}, {} games", 2 * pairs);
-            Case::new(method, situation, Aim::HoldsOrWarns, move |dice| {
-                score(dice, shares, metric, pairs)
-            })
-        },
-    );
+    let matches = iproduct!(metrics, MATCHES, LEVEL_PAIRS);
+    let fixed = matches.map(|((method, metric), (words, shares), pairs)| {
+        let situation = format!("{words}, {} games", 2 * pairs);
+        Case::new(method, situation, Aim::HoldsOrWarns, move |d| score(d, shares, metric, pairs))
+    });
     let precise = MATCHES.map(|(words, shares)| {
         let situation = format!("{words}, stopped at a precision of 0.02");
         Case::new("beta-binomial-sequence", situation, Aim::Conservative, move |dice| {

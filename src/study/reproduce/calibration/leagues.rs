@@ -98,12 +98,8 @@ impl MadeUpLeague {
             |((first, second), groups)| Meeting { first, second, groups: Vec::from_iter(groups) };
         let sampled_openings =
             if let OpeningEffect::None = self.openings { 0 } else { pairs as u64 };
-        League {
-            players: self.players,
-            meetings: results.into_iter().map(meeting).collect(),
-            sampled_openings,
-            anchor: None,
-        }
+        let meetings = results.into_iter().map(meeting).collect();
+        League { players: self.players, meetings, sampled_openings, anchor: None }
     }
 
     fn games(self, dice: &mut Dice) -> Vec<(usize, usize, usize)> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use super::tables::{EngineRow, FittedRow, GridSettings, SpreadRow, name_with_slip};
@@ -14,37 +14,34 @@ use crate::render::table::{Bounds, Table, Unit, percent, read_rows, row, thousan
 use crate::study::report::figures::{Figure, capitalised};
 use crate::study::report::{RunView, Section, SectionTable};
 
+const FEW_GAMES: &str = "Each engine plays few games, so a figure is consistent more easily here than among the \
+    verdicts and explanations.";
+
 pub fn section(folder: &Path, view: &RunView) -> Result<Option<Section>> {
-    let (spread, engines): (Vec<SpreadRow>, Vec<EngineRow>) =
-        (read_rows(folder)?, read_rows(folder)?);
+    let spread: Vec<SpreadRow> = read_rows(folder)?;
+    let engines: Vec<EngineRow> = read_rows(folder)?;
     let Some(first) = spread.first() else { return Ok(None) };
     let claims = engines.chunk_by(|a, b| a.claim == b.claim).collect_vec();
-    let unit = |claim: &str| {
-        claims
-            .iter()
-            .find(|rows| rows[0].claim == claim)
-            .map_or(Unit::Percent, |rows| rows[0].unit(view))
-    };
-    let first_move =
-        claims.iter().find(|rows| rows[0].claim == "first-move").and_then(|rows| grid(rows, view));
+    let rows_of = |claim: &str| claims.iter().find(|rows| rows[0].claim == claim);
+    let unit = |claim: &str| rows_of(claim).map_or(Unit::Percent, |rows| rows[0].unit(view));
+    let first_move = rows_of("first-move").and_then(|rows| grid(rows, view));
+    let curves = claims.iter().filter_map(|rows| curve(rows, view));
     let fitted: Vec<FittedRow> = read_rows(folder)?;
+    let method = format!(
+        "Each of {} engines stands in for medium, and every claim that depends on an engine is judged again. \
+         A claim whose name ends in v0 has the sign slip in its old engine. The ranges leave out the engines \
+         whose games have no randomness.",
+        first.engines
+    );
+    let fitted_title = "The engines that fit best, measured again on a fresh seed";
     Ok(Some(Section {
         name: "multiverse".into(),
         question: "Which claims hold for any plausible engine, and which only for a few?".into(),
         answer: answer(&spread, first.engines),
         lead: Some(SectionTable::of::<SpreadRow>("Claims", spread_table(&spread, &unit))),
-        paragraphs: vec![format!(
-            "Each of {} engines stands in for medium, and every claim that depends on an engine is judged again. \
-             A claim whose name ends in v0 has the sign slip in its old engine. The ranges leave out the engines \
-             whose games have no randomness.", first.engines ),
-            "Each engine plays few games, so a figure is consistent more easily here than among the verdicts and explanations.".into()],
-        figures: first_move
-            .into_iter()
-            .chain(claims.iter().filter_map(|rows| curve(rows, view)))
-            .collect(),
-        tables: vec![SectionTable::of::<FittedRow>( "The engines that fit best, measured again on a fresh seed",
-            fitted_table(&fitted, &unit),
-        )],
+        paragraphs: vec![method, FEW_GAMES.into()],
+        figures: chain(first_move, curves).collect(),
+        tables: vec![SectionTable::of::<FittedRow>(fitted_title, fitted_table(&fitted, &unit))],
         ..Section::default()
     }))
 }
@@ -59,33 +56,22 @@ fn answer(spread: &[SpreadRow], engines: u64) -> String {
             "With {search}, the figure for an even depth holds for {even} of them, and that for an odd one for {odd}."
         )
     };
-    let sentences = [
-        count("first-move").map(|count| {
-            format!(
-                "The published first-move rate holds for {count} of {engines} plausible engines."
-            )
-        }),
-        parity(str::to_owned).map(|counts| parity_sentence("a correct search", counts)),
-        parity(name_with_slip).map(|counts| parity_sentence("the sign slip", counts)),
-    ];
-    sentences.into_iter().flatten().join(" ")
+    let first_move = count("first-move").map(|count| {
+        format!("The published first-move rate holds for {count} of {engines} plausible engines.")
+    });
+    let correct = parity(str::to_owned).map(|counts| parity_sentence("a correct search", counts));
+    let slipped = parity(name_with_slip).map(|counts| parity_sentence("the sign slip", counts));
+    chain!(first_move, correct, slipped).join(" ")
 }
 
 fn spread_table(rows: &[SpreadRow], unit: &dyn Fn(&str) -> Unit) -> Table<'static> {
     let line = |row: &SpreadRow| {
         let [least, median, greatest] = [row.least, row.median, row.greatest]
             .map(|it| unit(&row.claim).round(Bounds::bare(it)));
-        row![
-            &row.claim,
-            if row.consistent == row.engines { "all" } else { &row.holds_for },
-            row.consistent,
-            row.differs,
-            row.inconclusive,
-            least,
-            median,
-            greatest,
-            &row.strongest_setting
-        ]
+        let holds_for = if row.consistent == row.engines { "all" } else { &row.holds_for };
+        let verdicts = row![row.consistent, row.differs, row.inconclusive];
+        let range = row![least, median, greatest];
+        [row![&row.claim, holds_for], verdicts, range, row![&row.strongest_setting]].concat()
     };
     let columns = [
         "claim",
@@ -104,16 +90,9 @@ fn spread_table(rows: &[SpreadRow], unit: &dyn Fn(&str) -> Unit) -> Table<'stati
 fn fitted_table(rows: &[FittedRow], unit: &dyn Fn(&str) -> Unit) -> Table<'static> {
     let line = |row: &FittedRow| {
         let measured = unit(&row.claim).round(row.bounds);
-        row![
-            &row.engine,
-            &row.old_engine,
-            row.claims_fitted_in_grid,
-            row.claims_fitted_afresh,
-            &row.claim,
-            measured,
-            thousands(row.total),
-            row.verdict.name()
-        ]
+        let (in_grid, afresh) = (row.claims_fitted_in_grid, row.claims_fitted_afresh);
+        let (games, verdict) = (thousands(row.total), row.verdict.name());
+        row![&row.engine, &row.old_engine, in_grid, afresh, &row.claim, measured, games, verdict]
     };
     let columns = [
         "fitted engine",
@@ -161,16 +140,13 @@ fn grid(rows: &[EngineRow], view: &RunView) -> Option<Figure> {
     };
     let tile = |row: &EngineRow| {
         let [(_, column), (_, down)] = split(row);
-        let kind = [Verdict::Consistent, Verdict::Differs]
-            .iter()
-            .position(|it| *it == row.verdict)
-            .unwrap_or(2);
-        Tile {
-            row: down,
-            column,
-            text: row.sampled().map_or("–".into(), |it| format!("{:.0}", 100.0 * it)),
-            kind,
-        }
+        let kind = match row.verdict {
+            Verdict::Consistent => 0,
+            Verdict::Differs => 1,
+            Verdict::Inconclusive => 2,
+        };
+        let text = row.sampled().map_or("–".into(), |share| format!("{:.0}", 100.0 * share));
+        Tile { row: down, column, text, kind }
     };
     let count = |verdict| rows.iter().filter(|row| row.verdict == verdict).count();
     let kinds = [
@@ -179,19 +155,13 @@ fn grid(rows: &[EngineRow], view: &RunView) -> Option<Figure> {
         format!("inconclusive, with – for no randomness ({})", count(Verdict::Inconclusive)),
     ];
     let [(column_keys, _), (row_keys, _)] = split(&rows[0]);
+    let tiles = rows.iter().map(tile).collect();
+    let metric = rows[0].claimed(view)?.metric?.in_words("");
     Some(Figure {
         name: format!("multiverse-{name}-grid"),
         title: format!("Which of the {} engines give the published {published}?", rows.len()),
-        caption: format!(
-            "Each tile is one engine, and shows the {} in percent. {WEIGHTS}",
-            rows[0].claimed(view)?.metric?.in_words("")
-        ),
-        chart: Box::new(Tiles {
-            row_keys,
-            column_keys,
-            kinds,
-            tiles: rows.iter().map(tile).collect(),
-        }),
+        caption: format!("Each tile is one engine, and shows the {metric} in percent. {WEIGHTS}"),
+        chart: Box::new(Tiles { row_keys, column_keys, kinds, tiles }),
         data: Table::of(rows.iter().map(TileRow::of).collect_vec()),
     })
 }
@@ -215,10 +185,9 @@ fn curve(all: &[EngineRow], view: &RunView) -> Option<Figure> {
     let guide = (claimed.published.map(|it| (it, "published:")))
         .or(claimed.above.map(|it| (it, "claimed only to lie above")))
         .or(claimed.below.map(|it| (it, "claimed only to lie below")))?;
-    let label = if unit == Unit::Points {
-        "Difference".into()
-    } else {
-        capitalised(&claimed.metric?.in_words("the better engine"))
+    let label = match unit {
+        Unit::Points => "Difference".into(),
+        _ => capitalised(&claimed.metric?.in_words("the better engine")),
     };
     let curve = Curve {
         axis: ChartAxis::new(label, unit)
@@ -239,16 +208,12 @@ fn curve(all: &[EngineRow], view: &RunView) -> Option<Figure> {
             ),
         ),
     };
+    let data = (1..).zip(&ranked).map(|(rank, (_, row))| RankedRow { rank, row: TileRow::of(row) });
     Some(Figure {
         name: format!("multiverse-{name}"),
         title: format!("{name}, with {engines} engines"),
         caption: format!("{WEIGHTS}{left_out}"),
         chart: Box::new(curve),
-        data: Table::of(
-            (1..)
-                .zip(&ranked)
-                .map(|(rank, (_, row))| RankedRow { rank, row: TileRow::of(row) })
-                .collect_vec(),
-        ),
+        data: Table::of(data.collect_vec()),
     })
 }

@@ -10,6 +10,7 @@ use crate::engine::minimax::{MinimaxSpec, Version};
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Verdict;
+use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::{Bounds, FileRow, Unit, cells_of, file_row};
 use crate::run::store::Folder;
 use crate::stats::Method;
@@ -30,10 +31,9 @@ pub struct GridSettings {
 impl GridSettings {
     pub fn of(&MinimaxSpec { scoring, ties, noise, .. }: &MinimaxSpec) -> Self {
         let weights = scoring.weights;
+        let weights = [weights.material, weights.mill, weights.two, weights.mobility];
         Self {
-            weights: [weights.material, weights.mill, weights.two, weights.mobility]
-                .iter()
-                .join("/"),
+            weights: weights.iter().join("/"),
             depth: scoring.depth,
             quiescence: scoring.quiescence,
             ties: ties.name().into(),
@@ -157,6 +157,7 @@ impl EngineRow {
         };
         let [published, above, below] = judgement.claim.expectation.columns();
         let is_difference = Some(!measurement.minus.is_empty());
+        let metric = Some(measurement.metric);
         Self {
             claim: if universe.slips[claim] { name_with_slip(name) } else { name.clone() },
             engine: PlayerName::new(universe.engine.spelling()),
@@ -167,13 +168,7 @@ impl EngineRow {
             verdict: judgement.verdict,
             old_engine: old.map(|_| old_engine.clone()).unwrap_or_default(),
             perspective: old.map(|spec| spec.scoring.perspective.name().into()).unwrap_or_default(),
-            claimed: Claimed {
-                metric: Some(measurement.metric),
-                is_difference,
-                published,
-                above,
-                below,
-            },
+            claimed: Claimed { metric, is_difference, published, above, below },
         }
     }
 
@@ -181,24 +176,16 @@ impl EngineRow {
     pub fn claimed(&self, view: &RunView) -> Option<Claimed> {
         self.claimed.metric.map(|_| self.claimed).or_else(|| {
             let row = view.claims.iter().find(|row| row.claim == self.claim)?;
-            let (metric, is_difference) =
-                (row.metric.meaning().copied(), Some(row.unit() == Unit::Points));
-            Some(Claimed {
-                metric,
-                is_difference,
-                published: row.published,
-                above: row.above,
-                below: row.below,
-            })
+            let &ClaimRow { published, above, below, .. } = row;
+            let metric = row.metric.meaning().copied();
+            let is_difference = Some(row.unit() == Unit::Points);
+            Some(Claimed { metric, is_difference, published, above, below })
         })
     }
 
     pub fn unit(&self, view: &RunView) -> Unit {
-        if self.claimed(view).is_some_and(|it| it.is_difference == Some(true)) {
-            Unit::Points
-        } else {
-            Unit::Percent
-        }
+        let is_difference = self.claimed(view).and_then(|claimed| claimed.is_difference);
+        if is_difference == Some(true) { Unit::Points } else { Unit::Percent }
     }
 
     /// The estimate, unless it rests on one game played over and over.
@@ -222,6 +209,7 @@ impl SpreadRow {
             _ if consistent >= 9 * differs => "nearly all",
             _ => "some",
         };
+        let strongest = EffectRow::all(rows).next();
         Self {
             claim: rows[0].claim.clone(),
             engines: rows.len() as u64,
@@ -235,10 +223,7 @@ impl SpreadRow {
             median,
             upper_quartile,
             greatest,
-            strongest_setting: EffectRow::all(rows)
-                .next()
-                .map(|effect| effect.setting)
-                .unwrap_or_default(),
+            strongest_setting: strongest.map(|effect| effect.setting).unwrap_or_default(),
         }
     }
 }
@@ -251,18 +236,13 @@ impl EffectRow {
             let mean = |named: &(String, String)| {
                 let having = rows.iter().zip(&settings).filter(|(_, own)| own[index] == *named);
                 let estimates = having.filter_map(|(row, _)| row.sampled()).collect_vec();
-                (!estimates.is_empty()).then(|| {
-                    (named.clone(), estimates.iter().sum::<f64>() / estimates.len() as f64)
-                })
+                let mean = estimates.iter().sum::<f64>() / estimates.len() as f64;
+                (!estimates.is_empty()).then(|| (named.clone(), mean))
             };
             let means =
                 settings.iter().map(|own| &own[index]).unique().filter_map(mean).collect_vec();
-            let (least, most) = means
-                .iter()
-                .map(|mean| mean.1)
-                .minmax_by(f64::total_cmp)
-                .into_option()
-                .unwrap_or_default();
+            let ends = means.iter().map(|(_, mean)| *mean).minmax_by(f64::total_cmp);
+            let (least, most) = ends.into_option().unwrap_or_default();
             let row = |((setting, value), mean_estimate)| Self {
                 claim: rows[0].claim.clone(),
                 setting,

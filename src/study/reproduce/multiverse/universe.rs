@@ -37,11 +37,8 @@ impl Multiverse {
         let minimax =
             |cell: &Cell| if let PlayerSpec::Minimax(spec) = *cell.a { Some(spec) } else { None };
         let sources = sources.iter().map(|(file, experiment)| (file.has_slip, experiment.clone()));
-        Self::of_engines(
-            &grid.plan,
-            grid.cells.iter().filter_map(minimax).collect(),
-            sources.sorted_by_key(|it| it.0).collect(),
-        )
+        let sources = sources.sorted_by_key(|(has_slip, _)| *has_slip).collect();
+        Self::of_engines(&grid.plan, grid.cells.iter().filter_map(minimax).collect(), sources)
     }
 
     /// With the seed and the games of `like`.
@@ -84,11 +81,8 @@ impl Multiverse {
 
     /// These engines on another seed: they are picked for their results, so those flatter them.
     pub fn afresh(&self, fits: &[Fit]) -> Self {
-        Self::of_engines(
-            &self.next_plan(),
-            fits.iter().map(|it| it.engine).collect(),
-            self.sources.clone(),
-        )
+        let engines = fits.iter().map(|fit| fit.engine).collect();
+        Self::of_engines(&self.next_plan(), engines, self.sources.clone())
     }
 
     /// One claim for one engine on that seed, with as many games as the claim's own experiment.
@@ -121,12 +115,8 @@ impl Fit {
             let has_slip = universe.claims_fitted(true) > universe.claims_fitted(false);
             Self { engine: universe.engine, has_slip, claims: universe.claims_fitted(has_slip) }
         };
-        universes
-            .iter()
-            .map(fit)
-            .sorted_by_key(|it| std::cmp::Reverse(it.claims))
-            .take(FITTED_ENGINES)
-            .collect()
+        let ranked = universes.iter().map(fit).sorted_by_key(|fit| std::cmp::Reverse(fit.claims));
+        ranked.take(FITTED_ENGINES).collect()
     }
 }
 

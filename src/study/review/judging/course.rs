@@ -122,9 +122,7 @@ mod tests {
         let at = |metric| [2, 3, 5, 50].map(|turn| game.measure((metric, Some(turn))).unwrap());
         assert_eq!([at(FirstHolds), at(NeverThrown)], [[1, 0, 0, 1], [1, 0, 0, 0]]);
         assert_eq!([at(Drawn), at(SecondHolds)], [[0, 1, 0, 0], [0, 0, 1, 0]]);
-        assert_eq!(
-            by_game(&Course { opening: 6, ..game }),
-            [None, Some(0), Some(0), Some(1), Some(6)]
-        );
+        let after_an_opening = Course { opening: 6, ..game };
+        assert_eq!(by_game(&after_an_opening), [None, Some(0), Some(0), Some(1), Some(6)]);
     }
 }

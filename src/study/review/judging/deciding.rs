@@ -61,10 +61,8 @@ mod tests {
             (&[THROWS_A_DRAW, STAYS_AHEAD, STAYS_LEVEL, STAYS_AHEAD, STAYS_LOST], None),
             (&[THROWS_A_DRAW, THROWS_A_WIN, THROWS_A_DRAW, STAYS_AHEAD], Some(2)),
         ] {
-            assert_eq!(
-                deciding(turns.iter().enumerate().map(|(at, &it)| (at, at % 2 == 0, it))),
-                due
-            );
+            let turns = turns.iter().enumerate().map(|(at, &turn)| (at, at % 2 == 0, turn));
+            assert_eq!(deciding(turns), due);
         }
     }
 }

@@ -25,12 +25,11 @@ impl Sums {
     pub fn add_side(&mut self, game: &JudgedGame, side: Side) {
         let played = &game.played;
         for turn in game.turns.iter().filter(|turn| turn.position.side_to_move() == side) {
+            let is_mistake = turn.verdict.loss.is_some().into();
             for span in [Span::WHOLE, Span(Some(turn.phase))] {
                 let mut add = |measure, x| self.add(game, (span, measure), x);
-                add(Review(ReviewMetric::Mistakes), turn.verdict.loss.is_some().into());
-                turn.verdict
-                    .stake()
-                    .inspect(|&stake| add(Blunder(stake), turn.verdict.loss.is_some().into()));
+                add(Review(ReviewMetric::Mistakes), is_mistake);
+                turn.verdict.stake().inspect(|&stake| add(Blunder(stake), is_mistake));
                 if turn.is_deciding {
                     add(Review(ReviewMetric::DecidingTurn), turn.turn as u64);
                 }
@@ -38,17 +37,16 @@ impl Sums {
         }
         let Some(has_lost) = played.result.map(|winner| winner == Some(!side)) else { return };
         self.add(game, (Span::WHOLE, Review(ReviewMetric::Lost)), has_lost.into());
-        if has_lost {
-            let key = (Span::WHOLE, Review(ReviewMetric::LostFromOpening));
-            self.add(game, key, game.was_lost_from_opening(side).into());
+        if !has_lost {
+            return;
         }
+        let key = (Span::WHOLE, Review(ReviewMetric::LostFromOpening));
+        self.add(game, key, game.was_lost_from_opening(side).into());
         let ending = played.game.outcome().map_or(Ending::Resign, |outcome| outcome.ending);
         let last = played.turns.last().map_or(played.game.position(), |turn| turn.0);
         let spans = [Span::WHOLE, Span(Some(played.game.rules().phase(last)))];
         // A forfeit is no failing of the phase in which it came.
-        for span in
-            spans.into_iter().take(if played.is_forfeited() { 1 } else { 2 }).filter(|_| has_lost)
-        {
+        for span in spans.into_iter().take(if played.is_forfeited() { 1 } else { 2 }) {
             self.add(game, (span, Review(ReviewMetric::LostBy(ending))), 1);
         }
     }

@@ -1,17 +1,20 @@
-//! The page, and the files of its figures.
+//! One HTML page with everything in it, so that it works offline, and the files of its figures.
 
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::figures::Figure;
+use super::replays::Replay;
+use super::section::{Section, SectionTable};
 use crate::base::error::Result;
 use crate::experiment::results::Severity;
-use crate::render::table::{Format, Table, percent};
+use crate::render::board::Scene;
+use crate::render::table::{Format, Table, counted, percent};
 use crate::run::store::{Folder, Job, Manifest};
 use crate::stats::Inference;
-use crate::study::report::figures::Figure;
-use crate::study::report::section::Section;
 
 pub const PAGE: &str = "report.html";
+const MOST_ROWS: usize = 120;
 
 pub struct Page {
     title: String,
@@ -62,7 +65,7 @@ impl Page {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("style.css"))) }
+                    style { (PreEscaped(include_str!("page/style.css"))) }
                 }
                 body {
                     h1 { (self.title) }
@@ -73,7 +76,7 @@ impl Page {
                     }
                     @for section in sections { (section) }
                     footer { (self.footer) }
-                    script { (PreEscaped(include_str!("replay.js"))) (PreEscaped(include_str!("downloads.js"))) }
+                    script { (PreEscaped(include_str!("page/replay.js"))) (PreEscaped(include_str!("page/downloads.js"))) }
                 }
             }
         };
@@ -131,4 +134,74 @@ fn section_html(section: Section, figures: &[Markup], others: &[&String]) -> Mar
             }
         }
     } }
+}
+
+impl SectionTable {
+    /// A verdict links to the section that it comes from, if that is one of the `others`.
+    fn html(self, others: &[&String]) -> Markup {
+        let Self { title, file, mut table, notes } = self;
+        let headings: Vec<_> = table.columns.iter().map(|it| it.replace('_', " ")).collect();
+        let shown = if file.is_some() { MOST_ROWS } else { usize::MAX };
+        html! {
+            div.wide { table aria-label=(title) {
+                thead { tr { @for heading in &headings { th { (heading) } } } }
+                @for (at, row) in table.rows.by_ref().take(shown).enumerate() { tbody {
+                    @let section = notes.get(at).map(|it| &it.1).filter(|it| others.contains(it));
+                    tr { @for (heading, text) in headings.iter().zip(row.iter().map(|it| it.text())) {
+                        @let class = match &*text {
+                            verdict @ ("differs" | "consistent") => Some(verdict),
+                            long => (long.len() > 60).then_some("prose"),
+                        };
+                        td class=[class] data-heading=(heading) { @match section {
+                            Some(section) if ["claim", "verdict"].contains(&&**heading) => {
+                                a href={ "#" (section) } { (text) }
+                            }
+                            _ => (text),
+                        } }
+                    } }
+                    @if let Some((note, _)) = notes.get(at) { tr { td.note colspan=(row.len()) { div { (note) } } } }
+                } }
+            } }
+            @if let Some(file) = file.filter(|_| table.rows.next().is_some()) {
+                p { "These are the first " (MOST_ROWS) " rows. All are in " a href=(file) { (file) } ", beside this page." }
+            }
+        }
+    }
+}
+
+impl Replay {
+    /// The final position, with every earlier one for `replay.js` to step through.
+    fn html(&self) -> Markup {
+        let (turns, mut game) = (self.game.turns(), self.game.after(0));
+        let mut frames = vec![game.position().to_string()];
+        frames.extend(turns.iter().map(|&turn| {
+            game.play_legal(turn);
+            format!("{}/{turn}", game.position())
+        }));
+        let players = self.players.each_ref().map(|it| &**it);
+        let result = self.game.outcome().map_or("the game is unfinished".into(), |end| {
+            let winner = end.winner.map(|side| format!("{} wins", players[side as usize]));
+            let result = winner.as_deref().unwrap_or("it is a draw");
+            format!("{result}: {}", end.reason_naming(players))
+        });
+        let [given, random] = self.opening;
+        let opening = [(given, "given"), (random, "random")].into_iter().filter(|it| it.0 > 0);
+        let opening =
+            opening.map(|(turns, kind)| counted(turns, &format!("{kind} turn"))).join(" and ");
+        html! {
+            div.replay data-frames=(frames.join(" ")) data-result=(result) data-given=(given) data-random=(random) {
+                p {
+                    strong { (self.rule) } br; (self.origin)
+                    @if !opening.is_empty() { ". It opens with " (opening) ", which a dashed ring marks." }
+                }
+                (PreEscaped(Scene::of(&game).svg()))
+                div.controls {
+                    button aria-label="Previous turn" { "◀" }
+                    input type="range" min="0" max=(turns.len()) value=(turns.len()) aria-label="Turn";
+                    button aria-label="Next turn" { "▶" }
+                }
+                p.status aria-live="polite" { (result) }
+            }
+        }
+    }
 }

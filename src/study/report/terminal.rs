@@ -1,0 +1,113 @@
+//! A run as it is printed: one cell in full or several at a glance, then ratings, contrasts and claims.
+//! Shares are percentages, rounded to what their intervals support.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::conclusions::{lead_in_match, tests};
+use super::digest;
+use super::digest::distinct_games;
+use super::view::RunView;
+use crate::base::input::Named;
+use crate::experiment::definition::Labels;
+use crate::experiment::metrics::Metric;
+use crate::experiment::results::Findings;
+use crate::experiment::results::tables::ClaimRow;
+use crate::render::table::{Format, Table, Unit, counted, printable, row};
+
+/// A terminal is no place for more.
+const MOST_ROWS: usize = 200;
+const LINE_LENGTH: usize = 100;
+
+pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()> {
+    let view = RunView::of(findings, MOST_ROWS);
+    match findings.plan.cells.len() {
+        1 => write_head_to_head(findings, &view, to)?,
+        _ => write_overview(findings, &view, to)?,
+    }
+    for sentence in digest::overall(&view.overall) {
+        writeln!(to, "\n{}", printable(&sentence))?;
+    }
+    if !view.contrasts.is_empty() {
+        writeln!(to)?;
+        view.contrasts_table().write(Format::Table, to)?;
+    }
+    if !view.claims.is_empty() {
+        writeln!(to)?;
+        view.claims_table().write(Format::Table, to)?;
+        writeln!(to)?;
+        write_reasons(&view.claims, to)?;
+    }
+    Ok(())
+}
+
+/// Where each verdict comes from.
+pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> {
+    let layout = textwrap::Options::new(LINE_LENGTH)
+        .subsequent_indent("  ")
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    claims.iter().try_for_each(|row| {
+        let reason = printable(&format!("{}: {}", row.claim, digest::trace(row)));
+        writeln!(to, "{}", textwrap::fill(&reason, &layout))
+    })
+}
+
+fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
+    let plan = view.plan;
+    let digest = view.usual_digest();
+    let shared = view.shared_settings(&digest.shared);
+    let title = [&*plan.name, &shared, if plan.is_self_play() { "self-play" } else { "" }];
+    let title = itertools::join(title.iter().filter(|part| !part.is_empty()), ", ");
+    writeln!(to, "{}; {}s\n", printable(&title), view.interval())?;
+    view.cells_table(digest.table).write(Format::Table, to)?;
+    if findings.results.len() > MOST_ROWS {
+        let rest = counted(findings.results.len() - MOST_ROWS, "more cell");
+        writeln!(to, "… and {rest} in summary.csv")?;
+    }
+    let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
+    for league in shown.chunk_by(|a, b| a.league == b.league) {
+        let variant = printable(&view.setting_of(&league[0]));
+        let first_move = Unit::Plain.round(league[0].first_move());
+        let place = if variant.is_empty() { variant } else { format!(" in {variant}") };
+        let caveats = view.caveats.only(|it| it.spoils_results() || it.limits_a_comparison());
+        let heading = caveats.qualify(&format!("Ratings{place}."));
+        writeln!(to, "\n{} Moving first is worth {first_move} Elo.\n", printable(&heading))?;
+        view.headed(digest::league(league, &view.pairings)).write(Format::Table, to)?;
+    }
+    if view.ratings.len() > MOST_ROWS {
+        let rest = counted(view.ratings.len() - MOST_ROWS, "more rating");
+        writeln!(to, "… and {rest} in ratings.csv")?;
+    }
+    Ok(())
+}
+
+/// One cell in full, with a sentence that says who is ahead.
+fn write_head_to_head(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
+    let Some((cell, result)) = findings.cells().next() else { return Ok(()) };
+    let (plan, tally) = (&findings.plan, &result.tally);
+    let (name, games) = (Labels::of(plan).describe(cell), counted(tally.games, "game"));
+    let distinct = view.summary.first().map(distinct_games).unwrap_or_default();
+    writeln!(to, "{}: {games}, {distinct} distinct\n", printable(&name))?;
+    view.sides_table().map_or(Ok(()), |table| table.write(Format::Table, to))?;
+
+    let counts = tally.pentanomial();
+    let pairs = (counts.pairs() > 0)
+        .then(|| row!["pairs scoring 0, ½, 1, 1½, 2", counts.0.iter().join(", ")]);
+    let is_shown = |metric: &Metric| match metric {
+        _ if *metric == plan.main_metric() && *metric != Metric::AScore => true,
+        Metric::Elo | Metric::NormalizedElo | Metric::FirstWinDecided | Metric::Draw => true,
+        Metric::Turns | Metric::Ending(_) => tally.count(*metric) > 0,
+        _ => false,
+    };
+    let (elos, others): (Vec<_>, Vec<_>) = (Metric::all().filter(is_shown))
+        .partition(|metric| matches!(metric, Metric::Elo | Metric::NormalizedElo));
+    let show = |metric: Metric| metric.unit(false).round(tally.estimate(metric, plan.inference));
+    let rows = elos.into_iter().chain(others).map(|metric| row![metric.name(), show(metric)]);
+    writeln!(to)?;
+    Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
+        .write(Format::Table, to)?;
+
+    writeln!(to, "\n{}", printable(&lead_in_match(view)))?;
+    tests(view).map_or(Ok(()), |test| writeln!(to, "{}", printable(&test)))
+}
