@@ -103,8 +103,8 @@ impl PositionsJob<'_> {
         let scorer = self.judge.as_ref().map(|judge| judge.scorer(variant, &self.resources));
         let mut scorer = scorer.transpose().at("--judge")?;
         let result = played.result.map(|winner| winner.map_or("draw", Side::name));
-        let (name, ending) =
-            (variant.to_string(), played.game.outcome().map(|it| it.ending.name()));
+        let ending = played.game.outcome().map(|outcome| outcome.ending.name());
+        let name = variant.to_string();
         let (mut game, mut rows) = (played.game.after(0), Vec::new());
         for (index, (&(position, turn), is_chosen)) in played.turns.iter().zip(chosen).enumerate() {
             if is_chosen {

@@ -64,9 +64,8 @@ pub fn write_training_data(tables: &Path, exam: &Path, out: &Path, count: usize)
     let mut writers = files.iter().map(|file| BufWriter::new(&file.content)).collect_vec();
     let mut written = [0; STAGES];
     for first in (0..(count / SAMPLES_FOR_A_GAME) as u64).step_by(BATCH as usize) {
-        let games = (first..first + BATCH)
-            .into_par_iter()
-            .map(|number| sampler.game(&mut key.stream(number)));
+        let play = |number| sampler.game(&mut key.stream(number));
+        let games = (first..first + BATCH).into_par_iter().map(play);
         for (stage, sample) in games.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             writers[stage].write_all(&sample).on(out)?;
             written[stage] += 1;
@@ -86,8 +85,8 @@ impl Sampler<'_> {
         let variant = self.tables.variant;
         let mut engines =
             [(); 2].map(|()| dice.pick(&self.players).build(&variant, &self.resources));
-        let (mut game, mut samples, random_turns) =
-            (Game::new(variant), Vec::new(), 2 + dice.below(6) as usize);
+        let (mut game, mut samples) = (Game::new(variant), Vec::new());
+        let random_turns = 2 + dice.below(6) as usize;
         // A guided side takes back most of its mistakes, which keeps a game near the line between two results.
         let is_guided = [(); 2].map(|()| dice.chance(0.5));
         while game.outcome().is_none() && game.turns().len() < MOST_TURNS {
@@ -103,9 +102,8 @@ impl Sampler<'_> {
             game.play_legal(best.map_or(chosen, |it| it.0));
             // Where all turns have one value there is less to learn.
             if !valued.iter().map(|it| it.2).all_equal() || dice.chance(0.4) {
-                samples.extend(
-                    valued.into_iter().filter_map(|(_, after, result)| self.sample(after, result)),
-                );
+                let sample = |(_, after, result)| self.sample(after, result);
+                samples.extend(valued.into_iter().filter_map(sample));
             }
         }
         Ok(samples)

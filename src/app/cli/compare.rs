@@ -32,14 +32,11 @@ impl CompareArgs {
             format @ (Format::Csv | Format::Json) => print_table(comparison.table(format), format),
             format => print(|to| {
                 let comment = if format == Format::Latex { "% " } else { "" };
-                writeln!(
-                    to,
-                    "{comment}After less before, with {} intervals",
-                    percent(self.confidence.level())
-                )?;
+                let level = percent(self.confidence.level());
+                writeln!(to, "{comment}After less before, with {level} intervals")?;
                 comparison.cells.iter().try_for_each(|cells| {
-                    writeln!(to, "\n{comment}{}\n", printable(&cells.heading()))
-                        .and_then(|()| cells.digest().write(format, to))
+                    writeln!(to, "\n{comment}{}\n", printable(&cells.heading()))?;
+                    cells.digest().write(format, to)
                 })
             }),
         }

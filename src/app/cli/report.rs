@@ -26,17 +26,14 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn run(self) -> CommandResult {
-        let (order, mut warnings) = (
-            PrintJob { names: &self.pdf, size: self.size, has_titles: !self.no_titles },
-            Vec::new(),
-        );
+        let order = PrintJob { names: &self.pdf, size: self.size, has_titles: !self.no_titles };
+        let mut warnings = Vec::new();
         let files = match self.pdf.is_empty() {
             true => report(&self.folder)?,
             false => print_figures(&self.folder, &order, &mut warnings)?,
         };
         say_all("warning", warnings);
-        print(|to| {
-            files.iter().try_for_each(|name| writeln!(to, "{}", self.folder.join(name).display()))
-        })
+        let mut paths = files.iter().map(|name| self.folder.join(name));
+        print(|to| paths.try_for_each(|path| writeln!(to, "{}", path.display())))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
-use itertools::{chain, repeat_n};
+use itertools::{Itertools, chain, repeat_n};
 use serde::Serialize;
 
 use super::matching::matched;
@@ -12,11 +11,9 @@ use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::Findings;
-use crate::experiment::results::{CaveatKind, Caveats, Severity};
+use crate::experiment::results::{CaveatKind, Caveats, Findings, Severity};
 use crate::game::Ending;
-use crate::render::table::Format;
-use crate::render::table::{Bounds, Table, row};
+use crate::render::table::{Bounds, Format, Table, row};
 use crate::run::archive::findings_of_run;
 use crate::run::store::Folder;
 use crate::stats::contrast::{Term, combine, combine_independent};
@@ -70,13 +67,11 @@ fn findings_in(folder: &Path, confidence: Confidence) -> Result<(Findings, Compa
 }
 
 pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Comparison> {
-    let ((old, old_run), (new, new_run)) =
-        (findings_in(before, confidence)?, findings_in(after, confidence)?);
+    let (old, old_run) = findings_in(before, confidence)?;
+    let (new, new_run) = findings_in(after, confidence)?;
+    let pairs = matched(&old.plan.cells, &new.plan.cells);
     let (runs, folders) = ([old, new], [before, after].map(Path::display));
-    let (pairs, labels) = (
-        matched(&runs[0].plan.cells, &runs[1].plan.cells),
-        runs.each_ref().map(|run| Labels::of(&run.plan)),
-    );
+    let labels = runs.each_ref().map(|run| Labels::of(&run.plan));
     let mut unmatched = Vec::new();
     for (side, folder) in folders.iter().enumerate() {
         let mut lone = runs[side].plan.cells.iter().map(Some).collect_vec();
@@ -105,13 +100,11 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
             (old, new) => format!("{old} → {new}"),
         };
         let own = [runs[0].caveats.of(&[&old.cell]), runs[1].caveats.of(&[&new.cell])];
+        let caveats = chain(&settings, own.iter().flat_map(Caveats::iter));
         ComparedCells {
             name: labels[1].describe_as(new, [&change(&old.a, &new.a), &change(&old.b, &new.b)]),
             rows: rows(&runs, pair, confidence),
-            caveats: chain(&settings, own.iter().flat_map(Caveats::iter))
-                .cloned()
-                .collect_vec()
-                .into(),
+            caveats: caveats.cloned().collect_vec().into(),
         }
     };
     Ok(Comparison { cells: pairs.into_iter().map(of_pair).collect(), notes })
@@ -150,10 +143,8 @@ fn rows(runs: &[Findings; 2], cells: [usize; 2], confidence: Confidence) -> Vec<
             rough: difference.is_rough,
         }
     };
-    Metric::all()
-        .filter(|&metric| tallies.iter().any(|tally| tally.shows(metric)))
-        .map(row)
-        .collect()
+    let is_shown = |&metric: &Metric| tallies.iter().any(|tally| tally.shows(metric));
+    Metric::all().filter(is_shown).map(row).collect()
 }
 
 impl Comparison {

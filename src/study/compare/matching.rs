@@ -36,33 +36,27 @@ pub fn matched(before: &[CellInfo], after: &[CellInfo]) -> Vec<[usize; 2]> {
 }
 
 /// Matches the cells that are alone with their likeness in both runs, and counts them.
-fn match_rest(
-    [before, after]: [&[CellInfo]; 2],
+fn match_rest<'a>(
+    [before, after]: [&'a [CellInfo]; 2],
     likeness: Likeness,
     partners: &mut [Option<usize>],
 ) -> usize {
     let mut is_taken = vec![false; before.len()];
     partners.iter().flatten().for_each(|&cell| is_taken[cell] = true);
-    let [olds, news] =
-        [(before, is_taken), (after, partners.iter().map(Option::is_some).collect())].map(
-            |(cells, is_taken)| {
-                let keyed = cells
-                    .iter()
-                    .enumerate()
-                    .filter(|(number, _)| !is_taken[*number])
-                    .filter_map(|(number, cell)| {
-                        Some((
-                            (&*cell.variant, &cell.opening, cell.opening_turns, likeness(cell)?),
-                            number,
-                        ))
-                    });
-                keyed.into_group_map()
-            },
-        );
+    let key = |cell: &'a CellInfo| {
+        Some((&*cell.variant, &cell.opening, cell.opening_turns, likeness(cell)?))
+    };
+    let by_key = |cells: &'a [CellInfo], is_taken: Vec<bool>| {
+        let free = (0..cells.len()).filter(|&number| !is_taken[number]);
+        free.filter_map(|number| Some((key(&cells[number])?, number))).into_group_map()
+    };
+    let olds = by_key(before, is_taken);
+    let news = by_key(after, partners.iter().map(Option::is_some).collect());
     let mut count = 0;
     for (key, news) in news {
         if let (Some(&[old]), &[new]) = (olds.get(&key).map(Vec::as_slice), &news[..]) {
-            (partners[new], count) = (Some(old), count + 1);
+            partners[new] = Some(old);
+            count += 1;
         }
     }
     count

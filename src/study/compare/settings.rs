@@ -37,13 +37,8 @@ pub fn differing_settings(
         pairs.iter().map(|pair| [0, 1].map(|side| &plans[side].cells[pair[side]])).collect_vec();
     let is_sampled_otherwise =
         cells.iter().any(|[old, new]| old.openings.is_some() && old.design != new.design);
-    let sampling = is_sampled_otherwise.then(|| {
-        caveat(
-            Severity::Note,
-            "the list of openings is a sample in one run, and itself the question in the other"
-                .into(),
-        )
-    });
+    let text = "the list of openings is a sample in one run, and itself the question in the other";
+    let sampling = is_sampled_otherwise.then(|| caveat(Severity::Note, text.into()));
 
     // A program keeps its name when it changes, so the cells do not show this.
     let programs = plans[0].contents.iter().filter_map(|(name, content)| {

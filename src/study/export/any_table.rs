@@ -26,6 +26,7 @@ const LEFT_OUT: [&str; 11] = [
     "second_name",
 ];
 const PLAYERS: [&str; 7] = ["a", "b", "engine", "opponent", "first", "second", "judge"];
+const SIGNS_OF_A_SHARE: [&str; 3] = ["score", "a_score", "situation"];
 const SIGNIFICANT_DIGITS: usize = 3;
 
 /// Each estimate is joined with its interval, and any other fraction keeps three digits.
@@ -79,10 +80,8 @@ fn unit_in_row<'a>(text: impl Fn(&str) -> Option<Cow<'a, str>>) -> Option<Unit> 
     let unit = match text("metric") {
         Some(name) if let Ok(metric) = Metric::from_name(&name) => metric.unit(false),
         Some(name) => unit_of_metric(&name)?,
-        None => ["score", "a_score", "situation"]
-            .into_iter()
-            .find_map(&text)
-            .and(Some(Unit::Percent))?,
+        None if SIGNS_OF_A_SHARE.iter().any(|name| text(name).is_some()) => Unit::Percent,
+        None => return None,
     };
     let is_difference =
         text("is_difference") == Some("true".into()) || text("from_depth").is_some();

@@ -36,11 +36,9 @@ pub fn report(path: &Path) -> Result<Vec<String>> {
 /// now, so a failure is only a warning.
 pub fn refresh_report(path: &Path) -> Option<String> {
     Folder::finished_job(path).ok()?.files.iter().find(|name| *name == PAGE)?;
-    Some(format!(
-        "{} is out of date, and cannot be drawn again: {}",
-        path.join(PAGE).display(),
-        report(path).err()?
-    ))
+    let cause = report(path).err()?;
+    let page = path.join(PAGE);
+    Some(format!("{} is out of date, and cannot be drawn again: {cause}", page.display()))
 }
 
 /// Adds PDFs to a folder, where a later report leaves them alone, and gives their names.
@@ -51,25 +49,19 @@ pub fn print_figures(
 ) -> Result<Vec<String>> {
     let manifest = Folder::finished_job(path)?;
     let mut folder = Folder::open(path)?;
-    let figures = page(path, &manifest)?
-        .sections
-        .into_iter()
-        .flat_map(|section| section.figures)
-        .collect_vec();
+    let sections = page(path, &manifest)?.sections;
+    let figures = sections.into_iter().flat_map(|section| section.figures).collect_vec();
     let stems = figures.iter().map(|figure| figure.file_stem()).collect_vec();
     let each = stems.iter().enumerate().map(|(index, stem)| (&**stem, index..index + 1));
     let choices = each.chain([("all", 0..stems.len())]).collect_vec();
-    let stem = |name: &String| {
-        Path::new(name.trim()).file_stem().unwrap_or_default().display().to_string()
+    let named = |name: &String| {
+        let stem = Path::new(name.trim()).file_stem().unwrap_or_default();
+        choose("figure", &stem.to_string_lossy(), &choices).cloned()
     };
-    let chosen: Vec<_> = order
-        .names
-        .iter()
-        .map(|name| choose("figure", &stem(name), &choices).cloned())
-        .try_collect()?;
+    let chosen: Vec<_> = order.names.iter().map(named).try_collect()?;
     for index in chosen.into_iter().flatten().unique() {
-        let (name, (pdf, text_size)) =
-            (format!("pdf/{}.pdf", stems[index]), figures[index].pdf(order.size, order.has_titles));
+        let name = format!("pdf/{}.pdf", stems[index]);
+        let (pdf, text_size) = figures[index].pdf(order.size, order.has_titles);
         if text_size < SMALL_TEXT {
             warnings
                 .push(format!("{name} fits only with text of {text_size:.1} points: raise --size"));

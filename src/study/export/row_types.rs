@@ -84,6 +84,6 @@ pub fn rounded_table(
         Some(&Rounding::Plain(unit)) => plainly(Some(unit)),
         Some(Rounding::ByMetric) | None => plainly(None),
     };
-    // The layout of a summary has always been left to its values.
+    // A summary is set for a paper only if it has an estimate to round.
     Ok(Table { is_rounded: !SummaryRow::is_in(stored), ..table })
 }
