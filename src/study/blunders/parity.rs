@@ -9,6 +9,7 @@ use crate::engine::Effort;
 use crate::render::table::{Bounds, Table, Unit, file_row, row};
 use crate::stats::contrast::{Term, combine};
 use crate::stats::{Confidence, Method};
+use crate::study::report::{Presented, Rounding};
 use crate::study::review::judging::BlunderMetric;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,6 +28,10 @@ pub struct ParityRow {
     opening: String,
 }
 file_row!(ParityRow, "blunder_parity.csv");
+
+impl Presented for ParityRow {
+    const ROUNDING: Rounding = Rounding::Plain(Unit::Points);
+}
 
 /// For each engine at four or more depths in a row, how much higher a rate is at even ones.
 pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {
@@ -63,28 +68,17 @@ pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {
         let setting = (row.opening_turns, row.opening.clone(), row.opponent.clone());
         (row.variant.clone(), row.engine.clone(), row.sample.name(), setting, row.metric.name())
     };
-    by_effort(&rows, Effort::Depth)
-        .into_iter()
-        .filter_map(contrast)
-        .sorted_by_cached_key(order)
-        .collect()
+    let series = by_effort(&rows, Effort::Depth);
+    series.into_iter().filter_map(contrast).sorted_by_cached_key(order).collect()
 }
 
 pub fn digest(rows: &[ParityRow]) -> Table<'static> {
     let line = |row: &ParityRow| {
-        let (depths, against) = (
-            format!("{} to {}", row.from_depth, row.to_depth),
-            Some(&row.opponent).filter(|it| **it != row.engine),
-        );
-        row![
-            &row.variant,
-            &row.engine,
-            row.sample.name(),
-            against,
-            row.metric.name(),
-            depths,
-            Unit::Points.round(row.bounds)
-        ]
+        let ParityRow { variant, engine, sample, opponent, metric, .. } = row;
+        let against = Some(opponent).filter(|opponent| *opponent != engine);
+        let depths = format!("{} to {}", row.from_depth, row.to_depth);
+        let difference = Unit::Points.round(row.bounds);
+        row![variant, engine, sample.name(), against, metric.name(), depths, difference]
     };
     let columns = ["variant", "engine", "sample", "against", "metric", "depths", "difference"];
     Table::with_columns(columns, rows.iter().map(line).collect_vec())

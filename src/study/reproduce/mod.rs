@@ -3,7 +3,6 @@
 mod built_in;
 pub mod calibration;
 mod catalogue;
-mod counting;
 mod exact;
 mod explanations;
 mod fitting;
@@ -19,7 +18,7 @@ mod verdicts;
 
 pub use built_in::Sizing;
 pub use catalogue::catalogue;
-pub use explanations::{ExplanationRow, as_claims};
+pub use explanations::ExplanationRow;
 pub use job::{ReproduceJob, Reproduction};
 pub use page::page;
 pub use verdicts::write_verdicts;
