@@ -65,11 +65,8 @@ impl UndoableGame {
 
     pub fn neighbours(&self) -> Vec<(Point, Vec<Point>)> {
         let board = self.game.rules().board;
-        board
-            .points
-            .iter()
-            .map(|point| (point, board.neighbours(PointSet::of(point)).iter().collect()))
-            .collect()
+        let around = |point| board.neighbours(PointSet::of(point)).iter().collect();
+        board.points.iter().map(|point| (point, around(point))).collect()
     }
 }
 

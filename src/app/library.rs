@@ -156,12 +156,9 @@ impl<E: Engine + 'static, F: Fn() -> E + Send + Sync> CustomEngine for RustEngin
 impl Results {
     /// A metric of `summary.csv` for the cell with this index, if there is one and it is defined.
     pub fn estimate(&self, cell: usize, metric: &str) -> Option<Estimate> {
-        let estimate = self
-            .0
-            .results
-            .get(cell)?
-            .tally
-            .estimate(Metric::from_name(metric).ok()?, self.0.plan.inference);
+        let Findings { results, plan, .. } = &self.0;
+        let metric = Metric::from_name(metric).ok()?;
+        let estimate = results.get(cell)?.tally.estimate(metric, plan.inference);
         let value = estimate.value?;
         let (low, high) =
             estimate.interval.map_or((value, value), |interval| (interval.low, interval.high));

@@ -77,8 +77,8 @@ const GROUPS: [(&str, &[&str]); 8] = [
 /// clap has only one heading for subcommands, so the list goes into its template.
 fn command_line() -> clap::Command {
     let (command, mut template) = (Cli::command(), StyledStr::new());
-    let (heading, literal) =
-        (*command.get_styles().get_header(), *command.get_styles().get_literal());
+    let heading = *command.get_styles().get_header();
+    let literal = *command.get_styles().get_literal();
     template.push_str("{about}\n\n{usage-heading} {usage}\n");
     for (title, names) in GROUPS {
         template.push_str(&format!("\n{heading}{title}:{heading:#}\n"));
@@ -153,8 +153,8 @@ fn report_error(error: anyhow::Error) -> ExitStatus {
 
 #[test]
 fn the_help_lists_every_command_once() {
-    let (command, listed) =
-        (Cli::command(), GROUPS.iter().flat_map(|group| group.1.iter().copied()));
+    let command = Cli::command();
+    let listed = GROUPS.iter().flat_map(|group| group.1.iter().copied());
     let names = command.get_subcommands().map(clap::Command::get_name);
     itertools::assert_equal(itertools::sorted(listed), itertools::sorted(names));
 }

@@ -35,13 +35,8 @@ pub struct ConvertArgs {
 
 impl ConvertArgs {
     pub fn run(self) -> CommandResult {
-        let converted = convert(
-            &self.encoding.of(&self.from),
-            &self.to,
-            &self.columns.names(),
-            self.variant,
-            self.force,
-        )?;
+        let from = self.encoding.of(&self.from);
+        let converted = convert(&from, &self.to, &self.columns.names(), self.variant, self.force)?;
         say_all("note", converted.notes);
         say(format_args!("Wrote {} to {}", counted(converted.games, "game"), self.to.display()));
         Ok(ExitStatus::Done)

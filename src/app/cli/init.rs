@@ -20,16 +20,11 @@ impl InitArgs {
     pub fn run(self) -> CommandResult {
         let file = self.file.display();
         if self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py")) {
-            write_new_file(
-                &self.file,
-                self.force,
-                include_bytes!("../../../examples/alphabeta.py"),
-            )?;
-            say(format_args!(
-                "Wrote {file}. It needs millstat's Python package. Try it with:\n  \
-                 millstat match {} easy --games 100",
-                Path::new(".").join(&self.file).display()
-            ));
+            let engine = include_bytes!("../../../examples/alphabeta.py");
+            write_new_file(&self.file, self.force, engine)?;
+            let program = Path::new(".").join(&self.file);
+            say(format_args!("Wrote {file}. It needs millstat's Python package. Try it with:"));
+            say(format_args!("  millstat match {} easy --games 100", program.display()));
         } else {
             let template = include_bytes!("../../../experiments/template.toml");
             write_new_file(&self.file, self.force, template)?;

@@ -42,15 +42,13 @@ impl Man {
             for subcommand in command.get_subcommands() {
                 let help = subcommand.clone().term_width(76).render_long_help().to_string();
                 writeln!(to, ".SH \"MILLSTAT {}\"\n.nf", subcommand.get_name().to_uppercase())?;
-                help.lines().try_for_each(|line| {
-                    writeln!(to, "\\&{}", line.replace('\\', "\\e").replace('-', "\\-"))
-                })?;
+                for line in help.lines() {
+                    writeln!(to, "\\&{}", line.replace('\\', "\\e").replace('-', "\\-"))?;
+                }
                 writeln!(to, ".fi")?;
             }
-            writeln!(
-                to,
-                ".SH \"EXIT STATUS\"\n0 done, 1 failed, 2 bad usage or input, 130 interrupted."
-            )?;
+            writeln!(to, ".SH \"EXIT STATUS\"")?;
+            writeln!(to, "0 done, 1 failed, 2 bad usage or input, 130 interrupted.")?;
             page.render_version_section(to)
         })
     }

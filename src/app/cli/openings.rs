@@ -33,13 +33,8 @@ pub struct OpeningsArgs {
     #[arg(long)]
     balanced: bool,
     /// The engine that plays those games. A little noise keeps them from being one game
-    #[arg(
-        long,
-        value_name = "ENGINE",
-        default_value = "v2:depth=4,noise=0.02",
-value_parser = LoadedSpec::open,
-        requires = "balanced"
-    )]
+    #[arg(long, value_name = "ENGINE", default_value = "v2:depth=4,noise=0.02")]
+    #[arg(value_parser = LoadedSpec::open, requires = "balanced")]
     judge: LoadedSpec,
     /// How many games it plays from each opening
     #[arg(long, value_name = "N", default_value_t = 40, requires = "balanced")]
@@ -63,30 +58,25 @@ value_parser = LoadedSpec::open,
 
 impl OpeningsArgs {
     pub fn run(self) -> CommandResult {
-        let Self { turns, judge, games, margin, seed, .. } = &self;
+        let Self { turns, ref judge, games, margin, seed, .. } = self;
         let tables = self.tables.as_deref().map(Tablebase::open).transpose().at("--tables")?;
         let variant = self.variant.or(tables.as_ref().map(|it| it.variant)).unwrap_or_default();
         self.out.iter().try_for_each(|out| check_is_new(out, self.force))?;
         judge.check(&variant).at("--judge")?;
-        let mut openings = distinct(&variant, *turns).at("--turns")?;
+        let mut openings = distinct(&variant, turns).at("--turns")?;
         let all = thousands(openings.len() as u64);
         let mut text =
             format!("# millstat openings, {GAME_MARK}{variant}, {turns} turns, {REDUCED_MARK}\n");
         if let Some(tables) = &tables {
-            openings = tables
-                .check_serve(&variant)
-                .and_then(|()| drawn(openings, tables))
-                .at("--tables")?;
+            tables.check_serve(&variant).at("--tables")?;
+            openings = drawn(openings, tables).at("--tables")?;
             text += "# Drawn: with perfect play, neither side wins after any of these\n";
         }
         if self.balanced {
             let (resources, progress) = (Resources::from_environment()?, progress_bar("openings"));
-            let balance =
-                Balance { judge: judge.clone(), games: *games, margin: *margin, seed: *seed };
-            openings = self
-                .threads
-                .pool()?
-                .install(|| balance.keep(openings, &variant, &resources, &progress))?;
+            let balance = Balance { judge: judge.clone(), games, margin, seed };
+            let pool = self.threads.pool()?;
+            openings = pool.install(|| balance.keep(openings, &variant, &resources, &progress))?;
             text += &format!(
                 "# Balanced: first scores 0.5 ± {margin} in {games} games of {judge}, seed {seed}\n"
             );
@@ -97,11 +87,8 @@ impl OpeningsArgs {
         }
         text.extend(openings.iter().map(|opening| opening.turns.iter().join(" ") + "\n"));
         say(format_args!("{} of {all} distinct openings", thousands(openings.len() as u64)));
-        match &self.out {
-            Some(out) => write_new_file(out, self.force, text.as_bytes())
-                .map(|()| ExitStatus::Done)
-                .map_err(Into::into),
-            None => print(|to| to.write_all(text.as_bytes())),
-        }
+        let Some(out) = &self.out else { return print(|to| to.write_all(text.as_bytes())) };
+        write_new_file(out, self.force, text.as_bytes())?;
+        Ok(ExitStatus::Done)
     }
 }

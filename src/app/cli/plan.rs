@@ -92,26 +92,18 @@ impl PlanArgs {
             rows.push(GamesNeeded { goal: goal.into(), design: design.into(), games: games as u64 })
         };
         if let Some(half_width) = self.goal.precision {
-            let (goal, binomial) = (format!("precision of ±{half_width}"), rate * (1.0 - rate));
-            add(
-                &goal,
-                "--games, fixed in advance",
-                variance.games_for_precision(half_width, confidence),
-            );
-            add(
-                &goal,
-                "--precision, watched as it runs",
-                variance.games_for_watched_precision(half_width, binomial, confidence),
-            );
+            let goal = format!("precision of ±{half_width}");
+            let binomial = rate * (1.0 - rate);
+            let fixed = variance.games_for_precision(half_width, confidence);
+            let watched = variance.games_for_watched_precision(half_width, binomial, confidence);
+            add(&goal, "--games, fixed in advance", fixed);
+            add(&goal, "--precision, watched as it runs", watched);
         }
         if let Some(elo) = self.goal.elo {
-            let (goal, [if_true, at_worst]) =
-                (format!("detect {elo} Elo"), variance.sprt_games(&Sprt::new(0.0, elo)?));
-            add(
-                &goal,
-                &format!("--games, fixed in advance, power {}", self.power),
-                variance.games_to_detect(elo, self.power, confidence),
-            );
+            let goal = format!("detect {elo} Elo");
+            let [if_true, at_worst] = variance.sprt_games(&Sprt::new(0.0, elo)?);
+            let fixed = variance.games_to_detect(elo, self.power, confidence);
+            add(&goal, &format!("--games, fixed in advance, power {}", self.power), fixed);
             add(&goal, &format!("--sprt 0,{elo}, on average if the lead is real"), if_true);
             add(&goal, &format!("--sprt 0,{elo}, on average at worst"), at_worst);
         }
@@ -134,16 +126,13 @@ impl Pilot {
             return Ok(None);
         }
         let score = findings.results[0].tally.estimate(Metric::AScore, Inference::default());
-        let Some(rate) = score.interval.and(score.value).filter(|rate| rate * (1.0 - rate) > 0.0)
-        else {
-            return Err(match score.interval {
-                Some(_) => {
-                    bad_input!("one engine won every game of the pilot, which shows no variance")
-                }
-                None => bad_input!(
-                    "the pilot's games only repeat each other: give it the standard openings"
-                ),
-            })?;
+        if score.interval.is_none() {
+            Err(bad_input!(
+                "the pilot's games only repeat each other: give it the standard openings"
+            ))?;
+        }
+        let Some(rate) = score.value.filter(|rate| rate * (1.0 - rate) > 0.0) else {
+            Err(bad_input!("one engine won every game of the pilot, which shows no variance"))?
         };
         let variance = rate * (1.0 - rate) * score.total as f64 / score.effective;
         say(format_args!("The pilot scored {rate:.3}, with a variance of {variance:.3} a game."));

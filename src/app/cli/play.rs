@@ -67,8 +67,8 @@ impl PlayArgs {
         };
         let mut players = [person(&self.name).at("--name")?, opponent];
         players.rotate_left(self.side as usize);
-        let (adviser, seed) =
-            (self.hints.build(&variant, &resources), self.seed.unwrap_or_else(fresh_seed));
+        let adviser = self.hints.build(&variant, &resources);
+        let seed = self.seed.unwrap_or_else(fresh_seed);
         let mut dialogue = Dialogue::new(game, players, adviser, seed);
         let mut entry = dialogue.entry();
         book.as_ref().map_or(Ok(()), |book| book.check_takes(&entry)).at("--save")?;
@@ -104,11 +104,8 @@ fn converse(
         // What a halted engine has played means nothing.
         let Some(answer) = answer.filter(|_| !resources.is_halted()) else {
             print(|to| writeln!(to, "The game is left unfinished."))?;
-            return Ok(if resources.is_halted() {
-                ExitStatus::Interrupted
-            } else {
-                ExitStatus::Done
-            });
+            let is_halted = resources.is_halted();
+            return Ok(if is_halted { ExitStatus::Interrupted } else { ExitStatus::Done });
         };
         (text, *entry) = (answer, dialogue.entry());
     }

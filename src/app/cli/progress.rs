@@ -15,11 +15,10 @@ pub fn progress_bar(unit: &'static str) -> ProgressBar {
             rate => write!(to, "{} {unit}/s", thousands(rate as u64)),
         };
     };
-    let style = ProgressStyle::with_template(
-        "{wide_bar} {human_pos}/{human_len}  {rate}  {eta} left  {msg}",
-    );
+    let template = "{wide_bar} {human_pos}/{human_len}  {rate}  {eta} left  {msg}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::stderr_with_hz(5))
-        .with_style(style.expect("the template is valid").with_key("rate", rate))
+        .with_style(style.with_key("rate", rate))
         .with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));

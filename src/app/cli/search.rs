@@ -1,3 +1,5 @@
+use std::iter::zip;
+
 use itertools::Itertools;
 
 use super::options::{FormatFlag, PositionFlag, VariantFlag};
@@ -33,18 +35,14 @@ struct SearchRow {
 impl SearchArgs {
     pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
-        let position = self.position.read(&variant)?;
+        let game = Game::from_position(variant, self.position.read(&variant)?);
         let resources = Resources::from_environment()?;
-        let analysis = self
-            .engine
-            .analyse(&Game::from_position(variant, position), &resources)
-            .at("--engine")?;
+        let analysis = self.engine.analyse(&game, &resources).at("--engine")?;
         let row = SearchRow { score: analysis.score, best: analysis.best.iter().join(" ") };
-        let chances =
-            ["win", "draw", "loss"].into_iter().zip(analysis.chances.into_iter().flatten());
-        let add = |table: Table<'static>, (name, chance)| {
-            table.with_column(name, [(f64::from(chance) / 1000.0).into()])
-        };
-        print_table(chances.fold(Table::of([row]), add), self.format.format)
+        let mut table = Table::of([row]);
+        for (name, chance) in zip(["win", "draw", "loss"], analysis.chances.into_iter().flatten()) {
+            table = table.with_column(name, [(f64::from(chance) / 1000.0).into()]);
+        }
+        print_table(table, self.format.format)
     }
 }

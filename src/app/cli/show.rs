@@ -98,16 +98,14 @@ impl ShowArgs {
         if self.turn.is_some_and(|turn| turn > length) {
             Err(bad_input!("--turn: this game has {length} turns"))?;
         }
+        let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
         match (self.svg, self.format) {
-            (Some(file), _) => {
-                export(&commentary.stage(self.turn.unwrap_or(length)), &file, self.force)
-            }
-            (_, Some(ShowFormat::Fen)) => print_fen(&commentary.stage(self.turn.unwrap_or(length))),
+            (Some(file), _) => export(&commentary.stage(last), &file, self.force),
+            (_, Some(ShowFormat::Fen)) => print_fen(&commentary.stage(last)),
             (_, Some(ShowFormat::Turns(format))) => {
                 print_table(commentary.table(format == Format::Table)?, format)
             }
             _ => {
-                let (first, last) = self.turn.map_or((0, length), |turn| (turn, turn));
                 let opening =
                     format!("{}\n{LEGEND}\n\n{}", commentary.heading(), commentary.frame(first)?);
                 print(|to| to.write_all(opening.as_bytes()))?;
@@ -158,9 +156,8 @@ fn step_through(commentary: &Commentary) -> CommandResult {
             "b" | "back" => Ok(turns.saturating_sub(1)),
             line => match line.strip_prefix("svg ") {
                 Some(file) => {
-                    export(&commentary.stage(turns), Path::new(file.trim()), false)
-                        .map_err(say)
-                        .ok();
+                    let file = Path::new(file.trim());
+                    export(&commentary.stage(turns), file, false).map_err(say).ok();
                     continue;
                 }
                 None => whole(line, 0..=commentary.length()),

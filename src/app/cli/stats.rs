@@ -18,10 +18,8 @@ pub struct StatsArgs {
 #[derive(clap::Subcommand)]
 enum StatsCommand {
     /// The Wilson and Clopper–Pearson intervals for COUNT out of TOTAL
-    #[command(
-        allow_negative_numbers = true,
-        after_help = "Example:\n  millstat stats binomial 172 200"
-    )]
+    #[command(allow_negative_numbers = true)]
+    #[command(after_help = "Example:\n  millstat stats binomial 172 200")]
     Binomial {
         /// How often it happened
         #[arg(value_parser = count)]
@@ -128,8 +126,8 @@ fn pentanomial(counts: Pentanomial, bounds: Option<(f64, f64)>) -> Result<Table<
     }
     let sprt = bounds.map(|(elo0, elo1)| Sprt::new(elo0, elo1)).transpose().at("--elo0, --elo1")?;
     let llr = |scale| sprt.map(|sprt| Sprt { scale, ..sprt }.llr(&counts));
-    let ((elo, interval), (elo0, elo1)) =
-        (counts.fishtest_elo(Confidence::default()), bounds.unzip());
+    let (elo, interval) = counts.fishtest_elo(Confidence::default());
+    let (elo0, elo1) = bounds.unzip();
     Ok(Table::of([PentanomialRow {
         counts: counts.into(),
         elo,

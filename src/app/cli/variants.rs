@@ -34,10 +34,8 @@ impl VariantsArgs {
         match (format, self.variant) {
             (Format::Table, None) => print(|to| {
                 table.write(format, to)?;
-                let shared = shared
-                    .iter()
-                    .map(|key| format!("{key}={}", usual.get(key).unwrap_or_default()));
-                writeln!(to, "\nIn all of them: {}.", shared.format(", "))
+                let setting = |key: &&str| format!("{key}={}", usual.get(key).unwrap_or_default());
+                writeln!(to, "\nIn all of them: {}.", shared.iter().map(setting).format(", "))
             }),
             (Format::Table, Some(variant)) => print(|to| write!(to, "{}", variant.rules_as_text())),
             _ => print_table(table, format),

@@ -29,53 +29,42 @@ pub struct VerifyArgs {
 impl VerifyArgs {
     pub fn run(self) -> CommandResult {
         let (mut listed, mut notes) = (0, Vec::new());
-        let verified =
-            verify(&self.encoding.of(&self.games), self.variant, &mut notes, |line, fault| {
-                listed += 1;
-                if listed <= MOST_LISTED {
-                    say(format_args!("{}:{line}: {fault}", self.games.display()));
-                }
-            })?;
-        say_all("note", notes);
-        let (Verified { games, wrong, right, ended_early, unchecked }, format) =
-            (verified, self.format.format);
-        let [all, right, early] = [games, right, ended_early].map(thousands);
-        let is = |count| if count == 1 { "is" } else { "are" };
-        let sentence = match (wrong, ended_early) {
-            _ if games == 1 => {
-                let verdicts = [
-                    (unchecked, "not checked, as its rules are not known"),
-                    (wrong, "wrong"),
-                    (ended_early, "legal, but ended early"),
-                ];
-                format!(
-                    "The one game is {}.",
-                    verdicts.iter().find(|it| it.0 > 0).map_or("right", |it| it.1)
-                )
+        let file = self.encoding.of(&self.games);
+        let verified = verify(&file, self.variant, &mut notes, |line, fault| {
+            listed += 1;
+            if listed <= MOST_LISTED {
+                say(format_args!("{}:{line}: {fault}", self.games.display()));
             }
-            _ if unchecked > 0 => format!(
-                "Of {all} games, {right} {} right, {early} legal but ended early, {} wrong, and {} not checked, as their rules are not known.",
-                is(verified.right),
-                thousands(wrong),
-                thousands(unchecked)
-            ),
-            (0, 0) => format!("All {all} games are right."),
-            (0, _) => format!(
-                "All {all} games are legal: {right} {} played out, and {early} ended early.",
-                is(verified.right)
-            ),
-            (_, 0) => format!("{} of {all} games {} wrong.", thousands(wrong), is(wrong)),
-            _ => format!(
-                "{} of {all} games {} wrong, and {early} more {} legal but ended early.",
-                thousands(wrong),
-                is(wrong),
-                is(ended_early)
-            ),
+        })?;
+        say_all("note", notes);
+        let printed = match self.format.format {
+            Format::Table => print(|to| writeln!(to, "{}", in_words(verified))),
+            format => print_table(Table::of([verified]), format),
         };
-        let printed = match format {
-            Format::Table => print(|to| writeln!(to, "{sentence}")),
-            _ => print_table(Table::of([verified]), format),
-        };
-        if wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
+        if verified.wrong > 0 { Ok(ExitStatus::Failed) } else { printed }
+    }
+}
+
+fn in_words(Verified { games, wrong, right, ended_early, unchecked }: Verified) -> String {
+    let is = |count| if count == 1 { "is" } else { "are" };
+    let [right_is, wrong_is, early_is] = [right, wrong, ended_early].map(is);
+    let [all, right, bad, early] = [games, right, wrong, ended_early].map(thousands);
+    match (games, wrong, ended_early, unchecked) {
+        (1, 0, 0, 0) => "The one game is right.".into(),
+        (1, 0, _, 0) => "The one game is legal, but ended early.".into(),
+        (1, _, _, 0) => "The one game is wrong.".into(),
+        (1, ..) => "The one game is not checked, as its rules are not known.".into(),
+        (_, 0, 0, 0) => format!("All {all} games are right."),
+        (_, 0, _, 0) => format!(
+            "All {all} games are legal: {right} {right_is} played out, and {early} ended early."
+        ),
+        (_, _, 0, 0) => format!("{bad} of {all} games {wrong_is} wrong."),
+        (_, _, _, 0) => format!(
+            "{bad} of {all} games {wrong_is} wrong, and {early} more {early_is} legal but ended early."
+        ),
+        _ => format!(
+            "Of {all} games, {right} {right_is} right, {early} legal but ended early, {bad} wrong, and {} not checked, as their rules are not known.",
+            thousands(unchecked)
+        ),
     }
 }

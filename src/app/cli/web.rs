@@ -67,12 +67,8 @@ impl WebArgs {
         use crate::solve::Tablebase;
 
         let file = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
-        let solved = self
-            .tables
-            .iter()
-            .map(|folder| Tablebase::open(folder))
-            .try_collect()
-            .at("--tables")?;
+        let solved = self.tables.iter().map(|folder| Tablebase::open(folder));
+        let solved = solved.try_collect().at("--tables")?;
         let server = WebServer::listen(&self.host, self.port)?;
         let settings = WebSettings {
             variant: self.variant,
@@ -89,9 +85,9 @@ impl WebArgs {
         let address = server.address();
         print(|to| writeln!(to, "Serving on http://{address}/ until Ctrl-C"))?;
         if address.ip().is_unspecified() {
+            let port = address.port();
             say(format_args!(
-                "Other machines reach it by this one's name or address, on port {}.",
-                address.port()
+                "Other machines reach it by this one's name or address, on port {port}."
             ));
         }
         server.run(settings)?;

@@ -3,27 +3,10 @@
 use super::targets::{FuzzTarget, TARGETS, scratch};
 use crate::Dice;
 
+const TOO_BIG: &str = "99999999999999999999";
 const PIECES: [&str; 20] = [
-    "x",
-    "-",
-    "/",
-    ",",
-    ":",
-    "=",
-    " ",
-    "\n",
-    "0",
-    "64",
-    "-1",
-    "1e308",
-    "nan",
-    "99999999999999999999",
-    "é",
-    "…",
-    "\0",
-    "\"",
-    "[",
-    "a1",
+    "x", "-", "/", ",", ":", "=", " ", "\n", "0", "64", "-1", "1e308", "nan", TOO_BIG, "é", "…",
+    "\0", "\"", "[", "a1",
 ];
 
 fn fuzz(FuzzTarget { name, mutations, seeds: good, check }: FuzzTarget) {

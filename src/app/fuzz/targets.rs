@@ -146,15 +146,13 @@ const GAMES: FuzzTarget = FuzzTarget {
     ],
     check: |bytes| {
         let (path, names) = (saved("games", "input", bytes), ColumnNames::default());
-        if let Ok(analysis) = analyze(
-            &path.as_path().into(),
-            &AnalysisOptions {
-                names: names.clone(),
-                player: "Bo",
-                confidence: None,
-                is_pooled: false,
-            },
-        ) {
+        let options = AnalysisOptions {
+            names: names.clone(),
+            player: "Bo",
+            confidence: None,
+            is_pooled: false,
+        };
+        if let Ok(analysis) = analyze(&path.as_path().into(), &options) {
             write_findings(&analysis.findings, &mut std::io::sink()).unwrap();
         }
         let verified = |path: &Path| {
@@ -163,10 +161,8 @@ const GAMES: FuzzTarget = FuzzTarget {
         };
         let [pgn, csv] = ["out.pgn", "out.csv"].map(|name| path.with_file_name(name));
         if let Ok(there) = convert(&path.as_path().into(), &pgn, &names, None, true) {
-            assert_eq!(
-                convert(&pgn.as_path().into(), &csv, &names, None, true).unwrap().games,
-                there.games
-            );
+            let back = convert(&pgn.as_path().into(), &csv, &names, None, true).unwrap();
+            assert_eq!(back.games, there.games);
             assert_eq!(verified(&pgn).unwrap(), verified(&csv).unwrap());
         }
         let _ = verified(&path);
@@ -245,11 +241,8 @@ const TABLE: FuzzTarget = FuzzTarget {
     mutations: 300,
     seeds: data!["released/2431e81/tables/1+3-1+3.table"],
     check: |bytes| {
-        saved(
-            "table",
-            "tables.json",
-            include_bytes!("../../../tests/data/released/2431e81/tables/tables.json"),
-        );
+        let index = include_bytes!("../../../tests/data/released/2431e81/tables/tables.json");
+        saved("table", "tables.json", index);
         // With its checksum put right, the damage reaches the header and the values.
         let rest = bytes.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
         let sealed =

@@ -1,7 +1,5 @@
 //! A game with people in it: what they type, and what they are told.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use super::saved_games::SavedGame;
@@ -74,9 +72,8 @@ impl Dialogue {
     /// What to ask, or `None` if an engine is to move, or a person sits a turn out.
     pub fn prompt(&self) -> Option<String> {
         let side = self.game.position().side_to_move();
-        (self.players[side as usize].engine.is_none() && !self.game.sits_out()).then(|| match self
-            .mill
-        {
+        let is_asked = self.players[side as usize].engine.is_none() && !self.game.sits_out();
+        is_asked.then(|| match self.mill {
             Some(turn) => {
                 format!("{turn} makes a mill. Shoot which piece? ({}) > ", self.victims())
             }
@@ -124,30 +121,22 @@ impl Dialogue {
     /// Who won and why, once the game is over.
     pub fn verdict(&self) -> Option<String> {
         let outcome = self.game.outcome()?;
-        let winner = outcome
-            .winner
-            .map_or(if outcome.is_abandoned() { "No result" } else { "A draw" }.into(), |side| {
-                format!("{} wins", self.name(side))
-            });
+        let winner = match outcome.winner {
+            Some(side) => format!("{} wins", self.name(side)),
+            None if outcome.is_abandoned() => "No result".into(),
+            None => "A draw".into(),
+        };
         let turns = self.game.turns().len();
-        Some(format!(
-            "{winner} after {turns} turn{}: {}.",
-            if turns == 1 { "" } else { "s" },
-            outcome.reason()
-        ))
+        let plural = if turns == 1 { "" } else { "s" };
+        Some(format!("{winner} after {turns} turn{plural}: {}.", outcome.reason()))
     }
 
     /// The game so far, as abandoned unless it is over.
     pub fn entry(&self) -> SavedGame {
         let mut game = self.game.clone();
         game.break_off();
-        SavedGame {
-            game,
-            players: self.players.each_ref().map(|seat| seat.name.clone()),
-            hints: self.hints,
-            undos: self.undos,
-            hurried: 0,
-        }
+        let players = self.players.each_ref().map(|seat| seat.name.clone());
+        SavedGame { game, players, hints: self.hints, undos: self.undos, hurried: 0 }
     }
 
     fn play(&mut self, line: &str) -> Result<String> {
@@ -168,11 +157,10 @@ impl Dialogue {
 
     fn hint(&mut self) -> String {
         self.hints += 1;
-        let advice = self.adviser.choose(&self.game, &mut self.key.stream(u64::MAX));
-        advice.map_or_else(
-            |forfeit| format!("No hint: {forfeit}\n"),
-            |turn| format!("Hint: {turn}\n"),
-        )
+        match self.adviser.choose(&self.game, &mut self.key.stream(u64::MAX)) {
+            Ok(turn) => format!("Hint: {turn}\n"),
+            Err(forfeit) => format!("No hint: {forfeit}\n"),
+        }
     }
 
     /// Takes back the move that waits for its shot, or else all since a person's last turn.
@@ -205,11 +193,9 @@ impl Dialogue {
     }
 
     fn after_turn(&self) -> String {
-        let (mut text, side) = (String::new(), !self.game.position().side_to_move());
-        if let Some(turn) = self.game.turns().last() {
-            let _ = writeln!(text, "\n{} plays {turn}.\n", self.name(side));
-        }
-        text + &self.board()
+        let mover = self.name(!self.game.position().side_to_move());
+        let played = self.game.turns().last().map(|turn| format!("\n{mover} plays {turn}.\n\n"));
+        played.unwrap_or_default() + &self.board()
     }
 
     fn board(&self) -> String {
@@ -217,11 +203,8 @@ impl Dialogue {
     }
 
     fn name(&self, side: Side) -> String {
-        format!(
-            "{} ({})",
-            PlayerName::new(&self.players[side as usize].name).familiar(),
-            piece_letter(side)
-        )
+        let name = PlayerName::new(&self.players[side as usize].name);
+        format!("{} ({})", name.familiar(), piece_letter(side))
     }
 
     /// A stream for each turn, so that after an undo the same turn gets the same answer.
@@ -233,11 +216,8 @@ impl Dialogue {
 /// A turn as people type it, also `d2 d3` and `d2d3`.
 fn read_turn(line: &str) -> Result<Turn> {
     if line.chars().all(char::is_alphabetic) && line.parse::<Turn>().is_err() {
-        return Err(unknown(
-            "command",
-            line,
-            COMMANDS.iter().unique_by(|it| it.1 as u8).map(|it| it.0),
-        ));
+        let commands = COMMANDS.iter().unique_by(|(_, request)| *request as u8);
+        return Err(unknown("command", line, commands.map(|(name, _)| *name)));
     }
     let mut text = line.replace(' ', "");
     if text.is_ascii() && text.len() >= 4 && !text[2..].starts_with(['-', 'x']) {

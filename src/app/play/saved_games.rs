@@ -86,22 +86,14 @@ impl SavedGames {
         while sheet.next_row()?.is_some() {
             games += 1;
         }
-        Ok(Self {
-            header: sheet.header().to_vec(),
-            separator: sheet.separator,
-            encode,
-            line_end,
-            lead,
-            games,
-            ..fresh
-        })
+        let header = sheet.header().to_vec();
+        Ok(Self { header, separator: sheet.separator, encode, line_end, lead, games, ..fresh })
     }
 
     /// Checks that the file has a place for where a game starts, if it needs one.
     pub fn check_takes(&self, entry: &SavedGame) -> Result<()> {
-        if entry.column("fen", 0).text().is_empty()
-            || self.header.iter().any(|column| column == "fen")
-        {
+        let has_column = self.header.iter().any(|column| column == "fen");
+        if has_column || entry.game.set_up_position().is_none() {
             return Ok(());
         }
         Err(bad_input!(
@@ -125,9 +117,8 @@ impl SavedGames {
         let mut file = File::options().create(true).append(true).open(&self.path).on(&self.path)?;
         let length = file.metadata().on(&self.path)?.len();
         // Half a row would spoil the file.
-        file.write_all(&(self.encode)(&added))
-            .inspect_err(|_| drop(file.set_len(length)))
-            .on(&self.path)?;
+        let written = file.write_all(&(self.encode)(&added));
+        written.inspect_err(|_| drop(file.set_len(length))).on(&self.path)?;
         drop(file);
         (self.stamp, self.lead, self.games) = (stamp(&self.path), String::new(), self.games + 1);
         Ok(self.games - 1)

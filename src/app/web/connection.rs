@@ -10,8 +10,8 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval_at, timeout};
 
 use super::computer::Level;
-use super::limits::{LONGEST_NAME, MESSAGES, MOST_MESSAGE_BYTES, RateLimit, short_text};
-use super::lobby::{Lobby, Ticket};
+use super::limits::{LONGEST_NAME, MESSAGES, MOST_MESSAGE_BYTES, Quota, RateLimit, short_text};
+use super::lobby::{Lobby, Ticket, WebSettings};
 use super::message::{ClientMessage, Envelope, RoomView, ServerMessage};
 use super::review::review;
 use super::room::{Occupant, Person, Room};
@@ -53,8 +53,8 @@ impl Connection {
     }
 
     pub async fn talk(mut self, mut socket: WebSocket) {
-        let (mut beats, mut last_heard) =
-            (interval_at((Instant::now() + BEAT).into(), BEAT), Instant::now());
+        let mut beats = interval_at((Instant::now() + BEAT).into(), BEAT);
+        let mut last_heard = Instant::now();
         while last_heard.elapsed() < DROPPED_AFTER {
             let news: Vec<String> = tokio::select! {
                 () = table_changes(&mut self.seat) => self.look().into_iter().collect(),
@@ -105,11 +105,8 @@ impl Connection {
         if self.messages.is_spent() {
             // Slows a flood down, so that it takes no time from other rooms.
             tokio::time::sleep(Duration::from_millis(20)).await;
-            return Err(bad_input!(
-                "too many messages: the limit is {} in {} seconds",
-                MESSAGES.most,
-                MESSAGES.seconds
-            ));
+            let Quota { most, seconds } = MESSAGES;
+            return Err(bad_input!("too many messages: the limit is {most} in {seconds} seconds"));
         }
         self.messages.spend();
         if message.len() > MOST_MESSAGE_BYTES {
@@ -126,14 +123,12 @@ impl Connection {
             }
             (ClientMessage::Review, Some((ticket, _))) => {
                 // A page has one review at a time under way.
-                let earlier = if self.review.is_some() {
-                    Some(finished(&mut self.review).await)
-                } else {
-                    None
+                let earlier = match self.review {
+                    Some(_) => Some(finished(&mut self.review).await),
+                    None => None,
                 };
-                look_back(Arc::clone(&self.lobby), ticket)
-                    .map(|work| self.review = Some(work))
-                    .map(|()| earlier)
+                let work = look_back(Arc::clone(&self.lobby), ticket);
+                work.map(|work| self.review = Some(work)).map(|()| earlier)
             }
             (message, Some((ticket, _))) => act(&self.lobby, ticket, message).map(|()| None),
         };
@@ -162,17 +157,15 @@ impl Connection {
             ClientMessage::Join { name, code } => {
                 lobby.join(&code, persons_name(&name, GUEST)?, self.address)?
             }
-            ClientMessage::Resume { token } => match lobby.resume(&token) {
-                Some(ticket) => ticket,
-                None => {
-                    return Ok(ServerMessage::Unseated { reason: "your table is no longer there" }
-                        .to_json());
-                }
-            },
+            ClientMessage::Resume { token } if let Some(ticket) = lobby.resume(&token) => ticket,
+            ClientMessage::Resume { .. } => {
+                let reason = "your table is no longer there";
+                return Ok(ServerMessage::Unseated { reason }.to_json());
+            }
             _ => return Err(bad_input!("you are not at a table")),
         };
-        let (changes, news) =
-            (ticket.room.subscribe(), ServerMessage::Seated { token: &ticket.token }.to_json());
+        let changes = ticket.room.subscribe();
+        let news = ServerMessage::Seated { token: &ticket.token }.to_json();
         lobby.change(&ticket.room, |room| room.person(ticket.seat).arrive());
         (self.seat, self.is_present, self.last_view) =
             (Some((ticket, changes)), true, String::new());
@@ -247,11 +240,11 @@ fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<JoinHandle<Result<Str
     let game = game.ok_or_else(|| bad_input!("a game can be reviewed once it is over"))?;
     let work = move || {
         // What is wrong with the tables is for the host to hear, and the game can be shown without.
-        let review =
-            review(&game, &lobby.settings.solved, &lobby.settings.resources).or_else(|error| {
-                (lobby.settings.warn)(&error.to_string());
-                review(&game, &[], &lobby.settings.resources)
-            });
+        let WebSettings { solved, resources, warn, .. } = &lobby.settings;
+        let review = review(&game, solved, resources).or_else(|error| {
+            warn(&error.to_string());
+            review(&game, &[], resources)
+        });
         review.map(|review| ServerMessage::Review(review).to_json())
     };
     Ok(spawn_blocking(work))

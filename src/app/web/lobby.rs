@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use super::computer::Level;
 use super::limits::{RateLimit, WRONG_CODES};
 use super::menu::Menu;
-use super::room::{Occupant, Room};
+use super::room::{Occupant, Person, Room};
 use super::save_queue::SaveQueue;
 use crate::app::play::SavedGame;
 use crate::base::dice::Dice;
@@ -168,10 +168,8 @@ impl Lobby {
     }
 
     fn save_queue(&self) -> Option<MutexGuard<'_, SaveQueue>> {
-        self.settings
-            .save_queue
-            .as_ref()
-            .map(|save_queue| save_queue.lock().expect("no thread panics with the lock"))
+        let save_queue = self.settings.save_queue.as_ref()?;
+        Some(save_queue.lock().expect("no thread panics with the lock"))
     }
 
     fn directory(&self) -> MutexGuard<'_, Directory> {
@@ -186,13 +184,12 @@ impl Directory {
         for (code, room) in &self.by_code {
             let room = room.borrow();
             let is_opponent = Some(&**code) == joined && room.is_waiting();
-            let mut people = room
-                .people()
-                .filter(|it| is_opponent || it.away_since.is_none() && it.name != name);
-            if let Some(other) = people.find(|it| is_same_name(&it.name, name)) {
+            let counts =
+                |other: &&Person| is_opponent || other.away_since.is_none() && other.name != name;
+            let mut names = room.people().filter(counts).map(|other| &other.name);
+            if let Some(other) = names.find(|other| is_same_name(other, name)) {
                 return Err(bad_input!(
-                    "another player is called {} already: choose another name",
-                    other.name
+                    "another player is called {other} already: choose another name"
                 ));
             }
         }

@@ -139,8 +139,9 @@ struct ChatView<'a> {
 
 impl<'a> RoomView<'a> {
     pub fn new(room: &'a Room, seat: usize) -> Self {
-        let (game, names) =
-            (&room.game, |turns: &[Turn]| turns.iter().map(Turn::to_string).collect());
+        let game = &room.game;
+        let may_move = room.check_may_move(seat).is_ok();
+        let names = |turns: &[Turn]| turns.iter().map(Turn::to_string).collect();
         let player = |side| {
             Some(match &room.seats[room.seat_of(side)] {
                 Occupant::Nobody => return None,
@@ -169,11 +170,7 @@ impl<'a> RoomView<'a> {
             players: [Side::First, Side::Second].map(player),
             board: BoardView::of(game),
             turns: names(game.turns()),
-            legal: if room.check_may_move(seat).is_ok() {
-                names(&game.legal_turns())
-            } else {
-                Vec::new()
-            },
+            legal: if may_move { names(&game.legal_turns()) } else { Vec::new() },
             outcome: game.outcome().map(|outcome| match outcome.winner {
                 Some(side) => {
                     format!("{} wins: {}", COLOURS[side as usize], outcome.reason_naming(COLOURS))
@@ -183,10 +180,7 @@ impl<'a> RoomView<'a> {
             }),
             is_hurried: room.is_hurried,
             chat: room.chat.iter().map(line).collect(),
-            begun: room
-                .begun
-                .filter(|_| room.check_may_move(seat).is_ok())
-                .map(|it| it.to_string()),
+            begun: room.begun.filter(|_| may_move).map(|turn| turn.to_string()),
             can_undo: room.turns_before_undo().is_ok(),
         }
     }

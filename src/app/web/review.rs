@@ -80,8 +80,8 @@ enum Cause {
 
 /// The first of the tables that serve the game value its turns, and an engine judges those that are left.
 pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Result<GameReview> {
-    let (tables, mut stage) =
-        (tables.iter().find(|tables| tables.serve(game.rules())), game.after(0));
+    let tables = tables.iter().find(|tables| tables.serve(game.rules()));
+    let mut stage = game.after(0);
     let trust = if v4::knows(game.variant()) { Trust::Likely } else { Trust::Guess };
     let step = |game: &Game| {
         let (truth, opinion, better, bearing) = Default::default();

@@ -121,10 +121,8 @@ impl Room {
         let (rules, position) = (self.game.rules(), self.game.position());
         if !rules.allows(position, turn) {
             let colour = COLOURS[position.side_to_move() as usize];
-            return Err(bad_input!(
-                "that is not allowed: {}",
-                rules.objection(position, turn, colour)
-            ));
+            let objection = rules.objection(position, turn, colour);
+            return Err(bad_input!("that is not allowed: {objection}"));
         }
         self.advance(turn);
         Ok(())
@@ -276,14 +274,9 @@ impl Room {
             Occupant::Computer(level) => level.spec().to_string(),
         };
         let players = [Side::First, Side::Second].map(name);
-        Some(SavedGame {
-            game: self.game.clone(),
-            players,
-            hints: 0,
-            undos: self.undos,
-            hurried: self.hurried,
-        })
-        .filter(SavedGame::is_worth_keeping)
+        let Self { undos, hurried, .. } = *self;
+        let entry = SavedGame { game: self.game.clone(), players, hints: 0, undos, hurried };
+        entry.is_worth_keeping().then_some(entry)
     }
 }
 

@@ -65,13 +65,11 @@ impl WebServer {
         let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
         let (lobby, is_local) = (Arc::new(Lobby::new(settings)), self.address().ip().is_loopback());
         let ended = runtime.block_on(async {
-            let listener = self
-                .0
-                .set_nonblocking(true)
-                .and_then(|()| tokio::net::TcpListener::from_std(self.0));
+            self.0.set_nonblocking(true).map_err(failed)?;
+            let listener = tokio::net::TcpListener::from_std(self.0).map_err(failed)?;
             // Some room stays for loading the page, and for being told that the server is full.
             let routes = routes(&lobby, MOST_CONNECTIONS.min(self.1 * 7 / 8), is_local);
-            tokio::spawn(Door::new(listener.map_err(failed)?, self.1).serve(routes));
+            tokio::spawn(Door::new(listener, self.1).serve(routes));
             while !lobby.settings.resources.is_halted() {
                 // A game that cannot be saved has had its warning.
                 let _tried_again_next_time = lobby.tidy(lobby.settings.idle_time);
@@ -99,17 +97,10 @@ fn routes(lobby: &Arc<Lobby>, most_pages: usize, is_local: bool) -> Router {
         ];
         router.route(path, get((headers, text)))
     };
-    let state = ServerState {
-        lobby: Arc::clone(lobby),
-        permits: Arc::new(Semaphore::new(most_pages)),
-        most_pages,
-    };
-    let routes = FILES
-        .into_iter()
-        .chain([menu])
-        .fold(Router::new(), add)
-        .route("/socket", get(connect))
-        .with_state(state);
+    let permits = Arc::new(Semaphore::new(most_pages));
+    let state = ServerState { lobby: Arc::clone(lobby), permits, most_pages };
+    let files = FILES.into_iter().chain([menu]).fold(Router::new(), add);
+    let routes = files.route("/socket", get(connect)).with_state(state);
     if is_local { routes.layer(from_fn_with_state(Arc::clone(lobby), check_host)) } else { routes }
 }
 
