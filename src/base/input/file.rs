@@ -35,12 +35,8 @@ pub fn encoding(label: &str) -> Result<&'static Encoding> {
     // The standard's labels lack `latin-1` and `utf_8`.
     let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
     let known = spellings.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()));
-    known.ok_or_else(|| {
-        bad_input!(
-            "{} names no encoding: give a label such as windows-1252, latin1 or shift_jis",
-            quoted(label)
-        )
-    })
+    let advice = "give a label such as windows-1252, latin1 or shift_jis";
+    known.ok_or_else(|| bad_input!("{} names no encoding: {advice}", quoted(label)))
 }
 
 /// Opens a file as UTF-8, also if it was saved with a byte-order mark, as UTF-16, or gzipped.
@@ -64,24 +60,22 @@ pub fn open_as(TextFile { path, encoding }: &TextFile) -> Result<Box<dyn Read>> 
         _ => Box::new(file),
     };
     // UTF-8 passes as it is, so that a line which is not can be refused.
-    let (mut decoder, encoding) =
-        (DecodeReaderBytesBuilder::new(), encoding.filter(|&it| it != UTF_8));
-    Ok(Box::new(
-        decoder
-            .encoding(encoding)
-            .bom_override(true)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source),
-    ))
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(encoding.filter(|&named| named != UTF_8)).utf8_passthru(true);
+    Ok(Box::new(decoder.bom_override(true).strip_bom(true).build(source)))
+}
+
+/// At most so many bytes from the start of the file of that name.
+pub fn head(source: &mut impl Read, most: u64, name: impl Display) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = source.take(most).read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|cause| bad_input!("cannot read {name}: {cause}"))
 }
 
 /// The text of a file of at most `megabytes`, with `\n` for every line ending.
 pub fn read(path: &Path, megabytes: u64) -> Result<String> {
     let (name, limit) = (path.display(), megabytes << 20);
-    let mut bytes = Vec::new();
-    let read = open(path)?.take(limit + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
+    let bytes = head(&mut open(path)?, limit + 1, &name)?;
     if bytes.len() as u64 > limit {
         return Err(bad_input!("{name} is larger than the limit of {megabytes} MB"));
     }

@@ -1,9 +1,11 @@
 //! Tables as spreadsheets save them: any usual separator, a title above the header, blank rows,
 //! stray spaces, and columns in any order and letter case. Rows are streamed.
 
+use std::fmt::Display;
 use std::io::{self, Chain, Cursor, Read};
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::value::quoted;
@@ -40,17 +42,14 @@ impl<R: Read> Sheet<R> {
         file: &str,
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Option<Self>> {
-        let mut head = Vec::new();
-        let read = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
-        read.map_err(|cause| bad_input!("cannot read {file}: {cause}"))?;
+        let head = super::file::head(&mut source, HEAD_BYTES, file)?;
         if head.contains(&0) {
             return Err(bad_input!("{file} is not a text file: save it as CSV"));
         }
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let mut start = 0;
-        for (header_line, line) in
-            (1..=HEAD_LINES).zip(head.split_inclusive(|&byte| byte == line_end))
-        {
+        let lines = head.split_inclusive(|&byte| byte == line_end);
+        for (header_line, line) in (1..=HEAD_LINES).zip(lines) {
             let splits =
                 SEPARATORS.iter().rev().map(|&separator| (names(line, separator), separator));
             let headers = splits.filter(|(names, _)| is_header(names));
@@ -59,15 +58,9 @@ impl<R: Read> Sheet<R> {
                 let lines = LineEnds { source: rest, line_end, since_row: 0 };
                 let reader = reader(separator).from_reader(lines);
                 let (file, record) = (file.to_owned(), ByteRecord::new());
-                return Ok(Some(Self {
-                    reader,
-                    file,
-                    header,
-                    header_line,
-                    separator,
-                    advice: "",
-                    record,
-                }));
+                let sheet =
+                    Self { reader, file, header, header_line, separator, advice: "", record };
+                return Ok(Some(sheet));
             }
             start += line.len();
         }
@@ -80,19 +73,15 @@ impl<R: Read> Sheet<R> {
 
     /// The column with the first of these names that the header has.
     pub fn column(&self, names: &[&str]) -> Result<Option<usize>> {
-        let columns = |name: &str| {
-            (0..self.header.len()).filter(move |&i| self.header[i] == name).collect::<Vec<_>>()
-        };
         for name in names {
-            match columns(name)[..] {
-                [] => {}
-                [column] => return Ok(Some(column)),
-                _ => {
-                    return Err(
-                        self.error(self.header_line, &format!("two columns are named `{name}`"))
-                    );
+            let mut columns = self.header.iter().positions(|column| column == name);
+            let Some(column) = columns.next() else { continue };
+            return match columns.next() {
+                None => Ok(Some(column)),
+                Some(_) => {
+                    Err(self.error(self.header_line, format!("two columns are named `{name}`")))
                 }
-            }
+            };
         }
         Ok(None)
     }
@@ -105,7 +94,7 @@ impl<R: Read> Sheet<R> {
             let newlines = self.record.as_slice().iter().filter(|&&byte| byte == b'\n').count();
             // The reader's position is past the row, and past the blank lines that it skipped.
             let line = self.header_line + self.reader.position().line() - 1 - newlines as u64;
-            if !read.map_err(|cause| self.error(line + 1, &cause.to_string()))? {
+            if !read.map_err(|cause| self.error(line + 1, cause))? {
                 return Ok(None);
             }
             if self.reader.get_ref().line_end == 0 && self.record.as_slice().ends_with(b"\n") {
@@ -121,27 +110,20 @@ impl<R: Read> Sheet<R> {
             {
                 continue;
             }
-            if let Some(extra) =
-                self.record.iter().skip(self.header.len()).find(|field| filled(field))
-            {
+            let mut beyond = self.record.iter().skip(self.header.len());
+            if let Some(extra) = beyond.find(|field| filled(field)) {
                 let extra = quoted(&String::from_utf8_lossy(extra));
-                return Err(self.error(line, &format!(
-                    "{extra} lies beyond the last column: put quotes around a value with a separator in it"
-                )));
+                let advice = "put quotes around a value with a separator in it";
+                return Err(
+                    self.error(line, format!("{extra} lies beyond the last column: {advice}"))
+                );
             }
             if !self.record.as_slice().is_ascii() {
                 // An accent can be stored in two ways, which must not make two names of one.
                 let composed = |field| str::from_utf8(field).map(|text| text.nfc().collect());
                 let fields: Result<Vec<String>, _> = self.record.iter().map(composed).collect();
-                let not_text = |_| {
-                    self.error(
-                        line,
-                        &format!(
-                            "this line is not UTF-8: save the file as CSV UTF-8{}",
-                            self.advice
-                        ),
-                    )
-                };
+                let message = "this line is not UTF-8: save the file as CSV UTF-8";
+                let not_text = |_| self.error(line, format!("{message}{}", self.advice));
                 self.record = fields.map_err(not_text)?.into();
             }
             return Ok(Some(Row { line, record: &self.record }));
@@ -153,7 +135,7 @@ impl<R: Read> Sheet<R> {
         Row { line: 0, record: &self.record }
     }
 
-    fn error(&self, line: u64, message: &str) -> Error {
+    fn error(&self, line: u64, message: impl Display) -> Error {
         bad_input!("{}:{line}: {message}", self.file)
     }
 }
@@ -206,10 +188,8 @@ impl<R: Read> Read for LineEnds<R> {
             return Ok(1);
         }
         if self.line_end == b'\r' {
-            buffer[..count]
-                .iter_mut()
-                .filter(|byte| **byte == b'\r')
-                .for_each(|byte| *byte = b'\n');
+            let returns = buffer[..count].iter_mut().filter(|byte| **byte == b'\r');
+            returns.for_each(|byte| *byte = b'\n');
         }
         self.since_row += count;
         Ok(count)

@@ -39,10 +39,14 @@ impl Sources {
     /// A file is looked for where it has moved to, then in the experiment's folder, and then in
     /// the working folder.
     pub fn path(&self, name: &str) -> PathBuf {
-        let moved =
-            self.moved.iter().filter(|(old, _)| old == name).map(|(_, new)| self.folder.join(new));
-        let places: Vec<_> = moved.chain([self.folder.join(name), name.into()]).collect();
+        let usual = [self.folder.join(name), name.into()];
+        let places: Vec<_> = self.new_places(name).chain(usual).collect();
         places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone()
+    }
+
+    fn new_places(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let moves = self.moved.iter().filter(move |(old, _)| old == name);
+        moves.map(|(_, new)| self.folder.join(new))
     }
 
     pub fn has_moved(&self, name: &str) -> bool {
@@ -52,8 +56,7 @@ impl Sources {
     /// The folder that the experiment was written in. One that has moved names it among its files,
     /// and where that is not known or not there, the working folder stands in.
     pub fn home(&self) -> PathBuf {
-        let moved =
-            self.moved.iter().find(|(old, _)| old == HOME).map(|(_, new)| self.folder.join(new));
+        let moved = self.new_places(HOME).next();
         let own = (!self.is_copy).then(|| self.folder.clone());
         let home = absolute(moved.or(own).filter(|it| it.is_dir()).unwrap_or(HOME.into()));
         self.note(HOME, UsedFile::At(home.clone()));

@@ -12,12 +12,8 @@ pub struct Scene {
 
 impl Scene {
     pub fn of(game: &Game) -> Self {
-        Self {
-            board: game.rules().board,
-            position: game.position(),
-            last: game.turns().last().copied().filter(|&turn| turn != Turn::PASS),
-            better: None,
-        }
+        let last = game.turns().last().copied().filter(|&turn| turn != Turn::PASS);
+        Self { board: game.rules().board, position: game.position(), last, better: None }
     }
 
     /// With the mistake marked that is about to be played, and a better turn.

@@ -73,9 +73,8 @@ impl Scene {
     fn framed(&self, grid: &[Vec<console::StyledObject<char>>]) -> String {
         let margin = margin(&self.board);
         let mut text = String::new();
-        for (y, line) in
-            grid.iter().enumerate().take(grid.len() - DOWN * margin).skip(DOWN * margin)
-        {
+        let unused = DOWN * margin;
+        for (y, line) in grid.iter().enumerate().take(grid.len() - unused).skip(unused) {
             let name = if y % DOWN == 0 { (7 - y / DOWN).to_string() } else { " ".into() };
             let line = itertools::join(&line[ACROSS * margin..], "");
             let _ = writeln!(text, "{}", format!(" {name}  {line}").trim_end());

@@ -65,12 +65,8 @@ impl ChartAxis {
         let lines = self.label_lines(frame.width());
         let half = widest(&lines) / 2.0;
         let x = centre.min(frame.right - half).max(frame.left + half);
-        write_lines(
-            picture,
-            &lines,
-            (x, frame.bottom - LINE * (lines.len() as f64 - 0.5)),
-            Anchor::Middle,
-        );
+        let y = frame.bottom - LINE * (lines.len() as f64 - 0.5);
+        write_lines(picture, &lines, (x, y), Anchor::Middle);
     }
 
     /// Writes the label up the left of a frame, and gives the width that it takes.

@@ -17,19 +17,14 @@ pub struct Bars {
 /// A part's fill, and the marker that tells it from the others without colour.
 fn look(part: usize) -> (Colour, Marker) {
     let marker = Marker::of_series(part);
-    (
-        marker.colour.tint(if part < COLOURS.len() { 0.55 } else { 0.2 }),
-        Marker { colour: Colour::INK, radius: 3.0, is_hollow: part >= 5, ..marker },
-    )
+    let fill = marker.colour.tint(if part < COLOURS.len() { 0.55 } else { 0.2 });
+    (fill, Marker { colour: Colour::INK, radius: 3.0, is_hollow: part >= 5, ..marker })
 }
 
 impl Bars {
     fn layout(&self) -> RowLayout<'_> {
-        RowLayout {
-            labels: self.bars.iter().map(|bar| &*bar.0).collect(),
-            axis: &self.axis,
-            right: 0.0,
-        }
+        let labels = self.bars.iter().map(|(label, _)| &**label).collect();
+        RowLayout { labels, axis: &self.axis, right: 0.0 }
     }
 }
 
@@ -53,18 +48,15 @@ impl Chart for Bars {
         for ((_, shares), y) in self.bars.iter().zip(heights) {
             let mut start = 0.0;
             for (part, share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
-                let ([left, right], (fill, marker)) =
-                    ([start, start + share].map(|it| scale.x(it, plot)), look(part));
+                let [left, right] = [start, start + share].map(|end| scale.x(end, plot));
+                let (fill, marker) = look(part);
                 picture.rectangle((left, y - 7.5), ((right - 1.0).max(left + 0.6), y + 7.5), fill);
                 if right - left > 9.0 {
                     marker.draw(picture, ((left + 8.0).min(left.midpoint(right)), y));
                 }
                 if right - left > 48.0 {
-                    let text = Text::new(
-                        &format!("{:.0}%", 100.0 * share),
-                        (left + 15.0, y),
-                        Anchor::Start,
-                    );
+                    let percent = format!("{:.0}%", 100.0 * share);
+                    let text = Text::new(&percent, (left + 15.0, y), Anchor::Start);
                     picture.set(Text { size: 12.0, ..text });
                 }
                 start += share;

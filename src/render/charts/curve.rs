@@ -60,12 +60,11 @@ impl Chart for Curve {
     }
 
     fn draw(&self, picture: &mut Picture, frame: Frame) {
-        let ends = self
-            .points
-            .iter()
-            .flat_map(|it| it.interval.map_or([it.value; 2], |it| [it.low, it.high]));
-        let (up, mut plot) =
-            (self.axis.scale(ends), Frame { bottom: frame.bottom - self.below(), ..frame });
+        let ends = |point: &CurvePoint| {
+            point.interval.map_or([point.value; 2], |ends| [ends.low, ends.high])
+        };
+        let up = self.axis.scale(self.points.iter().flat_map(ends));
+        let mut plot = Frame { bottom: frame.bottom - self.below(), ..frame };
         plot.left +=
             (self.axis.label_beside(picture, plot) + up.beside()).max(widest(&self.settings) + 8.0);
         up.draw_up(picture, plot);
@@ -80,10 +79,8 @@ impl Chart for Curve {
         for (x, point) in placed() {
             let marker = MARKERS[point.kind];
             if let Some(Interval { low, high }) = point.interval {
-                picture.line(
-                    [low, high].map(|end| (x, up.y(end, plot))),
-                    Pen::solid(marker.colour.tint(0.6), 1.0),
-                );
+                let pen = Pen::solid(marker.colour.tint(0.6), 1.0);
+                picture.line([low, high].map(|end| (x, up.y(end, plot))), pen);
             }
             Marker { radius: (step / 2.0).clamp(1.6, marker.radius), ..marker }
                 .draw(picture, (x, up.y(point.value, plot)));
@@ -94,10 +91,7 @@ impl Chart for Curve {
                 picture.line([(x, y - 5.0), (x, y + 5.0)], pen);
             }
         }
-        picture.write(
-            self.across,
-            (plot.left.midpoint(plot.right), frame.bottom - LINE / 2.0),
-            Anchor::Middle,
-        );
+        let below = (plot.left.midpoint(plot.right), frame.bottom - LINE / 2.0);
+        picture.write(self.across, below, Anchor::Middle);
     }
 }

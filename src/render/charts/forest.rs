@@ -62,36 +62,22 @@ impl Forest {
 
 impl Chart for Forest {
     fn legend(&self) -> Legend {
-        type Test = fn(&ForestRow) -> bool;
-        let entries: [(Test, Symbol, &str); _] = [
-            (
-                |row| row.bounds.interval().is_some(),
-                Symbol::Line(BAR, Some(Marker::PLAIN)),
-                &self.measured,
-            ),
-            (
-                |row| row.bounds.estimate.is_some() && row.bounds.low.is_none(),
-                Symbol::Marker(Marker::HOLLOW),
-                NO_INTERVAL,
-            ),
-            (
-                |row| matches!(row.reference, Some(Reference::Value(_))),
-                Symbol::Marker(Marker::PUBLISHED),
-                &self.marked,
-            ),
-            (|row| row.band.is_some(), Symbol::Patch(band_colour(), None), self.predicted),
-            (
-                |row| matches!(row.reference, Some(Reference::Above(_))),
-                Symbol::Threshold(1.0),
-                "claimed only to lie above this",
-            ),
-            (
-                |row| matches!(row.reference, Some(Reference::Below(_))),
-                Symbol::Threshold(-1.0),
-                "claimed only to lie below this",
-            ),
+        let any = |test: fn(&ForestRow) -> bool| self.rows.iter().any(test);
+        let has_bars = any(|row| row.bounds.interval().is_some());
+        let has_bare = any(|row| row.bounds.estimate.is_some() && row.bounds.low.is_none());
+        let has_values = any(|row| matches!(row.reference, Some(Reference::Value(_))));
+        let has_bands = any(|row| row.band.is_some());
+        let has_floors = any(|row| matches!(row.reference, Some(Reference::Above(_))));
+        let has_ceilings = any(|row| matches!(row.reference, Some(Reference::Below(_))));
+        let entries = [
+            (has_bars, Symbol::Line(BAR, Some(Marker::PLAIN)), &*self.measured),
+            (has_bare, Symbol::Marker(Marker::HOLLOW), NO_INTERVAL),
+            (has_values, Symbol::Marker(Marker::PUBLISHED), &self.marked),
+            (has_bands, Symbol::Patch(band_colour(), None), self.predicted),
+            (has_floors, Symbol::Threshold(1.0), "claimed only to lie above this"),
+            (has_ceilings, Symbol::Threshold(-1.0), "claimed only to lie below this"),
         ];
-        let drawn = entries.into_iter().filter(|(is_drawn, ..)| self.rows.iter().any(is_drawn));
+        let drawn = entries.into_iter().filter(|&(is_drawn, ..)| is_drawn);
         drawn.map(|(_, symbol, name)| (symbol, name.to_owned())).chain(self.axis.legend()).collect()
     }
 
@@ -123,8 +109,8 @@ impl Chart for Forest {
                 picture.line([(x(low), y), (x(high), y)], BAR);
             }
             if let Some(value) = row.bounds.estimate {
-                (if row.bounds.low.is_some() { Marker::PLAIN } else { Marker::HOLLOW })
-                    .draw(picture, (x(value), y));
+                let marker = if row.bounds.low.is_some() { Marker::PLAIN } else { Marker::HOLLOW };
+                marker.draw(picture, (x(value), y));
             }
             picture.write(&row.note, (frame.right, y), Anchor::End);
         }

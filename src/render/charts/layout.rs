@@ -46,10 +46,8 @@ pub trait Chart {
 pub fn lay_out(chart: &dyn Chart, title: &str, width: f64, height: Option<f64>) -> Option<Picture> {
     let (mut picture, room, mut top) = (Picture::new(width, 0.0), width - 2.0 * MARGIN, MARGIN);
     for line in wrap(title, TITLE_SIZE, room) {
-        picture.set(Text {
-            size: TITLE_SIZE,
-            ..Text::new(&line, (MARGIN, top + 11.0), Anchor::Start)
-        });
+        let text = Text::new(&line, (MARGIN, top + 11.0), Anchor::Start);
+        picture.set(Text { size: TITLE_SIZE, ..text });
         top += 24.0;
     }
     top = draw_legend(&mut picture, chart.legend(), top) + MARGIN;

@@ -69,21 +69,13 @@ impl Lines {
         (columns, self.panels.len().div_ceil(columns), 4.0 + LINE * lines.max().unwrap_or(0) as f64)
     }
 
-    fn draw_panel(
-        &self,
-        picture: &mut Picture,
-        panel: &Panel,
-        plot: Frame,
-        [across, up]: [&Scale; 2],
-    ) {
+    fn draw_panel(&self, picture: &mut Picture, panel: &Panel, plot: Frame, scales: [&Scale; 2]) {
+        let [across, up] = scales;
         across.draw_across(picture, plot);
         up.draw_up(picture, plot);
         let (names, has_markers) = (self.names(), self.has_markers());
-        let spacing = if has_markers {
-            (plot.width() / 30.0 / panel.series.len() as f64).min(4.0)
-        } else {
-            0.0
-        };
+        let room = plot.width() / 30.0 / panel.series.len() as f64;
+        let spacing = if has_markers { room.min(4.0) } else { 0.0 };
         let look =
             |series: &Series| names.iter().position(|name| **name == series.name).unwrap_or(0);
         let place = |x, y| (across.x(x, plot), up.y(y, plot));
@@ -91,11 +83,8 @@ impl Lines {
             // Every edge lies above every fill, so a band can be followed through another.
             let bands = panel.series.iter().map(|series| {
                 let edge = |end: fn(Interval) -> f64| {
-                    series
-                        .points
-                        .iter()
-                        .filter_map(|it| Some(place(it.x, end(it.interval?))))
-                        .collect_vec()
+                    let spot = |point: &LinePoint| Some(place(point.x, end(point.interval?)));
+                    series.points.iter().filter_map(spot).collect_vec()
                 };
                 (pen_of_series(look(series)).colour, [edge(|it| it.low), edge(|it| it.high)])
             });
@@ -104,31 +93,26 @@ impl Lines {
                 picture.polygon(low.iter().chain(high.iter().rev()).copied(), colour.tint(0.18));
             }
             for (colour, edges) in bands {
-                edges
-                    .into_iter()
-                    .for_each(|edge| picture.line(edge, Pen::solid(colour.tint(0.6), 0.6)));
+                let pen = Pen::solid(colour.tint(0.6), 0.6);
+                edges.into_iter().for_each(|edge| picture.line(edge, pen));
             }
         }
-        let marks = panel
-            .series
-            .iter()
-            .flat_map(|series| &series.points)
-            .filter_map(|it| Some(place(it.x, it.mark?)));
-        marks
-            .unique_by(|(x, y)| (x.to_bits(), y.to_bits()))
-            .for_each(|spot| Marker::PUBLISHED.draw(picture, spot));
+        let points = panel.series.iter().flat_map(|series| &series.points);
+        let marks = points.filter_map(|point| Some(place(point.x, point.mark?)));
+        for spot in marks.unique_by(|(x, y)| (x.to_bits(), y.to_bits())) {
+            Marker::PUBLISHED.draw(picture, spot);
+        }
         for (index, series) in panel.series.iter().enumerate() {
             let shift = spacing * (index as f64 - (panel.series.len() - 1) as f64 / 2.0);
-            let (pen, place) =
-                (pen_of_series(look(series)), |x, y| (place(x, y).0 + shift, place(x, y).1));
+            let pen = pen_of_series(look(series));
+            let place = |x, y| (place(x, y).0 + shift, place(x, y).1);
             picture.line(series.points.iter().map(|it| place(it.x, it.y)), pen);
             for &LinePoint { x, y, interval, .. } in series.points.iter().filter(|_| has_markers) {
                 if let Some(Interval { low, high }) = interval {
                     picture.line([place(x, low), place(x, high)], Pen::solid(pen.colour, 1.2));
                 }
-                Marker::of_series(look(series))
-                    .hollow_if(interval.is_none())
-                    .draw(picture, place(x, y));
+                let marker = Marker::of_series(look(series));
+                Marker { is_hollow: interval.is_none(), ..marker }.draw(picture, place(x, y));
             }
         }
     }
@@ -148,10 +132,8 @@ impl Chart for Lines {
         let mut legend: Legend = named.map(|(index, name)| (symbol(index), name.clone())).collect();
         if self.points().any(|point| point.interval.is_some()) {
             let band = Symbol::Patch(Colour::GREY.tint(0.25), None);
-            legend.push((
-                if has_markers { Symbol::Bar(Marker::PLAIN) } else { band },
-                self.interval.clone(),
-            ));
+            let symbol = if has_markers { Symbol::Bar(Marker::PLAIN) } else { band };
+            legend.push((symbol, self.interval.clone()));
         }
         if has_markers && self.points().any(|point| point.interval.is_none()) {
             legend.push((Symbol::Marker(Marker::HOLLOW), NO_INTERVAL.into()));
@@ -173,10 +155,8 @@ impl Chart for Lines {
         let ends = |it: &LinePoint| {
             [Some(it.y), it.interval.map(|it| it.low), it.interval.map(|it| it.high), it.mark]
         };
-        let (mut across, up) = (
-            self.x.scale(self.points().map(|it| it.x)),
-            self.y.scale(self.points().flat_map(ends).flatten()),
-        );
+        let mut across = self.x.scale(self.points().map(|point| point.x));
+        let up = self.y.scale(self.points().flat_map(ends).flatten());
         let xs = self.points().map(|point| point.x).sorted_by(f64::total_cmp).dedup().collect_vec();
         let is_evenly_spaced = xs.iter().tuple_windows().map(|(a, b)| b - a).all_equal();
         across.given_ticks =
@@ -188,10 +168,8 @@ impl Chart for Lines {
         self.x.label_below(picture, frame, (panels.left + up.beside()).midpoint(frame.right));
         let (width, height) = (panels.width() / columns as f64, panels.height() / rows as f64);
         for (index, panel) in self.panels.iter().enumerate() {
-            let (left, top) = (
-                panels.left + width * (index % columns) as f64,
-                panels.top + height * (index / columns) as f64,
-            );
+            let left = panels.left + width * (index % columns) as f64;
+            let top = panels.top + height * (index / columns) as f64;
             let plot = Frame {
                 left: left + up.beside(),
                 top: top + titles,

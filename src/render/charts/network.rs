@@ -33,8 +33,8 @@ impl Chart for Network {
 
     fn draw(&self, picture: &mut Picture, frame: Frame) {
         let step = (frame.width().min(frame.height()) - LINE) / 7.0;
-        let (middle_x, middle_y) =
-            ((frame.left + LINE).midpoint(frame.right), frame.top.midpoint(frame.bottom - LINE));
+        let middle_x = (frame.left + LINE).midpoint(frame.right);
+        let middle_y = frame.top.midpoint(frame.bottom - LINE);
         let place = |(column, row): GridPoint| {
             (middle_x + step * (f64::from(column) - 3.0), middle_y - step * (f64::from(row) - 3.0))
         };
@@ -43,16 +43,9 @@ impl Chart for Network {
         }
         for index in 0..7 {
             let (x, y) = place((index, index));
-            picture.write(
-                &char::from(b'a' + index).to_string(),
-                (x, middle_y + 3.5 * step + 8.0),
-                Anchor::Middle,
-            );
-            picture.write(
-                &(index + 1).to_string(),
-                (middle_x - 3.5 * step - 8.0, y),
-                Anchor::Middle,
-            );
+            let (letter, number) = (char::from(b'a' + index).to_string(), (index + 1).to_string());
+            picture.write(&letter, (x, middle_y + 3.5 * step + 8.0), Anchor::Middle);
+            picture.write(&number, (middle_x - 3.5 * step - 8.0, y), Anchor::Middle);
         }
         let radius = (0.42 * step).clamp(17.0, 24.0);
         for &(point, share) in &self.shares {

@@ -33,14 +33,10 @@ impl RowLayout<'_> {
 
     /// Draws the axis and the labels, and gives the plot and the height of each row's marks.
     pub fn draw(&self, picture: &mut Picture, frame: Frame, scale: &Scale) -> (Frame, Vec<f64>) {
-        let ((beside, above), bottom) =
-            (self.label_room(frame.width()), frame.bottom - self.below(frame.width()));
-        let plot = Frame {
-            left: frame.left + beside,
-            right: frame.right - self.right - 12.0,
-            bottom,
-            ..frame
-        };
+        let (beside, above) = self.label_room(frame.width());
+        let right = frame.right - self.right - 12.0;
+        let bottom = frame.bottom - self.below(frame.width());
+        let plot = Frame { left: frame.left + beside, right, bottom, ..frame };
         scale.draw_across(picture, plot);
         self.axis.label_below(picture, frame, plot.left.midpoint(plot.right));
         let height = plot.height() / self.labels.len() as f64;

@@ -47,15 +47,8 @@ impl Marker {
     pub const PUBLISHED: Self = Self { form: Form::Diamond, radius: 6.0, ..Self::HOLLOW };
 
     pub fn of_series(index: usize) -> Self {
-        Self {
-            form: SERIES_FORMS[index % SERIES_FORMS.len()],
-            colour: COLOURS[index % COLOURS.len()],
-            ..Self::PLAIN
-        }
-    }
-
-    pub fn hollow_if(self, is_hollow: bool) -> Self {
-        Self { is_hollow, ..self }
+        let form = SERIES_FORMS[index % SERIES_FORMS.len()];
+        Self { form, colour: COLOURS[index % COLOURS.len()], ..Self::PLAIN }
     }
 
     pub fn draw(self, picture: &mut Picture, (x, y): Spot) {
@@ -117,11 +110,9 @@ impl Symbol {
             Self::Threshold(side) => {
                 let pen = Pen::solid(COLOURS[1], 1.6);
                 picture.line([(x, y - 8.0), (x, y + 8.0)], pen);
-                picture.line([(x, y), (x + 9.0 * side, y)], pen);
-                picture.line(
-                    [(x + 5.0 * side, y - 3.5), (x + 9.0 * side, y), (x + 5.0 * side, y + 3.5)],
-                    pen,
-                );
+                let (barbs, tip) = (x + 5.0 * side, x + 9.0 * side);
+                picture.line([(x, y), (tip, y)], pen);
+                picture.line([(barbs, y - 3.5), (tip, y), (barbs, y + 3.5)], pen);
                 None
             }
         };

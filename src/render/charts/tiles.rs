@@ -79,18 +79,16 @@ impl Tiles {
     fn draw_block(&self, picture: &mut Picture, frame: Frame, columns: &[&Vec<String>]) {
         let rows = self.rows();
         let (left, top) = (frame.left + self.beside(), frame.top + self.above());
-        let (width, height) =
-            ((frame.right - left) / columns.len() as f64, (frame.bottom - top) / rows.len() as f64);
+        let width = (frame.right - left) / columns.len() as f64;
+        let height = (frame.bottom - top) / rows.len() as f64;
         for (key, name) in self.column_keys.iter().enumerate() {
             let y = frame.top + (LINE + 3.0) * (key as f64 + 0.5);
             picture.write(name, (left - 10.0, y), Anchor::End);
             for (start, length, value) in runs(columns, key) {
                 let [from, to] = [start, start + length].map(|column| left + width * column);
                 picture.write(value, (from.midpoint(to), y), Anchor::Middle);
-                picture.line(
-                    [(from + 3.0, y + 9.0), (to - 3.0, y + 9.0)],
-                    Pen::solid(Colour::GREY, 0.8),
-                );
+                let underline = [(from + 3.0, y + 9.0), (to - 3.0, y + 9.0)];
+                picture.line(underline, Pen::solid(Colour::GREY, 0.8));
             }
         }
         let mut x = frame.left;
@@ -107,17 +105,12 @@ impl Tiles {
             let index = |lines: &[&Vec<String>], own| {
                 lines.iter().position(|line| *line == own).unwrap_or(0) as f64
             };
-            let (x, y) = (
-                left + width * index(columns, &tile.column),
-                top + height * index(&rows, &tile.row),
-            );
-            picture.rectangle(
-                (x + 1.0, y + 1.0),
-                (x + width - 1.0, y + height - 1.0),
-                fill(tile.kind),
-            );
+            let x = left + width * index(columns, &tile.column);
+            let y = top + height * index(&rows, &tile.row);
+            let colour = fill(tile.kind);
+            picture.rectangle((x + 1.0, y + 1.0), (x + width - 1.0, y + height - 1.0), colour);
             let text = Text::new(&tile.text, (x + width / 2.0, y + height / 2.0), Anchor::Middle);
-            picture.set(Text { colour: fill(tile.kind).contrast(), ..text });
+            picture.set(Text { colour: colour.contrast(), ..text });
         }
     }
 }

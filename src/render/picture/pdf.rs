@@ -19,8 +19,8 @@ const BY_GLYPH: SystemInfo =
 /// `scale` is the length of a pixel in points, of which an inch has 72.
 pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
     let (mut pdf, mut next, mut letters) = (Pdf::new(), Ref::new(1), BTreeMap::new());
-    let ([catalog, tree, info], fonts) =
-        ([(); _].map(|()| next.bump()), FONTS.map(|_| next.bump()));
+    let [catalog, tree, info] = [(); _].map(|()| next.bump());
+    let fonts = FONTS.map(|_| next.bump());
     let ids: Vec<_> = pages.iter().map(|_| [next.bump(), next.bump()]).collect();
     pdf.catalog(catalog).pages(tree);
     pdf.pages(tree).kids(ids.iter().map(|ids| ids[0])).count(ids.len() as i32);
@@ -31,9 +31,8 @@ pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
         let [width, height, scale] =
             [picture.width, picture.height, 1.0].map(|it| (it * scale) as f32);
         let mut content = Content::new();
-        content
-            .transform([scale, 0.0, 0.0, -scale, 0.0, height])
-            .set_line_join(LineJoinStyle::RoundJoin);
+        content.transform([scale, 0.0, 0.0, -scale, 0.0, height]);
+        content.set_line_join(LineJoinStyle::RoundJoin);
         for shape in &picture.shapes {
             paint(content.save_state(), shape, &mut letters);
             content.restore_state();
@@ -44,11 +43,10 @@ pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
         page.parent(tree).media_box(Rect::new(0.0, 0.0, width, height)).contents(stream);
         page.resources().fonts().pairs(used.map(|font| (FONTS[font], fonts[font])));
         page.finish();
-        match letters.is_empty() {
-            true => _ = pdf.stream(stream, &content.finish()),
-            false => {
-                _ = pdf.stream(stream, &deflated(&content.finish())).filter(Filter::FlateDecode)
-            }
+        if letters.is_empty() {
+            pdf.stream(stream, &content.finish());
+        } else {
+            pdf.stream(stream, &deflated(&content.finish())).filter(Filter::FlateDecode);
         }
     }
     for (font, name) in fonts.into_iter().zip(FONTS).skip(1).filter(|_| letters.is_empty()) {
@@ -62,18 +60,13 @@ pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
 
 /// `letters` gets the letter of each glyph that is used.
 fn paint(content: &mut Content, shape: &Shape, letters: &mut BTreeMap<u16, char>) {
-    let fill_with = |content: &mut Content, colour: &Colour| {
-        content.set_fill_rgb(part(colour, 0), part(colour, 1), part(colour, 2));
-    };
     match shape {
         Shape::Line(spots, pen) => _ = trace(take_pen(content, pen), spots).stroke(),
         Shape::Polygon(corners, colour) => {
-            fill_with(content, colour);
-            trace(content, corners).fill_nonzero();
+            _ = trace(fill_with(content, colour), corners).fill_nonzero()
         }
         Shape::Disc(centre, radius, colour) => {
-            fill_with(content, colour);
-            circle(content, *centre, *radius).fill_nonzero();
+            circle(fill_with(content, colour), *centre, *radius).fill_nonzero();
         }
         Shape::Text(text @ Text { words, size, colour, font, .. }) => {
             fill_with(content, colour);
@@ -101,12 +94,18 @@ fn circle(content: &mut Content, (x, y): Spot, radius: f64) -> &mut Content {
     content
 }
 
-fn part(colour: &Colour, index: usize) -> f32 {
-    f32::from(colour.0[index]) / 255.0
+fn parts(colour: &Colour) -> [f32; 3] {
+    colour.0.map(|part| f32::from(part) / 255.0)
+}
+
+fn fill_with<'a>(content: &'a mut Content, colour: &Colour) -> &'a mut Content {
+    let [red, green, blue] = parts(colour);
+    content.set_fill_rgb(red, green, blue)
 }
 
 fn take_pen<'a>(content: &'a mut Content, Pen { colour, width, dashes }: &Pen) -> &'a mut Content {
-    content.set_stroke_rgb(part(colour, 0), part(colour, 1), part(colour, 2));
+    let [red, green, blue] = parts(colour);
+    content.set_stroke_rgb(red, green, blue);
     content.set_line_width(*width as f32).set_dash_pattern(dashes.iter().map(|&it| it as f32), 0.0)
 }
 
@@ -132,8 +131,8 @@ fn placement(Text { words, at: (x, y), anchor, size, is_turned, .. }: &Text) -> 
 }
 
 fn embed_font(pdf: &mut Pdf, font: Ref, mut next: Ref, letters: &BTreeMap<u16, char>) {
-    let ([glyphs, descriptor, file, to_letters], name) =
-        ([(); _].map(|()| next.bump()), Name(font::NAME.as_bytes()));
+    let [glyphs, descriptor, file, to_letters] = [(); _].map(|()| next.bump());
+    let name = Name(font::NAME.as_bytes());
     let thousandths = |units: i16| 1000.0 * f32::from(units) / f32::from(FACE.units_per_em());
     pdf.type0_font(font)
         .base_font(name)
@@ -141,13 +140,10 @@ fn embed_font(pdf: &mut Pdf, font: Ref, mut next: Ref, letters: &BTreeMap<u16, c
         .descendant_font(glyphs)
         .to_unicode(to_letters);
 
-    let (mut glyphs, mut map) =
-        (pdf.cid_font(glyphs), UnicodeCmap::new(Name(b"Letters"), BY_GLYPH));
-    glyphs
-        .subtype(CidFontType::Type2)
-        .base_font(name)
-        .system_info(BY_GLYPH)
-        .font_descriptor(descriptor);
+    let mut map = UnicodeCmap::new(Name(b"Letters"), BY_GLYPH);
+    let mut glyphs = pdf.cid_font(glyphs);
+    glyphs.subtype(CidFontType::Type2).base_font(name);
+    glyphs.system_info(BY_GLYPH).font_descriptor(descriptor);
     let mut widths = glyphs.cid_to_gid_map_predefined(Name(b"Identity")).widths();
     for (&id, &letter) in letters {
         widths.consecutive(id, [1000.0 * glyph(letter).1 as f32]);

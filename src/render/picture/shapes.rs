@@ -77,15 +77,8 @@ impl Text {
     pub fn new(words: &str, at: Spot, anchor: Anchor) -> Self {
         // XML has no way to write these two.
         let words = printable(words).replace(['\u{fffe}', '\u{ffff}'], " ");
-        Self {
-            words,
-            at,
-            anchor,
-            size: TEXT_SIZE,
-            font: Font::Usual,
-            colour: Colour::INK,
-            is_turned: false,
-        }
+        let (size, font) = (TEXT_SIZE, Font::Usual);
+        Self { words, at, anchor, size, font, colour: Colour::INK, is_turned: false }
     }
 }
 

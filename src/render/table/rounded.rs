@@ -115,9 +115,8 @@ impl Rounded {
     pub fn for_print(&self, with_unit: bool) -> String {
         let is_signed = self.bounds.low.is_some_and(|low| low < 0.0);
         let suffix = if with_unit { self.unit.suffix() } else { "" };
-        self.spell(suffix, if is_signed { " to " } else { "–" })
-            .replace('-', "−")
-            .replace("inf", "∞")
+        let text = self.spell(suffix, if is_signed { " to " } else { "–" });
+        text.replace('-', "−").replace("inf", "∞")
     }
 
     fn spell(&self, suffix: &str, between: &str) -> String {

@@ -39,10 +39,8 @@ impl<'a> Table<'a> {
     /// For rows with [`NamedColumns`](super::NamedColumns), whose names the type cannot know.
     pub fn shaped_like<R: Serialize>(pattern: &R, rows: impl IntoIterator<Item = R> + 'a) -> Self {
         let values = |row| cells_of(&row).into_iter().map(|cell| cell.1).collect();
-        Self::with_columns(
-            cells_of(pattern).into_iter().map(|cell| cell.0),
-            rows.into_iter().map(values),
-        )
+        let names = cells_of(pattern).into_iter().map(|(name, _)| name);
+        Self::with_columns(names, rows.into_iter().map(values))
     }
 
     /// For a table that is laid out for people, whose columns depend on what there is to show.
@@ -50,11 +48,8 @@ impl<'a> Table<'a> {
         columns: impl IntoIterator<Item = impl Into<String>>,
         rows: impl IntoIterator<Item = Vec<Value>> + 'a,
     ) -> Self {
-        Self {
-            columns: columns.into_iter().map(Into::into).collect(),
-            rows: Box::new(rows.into_iter()),
-            is_rounded: false,
-        }
+        let columns = columns.into_iter().map(Into::into).collect();
+        Self { columns, rows: Box::new(rows.into_iter()), is_rounded: false }
     }
 
     pub fn with_column(mut self, name: &str, values: impl IntoIterator<Item = Value> + 'a) -> Self {

@@ -69,6 +69,7 @@ macro_rules! refused {
     )*};
 }
 
+type Done = Result<(), Error>;
 type Never = Impossible<(), Error>;
 
 impl ser::Serializer for &mut CellCollector {
@@ -116,11 +117,7 @@ impl ser::Serializer for &mut CellCollector {
         value.serialize(self)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        _: &str,
-        value: &T,
-    ) -> Result<(), Error> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
         value.serialize(self)
     }
 

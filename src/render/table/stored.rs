@@ -42,12 +42,10 @@ pub fn read_rows_where<R: FileRow + DeserializeOwned>(
     conditions: &[(&str, &str)],
 ) -> Result<Vec<R>> {
     let path = folder.join(R::FILE);
-    match path.exists() {
-        true => {
-            StoredTable::read_up_to(open(&path)?, &path, conditions, MOST_REPORTED_ROWS)?.rows()
-        }
-        false => Ok(Vec::new()),
+    if !path.exists() {
+        return Ok(Vec::new());
     }
+    StoredTable::read_up_to(open(&path)?, &path, conditions, MOST_REPORTED_ROWS)?.rows()
 }
 
 /// The rows of a file that is built into the binary.
@@ -66,10 +64,8 @@ pub fn count_whole_rows(path: &Path, condition: Option<(&str, &str)>) -> Result<
         .map(|(name, value)| column_of(sheet.header(), name).map(|column| (column, value)));
     let (condition, width) = (condition.transpose().at(path.display())?, sheet.header().len());
     while let Some(row) = sheet.next_row()? {
-        count += usize::from(
-            row.width() >= width
-                && condition.is_none_or(|(column, value)| row.get(column) == value),
-        );
+        let is_wanted = condition.is_none_or(|(column, value)| row.get(column) == value);
+        count += usize::from(row.width() >= width && is_wanted);
     }
     Ok(count)
 }
@@ -105,12 +101,10 @@ impl StoredTable {
         let (path, mut sheet) = (&file.path, sheet_in(file::open_as(file)?, &file.path)?);
         sheet.advice = OR_NAME_ENCODING;
         let stored = Self::read_up_to(sheet, path, conditions, MOST_ROWS + 1)?;
-        match stored.lines.len() > MOST_ROWS {
-            true => {
-                Err(bad_input!("{} has over 200,000 rows: pick some with --where", path.display()))
-            }
-            false => Ok(stored),
+        if stored.lines.len() > MOST_ROWS {
+            Err(bad_input!("{} has over 200,000 rows: pick some with --where", path.display()))?;
         }
+        Ok(stored)
     }
 
     fn read_up_to(
@@ -127,12 +121,9 @@ impl StoredTable {
         while stored.lines.len() < most
             && let Some(row) = sheet.next_row()?
         {
-            if conditions
-                .iter()
-                .all(|(&column, values)| values.contains(&unguarded(row.get(column))))
-            {
-                let values =
-                    (0..stored.columns.len()).map(|column| unguarded(row.get(column)).to_owned());
+            let value = |column| unguarded(row.get(column));
+            if conditions.iter().all(|(&column, wanted)| wanted.contains(&value(column))) {
+                let values = (0..stored.columns.len()).map(value).map(str::to_owned);
                 stored.lines.push((row.line, values.collect()));
             }
         }
@@ -169,20 +160,16 @@ impl StoredTable {
     pub fn table(&self) -> Table<'_> {
         // One value that is not a number, such as a hash, makes text of its whole column.
         let is_text = |(column, name): (usize, &String)| {
+            let mut values = self.lines.iter().map(|(_, line)| Value::infer(&line[column]));
             ["cell", "cells", "minus"].contains(&&**name)
-                || self
-                    .lines
-                    .iter()
-                    .any(|(_, line)| matches!(Value::infer(&line[column]), Value::Text(_)))
+                || values.any(|value| matches!(value, Value::Text(_)))
         };
         let is_text = self.columns.iter().enumerate().map(is_text).collect_vec();
         let value = |(text, is_text): (&String, &bool)| {
             if *is_text { Value::from(text) } else { Value::infer(text) }
         };
-        Table::with_columns(
-            &self.columns,
-            self.lines.iter().map(move |(_, line)| line.iter().zip(&is_text).map(value).collect()),
-        )
+        let row = move |(_, line): &(u64, Vec<_>)| line.iter().zip(&is_text).map(value).collect();
+        Table::with_columns(&self.columns, self.lines.iter().map(row))
     }
 }
 
@@ -226,9 +213,8 @@ impl<'de> Deserializer<'de> for FieldReader<'de> {
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_u64(
-            whole(self.text(), 0..=u64::MAX).map_err(|_| self.expected("a whole number"))?,
-        )
+        let number = whole(self.text(), 0..=u64::MAX);
+        visitor.visit_u64(number.map_err(|_| self.expected("a whole number"))?)
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -248,9 +234,8 @@ impl<'de> Deserializer<'de> for FieldReader<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_map(MapDeserializer::new(
-            fields.iter().map(|&name| (name, Self { name, ..self })),
-        ))
+        let readers = fields.iter().map(|&name| (name, Self { name, ..self }));
+        visitor.visit_map(MapDeserializer::new(readers))
     }
 
     serde::forward_to_deserialize_any! {

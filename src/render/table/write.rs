@@ -84,10 +84,8 @@ impl PrintedTable {
         let is_rounded =
             table.is_rounded || rows.iter().flatten().any(|value| unit(value).is_some());
         let indices = 0..table.columns.len();
-        let shared = indices
-            .clone()
-            .map(|index| column(index).map(unit).all_equal_value().ok()?)
-            .collect_vec();
+        let shared_unit = |index| column(index).map(unit).all_equal_value().ok()?;
+        let shared = indices.clone().map(shared_unit).collect_vec();
         let heading = |(name, unit): (&String, &Option<Unit>)| match unit {
             _ if !is_rounded => name.clone(),
             None | Some(Unit::Plain) => name.replace('_', " "),

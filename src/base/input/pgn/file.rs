@@ -67,10 +67,9 @@ fn token(
 ) -> (PgnToken<'_>, usize) {
     let text = rest.trim_start();
     let may_be_bad_tag = is_line_start || !matches!(state, PgnState::Turns(_));
-    let tags = || {
-        tag(text)
-            .map(|it| (it, false))
-            .or_else(|| Some((bad_tag(text).filter(|_| may_be_bad_tag)?, true)))
+    let tags = || match tag(text) {
+        Some(good) => Some((good, false)),
+        None => bad_tag(text).filter(|_| may_be_bad_tag).map(|bad| (bad, true)),
     };
     let (token, length) = match text.as_bytes() {
         [] => (if is_in_comment { PgnToken::OpenComment } else { PgnToken::Remark }, 0),
@@ -115,19 +114,18 @@ impl<R: Read> PgnFile<R> {
             is_in_comment = matches!(token, PgnToken::OpenComment);
             state = match (state, &token) {
                 (Tags, &PgnToken::Tag { name, value, is_bad }) => {
-                    let note = || {
-                        format!(
-                            "{}:{line}: {} is no proper tag, and is read as `[{name} \"{value}\"]`",
-                            self.lines.name,
-                            quoted(&rest[..length])
-                        )
-                    };
-                    game.notes.extend(is_bad.then(note));
+                    if is_bad {
+                        let (file, written) = (&self.lines.name, quoted(&rest[..length]));
+                        game.notes.push(format!(
+                            "{file}:{line}: {written} is no proper tag, and is read as `[{name} \"{value}\"]`"
+                        ));
+                    }
+                    let is_set_apart = self.follows_blank_line;
                     game.tags.push(Tag {
                         name: name.into(),
                         value: unescaped(value),
                         line,
-                        is_set_apart: self.follows_blank_line,
+                        is_set_apart,
                     });
                     self.carried = next_games_tags(&mut game.tags);
                     size += 1000;
@@ -159,9 +157,8 @@ impl<R: Read> PgnFile<R> {
                 ));
             }
         }
-        let lines =
-            [game.tags.first().map(|tag| tag.line), Some(game.line).filter(|&line| line > 0)];
-        game.line = lines.into_iter().flatten().next().unwrap_or(self.lines.number);
+        let turns_begin = if game.line > 0 { game.line } else { self.lines.number };
+        game.line = game.tags.first().map_or(turns_begin, |tag| tag.line);
         Ok((state != Tags || is_in_comment || !game.tags.is_empty()).then_some(game))
     }
 

@@ -22,13 +22,8 @@ pub struct PgnLines<R> {
 impl<R: Read> PgnLines<R> {
     pub fn new(source: R, name: &str) -> Self {
         let source = BufReader::with_capacity(1 << 16, source);
-        Self {
-            source,
-            name: name.into(),
-            number: 0,
-            ahead: VecDeque::new(),
-            awaits_line_feed: false,
-        }
+        let name = name.into();
+        Self { source, name, number: 0, ahead: VecDeque::new(), awaits_line_feed: false }
     }
 
     pub fn take(&mut self) -> Result<Option<String>> {
@@ -40,8 +35,8 @@ impl<R: Read> PgnLines<R> {
     /// Whether the next brace, from `rest` of this line on, is one that closes.
     pub fn closes_comment(&mut self, rest: &str) -> Result<bool> {
         let closes = |text: &str| text.find(['{', '}']).map(|at| text[at..].starts_with('}'));
-        let (mut found, mut bytes) =
-            (closes(rest).or(self.ahead.iter().find_map(|it| closes(it))), 0);
+        let mut found = closes(rest).or(self.ahead.iter().find_map(|line| closes(line)));
+        let mut bytes = 0;
         while found.is_none()
             && bytes < LONGEST_GAME
             && let Some(line) = self.read()?
@@ -56,10 +51,8 @@ impl<R: Read> PgnLines<R> {
     fn read(&mut self) -> Result<Option<String>> {
         let mut bytes = Vec::with_capacity(100);
         loop {
-            let buffer = self
-                .source
-                .fill_buf()
-                .map_err(|cause| bad_input!("cannot read {}: {cause}", self.name))?;
+            let unreadable = |cause| bad_input!("cannot read {}: {cause}", self.name);
+            let buffer = self.source.fill_buf().map_err(unreadable)?;
             if std::mem::take(&mut self.awaits_line_feed) && buffer.starts_with(b"\n") {
                 self.source.consume(1);
                 continue;
@@ -69,13 +62,12 @@ impl<R: Read> PgnLines<R> {
             bytes.extend_from_slice(&buffer[..length]);
             self.awaits_line_feed = buffer.get(length) == Some(&b'\r');
             self.source.consume(length + usize::from(end.is_some()));
-            match () {
-                () if is_last && bytes.is_empty() => return Ok(None),
-                () if is_last || end.is_some() => break,
-                () if bytes.len() > LONGEST_GAME => {
-                    return Err(self.error("this line is over 2 MB long"));
-                }
-                () => {}
+            if is_last && bytes.is_empty() {
+                return Ok(None);
+            } else if is_last || end.is_some() {
+                break;
+            } else if bytes.len() > LONGEST_GAME {
+                return Err(self.error("this line is over 2 MB long"));
             }
         }
         bytes.push(b'\n');

@@ -38,10 +38,9 @@ impl<'a> MainLine<'a> {
         loop {
             let text = self.rest.trim_start();
             if text.is_empty() {
-                return if depth == 0 {
-                    Ok(None)
-                } else {
-                    Err(bad_input!("a variation's `(` is never closed"))
+                return match depth {
+                    0 => Ok(None),
+                    _ => Err(bad_input!("a variation's `(` is never closed")),
                 };
             }
             let mut piece = piece(text);

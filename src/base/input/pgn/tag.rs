@@ -33,26 +33,20 @@ pub(super) fn tag(text: &str) -> Option<(&str, &str, &str)> {
 }
 
 pub(super) fn unescaped(value: &str) -> String {
-    match value.is_ascii() && !value.contains('\\') {
-        true => value.trim().to_owned(),
-        // An accent can be stored in two ways, which must not make two names of one.
-        false => value
-            .trim()
-            .split(r"\\")
-            .map(|part| part.replace("\\\"", "\""))
-            .collect::<Vec<_>>()
-            .join(r"\")
-            .nfc()
-            .collect(),
+    if value.is_ascii() && !value.contains('\\') {
+        return value.trim().to_owned();
     }
+    let parts = value.trim().split(r"\\").map(|part| part.replace("\\\"", "\""));
+    // An accent can be stored in two ways, which must not make two names of one.
+    itertools::join(parts, r"\").nfc().collect()
 }
 
 /// The same for a tag that lacks a quotation mark or a bracket.
 pub(super) fn bad_tag(text: &str) -> Option<(&str, &str, &str)> {
     let inside = text.strip_prefix('[')?.trim_start();
     let (inside, after) = inside.split_once(']').unwrap_or((inside, ""));
-    let (name, value) = inside
-        .split_at(inside.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inside.len()));
+    let name_end = inside.find(|c: char| !c.is_alphanumeric() && c != '_');
+    let (name, value) = inside.split_at(name_end.unwrap_or(inside.len()));
     let value = value.trim_matches(|c: char| c.is_whitespace() || "\"'“”=:".contains(c));
     name.starts_with(char::is_alphabetic).then_some((name, value, after))
 }
