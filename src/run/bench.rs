@@ -64,8 +64,8 @@ impl Workload {
         let (experiment, resources) = (Experiment::new(&fields)?, Resources::new(cpu));
         let began = Instant::now();
         let mut players = Players::new(&experiment.cells[0], experiment.plan.seed, &resources);
-        let (games, mut turns, mut fingerprint) =
-            (games.unwrap_or(self.games).next_multiple_of(2), 0, 0);
+        let games = games.unwrap_or(self.games).next_multiple_of(2);
+        let (mut turns, mut fingerprint) = (0, 0);
         for pairs in &(0..games / 2).chunks(256) {
             for record in players.play(pairs, false).pairs().flat_map(|pair| pair.records) {
                 turns += u64::from(record.turns.unwrap_or(0));

@@ -52,11 +52,10 @@ pub fn convert(
     let mut file = open_atomically(to)?;
     let write = |out: &mut dyn Write| {
         let mut out = BufWriter::with_capacity(1 << 18, out);
-        let converted = if ending == "csv" {
-            conversion.write_csv(&mut out, to)
-        } else {
-            conversion.write_pgn(&mut out, to)
-        }?;
+        let converted = match ending {
+            "csv" => conversion.write_csv(&mut out, to)?,
+            _ => conversion.write_pgn(&mut out, to)?,
+        };
         out.flush().on(to).map(|()| converted)
     };
     let converted = if name.ends_with(".gz") {
@@ -89,24 +88,18 @@ impl Conversion<'_> {
             visit(game).at(&place)?;
             (games, illegal) = (games + 1, illegal + u64::from(is_illegal));
         }
-        let notes = [reader.notes(), left_out.notes()?].concat();
+        let mut notes = [reader.notes(), left_out.notes()?].concat();
         if games == 0 {
             return Err(bad_input!("{} holds no game", path.display()));
         }
-        let illegal = (illegal > 0).then(|| {
-            format!(
-                "{}: `verify` tells why",
-                counted_with(
-                    illegal,
-                    "game",
-                    [
-                        "breaks the rules, and is written as it is",
-                        "break the rules, and are written as they are"
-                    ]
-                )
-            )
-        });
-        Ok(Converted { games, notes: notes.into_iter().chain(illegal).collect() })
+        if illegal > 0 {
+            let verbs = [
+                "breaks the rules, and is written as it is",
+                "break the rules, and are written as they are",
+            ];
+            notes.push(counted_with(illegal, "game", verbs) + ": `verify` tells why");
+        }
+        Ok(Converted { games, notes })
     }
 
     fn write_pgn(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {
@@ -126,19 +119,13 @@ impl Conversion<'_> {
                 columns.extend((!columns.contains(&column)).then_some(column));
             }
             if columns.len() > MOST_COLUMNS {
-                Err(bad_input!("the games have over 1,000 kinds of tag"))
-            } else {
-                Ok(())
+                return Err(bad_input!("the games have over 1,000 kinds of tag"));
             }
+            Ok(())
         })?;
-        let (usual, others): (Vec<_>, Vec<_>) =
-            columns.into_iter().partition(|column| ORDER.contains(&&**column));
-        let usual = ORDER
-            .into_iter()
-            .filter(|column| usual.iter().any(|it| it == column))
-            .map(str::to_owned);
-        let (columns, mut writer): (Vec<_>, _) =
-            (usual.chain(others).collect(), csv::Writer::from_writer(out));
+        let place = |column: &String| ORDER.iter().position(|usual| usual == column);
+        columns.sort_by_key(|column| place(column).unwrap_or(ORDER.len()));
+        let mut writer = csv::Writer::from_writer(out);
         let mut write = |values: &mut dyn Iterator<Item = &str>| {
             writer.write_record(values.map(guarded)).map_err(io::Error::from).on(path)
         };
@@ -146,11 +133,10 @@ impl Conversion<'_> {
         let mut converted = self.each_game(|game| {
             write(&mut columns.iter().map(|column| game.field(column).unwrap_or_default()))
         })?;
-        let has_comments = columns.iter().any(|column| column == ANNOTATED);
-        converted.notes.extend(
-            has_comments
-                .then(|| format!("comments and variations are kept in the column `{ANNOTATED}`")),
-        );
+        if columns.iter().any(|column| column == ANNOTATED) {
+            let note = format!("comments and variations are kept in the column `{ANNOTATED}`");
+            converted.notes.push(note);
+        }
         writer.flush().on(path).map(|()| converted)
     }
 }

@@ -36,8 +36,8 @@ pub fn caveats_of(folder: &Path, manifest: &Manifest) -> Option<Caveats> {
 }
 
 fn from_games_file(path: &Path, run: Games) -> Result<Findings> {
-    let (mut reader, mut cells, mut notes) =
-        (GamesReader::of_moves(&path.into())?, CellSorter::known(run), Vec::new());
+    let mut reader = GamesReader::of_moves(&path.into())?;
+    let (mut cells, mut notes) = (CellSorter::known(run), Vec::new());
     while let Some(row) = reader.next_game()? {
         cells.add(&row, "", &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
     }

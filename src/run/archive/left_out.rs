@@ -23,11 +23,8 @@ impl LeftOut {
         row: &GameRow,
         take: impl FnOnce(&GameRow) -> Result<()>,
     ) -> Result<()> {
-        match row.check().and_then(|()| take(row)).at(format_args!(
-            "{}:{}",
-            path.display(),
-            row.line
-        )) {
+        let taken = row.check().and_then(|()| take(row));
+        match taken.at(format_args!("{}:{}", path.display(), row.line)) {
             Ok(()) => self.has_good_game = true,
             Err(fault @ Error::Input(_)) if row.is_pgn => {
                 self.count += 1;
@@ -44,18 +41,9 @@ impl LeftOut {
             return Err(self.first.swap_remove(0));
         }
         let more = self.count - self.first.len() as u64;
-        let more = (more > 0).then(|| {
-            counted_with(
-                more,
-                "more game",
-                ["cannot be read, and is left out", "cannot be read, and are left out"],
-            )
-        });
-        Ok(self
-            .first
-            .iter()
-            .map(|fault| format!("{fault}. This game is left out"))
-            .chain(more)
-            .collect())
+        let verbs = ["cannot be read, and is left out", "cannot be read, and are left out"];
+        let more = (more > 0).then(|| counted_with(more, "more game", verbs));
+        let named = self.first.iter().map(|fault| format!("{fault}. This game is left out"));
+        Ok(named.chain(more).collect())
     }
 }

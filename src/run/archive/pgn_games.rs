@@ -51,14 +51,8 @@ pub fn column_of_tag(tag: &str) -> String {
 impl PgnGames {
     pub fn new(source: Box<dyn Read>, name: &str) -> Self {
         let (game, variant) = Default::default();
-        Self {
-            file: PgnFile::new(source, name),
-            name: name.to_owned(),
-            game,
-            variant,
-            fault: None,
-            notes: Vec::new(),
-        }
+        let file = PgnFile::new(source, name);
+        Self { file, name: name.to_owned(), game, variant, fault: None, notes: Vec::new() }
     }
 
     pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
@@ -71,13 +65,8 @@ impl PgnGames {
             Some((tag, known.clone().find(|it| it.name == tag.name && it.value != tag.value)?))
         });
         self.fault = clash.map(|(one, other)| {
-            format!(
-                "lines {} and {} give one tag two values, {} and {}",
-                one.line,
-                other.line,
-                quoted(&one.value),
-                quoted(&other.value)
-            )
+            let values = format!("{} and {}", quoted(&one.value), quoted(&other.value));
+            format!("lines {} and {} give one tag two values, {values}", one.line, other.line)
         });
         self.game = game;
         if let Some(title) = self.tag("variant").filter(|title| *title != self.variant.0) {
@@ -94,9 +83,13 @@ impl PgnGames {
         while let Some(mut game) = self.file.next_game()? {
             let text = game.moves.trim();
             if game.tags.is_empty() && is_fen(text) {
-                let (name, value, line) =
-                    ("FEN".into(), std::mem::take(&mut game.moves).trim().into(), game.line);
-                game.tags.push(Tag { name, value, line, is_set_apart: false });
+                let value = std::mem::take(&mut game.moves).trim().into();
+                game.tags.push(Tag {
+                    name: "FEN".into(),
+                    value,
+                    line: game.line,
+                    is_set_apart: false,
+                });
                 return Ok(Some(game));
             }
             let is_prose = game.tags.is_empty()
@@ -105,10 +98,8 @@ impl PgnGames {
                 && MoveText::parse(text).is_err();
             let place = format_args!("{}:{}", self.name, game.line);
             let note = is_prose.then(|| {
-                format!(
-                    "{place}: the text {} is no game, and is passed over",
-                    quoted(text.lines().next().unwrap_or_default())
-                )
+                let start = quoted(text.lines().next().unwrap_or_default());
+                format!("{place}: the text {start} is no game, and is passed over")
             });
             let room = MOST_NOTES - self.notes.len();
             self.notes.extend(game.notes.drain(..).chain(note).take(room));
@@ -125,10 +116,9 @@ impl PgnGames {
     }
 
     fn value(&self, column: &str) -> Option<&str> {
-        let is_play_ok = || {
-            self.tag("game_type").map_or(self.tag("site") == Some("PlayOK"), |kind| {
-                kind.starts_with("70,") || kind == "70"
-            })
+        let is_play_ok = || match self.tag("game_type") {
+            Some(kind) => kind.starts_with("70,") || kind == "70",
+            None => self.tag("site") == Some("PlayOK"),
         };
         match (column, self.tag(column)) {
             ("moves", _) => Some(self.game.moves.trim()),

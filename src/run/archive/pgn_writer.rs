@@ -21,28 +21,22 @@ const LINE_LENGTH: usize = 79;
 /// `fields` are columns and their values, and `moves` ends in the result.
 pub fn write_game(fields: &[(String, String)], moves: &str, to: &mut String) {
     let mut write_tag = |tag: &str, value: &str| {
-        let _ = writeln!(
-            to,
-            "[{tag} \"{}\"]",
-            escape(value, |c| matches!(c, '"' | '\\').then(|| format!("\\{c}")))
-        );
+        let value = escape(value, |c| matches!(c, '"' | '\\').then(|| format!("\\{c}")));
+        let _ = writeln!(to, "[{tag} \"{value}\"]");
     };
     for (tag, column) in ROSTER {
         let value = fields.iter().find(|field| field.0 == column && !field.1.is_empty());
-        write_tag(
-            tag,
-            match value.map(|field| &*field.1) {
-                None if tag == "Date" => UNKNOWN_DATE,
-                None => UNKNOWN,
-                // By this very word Sanmill expects numbered points.
-                Some("PlayOK") if tag == "Site" => "playok.com",
-                Some(value) => value,
-            },
-        );
+        let value = match value.map(|field| &*field.1) {
+            None if tag == "Date" => UNKNOWN_DATE,
+            None => UNKNOWN,
+            // By this very word Sanmill expects numbered points.
+            Some("PlayOK") if tag == "Site" => "playok.com",
+            Some(value) => value,
+        };
+        write_tag(tag, value);
     }
-    for (number, (column, value)) in
-        (1..).zip(fields).filter(|(_, field)| ROSTER.iter().all(|tag| tag.1 != field.0))
-    {
+    let others = (1..).zip(fields).filter(|(_, field)| ROSTER.iter().all(|tag| tag.1 != field.0));
+    for (number, (column, value)) in others {
         match tag_of_column(column) {
             Some(tag) => write_tag(&tag, value),
             None => write_tag(&format!("Column{number}"), &format!("{column}: {value}")),

@@ -69,10 +69,8 @@ impl TakenNames {
         let [first, second] = [row.first, row.second].map(Option::unwrap_or_default);
         let names = if is_same_name(second, player) { [second, first] } else { [first, second] };
         let players = names.map(|name| {
-            self.players
-                .entry(folded(name))
-                .or_insert_with(|| PlayerName::new(respaced(name)))
-                .clone()
+            let known = self.players.entry(folded(name));
+            known.or_insert_with(|| PlayerName::new(respaced(name))).clone()
         });
         let own_name =
             given(row.cell).map(str::to_owned).filter(|name| self.cells.insert(name.clone()));

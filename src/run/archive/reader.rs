@@ -39,10 +39,9 @@ impl GamesReader {
     }
 
     pub(super) fn open(file: &TextFile, names: &ColumnNames, needs: Needs) -> Result<Self> {
-        let (name, mut source, mut head) =
-            (file.path.display().to_string(), file::open_as(file)?, Vec::new());
-        let read = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
-        read.map_err(|cause| bad_input!("cannot read {name}: {cause}"))?;
+        let name = file.path.display().to_string();
+        let mut source = file::open_as(file)?;
+        let head = file::head(&mut source, HEAD_BYTES, &name)?;
         let is_pgn =
             !head.contains(&0) && is_pgn(&String::from_utf8_lossy(&head), &name.to_lowercase());
         let source: Box<dyn Read> = Box::new(Cursor::new(head).chain(source));
@@ -59,12 +58,13 @@ impl GamesReader {
             GamesIn::Pgn(games) => games.next_game(),
         }?;
         self.count += u64::from(row.is_some());
-        match (row, &self.name, self.count, self.listed) {
-            (None, name, count, all) if count < all => {
-                Err(bad_input!("{name} is cut short: it holds {count} of the run's {all} games"))
-            }
-            (row, ..) => Ok(row),
+        let (name, count, all) = (&self.name, self.count, self.listed);
+        if row.is_none() && count < all {
+            return Err(bad_input!(
+                "{name} is cut short: it holds {count} of the run's {all} games"
+            ));
         }
+        Ok(row)
     }
 
     /// The names and values of the last game's other columns or tags.

@@ -9,6 +9,9 @@ use crate::base::input::{Named, quoted};
 use crate::game::{Game, Side, Variant};
 use crate::render::table::{counted, printable};
 
+const GUESSED: &str =
+    ". It names no variant, so it is taken for morabaraba: name another with --variant";
+
 pub struct RecordedGame {
     pub game: Game,
     /// Who moved first and second.
@@ -33,28 +36,18 @@ impl RecordedGame {
             }
             let own = row.game.and_then(|text| text.parse().ok()).unwrap_or(games);
             games += 1;
-            if number.is_none_or(|number| number == own) {
-                let (mut setup, place) = (
-                    GameSetup::new(variant, Some(Variant::default())),
-                    format!("{}:{}", path.display(), row.line),
-                );
-                let game = setup.set_up(&row).at(&place)?;
-                let is_guessed = variant.is_none() && given(row.variant).is_none();
-                let hint = if is_guessed {
-                    ". It names no variant, so it is taken for morabaraba: name another with --variant"
-                } else {
-                    ""
-                };
-                replay(game, &row, |_, _| Ok(()))
-                    .map_err(|fault| bad_input!("{place}: {fault}{hint}"))?;
-                let players = [(row.first, Side::First), (row.second, Side::Second)]
-                    .map(|(name, side)| printable(name.unwrap_or(side.name())));
-                return Ok(Self {
-                    game: game.clone(),
-                    players,
-                    cell: given(row.cell).map(printable),
-                });
+            if number.is_some_and(|number| number != own) {
+                continue;
             }
+            let mut setup = GameSetup::new(variant, Some(Variant::default()));
+            let place = format!("{}:{}", path.display(), row.line);
+            let game = setup.set_up(&row).at(&place)?;
+            let is_guessed = variant.is_none() && given(row.variant).is_none();
+            let hint = if is_guessed { GUESSED } else { "" };
+            replay(game, &row, |_, _| Ok(())).map_err(|why| bad_input!("{place}: {why}{hint}"))?;
+            let players = [(row.first, Side::First), (row.second, Side::Second)]
+                .map(|(name, side)| printable(name.unwrap_or(side.name())));
+            return Ok(Self { game: game.clone(), players, cell: given(row.cell).map(printable) });
         }
         let of_cell =
             if cell.is_empty() { String::new() } else { format!(" of cell {}", quoted(cell)) };

@@ -149,9 +149,8 @@ impl<'a> GameRow<'a> {
                 let colours = self.colours?;
                 // `D` is a draw beside white and black, and would be either that or dark.
                 let is_letter = |colour: &str| text == colour[..1] && text != "d";
-                let side = Side::all().find(|&side| {
-                    text == colours[side as usize] || is_letter(colours[side as usize])
-                });
+                let is_meant = |colour: &str| text == colour || is_letter(colour);
+                let side = Side::all().find(|&side| is_meant(colours[side as usize]));
                 side.map(Some).or((text == "d" && !colours.contains(&"dark")).then_some(None))
             };
             plain(&text).or_else(coloured)

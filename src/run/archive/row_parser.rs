@@ -58,12 +58,8 @@ impl RowParser {
     pub fn read(&mut self, row: &GameRow) -> Result<Option<ParsedGame>> {
         // Another program's endings and notation are no reason to refuse its results.
         let is_ours = self.is_ours;
-        let moves = match row
-            .moves
-            .filter(|moves| is_ours || !moves.is_empty())
-            .map(MoveText::parse)
-            .transpose()
-        {
+        let written = row.moves.filter(|moves| is_ours || !moves.is_empty());
+        let moves = match written.map(MoveText::parse).transpose() {
             Err(why) if !is_ours => {
                 self.unknown_notation.get_or_insert((row.line, why));
                 None
@@ -96,23 +92,17 @@ impl RowParser {
             .filter(|turns| is_ours || !turns.is_empty() && !row.is_set_up())
             .map(|turns| if is_ours { turns } else { self.with_passes(row, turns) });
         if let Some(turns) = &turns {
-            if let Some(said) = record.turns.filter(|&said| is_ours && said as usize != turns.len())
-            {
+            let length = turns.len() as u32;
+            let said = record.turns.unwrap_or(length);
+            if is_ours && said != length {
                 return Err(bad_input!(
-                    "`turns` is {said}, but `moves` holds {}: is the file cut short?",
-                    turns.len()
+                    "`turns` is {said}, but `moves` holds {length}: is the file cut short?"
                 ));
             }
-            record = Record {
-                turns: record.turns.or(Some(turns.len() as u32)),
-                ..record.with_turns(turns)
-            };
+            record = Record { turns: Some(said), ..record.with_turns(turns) };
         }
-        Ok(Some(ParsedGame {
-            pair: 0,
-            record,
-            turns: turns.filter(|_| self.keeps_turns).unwrap_or_default(),
-        }))
+        let turns = turns.filter(|_| self.keeps_turns).unwrap_or_default();
+        Ok(Some(ParsedGame { pair: 0, record, turns }))
     }
 
     /// Who played a turn follows from its number only once every pass is there.

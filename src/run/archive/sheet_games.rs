@@ -105,24 +105,14 @@ impl SheetGames {
         });
         let has_utilities =
             sheet.column(&results)?.is_some_and(|column| sheet.header()[column] == "utilities");
-        Ok(Self {
-            sheet,
-            name: name.to_owned(),
-            columns,
-            colours,
-            has_agents: first == second,
-            has_utilities,
-            note,
-        })
+        let has_agents = first == second;
+        Ok(Self { sheet, name: name.to_owned(), columns, colours, has_agents, has_utilities, note })
     }
 
     pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
         let Some(line) = self.sheet.next_row()? else { return Ok(None) };
-        let mut row = GameRow::new(
-            line.line,
-            self.columns.map(|column| Some(unguarded(line.get(column?)))),
-            self.colours,
-        );
+        let values = self.columns.map(|column| Some(unguarded(line.get(column?))));
+        let mut row = GameRow::new(line.line, values, self.colours);
         let place = format_args!("{}:{}", self.name, line.line);
         if self.has_agents {
             [row.first, row.second] = agents(row.first.unwrap_or_default()).at(place)?.map(Some);
@@ -146,12 +136,8 @@ impl SheetGames {
                 _ => Some((name.clone(), value)),
             }
         };
-        header
-            .iter()
-            .enumerate()
-            .filter(|(column, _)| !self.columns.contains(&Some(*column)))
-            .filter_map(field)
-            .collect()
+        let is_other = |&(column, _): &(usize, _)| !self.columns.contains(&Some(column));
+        header.iter().enumerate().filter(is_other).filter_map(field).collect()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::run::store::Games;
 const MOST_WAITING: usize = 500_000;
 const MOST_POOLS: usize = 1000;
 
+#[derive(Default)]
 pub struct CellSorter {
     pub plan: Plan,
     /// How many games each cell should have, if a manifest tells. Otherwise the rows make the cells.
@@ -67,31 +68,15 @@ impl CellSorter {
         let expected = Some(run.cells.iter().map(|cell| cell.games).collect());
         let (mut plan, mut cells) = (run.experiment, OpenCells::default());
         for info in std::mem::take(&mut plan.cells) {
-            cells.open(&plan, info.cell.clone(), info);
+            cells.open(&plan, &info.cell.clone(), info);
         }
-        Self {
-            expected,
-            parser: RowParser::of_run(&plan),
-            plan,
-            cells,
-            ..Self::unknown(Plan::default(), false)
-        }
+        let parser = RowParser::of_run(&plan);
+        Self { expected, parser, plan, cells, ..Self::default() }
     }
 
     pub fn unknown(plan: Plan, is_pooled: bool) -> Self {
         let plan = Plan { ratings: Some(Ratings { anchor: None }), ..plan };
-        let (cells, pools, waiting, taken, parser) = Default::default();
-        Self {
-            plan,
-            expected: None,
-            cells,
-            pools,
-            is_pooled,
-            parts_people_from_engines: !is_pooled,
-            waiting,
-            taken,
-            parser,
-        }
+        Self { plan, is_pooled, parts_people_from_engines: !is_pooled, ..Self::default() }
     }
 
     /// `player` is the one whose scores to give.
@@ -136,13 +121,10 @@ impl CellSorter {
     ) -> Result<(String, CellSlot)> {
         if self.expected.is_some() {
             let key = row.cell.unwrap_or_default().to_ascii_lowercase();
-            return match self.cells.numbers.get(&key) {
-                Some(&cell) => Ok((key, CellSlot { cell: Some(cell), pool: None })),
-                None => Err(bad_input!(
-                    "the manifest.json beside this file has no cell {}",
-                    quoted(&key)
-                )),
+            let Some(&cell) = self.cells.numbers.get(&key) else {
+                Err(bad_input!("the manifest.json beside this file has no cell {}", quoted(&key)))?
             };
+            return Ok((key, CellSlot { cell: Some(cell), pool: None }));
         }
         let pool_key = pool_key(row);
         let key = cell_key(row, &pool_key);
@@ -153,11 +135,9 @@ impl CellSorter {
             None if self.pools.cells.len() == MOST_POOLS => {
                 return Err(bad_input!("the file has over 1,000 variants, which is the limit"));
             }
-            None => self.pools.open(
-                &Plan::default(),
-                pool_key.clone(),
-                pool_info(row, &pool_key, engines),
-            ),
+            None => {
+                self.pools.open(&Plan::default(), &pool_key, pool_info(row, &pool_key, engines))
+            }
         };
         let cell = match self.cells.numbers.get(&key) {
             Some(&cell) => Some(cell),
@@ -168,11 +148,7 @@ impl CellSorter {
                     (OpenCells::default(), TakenNames::default(), true);
                 None
             }
-            None => Some(self.cells.open(
-                &self.plan,
-                key.clone(),
-                self.taken.new_cell(row, &key, player),
-            )),
+            None => Some(self.cells.open(&self.plan, &key, self.taken.new_cell(row, &key, player))),
         };
         Ok((key, CellSlot { cell, pool: Some(pool) }))
     }
@@ -196,14 +172,11 @@ impl CellSorter {
 
     pub fn finish(mut self, notes: &mut Vec<String>) -> Result<Findings> {
         if !self.waiting.is_empty() {
-            notes.push(counted_with(
-                self.waiting.len(),
-                "game",
-                [
-                    "has no partner in its pair, and counts alone",
-                    "have no partner in their pair, and count alone",
-                ],
-            ));
+            let verbs = [
+                "has no partner in its pair, and counts alone",
+                "have no partner in their pair, and count alone",
+            ];
+            notes.push(counted_with(self.waiting.len(), "game", verbs));
         }
         let (lone, expected) = (std::mem::take(&mut self.waiting), self.expected.take());
         lone.into_values().try_for_each(|(seat, game)| self.count(seat, &[game]))?;
@@ -213,11 +186,9 @@ impl CellSorter {
         let has_set_ups = pools.infos.iter().any(|info| !info.opening.is_empty());
         if has_set_ups {
             plan.axes = vec!["opening".into()];
-            cells
-                .infos
-                .iter_mut()
-                .chain(&mut pools.infos)
-                .for_each(|info| info.axes = vec![info.opening.clone()]);
+            for info in cells.infos.iter_mut().chain(&mut pools.infos) {
+                info.axes = vec![info.opening.clone()];
+            }
         }
         if self.is_pooled {
             cells = std::mem::take(&mut pools);
@@ -237,23 +208,16 @@ impl CellSorter {
                     cells.iter().flat_map(|it| [&*it.a, &*it.b]).unique().nth(2).is_some()
                 };
                 let is_league = has_three(meetings().collect());
-                plan.ratings.take_if(|_| {
-                    !has_three(meetings().filter(|it| it.has_known_players()).collect())
-                });
-                let unrated = cells
-                    .infos
-                    .iter()
-                    .zip(&cells.cells)
-                    .filter(|it| is_league && !it.0.has_known_players());
-                if let games @ 1.. = unrated.map(|it| it.1.games).sum::<u64>() {
-                    notes.push(counted_with(
-                        games,
-                        "game",
-                        [
-                            "has a player who is not known, and counts towards no rating",
-                            "have a player who is not known, and count towards no rating",
-                        ],
-                    ));
+                let known = meetings().filter(|info| info.has_known_players());
+                plan.ratings.take_if(|_| !has_three(known.collect()));
+                let played = cells.infos.iter().zip(&cells.cells);
+                let unrated = played.filter(|(info, _)| is_league && !info.has_known_players());
+                if let games @ 1.. = unrated.map(|(_, cell)| cell.games).sum::<u64>() {
+                    let verbs = [
+                        "has a player who is not known, and counts towards no rating",
+                        "have a player who is not known, and count towards no rating",
+                    ];
+                    notes.push(counted_with(games, "game", verbs));
                 }
                 plan.has_pools = !self.is_pooled && cells.infos.len() > pools.infos.len();
                 plan.metric = (plan.has_pools && is_league).then_some(Metric::FirstWinDecided);
@@ -266,23 +230,17 @@ impl CellSorter {
 }
 
 impl OpenCells {
-    fn open(&mut self, plan: &Plan, key: String, info: CellInfo) -> usize {
-        self.numbers.insert(key, self.cells.len());
-        self.cells.push(OpenCell {
-            score: Some(CellScore::new(plan, &info)),
-            result: None,
-            games: 0,
-            last_pair: None,
-        });
+    fn open(&mut self, plan: &Plan, key: &str, info: CellInfo) -> usize {
+        self.numbers.insert(key.to_owned(), self.cells.len());
+        let score = Some(CellScore::new(plan, &info));
+        self.cells.push(OpenCell { score, result: None, games: 0, last_pair: None });
         self.infos.push(info);
         self.cells.len() - 1
     }
 
     fn results(&mut self, plan: &Plan) -> Vec<CellResult> {
-        std::mem::take(&mut self.cells)
-            .into_iter()
-            .filter_map(|mut cell| cell.finish(plan))
-            .collect()
+        let cells = std::mem::take(&mut self.cells);
+        cells.into_iter().filter_map(|mut cell| cell.finish(plan)).collect()
     }
 }
 
@@ -292,8 +250,7 @@ impl OpenCell {
     }
 
     fn add(&mut self, pair: u64, records: &[Record], turns: &[&[Turn]]) -> Result<()> {
-        let score = self.score.as_mut();
-        let score = score.ok_or_else(|| {
+        let score = self.score.as_mut().ok_or_else(|| {
             bad_input!("this cell has more games than the manifest.json beside the file lists")
         })?;
         score.add(pair, records, turns);

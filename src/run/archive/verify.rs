@@ -6,8 +6,7 @@ use super::row::{GameRow, given, result_name};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::input::{quoted, whole};
-use crate::game::MoveText;
-use crate::game::{Ending, Game, Variant};
+use crate::game::{Ending, Game, MoveText, Variant};
 
 const MOST_NAMED: usize = 10;
 
@@ -37,9 +36,9 @@ pub fn verify(
         verified.games += 1;
         if let Err(why) = setup.variant_of(&row) {
             verified.unchecked += 1;
-            unknown_rules.extend(
-                (unknown_rules.len() < MOST_NAMED).then(|| format!("{path}:{}: {why}", row.line)),
-            );
+            if unknown_rules.len() < MOST_NAMED {
+                unknown_rules.push(format!("{path}:{}: {why}", row.line));
+            }
             continue;
         }
         let ending = given(row.ending).and_then(|text| {
@@ -58,10 +57,9 @@ pub fn verify(
     }
     notes.extend(reader.notes());
     notes.extend(unknown_rules.iter().map(|why| format!("{why}. This game is not checked")));
-    notes.extend(
-        foreign_ending
-            .map(|text| format!("endings such as {text} are not ours, and are not checked")),
-    );
+    if let Some(text) = foreign_ending {
+        notes.push(format!("endings such as {text} are not ours, and are not checked"));
+    }
     match verified.games {
         0 => Err(bad_input!("{path} holds no game")),
         games if games == verified.unchecked => Err(bad_input!("{}", unknown_rules[0])),
@@ -79,33 +77,24 @@ fn is_played_out(game: &mut Game, row: &GameRow, ending: Option<Ending>) -> Resu
             ));
         }
         (Some(outcome), Some(said), _) if said != outcome.winner => {
-            return Err(bad_input!(
-                "the result is `{}`, not `{}`{}",
-                outcome.result(),
-                result_name(said),
-                other_rules(game)
-            ));
+            let (real, said) = (outcome.result(), result_name(said));
+            return Err(bad_input!("the result is `{real}`, not `{said}`{}", other_rules(game)));
         }
         (Some(outcome), _, Some(said)) if said != outcome.ending => {
             return Err(bad_input!("the ending is `{}`, not `{said}`", outcome.ending));
         }
         (_, Some(None), Some(said @ Ending::Resign))
         | (_, Some(Some(_)), Some(said @ Ending::Agreement)) => {
-            return Err(bad_input!(
-                "the ending `{said}` does not go with the result `{}`",
-                result_name(result.flatten())
-            ));
+            let result = result_name(result.flatten());
+            return Err(bad_input!("the ending `{said}` does not go with the result `{result}`"));
         }
         _ => {}
     }
     // A last move whose shot never came may be counted or not.
     let written = || MoveText::parse(row.moves.unwrap_or_default()).map(|it| it.turns.len()).ok();
+    let is_right = |turns| turns == length || Some(turns) == written();
     match given(row.turns) {
-        Some(said)
-            if whole(said, 0..=usize::MAX)
-                .ok()
-                .is_none_or(|it| it != length && Some(it) != written()) =>
-        {
+        Some(said) if !whole(said, 0..=usize::MAX).is_ok_and(is_right) => {
             Err(bad_input!("the game has {length} turns, not {}", quoted(said)))
         }
         _ => Ok(game.outcome().is_some_and(|outcome| !outcome.ending.is_early())),

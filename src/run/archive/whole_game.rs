@@ -34,15 +34,14 @@ impl WholeGame {
             Ok::<_, Error>(game.outcome())
         });
         let outcome = played.as_ref().and_then(|played| *played.as_ref().ok()?);
-        let ending = outcome
-            .filter(|outcome| Some(outcome.winner) == result)
-            .map(|outcome| outcome.ending.name());
+        let agreeing = outcome.filter(|outcome| Some(outcome.winner) == result);
+        let ending = agreeing.map(|outcome| outcome.ending.name());
         let players = [row.first, row.second].map(Option::unwrap_or_default);
         let result_text = result.map_or("", |winner| clear_result(winner, players));
         let mut turns = String::new();
         write_turns(&moves.turns, &mut turns);
-        let (number, length, variant) =
-            (number.to_string(), moves.turns.len().to_string(), variant.map(|it| it.to_string()));
+        let (number, length) = (number.to_string(), moves.turns.len().to_string());
+        let variant = variant.map(|variant| variant.to_string());
         let fields = [
             ("cell", row.cell),
             ("game", row.game.or(Some(&number))),
@@ -61,9 +60,8 @@ impl WholeGame {
             .into_iter()
             .filter_map(|(column, value)| Some((column.to_owned(), value?.to_owned())))
             .collect();
-        let starter = given(row.fen)
-            .and_then(|fen| Rules::ROOMIEST.parse_position(fen).ok())
-            .map_or(Side::First, |it| it.side_to_move());
+        let start = given(row.fen).and_then(|fen| Rules::ROOMIEST.parse_position(fen).ok());
+        let starter = start.map_or(Side::First, |start| start.side_to_move());
         Ok((Self { fields, moves, result, starter }, played.is_some_and(|played| played.is_err())))
     }
 
@@ -104,13 +102,12 @@ impl WholeGame {
         self.fields.retain_mut(|(column, value)| {
             match &**column {
                 "result" => *value = result.into(),
-                "variant" => {
-                    *value = value.parse().map_or(value.clone(), |variant: Variant| variant.title())
-                }
-                "fen" => {
-                    *value = Rules::ROOMIEST.parse_position(value).map_or(value.clone(), |start| {
-                        if is_fen(value) { value.clone() } else { start.fen() }
-                    })
+                "variant" if let Ok(variant) = value.parse::<Variant>() => *value = variant.title(),
+                "fen"
+                    if !is_fen(value)
+                        && let Ok(start) = Rules::ROOMIEST.parse_position(value) =>
+                {
+                    *value = start.fen()
                 }
                 _ => {}
             }

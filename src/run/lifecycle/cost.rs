@@ -39,10 +39,8 @@ impl CostSampler<'_> {
         let (run, resources) = (self.resources.clone(), &self.resources.halted_apart());
         let (watched, began) = (resources.clone(), Instant::now());
         std::thread::spawn(move || {
-            let is_playing = || {
-                timer.recv_timeout(Duration::from_millis(10))
-                    == Err(mpsc::RecvTimeoutError::Timeout)
-            };
+            let glance = Duration::from_millis(10);
+            let is_playing = || timer.recv_timeout(glance) == Err(mpsc::RecvTimeoutError::Timeout);
             while is_playing() && began.elapsed() < most && !run.is_halted() {}
             watched.halt();
         });

@@ -84,18 +84,15 @@ impl<'a> Forecast<'a> {
         Dice::new(1).shuffle(&mut order);
         let (firsts, others): (Vec<_>, Vec<_>) =
             order.into_iter().partition(|&cell| kinds.insert(kind(cells[cell].info)));
-        let (sampler, mut order) =
-            (CostSampler { resources: &runner.resources, destination }, [firsts, others].concat());
+        let mut order = [firsts, others].concat();
+        let sampler = CostSampler { resources: &runner.resources, destination };
         // No slow cell may use up the time of the others. It gets more in the second round.
         for _ in 0..2 {
-            let (began, usual) =
-                (Instant::now(), TIME_FOR_A_CELL.min(ROUND / (2 * all.len()) as u32));
+            let began = Instant::now();
+            let usual = TIME_FOR_A_CELL.min(ROUND / (2 * all.len()) as u32);
             for (done, &cell) in order.iter().enumerate() {
-                let Some(left) =
-                    ROUND.checked_sub(began.elapsed()).filter(|_| !runner.resources.is_halted())
-                else {
-                    break;
-                };
+                let left = ROUND.checked_sub(began.elapsed());
+                let Some(left) = left.filter(|_| !runner.resources.is_halted()) else { break };
                 let most = LEAST_PATIENCE.max(left / (order.len() - done) as u32);
                 cells[cell].sample =
                     Some(sampler.sample(all[cell].1, all[cell].0.seed, usual, most));
@@ -140,11 +137,9 @@ impl<'a> Forecast<'a> {
             let seconds = own.or_else(alike).unwrap_or(Interval::around(0.0, 0.0));
             least += games as f64 * seconds.low / SLACK;
             most += games as f64 * seconds.high * SLACK;
-            bytes += BYTES_FOR_A_CELL
-                + games as f64
-                    * sample
-                        .filter(|cost| !cost.was_cut_off)
-                        .map_or(usual_bytes, |cost| cost.bytes);
+            let finished = sample.filter(|cost| !cost.was_cut_off);
+            let for_a_game = finished.map_or(usual_bytes, |cost| cost.bytes);
+            bytes += BYTES_FOR_A_CELL + games as f64 * for_a_game;
         }
         let time = |seconds: f64| {
             Duration::from_secs_f64((seconds / self.threads as f64).clamp(1.0, 1e15))

@@ -33,14 +33,12 @@ pub fn costs_in(folder: &Path) -> Result<Vec<(String, PlayerName, TurnCosts)>> {
         return Ok(Vec::new());
     }
     each_row(&path, ["cell", "engine", "ms", "nodes"], |[cell, engine, ms, nodes]| {
-        let Ok(ms) = ms.parse() else { return };
+        let Ok(ms) = ms.parse::<f64>() else { return };
         let own = all.entry([cell, engine].map(str::to_owned)).or_default();
-        *own = [*own, TurnCosts { turns: 1, ms, nodes: nodes.parse().unwrap_or(0.0) }]
-            .into_iter()
-            .sum();
+        own.turns += 1;
+        own.ms += ms;
+        own.nodes += nodes.parse().unwrap_or(0.0);
     })?;
-    Ok(all
-        .into_iter()
-        .map(|([cell, engine], costs)| (cell, PlayerName::new(engine), costs))
-        .collect())
+    let named = |([cell, engine], costs): ([String; 2], _)| (cell, PlayerName::new(engine), costs);
+    Ok(all.into_iter().map(named).collect())
 }

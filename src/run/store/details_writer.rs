@@ -65,9 +65,8 @@ impl<'a> DetailsWriter<'a> {
     /// The names that a plan's run may write, which are none if it has nothing to keep.
     pub fn names(plan: &Plan) -> impl Iterator<Item = &'static str> {
         let forfeits = !plan.external.is_empty() || plan.refereeing.has_a_clock();
-        [forfeits.then_some(ForfeitRow::FILE), plan.notes_turns.then_some(PlayedTurnRow::FILE)]
-            .into_iter()
-            .flatten()
+        let turns = plan.notes_turns.then_some(PlayedTurnRow::FILE);
+        forfeits.then_some(ForfeitRow::FILE).into_iter().chain(turns)
     }
 
     pub fn write(&mut self, cell: &CellInfo, number: u64, pair: Pair) -> Result<()> {
@@ -108,10 +107,8 @@ impl<'a> DetailsWriter<'a> {
         let mut game = Game::from_position(variant, start);
         let opening = turns.len().saturating_sub(details.turns.len());
         for (index, &turn) in turns.iter().enumerate() {
-            let (side, note) = (
-                game.position().side_to_move(),
-                index.checked_sub(opening).map(|own| details.turns[own]),
-            );
+            let side = game.position().side_to_move();
+            let note = index.checked_sub(opening).map(|own| details.turns[own]);
             let engine = if side == Side::of_game(number) { &cell.a } else { &cell.b };
             let row = PlayedTurnRow {
                 cell: &cell.cell,
@@ -132,11 +129,8 @@ impl<'a> DetailsWriter<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        [self.forfeits, self.turns]
-            .into_iter()
-            .flatten()
-            .try_for_each(|mut file| file.flush())
-            .on(self.folder.path())
+        let mut files = [self.forfeits, self.turns].into_iter().flatten();
+        files.try_for_each(|mut file| file.flush()).on(self.folder.path())
     }
 }
 

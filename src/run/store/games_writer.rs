@@ -48,22 +48,20 @@ impl GamesWriter {
         let (file, path) = folder.create(&format!("{prefix}{}", format.file_name()))?;
         let mut output = match format {
             GamesFormat::Csv => GamesOutput::Plain(BufWriter::with_capacity(BUFFER, file)),
-            GamesFormat::Gzip => GamesOutput::Gzip(BufWriter::with_capacity(
-                BUFFER,
-                Box::new(GzEncoder::new(file, Compression::new(2))),
-            )),
+            GamesFormat::Gzip => {
+                let packed = GzEncoder::new(file, Compression::new(2));
+                GamesOutput::Gzip(BufWriter::with_capacity(BUFFER, packed.into()))
+            }
             #[cfg(feature = "parquet")]
-            GamesFormat::Parquet => GamesOutput::Parquet(Box::new(
-                super::parquet::ParquetWriter::new(file, "games", &COLUMNS[..columns])
-                    .map_err(io::Error::from)
-                    .on(&path)?,
-            )),
+            GamesFormat::Parquet => {
+                let writer = super::parquet::ParquetWriter::new(file, "games", &COLUMNS[..columns]);
+                GamesOutput::Parquet(writer.map_err(io::Error::from).on(&path)?.into())
+            }
         };
         let mut line = String::new();
         if format.is_csv() {
-            output
-                .write(COLUMNS.map(|(name, _)| GameField::Text(name)), columns, &mut line)
-                .on(&path)?;
+            let header = COLUMNS.map(|(name, _)| GameField::Text(name));
+            output.write(header, columns, &mut line).on(&path)?;
         }
         let (names, opening_lengths, set_ups) = Default::default();
         Ok(Self { path, output, line, names, opening_lengths, set_ups, columns })

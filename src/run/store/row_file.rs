@@ -74,10 +74,10 @@ impl RowFile {
     pub fn finish(self) -> Result<()> {
         let flushed = match self.output {
             RowOutput::Plain(mut writer) => writer.flush(),
-            RowOutput::Gzip(writer) => writer
-                .into_inner()
-                .map_err(|it| it.into_error())
-                .and_then(|it| it.finish()?.flush()),
+            RowOutput::Gzip(writer) => {
+                let packed = writer.into_inner().map_err(|error| error.into_error());
+                packed.and_then(|packed| packed.finish()?.flush())
+            }
             #[cfg(feature = "parquet")]
             RowOutput::Parquet(writer) => writer.finish().map_err(io::Error::from),
         };
