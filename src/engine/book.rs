@@ -42,8 +42,8 @@ pub fn distinct(variant: &Variant, length: u32) -> Result<Vec<BookLine>> {
                 let position = rules.after(opening.position, turn);
                 let is_new = seen.insert(Symmetry::canonical(&rules.board, position).0);
                 if is_new && rules.ending(position).is_none() {
-                    longer
-                        .push(BookLine { turns: [&opening.turns[..], &[turn]].concat(), position });
+                    let turns = [&opening.turns[..], &[turn]].concat();
+                    longer.push(BookLine { turns, position });
                 }
             }
             if longer.len() > MOST_OPENINGS {
@@ -87,16 +87,16 @@ impl Balance {
         let judge = || self.judge.build(variant, resources);
         let judged = openings.into_par_iter().map_init(judge, |judge, opening| {
             let Some(start) = replayed(variant, &opening) else { return Ok(None) };
-            let (key, mut half_points) =
-                (Key::new(self.seed, &format!("balance of {}", opening.position)), 0);
+            let key = Key::new(self.seed, &format!("balance of {}", opening.position));
+            let mut half_points = 0;
             for number in 0..self.games {
                 let (mut game, mut dice) = (start.clone(), key.stream(number));
                 judge.new_game();
                 while game.outcome().is_none() {
                     let failure = take_turn(judge.as_mut(), &mut game, &mut dice);
-                    failure
-                        .filter(Forfeit::ends_the_job)
-                        .map_or(Ok(()), |why| Err(why.as_error(&self.judge)))?;
+                    if let Some(why) = failure.filter(Forfeit::ends_the_job) {
+                        return Err(why.as_error(&self.judge));
+                    }
                 }
                 half_points +=
                     game.outcome().map_or(1, |end| 1 + i64::from(end.sign_for(Side::First)));

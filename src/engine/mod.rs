@@ -22,5 +22,4 @@ pub use perfect::UNTIMED_WIN;
 pub use random::playout::play_randomly;
 pub use spec::custom::{CustomEngine, CustomEngines, FileHashes, GONE};
 pub use spec::loaded::LoadedSpec;
-pub use spec::parsed::Effort;
-pub use spec::parsed::{LEVELS, PlayerName, PlayerSpec, is_built_in};
+pub use spec::parsed::{Effort, LEVELS, PlayerName, PlayerSpec, is_built_in};

@@ -82,17 +82,13 @@ impl Engine for Perfect {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        let turns =
-            self.tables.turns(game.position()).map_err(Forfeit::damaged)?.unwrap_or_default();
+        let position = game.position();
+        let turns = self.tables.turns(position).map_err(Forfeit::damaged)?.unwrap_or_default();
         let Some(&(_, value)) = turns.first() else { return self.fallback.choose(game, dice) };
         let best = keeping(&turns, |other| other == value);
-        Ok(
-            match value.distance().is_some()
-                || self.tables.distances.has(Sector::of(game.position()))
-            {
-                true => *dice.pick(&best),
-                false => self.guided(game, best, value.result().is_gt(), dice),
-            },
-        )
+        if value.distance().is_some() || self.tables.distances.has(Sector::of(position)) {
+            return Ok(*dice.pick(&best));
+        }
+        Ok(self.guided(game, best, value.result().is_gt(), dice))
     }
 }

@@ -82,16 +82,12 @@ impl SearchCache {
     }
 
     pub fn put(&self, slot: &Slot, &Analysis { score, ref best, .. }: &Analysis) {
+        let Slot { kind, position, symmetry } = *slot;
         let mut packed = ArrayVec::new();
-        if best.iter().all(|&turn| packed.try_push(slot.symmetry.turn(turn).pack()).is_ok())
+        if best.iter().all(|&turn| packed.try_push(symmetry.turn(turn).pack()).is_ok())
             && let Some(mut entry) = self.entry(slot).try_lock()
         {
-            *entry = Some(CachedResult {
-                position: slot.position,
-                kind: slot.kind,
-                score,
-                best: packed,
-            });
+            *entry = Some(CachedResult { position, kind, score, best: packed });
         }
     }
 

@@ -44,15 +44,12 @@ impl FromStr for Clock {
 
     fn from_str(text: &str) -> Result<Self> {
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        let seconds =
-            |text, least| number(text, least..=86_400.0).map(Duration::from_secs_f64).ok();
-        let clock = seconds(base, 0.001).zip(seconds(increment, 0.0));
-        clock.map(|(base, increment)| Self { base, increment }).ok_or_else(|| {
-            bad_input!(
-                "expected seconds for the game and for each turn, such as 10+0.1, not {}",
-                quoted(text)
-            )
-        })
+        let seconds = |text, least| number(text, least..=86_400.0).map(Duration::from_secs_f64);
+        let (Ok(base), Ok(increment)) = (seconds(base, 0.001), seconds(increment, 0.0)) else {
+            let expected = "seconds for the game and for each turn, such as 10+0.1";
+            return Err(bad_input!("expected {expected}, not {}", quoted(text)));
+        };
+        Ok(Self { base, increment })
     }
 }
 

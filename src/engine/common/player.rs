@@ -126,10 +126,9 @@ impl Forfeit {
 
     pub(crate) fn as_error(&self, engine: impl Display) -> Error {
         let message = format!("`{engine}` {self}");
-        if self.failing == Failing::Damaged {
-            Error::Input(message)
-        } else {
-            Error::Failed(message)
+        match self.failing {
+            Failing::Damaged => Error::Input(message),
+            _ => Error::Failed(message),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -115,14 +115,8 @@ fn hash(files: &[PathBuf]) -> Result<String> {
         if path.exists() && !path.is_file() {
             return Err(bad_input!("{} is not a file", path.display()));
         }
-        let (mut file, mut length) =
-            (BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable)?), 0);
-        while let bytes @ [_, ..] = file.fill_buf().map_err(unreadable)? {
-            let count = bytes.len();
-            hash.update(bytes);
-            file.consume(count);
-            length += count as u64;
-        }
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable)?);
+        let length = io::copy(&mut file, &mut hash).map_err(unreadable)?;
         hash.update(&length.to_le_bytes());
     }
     Ok(format!("{:016x}", hash.digest()))

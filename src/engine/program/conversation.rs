@@ -79,8 +79,8 @@ impl Conversation {
         patience: Duration,
         mut accept: impl FnMut(&str) -> Option<Result<T, Forfeit>>,
     ) -> Result<T, Forfeit> {
-        let (process, watch) =
-            (self.process.as_mut().expect("it has been started"), Stopwatch::start());
+        let process = self.process.as_mut().expect("it has been started");
+        let watch = Stopwatch::start();
         let glance = if self.resources.holds_programs_up { BETWEEN_HOLD_UPS } else { GLANCE };
         loop {
             match process.listen(glance.min(patience.saturating_sub(watch.elapsed()))) {
@@ -120,7 +120,7 @@ impl Conversation {
         if forfeit.failing == Failing::NoAnswer && forfeit.ending != Ending::Timeout {
             forfeit.reason += &format!(". It ran in {}", self.launch.folder.display());
         }
-        forfeit.reason.extend(lock(&self.transcript).last_errors().flat_map(|line| ["\n", line]));
+        forfeit.reason.extend(lock(&self.transcript).errors.iter().flat_map(|line| ["\n", line]));
         forfeit
     }
 
@@ -145,6 +145,7 @@ pub struct Transcript {
     lines: VecDeque<String>,
     bytes: usize,
     is_cut: bool,
+    /// The last lines of its standard error.
     errors: VecDeque<String>,
 }
 
@@ -161,11 +162,6 @@ impl Transcript {
             self.bytes -= self.lines.pop_front().map_or(0, |line| line.len());
             self.is_cut = true;
         }
-    }
-
-    /// The last lines of its standard error.
-    pub fn last_errors(&self) -> impl Iterator<Item = &String> {
-        self.errors.iter()
     }
 
     pub fn into_text(self) -> String {

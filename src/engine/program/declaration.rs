@@ -24,8 +24,9 @@ const DEFAULT_DEADLINE: Duration = Duration::from_secs(10);
 /// Sanmill starts its clock anew at each depth, and so takes several times its limit.
 const DEADLINE_IN_MOVE_TIMES: u32 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Protocol {
+    #[default]
     Uci,
     Json,
     /// UCI, with Sanmill's options for rules and time set from ours.
@@ -33,7 +34,7 @@ pub enum Protocol {
 }
 named!(Protocol, "protocol": "uci" => Uci, "json" => Json, "sanmill" => Sanmill);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Declaration {
     pub name: String,
     pub protocol: Protocol,
@@ -78,29 +79,19 @@ fn check_plain(text: &str) -> Result<()> {
 
 impl Declaration {
     pub fn new(name: &str, command: &str, protocol: Protocol) -> Self {
-        let (options, go, settings, launch) = Default::default();
-        let is_sanmill = protocol == Protocol::Sanmill;
-        Self {
-            name: name.into(),
-            protocol,
-            line: CommandLine {
-                command: command.into(),
-                args: is_sanmill.then(|| "uci".into()).into_iter().collect(),
-                ..CommandLine::default()
-            },
-            options,
-            go,
-            seed_option: is_sanmill.then(|| sanmill::SEED_OPTION.into()),
-            deadline: None,
-            settings,
-            launch,
+        let mut this = Self { name: name.into(), protocol, ..Self::default() };
+        this.line.command = command.into();
+        if protocol == Protocol::Sanmill {
+            this.line.args = vec!["uci".into()];
+            this.seed_option = Some(sanmill::SEED_OPTION.into());
         }
+        this
     }
 
     /// The engine that a name stands for with no declaration: a program's path, or `sanmill`.
     pub fn implied(name: &str, sources: &Sources) -> Result<Option<Self>> {
         check_plain(name)?;
-        match name {
+        let declaration = match name {
             _ if name.eq_ignore_ascii_case("sanmill") => {
                 Self::new("sanmill", "tgf", Protocol::Sanmill)
             }
@@ -112,9 +103,8 @@ impl Declaration {
                 return Err(bad_input!("the program {} does not exist", quoted(name)));
             }
             _ => Self::new(name, name, Protocol::Json),
-        }
-        .located(sources)
-        .map(Some)
+        };
+        declaration.located(sources).map(Some)
     }
 
     /// Finds its files and hashes them.
@@ -131,10 +121,8 @@ impl Declaration {
             Protocol::Uci => Box::new(uci),
             Protocol::Sanmill => Box::new(sanmill::set_up(uci, variant)?),
         };
-        Ok(ProgramPlayer::new(
-            Conversation::new(self.launch.clone(), self.deadline(), resources),
-            client,
-        ))
+        let conversation = Conversation::new(self.launch.clone(), self.deadline(), resources);
+        Ok(ProgramPlayer::new(conversation, client))
     }
 
     /// The time that each `go` names, if it does.
@@ -165,9 +153,8 @@ impl Declaration {
         let mut text = format!("runs {:?} with the arguments {:?}", line.command, line.args);
         text.extend(line.dir.iter().map(|dir| format!(" in {dir:?}")));
         text.extend(options.iter().map(|(name, it)| format!(", {name}={}", value(it))));
-        text.extend(
-            line.env.iter().map(|(name, value)| format!(", {name}={value} in its environment")),
-        );
+        let variables = line.env.iter();
+        text.extend(variables.map(|(name, value)| format!(", {name}={value} in its environment")));
         text.extend(seed_option.iter().map(|name| format!(", a seed in {name}")));
         text += &match protocol {
             Protocol::Json => ", JSON lines".into(),
@@ -202,8 +189,8 @@ impl CustomEngine for Declaration {
         let mut settings = self.settings.clone();
         settings.retain(|(old, _)| plain_key(old) != plain_key(key));
         let place = settings.partition_point(|(other, _)| plain_key(other) < plain_key(key));
-        settings
-            .insert(place, (declared.map_or(key, |(name, _)| name).to_owned(), value.to_owned()));
+        let name = declared.map_or(key, |(name, _)| name);
+        settings.insert(place, (name.to_owned(), value.to_owned()));
         Ok(Arc::new(Self { settings, ..self.clone() }))
     }
 

@@ -11,7 +11,7 @@ use super::spare_lines::SpareLines;
 use crate::base::dice::Dice;
 use crate::base::input::{plain_key, quoted};
 use crate::engine::{Forfeit, Remarks, TimeLeft};
-use crate::game::{Ending, Game, Turn, write_turns};
+use crate::game::{Ending, Game, write_turns};
 
 pub struct JsonClient {
     options: Map<String, Value>,
@@ -82,21 +82,9 @@ impl Client for JsonClient {
         Ok(())
     }
 
-    fn begin_game(&mut self, _: &mut Conversation, _: &mut Dice) -> Result<(), Forfeit> {
-        Ok(())
-    }
-
     fn change_option(&mut self, key: &str, value: &str) -> bool {
         let option = self.options.iter_mut().find(|(name, _)| plain_key(name) == plain_key(key));
         option.map(|(_, old)| *old = typed(value)).is_some()
-    }
-
-    fn default_of(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn implied_turn(&self, _: &Game) -> Option<Turn> {
-        None
     }
 
     fn ask(&mut self, program: &mut Conversation, prompt: Prompt) -> Result<Answer, Forfeit> {
@@ -104,8 +92,8 @@ impl Client for JsonClient {
         // With no handshake, starting up cannot be told from the first answer.
         let is_untimed = !self.spare_lines.has_answered();
         let start_up = program.start_up_patience() * u32::from(is_untimed);
-        let (request, patience) =
-            (self.request(game, time, dice), program.patience(time).max(start_up));
+        let request = self.request(game, time, dice);
+        let patience = program.patience(time).max(start_up);
         let (line, uncharged) = self.spare_lines.exchange(program, request, patience)?;
         let TurnAnswer { turn, score, nodes } = parse(&line)?;
         Ok(Answer {
@@ -118,10 +106,6 @@ impl Client for JsonClient {
     fn has_spare_lines(&mut self, program: &mut Conversation) -> bool {
         let has_answer_left = program.parting_line.take().is_some_and(|line| parse(&line).is_ok());
         self.spare_lines.after_game(program, has_answer_left)
-    }
-
-    fn farewell(&self) -> Option<&'static str> {
-        None
     }
 }
 

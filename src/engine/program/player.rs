@@ -11,24 +11,34 @@ pub trait Client {
     /// Speaks first to a program that has just started.
     fn greet(&mut self, program: &mut Conversation) -> Result<(), Forfeit>;
 
-    fn begin_game(&mut self, program: &mut Conversation, dice: &mut Dice) -> Result<(), Forfeit>;
+    fn begin_game(&mut self, _program: &mut Conversation, _dice: &mut Dice) -> Result<(), Forfeit> {
+        Ok(())
+    }
 
     /// Gives an option that it has another value, from the next game on. `false` if it cannot.
     fn change_option(&mut self, key: &str, value: &str) -> bool;
 
     /// What an option is unless it is set, if the program has said so in its greeting.
-    fn default_of(&self, key: &str) -> Option<String>;
+    fn default_of(&self, _key: &str) -> Option<String> {
+        None
+    }
 
     /// The turn that the program need not be asked for, if there is one.
-    fn implied_turn(&self, game: &Game) -> Option<Turn>;
+    fn implied_turn(&self, _game: &Game) -> Option<Turn> {
+        None
+    }
 
     fn ask(&mut self, program: &mut Conversation, prompt: Prompt) -> Result<Answer, Forfeit>;
 
     /// Whether it has ever been found to write lines that could pass for answers. Asked after a game.
-    fn has_spare_lines(&mut self, program: &mut Conversation) -> bool;
+    fn has_spare_lines(&mut self, _program: &mut Conversation) -> bool {
+        false
+    }
 
     /// What it is told before its input is closed.
-    fn farewell(&self) -> Option<&'static str>;
+    fn farewell(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 pub struct Prompt<'a> {
@@ -54,14 +64,8 @@ pub struct ProgramPlayer {
 
 impl ProgramPlayer {
     pub fn new(program: Conversation, client: Box<dyn Client>) -> Self {
-        Self {
-            program,
-            client,
-            is_new_game: true,
-            time: None,
-            remarks: Remarks::default(),
-            nodes: 0,
-        }
+        let remarks = Remarks::default();
+        Self { program, client, is_new_game: true, time: None, remarks, nodes: 0 }
     }
 
     /// Starts it to hear its greeting. One that fails has no defaults.

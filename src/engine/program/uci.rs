@@ -20,9 +20,12 @@ use crate::game::{Ending, Game, Side, Turn};
 /// A seed is a number from 1 to this, where its option allows.
 const MOST_SEED: u32 = 1 << 30;
 
+/// An option's name and value.
+type Setting = (String, String);
+
 #[derive(Default)]
 pub struct UciClient {
-    pub options: Vec<(String, String)>,
+    pub options: Vec<Setting>,
     pub go: String,
     pub seed_option: Option<String>,
     /// For Sanmill, how many of a game's last turns it can be told of, where that is not all.
@@ -36,7 +39,7 @@ pub struct UciClient {
     /// The options as the program lists them.
     pub listed: Vec<ListedOption>,
     /// The options that it is yet to be told have changed.
-    pub changes: Vec<(String, String)>,
+    pub changes: Vec<Setting>,
 }
 
 fn refused(why: Error) -> Forfeit {
@@ -121,10 +124,8 @@ impl Client for UciClient {
             let reason = format!("answered {}, which is no turn", quoted(text));
             Forfeit::wrong(Ending::IllegalMove, reason)
         };
-        let (watch, mut answer) = (
-            Stopwatch::start(),
-            Answer { turn: Turn::NULL, nodes: 0, remarks: Remarks::default() },
-        );
+        let watch = Stopwatch::start();
+        let mut answer = Answer { turn: Turn::NULL, nodes: 0, remarks: Remarks::default() };
         let text = self.best_move(program, game, time, &mut answer)?;
         answer.turn = text.parse().map_err(|_| no_turn(&text))?;
         if game.awaits_shot(answer.turn) {
@@ -134,10 +135,6 @@ impl Client for UciClient {
             answer.turn = answer.turn.shooting(victim.ok_or_else(|| no_turn(&text))?);
         }
         Ok(answer)
-    }
-
-    fn has_spare_lines(&mut self, _: &mut Conversation) -> bool {
-        false
     }
 
     fn farewell(&self) -> Option<&'static str> {
@@ -153,20 +150,12 @@ fn seed_within(range: RangeInclusive<i64>, dice: &mut Dice) -> i64 {
 
 impl UciClient {
     fn seed_option(&self) -> Result<Option<&ListedOption>, Forfeit> {
-        self.seed_option
-            .as_ref()
-            .map(|name| find_option(&self.listed, name))
-            .transpose()
-            .map_err(refused)
+        let Some(name) = &self.seed_option else { return Ok(None) };
+        find_option(&self.listed, name).map(Some).map_err(refused)
     }
 
-    fn set_options(
-        &self,
-        program: &Conversation,
-        options: &[(String, String)],
-    ) -> Result<(), Forfeit> {
-        let command =
-            |(name, value): &(String, String)| find_option(&self.listed, name)?.command(value);
+    fn set_options(&self, program: &Conversation, options: &[Setting]) -> Result<(), Forfeit> {
+        let command = |(name, value): &Setting| find_option(&self.listed, name)?.command(value);
         let commands: Vec<_> = options.iter().map(command).try_collect().map_err(refused)?;
         commands.into_iter().flatten().for_each(|command| program.send(command));
         Ok(())
@@ -184,11 +173,8 @@ impl UciClient {
             await_ready(program)?;
         }
         let shown = self.turns_to_show.and_then(|count| count(game));
-        program.send(position_command(
-            game,
-            shown,
-            Some(answer.turn).filter(|&it| it != Turn::NULL),
-        ));
+        let begun = Some(answer.turn).filter(|&turn| turn != Turn::NULL);
+        program.send(position_command(game, shown, begun));
         let (side, mut info) = (game.position().side_to_move(), SearchInfo::default());
         let text = ask(program, &self.go(side, time), program.patience(time), |line, reply| {
             info.read(line);
@@ -203,17 +189,15 @@ impl UciClient {
         if answer.turn == Turn::NULL || !self.has_sanmills_info {
             answer.remarks.score = answer.remarks.score.or(info.score);
         }
-        match &*text {
-            "draw" | "none" | "(none)" => Err(Forfeit::wrong(
-                Ending::RulesDiffer,
-                format!(
-                    "answered `{text}` after {} turns, but by our rules the game goes on. So it plays by other rules: give it options that match {}",
-                    game.turns().len(),
-                    game.variant()
-                ),
-            )),
-            _ => Ok(text),
+        if !["draw", "none", "(none)"].contains(&&*text) {
+            return Ok(text);
         }
+        let (turns, variant) = (game.turns().len(), game.variant());
+        let reason = format!(
+            "answered `{text}` after {turns} turns, but by our rules the game goes on. So it plays \
+             by other rules: give it options that match {variant}"
+        );
+        Err(Forfeit::wrong(Ending::RulesDiffer, reason))
     }
 
     fn go(&self, side: Side, time: Option<TimeLeft>) -> String {

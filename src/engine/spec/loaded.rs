@@ -11,18 +11,15 @@ use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3
 use crate::base::dice::Dice;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Settings, Sources};
-use crate::engine::common::clock::Clock;
-use crate::engine::common::clock::TimeLeft;
-use crate::engine::common::player::Failing;
-use crate::engine::common::player::{Analysis, Engine, Scorer, WIN};
+use crate::engine::common::clock::{Clock, TimeLeft};
+use crate::engine::common::player::{Analysis, Engine, Failing, Scorer, WIN};
 use crate::engine::common::resources::Resources;
 use crate::engine::minimax::MinimaxSpec;
 use crate::engine::perfect::look_up;
 use crate::engine::v3::{V3Spec, V3Weights, WeightSet};
 use crate::engine::v4::{V4Spec, V4Weights};
 use crate::engine::{mcts, minimax, perfect, random, v3, v4};
-use crate::game::{Game, Rules, Variant};
-use crate::game::{Position, Turn};
+use crate::game::{Game, Position, Rules, Turn, Variant};
 use crate::solve::{Sector, Tablebase};
 
 /// It prints its files by their content, so that it has the same name wherever they lie.
@@ -150,27 +147,23 @@ impl LoadedSpec {
         time: Option<TimeLeft>,
         resources: &Resources,
     ) -> Result<()> {
-        let Some(name) = self.custom().filter(|_| self.is_program()).map(|it| it.name()) else {
-            return Ok(());
-        };
+        let Some(program) = self.custom().filter(|_| self.is_program()) else { return Ok(()) };
         let mut engine = self.build(game.variant(), resources);
         time.inspect(|&time| engine.watch_clock(time));
         match engine.choose(game, &mut Dice::new(0)) {
             Err(forfeit) if forfeit.failing != Failing::WrongAnswer && !resources.is_halted() => {
-                Err(bad_input!("the engine `{name}` {forfeit}"))
+                Err(bad_input!("the engine `{}` {forfeit}", program.name()))
             }
             Ok(_) | Err(_) => Ok(()),
         }
     }
 
     /// Those of some legal turns that keep the most by its tables, or all where it has none.
-    pub fn best_by_tables(&self, position: Position, mut turns: Vec<Turn>) -> Result<Vec<Turn>> {
-        let valued = self.tables.as_ref().map_or(Ok(None), |tables| tables.turns(position))?;
-        if let Some(valued) = valued {
-            let valued = valued.into_iter().filter(|(turn, _)| turns.contains(turn));
-            turns = valued.max_set_by_key(|it| it.1).into_iter().map(|it| it.0).collect();
-        }
-        Ok(turns)
+    pub fn best_by_tables(&self, position: Position, turns: Vec<Turn>) -> Result<Vec<Turn>> {
+        let Some(tables) = &self.tables else { return Ok(turns) };
+        let Some(valued) = tables.turns(position)? else { return Ok(turns) };
+        let valued = valued.into_iter().filter(|(turn, _)| turns.contains(turn));
+        Ok(valued.max_set_by_key(|(_, value)| *value).into_iter().map(|(turn, _)| turn).collect())
     }
 
     /// What scores positions where no tables reach. It refuses an engine that cannot.
@@ -190,9 +183,8 @@ impl LoadedSpec {
 
     /// Whether it has tables, and they leave out one of these positions.
     pub fn needs_fallback_in(&self, mut positions: impl Iterator<Item = Position>) -> bool {
-        self.tables
-            .as_ref()
-            .is_some_and(|tables| positions.any(|it| !tables.reaches(Sector::of(it))))
+        let Some(tables) = &self.tables else { return false };
+        positions.any(|position| !tables.reaches(Sector::of(position)))
     }
 
     /// Its name for games from these positions, which shows any fallback that will play.
@@ -216,10 +208,9 @@ impl LoadedSpec {
         let (variant, position) = (*game.variant(), game.position());
         let mut scorer = self.scorer(&variant, resources)?;
         let solved = self.tables.as_ref().map_or(Ok(None), |tables| look_up(tables, position))?;
+        let mover = position.side_to_move();
         Ok(solved.unwrap_or_else(|| match (variant.rules.ending(position), game.outcome()) {
-            (Some(end), _) => {
-                Analysis::new(end.sign_for(position.side_to_move()) * WIN, Vec::new())
-            }
+            (Some(end), _) => Analysis::new(end.sign_for(mover) * WIN, Vec::new()),
             (None, Some(_)) => scorer.analyse(&Game::from_position(variant, position)),
             (None, None) => scorer.analyse(game),
         }))
@@ -235,11 +226,8 @@ impl LoadedSpec {
     }
 
     fn v4_weights(&self) -> Option<Arc<V4Weights>> {
-        if let Some(WeightsFile::V4(weights)) = &self.weights {
-            Some(weights.clone())
-        } else {
-            None
-        }
+        let Some(WeightsFile::V4(weights)) = &self.weights else { return None };
+        Some(weights.clone())
     }
 
     fn v3(&self, spec: &V3Spec, rules: Rules, resources: &Resources) -> v3::V3 {

@@ -42,9 +42,8 @@ fn minimax(version: Version, depth: u32) -> PlayerSpec {
 /// Each built-in name's engine, with the settings that the name itself fixes.
 fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
     let plain = |(name, spec)| (name, Stated { spec, keys: Vec::new() });
-    let level = |(name, depth)| {
-        (name, Stated { spec: minimax(Version::V2, depth), keys: vec!["depth".into()] })
-    };
+    let fixing = |key: &str, spec| Stated { spec, keys: vec![key.into()] };
+    let level = |(name, depth)| (name, fixing("depth", minimax(Version::V2, depth)));
     let engines = [
         ("random", PlayerSpec::Random(RandomSpec::default())),
         ("v1", minimax(Version::V1, 4)),
@@ -54,8 +53,7 @@ fn built_in() -> Vec<(&'static str, Stated<PlayerSpec>)> {
         ("mcts", PlayerSpec::Mcts(MctsSpec::DEFAULT)),
         ("perfect", PlayerSpec::Perfect(PerfectSpec::default())),
     ];
-    let v0 =
-        Stated { spec: PlayerSpec::Minimax(MinimaxSpec::v0(4)), keys: vec!["perspective".into()] };
+    let v0 = fixing("perspective", PlayerSpec::Minimax(MinimaxSpec::v0(4)));
     chain!([("v0", v0)], engines.map(plain), LEVELS.map(level)).collect()
 }
 
@@ -166,9 +164,8 @@ impl PlayerName {
     /// What to call it where no experiment says: by its level, if it is exactly one.
     pub fn familiar(&self) -> Self {
         let levels = LEVELS.map(|level| level.0.to_owned());
-        self.by_level(&levels)
-            .filter(|name| levels.contains(&name.to_string()))
-            .unwrap_or_else(|| self.clone())
+        let level = self.by_level(&levels).filter(|name| levels.contains(&name.to_string()));
+        level.unwrap_or_else(|| self.clone())
     }
 
     /// The name with no settings.
@@ -179,14 +176,11 @@ impl PlayerName {
 
     /// The name by its level, such as `medium:noise=0.1`, if it is one of these levels.
     pub fn by_level(&self, levels: &[String]) -> Option<Self> {
-        let PlayerSpec::Minimax(spec @ MinimaxSpec { version: Version::V2, .. }) =
-            self.meaning()?
-        else {
+        let PlayerSpec::Minimax(spec) = self.meaning()? else { return None };
+        let (name, _) = LEVELS.iter().find(|(_, depth)| *depth == spec.scoring.depth)?;
+        if spec.version != Version::V2 || !levels.iter().any(|level| level == name) {
             return None;
-        };
-        let (name, _) = LEVELS.iter().find(|(name, depth)| {
-            *depth == spec.scoring.depth && levels.iter().contains(&name.to_string())
-        })?;
+        }
         let mut spelling = Spelling { name: name.to_string(), ..spec.spelling() };
         spelling.settings.retain(|(key, _)| *key != "depth");
         Some(Self::new(spelling))

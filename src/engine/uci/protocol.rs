@@ -87,11 +87,8 @@ pub fn number_after(line: &str, word: &str) -> Option<f64> {
 pub fn position_command(game: &Game, last: Option<usize>, begun: Option<Turn>) -> String {
     let skipped = last.map_or(0, |last| game.turns().len().saturating_sub(last));
     let start = if skipped == 0 { game.start() } else { game.after(skipped).position() };
-    let start = if start == game.variant().start() {
-        "startpos".into()
-    } else {
-        format!("fen {}", start.fen())
-    };
+    let is_usual = start == game.variant().start();
+    let start = if is_usual { "startpos".into() } else { format!("fen {}", start.fen()) };
     let turns = game.turns()[skipped..].iter().chain(&begun).filter(|&&turn| turn != Turn::PASS);
     let tokens: String = turns.map(|turn| format!(" {turn}").replace('x', " x")).collect();
     format!("position {start}{}{tokens}", if tokens.is_empty() { "" } else { " moves" })
@@ -125,12 +122,8 @@ impl ListedOption {
             Some("check") => boolean(value).map(|truth| truth.to_string()),
             Some("spin") => whole(value, self.range()).map(|number| number.to_string()),
             Some("combo") => {
-                let choices: Vec<_> = self
-                    .kind
-                    .split(" var ")
-                    .skip(1)
-                    .map(|choice| (choice.trim(), choice.trim()))
-                    .collect();
+                let choices = self.kind.split(" var ").skip(1).map(str::trim);
+                let choices = choices.map(|choice| (choice, choice)).collect_vec();
                 choose("value", value, &choices).map(|&choice| choice.to_owned())
             }
             _ => Ok(value.to_owned()),

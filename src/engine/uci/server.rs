@@ -51,7 +51,6 @@ pub struct Server {
 
 impl Server {
     pub fn new(spec: LoadedSpec, variant: Variant, seed: u64, resources: Resources) -> Self {
-        let position = Some((Game::new(variant), None));
         Self {
             spec,
             variant,
@@ -60,7 +59,7 @@ impl Server {
             resources,
             dice: Dice::new(seed),
             seated: None,
-            position,
+            position: Some((Game::new(variant), None)),
             chosen: None,
         }
     }
@@ -94,10 +93,8 @@ impl Server {
             chain!(own, OPTIONS.map(|(name, kind)| (name, kind.into())), self.rule_options.list());
         let options: String =
             options.map(|(name, kind)| format!("option name {name} type {kind}\n")).collect();
-        format!(
-            "id name millstat {}\nid author The millstat authors\n{options}uciok\n",
-            env!("CARGO_PKG_VERSION")
-        )
+        let version = env!("CARGO_PKG_VERSION");
+        format!("id name millstat {version}\nid author The millstat authors\n{options}uciok\n")
     }
 
     fn set_option(&mut self, text: &str) -> Result<String> {
@@ -146,13 +143,12 @@ impl Server {
             ("startpos", _) => self.variant.start(),
             (_, Some(fen)) => self.variant.position(fen)?,
             _ => {
-                return Err(bad_input!(
-                    "expected `position startpos` or `position fen FEN`, and then any `moves`"
-                ));
+                let starts = "`position startpos` or `position fen FEN`";
+                return Err(bad_input!("expected {starts}, and then any `moves`"));
             }
         };
-        let (turns, mut game, mut begun) =
-            (parse_turns(moves)?, Game::from_position(self.variant, start), None);
+        let turns = parse_turns(moves)?;
+        let (mut game, mut begun) = (Game::from_position(self.variant, start), None);
         // The protocol has no word for a pass.
         for (index, &turn) in turns.iter().enumerate() {
             game.play_passes();
@@ -172,10 +168,8 @@ impl Server {
         let (began, go, side) = (Instant::now(), Go::parse(text), game.position().side_to_move());
         let (spec, time) = (go.limit(&self.spec, side, self.move_ms)?, go.time(side));
         if let Some(outcome) = game.outcome() {
-            return Ok(format!(
-                "bestmove {}\n",
-                if outcome.winner.is_some() { "none" } else { "draw" }
-            ));
+            let word = if outcome.winner.is_some() { "none" } else { "draw" };
+            return Ok(format!("bestmove {word}\n"));
         }
         let (turn, remarks) = match (go.allowed(&game, begun), begun) {
             (Some(turns), _) => (self.choose_among(spec, &game, turns, time)?, String::new()),
@@ -183,11 +177,8 @@ impl Server {
             (None, None) => self.choose(spec, &game, time)?,
         };
         self.chosen = Some((game.position(), turn));
-        Ok(format!(
-            "info{remarks} time {} bestmove {}\n",
-            began.elapsed().as_millis(),
-            token(turn, begun)
-        ))
+        let ms = began.elapsed().as_millis();
+        Ok(format!("info{remarks} time {ms} bestmove {}\n", token(turn, begun)))
     }
 
     /// Also gives the score and the nodes, as `info` has them.
@@ -210,10 +201,8 @@ impl Server {
         if self.resources.is_halted() && spec.must_finish() {
             let (mut shallow, resources) = (spec.clone(), self.resources.halted_apart());
             shallow.set("depth", &spec.depth().unwrap_or(1).min(4).to_string())?;
-            (turn, remarks) = (
-                shallow.build(&self.variant, &resources).choose(game, &mut self.dice),
-                String::new(),
-            );
+            turn = shallow.build(&self.variant, &resources).choose(game, &mut self.dice);
+            remarks.clear();
             self.seated = None;
         }
         Ok((turn.map_err(|forfeit| bad_input!("{forfeit}"))?, remarks))

@@ -61,11 +61,7 @@ impl V3Spec {
 
     /// The limit on depth, which is 4 where there is no other limit.
     pub fn depth(&self) -> Option<u32> {
-        match self {
-            _ if self.has_no_limit() => Some(4),
-            Self { depth: 0, .. } => None,
-            Self { depth, .. } => Some(*depth),
-        }
+        if self.has_no_limit() { Some(4) } else { (self.depth > 0).then_some(self.depth) }
     }
 
     pub fn has_no_limit(&self) -> bool {

@@ -147,9 +147,8 @@ impl V3Weights {
                 let index = index.ok_or_else(|| unknown("feature", feature, FEATURES))?;
                 let phase = WeightPhase::from_name(phase)?;
                 let place = missing.iter().position(|&weight| weight == (phase, FEATURES[index]));
-                missing.remove(
-                    place.ok_or_else(|| bad_input!("{},{feature} is given twice", phase.name()))?,
-                );
+                let given_twice = || bad_input!("{},{feature} is given twice", phase.name());
+                missing.remove(place.ok_or_else(given_twice)?);
                 for (side, text) in weights.0[phase as usize].iter_mut().zip([mover, opponent]) {
                     side[index] = whole(text, -10_000..=10_000)?;
                 }

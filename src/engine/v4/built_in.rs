@@ -128,15 +128,11 @@ impl OpeningBook {
                 Ok((value.result() as i8 + 1) as u8)
             };
             let digits = layout.positions().map(digit).collect::<Result<Vec<_>>>()?;
-            results.extend(
-                digits
-                    .chunks(IN_A_BYTE)
-                    .map(|five| five.iter().rev().fold(0, |byte, it| 3 * byte + it)),
-            );
+            let byte = |five: &[u8]| five.iter().rev().fold(0, |byte, digit| 3 * byte + digit);
+            results.extend(digits.chunks(IN_A_BYTE).map(byte));
         }
-        ZlibEncoder::new(&results[..], Compression::best())
-            .read_to_end(&mut packed)
-            .expect("memory takes it");
+        let mut encoder = ZlibEncoder::new(&results[..], Compression::best());
+        encoder.read_to_end(&mut packed).expect("memory takes it");
         Ok(packed)
     }
 

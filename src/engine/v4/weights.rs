@@ -39,22 +39,20 @@ impl V4Weights {
 
     pub fn parse(bytes: &[u8], file: &str) -> Result<Self> {
         let damaged = |why: &str| bad_input!("{file} is damaged: {why}");
-        let rest = bytes
-            .strip_prefix(KIND.as_bytes())
-            .ok_or_else(|| bad_input!("{file} holds no weights for v4"))?;
+        let rest = bytes.strip_prefix(KIND.as_bytes());
+        let rest = rest.ok_or_else(|| bad_input!("{file} holds no weights for v4"))?;
         let (header, packed) = rest.split_at(memchr::memchr(b'\n', rest).map_or(0, |end| end + 1));
         let header = str::from_utf8(header).ok().and_then(|it| it.trim().split_once(' '));
-        let variant = match header
-            .map(|(version, variant)| (version.parse::<u32>(), variant.parse()))
-        {
+        let header = header.map(|(version, variant)| (version.parse::<u32>(), variant.parse()));
+        let variant = match header {
             Some((Ok(FORMAT_VERSION), Ok(variant))) => variant,
             Some((Ok(newer), _)) if newer > FORMAT_VERSION => {
                 return Err(bad_input!("{file} has format {newer}, which needs a newer millstat"));
             }
             _ => return Err(damaged("its first line names no format and game")),
         };
-        let (mut inflater, mut unpacked) =
-            (ZlibDecoder::new(packed).take(BYTES as u64 + 1), Vec::new());
+        let mut inflater = ZlibDecoder::new(packed).take(BYTES as u64 + 1);
+        let mut unpacked = Vec::new();
         let is_whole = inflater.read_to_end(&mut unpacked).is_ok()
             && inflater.get_ref().total_in() == packed.len() as u64;
         if !is_whole || unpacked.len() != BYTES {
@@ -72,13 +70,10 @@ impl V4Weights {
     }
 
     pub fn check_serve(&self, variant: &Variant) -> Result<()> {
-        match have_same_values(&self.variant.rules, &variant.rules) {
-            true => Ok(()),
-            false => Err(bad_input!(
-                "the weights in {} were learnt for {}, and not for {variant}",
-                self.file,
-                self.variant
-            )),
+        let Self { file, variant: learnt, .. } = self;
+        if have_same_values(&learnt.rules, &variant.rules) {
+            return Ok(());
         }
+        Err(bad_input!("the weights in {file} were learnt for {learnt}, and not for {variant}"))
     }
 }
