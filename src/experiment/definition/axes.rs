@@ -67,18 +67,14 @@ pub fn program_keys(fields: &Fields) -> Vec<String> {
     if !engines.any(|text| split_spec(text).is_ok_and(|(name, _)| is_program_name(name))) {
         return Vec::new();
     }
-    let known = [axis_keys(), single_keys().chain(COLUMNS).map(str::to_owned).collect()].concat();
+    let mut ours = axis_keys();
+    ours.extend(single_keys().chain(COLUMNS).map(str::to_owned));
+    ours.retain(|key| !SHARED_KEYS.contains(&&**key) || PlayerSpec::axis_keys().contains(&**key));
     let is_slip = |key: &str| {
-        let is_ours = |known: &&String| {
-            !SHARED_KEYS.contains(&known.as_str())
-                || PlayerSpec::axis_keys().contains(known.as_str())
-        };
-        known
-            .iter()
-            .filter(is_ours)
-            .any(|known| strsim::damerau_levenshtein(key, known) <= usize::from(key.len() > 5))
+        let most_edits = usize::from(key.len() > 5);
+        ours.iter().any(|known| strsim::damerau_levenshtein(key, known) <= most_edits)
     };
-    let lists = fields.iter().filter(|field| field.is_list() && field.list().is_ok());
+    let lists = fields.iter().filter(|field| field.is_list && field.list().is_ok());
     let is_of_the_game = |field: &&Field| {
         SHARED_KEYS.contains(&&*field.key)
             && !field.list().unwrap_or_default().iter().all(|it| is_for_engines(it))
@@ -114,10 +110,8 @@ enum Meaning {
     OpeningTurns(u32),
     /// A rule option, to be applied from its text.
     Rule,
-    /// The same for an engine's setting.
+    /// The same for a setting of an engine or a program.
     Setting,
-    /// The same for a setting that only programs take.
-    Option,
 }
 
 pub struct Axis<'a> {
@@ -141,7 +135,7 @@ impl Axis<'_> {
     pub fn needs_column(&self) -> bool {
         // The default adds no column, which would move the released ones.
         let begins_games = self.openings().any(|opening| !opening.is_standard());
-        (self.field.is_list() || begins_games) && !SHOWN.contains(&&*self.key)
+        (self.field.is_list || begins_games) && !SHOWN.contains(&&*self.key)
     }
 
     /// Its values that are openings or positions.
@@ -187,21 +181,13 @@ impl<'a> AxisReader<'a> {
             let mut ours = chain!(keys::CELL_KEYS.iter().copied(), Rules::keys(), COLUMNS);
             let is_taken = axes.iter().any(|axis| axis.key == field.key)
                 || ours.any(|key| key == field.key && !SHARED_KEYS.contains(&key));
-            let key = if is_taken {
-                plain_key(&format!("{program}_{}", field.key))
-            } else {
-                field.key.clone()
+            let key = match is_taken {
+                true => plain_key(&format!("{program}_{}", field.key)),
+                false => field.key.clone(),
             };
-            let values = field
-                .values()?
-                .iter()
-                .map(|text| AxisValue { text: text.clone(), meaning: Meaning::Option });
-            axes.push(Axis {
-                key: key.replace(' ', "_"),
-                program: Some(program),
-                field,
-                values: values.collect(),
-            });
+            let value = |text: &String| AxisValue { text: text.clone(), meaning: Meaning::Setting };
+            let values = field.values()?.iter().map(value).collect();
+            axes.push(Axis { key: key.replace(' ', "_"), program: Some(program), field, values });
         }
         Ok(axes)
     }
@@ -237,7 +223,7 @@ impl<'a> AxisReader<'a> {
             _ if PlayerSpec::axis_keys().contains(split_side(key).1) => {
                 (PlayerSpec::canonical_value(split_side(key).1, text)?, Meaning::Setting)
             }
-            _ => (text.to_owned(), Meaning::Option),
+            _ => (text.to_owned(), Meaning::Setting),
         };
         Ok(AxisValue { text, meaning })
     }
@@ -261,7 +247,7 @@ pub fn cell_at(
             Meaning::Positions(chosen) => positions = chosen.clone(),
             Meaning::Opening(chosen) => opening = chosen.clone(),
             Meaning::OpeningTurns(turns) => opening_turns = *turns,
-            Meaning::Rule | Meaning::Setting | Meaning::Option => {}
+            Meaning::Rule | Meaning::Setting => {}
         }
     }
     let mut variant = match variant {
@@ -275,9 +261,7 @@ pub fn cell_at(
     let a = a.expect("an experiment names `a` or `engines`");
     let mut engines = [a.clone(), b.unwrap_or(a)];
 
-    let is_setting = |value: &AxisValue| {
-        matches!(value.meaning, Meaning::Rule | Meaning::Setting | Meaning::Option)
-    };
+    let is_setting = |value: &AxisValue| matches!(value.meaning, Meaning::Rule | Meaning::Setting);
     let mut used = values().map(|(_, value)| !is_setting(value)).collect_vec();
     let settings = values().enumerate().filter(|(_, (_, value))| is_setting(value));
     // A setting for one side goes before one for both.
@@ -286,10 +270,9 @@ pub fn cell_at(
         let (sides, key) = if program.is_some() { (0..2, &*field.key) } else { split_side(key) };
         if let Meaning::Rule = value.meaning {
             used[index] = !variant.states(key);
-            used[index]
-                .then(|| variant.spec.rules.set(key, &value.text))
-                .transpose()
-                .at(&field.place)?;
+            if used[index] {
+                variant.spec.rules.set(key, &value.text).at(&field.place)?;
+            }
             continue;
         }
         // What a program takes is not known, so it gets what no engine beside it is known to take.
@@ -298,10 +281,8 @@ pub fn cell_at(
         for engine in &mut engines[sides] {
             let takes_it = match program {
                 Some(name) => engine.spec.custom().is_some_and(|engine| engine.name() == name),
-                None => {
-                    engine.spec.get(key).is_some()
-                        || is_spare && is_program_name(&engine.spec.spelling().name)
-                }
+                None if engine.spec.get(key).is_some() => true,
+                None => is_spare && is_program_name(&engine.spec.spelling().name),
             };
             if takes_it && !engine.states(key) {
                 engine.spec.set(key, &value.text).at(&field.place)?;
@@ -315,19 +296,9 @@ pub fn cell_at(
         let axis = axes.iter().find(|axis| axis.key == key);
         axis.map_or(Ok(()), |axis| engine.check(&variant).at(&axis.field.place))?;
     }
-    Ok((
-        Cell {
-            variant,
-            a,
-            b,
-            opening,
-            opening_turns,
-            conditions: conditions.clone(),
-            namesakes: 0,
-        },
-        positions,
-        used,
-    ))
+    let conditions = conditions.clone();
+    let cell = Cell { variant, a, b, opening, opening_turns, conditions, namesakes: 0 };
+    Ok((cell, positions, used))
 }
 
 /// Which of the engines `a` and `b` a key is for, and the key without its prefix.

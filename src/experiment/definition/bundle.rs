@@ -38,13 +38,10 @@ pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, Ve
         kept.partition(|field| field.tables().is_ok_and(|it| !it.is_empty()));
     let mut text = format!("{HEADING}\n{}\n", keys.into_iter().map(assignment).join("\n"));
     for field in sections {
-        let [open, close] = if field.is_list() { ["[[", "]]"] } else { ["[", "]"] };
+        let [open, close] = if field.is_list { ["[[", "]]"] } else { ["[", "]"] };
         for table in field.tables().unwrap_or_default() {
-            text += &format!(
-                "\n{open}{}{close}\n{}\n",
-                field.key,
-                table.iter().map(assignment).join("\n")
-            );
+            let assignments = table.iter().map(assignment).join("\n");
+            text += &format!("\n{open}{}{close}\n{assignments}\n", field.key);
         }
     }
     if !places.is_empty() {
@@ -59,7 +56,7 @@ fn assignment(field: &Field) -> String {
     let tables = field.tables().unwrap_or_default().iter().map(inline);
     let items =
         field.list().unwrap_or_default().iter().map(|text| value(text)).chain(tables).join(", ");
-    let [open, close] = if field.is_list() { ["[", "]"] } else { [""; 2] };
+    let [open, close] = if field.is_list { ["[", "]"] } else { [""; 2] };
     format!("{} = {open}{items}{close}", field.written.to_toml_key())
 }
 

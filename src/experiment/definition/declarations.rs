@@ -36,9 +36,8 @@ impl<'a> Declarations<'a> {
             }
             engines.push(Arc::new(external(field, sources)?));
             let options = only_table(field)?.entries("options")?;
-            option_lists.extend(
-                options.filter(|option| option.is_list()).map(|option| (&*field.written, option)),
-            );
+            let lists = options.filter(|option| option.is_list);
+            option_lists.extend(lists.map(|option| (&*field.written, option)));
         }
         let variants = fields.entries(keys::VARIANTS)?;
         let variants = variants.map(|field| Ok((field.written.as_str(), variant(field)?)));
@@ -72,14 +71,12 @@ pub fn open_engine(
 pub fn check_engine_name(name: &str) -> Result<()> {
     let is_plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let shown = quoted(name);
     match name.parse::<PlayerSpec>() {
-        Ok(_) => {
-            Err(bad_input!("{} is the name of a built-in engine: choose another", quoted(name)))
-        }
+        Ok(_) => Err(bad_input!("{shown} is the name of a built-in engine: choose another")),
         Err(_) if is_plain => Ok(()),
         Err(_) => Err(bad_input!(
-            "an engine's name is a letter and then letters, digits, - _ or ., not {}",
-            quoted(name)
+            "an engine's name is a letter and then letters, digits, - _ or ., not {shown}"
         )),
     }
 }
@@ -90,39 +87,29 @@ fn only_table(field: &Field) -> Result<&Fields> {
 
 fn external(field: &Field, sources: &Sources) -> Result<Declaration> {
     let table = only_table(field)?;
-    table.allow_only([
-        "command",
-        "protocol",
-        "args",
-        "dir",
-        "files",
-        "env",
-        "options",
-        "go",
-        "seed_option",
-        "deadline_ms",
-    ])?;
+    let keys_of_starting = ["command", "protocol", "args", "dir", "files", "env"];
+    let keys_of_playing = ["options", "go", "seed_option", "deadline_ms"];
+    table.allow_only(keys_of_starting.into_iter().chain(keys_of_playing))?;
     // A line break would let a value pass for a command of its own.
     let one_line = |text: &str| match text.contains(char::is_control) {
         true => Err(bad_input!("{} must be one line of text", quoted(text))),
         false => Ok(text.to_owned()),
     };
     let option = |field: &Field| {
-        let value = match field.is_list() {
+        let value = match field.is_list {
             true => OptionValue::Axis(field.values()?.to_vec()),
             false => OptionValue::One(one_line(&field.values()?[0])?),
         };
         Ok((one_line(&field.written)?, value))
     };
     let variable = |field: &Field| {
-        let value = if field.is_list() { "" } else { &field.values()?[0] };
+        let value = if field.is_list { "" } else { &field.values()?[0] };
         Ok((one_line(&field.written)?, one_line(value)?))
     };
     let list = |key| table.get(key).map(Field::list).transpose();
-    let protocol = table.one("protocol", Protocol::from_name)?.unwrap_or(Protocol::Uci);
-    if let Some(key) =
-        table.get("go").or(table.get("seed_option")).filter(|_| protocol == Protocol::Json)
-    {
+    let protocol = table.one("protocol", Protocol::from_name)?.unwrap_or_default();
+    let uci_key = table.get("go").or(table.get("seed_option"));
+    if let Some(key) = uci_key.filter(|_| protocol == Protocol::Json) {
         return Err(key.error("this is for UCI, and has no effect with protocol = \"json\""));
     }
     let mut it = Declaration::new(&field.written, &table.required("command", one_line)?, protocol);

@@ -35,7 +35,7 @@ pub struct Field {
     name: String,
     values: Vec<String>,
     tables: Vec<Fields>,
-    is_list: bool,
+    pub is_list: bool,
 }
 
 impl Fields {
@@ -68,19 +68,15 @@ impl Fields {
             let mut field = Field {
                 key: plain_key(written.get_ref()),
                 place: format!("{}: {name}", place(written.span().start)),
-                written: written.get_ref().to_string(),
-                name,
-                values: Vec::new(),
-                tables: Vec::new(),
                 is_list,
+                ..Field::new(written.get_ref(), &name)
             };
             items.iter().try_for_each(|item| field.push(item, place))?;
             fields.push(field);
         }
+        let twice = fields.iter().duplicates_by(|field| &field.key).next();
         // The keys of `[files]` are paths, in which case and hyphens count.
-        if let Some(twice) =
-            fields.iter().duplicates_by(|field| &field.key).next().filter(|_| !is_of_paths)
-        {
+        if let Some(twice) = twice.filter(|_| !is_of_paths) {
             return Err(twice.error("this key is given twice"));
         }
         Ok(Self { place: start, fields, ..Self::default() })
@@ -111,10 +107,8 @@ impl Fields {
 
     /// Gives the keys that it drops, as they were written.
     pub fn keep_only(&mut self, is_kept: impl Fn(&str) -> bool) -> Vec<String> {
-        self.fields
-            .extract_if(.., |field| !is_kept(&field.key))
-            .map(|field| field.written)
-            .collect()
+        let dropped = self.fields.extract_if(.., |field| !is_kept(&field.key));
+        dropped.map(|field| field.written).collect()
     }
 
     /// Lets the keys of `other` replace its own.
@@ -173,33 +167,23 @@ impl Fields {
 
     pub fn allow_only<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let known = known.into_iter().collect_vec();
-        match self.iter().find(|field| !known.contains(&field.key.as_str())) {
-            Some(field) => {
-                let place = field.place.strip_suffix(&format!(": {}", field.name));
-                Err(unknown("key", &field.key, known)).at(place.unwrap_or(&field.place))
-            }
-            None => Ok(()),
-        }
+        let stranger = self.iter().find(|field| !known.contains(&field.key.as_str()));
+        let Some(field) = stranger else { return Ok(()) };
+        let place = field.place.strip_suffix(&format!(": {}", field.name));
+        Err(unknown("key", &field.key, known)).at(place.unwrap_or(&field.place))
     }
 
     /// Refuses keys that mean nothing without `needed`.
     pub fn require_for(&self, needed: &str, keys: &[&str]) -> Result<()> {
-        match keys.iter().find_map(|key| self.get(key)) {
-            Some(field) if self.get(needed).is_none() => {
-                Err(field.error(format_args!("this has no effect without `{needed}`")))
-            }
-            _ => Ok(()),
-        }
+        let given = keys.iter().find_map(|key| self.get(key));
+        let (Some(field), None) = (given, self.get(needed)) else { return Ok(()) };
+        Err(field.error(format_args!("this has no effect without `{needed}`")))
     }
 
     /// Refuses two keys that contradict each other.
     pub fn exclude(&self, one: &str, other: &str) -> Result<()> {
-        match self.get(one).zip(self.get(other)) {
-            Some((one, other)) => {
-                Err(other.error(format_args!("give either this or {}, not both", one.name)))
-            }
-            None => Ok(()),
-        }
+        let (Some(one), Some(other)) = (self.get(one), self.get(other)) else { return Ok(()) };
+        Err(other.error(format_args!("give either this or {}, not both", one.name)))
     }
 }
 
@@ -219,12 +203,8 @@ impl Field {
             DeValue::Datetime(date) => date.to_string(),
             DeValue::Array(_) => return Err(self.error("expected a list of values, not of lists")),
             DeValue::Table(table) => {
-                self.tables.push(Fields::from_table(
-                    table,
-                    place(item.span().start),
-                    self.key == keys::FILES,
-                    place,
-                )?);
+                let start = place(item.span().start);
+                self.tables.push(Fields::from_table(table, start, self.key == keys::FILES, place)?);
                 return Ok(());
             }
         };
@@ -251,10 +231,6 @@ impl Field {
             true => Ok(&self.tables),
             false => Err(self.error("expected a table of keys, not a value")),
         }
-    }
-
-    pub fn is_list(&self) -> bool {
-        self.is_list
     }
 
     pub fn error(&self, message: impl Display) -> Error {

@@ -42,10 +42,8 @@ impl<'a> Grid<'a> {
         fields.exclude(keys::ENGINES, keys::A)?;
         fields.exclude(keys::ENGINES, keys::B)?;
         if fields.get(keys::A).or(fields.get(keys::ENGINES)).is_none() {
-            return Err(bad_input!(
-                "{}: no engine is named: add a line such as a = \"medium\", or a list `engines`",
-                fields.place
-            ));
+            let advice = "add a line such as a = \"medium\", or a list `engines`";
+            return Err(bad_input!("{}: no engine is named: {advice}", fields.place));
         }
         let sources = list_options.sources;
         let reader = AxisReader {
@@ -149,8 +147,9 @@ impl<'a> Grid<'a> {
         let played = self.cells.iter().map(|cell| &cell.opening);
         for opening in played.clone().unique_by(ToString::to_string) {
             let Some(list) = opening.list() else { continue };
+            let lines = opening.lines().map(ToString::to_string).collect();
             plan.opening_lengths.insert(opening.to_string(), list.lengths());
-            plan.opening_lists.insert(opening.to_string(), list.texts());
+            plan.opening_lists.insert(opening.to_string(), lines);
             if list.reduced && opening.is_set_up() {
                 plan.mirrored_lists.push(opening.to_string());
             }
@@ -188,9 +187,8 @@ impl<'a> Grid<'a> {
                 let found = values.iter().positions(|known| known.text == spelt).collect_vec();
                 if found.is_empty() {
                     let known = values.iter().map(|known| &known.text).take(20).join(", ");
-                    return Err(
-                        field.error(format_args!("no cell has {}, only: {known}", quoted(text)))
-                    );
+                    let message = format!("no cell has {}, only: {known}", quoted(text));
+                    return Err(field.error(message));
                 }
                 wanted.extend(found);
             }
@@ -199,12 +197,11 @@ impl<'a> Grid<'a> {
         let fits =
             |point: &[usize]| conditions.iter().all(|(i, wanted)| wanted.contains(&point[*i]));
         let cells = self.points.iter().filter(|(point, _)| fits(point)).map(|(_, cell)| *cell);
-        match cells.unique().collect_vec() {
-            none if none.is_empty() => Err(bad_input!(
-                "{}: no cell fits. In a round robin, `a` is the engine that is listed first",
-                selector.place
-            )),
-            cells => Ok(cells),
+        let cells = cells.unique().collect_vec();
+        if cells.is_empty() {
+            let hint = "In a round robin, `a` is the engine that is listed first";
+            return Err(bad_input!("{}: no cell fits. {hint}", selector.place));
         }
+        Ok(cells)
     }
 }

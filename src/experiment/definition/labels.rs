@@ -3,8 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
 use super::plan::{CellInfo, Plan};
 use crate::engine::{LEVELS, PlayerName, PlayerSpec};
 
@@ -21,21 +19,16 @@ impl Labels {
     /// Where the plan does not tell, levels go by name unless other versions or depths stand
     /// among these engines, beside which the depth says more.
     pub fn among<'a>(plan: &Plan, mut engines: impl Iterator<Item = &'a PlayerName>) -> Self {
-        let guess = || {
-            let is_other = |engine: &PlayerName| {
-                matches!(engine.meaning(), Some(PlayerSpec::Minimax(_)))
-                    && engine.familiar().contains(':')
-            };
-            if engines.any(is_other) {
-                Vec::new()
-            } else {
-                LEVELS.map(|level| level.0.to_owned()).into()
-            }
+        let is_other = |engine: &PlayerName| {
+            matches!(engine.meaning(), Some(PlayerSpec::Minimax(_)))
+                && engine.familiar().contains(':')
         };
-        Self {
-            levels: plan.levels.clone().unwrap_or_else(guess),
-            opening_files: plan.opening_files.clone(),
-        }
+        let levels = match &plan.levels {
+            Some(levels) => levels.clone(),
+            None if engines.any(is_other) => Vec::new(),
+            None => LEVELS.map(|(name, _)| name.to_owned()).into(),
+        };
+        Self { levels, opening_files: plan.opening_files.clone() }
     }
 
     pub fn label(&self, engine: &PlayerName) -> PlayerName {
@@ -48,15 +41,9 @@ impl Labels {
 
     /// Files of one name are told apart by what the tables call them.
     pub fn opening(&self, opening: &str) -> String {
-        match self.opening_files.get(opening) {
-            Some(file)
-                if self.opening_files.values().filter(|it| *it == file).exactly_one().is_ok() =>
-            {
-                file.clone()
-            }
-            Some(file) => format!("{file} ({opening})"),
-            None => opening.into(),
-        }
+        let Some(file) = self.opening_files.get(opening) else { return opening.into() };
+        let is_unique = self.opening_files.values().filter(|other| *other == file).count() == 1;
+        if is_unique { file.clone() } else { format!("{file} ({opening})") }
     }
 
     pub fn describe(&self, cell: &CellInfo) -> String {

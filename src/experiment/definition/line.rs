@@ -47,9 +47,8 @@ impl OpeningLine {
     pub fn played_in(&self, game: &mut Game) -> Result<Self> {
         let variant: Variant = *game.variant();
         let mut play = || {
-            game.restart_from(
-                self.position.map_or(Ok(variant.start()), |it| variant.rules.fitted(it))?,
-            );
+            let fitted = self.position.map(|position| variant.rules.fitted(position));
+            game.restart_from(fitted.unwrap_or(Ok(variant.start()))?);
             self.turns.iter().try_for_each(|&turn| game.play(turn))
         };
         match self.position {

@@ -58,12 +58,16 @@ fn marked_game(comment: String) -> Option<String> {
 
 impl Listed {
     pub fn read(self, text: &str, file: &str) -> Result<ListedLines> {
-        let (mut lines, (kind, example)) = (Vec::new(), self.words());
+        let (kind, example) = match self {
+            Self::Openings => ("opening", "d2 d6"),
+            Self::Positions => ("position", "a1,d2/b4/10,11/second"),
+        };
         let entries = self.entries(text, file)?;
         let marked = comments(text).filter_map(marked_game).collect_vec();
         let names = marked.iter().chain(entries.iter().map(|it| &it.game));
         let games = names.unique().filter_map(|name| Variant::from_any_name(name).ok()).collect();
         let is_exam = entries.iter().any(|it| it.has_best_turns);
+        let mut lines = Vec::new();
         for Entry { line, position, turns, .. } in entries {
             let [position, turns] =
                 [&position, &turns].map(|it| it.split('#').next().unwrap_or_default().trim());
@@ -76,19 +80,11 @@ impl Listed {
                 .at(format_args!("{file}:{line}"))?;
             lines.extend((!position.is_empty() || !read.turns.is_empty()).then_some((read, line)));
         }
-        match lines.is_empty() {
-            true => {
-                Err(bad_input!("{file} holds no {kind}: write one on each line, as in {example}"))
-            }
-            false => Ok(ListedLines { lines, games, is_exam }),
+        if lines.is_empty() {
+            let advice = format!("write one on each line, as in {example}");
+            return Err(bad_input!("{file} holds no {kind}: {advice}"));
         }
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Openings => ("opening", "d2 d6"),
-            Self::Positions => ("position", "a1,d2/b4/10,11/second"),
-        }
+        Ok(ListedLines { lines, games, is_exam })
     }
 
     /// Those of the position and of the turns. In the table of `probe --turns`, the turns lead to
@@ -106,21 +102,15 @@ impl Listed {
         let mut entries = Vec::new();
         if has_tags(text) {
             let mut games = PgnFile::new(text.as_bytes(), file);
-            while let Some(game) = games.next_game()? {
-                let [position, variant] = ["FEN", "Variant"].map(|name| {
-                    let tag = game.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name));
+            while let Some(pgn) = games.next_game()? {
+                let [position, game] = ["FEN", "Variant"].map(|name| {
+                    let tag = pgn.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name));
                     tag.map(|tag| tag.value.clone()).unwrap_or_default()
                 });
-                let moves = if self == Self::Openings { &*game.moves } else { "" };
-                let moves = MoveText::parse(moves).at(format_args!("{file}:{}", game.line))?;
+                let moves = if self == Self::Openings { &*pgn.moves } else { "" };
+                let moves = MoveText::parse(moves).at(format_args!("{file}:{}", pgn.line))?;
                 let turns = moves.turns.iter().join(" ");
-                entries.push(Entry {
-                    line: game.line,
-                    position,
-                    turns,
-                    game: variant,
-                    has_best_turns: false,
-                });
+                entries.push(Entry { line: pgn.line, position, turns, game, ..Entry::default() });
             }
         } else if let Some(mut sheet) = Sheet::find(text.as_bytes(), file, is_header)? {
             let [position, turns] = self.columns().map(|names| sheet.column(names));

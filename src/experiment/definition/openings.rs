@@ -6,8 +6,7 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
-use super::fields::Fields;
-use super::keys::{self, OPENING_TURNS};
+use super::keys::OPENING_TURNS;
 use super::line::{OpeningLine, opening_from};
 use super::opening_file::{Listed, ListedLines, is_marked_as_reduced};
 use super::starts::Starts;
@@ -55,24 +54,7 @@ pub struct ListOptions<'a> {
     /// `None` leaves it to the mark in the file.
     pub reduced: Option<bool>,
     pub is_sample: bool,
-    is_standard_a_file: bool,
-}
-
-impl<'a> ListOptions<'a> {
-    pub fn read(
-        fields: &Fields,
-        sources: &'a Sources,
-        seed: u64,
-        is_standard_a_file: bool,
-    ) -> Result<Self> {
-        Ok(Self {
-            sources,
-            seed,
-            reduced: fields.read(keys::SYMMETRY)?,
-            is_sample: fields.read(keys::OPENINGS_ARE)?.unwrap_or(true),
-            is_standard_a_file,
-        })
-    }
+    pub is_standard_a_file: bool,
 }
 
 impl Default for Opening {
@@ -119,10 +101,7 @@ impl Opening {
     }
 
     pub fn list(&self) -> Option<&OpeningList> {
-        match self {
-            Self::Standard | Self::Fixed(_) => None,
-            Self::List(list) => Some(list),
-        }
+        if let Self::List(list) = self { Some(list) } else { None }
     }
 
     pub fn is_standard(&self) -> bool {
@@ -193,9 +172,8 @@ impl Opening {
             };
         }
         if positions.is_set_up() && self.is_set_up() {
-            return Err(bad_input!(
-                "these openings have positions of their own: leave `position` out"
-            ));
+            let advice = "leave `position` out";
+            return Err(bad_input!("these openings have positions of their own: {advice}"));
         }
         if (positions.lines().count() * self.lines().count()) as u64 > MOST_COMBINATIONS {
             return Err(bad_input!(
@@ -261,11 +239,8 @@ impl OpeningList {
         let ListedLines { lines, games, is_exam } = listed.read(&text, &file)?;
         let reduced = options.reduced.or_else(|| Some(is_marked_as_reduced(&text)));
         let label = name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned();
-        Ok(Self {
-            games,
-            needs_a_game: is_exam && !options.sources.is_copy,
-            ..Self::new(file, label, lines, ListOptions { reduced, ..options }, notes)
-        })
+        let list = Self::new(file, label, lines, ListOptions { reduced, ..options }, notes);
+        Ok(Self { games, needs_a_game: is_exam && !options.sources.is_copy, ..list })
     }
 
     fn new(
@@ -278,38 +253,24 @@ impl OpeningList {
         let mut seen = FxHashSet::default();
         let repeated = lines.extract_if(.., |(opening, _)| !seen.insert(opening.clone()));
         if let [(_, line), others @ ..] = &repeated.collect_vec()[..] {
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(", as are {} more", others.len())
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!(", as are {count} more"),
             };
             notes.push(format!("{file}:{line}: this opening is a duplicate and is left out{more}"));
         }
         let reduced = options.reduced.unwrap_or(false);
         let content = lines.iter().map(|(opening, _)| opening).join("\n");
         let name = short_hash(&format!("reduced={reduced}\n{content}"));
-        Key::new(options.seed, "order of openings").stream(0).shuffle(&mut lines);
-        Self {
-            file,
-            label,
-            games: Vec::new(),
-            needs_a_game: false,
-            name,
-            lines,
-            reduced,
-            is_sample: options.is_sample,
-        }
+        let ListOptions { seed, is_sample, .. } = options;
+        Key::new(seed, "order of openings").stream(0).shuffle(&mut lines);
+        Self { file, label, games: vec![], needs_a_game: false, name, lines, reduced, is_sample }
     }
 
     /// In the order of play, or only one if they are all alike.
     pub fn lengths(&self) -> Vec<u32> {
         let lengths = self.lines.iter().map(|(opening, _)| opening.turns.len() as u32);
         lengths.clone().all_equal_value().map_or_else(|_| lengths.collect(), |length| vec![length])
-    }
-
-    /// In the order of play.
-    pub fn texts(&self) -> Vec<String> {
-        self.lines.iter().map(|(opening, _)| opening.to_string()).collect()
     }
 
     pub fn len(&self) -> u64 {

@@ -17,7 +17,7 @@ use crate::engine::PlayerName;
 use crate::experiment::metrics::{Metric, StopRule};
 use crate::game::VariantName;
 use crate::render::table::counted;
-use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference};
+use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference, Sprt};
 
 /// It may stand for another person in every game.
 pub const UNKNOWN_PLAYER: &str = "?";
@@ -133,12 +133,12 @@ impl Plan {
         let measurements = self.claims.iter().map(|claim| &claim.measurement);
         let mut measurements = measurements.chain(self.contrasts.iter().map(|c| &c.measurement));
         let fits = |cell: &CellInfo| cell.axes.len() == self.axes.len() && cell.openings != Some(0);
+        let is_a_cell = |index: usize| index < self.cells.len();
         let is_sound = self.cells.iter().all(fits)
-            && self.marks.iter().flat_map(|mark| &mark.cells).all(|&i| i < self.cells.len())
+            && self.marks.iter().flat_map(|mark| &mark.cells).copied().all(is_a_cell)
             && self.opening_lengths.values().all(|lengths| !lengths.is_empty())
             && self.inference.confidence.level().to_string().parse::<Confidence>().is_ok()
-            && measurements
-                .all(|m| !m.cells.is_empty() && m.all_cells().all(|i| i < self.cells.len()));
+            && measurements.all(|m| !m.cells.is_empty() && m.all_cells().all(is_a_cell));
         if is_sound { Ok(()) } else { Err(bad_input!("its experiment contradicts itself")) }
     }
 
@@ -151,10 +151,9 @@ impl Plan {
             (keys::TURNS.name, self.notes_turns.then(|| "true".into())),
         ];
         let (sprt, precision) = match self.stop {
-            Some(StopRule::Sprt(it)) => {
-                let (scale, rates) =
-                    (it.scale.name(), format!("alpha {}, beta {}", it.alpha, it.beta));
-                (Some(format!("{},{} ({scale}, {rates})", it.elo0, it.elo1)), None)
+            Some(StopRule::Sprt(Sprt { elo0, elo1, scale, alpha, beta })) => {
+                let details = format!("{}, alpha {alpha}, beta {beta}", scale.name());
+                (Some(format!("{elo0},{elo1} ({details})")), None)
             }
             Some(StopRule::Precision { half_width, metric }) => {
                 (None, Some(format!("{half_width} on {}", metric.name())))

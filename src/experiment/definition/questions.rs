@@ -52,10 +52,8 @@ impl Measurement {
             cells.extend((0..grid.cells.len()).filter(|cell| !minus.contains(cell)));
         }
         if cells.is_empty() || cells.iter().any(|cell| minus.contains(cell)) {
-            return Err(bad_input!(
-                "{}: `cells` and `minus` must pick different cells",
-                table.place
-            ));
+            let place = &table.place;
+            return Err(bad_input!("{place}: `cells` and `minus` must pick different cells"));
         }
         let metric = table.required("metric", Metric::from_name)?;
         Ok(Self { metric, cells, minus, distance_from: table.one("distance_from", any_number)? })

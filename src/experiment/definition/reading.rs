@@ -71,7 +71,13 @@ impl Experiment {
         let mut notes = Vec::new();
 
         let mut plan = sampling_plan(fields, &mut notes)?;
-        let list_options = ListOptions::read(fields, &sources, plan.seed, is_standard_a_file)?;
+        let list_options = ListOptions {
+            sources: &sources,
+            seed: plan.seed,
+            reduced: fields.read(keys::SYMMETRY)?,
+            is_sample: fields.read(keys::OPENINGS_ARE)?.unwrap_or(true),
+            is_standard_a_file,
+        };
         let grid = Grid::new(fields, list_options, custom, &mut notes)?;
         check_conditions(fields, &grid)?;
         grid.lay_out(&mut plan);
@@ -89,9 +95,8 @@ impl Experiment {
     /// Tells the plan and the user which other programs play.
     fn note_programs(&mut self) {
         let engines = self.cells.iter().flat_map(|cell| [&cell.a, &cell.b]);
-        for program in
-            engines.filter_map(|engine| engine.custom()).unique_by(|custom| custom.name())
-        {
+        let programs = engines.filter_map(|engine| engine.custom());
+        for program in programs.unique_by(|program| program.name()) {
             let name = program.name();
             let declared =
                 program.declaration().map(|words| format!("the engine `{name}` {words}"));

@@ -109,7 +109,6 @@ impl RandomTurns {
 mod tests {
     use super::*;
     use crate::engine::book::distinct;
-    use crate::game::Variant;
 
     #[test]
     fn the_number_of_drawn_positions_never_changes() {

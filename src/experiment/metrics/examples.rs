@@ -33,8 +33,7 @@ impl ExampleFinder {
                 (*count, *earliest) = (*count + 1, number.min(*earliest));
             }
             if game.kind.ending == Some(Ending::FullBoard) {
-                self.full_board =
-                    Some(self.full_board.map_or(number, |earliest| number.min(earliest)));
+                self.full_board = Some(self.full_board.unwrap_or(number).min(number));
             }
         }
     }
@@ -45,13 +44,9 @@ impl ExampleFinder {
             seen += count;
             2 * seen >= games
         });
-        let (shortest_turns, shortest) =
-            self.lengths.first_key_value().map(|(turns, games)| (*turns, games.1)).unzip();
-        Examples {
-            typical: median.map(|games| games.1),
-            shortest,
-            shortest_turns,
-            full_board: self.full_board,
-        }
+        let typical = median.map(|&(_, earliest)| earliest);
+        let least = self.lengths.first_key_value();
+        let (shortest_turns, shortest) = least.map(|(&turns, &(_, game))| (turns, game)).unzip();
+        Examples { typical, shortest, shortest_turns, full_board: self.full_board }
     }
 }

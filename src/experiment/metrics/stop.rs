@@ -53,7 +53,7 @@ pub struct StopCheck {
     counts: Pentanomial,
     sums: Moments,
     /// Pairs played and the log-likelihood ratio, at every `stride` pairs and at the last.
-    path: Vec<(u64, f64)>,
+    pub path: Vec<(u64, f64)>,
     stride: u64,
 }
 
@@ -79,11 +79,8 @@ impl StopCheck {
                 self.is_precise(metric, half_width, tally).then_some(Stopped::Precision)
             }
         };
-        match tally.design {
-            Design::Deterministic => None,
-            _ => stopped,
-        }
-        .or((Some(self.pairs) == self.exhausted_after).then_some(Stopped::NoRandomness))
+        let stopped = stopped.filter(|_| tally.design != Design::Deterministic);
+        stopped.or((Some(self.pairs) == self.exhausted_after).then_some(Stopped::NoRandomness))
     }
 
     fn is_precise(&self, metric: Metric, half_width: f64, tally: &Tally) -> bool {
@@ -98,10 +95,8 @@ impl StopCheck {
             let fixed = sample.estimate(Inference::default());
             let fixed = if metric == Metric::Elo { fixed.map(elo) } else { fixed };
             let scale = self.inference.confidence.z() / Inference::default().confidence.z();
-            if fixed
-                .interval
-                .is_none_or(|interval| interval.half_width() * scale * 1.3 > half_width)
-            {
+            let least = fixed.interval.map(|interval| interval.half_width() * scale * 1.3);
+            if least.is_none_or(|least| least > half_width) {
                 return false;
             }
         }
@@ -116,9 +111,5 @@ impl StopCheck {
             self.path.retain(|(pairs, _)| pairs.is_multiple_of(self.stride));
         }
         self.path.push((self.pairs, llr));
-    }
-
-    pub fn into_path(self) -> Vec<(u64, f64)> {
-        self.path
     }
 }

@@ -14,7 +14,7 @@ const MEANS: [Metric; 2] = [Metric::Turns, Metric::FirstMillTurn];
 
 /// A cell's pairs, dealt into groups by their number. With a list of openings a group is one
 /// opening; otherwise groups serve to compare cells on the same openings in bounded memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub design: Design,
     pub games: u64,
@@ -41,7 +41,8 @@ pub struct Counter {
 
 impl Counter {
     pub fn new(design: Design, groups: u64) -> Self {
-        Self { tally: Tally::empty(design, groups), fingerprints: Some(Default::default()) }
+        let tally = Tally { design, groups, ..Tally::default() };
+        Self { tally, fingerprints: Some(Default::default()) }
     }
 
     /// Adds the games of a pair, or one game that has no partner.
@@ -79,20 +80,6 @@ impl Counter {
 }
 
 impl Tally {
-    fn empty(design: Design, groups: u64) -> Self {
-        Self {
-            design,
-            games: 0,
-            distinct: None,
-            pairs: 0,
-            distinct_pairs: None,
-            is_unplayed: false,
-            groups,
-            kinds: FxHashMap::default(),
-            means: Vec::new(),
-        }
-    }
-
     pub fn sample(&self, metric: Metric) -> Sample {
         let mut groups = vec![Moments::default(); self.means.len()];
         if let Some(index) = MEANS.iter().position(|mean| *mean == metric) {
@@ -120,7 +107,7 @@ impl Tally {
 
     /// A tally of each group that has been reached, whose pairs were sampled by this design.
     pub fn by_group(&self, design: Design) -> Vec<Self> {
-        let empty = Self { is_unplayed: self.is_unplayed, ..Self::empty(design, 1) };
+        let empty = Self { design, is_unplayed: self.is_unplayed, groups: 1, ..Self::default() };
         let of_means = |&means| Self { means: vec![means], ..empty.clone() };
         let mut tallies: Vec<_> = self.means.iter().map(of_means).collect();
         for (&(group, kinds), &times) in &self.kinds {
@@ -167,13 +154,12 @@ impl Tally {
 
     /// How many games `a` and `b` have forfeited.
     pub fn forfeits(&self) -> [u64; 2] {
+        let is_forfeit = |kind: &GameKind| kind.ending.is_some_and(Ending::is_forfeit);
         let mut games = [0; 2];
         for (&(_, kinds), times) in &self.kinds {
-            for kind in
-                kinds.into_iter().flatten().filter(|it| it.ending.is_some_and(Ending::is_forfeit))
-            {
-                games[usize::from(kind.winner == Some(kind.a_side))] +=
-                    times * u64::from(kind.winner.is_some());
+            for kind in kinds.into_iter().flatten().filter(is_forfeit) {
+                let Some(winner) = kind.winner else { continue };
+                games[usize::from(winner == kind.a_side)] += times;
             }
         }
         games

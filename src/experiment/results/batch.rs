@@ -48,27 +48,22 @@ impl Batch {
     /// The whole pairs. A first game that never got its second is left out.
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = Pair<'_>> {
         let (mut rest, mut details) = (&self.turns[..], self.details.iter().peekable());
-        self.records.as_chunks().0.iter().enumerate().map(
-            move |(pair, records): (_, &[Record; 2])| {
-                let mut of_game = |game: usize| details.next_if(|it| it.0 == game).map(|it| &it.1);
-                let details = [of_game(2 * pair), of_game(2 * pair + 1)];
-                let length = |record: &Record| record.turns.unwrap_or(0) as usize;
-                let turns =
-                    records.each_ref().map(|r| rest.split_off(..length(r)).unwrap_or_default());
-                Pair { records, turns, details }
-            },
-        )
+        let (pairs, _) = self.records.as_chunks::<2>();
+        pairs.iter().enumerate().map(move |(pair, records)| {
+            let mut of_game = |game: usize| details.next_if(|it| it.0 == game).map(|it| &it.1);
+            let details = [of_game(2 * pair), of_game(2 * pair + 1)];
+            let length = |record: &Record| record.turns.unwrap_or(0) as usize;
+            let turns = records.each_ref().map(|r| rest.split_off(..length(r)).unwrap_or_default());
+            Pair { records, turns, details }
+        })
     }
 
     pub fn bytes(&self) -> usize {
-        let details = self
-            .details
-            .iter()
-            .map(|(_, it)| it.logs[0].len() + it.logs[1].len() + size_of_val(&it.turns[..]));
-        details.sum::<usize>()
-            + size_of::<Self>()
-            + size_of_val(&self.records[..])
-            + size_of_val(&self.turns[..])
+        let mut bytes = size_of_val(&self.records[..]) + size_of_val(&self.turns[..]);
+        for (_, GameDetails { logs, turns, .. }) in &self.details {
+            bytes += logs[0].len() + logs[1].len() + size_of_val(&turns[..]);
+        }
+        size_of::<Self>() + bytes
     }
 }
 

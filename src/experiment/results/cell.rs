@@ -30,9 +30,8 @@ impl CellResult {
     /// Whether it has gone through a list of openings more than once, to the same games.
     pub fn only_repeats_its_list(&self, cell: &CellInfo) -> bool {
         let Tally { pairs, distinct_pairs, .. } = self.tally;
-        cell.openings
-            .zip(distinct_pairs)
-            .is_some_and(|(list, distinct)| distinct <= list && list < pairs)
+        let (Some(list), Some(distinct)) = (cell.openings, distinct_pairs) else { return false };
+        distinct <= list && list < pairs
     }
 }
 
@@ -107,17 +106,15 @@ impl CellScore {
         }
         tally.is_unplayed = are_most(self.unplayed, tally.games);
         let is_random = tally.design != Design::Deterministic;
+        let branching = self.branching.map(|counts| counts.estimates(plan.inference, is_random));
         CellResult {
             tally,
             unplayed: self.unplayed,
             examples: self.examples.finish(),
             grouped: self.grouped,
             stopped: self.stopped.unwrap_or(ran_out),
-            sprt_path: self.watch.map(StopCheck::into_path).unwrap_or_default(),
-            branching: self
-                .branching
-                .map(|it| it.estimates(plan.inference, is_random))
-                .unwrap_or_default(),
+            sprt_path: self.watch.map(|watch| watch.path).unwrap_or_default(),
+            branching: branching.unwrap_or_default(),
         }
     }
 }
@@ -133,12 +130,8 @@ pub struct GroupedResults {
 
 impl GroupedResults {
     pub fn new(cell: &CellInfo) -> Self {
-        Self {
-            design: cell.design,
-            openings: cell.openings.unwrap_or(1),
-            pairs: 0,
-            sides: Default::default(),
-        }
+        let openings = cell.openings.unwrap_or(1);
+        Self { design: cell.design, openings, pairs: 0, sides: Default::default() }
     }
 
     pub fn add(&mut self, pair: u64, games: &[Record]) {
@@ -207,8 +200,8 @@ impl Branching {
         let group = (pair % self.openings % COMPARISON_GROUPS) as usize;
         for (turn, (legal, games)) in counts.into_iter().take_while(|c| c.1 > 0).enumerate() {
             if turn == self.sums.len() {
-                self.sums
-                    .push(vec![Moments::default(); self.openings.min(COMPARISON_GROUPS) as usize]);
+                let groups = self.openings.min(COMPARISON_GROUPS) as usize;
+                self.sums.push(vec![Moments::default(); groups]);
             }
             self.sums[turn][group].add(legal, games, 1);
         }

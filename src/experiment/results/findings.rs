@@ -31,10 +31,10 @@ impl Findings {
             plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
         let caveats = Caveats::find(&plan, &results, &judgements, &leagues);
-        for judgement in judgements.iter_mut().filter(|it| it.claim.measurement.metric.is_about_a())
-        {
-            let is_void = |cell: usize| caveats.of(&[&plan.cells[cell].cell]).void().is_some();
-            if judgement.claim.measurement.all_cells().any(is_void) {
+        let is_void = |cell: usize| caveats.of(&[&plan.cells[cell].cell]).void().is_some();
+        for judgement in &mut judgements {
+            let measurement = &judgement.claim.measurement;
+            if measurement.metric.is_about_a() && measurement.all_cells().any(is_void) {
                 judgement.verdict = Verdict::Inconclusive;
                 judgement.reason = "The claim is about the engines.".into();
             }
@@ -49,19 +49,12 @@ impl Findings {
     pub fn cells(&self) -> impl Iterator<Item = (&CellInfo, &CellResult)> + Clone {
         self.plan.cells.iter().zip(&self.results)
     }
-}
 
-fn is_complete(plan: &Plan, results: &[CellResult]) -> bool {
-    results.len() == plan.cells.len() && results.iter().all(|r| r.stopped != Stopped::Interrupted)
-}
-
-impl Findings {
     /// Each cell's, or none where the run is no sequential test.
     pub fn test_outcomes(&self) -> Vec<TestOutcome> {
         let tested = self.cells().filter(|_| self.plan.has_sequential_test());
-        tested
-            .map(|(cell, it)| TestOutcome::of(it.stopped, &self.caveats.of(&[&cell.cell])))
-            .collect()
+        let caveats_of = |cell: &CellInfo| self.caveats.of(&[&cell.cell]);
+        tested.map(|(cell, result)| TestOutcome::of(result.stopped, &caveats_of(cell))).collect()
     }
 
     /// Every test that has not passed, every claim that is not consistent or rests on repeats, and any
@@ -69,10 +62,10 @@ impl Findings {
     pub fn objections(&self) -> Vec<String> {
         let labels = Labels::of(&self.plan);
         let tests = self.plan.cells.iter().zip(self.test_outcomes());
-        let tests =
-            tests.filter(|(_, outcome)| *outcome != TestOutcome::Passed).map(|(cell, outcome)| {
-                format!("the test of {} {}", labels.describe(cell), outcome.verb())
-            });
+        let tests = tests.filter(|(_, outcome)| *outcome != TestOutcome::Passed);
+        let tests = tests.map(|(cell, outcome)| {
+            format!("the test of {} {}", labels.describe(cell), outcome.verb())
+        });
         let claims = self.judgements.iter().filter_map(|Judgement { claim, verdict, .. }| {
             let name = &claim.name;
             if *verdict != Verdict::Consistent {
@@ -92,4 +85,8 @@ impl Findings {
             .then(|| counted_with(forfeits, "game", ["was forfeited", "were forfeited"]));
         chain!(tests, claims, forfeits, unplayed).collect()
     }
+}
+
+fn is_complete(plan: &Plan, results: &[CellResult]) -> bool {
+    results.len() == plan.cells.len() && results.iter().all(|r| r.stopped != Stopped::Interrupted)
 }

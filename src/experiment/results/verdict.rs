@@ -68,8 +68,9 @@ impl Judgement {
         let study = this.published_study(confidence);
         (this.verdict, this.reason) = match (&study, this.claim.expectation, estimate.interval) {
             (Some(study), ..) => against_figure(study, this.claim.published_n),
-            (_, Expectation::Above(bound), Some(interval)) => this.against_bound(interval, bound, true),
-            (_, Expectation::Below(bound), Some(interval)) => this.against_bound(interval, bound, false),
+            (_, Expectation::Above(bound) | Expectation::Below(bound), Some(interval)) => {
+                this.against_bound(interval, bound)
+            }
             _ if estimate.method == Method::Deterministic => {
                 (verdict, "The games have no randomness, so they only repeat each other and give no interval.".into())
             }
@@ -84,37 +85,22 @@ impl Judgement {
         let IntervalEstimate { value, interval, total, effective, .. } = self.estimate;
         let is_among_decided = self.claim.measurement.metric.is_among_decided();
         let counted_share = if is_among_decided { total as f64 / self.games as f64 } else { 1.0 };
-        Some(PublishedStudy {
-            published,
-            ours: interval.and(value)?,
-            effective,
-            counted_share,
-            confidence,
-        })
+        let ours = interval.and(value)?;
+        Some(PublishedStudy { published, ours, effective, counted_share, confidence })
     }
 
-    fn against_bound(
-        &self,
-        interval: Interval,
-        bound: f64,
-        claims_above: bool,
-    ) -> (Verdict, String) {
-        let (is_above, shown) =
-            (interval.low > bound, self.claim.measurement.unit().exactly(bound));
+    fn against_bound(&self, interval: Interval, bound: f64) -> (Verdict, String) {
+        let shown = self.claim.measurement.unit().exactly(bound);
+        if interval.contains(bound) {
+            let place = format!("Our interval includes {shown}");
+            return (Verdict::Inconclusive, place + ", so the truth may lie on either side.");
+        }
+        let is_above = interval.low > bound;
         let side = if is_above { "above" } else { "below" };
-        match is_above == claims_above {
-            _ if interval.contains(bound) => (
-                Verdict::Inconclusive,
-                format!("Our interval includes {shown}, so the truth may lie on either side."),
-            ),
-            true => (
-                Verdict::Consistent,
-                format!("Our whole interval lies {side} {shown}, as claimed."),
-            ),
-            false => (
-                Verdict::Differs,
-                format!("Our whole interval lies {side} {shown}, against the claim."),
-            ),
+        let place = format!("Our whole interval lies {side} {shown}");
+        match is_above == matches!(self.claim.expectation, Expectation::Above(_)) {
+            true => (Verdict::Consistent, place + ", as claimed."),
+            false => (Verdict::Differs, place + ", against the claim."),
         }
     }
 }
@@ -199,12 +185,8 @@ impl PublishedStudy {
 
     fn counts(&self, games: u64) -> (f64, RangeInclusive<u64>) {
         let observations = (games as f64 * self.counted_share).round().max(1.0);
-        let counts = predicted_counts(
-            self.ours * self.effective,
-            self.effective,
-            observations as u64,
-            self.confidence,
-        );
+        let count = self.ours * self.effective;
+        let counts = predicted_counts(count, self.effective, observations as u64, self.confidence);
         (observations, counts)
     }
 
@@ -234,19 +216,11 @@ mod tests {
             let (ours, effective) = (0.1 + 0.8 * dice.uniform(), f64::from(50 + dice.below(500)));
             let published = (ours + 0.5 * (dice.uniform() - 0.5)).clamp(0.0, 1.0);
             let counted_share = *dice.pick(&[1.0, 0.85]);
-            let study = PublishedStudy {
-                published,
-                ours,
-                effective,
-                counted_share,
-                confidence: Confidence::default(),
-            };
+            let confidence = Confidence::default();
+            let study = PublishedStudy { published, ours, effective, counted_share, confidence };
             let largest = (1..=study.our_size()).rfind(|&size| study.is_predicted(size));
-            assert_eq!(
-                study.largest_consistent(),
-                largest.unwrap_or(0),
-                "{published} {ours} {effective}"
-            );
+            let found = study.largest_consistent();
+            assert_eq!(found, largest.unwrap_or(0), "{published} {ours} {effective}");
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::experiment::results::league::RatedLeague;
 use crate::experiment::results::verdict::{Judgement, measure};
 use crate::game::Ending;
 use crate::render::table::{counted_with, thousands};
-use crate::stats::{Design, EXACT_UP_TO};
+use crate::stats::{Design, EXACT_UP_TO, IntervalEstimate};
 
 /// One cell under examination.
 struct CellCheck<'a> {
@@ -105,12 +105,10 @@ impl CellCheck<'_> {
 
     fn unplayed(&self) -> Option<Caveat> {
         let cause = (self.count(Ending::Adjudicated) > 0).then_some(CaveatCause::Tables);
+        let limit_tables = format!("Say with {ADJUDICATE_PIECES} where tables may end games");
         let (how, advice) = match cause {
             None => ("over", "Play the run into a new folder, where such openings are drawn again"),
-            _ => (
-                "adjudicated",
-                &*format!("Say with {ADJUDICATE_PIECES} where tables may end games"),
-            ),
+            _ => ("adjudicated", &*limit_tables),
         };
         let player = self.plan.word_for_player();
         let fact =
@@ -133,11 +131,9 @@ impl CellCheck<'_> {
     }
 
     fn fallback(&self) -> Option<Caveat> {
-        let fallback = |engine: &PlayerName| match engine.meaning()? {
-            PlayerSpec::Perfect(spec) => {
-                Some(PlayerName::new(&spec.fallback).familiar().to_string())
-            }
-            _ => None,
+        let fallback = |engine: &PlayerName| {
+            let PlayerSpec::Perfect(spec) = engine.meaning()? else { return None };
+            Some(PlayerName::new(&spec.fallback).familiar().to_string())
         };
         let engines = [&self.cell.a, &self.cell.b].into_iter().filter(|_| self.cell.fallback_plays);
         let fallbacks =
@@ -204,10 +200,8 @@ impl CellCheck<'_> {
         let is_asked =
             self.plan.cells.len() == 1 || self.main.is_about_a() || self.plan.ratings.is_some();
         let is_random = self.result.tally.design != Design::Deterministic;
-        let start = self
-            .cell
-            .only_start()
-            .filter(|_| self.cell.a != self.cell.b && is_asked && is_random)?;
+        let compares = self.cell.a != self.cell.b;
+        let start = self.cell.only_start().filter(|_| compares && is_asked && is_random)?;
         let fact = format!(
             "all games are {start}, where engines keep to a few lines of their own, so other openings may \
              put the other ahead"
@@ -232,15 +226,9 @@ impl CellCheck<'_> {
         // A few long games in a hundred do not change a conclusion.
         let cut_off =
             Some(self.count(Ending::TurnLimit)).filter(|it| 100 * it > self.result.tally.games)?;
-        let caveat = about_games(
-            Kind::TurnLimit,
-            cut_off,
-            [
-                "reached `turn_limit` and counts as a draw",
-                "reached `turn_limit` and count as draws",
-            ],
-            "",
-        )?;
+        let of_one = "reached `turn_limit` and counts as a draw";
+        let of_several = "reached `turn_limit` and count as draws";
+        let caveat = about_games(Kind::TurnLimit, cut_off, [of_one, of_several], "")?;
         Some(Caveat { severity: Warning, ..caveat })
     }
 
@@ -249,9 +237,8 @@ impl CellCheck<'_> {
         let is_test = self.plan.has_sequential_test();
         let is_void = || {
             let voiding = [Self::forfeits, Self::unplayed, Self::few_distinct];
-            Caveats::from(voiding.iter().filter_map(|check| check(self)).collect_vec())
-                .void_test()
-                .is_some()
+            let found = voiding.iter().filter_map(|check| check(self)).collect_vec();
+            Caveats::from(found).void_test().is_some()
         };
         // The ratio stands still where every pair is level, if that is as likely under either bound.
         let is_stuck = tally.pentanomial().0[2] == tally.pairs
@@ -274,41 +261,31 @@ impl CellCheck<'_> {
             .then(|| Caveat::new(Kind::ReusedList, Serious, text))
     }
 
+    fn estimate(&self, metric: Metric) -> IntervalEstimate {
+        self.result.tally.estimate(metric, self.plan.inference)
+    }
+
     /// Whether an interval twice as wide would still say who is ahead.
     fn is_beyond_doubt(&self, metric: Metric) -> bool {
-        let estimate = self.result.tally.estimate(metric, self.plan.inference);
-        let (Some(even), Some(value), Some(interval)) =
-            (metric.even(), estimate.value, estimate.interval)
-        else {
-            return false;
-        };
+        let Some(even) = metric.even() else { return false };
+        let IntervalEstimate { value, interval, .. } = self.estimate(metric);
+        let (Some(value), Some(interval)) = (value, interval) else { return false };
         2.0 * interval.low - value > even || 2.0 * interval.high - value < even
     }
 
     /// Of the metrics that the terminal shows.
     fn rough(&self) -> Option<Caveat> {
-        let deciding = [Some(self.main), (self.cell.a != self.cell.b).then_some(Metric::AScore)];
+        let mut deciding = vec![self.main];
+        deciding.extend((self.cell.a != self.cell.b).then_some(Metric::AScore));
         let mut shown = vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
-        shown.extend(
-            deciding
-                .into_iter()
-                .chain([(self.plan.cells.len() == 1).then_some(Metric::NormalizedElo)])
-                .flatten(),
-        );
-        let is_rough = |metric: &Metric| {
-            shown.contains(metric)
-                && self.result.tally.estimate(*metric, self.plan.inference).is_rough
-        };
+        shown.extend(&deciding);
+        shown.extend((self.plan.cells.len() == 1).then_some(Metric::NormalizedElo));
+        let is_rough = |metric: &Metric| shown.contains(metric) && self.estimate(*metric).is_rough;
         let rough = Metric::all().filter(is_rough).collect_vec();
-        let severity =
-            if rough.iter().any(|&it| deciding.contains(&Some(it)) && !self.is_beyond_doubt(it)) {
-                Serious
-            } else {
-                Warning
-            };
+        let may_mislead = |metric| deciding.contains(metric) && !self.is_beyond_doubt(*metric);
+        let severity = if rough.iter().any(may_mislead) { Serious } else { Warning };
         let has_no_width = |&metric: &Metric| {
-            let interval = self.result.tally.estimate(metric, self.plan.inference).interval;
-            interval.is_some_and(|it| it.half_width() == 0.0)
+            self.estimate(metric).interval.is_some_and(|interval| interval.half_width() == 0.0)
         };
         let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
         let advice = match self.cell.design {
@@ -326,11 +303,9 @@ impl CellCheck<'_> {
 fn refereeing(plan: &Plan) -> Option<Caveat> {
     let settings = Some(plan.refereeing.given().join(", ")).filter(|it| !it.is_empty())?;
     let has_odds = plan.refereeing.a_clock != plan.refereeing.b_clock;
-    Some(Caveat::new(
-        Kind::Refereeing,
-        if has_odds { Serious } else { Note },
-        format!("the games were refereed with {settings}"),
-    ))
+    let severity = if has_odds { Serious } else { Note };
+    let text = format!("the games were refereed with {settings}");
+    Some(Caveat::new(Kind::Refereeing, severity, text))
 }
 
 /// Where one engine plays the same opponent with several settings, and not in a round robin.
@@ -344,12 +319,8 @@ fn sweep(plan: &Plan) -> Option<Caveat> {
         return None;
     }
     let rivals = plan.cells.iter().flat_map(|cell| {
-        [(&cell.a, &cell.b), (&cell.b, &cell.a)]
-            .map(|(own, other)| {
-                (own.bare(), &**other, &*cell.variant, &cell.opening, cell.opening_turns)
-            })
-            .into_iter()
-            .dedup()
+        let start = (&*cell.variant, &cell.opening, cell.opening_turns);
+        [(cell.a.bare(), &*cell.b, start), (cell.b.bare(), &*cell.a, start)].into_iter().dedup()
     });
     let most = rivals.counts().into_values().max().filter(|&most| most > 1)?;
     let text = format!(
@@ -361,10 +332,8 @@ fn sweep(plan: &Plan) -> Option<Caveat> {
 
 /// A serious caveat about so many games, unless there are none.
 fn about_games(kind: Kind, games: u64, verbs: [&str; 2], rest: &str) -> Option<Caveat> {
-    (games > 0).then(|| Caveat {
-        games: Some(games),
-        ..Caveat::new(kind, Serious, counted_with(games, "game", verbs) + rest)
-    })
+    let text = (games > 0).then(|| counted_with(games, "game", verbs) + rest)?;
+    Some(Caveat { games: Some(games), ..Caveat::new(kind, Serious, text) })
 }
 
 fn rough_questions(
@@ -373,35 +342,23 @@ fn rough_questions(
     judgements: &[Judgement],
     leagues: &[RatedLeague],
 ) -> Vec<Caveat> {
-    let claims =
-        judgements.iter().filter(|it| it.estimate.is_rough).map(|it| it.claim.name.clone());
-    let contrasts = plan
-        .contrasts
-        .iter()
-        .filter(|it| measure(&it.measurement, results, plan.inference).is_rough);
-    let ratings = leagues
-        .iter()
-        .filter(|league| plan.ratings.is_some() && league.has_intervals)
-        .flat_map(|league| {
-            let engines = league
-                .engines
-                .iter()
-                .filter(|it| it.1.is_rough)
-                .map(|it| it.0.familiar().to_string());
-            engines.chain(league.first_move.is_rough.then(|| "the first move".into()))
-        });
-    let rough = |(kind, names): (&str, Vec<String>)| {
+    let claims = judgements.iter().filter(|judgement| judgement.estimate.is_rough);
+    let claims = claims.map(|judgement| judgement.claim.name.clone()).collect();
+    let is_rough = |measurement| measure(measurement, results, plan.inference).is_rough;
+    let contrasts = plan.contrasts.iter().filter(|contrast| is_rough(&contrast.measurement));
+    let contrasts = contrasts.map(|contrast| contrast.name.clone()).collect();
+    let mut ratings = Vec::new();
+    for league in leagues.iter().filter(|league| plan.ratings.is_some() && league.has_intervals) {
+        let engines = league.engines.iter().filter(|(_, rating, _)| rating.is_rough);
+        ratings.extend(engines.map(|(engine, ..)| engine.familiar().to_string()));
+        ratings.extend(league.first_move.is_rough.then(|| "the first move".into()));
+    }
+    let ratings = ratings.into_iter().unique().collect();
+    let rough = |kind: &str, names: Vec<String>| {
         Some(Caveat::new(Kind::Rough, Warning, format!("{kind}: {}", rough_intervals(&names)?)))
     };
-    let contrasts = contrasts.map(|it| it.name.clone()).collect();
-    [
-        ("claims", claims.collect()),
-        ("contrasts", contrasts),
-        ("ratings", ratings.unique().collect()),
-    ]
-    .into_iter()
-    .filter_map(rough)
-    .collect()
+    chain!(rough("claims", claims), rough("contrasts", contrasts), rough("ratings", ratings))
+        .collect()
 }
 
 fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::caveat::{Caveat, CaveatCause, CaveatKind, Severity};
 use crate::base::input::Named;
@@ -13,10 +13,12 @@ use crate::render::table::{Value, counted, thousands};
 /// Each cell's test has a line of its own, up to so many.
 const MOST_TESTS_SHOWN: usize = 10;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(transparent)]
 pub struct Caveats {
     all: Vec<Caveat>,
     /// Where each cell's are. Those of the whole run are under the empty name.
+    #[serde(skip)]
     places: FxHashMap<String, Vec<usize>>,
 }
 
@@ -27,12 +29,6 @@ impl From<Vec<Caveat>> for Caveats {
             places.entry(caveat.cell.clone().unwrap_or_default()).or_default().push(place);
         }
         Self { all, places }
-    }
-}
-
-impl Serialize for Caveats {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.all.serialize(to)
     }
 }
 
@@ -111,17 +107,14 @@ impl Caveats {
     pub fn lines(&self, plan: &Plan) -> Vec<(Severity, String)> {
         let labels = Labels::of(plan);
         let line = |caveat: &Caveat, more: usize| {
-            let cell =
-                caveat.cell.as_ref().and_then(|id| plan.cells.iter().find(|it| it.cell == *id));
-            let (place, text) = (cell.map(|cell| labels.describe(cell)), &caveat.text);
-            let line = match (place, more) {
-                (None, _) => text.clone(),
-                (Some(place), 0) => format!("{place}: {text}"),
-                (Some(place), more) => {
-                    format!("{place} (and {}): {text}", counted(more, "more cell"))
-                }
+            let Caveat { cell, severity, text, .. } = caveat;
+            let cell = cell.as_ref().and_then(|id| plan.cells.iter().find(|cell| cell.cell == *id));
+            let line = match cell.map(|cell| labels.describe(cell)) {
+                None => text.clone(),
+                Some(place) if more == 0 => format!("{place}: {text}"),
+                Some(place) => format!("{place} (and {}): {text}", counted(more, "more cell")),
             };
-            (caveat.severity, line)
+            (*severity, line)
         };
         let mut lines = Vec::new();
         let sorted = self.iter().sorted_by_key(|it| (it.kind, it.cell.is_none())).collect_vec();
@@ -133,10 +126,8 @@ impl Caveats {
             }
             lines.extend(same.iter().take(MOST_TESTS_SHOWN).map(|it| line(it, 0)));
             if let more @ 1.. = same.len().saturating_sub(MOST_TESTS_SHOWN) {
-                lines.push((
-                    Severity::Note,
-                    format!("manifest.json has the tests of {}", counted(more, "more cell")),
-                ));
+                let cells = counted(more, "more cell");
+                lines.push((Severity::Note, format!("manifest.json has the tests of {cells}")));
             }
         }
         lines
@@ -161,45 +152,44 @@ fn clause(same: &[&Caveat]) -> String {
         }
         _ => (counted(count, "game"), format!(" in {} cells", same.len())),
     };
-    let was = if count == 1 { "was" } else { "were" };
-    match (same[0].kind, same.iter().map(|it| &it.engine).all_equal_value()) {
-        (CaveatKind::Forfeits, Ok(Some(engine))) => format!("{engine} forfeited {games}{place}"),
-        (CaveatKind::Forfeits, _) => format!("{games}{place} {was} forfeited"),
-        (CaveatKind::Unplayed, _) => {
+    let (is, was) = if count == 1 { ("is", "was") } else { ("are", "were") };
+    let only_engine = same.iter().map(|caveat| &caveat.engine).all_equal_value();
+    match same[0].kind {
+        CaveatKind::Forfeits if let Ok(Some(engine)) = only_engine => {
+            format!("{engine} forfeited {games}{place}")
+        }
+        CaveatKind::Forfeits => format!("{games}{place} {was} forfeited"),
+        CaveatKind::Unplayed => {
             let is_by_tables = same[0].cause == Some(CaveatCause::Tables);
             let ender = if is_by_tables { "tables" } else { "the opening" };
             format!("{ender} ended {games}{place} before an engine had played a turn")
         }
-        (CaveatKind::Adjudicated, _) => {
-            format!("{games}{place} {was} adjudicated and not played out")
-        }
-        (CaveatKind::NoRandomness | CaveatKind::FewDistinct, _)
+        CaveatKind::Adjudicated => format!("{games}{place} {was} adjudicated and not played out"),
+        CaveatKind::NoRandomness | CaveatKind::FewDistinct
             if same.iter().all(|it| it.pairs.is_some()) =>
         {
             let distinct: u64 = same.iter().filter_map(|it| it.pairs).sum();
             let games: u64 = same.iter().filter_map(|it| it.total).sum();
             only_distinct(distinct, games / 2, "pair") + &place
         }
-        (CaveatKind::NoRandomness, _) => {
+        CaveatKind::NoRandomness => {
             format!("there is no randomness{place}, so the same games repeat")
         }
-        (CaveatKind::FewDistinct, _) => {
-            format!("only {games}{place} {} distinct", if count == 1 { "is" } else { "are" })
-        }
-        (CaveatKind::OneStart, _) => {
+        CaveatKind::FewDistinct => format!("only {games}{place} {is} distinct"),
+        CaveatKind::OneStart => {
             let is_empty_board =
                 same.iter().all(|caveat| caveat.cause == Some(CaveatCause::EmptyBoard));
             let start = if is_empty_board { FROM_THE_EMPTY_BOARD } else { "from one position" };
             format!("all games{place} are {start}, and other openings may turn that around")
         }
-        (CaveatKind::Fallback, _) => {
+        CaveatKind::Fallback => {
             format!("a fallback played for `perfect` wherever its tables did not reach{place}")
         }
-        (CaveatKind::ReusedList, _) => {
+        CaveatKind::ReusedList => {
             format!("the test went through its list of openings more than once{place}")
         }
-        (CaveatKind::Refereeing, _) => "the two sides were not under the same clock".into(),
-        (CaveatKind::Rough, _) => format!("the interval is rough{place}"),
+        CaveatKind::Refereeing => "the two sides were not under the same clock".into(),
+        CaveatKind::Rough => format!("the interval is rough{place}"),
         _ => same.iter().map(|it| &it.text).join(", and "),
     }
 }

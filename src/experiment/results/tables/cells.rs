@@ -37,11 +37,8 @@ fn further_axes<'de, D: Deserializer<'de>>(from: D) -> Result<NamedColumns, D::E
         is_between || has_own_column(key)
     };
     let axes: BTreeMap<_, serde_json::Value> = columns.into_iter().filter(is_axis).collect();
-    Ok(NamedColumns(
-        axes.into_iter()
-            .map(|(key, text)| (key, Value::infer(text.as_str().unwrap_or_default())))
-            .collect(),
-    ))
+    let infer = |text: serde_json::Value| Value::infer(text.as_str().unwrap_or_default());
+    Ok(NamedColumns(axes.into_iter().map(|(key, text)| (key, infer(text))).collect()))
 }
 
 /// The engines' names without their settings, to group by in a plot.
@@ -81,10 +78,8 @@ impl CellColumns {
     /// As people read it.
     pub fn relabel(&mut self, labels: &Labels) {
         labels.relabel([&mut self.a, &mut self.b]);
-        for (_, value) in
-            self.axes.0.iter_mut().filter(|(key, _)| key == "opening" || key == "position")
-        {
-            if let Value::Text(text) = value {
+        for (key, value) in &mut self.axes.0 {
+            if let ("opening" | "position", Value::Text(text)) = (key.as_str(), value) {
                 *text = labels.opening(text);
             }
         }
@@ -232,10 +227,9 @@ impl PairsRow {
 
     pub fn all(findings: &Findings) -> impl Iterator<Item = Self> {
         findings.cells().map(|(info, result)| {
-            let [wins_as_first, draws_as_first, losses_as_first] =
-                result.tally.a_results(Side::First);
-            let [wins_as_second, draws_as_second, losses_as_second] =
-                result.tally.a_results(Side::Second);
+            let tally = &result.tally;
+            let [wins_as_first, draws_as_first, losses_as_first] = tally.a_results(Side::First);
+            let [wins_as_second, draws_as_second, losses_as_second] = tally.a_results(Side::Second);
             let cell = CellColumns::new(&findings.plan, info);
             Self {
                 names: BareNames::of(&cell),
@@ -246,7 +240,7 @@ impl PairsRow {
                 wins_as_second,
                 draws_as_second,
                 losses_as_second,
-                counts: result.tally.pentanomial().into(),
+                counts: tally.pentanomial().into(),
                 stopped: result.stopped,
             }
         })
@@ -278,10 +272,8 @@ impl BranchingRow {
                 names: BareNames::of(&cell),
             })
         });
-        Table::shaped_like(
-            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
-            rows,
-        )
+        let pattern = Self { cell: CellColumns::blank(&findings.plan), ..Self::default() };
+        Table::shaped_like(&pattern, rows)
     }
 }
 
@@ -315,9 +307,7 @@ impl SprtRow {
             };
             result.sprt_path.iter().map(row)
         });
-        Table::shaped_like(
-            &Self { cell: CellColumns::blank(&findings.plan), ..Self::default() },
-            rows,
-        )
+        let pattern = Self { cell: CellColumns::blank(&findings.plan), ..Self::default() };
+        Table::shaped_like(&pattern, rows)
     }
 }

@@ -65,9 +65,11 @@ impl ClaimRow {
     pub fn new(plan: &Plan, judgement: &Judgement) -> Self {
         let Judgement { claim, estimate, games, predicted, verdict, reason } = judgement;
         let cells = || claim.measurement.all_cells().map(|cell| &plan.cells[cell]);
-        let study = judgement
-            .published_study(plan.inference.confidence)
-            .filter(|_| claim.is_size_assumed());
+        let engines = cells().flat_map(|cell| [&cell.a, &cell.b]).unique_by(|name| &***name);
+        let variants = cells().map(|cell| &cell.variant).unique_by(|name| &***name);
+        let openings = cells().map(|cell| &cell.opening).filter(|opening| !opening.is_empty());
+        let study = judgement.published_study(plan.inference.confidence);
+        let study = study.filter(|_| claim.is_size_assumed());
         let (all_cells, minus) = cell_names(plan, &claim.measurement);
         let [published, above, below] = claim.expectation.columns();
         Self {
@@ -88,26 +90,14 @@ impl ClaimRow {
             text: claim.text.clone(),
             experiment: plan.name.clone(),
             cells: all_cells,
-            engines: Words(
-                cells()
-                    .flat_map(|cell| [&cell.a, &cell.b])
-                    .unique_by(|it| &***it)
-                    .cloned()
-                    .collect(),
-            ),
+            engines: Words(engines.cloned().collect()),
             opening_turns: Words(cells().filter_map(|cell| cell.opening_turns).unique().collect()),
             reason: reason.clone(),
             published_n_assumed: Some(claim.is_size_assumed()),
             consistent_up_to_n: study.map(|study| study.largest_consistent()),
             minus,
-            variants: Words(
-                cells().map(|cell| &cell.variant).unique_by(|it| &***it).cloned().collect(),
-            ),
-            openings: cells()
-                .map(|cell| &cell.opening)
-                .filter(|it| !it.is_empty())
-                .unique()
-                .join("; "),
+            variants: Words(variants.cloned().collect()),
+            openings: openings.unique().join("; "),
             games: Some(*games),
             seed: Some(plan.seed),
             rough: Some(estimate.is_rough),
@@ -127,10 +117,8 @@ impl ClaimRow {
 /// The names of all a measurement's cells, and of those that are subtracted.
 fn cell_names(plan: &Plan, measurement: &Measurement) -> (Words<String>, Words<String>) {
     let name = |cell: usize| plan.cells[cell].cell.clone();
-    (
-        Words(measurement.all_cells().map(name).collect()),
-        Words(measurement.minus.iter().copied().map(name).collect()),
-    )
+    let minus = measurement.minus.iter().copied().map(name).collect();
+    (Words(measurement.all_cells().map(name).collect()), Words(minus))
 }
 
 /// A table that names no cells is an earlier release's, where only the method tells.

@@ -22,14 +22,12 @@ pub fn is_run_table(name: &str) -> bool {
 
 /// Each with whether the plan has it.
 fn all_files(plan: &Plan) -> [(bool, RunFile); 10] {
+    let has_lists = !plan.opening_lists.is_empty();
     [
         (true, (SummaryRow::FILE, SummaryRow::table)),
         (plan.cells.iter().any(|cell| cell.a != cell.b), (PairsRow::FILE, PairsRow::table)),
         (plan.has_pools, (OverallRow::FILE, OverallRow::table)),
-        (
-            !plan.opening_lists.is_empty(),
-            (OpeningResultRow::FILE, |it| Table::of(OpeningResultRow::all(it))),
-        ),
+        (has_lists, (OpeningResultRow::FILE, |it| Table::of(OpeningResultRow::all(it)))),
         (plan.branching, (BranchingRow::FILE, BranchingRow::table)),
         (plan.has_sequential_test(), (SprtRow::FILE, SprtRow::table)),
         (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),

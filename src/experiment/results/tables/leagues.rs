@@ -109,14 +109,12 @@ impl CrossRow {
             ];
             sides.map(|(engine, opponent, wins, losses, score)| {
                 let Bounds { estimate: score, low, high } = score.into();
-                let (variant, engine, opponent) =
-                    (cell.variant.clone(), engine.clone(), opponent.clone());
                 Self {
                     engine_name: engine.bare(),
                     opponent_name: opponent.bare(),
-                    variant,
-                    engine,
-                    opponent,
+                    variant: cell.variant.clone(),
+                    engine: engine.clone(),
+                    opponent: opponent.clone(),
                     wins,
                     draws,
                     losses,

@@ -29,15 +29,11 @@ file_row!(OpeningResultRow<'_>, "openings.csv");
 impl<'a> OpeningResultRow<'a> {
     pub fn all(findings: &'a Findings) -> impl Iterator<Item = Self> {
         findings.cells().flat_map(|(info, result)| {
-            let texts =
-                findings.plan.opening_lists.get(&info.opening).map_or(&[][..], |texts| texts);
+            let texts = findings.plan.opening_lists.get(&info.opening).into_iter().flatten();
             let only_repeats = info.exhausted_after.is_some() || result.only_repeats_its_list(info);
             let design = if only_repeats { Design::Deterministic } else { Design::Paired };
-            let played = texts
-                .iter()
-                .zip(result.tally.by_group(design))
-                .filter(|(_, tally)| tally.games > 0);
-            played.map(|(opening, tally)| {
+            let tallies = texts.zip(result.tally.by_group(design));
+            tallies.filter(|(_, tally)| tally.games > 0).map(|(opening, tally)| {
                 let score = tally.estimate(Metric::AScore, findings.plan.inference);
                 let Bounds { estimate: a_score, low, high } = score.into();
                 Self {
