@@ -47,19 +47,13 @@ pub(super) fn parse_fen(text: &str) -> Result<Position> {
     for (side, said) in Side::all().zip([on_board_1, on_board_2]) {
         let count = pieces[side as usize].len();
         if said.parse() != Ok(count) {
-            return Err(bad_input!(
-                "the FEN's board has {count} of {}'s pieces, but its count is {}",
-                side.name(),
-                quoted(said)
-            ));
+            let has = format!("the FEN's board has {count} of {}'s pieces", side.name());
+            return Err(bad_input!("{has}, but its count is {}", quoted(said)));
         }
     }
     let hand = |text| whole(text, 0..=12).at("pieces in hand");
-    let mut position = Position::new(
-        pieces,
-        [hand(hand_1)?, hand(hand_2)?],
-        *choose("side to move", side, &SIDES)?,
-    );
+    let hands = [hand(hand_1)?, hand(hand_2)?];
+    let mut position = Position::new(pieces, hands, *choose("side to move", side, &SIDES)?);
     // An older form numbers the points from 8, and has 0 for none.
     let first_number = if rest.contains(&"ids:nodes") || rest.contains(&"-1") { 0 } else { 8 };
     let numbered = |text: &str| {
@@ -68,15 +62,10 @@ pub(super) fn parse_fen(text: &str) -> Result<Position> {
     };
     let last_moves = rest.get(2..6).unwrap_or_default().chunks(2);
     for (side, ends) in Side::all().zip(last_moves) {
-        let ban = numbered(ends[0])
-            .zip(numbered(ends[1]))
-            .map_or(PointSet::EMPTY, |(from, to)| from | to);
-        let army = if side == position.side_to_move() {
-            &mut position.mover
-        } else {
-            &mut position.opponent
-        };
-        *army = army.with_ban(ban);
+        let ban = numbered(ends[0]).zip(numbered(ends[1])).map(|(from, to)| from | to);
+        let is_mover = side == position.side_to_move();
+        let army = if is_mover { &mut position.mover } else { &mut position.opponent };
+        *army = army.with_ban(ban.unwrap_or(PointSet::EMPTY));
     }
     Ok(position)
 }
@@ -84,24 +73,19 @@ pub(super) fn parse_fen(text: &str) -> Result<Position> {
 fn parse_board(text: &str) -> Result<[PointSet; 2]> {
     let squares = text.split('/').collect_vec();
     if squares.len() != 3 || squares.iter().any(|square| square.chars().count() != 8) {
-        return Err(bad_input!(
-            "the FEN's board {} is not three squares of eight points",
-            quoted(text)
-        ));
+        let board = quoted(text);
+        return Err(bad_input!("the FEN's board {board} is not three squares of eight points"));
     }
     let mut pieces = [PointSet::EMPTY; 2];
     for (square, letters) in squares.iter().enumerate() {
         for (place, letter) in letters.chars().enumerate().filter(|it| it.1 != EMPTY) {
-            let side =
-                PIECES.iter().position(|&piece| piece == letter).ok_or_else(|| match letter {
-                    'X' => bad_input!(
-                        "the FEN marks a point with X, which is a rule that no variant here has"
-                    ),
-                    _ => bad_input!(
-                        "the FEN's board may hold only O, @ and *, not {}",
-                        quoted(&letter.to_string())
-                    ),
-                })?;
+            let side = PIECES.iter().position(|&piece| piece == letter);
+            let side = side.ok_or_else(|| match quoted(&letter.to_string()) {
+                _ if letter == 'X' => bad_input!(
+                    "the FEN marks a point with X, which is a rule that no variant here has"
+                ),
+                shown => bad_input!("the FEN's board may hold only O, @ and *, not {shown}"),
+            })?;
             pieces[side] = pieces[side] | PointSet::of(point(square, place));
         }
     }
@@ -115,20 +99,15 @@ impl Position {
             return self.to_string();
         }
         let letter = |point| {
-            Side::all()
-                .find(|&side| self.army(side).pieces().contains(point))
-                .map_or(EMPTY, |side| PIECES[side as usize])
+            let owner = Side::all().find(|&side| self.army(side).pieces().contains(point));
+            owner.map_or(EMPTY, |side| PIECES[side as usize])
         };
-        let board = (0..3)
-            .map(|square| (0..8).map(|place| letter(point(square, place))).join(""))
-            .join("/");
-        let counts = Side::all()
-            .map(|side| format!("{} {}", self.army(side).pieces().len(), self.hand(side)))
-            .join(" ");
-        let (side, phase) = (
-            SIDES[self.side_to_move() as usize].0,
-            if self.mover.hand() > 0 { "p p" } else { "m s" },
-        );
+        let letters = |square| (0..8).map(|place| letter(point(square, place))).join("");
+        let board = (0..3).map(letters).join("/");
+        let count = |side| format!("{} {}", self.army(side).pieces().len(), self.hand(side));
+        let counts = Side::all().map(count).join(" ");
+        let (side, _) = SIDES[self.side_to_move() as usize];
+        let phase = if self.mover.hand() > 0 { "p p" } else { "m s" };
         let last_move = |side| {
             let army = self.army(side);
             let number = |ends: PointSet| (0..24).find(|at| ends.contains(point(at / 8, at % 8)));

@@ -10,6 +10,9 @@ use crate::base::input::quoted;
 /// `None` for a draw.
 pub type Winner = Option<Side>;
 
+/// What `RESULTS` begins with. The rest of them are no result.
+const WINNERS: [Winner; 4] = [Some(Side::First), Some(Side::Second), None, None];
+
 #[derive(Default)]
 pub struct MoveText {
     pub turns: Vec<Turn>,
@@ -35,14 +38,7 @@ impl MoveText {
         let (mut line, mut read, mut is_numbered) = (MainLine::new(text), Self::default(), None);
         while let Some(word) = line.next_word()? {
             if let Some(index) = RESULTS.iter().position(|result| *result == word) {
-                read.result = [
-                    Some(Some(Side::First)),
-                    Some(Some(Side::Second)),
-                    Some(None),
-                    Some(None),
-                    None,
-                    None,
-                ][index];
+                read.result = WINNERS.get(index).copied();
                 if let Some(more) = line.next_word()? {
                     return Err(bad_input!("{} follows the result", quoted(more)));
                 }
@@ -77,10 +73,8 @@ impl MoveText {
     /// Before a named point, a move number needs no dot if it is the first or fits the count.
     fn is_move_number(&self, word: &str, line: &MainLine) -> bool {
         let (Ok(number), turns) = (word.parse::<usize>(), self.turns.len()) else { return false };
-        let is_named = |next: &str| {
-            next.starts_with(['.', '…'])
-                || next.starts_with(|c: char| matches!(c, 'a'..='g' | 'A'..='G'))
-        };
+        let is_dot_or_file = |c: char| matches!(c, '.' | '…' | 'a'..='g' | 'A'..='G');
+        let is_named = |next: &str| next.starts_with(is_dot_or_file);
         (turns == 0 || number == turns / 2 + 1 || number == turns + 1)
             && line.clone().next_word().is_ok_and(|next| next.is_some_and(is_named))
     }
@@ -113,8 +107,6 @@ fn numbered_point(text: &str) -> Result<Point> {
         "e4", "f4", "g4", "c3", "d3", "e3", "b2", "d2", "f2", "a1", "d1", "g1",
     ];
     let name = text.parse().ok().and_then(|number: usize| NAMES.get(number.checked_sub(1)?));
-    name.ok_or_else(|| {
-        bad_input!("{} is not a point: they are numbered from 1 to 24", quoted(text))
-    })?
-    .parse()
+    let no_point = || bad_input!("{} is not a point: they are numbered from 1 to 24", quoted(text));
+    name.ok_or_else(no_point)?.parse()
 }

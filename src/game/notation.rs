@@ -21,6 +21,30 @@ const PASS: &str = "pass";
 const MISSES_TURN: &str = "-passes";
 
 impl Turn {
+    /// Reads a turn whose points are written as `point` reads them.
+    pub(super) fn parse(text: &str, point: fn(&str) -> Result<Point>) -> Result<Self> {
+        if text.eq_ignore_ascii_case(PASS) {
+            return Ok(Self::PASS);
+        }
+        let read = || -> Result<Self> {
+            let (moved, victim) = match text.split_once(['x', 'X']) {
+                Some((moved, victim)) => (moved, Some(point(victim)?)),
+                None => (text, None),
+            };
+            let turn = match moved.split_once('-') {
+                Some((from, to)) => Self::shift(point(from)?, point(to)?),
+                None => Self::place(point(moved)?),
+            };
+            match turn.from() == Some(turn.to()) {
+                true => Err(bad_input!("it goes nowhere")),
+                false => Ok(victim.map_or(turn, |victim| turn.shooting(victim))),
+            }
+        };
+        read().map_err(|cause| {
+            bad_input!("{} is not a turn such as d2, d2-d3 or a1-a4xb2: {cause}", quoted(text))
+        })
+    }
+
     /// Writes the turn at the start of `bytes`, and gives its length.
     #[inline]
     fn write(self, bytes: &mut [u8; LONGEST_TURN]) -> usize {
@@ -90,32 +114,6 @@ impl FromStr for Turn {
     }
 }
 
-impl Turn {
-    /// Reads a turn whose points are written as `point` reads them.
-    pub(super) fn parse(text: &str, point: fn(&str) -> Result<Point>) -> Result<Self> {
-        if text.eq_ignore_ascii_case(PASS) {
-            return Ok(Self::PASS);
-        }
-        let read = || -> Result<Self> {
-            let (moved, victim) = match text.split_once(['x', 'X']) {
-                Some((moved, victim)) => (moved, Some(point(victim)?)),
-                None => (text, None),
-            };
-            let turn = match moved.split_once('-') {
-                Some((from, to)) => Self::shift(point(from)?, point(to)?),
-                None => Self::place(point(moved)?),
-            };
-            match turn.from() == Some(turn.to()) {
-                true => Err(bad_input!("it goes nowhere")),
-                false => Ok(victim.map_or(turn, |victim| turn.shooting(victim))),
-            }
-        };
-        read().map_err(|cause| {
-            bad_input!("{} is not a turn such as d2, d2-d3 or a1-a4xb2: {cause}", quoted(text))
-        })
-    }
-}
-
 /// Appends turns to `text`, with spaces between.
 pub fn write_turns(turns: &[Turn], text: &mut String) {
     let (mut bytes, mut end) = (vec![b' '; (LONGEST_TURN + 1) * turns.len()], 0);
@@ -180,10 +178,9 @@ impl Rules {
             return Err(bad_input!("this board has no point {point}"));
         }
         if let Some(side) = Side::all().find(|&side| position.army(side).strength() > self.pieces) {
-            let (name, has) = (side.name(), position.army(side).strength());
+            let (name, has, most) = (side.name(), position.army(side).strength(), self.pieces);
             return Err(bad_input!(
-                "{name} has {has} pieces on the board and in hand, but this variant has {}",
-                self.pieces
+                "{name} has {has} pieces on the board and in hand, but this variant has {most}"
             ));
         }
         if position.mover.misses_turn() && self.mill != MillReward::PlaysAgain {

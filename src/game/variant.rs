@@ -52,9 +52,8 @@ impl Rules {
 
     /// Checks a value of an option for any variant that takes it, and gives its canonical spelling.
     pub fn canonical_option(key: &str, text: &str) -> Result<String> {
-        TWELVE
-            .canonical_value(key, text)
-            .or_else(|refusal| Self::ROOMIEST.canonical_value(key, text).map_err(|_| refusal))
+        let usual = TWELVE.canonical_value(key, text);
+        usual.or_else(|refusal| Self::ROOMIEST.canonical_value(key, text).map_err(|_| refusal))
     }
 }
 

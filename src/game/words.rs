@@ -100,59 +100,40 @@ impl Rules {
             (self.quiet_limit > 0).then(|| format!("{} turns in a row pass with no shot and no placement", self.quiet_limit)),
             Some(format!("{} turns have been played", self.turn_limit)),
         ];
+        let draws = itertools::join(draws.into_iter().flatten(), "; or when ");
+        let blocked = match self.blocked {
+            Blocked::Loses => ", or cannot move.",
+            Blocked::Passes => ". If you cannot move, you pass.",
+        };
+        let can_lose_by_filling = can_fill && self.full_board == FullBoard::FirstLoses;
+        let filled = when(can_lose_by_filling, "If the board fills up, the first player loses.");
+        let goal = format!(
+            "Get three of your pieces in a row, which is a mill, to shoot the other player's pieces one by one. You lose when you have fewer than three, on the board and in hand together{blocked}{filled}"
+        );
+        let points = board.points.len();
+        let game = format!(
+            "Two players have {pieces} pieces each, and take turns on a board of {points} points that starts empty. Dark goes first."
+        );
+        let slide = when(self.slide_early, "You may slide a piece instead.");
+        let placing = format!("While you have pieces in hand, put one on any empty point.{slide}");
+        let moving = format!(
+            "Once {whose_hand} empty, slide a piece along a line to the next point, if that is empty. {flying}"
+        );
+        let ban = when(
+            self.ban_return,
+            "A piece that went from one mill into another may not go straight back on your next turn if that makes a mill.",
+        );
+        let mills = format!(
+            "Three of your pieces on one straight line are a mill.{lines} A mill may be opened and closed again.{ban}"
+        );
         vec![
-            (
-                "The goal",
-                format!(
-                    "Get three of your pieces in a row, which is a mill, to shoot the other player's pieces one by one. You lose when you have fewer than three, on the board and in hand together{}{}",
-                    match self.blocked {
-                        Blocked::Loses => ", or cannot move.",
-                        Blocked::Passes => ". If you cannot move, you pass.",
-                    },
-                    when(
-                        can_fill && self.full_board == FullBoard::FirstLoses,
-                        "If the board fills up, the first player loses."
-                    )
-                ),
-            ),
-            (
-                "The game",
-                format!(
-                    "Two players have {pieces} pieces each, and take turns on a board of {} points that starts empty. Dark goes first.",
-                    board.points.len()
-                ),
-            ),
-            (
-                "Placing",
-                format!(
-                    "While you have pieces in hand, put one on any empty point.{}",
-                    when(self.slide_early, "You may slide a piece instead.")
-                ),
-            ),
-            (
-                "Moving",
-                format!(
-                    "Once {whose_hand} empty, slide a piece along a line to the next point, if that is empty. {flying}"
-                ),
-            ),
-            (
-                "Mills",
-                format!(
-                    "Three of your pieces on one straight line are a mill.{lines} A mill may be opened and closed again.{}",
-                    when(
-                        self.ban_return,
-                        "A piece that went from one mill into another may not go straight back on your next turn if that makes a mill."
-                    )
-                ),
-            ),
+            ("The goal", goal),
+            ("The game", game),
+            ("Placing", placing),
+            ("Moving", moving),
+            ("Mills", mills),
             ("Shooting", format!("{reward} {protection}")),
-            (
-                "Draws",
-                format!(
-                    "The game is drawn when {}.",
-                    itertools::join(draws.into_iter().flatten(), "; or when ")
-                ),
-            ),
+            ("Draws", format!("The game is drawn when {draws}.")),
         ]
     }
 

@@ -93,9 +93,7 @@ impl Tablebase {
         }
         Ok(Some(best))
     }
-}
 
-impl Tablebase {
     /// Checks about so many values, shared among the tables by their sizes and at least one from
     /// each. It tells how many that made.
     pub fn check_sample(&self, size: u64, seed: u64, progress: &dyn Progress) -> Result<u64> {

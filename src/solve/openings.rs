@@ -34,9 +34,9 @@ pub fn opening_values(
         for (position, line) in lines.iter().filter(|line| rules.ending(line.0).is_none()) {
             for turn in rules.turns(*position).into_iter().sorted() {
                 let after = rules.after(*position, turn);
-                longer.extend(
-                    seen.insert(canonical(after)).then(|| (after, [line, &[turn][..]].concat())),
-                );
+                if seen.insert(canonical(after)) {
+                    longer.push((after, [line, &[turn][..]].concat()));
+                }
             }
         }
         longer

@@ -26,10 +26,9 @@ pub fn clopper_pearson(rate: f64, trials: f64, confidence: Confidence) -> Interv
     }
     if count > GREATEST_COUNT {
         let (z, rest) = (confidence.z(), trials - count);
-        return Interval {
-            low: beta_quantile(count, rest + 1.0, -z),
-            high: beta_quantile(count + 1.0, rest, z),
-        };
+        let low = beta_quantile(count, rest + 1.0, -z);
+        let high = beta_quantile(count + 1.0, rest, z);
+        return Interval { low, high };
     }
     if trials > MOST_TRIALS {
         let poisson = clopper_pearson(count / MOST_TRIALS, MOST_TRIALS, confidence);

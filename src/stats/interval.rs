@@ -93,12 +93,9 @@ impl FromStr for Confidence {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        number(text, 0.01..=0.999_999).map(Self).map_err(|_| {
-            bad_input!(
-                "expected a fraction from 0.01 to 0.999999, such as 0.95, not {}",
-                quoted(text)
-            )
-        })
+        let expected = "a fraction from 0.01 to 0.999999, such as 0.95";
+        let level = number(text, 0.01..=0.999_999);
+        level.map(Self).map_err(|_| bad_input!("expected {expected}, not {}", quoted(text)))
     }
 }
 
@@ -144,9 +141,8 @@ impl IntervalEstimate {
 
     /// A share or a score, seen from the other side.
     pub fn complement(self) -> Self {
-        let (value, interval) =
-            (self.value.map(|v| 1.0 - v), self.interval.map(Interval::complement));
-        Self { value, interval, count: None, ..self }
+        let interval = self.interval.map(Interval::complement);
+        Self { value: self.value.map(|value| 1.0 - value), interval, count: None, ..self }
     }
 
     /// The estimate of an increasing function of the value.

@@ -1,7 +1,6 @@
 //! From tallies and the way they were sampled to an estimate with the right interval.
 
 use std::iter::Sum;
-use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,10 +19,11 @@ const ENOUGH_UNITS_FOR_A_SHARE: u64 = 10;
 const ENOUGH_UNITS_FOR_A_MEAN: u64 = 50;
 
 /// Where a sample's randomness comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Design {
     /// There is none.
+    #[default]
     Deterministic,
     /// Every observation is independent of the others.
     Independent,
@@ -132,30 +132,25 @@ impl Sample {
         let (share, confidence) = (all.ratio(), inference.confidence);
         let independent = self.design == Design::Independent && self.quantity == Quantity::Rate;
         let observations = estimate.total as f64;
+        let effective = || self.effective_size(all, observations, confidence);
         let size = match self.design {
             _ if independent => observations,
-            Design::Independent => {
-                self.effective_size(all, observations, confidence).max(observations)
-            }
-            _ => self.effective_size(all, observations, confidence),
+            Design::Independent => effective().max(observations),
+            _ => effective(),
         };
-        let (interval, method) = match inference.interval {
-            _ if inference.sequential => {
-                (sequence::for_rate(share, size, confidence), Method::BetaBinomialSequence)
-            }
-            RateInterval::ClopperPearson => (
-                binomial::clopper_pearson(share, size, confidence),
-                if independent { Method::ClopperPearson } else { Method::ClopperPearsonEffective },
-            ),
-            RateInterval::Wilson => (
-                binomial::wilson(share, size, confidence),
-                match self.design {
-                    _ if independent => Method::Wilson,
-                    Design::Clustered => Method::WilsonClusters,
-                    Design::Stratified => Method::WilsonStrata,
-                    _ => Method::WilsonPairs,
-                },
-            ),
+        let interval = match inference.interval {
+            _ if inference.sequential => sequence::for_rate(share, size, confidence),
+            RateInterval::ClopperPearson => binomial::clopper_pearson(share, size, confidence),
+            RateInterval::Wilson => binomial::wilson(share, size, confidence),
+        };
+        let method = match (inference.interval, self.design) {
+            _ if inference.sequential => Method::BetaBinomialSequence,
+            (RateInterval::ClopperPearson, _) if independent => Method::ClopperPearson,
+            (RateInterval::ClopperPearson, _) => Method::ClopperPearsonEffective,
+            (RateInterval::Wilson, _) if independent => Method::Wilson,
+            (RateInterval::Wilson, Design::Clustered) => Method::WilsonClusters,
+            (RateInterval::Wilson, Design::Stratified) => Method::WilsonStrata,
+            (RateInterval::Wilson, _) => Method::WilsonPairs,
         };
         (estimate.interval, estimate.effective, estimate.method) = (Some(interval), size, method);
         let rarer = size * share.min(1.0 - share);
@@ -251,22 +246,15 @@ impl Moments {
     }
 }
 
-impl AddAssign for Moments {
-    fn add_assign(&mut self, other: Self) {
-        self.units += other.units;
-        self.x += other.x;
-        self.m += other.m;
-        self.xx += other.xx;
-        self.xm += other.xm;
-        self.mm += other.mm;
-    }
-}
-
 impl Sum for Moments {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |mut whole, part| {
-            whole += part;
-            whole
+        parts.fold(Self::default(), |whole, part| Self {
+            units: whole.units + part.units,
+            x: whole.x + part.x,
+            m: whole.m + part.m,
+            xx: whole.xx + part.xx,
+            xm: whole.xm + part.xm,
+            mm: whole.mm + part.mm,
         })
     }
 }

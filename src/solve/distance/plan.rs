@@ -56,12 +56,11 @@ impl<'a> SolvePlan<'a> {
     /// The wanted sectors must include all that their turns lead to.
     pub fn of(tables: &'a Tablebase, is_wanted: impl Fn(Sector) -> bool) -> Self {
         let rules = &tables.variant.rules;
-        let groups = (Sector::all(rules).into_iter().filter(|&sector| is_wanted(sector)))
-            .map(|sector| sector.solved_together(rules))
-            .filter(|group| {
-                group.is_sorted() && !group.iter().all(|&sector| tables.distances.has(sector))
-            });
-        Self { tables, groups: groups.collect() }
+        let wanted = Sector::all(rules).into_iter().filter(|&sector| is_wanted(sector));
+        let groups = wanted.map(|sector| sector.solved_together(rules));
+        let is_solved = |group: &[Sector]| group.iter().all(|&sector| tables.distances.has(sector));
+        let unsolved = groups.filter(|group| group.is_sorted() && !is_solved(group));
+        Self { tables, groups: unsolved.collect() }
     }
 
     pub fn sectors(&self) -> usize {
@@ -110,10 +109,8 @@ impl<'a> SolvePlan<'a> {
                 let most = State::LONGEST - 1;
                 return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
             }
-            Ok((
-                sector,
-                DistanceFile::write(&tables.distances.path(sector), tables.rules, layout, states)?,
-            ))
+            let path = tables.distances.path(sector);
+            Ok((sector, DistanceFile::write(&path, tables.rules, layout, states)?))
         };
         opened.iter().map(write).collect()
     }

@@ -98,9 +98,8 @@ impl League {
             }
             self.reported(fit.curvature.solve(push))[index]
         };
-        (0..=self.players)
-            .map(|index| if asked.contains(&index) { variance(index) } else { 0.0 })
-            .collect()
+        let if_asked = |index| if asked.contains(&index) { variance(index) } else { 0.0 };
+        (0..=self.players).map(if_asked).collect()
     }
 
     /// A parameter's variance with all others fixed is known, so only the rest of it is sampled.
@@ -124,17 +123,14 @@ impl League {
             for &(group, results) in &meeting.groups {
                 slopes.resize(slopes.len().max(group + 1), Vec::new());
                 slopes[group].resize(self.parameters(), 0.0);
-                self.add_slope(
-                    meeting,
-                    odds.slope(results.map(|games| games as f64)),
-                    &mut slopes[group],
-                );
+                let slope = odds.slope(results.map(|games| games as f64));
+                self.add_slope(meeting, slope, &mut slopes[group]);
             }
         }
         slopes.retain(|slope| !slope.is_empty());
-        let (groups, pulls) =
-            (slopes.len() as f64, slopes.into_iter().map(|it| fit.curvature.solve(it)));
-        let pulls: Vec<_> = pulls.map(|pull| self.reported(pull)).collect();
+        let groups = slopes.len() as f64;
+        let pull = |slope| self.reported(fit.curvature.solve(slope));
+        let pulls: Vec<_> = slopes.into_iter().map(pull).collect();
         let freedom = MADE_UP_GROUPS + groups - 1.0;
         expected[self.players] += OPENING_VARIANCE / groups.max(self.sampled_openings as f64);
         let variance = |(i, expected): (usize, &f64)| {
