@@ -130,7 +130,7 @@ impl Tournament {
         let runner = Runner::new(self.threads, Resources::from_environment()?);
         let destination = self.out.map(|folder| Destination {
             folder,
-            if_occupied: IfOccupied::RefuseOutright,
+            if_occupied: IfOccupied::RefuseWithNoResumeFlag,
             games: Some(GamesFormat::Csv),
         });
         let experiment = experiment_for(fields, &self.custom, destination.as_ref())?;

@@ -7,7 +7,6 @@ use crate::support::*;
 const SMALL: &str = "--variant five-mens-morris:pieces=4";
 
 /// Until a job has stored some work in its workplace.
-#[cfg_attr(not(unix), expect(dead_code))]
 pub fn wait_for_work(workplace: &Path) {
     const FIRST_LINE: u64 = 27;
     wait_until(|| {

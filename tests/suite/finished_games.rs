@@ -148,6 +148,16 @@ fn a_report_stays_while_it_is_true_and_is_named_when_it_goes() {
 }
 
 #[test]
+fn a_refusal_offers_resume_only_where_that_works() {
+    let scratch = Scratch::new();
+    let mut child = scratch.command("match easy random --games 1e9 --out out").spawn().unwrap();
+    crate::every_job::wait_for_work(&scratch.path("out/.millstat"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let ran = scratch.run("match medium random --games 1e9 --out out");
+    assert!(ran.status == Some(2) && !ran.err.contains("--resume"), "{}", ran.err);
+}
+
+#[test]
 fn there_is_a_way_back_from_a_forced_run_that_did_not_finish() {
     let scratch = Scratch::new();
     scratch.ok(MATCH);
@@ -158,6 +168,12 @@ fn there_is_a_way_back_from_a_forced_run_that_did_not_finish() {
         &["given up"],
     );
     assert_eq!(scratch.table("out/games.csv").len(), 40);
+
+    kill(&scratch, "match random random --games 1e9 --out out --force");
+    assert_mentions(
+        &scratch.ok("match random random --games 40 --out out --resume").err,
+        &["given up"],
+    );
 
     kill(&scratch, "match v3:ms=5 easy --games 1e9 --out out --force");
     scratch.refused(

@@ -52,7 +52,7 @@ impl AnalyzeArgs {
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {
             let if_occupied =
-                if self.force { IfOccupied::Replace } else { IfOccupied::RefuseOutright };
+                if self.force { IfOccupied::Replace } else { IfOccupied::RefuseWithNoResumeFlag };
             analysis.write(
                 &self.games,
                 out,

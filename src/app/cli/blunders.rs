@@ -65,13 +65,13 @@ impl BlundersArgs {
             positions: self.positions,
             by_phase: self.by_phase,
             follows_course: self.course,
-            if_occupied: self.occupied.wish(),
+            if_occupied: self.occupied.if_occupied(),
         };
         let found = job.run(&self.folder, &runner);
         runner.progress.finish();
-        let wish = Some(job.if_occupied);
-        let Some(Blunders { rows, plan, notes }) = offer_to_resume(found, wish)? else {
-            return Ok(interrupted(wish));
+        let if_occupied = Some(job.if_occupied);
+        let Some(Blunders { rows, plan, notes }) = offer_to_resume(found, if_occupied)? else {
+            return Ok(interrupted(if_occupied));
         };
         say_all("note", notes);
         say_all("warning", refresh_report(&self.folder));

@@ -64,7 +64,7 @@ pub struct ExamArgs {
 
 impl ExamArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
-        let if_occupied = self.occupied.wish();
+        let if_occupied = self.occupied.if_occupied();
         if self.out.is_none() && if_occupied != IfOccupied::Refuse {
             Err(bad_input!("--resume and --force need a folder: add --out DIR"))?;
         }
@@ -91,8 +91,10 @@ impl ExamArgs {
         let runner = self.threads.runner("answers", interrupt)?;
         let rows = job.run(&runner);
         runner.progress.finish();
-        let wish = self.out.as_ref().map(|_| if_occupied);
-        let Some(rows) = offer_to_resume(rows, wish)? else { return Ok(interrupted(wish)) };
+        let if_occupied = self.out.as_ref().map(|_| if_occupied);
+        let Some(rows) = offer_to_resume(rows, if_occupied)? else {
+            return Ok(interrupted(if_occupied));
+        };
         if let Some(out) = &self.out {
             say_all("warning", refresh_report(out));
             let out = out.display();

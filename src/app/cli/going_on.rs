@@ -11,13 +11,13 @@ pub struct OccupiedFlags {
     /// Go on from the work that is there already
     #[arg(long, conflicts_with = "force")]
     resume: bool,
-    /// Replace different work there, once this is finished
+    /// Start again: drop unfinished work there now, and replace finished work at the end
     #[arg(long)]
     force: bool,
 }
 
 impl OccupiedFlags {
-    pub fn wish(&self) -> IfOccupied {
+    pub fn if_occupied(&self) -> IfOccupied {
         match self {
             Self { force: true, .. } => IfOccupied::Replace,
             Self { resume: true, .. } => IfOccupied::Resume,
@@ -26,17 +26,15 @@ impl OccupiedFlags {
     }
 }
 
-/// After a full disk, an edited program or the like, the work so far is in the journal. `wish` is
+/// After a full disk, an edited program or the like, the work so far is in the journal. `if_occupied` is
 /// `None` for a job with no folder.
-pub fn offer_to_resume<T>(outcome: Result<T>, wish: Option<IfOccupied>) -> Result<T> {
+pub fn offer_to_resume<T>(outcome: Result<T>, if_occupied: Option<IfOccupied>) -> Result<T> {
     let when = match &outcome {
         Err(Error::Io { .. }) => "Once this is put right",
-        Err(Error::Failed(_)) => {
-            "A changed engine must start again with --force. With the engines as they were"
-        }
+        Err(Error::Failed(_)) => "Unless an engine has to be changed, which needs --force",
         Ok(_) | Err(Error::Input(_)) => return outcome,
     };
-    if wish.is_some() {
+    if if_occupied.is_some() {
         say(format_args!(
             "The work so far is kept. {when}, go on with:\n  {}",
             command_with("--resume")
@@ -45,11 +43,11 @@ pub fn offer_to_resume<T>(outcome: Result<T>, wish: Option<IfOccupied>) -> Resul
     outcome
 }
 
-pub fn interrupted(wish: Option<IfOccupied>) -> ExitStatus {
-    if wish == Some(IfOccupied::Replace) {
+pub fn interrupted(if_occupied: Option<IfOccupied>) -> ExitStatus {
+    if if_occupied == Some(IfOccupied::Replace) {
         say("Whatever was finished there before is untouched.");
     }
-    match wish {
+    match if_occupied {
         Some(_) => say(format_args!("Interrupted. Go on with:\n  {}", command_with("--resume"))),
         None => say("Interrupted. Give --out DIR to be able to resume."),
     }

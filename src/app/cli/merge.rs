@@ -6,6 +6,7 @@ use super::playing::OutputFlags;
 use super::playing::print_findings;
 use super::reproduce::print_reproduction;
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
+use crate::run::job::IfOccupied;
 use crate::run::lifecycle::Shards;
 use crate::run::store::{GamesFormat, Job};
 use crate::study::export::refresh_report;
@@ -32,7 +33,9 @@ pub struct MergeArgs {
 impl MergeArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
         let (runner, format) = (self.threads.runner("games", interrupt)?, &self.results);
-        let destination = self.output.destination(self.out.clone(), Some(GamesFormat::Csv));
+        let unless_forced = IfOccupied::RefuseWithNoResumeFlag;
+        let destination =
+            self.output.destination(self.out.clone(), Some(GamesFormat::Csv), unless_forced);
         let shards = Shards::read(&self.shards, destination)?;
         if let Job::Reproduce(reproduction) = &shards.manifest.job {
             let found = ReproduceJob::merge(reproduction, &shards, &runner)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::{HumanBytes, HumanDuration};
-use itertools::repeat_n;
+use itertools::{Itertools, repeat_n};
 
 use super::going_on::{interrupted, offer_to_resume};
 use super::interrupt::Interrupt;
@@ -12,10 +12,10 @@ use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_al
 use crate::base::input::Named;
 use crate::experiment::definition::{Experiment, Fields, Shard};
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::Findings;
+
 use crate::experiment::results::tables::SummaryRow;
-use crate::experiment::results::{CaveatKind, CellResult};
-use crate::render::table::{Format, Value, counted, thousands};
+use crate::experiment::results::{CaveatKind, CellResult, Findings};
+use crate::render::table::{Format, Table, Value, counted, thousands};
 use crate::run::job::IfOccupied;
 use crate::run::lifecycle::{Destination, Forecast, experiment_for, run};
 use crate::run::store::GamesFormat;
@@ -26,7 +26,7 @@ use crate::study::report::{RunView, digest, write_findings};
 /// What is written, and what happens to a run that is there already.
 #[derive(clap::Args)]
 pub struct OutputFlags {
-    /// Replace a different run in the output folder
+    /// Start again: drop an unfinished run there now, and replace a finished one at the end
     #[arg(long)]
     force: bool,
     /// Write summaries only, with no file of games
@@ -39,13 +39,15 @@ pub struct OutputFlags {
 
 impl OutputFlags {
     /// `usual_games` is the format of the games where no flag speaks of them.
-    pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
-        let if_occupied = if self.force { IfOccupied::Replace } else { IfOccupied::RefuseOutright };
-        Destination {
-            folder,
-            if_occupied,
-            games: self.games_format.or(usual_games).filter(|_| !self.no_games),
-        }
+    pub fn destination(
+        &self,
+        folder: PathBuf,
+        usual_games: Option<GamesFormat>,
+        unless_forced: IfOccupied,
+    ) -> Destination {
+        let if_occupied = if self.force { IfOccupied::Replace } else { unless_forced };
+        let games = self.games_format.or(usual_games).filter(|_| !self.no_games);
+        Destination { folder, if_occupied, games }
     }
 }
 
@@ -80,13 +82,8 @@ impl PlayFlags {
     }
 
     pub fn destination(&self, folder: PathBuf, usual_games: Option<GamesFormat>) -> Destination {
-        let destination = self.output.destination(folder, usual_games);
-        let if_occupied = match destination.if_occupied {
-            _ if self.resume => IfOccupied::Resume,
-            IfOccupied::RefuseOutright => IfOccupied::Refuse,
-            forced => forced,
-        };
-        Destination { if_occupied, ..destination }
+        let unless_forced = if self.resume { IfOccupied::Resume } else { IfOccupied::Refuse };
+        self.output.destination(folder, usual_games, unless_forced)
     }
 
     /// Whether a flag was given that means nothing without an output folder.
@@ -151,35 +148,40 @@ fn passes_gate(findings: &Findings) -> bool {
 
 pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult {
     let (plan, format) = (&findings.plan, flags.format());
-    let rows = |result: &CellResult| match flags.rounded {
+    let printed = print(|to| match format {
+        Format::Table => write_findings(findings, to),
+        _ => summary_table(findings, flags).write(format, to),
+    });
+    // The table of one cell ends in the state of any test.
+    let shows_test = format == Format::Table && plan.cells.len() == 1;
+    say_caveats(findings.caveats.only(|it| !shows_test || it.kind != CaveatKind::Test).lines(plan));
+    printed
+}
+
+/// For programs to read, each row also has its cell's test and caveats.
+fn summary_table<'a>(findings: &'a Findings, flags: &ResultFlags) -> Table<'a> {
+    let (plan, format) = (&findings.plan, flags.format());
+    let row_count = |result: &CellResult| match flags.rounded {
         true => 1,
-        false => Metric::all().filter(|&it| result.tally.shows(it)).count(),
+        false => Metric::all().filter(|&metric| result.tally.shows(metric)).count(),
     };
     let by_cell = |values: Vec<Value>| {
-        values.into_iter().zip(&findings.results).flat_map(|(it, cell)| repeat_n(it, rows(cell)))
+        let cells = values.into_iter().zip(&findings.results);
+        cells.flat_map(|(value, result)| repeat_n(value, row_count(result))).collect_vec()
     };
-    let printed = print(|to| {
-        let mut table = match format {
-            Format::Table => return write_findings(findings, to),
-            _ if flags.rounded => {
-                let rows = RunView::of(findings, usize::MAX).summary;
-                digest::summary(&rows, &digest::usual_metrics(plan, &rows)).table
-            }
-            _ => SummaryRow::table(findings),
-        };
-        let tests: Vec<_> = findings.test_outcomes().iter().map(|it| it.name().into()).collect();
-        if !tests.is_empty() && matches!(format, Format::Csv | Format::Json) {
-            let stopped = findings.results.iter().map(|it| it.stopped.name().into()).collect();
-            table =
-                table.with_column("stopped", by_cell(stopped)).with_column("test", by_cell(tests));
-        }
-        let caveats = plan.cells.iter().map(|it| findings.caveats.of(&[&it.cell]).to_json());
-        table.with_json_column(format, "caveats", by_cell(caveats.collect())).write(format, to)
-    });
-    // The table of one cell ends in the state of its test.
-    let has_test = format == Format::Table && plan.cells.len() == 1;
-    say_caveats(findings.caveats.only(|it| !has_test || it.kind != CaveatKind::Test).lines(plan));
-    printed
+    let mut table = if flags.rounded {
+        let rows = RunView::of(findings, usize::MAX).summary;
+        digest::summary(&rows, &digest::usual_metrics(plan, &rows)).table
+    } else {
+        SummaryRow::table(findings)
+    };
+    let tests = findings.test_outcomes().iter().map(|test| test.name().into()).collect_vec();
+    if !tests.is_empty() && matches!(format, Format::Csv | Format::Json) {
+        let stopped = findings.results.iter().map(|result| result.stopped.name().into()).collect();
+        table = table.with_column("stopped", by_cell(stopped)).with_column("test", by_cell(tests));
+    }
+    let caveats = plan.cells.iter().map(|cell| findings.caveats.of(&[&cell.cell]).to_json());
+    table.with_json_column(format, "caveats", by_cell(caveats.collect()))
 }
 
 pub fn forecast(

@@ -67,14 +67,16 @@ impl ReviewArgs {
         let job = ReviewJob {
             games: self.encoding.of(&self.games),
             out: self.out.as_deref(),
-            if_occupied: self.occupied.wish(),
+            if_occupied: self.occupied.if_occupied(),
             variant: self.variant,
             judge,
         };
         let review = job.run(&runner);
         runner.progress.finish();
-        let wish = Some(job.if_occupied);
-        let Some(review) = offer_to_resume(review, wish)? else { return Ok(interrupted(wish)) };
+        let if_occupied = Some(job.if_occupied);
+        let Some(review) = offer_to_resume(review, if_occupied)? else {
+            return Ok(interrupted(if_occupied));
+        };
         say_all("note", &review.notes);
         say_all("warning", refresh_report(&review.folder));
         let folder = review.folder.display();

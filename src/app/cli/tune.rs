@@ -90,10 +90,10 @@ impl TuneArgs {
             parameters: self.parameter.clone(),
         };
         let runner = self.threads.runner("games", interrupt)?;
-        let wish = self.occupied.wish();
-        let tuning = request.tuning(&self.out, wish, &runner.resources)?;
+        let if_occupied = self.occupied.if_occupied();
+        let tuning = request.tuning(&self.out, if_occupied, &runner.resources)?;
         say_all("note", &tuning.notes);
-        let end = tuning.run(&runner, &self.out, wish);
+        let end = tuning.run(&runner, &self.out, if_occupied);
         runner.progress.finish();
         let TuningEnd { path, result } = match end {
             // The cure is mostly a change, after which it is another tuning.
@@ -104,14 +104,14 @@ impl TuneArgs {
                     command_with("--force")
                 ))
             })?,
-            end => offer_to_resume(end, Some(wish))?,
+            end => offer_to_resume(end, Some(if_occupied))?,
         };
         let (table, warnings) = digest(&path);
         if self.results.format() == Format::Table {
             print(|to| table.write(Format::Table, to).and_then(|()| writeln!(to)))?;
         }
         let Some(TuningResult { findings, has_lost, best }) = result else {
-            return Ok(interrupted(Some(wish)));
+            return Ok(interrupted(Some(if_occupied)));
         };
         say_all("warning", refresh_report(&self.out));
         let printed = print_findings(&findings, &self.results);
@@ -154,11 +154,11 @@ impl TuneArgs {
             is_reproducible: engine.is_reproducible(),
         };
         let runner = self.threads.runner("games", interrupt)?;
-        let wish = self.occupied.wish();
-        let is_finished = job.run(&runner, &self.out, wish);
+        let if_occupied = self.occupied.if_occupied();
+        let is_finished = job.run(&runner, &self.out, if_occupied);
         runner.progress.finish();
-        if !offer_to_resume(is_finished, Some(wish))? {
-            return Ok(interrupted(Some(wish)));
+        if !offer_to_resume(is_finished, Some(if_occupied))? {
+            return Ok(interrupted(Some(if_occupied)));
         }
         say(format_args!("Wrote {}", self.out.display()));
         Ok(ExitStatus::Done)

@@ -224,7 +224,7 @@ const JOURNAL: FuzzTarget = FuzzTarget {
             let checksum = xxh3_64(&block[8..]).to_le_bytes();
             block[..8].copy_from_slice(&checksum);
         }
-        let Ok(journal) = Journal::open(&saved("journal", "journal.bin", &bytes), false) else {
+        let Ok(journal) = Journal::open_to_read(&saved("journal", "journal.bin", &bytes)) else {
             return;
         };
         for cell in journal.cells() {

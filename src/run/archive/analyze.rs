@@ -67,7 +67,13 @@ pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGam
 
 impl AnalysedGames {
     /// Writes the tables. In the folder of the run that the games are from, the games stay.
-    pub fn write(&self, file: &Path, out: &Path, wish: IfOccupied, runner: &Runner) -> Result<()> {
+    pub fn write(
+        &self,
+        file: &Path,
+        out: &Path,
+        if_occupied: IfOccupied,
+        runner: &Runner,
+    ) -> Result<()> {
         let games = Games::found(&self.findings, self.shard);
         let is_of_these_games = |old: &Games| {
             old.cells == games.cells && matches!(old.relation(&games, &|_, _| true), Relation::Same)
@@ -79,7 +85,7 @@ impl AnalysedGames {
         let names: Vec<_> = files_of(&self.findings.plan).map(|(name, _)| name).collect();
         // Whether the games can be played again does not matter, as they are in their file.
         let manifest = Manifest { reproducible: true, ..Manifest::new(Job::Analysis(games)) };
-        let booking = Booking::new(out, wish, manifest, &names)?.sparing(file)?;
+        let booking = Booking::new(out, if_occupied, manifest, &names)?.sparing(file)?;
         let mut job = OpenJob::begin(booking, runner)?;
         job.booking.folder.write_findings("", &self.findings)?;
         job.finish(runner)

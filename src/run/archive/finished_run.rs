@@ -16,7 +16,7 @@ pub fn findings_of_run(folder: &Path, run: Games) -> Result<Findings> {
     let runner = Runner::new(Some(NonZero::<usize>::MIN), Resources::default());
     let runner = Runner { shard: run.shard, ..runner };
     let replay = |journal| runner.play(&run.experiment, &[], Some(&journal), GameFiles::default());
-    let replayed = Journal::open(&folder.join(JOURNAL), false).and_then(replay);
+    let replayed = Journal::open_to_read(&folder.join(JOURNAL)).and_then(replay);
     match (replayed, GamesFormat::find_in(folder)) {
         (Ok(results), _) => Ok(Findings::new(run.experiment, results)),
         (Err(_), Some(games)) => from_games_file(&games, run),

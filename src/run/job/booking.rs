@@ -13,26 +13,31 @@ pub struct Booking {
     pub workplace: Workplace,
     pub manifest: Manifest,
     pub action: Action,
-    /// The journal that the job goes on from.
-    pub journal: Option<PathBuf>,
+    /// The one that the job goes on from.
+    pub earlier_journal: Option<PathBuf>,
     /// Whether a new journal is to keep the turns of its games.
     pub keeps_turns: bool,
-    wish: IfOccupied,
+    if_occupied: IfOccupied,
 }
 
 impl Booking {
     /// For a job that will write the files `names`, besides its manifest and journal.
-    pub fn new(path: &Path, wish: IfOccupied, job: Manifest, names: &[&str]) -> Result<Self> {
+    pub fn new(
+        path: &Path,
+        if_occupied: IfOccupied,
+        manifest: Manifest,
+        names: &[&str],
+    ) -> Result<Self> {
         let folder = Folder::open(path)?;
-        folder.reserve(names.iter().chain(job.job.keeps_its_journal().then_some(&JOURNAL)))?;
+        folder.reserve(names.iter().chain(manifest.job.keeps_its_journal().then_some(&JOURNAL)))?;
         let mut booking = Self {
             folder,
-            workplace: Workplace::of_job(path, &job.job),
-            manifest: Manifest { is_forced: wish == IfOccupied::Replace, ..job },
+            workplace: Workplace::of_job(path, &manifest.job),
+            manifest: Manifest { is_forced: if_occupied == IfOccupied::Replace, ..manifest },
             action: Action::Start,
-            journal: None,
+            earlier_journal: None,
             keeps_turns: false,
-            wish,
+            if_occupied,
         };
         booking.look_and_decide().map(|()| booking)
     }
@@ -40,28 +45,30 @@ impl Booking {
     fn look_and_decide(&mut self) -> Result<()> {
         let unfinished = self.workplace.unfinished()?;
         let working = readable(self.workplace.journal());
-        let to_resume = working.as_ref().filter(|_| self.wish == IfOccupied::Resume);
-        let so_far = to_resume.map(|path| Journal::open(path, false)).transpose()?;
+        let to_read = working.as_ref().filter(|_| self.if_occupied != IfOccupied::Replace);
+        let so_far = to_read.map(|path| Journal::open_to_read(path)).transpose()?;
         let was_begun = &|plan: &Plan, cell: &CellInfo| {
             so_far.as_ref().is_some_and(|journal| journal.pairs(CellKey::new(plan, cell)) > 0)
         };
-        let finished = self.finished();
+        let finished = self.predecessor();
         let found = Occupants { finished, unfinished: unfinished.as_ref(), was_begun };
-        self.action = decide(&found, &self.manifest, self.wish)
+        self.action = decide(&found, &self.manifest, self.if_occupied)
             .map_err(|refusal| self.refuse(refusal, unfinished.as_ref()))?;
         match self.action {
-            Action::Continue => {
+            Action::ResumeUnfinished => {
                 self.manifest.is_forced = unfinished.is_some_and(|job| job.is_forced);
-                self.journal = working;
+                self.earlier_journal = working;
             }
-            Action::Extend | Action::GoBack => self.journal = self.finished_journal(),
+            Action::ResumeFinished | Action::GoBack => {
+                self.earlier_journal = self.finished_journal()
+            }
             Action::Start | Action::Repeat => {}
         }
         Ok(())
     }
 
     /// The job whose place this one will take. An addition meets only the earlier one of its kind.
-    pub fn finished(&self) -> Option<&Manifest> {
+    pub fn predecessor(&self) -> Option<&Manifest> {
         let owner = self.folder.finished.as_ref()?;
         if !self.manifest.job.is_addition() {
             return Some(owner);
@@ -71,7 +78,7 @@ impl Booking {
     }
 
     fn finished_journal(&self) -> Option<PathBuf> {
-        self.finished().filter(|old| old.lists(JOURNAL))?;
+        self.predecessor().filter(|old| old.lists(JOURNAL))?;
         readable(self.folder.path().join(JOURNAL))
     }
 
@@ -87,17 +94,17 @@ impl Booking {
     }
 
     /// Refuses to do finished work anew that would come out otherwise.
-    pub(super) fn check_loses_nothing(&self) -> Result<()> {
-        let old = self.finished().filter(|old| !old.reproducible);
-        let (old, journal) = match (old, self.action) {
-            (None, _) | (_, Action::Start | Action::Continue) => return Ok(()),
-            (Some(old), Action::Repeat) => (old, self.finished_journal()),
-            (Some(old), Action::Extend | Action::GoBack) => (old, self.journal.clone()),
+    pub(super) fn check_keeps_unrepeatable_work(&self) -> Result<()> {
+        let Some(old) = self.predecessor().filter(|old| !old.reproducible) else { return Ok(()) };
+        let journal = match self.action {
+            Action::Start | Action::ResumeUnfinished => return Ok(()),
+            Action::Repeat => self.finished_journal(),
+            Action::ResumeFinished | Action::GoBack => self.earlier_journal.clone(),
         };
-        let journal = journal.and_then(|path| Journal::open(&path, false).ok());
+        let journal = journal.and_then(|path| Journal::open_to_read(&path).ok());
         let is_in_journal = match old.job.games() {
             Some(games) => journal.is_some_and(|it| it.holds(games, |cell| cell.unrepeatable)),
-            None => journal.map_or(0, |journal| journal.length()) >= old.steps,
+            None => journal.map_or(0, |journal| journal.steps()) >= old.steps,
         };
         if is_in_journal && self.action != Action::Repeat {
             return Ok(());
@@ -106,8 +113,8 @@ impl Booking {
     }
 
     pub(super) fn refuse(&self, refusal: Refusal, unfinished: Option<&Manifest>) -> Error {
-        let old = unfinished.or(self.finished()).unwrap_or(&self.manifest);
-        refusal.in_words(self.folder.path(), &old.job, self.wish)
+        let old = unfinished.or(self.predecessor()).unwrap_or(&self.manifest);
+        refusal.in_words(self.folder.path(), &old.job, self.if_occupied)
     }
 }
 
@@ -116,8 +123,10 @@ impl Booking {
 pub fn check_is_same_solve(folder: &Path, old: Variant, new: Variant) -> Result<()> {
     let [old, new] = [old, new].map(|it| Manifest::new(Job::Solve { variant: it.to_string() }));
     let found = Occupants { finished: Some(&old), unfinished: None, was_begun: &|_, _| true };
-    let wish = IfOccupied::RefuseOutright;
-    decide(&found, &new, wish).map(drop).map_err(|why| why.in_words(folder, &old.job, wish))
+    let if_occupied = IfOccupied::RefuseWithNoResumeFlag;
+    decide(&found, &new, if_occupied)
+        .map(drop)
+        .map_err(|why| why.in_words(folder, &old.job, if_occupied))
 }
 
 fn readable(journal: PathBuf) -> Option<PathBuf> {

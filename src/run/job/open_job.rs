@@ -19,11 +19,11 @@ pub struct OpenJob {
 
 impl OpenJob {
     pub fn begin(booking: Booking, runner: &Runner) -> Result<Self> {
-        booking.check_loses_nothing()?;
+        booking.check_keeps_unrepeatable_work()?;
         let working = booking.workplace.journal();
-        let journal = match &booking.journal {
+        let journal = match &booking.earlier_journal {
             Some(earlier) => {
-                if !Journal::open(earlier, false)?.is_whole() {
+                if !Journal::open_to_read(earlier)?.is_whole() {
                     runner.progress.warn(&format!(
                         "{} is cut short or damaged, so the games from there on are played again",
                         earlier.display()
@@ -34,12 +34,12 @@ impl OpenJob {
                     booking.workplace.clear()?;
                     std::fs::copy(earlier, &working).on(earlier)?;
                 }
-                Journal::open(&working, true)?
+                Journal::open_to_append(&working)?
             }
-            None => booking
-                .workplace
-                .clear()
-                .and_then(|()| Journal::create(&working, booking.keeps_turns))?,
+            None => {
+                booking.workplace.clear()?;
+                Journal::create(&working, booking.keeps_turns)?
+            }
         };
         booking.workplace.store(&booking.manifest)?;
         if booking.action == Action::GoBack {
@@ -54,7 +54,7 @@ impl OpenJob {
     /// Input that turns out to be bad before any work is stored leaves nothing in the way of the next try.
     pub fn attempt<T>(&self, work: impl FnOnce(&Journal) -> Result<T>) -> Result<T> {
         let outcome = work(&self.journal);
-        if matches!(outcome, Err(Error::Input(_))) && self.journal.length() == 0 {
+        if matches!(outcome, Err(Error::Input(_))) && self.journal.steps() == 0 {
             self.booking.workplace.clear()?;
         }
         outcome
@@ -64,16 +64,17 @@ impl OpenJob {
     pub fn finish(self, runner: &Runner) -> Result<()> {
         let keep = self.what_stays();
         let Self { mut booking, journal, began } = self;
-        let steps = journal.length();
+        let steps = journal.steps();
         drop(journal);
         let is_forced = booking.manifest.is_forced;
-        let earlier = booking.finished();
-        let was_taken_on_trust = earlier.is_some_and(|old| old.job.is_known_only_by_its_tables());
+        let predecessor = booking.predecessor();
+        let was_taken_on_trust =
+            predecessor.is_some_and(|old| old.job.is_known_only_by_its_tables());
         if was_taken_on_trust && !is_forced && booking.folder.loses_a_row() {
             booking.workplace.clear()?;
             return Err(booking.refuse(Refusal::OtherTables, None));
         }
-        if let Some(old) = earlier.filter(|old| is_forced && old.job.is_addition()) {
+        if let Some(old) = predecessor.filter(|old| is_forced && old.job.is_addition()) {
             booking.folder.superseded = old.files.clone();
         }
 
@@ -88,7 +89,9 @@ impl OpenJob {
             Some(old) if keep != Keep::Nothing => manifest.additions.clone_from(&old.additions),
             _ => {}
         }
-        folder.commit(manifest, keep, journal.as_deref())?.inspect(|it| runner.progress.warn(it));
+        if let Some(removed) = folder.commit(manifest, keep, journal.as_deref())? {
+            runner.progress.warn(&removed);
+        }
         if keep == Keep::Nothing { workplace.clear_with_additions() } else { workplace.clear() }
     }
 
@@ -112,13 +115,13 @@ impl OpenJob {
 
     fn what_stays_of_a_run(&self, old: &Games, new: &Games) -> Keep {
         let is_reproducible = new.are_reproducible();
-        // Other games can have the same sizes and examples.
+        // Unrepeatable games may differ although their counts agree, so the summaries are compared too.
         let has_same_games = old.cells == new.cells
             && (is_reproducible || self.booking.folder.is_unchanged(SummaryRow::FILE));
         if !has_same_games {
             Keep::Nothing
         } else if old.experiment.inference == new.experiment.inference {
-            Keep::AllButTables
+            Keep::AllButRunTables
         } else if is_reproducible {
             // A review has intervals of its own.
             Keep::Sources

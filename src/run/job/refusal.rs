@@ -8,14 +8,14 @@ use crate::run::store::{JOURNAL, Job, Workplace};
 
 impl Refusal {
     /// `old` is the job that is in the way.
-    pub fn in_words(self, folder: &Path, old: &Job, wish: IfOccupied) -> Error {
+    pub fn in_words(self, folder: &Path, old: &Job, if_occupied: IfOccupied) -> Error {
         let (place, noun) = (folder.display(), old.noun());
         let work = match old {
             Job::Run(_) | Job::Tuning(_) => "games that cannot be played again",
             _ => "results that cannot be made again",
         };
         let cause = match &self {
-            Self::Smaller(why) | Self::Different(why) => {
+            Self::OldIsSmaller(why) | Self::Different(why) => {
                 format!("{place} holds a different {noun}: {why}")
             }
             Self::CannotResume(why) => format!("cannot resume the {noun} in {place}: {why}"),
@@ -33,7 +33,7 @@ impl Refusal {
                 format!("{place} holds a different {noun}, whose tables have other rows")
             }
         };
-        let can_resume = wish != IfOccupied::RefuseOutright;
+        let can_resume = if_occupied != IfOccupied::RefuseWithNoResumeFlag;
         let unfinished = Workplace::of_job(folder, old).path;
         let way_on = match self {
             Self::HalfReplaced(_) if can_resume => {
@@ -42,7 +42,7 @@ impl Refusal {
             Self::HalfReplaced(_) | Self::HalfReplacedForGood => {
                 &format!("To give it up and go back to this one, delete {}", unfinished.display())
             }
-            Self::Smaller(_) if can_resume => {
+            Self::OldIsSmaller(_) if can_resume => {
                 "Choose another --out, add to it with --resume, or replace it with --force"
             }
             Self::Unrepeatable { is_in_journal: true } if can_resume => {

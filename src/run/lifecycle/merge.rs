@@ -132,7 +132,7 @@ impl<'a> ShardFolder<'a> {
         if !path.is_file() {
             return Err(incomplete());
         }
-        let journal = Journal::open(&path, false)?;
+        let journal = Journal::open_to_read(&path)?;
         match self.manifest.job.games().is_none_or(|games| journal.holds(games, |_| true)) {
             true => Ok(journal),
             false => Err(incomplete()),

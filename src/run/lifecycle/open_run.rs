@@ -51,28 +51,28 @@ impl OpenRun {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let mut booking =
             Booking::new(&destination.folder, destination.if_occupied, manifest, &names)?;
-        let lacks_turns = !booking.journal.as_deref().map_or(Ok(true), Journal::keeps_turns)?;
-        let written = match booking.action {
+        let has_turns = booking.earlier_journal.as_deref().map(Journal::keeps_turns).transpose()?;
+        let lacks_turns = has_turns == Some(false);
+        let old_format = match booking.action {
             Action::Start => None,
             // An unfinished run that keeps no turns was allowed to drop the games when it began.
-            Action::Continue if lacks_turns => None,
+            Action::ResumeUnfinished if lacks_turns => None,
             _ => games_to_keep(&booking)?,
         };
-        let games = destination.games.or(written);
+        let games = destination.games.or(old_format);
         if lacks_turns && games.is_some() {
-            if written.is_none() {
+            if old_format.is_none() {
                 return Err(bad_input!(
                     "the run in {place} did not keep its turns: go on with --no-games, or start again with --force"
                 ));
             }
             // The games file can only be made by playing them again.
-            booking.journal = None;
+            booking.earlier_journal = None;
         }
         booking.keeps_turns = games.is_some();
         let job = OpenJob::begin(booking, runner)?;
-        if let Some(name) =
-            written.filter(|_| destination.games.is_none()).map(GamesFormat::file_name)
-        {
+        if let (None, Some(format)) = (destination.games, old_format) {
+            let name = format.file_name();
             runner.progress.warn(&format!(
                 "{place} holds {name}, so the games are written despite --no-games"
             ));

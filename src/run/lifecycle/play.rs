@@ -6,7 +6,7 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::experiment::definition::{Experiment, Shard};
 use crate::experiment::results::Findings;
 use crate::run::job::IfOccupied;
-use crate::run::store::{Folder, Games, Job, Manifest, Relation};
+use crate::run::store::{Games, JOURNAL, Job, Manifest, Relation, Workplace, read_manifest};
 use crate::run::tournament::{GameFiles, Runner};
 
 /// Plays an experiment, and writes its files if there is somewhere to put them. If the
@@ -29,30 +29,33 @@ pub fn run(
         return Ok(Findings::new(plan.clone(), results));
     };
     let mut manifest = Manifest::new(Job::Run(Games::to_be_played(plan.clone(), runner.shard)));
-    trace_programs(&mut manifest, experiment, runner, destination)?;
+    record_and_check_programs(&mut manifest, experiment, runner, destination)?;
     let open = OpenRun::begin(destination, manifest, &destination.files_of(experiment), runner)?;
     play_to_the_end(open, experiment, runner)
 }
 
 /// Adds what is known of its programs. It refuses those that play otherwise than in the run that it goes
 /// on from, which only playing can show.
-fn trace_programs(
+fn record_and_check_programs(
     manifest: &mut Manifest,
     experiment: &Experiment,
     runner: &Runner,
     Destination { folder, if_occupied, .. }: &Destination,
 ) -> Result<()> {
-    let earlier = Folder::last_job(folder).filter(|(_, journal)| match if_occupied {
-        IfOccupied::Replace => false,
-        IfOccupied::Resume => true,
-        // Only an unfinished run goes on unasked, and its journal is not yet in the folder itself.
-        IfOccupied::Refuse | IfOccupied::RefuseOutright => journal.parent() != Some(folder),
-    });
+    let workplace = Workplace::of(folder);
+    let unfinished = workplace.unfinished().ok().flatten().map(|run| (run, workplace.journal()));
+    let finished = || Some((read_manifest(folder).ok()??, folder.join(JOURNAL)));
+    let earlier = match if_occupied {
+        IfOccupied::Replace => None,
+        IfOccupied::Resume => unfinished.or_else(finished),
+        IfOccupied::Refuse | IfOccupied::RefuseWithNoResumeFlag => unfinished,
+    };
     let earlier_run = earlier.as_ref().map(|(run, _)| run);
     manifest.programs = traces_of(experiment, &manifest.job, earlier_run, &runner.resources);
     let Some((run, journal)) = earlier else { return Ok(()) };
     let place = folder.display();
-    if matches!(run.relation_as_far_as(&|_, _| false, manifest), Relation::Other(_)) {
+    // Another run altogether is left for the booking to refuse, whichever of its cells were begun.
+    if matches!(run.relation_as_far_as(&|_, _| false, manifest), Relation::Different(_)) {
         return Ok(());
     }
     let Some(games) = run.job.played() else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! The experiment that a result folder holds, and the openings that it was played with.
+//! Building an experiment in the light of a result folder: one that goes on from it, or repeats it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,20 +11,20 @@ use crate::experiment::definition::{BUNDLED_EXPERIMENT, CellInfo, Experiment, Fi
 use crate::run::job::IfOccupied;
 use crate::run::store::{Folder, Games, JOURNAL, Job, Manifest};
 
-/// The experiment of some fields. If they name no openings and go on from a run that was played from
-/// the empty board, so is it.
+/// Builds the experiment of a command. If it names no openings, and goes on from a run that was played
+/// from the empty board, it starts there too.
 pub fn experiment_for(
     mut fields: Fields,
     custom: &[Arc<dyn CustomEngine>],
     destination: Option<&Destination>,
 ) -> Result<Experiment> {
-    let kept = destination
+    let empty_board_run = destination
         .filter(|it| fields.defaults_to_standard_openings() && goes_on_from_the_empty_board(it));
-    if kept.is_some() {
+    if empty_board_run.is_some() {
         fields.set_flag("opening_turns", Some(0));
     }
     let mut experiment = Experiment::with_custom(&fields, custom)?;
-    experiment.notes.extend(kept.map(|it| {
+    experiment.notes.extend(empty_board_run.map(|it| {
         format!(
             "the run in {} was played from the empty board, so this one is too. For the standard \
              openings, choose another --out",
@@ -35,11 +35,11 @@ pub fn experiment_for(
 }
 
 fn goes_on_from_the_empty_board(destination: &Destination) -> bool {
-    let Some((run, _)) = Folder::last_job(&destination.folder) else { return false };
+    let Some(run) = Folder::last_job(&destination.folder) else { return false };
     let goes_on = match destination.if_occupied {
         IfOccupied::Resume => true,
         // Its own command need not have named the empty board.
-        IfOccupied::Refuse | IfOccupied::RefuseOutright => run.is_of_format_1(),
+        IfOccupied::Refuse | IfOccupied::RefuseWithNoResumeFlag => run.is_of_format_1(),
         IfOccupied::Replace => false,
     };
     let Job::Run(games) = run.job else { return false };

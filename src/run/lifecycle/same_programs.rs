@@ -51,7 +51,7 @@ impl<'a> Programs<'a> {
         sittings: impl Iterator<Item = Sitting<'a>>,
         resources: &Resources,
     ) -> ProgramTraces {
-        Folder::last_job(folder).inspect(|(earlier, _)| self.recall_files(earlier, job));
+        Folder::last_job(folder).inspect(|earlier| self.recall_files(earlier, job));
         let mut traces = sample_turns(sittings, resources);
         traces.add(self.loaded());
         let content = |it: &&dyn CustomEngine| Some((it.name().into(), it.content()?.into()));
@@ -104,7 +104,7 @@ pub fn check_play_as_before(
     if experiment.plan.contents.is_empty() {
         return Ok(());
     }
-    let Ok(journal) = Journal::open(journal, false) else { return Ok(()) };
+    let Ok(journal) = Journal::open_to_read(journal) else { return Ok(()) };
     let pairs_held = |info: &CellInfo| journal.pairs(CellKey::new(plan, info));
     let cells = telling_cells(experiment, |info| pairs_held(info) > 0);
     for (_, cell, info) in cells.into_iter().unique_by(|(.., info)| &info.cell) {

@@ -37,7 +37,7 @@ pub enum Keep {
     /// The games, the journal and the experiment, which all else is made from.
     Sources,
     /// Also what was found out from them since, such as a review, and the report.
-    AllButTables,
+    AllButRunTables,
     AllButFigures,
     Everything,
 }
@@ -53,7 +53,7 @@ impl Keep {
                         .any(|own| Path::new(name).starts_with(own))
                     || name.starts_with(BUNDLE_FOLDER)
             }
-            Self::AllButTables => !is_run_table(name),
+            Self::AllButRunTables => !is_run_table(name),
             Self::AllButFigures => !name.starts_with("figures/"),
             Self::Everything => true,
         }
@@ -119,14 +119,10 @@ impl Folder {
         })
     }
 
-    /// What was last begun in a folder, and where its journal would lie. This takes no lock, so it is
-    /// for a first look, and what cannot be read is left for `open` to refuse.
-    pub fn last_job(path: &Path) -> Option<(Manifest, PathBuf)> {
-        let workplace = Workplace::of(path);
-        match workplace.unfinished().ok()? {
-            Some(unfinished) => Some((unfinished, workplace.journal())),
-            None => Some((read_manifest(path).ok()??, path.join(JOURNAL))),
-        }
+    /// What was last begun in a folder. This takes no lock, so it is for a first look, and what cannot be
+    /// read is left for `open` to refuse.
+    pub fn last_job(path: &Path) -> Option<Manifest> {
+        Workplace::of(path).unfinished().ok()?.or_else(|| read_manifest(path).ok()?)
     }
 
     fn owned_files(&self) -> Result<BTreeSet<String>> {
@@ -277,12 +273,12 @@ impl Folder {
             true => !self.is_unchanged(name),
             false => !is_kept(name),
         };
-        let is_drawn =
+        let feeds_a_figure =
             |name: &&String| name.ends_with(".csv") && !name.contains('/') && !is_games_file(name);
         // A page is drawn again, but only its user knows the size that a PDF was wanted in.
         let is_pdf = |name: &String| name.starts_with("pdf/");
         let are_pdfs_stale =
-            self.owned.iter().any(is_pdf) && self.owned.iter().filter(is_drawn).any(is_lost);
+            self.owned.iter().any(is_pdf) && self.owned.iter().filter(feeds_a_figure).any(is_lost);
         let stays = |name: &&String| {
             let is_stale = are_pdfs_stale && is_pdf(name);
             *name != MANIFEST && is_kept(name) && !is_stale && self.path.join(name).exists()
@@ -298,11 +294,10 @@ impl Folder {
         keep: Keep,
         journal: Option<&Path>,
     ) -> Result<Option<String>> {
-        let mut files = self.staged.clone();
-        files.extend(journal.map(|_| JOURNAL.to_owned()));
-        self.reserve(&files)?;
-        let ours: String = files.union(&self.owned).map(|name| format!("{name}\n")).collect();
-        files.extend(self.kept_files(keep));
+        let mut new_files = self.staged.clone();
+        new_files.extend(journal.map(|_| JOURNAL.to_owned()));
+        self.reserve(&new_files)?;
+        let files = &new_files | &self.kept_files(keep);
         let is_there = |name: &&String| *name != MANIFEST && self.path.join(name).exists();
         let outdated = self.owned.difference(&files).filter(is_there).cloned().collect_vec();
 
@@ -315,7 +310,9 @@ impl Folder {
         // Everything that needs room on the disk comes before anything is removed.
         let incoming = self.staged.iter().cloned().chain([MANIFEST.into()]).collect_vec();
         self.write(MANIFEST, |to| to.write_all(manifest.to_json().as_bytes()))?;
-        write_atomically(&self.work_folder.join(OWNED), format!("{ours}{MANIFEST}\n"))?;
+        let old_and_new: String =
+            new_files.union(&self.owned).map(|name| format!("{name}\n")).collect();
+        write_atomically(&self.work_folder.join(OWNED), format!("{old_and_new}{MANIFEST}\n"))?;
         for path in incoming.iter().map(|name| self.stage().join(name)) {
             File::options().write(true).open(&path).and_then(|file| file.sync_data()).on(&path)?;
         }

@@ -14,15 +14,15 @@ pub enum Relation {
     /// It does all that the old one did, and may take its place unasked.
     Same,
     /// It can go on from the old one, with more to do.
-    Larger(String),
-    Other(String),
+    NewIsLarger(String),
+    Different(String),
 }
 
 impl Relation {
     pub fn difference(self) -> Option<String> {
         match self {
             Self::Same => None,
-            Self::Larger(why) | Self::Other(why) => Some(why),
+            Self::NewIsLarger(why) | Self::Different(why) => Some(why),
         }
     }
 }
@@ -36,12 +36,12 @@ impl Manifest {
     }
 
     pub fn leads_to(&self, new: &Self) -> bool {
-        !matches!(self.relation(new), Relation::Other(_))
+        !matches!(self.relation(new), Relation::Different(_))
     }
 
     pub fn relation_as_far_as(&self, was_begun: WasBegun, new: &Self) -> Relation {
         self.changed_program(new)
-            .map_or_else(|| self.job.relation(&new.job, was_begun), Relation::Other)
+            .map_or_else(|| self.job.relation(&new.job, was_begun), Relation::Different)
     }
 }
 
@@ -92,7 +92,7 @@ impl Job {
                 by_growing(old, &Weights { rounds: old.rounds.max(new.rounds), ..old.clone() }, new)
             }
             (Self::Solve { .. }, Self::Solve { .. }) => same_or_other(self, new),
-            _ => Relation::Other(format!("it is {}", self.description())),
+            _ => Relation::Different(format!("it is {}", self.description())),
         }
     }
 }
@@ -100,18 +100,19 @@ impl Job {
 impl Games {
     pub fn relation(&self, new: &Self, was_begun: WasBegun) -> Relation {
         if let Some(why) = self.obstacle(new, was_begun) {
-            return Relation::Other(why);
+            return Relation::Different(why);
         }
         let (old, new) = (&self.experiment, &new.experiment);
-        Relation::Larger(if old.games != new.games {
+        let why = if old.games != new.games {
             format!("it has {} games in a cell, not {}", old.games, new.games)
         } else if let Some(cell) = cells_not_in(new, old).next() {
             format!("it has no cell for {}", Labels::of(new).describe(cell))
         } else if let Some(cell) = cells_not_in(old, new).next() {
-            is_dropped(old, cell)
+            dropped_in_words(old, cell)
         } else {
             return Relation::Same;
-        })
+        };
+        Relation::NewIsLarger(why)
     }
 
     /// Why `new` cannot go on from these.
@@ -134,7 +135,7 @@ impl Games {
         } else if old_plan.stop != new_plan.stop {
             "its stopping rule is another".into()
         } else if let Some(cell) = dropped {
-            is_dropped(old_plan, cell)
+            dropped_in_words(old_plan, cell)
         } else if old_plan.games > new_plan.games {
             format!("it has {} games in a cell, more than {}", old_plan.games, new_plan.games)
         } else {
@@ -148,7 +149,7 @@ fn cells_not_in<'a>(plan: &'a Plan, other: &'a Plan) -> impl Iterator<Item = &'a
     plan.cells.iter().filter(move |cell| !known.contains(&cell.cell))
 }
 
-fn is_dropped(plan: &Plan, cell: &CellInfo) -> String {
+fn dropped_in_words(plan: &Plan, cell: &CellInfo) -> String {
     let described = Labels::of(plan).describe(cell);
     format!("its cell {} ({described}) is not in this experiment", cell.cell)
 }
@@ -161,13 +162,13 @@ fn larger_list(old: &[String], new: &[String]) -> Vec<String> {
 /// `grown` is `old`, with those sizes of `new` that it may grow to.
 fn by_growing<J: Serialize>(old: &J, grown: &J, new: &J) -> Relation {
     match first_difference(grown, new) {
-        Some(why) => Relation::Other(why),
-        None => first_difference(old, new).map_or(Relation::Same, Relation::Larger),
+        Some(why) => Relation::Different(why),
+        None => first_difference(old, new).map_or(Relation::Same, Relation::NewIsLarger),
     }
 }
 
 fn same_or_other<J: Serialize>(old: &J, new: &J) -> Relation {
-    first_difference(old, new).map_or(Relation::Same, Relation::Other)
+    first_difference(old, new).map_or(Relation::Same, Relation::Different)
 }
 
 /// Every field counts, so that a new one cannot be forgotten here.

@@ -25,18 +25,17 @@ pub struct PrintJob<'a> {
 
 /// Adds the report to a folder, and gives the names of its files.
 pub fn report(path: &Path) -> Result<Vec<String>> {
-    let manifest = Folder::finished_job(path)?;
-    let mut folder = Folder::open(path)?;
+    let (mut folder, manifest) = open_finished(path)?;
     page(path, &manifest)?.write(&mut folder)?;
     let files = folder.staged_in("");
     folder.commit(manifest, Keep::AllButFigures, None).map(|_| files)
 }
 
 /// Writes a folder's report again if it has one, as new tables outdate it. Those are safe by
-/// now, so a failure is only a warning.
+/// now, so a failure is only a warning, which it gives.
 pub fn refresh_report(path: &Path) -> Option<String> {
     Folder::finished_job(path).ok()?.files.iter().find(|name| *name == PAGE)?;
-    let cause = report(path).err()?;
+    let Err(cause) = report(path) else { return None };
     let page = path.join(PAGE);
     Some(format!("{} is out of date, and cannot be drawn again: {cause}", page.display()))
 }
@@ -47,8 +46,7 @@ pub fn print_figures(
     order: &PrintJob,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<String>> {
-    let manifest = Folder::finished_job(path)?;
-    let mut folder = Folder::open(path)?;
+    let (mut folder, manifest) = open_finished(path)?;
     let sections = page(path, &manifest)?.sections;
     let figures = sections.into_iter().flat_map(|section| section.figures).collect_vec();
     let stems = figures.iter().map(|figure| figure.file_stem()).collect_vec();
@@ -70,6 +68,14 @@ pub fn print_figures(
     }
     let files = folder.staged_in("");
     folder.commit(manifest, Keep::Everything, None).map(|_| files)
+}
+
+fn open_finished(path: &Path) -> Result<(Folder, Manifest)> {
+    let seen = Folder::finished_job(path)?;
+    let folder = Folder::open(path)?;
+    // Another job may have finished there before the lock was taken.
+    let manifest = folder.finished.clone().unwrap_or(seen);
+    Ok((folder, manifest))
 }
 
 fn page(path: &Path, manifest: &Manifest) -> Result<Page> {

@@ -67,7 +67,7 @@ impl Tuning {
 
         let booking = Booking::new(out, if_occupied, manifest, &[PathRow::FILE, TUNED])?;
         // The match is a run with a manifest of its own, and so is on no list of the tuning's files.
-        match Folder::last_job(out).map(|(earlier, _)| earlier.job) {
+        match Folder::last_job(out).map(|earlier| earlier.job) {
             Some(Job::Tuning(_)) if booking.manifest.is_forced => {}
             Some(Job::Tuning(earlier)) => check_is_its_own(&out.join(MATCH), &earlier)?,
             _ => booking.folder.reserve([MATCH])?,
@@ -79,7 +79,7 @@ impl Tuning {
     /// going on is learning from them again. It gives `false` if it was halted.
     fn play_pairs(&self, spsa: &mut Spsa, job: &mut OpenJob, runner: &Runner) -> Result<bool> {
         let plan = &self.experiment.plan;
-        let of_format_1 = match job.booking.finished() {
+        let of_format_1 = match job.booking.predecessor() {
             Some(old) if old.lists(TUNING_JOURNAL) && !job.booking.manifest.is_forced => {
                 points_of_tuning(&job.booking.folder.path().join(TUNING_JOURNAL))?
             }

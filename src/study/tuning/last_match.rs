@@ -99,12 +99,10 @@ pub fn is_match_of(run: &Manifest, tuning: &identity::Tuning) -> bool {
 /// Refuses to go on from a finished tuning whose match has been replaced by another run.
 pub fn check_is_its_own(folder: &Path, tuning: &identity::Tuning) -> Result<()> {
     match Folder::last_job(folder) {
-        Some((run, _)) if tuning.last_match.is_some() && !is_match_of(&run, tuning) => {
-            Err(bad_input!(
-                "{} is no longer the match of this tuning: move it, or replace both with --force",
-                folder.display()
-            ))
-        }
+        Some(run) if tuning.last_match.is_some() && !is_match_of(&run, tuning) => Err(bad_input!(
+            "{} is no longer the match of this tuning: move it, or replace both with --force",
+            folder.display()
+        )),
         _ => Ok(()),
     }
 }

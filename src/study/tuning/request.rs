@@ -36,7 +36,7 @@ impl TuningRequest {
         if_occupied: IfOccupied,
         resources: &Resources,
     ) -> Result<Tuning> {
-        match Folder::last_job(out).map(|(stored, _)| stored.job) {
+        match Folder::last_job(out).map(|stored| stored.job) {
             Some(Job::Tuning(stored))
                 if stored.began_in_format_1 && if_occupied != IfOccupied::Replace =>
             {

@@ -19,7 +19,7 @@ impl WeightsJob {
     /// Until the file is written, the games are kept in a folder beside it. It gives `false` if it was halted.
     pub fn run(mut self, runner: &Runner, out: &Path, if_occupied: IfOccupied) -> Result<bool> {
         let folder = out.with_added_extension("unfinished");
-        let was_forced = Folder::last_job(&folder).is_some_and(|(earlier, _)| earlier.is_forced);
+        let was_forced = Folder::last_job(&folder).is_some_and(|earlier| earlier.is_forced);
         check_is_new(out, was_forced || if_occupied == IfOccupied::Replace)?;
         let identity::Weights { games, rounds, .. } = self.identity;
         let mut manifest = Manifest::new(Job::Weights(self.identity));

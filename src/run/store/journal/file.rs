@@ -43,7 +43,7 @@ struct JournalState {
     /// `None` for a journal that is only read, of which a merge may have more than it could keep open.
     file: Option<File>,
     /// The end of the last good block.
-    length: u64,
+    good_bytes: u64,
     /// For each cell, the offset and header of its blocks, which follow on without a gap.
     blocks: FxHashMap<CellKey, Vec<(u64, BlockHeader)>>,
     /// The block being filled.
@@ -59,17 +59,26 @@ struct JournalState {
 impl Journal {
     pub fn create(path: &Path, has_turns: bool) -> Result<Self> {
         std::fs::write(path, if has_turns { WITH_TURNS } else { WITHOUT_TURNS }).on(path)?;
-        Self::open(path, true)
+        Self::open_to_append(path)
     }
 
-    /// Reads up to the first block that is torn or damaged. What follows will be played again.
-    pub fn open(path: &Path, writable: bool) -> Result<Self> {
-        let mut file = File::options().read(true).write(writable).open(path).on(path)?;
+    /// Cuts off all that follows the last good block, which will be played again.
+    pub fn open_to_append(path: &Path) -> Result<Self> {
+        let journal = Self::open_to_read(path)?;
+        let file = File::options().read(true).write(true).open(path).on(path)?;
+        file.set_len(journal.lock().good_bytes).on(path)?;
+        journal.lock().file = Some(file);
+        Ok(journal)
+    }
+
+    /// Reads up to the first block that is torn or damaged.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        let mut file = File::open(path).on(path)?;
         let has_turns = Self::keeps_turns(path)?;
         let now = Instant::now();
         let mut state = JournalState {
             file: None,
-            length: WITH_TURNS.len() as u64,
+            good_bytes: WITH_TURNS.len() as u64,
             blocks: FxHashMap::default(),
             header: BlockHeader::default(),
             block: Vec::new(),
@@ -78,15 +87,11 @@ impl Journal {
             written: now,
             synced: now,
         };
-        while let Some((header, _)) = read_block(&mut file, state.length).on(path)? {
+        while let Some((header, _)) = read_block(&mut file, state.good_bytes).on(path)? {
             if header.first_pair != state.pairs(header.cell) {
                 break;
             }
             state.index(header);
-        }
-        if writable {
-            file.set_len(state.length).on(path)?;
-            state.file = Some(file);
         }
         Ok(Self { path: path.to_owned(), has_turns, state: Mutex::new(state) })
     }
@@ -114,7 +119,7 @@ impl Journal {
     pub fn is_whole(&self) -> bool {
         self.path
             .metadata()
-            .is_ok_and(|file| self.state.lock().is_ok_and(|state| state.length == file.len()))
+            .is_ok_and(|file| self.state.lock().is_ok_and(|state| state.good_bytes == file.len()))
     }
 
     /// The room that a game takes if it comes with this many turns.
@@ -152,7 +157,7 @@ impl Journal {
     }
 
     /// How many pairs or steps it holds in all.
-    pub fn length(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         let state = self.lock();
         state.blocks.keys().map(|&cell| state.pairs(cell)).sum()
     }
@@ -242,8 +247,8 @@ impl JournalState {
 
     /// Notes the block that lies at the end of the good ones.
     fn index(&mut self, header: BlockHeader) {
-        self.blocks.entry(header.cell).or_default().push((self.length, header));
-        self.length += HEADER_BYTES as u64 + u64::from(header.payload_bytes);
+        self.blocks.entry(header.cell).or_default().push((self.good_bytes, header));
+        self.good_bytes += HEADER_BYTES as u64 + u64::from(header.payload_bytes);
     }
 
     /// For one more pair or step.
@@ -273,7 +278,7 @@ impl JournalState {
         }
         if !self.block.is_empty() {
             self.header.seal(&mut self.block);
-            file.seek(SeekFrom::Start(self.length))?;
+            file.seek(SeekFrom::Start(self.good_bytes))?;
             file.write_all(&self.block)?;
         }
         if self.synced.elapsed() >= SYNC_EVERY {

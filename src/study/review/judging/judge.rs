@@ -91,11 +91,13 @@ impl Judge<'_> {
         journal: Option<&Journal>,
         mut visit: impl FnMut(JudgedGame),
     ) -> Result<Option<Vec<String>>> {
-        let (usual_variant, judges_placing) = match self {
-            Self::Tables { all, .. } => {
-                (all.first().map(|tables| tables.variant), all.iter().any(Tablebase::has_placing))
-            }
-            Self::Engine(_) => (Some(Variant::default()), true),
+        let usual_variant = match self {
+            Self::Tables { all, .. } => all.first().map(|tables| tables.variant),
+            Self::Engine(_) => Some(Variant::default()),
+        };
+        let judges_placing = match self {
+            Self::Tables { all, .. } => all.iter().any(Tablebase::has_placing),
+            Self::Engine(_) => true,
         };
         runner.progress.expect(source.expected_games());
         let pool = runner.pool()?;
@@ -135,16 +137,12 @@ impl Judge<'_> {
         let steps = Steps { name: "verdicts", numbers, round: None, journal };
         let judge = |_: &mut (), number| self.verdicts(&batch[(number - first) as usize]);
         let mut all = Vec::new();
-        let is_whole = steps.take(
-            runner,
-            || (),
-            judge,
-            |verdicts| {
-                runner.progress.advance(1);
-                all.push(verdicts);
-                Ok(())
-            },
-        )?;
+        let keep = |verdicts| {
+            runner.progress.advance(1);
+            all.push(verdicts);
+            Ok(())
+        };
+        let is_whole = steps.take(runner, || (), judge, keep)?;
         if is_whole { Ok(all) } else { Err(Error::Failed("it was halted".into())) }
     }
 

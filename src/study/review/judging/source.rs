@@ -73,7 +73,7 @@ impl GameSource {
             let run = Folder::finished_job(path)?.job.played().cloned();
             let file = GamesFormat::find_in(path).filter(|_| run.is_some()).ok_or_else(|| {
                 bad_input!(
-                    "{} holds no games.csv: name a run that kept its games, or a file of games",
+                    "{} holds no games.csv or games.csv.gz: name a run that has one, or a CSV or PGN file of games",
                     path.display()
                 )
             })?;
@@ -188,13 +188,15 @@ struct RunCell<'a> {
 impl<'a> RunCell<'a> {
     fn new(run: &'a Games, index: usize, judges_placing: bool) -> Result<Self> {
         let info = &run.experiment.cells[index];
-        let random = (!judges_placing).then(|| vec![info.opening_turns.unwrap_or(0) as usize]);
-        let opening_lengths = run.experiment.opening_lengths(info).or(random).ok_or_else(|| {
-            bad_input!(
-                "the manifest does not tell where an opening from a file ends, so its turns \
+        // Where placing is not judged, it does not matter where an opening ends.
+        let guessed = (!judges_placing).then(|| vec![info.opening_turns.unwrap_or(0) as usize]);
+        let opening_lengths =
+            run.experiment.opening_lengths(info).or(guessed).ok_or_else(|| {
+                bad_input!(
+                    "the manifest does not tell where an opening from a file ends, so its turns \
                  would be held against the engines: repeat the run with --resume first"
-            )
-        })?;
+                )
+            })?;
         Ok(Self {
             index,
             info,
@@ -219,11 +221,8 @@ impl<'a> RunCell<'a> {
             group: (self.design != Design::Deterministic).then_some(group),
         };
         row.winner()?;
-        PlayedGame::new(
-            Game::from_position(self.variant, row.start_in(&self.variant)?),
-            row,
-            origin,
-        )
+        let start = Game::from_position(self.variant, row.start_in(&self.variant)?);
+        PlayedGame::new(start, row, origin)
     }
 }
 
