@@ -58,7 +58,7 @@ fn assert_replaces_only_when_finished(
 
     scratch.ok(&printed_command(&ran).replace("--threads 1", ""));
     unbroken.ok(new);
-    scratch.assert_same_tables("", unbroken.path("").to_str().unwrap());
+    scratch.assert_same_tables(".", unbroken.path("").to_str().unwrap());
     assert!(snapshot(&scratch.path("")).keys().all(|name| !name.contains(".millstat")));
     assert!(!scratch.path(workplace).exists());
 }
@@ -170,7 +170,7 @@ fn a_smaller_job_is_refused_and_a_larger_one_goes_on() {
             scratch.refused(&format!("{small} {flag}"), &["--force"]);
         }
         unbroken.ok(large);
-        scratch.assert_same_tables("", unbroken.path("").to_str().unwrap());
+        scratch.assert_same_tables(".", unbroken.path("").to_str().unwrap());
     }
 }
 

@@ -93,6 +93,7 @@ fn a_program_is_named_v4_only_in_a_stored_experiment() {
     scratch.write("it.toml", &experiment);
     scratch.refused("run it.toml", &["`v4` is the name of a built-in engine"]);
 
+    scratch.write("first.toml", format!("format = 1\n{experiment}")).ok("run first.toml");
     scratch.ok("match random random --games 2 --out old");
     scratch.write("old/experiment/experiment.toml", &experiment);
     scratch.ok("run old/experiment/experiment.toml --out stored");

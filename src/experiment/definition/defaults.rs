@@ -57,6 +57,7 @@ impl Fields {
         if self.format()? == 1 && self.is_copy && self.get(keys::VARIANT).is_none() {
             fields.set_flag(keys::VARIANT, Some("morabaraba"));
         }
+        fields.may_be_old |= self.format()? == 1;
         fields.set_flag(keys::FORMAT.name, Some(NEWEST_FORMAT));
         Ok(fields)
     }

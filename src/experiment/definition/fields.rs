@@ -19,8 +19,8 @@ pub struct Fields {
     pub folder: PathBuf,
     /// They are the copy that a result folder keeps.
     pub is_copy: bool,
-    /// A run wrote them, though it may be unfinished, or they may have left its folder.
-    pub is_stored: bool,
+    /// A run wrote them, or they were of format 1, so they may date from before a built-in engine.
+    pub may_be_old: bool,
     fields: Vec<Field>,
 }
 

@@ -40,9 +40,9 @@ impl Experiment {
     pub fn read_fields(path: &Path) -> Result<Fields> {
         let text = file::read(path, 1)?;
         let mut fields = Fields::parse(&text, &path.display().to_string())?;
-        fields.is_stored = text.starts_with(HEADING);
+        fields.may_be_old = text.starts_with(HEADING);
         // Such a copy keeps its openings even when it is taken out of its folder.
-        if fields.is_stored && fields.get(keys::FORMAT.name).is_none() {
+        if fields.may_be_old && fields.get(keys::FORMAT.name).is_none() {
             fields.set_flag(keys::FORMAT.name, Some(1));
         }
         fields.is_copy = std::path::absolute(path).is_ok_and(|it| {
