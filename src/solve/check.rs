@@ -135,6 +135,7 @@ mod tests {
     use crate::base::progress::Unwatched;
     use crate::solve::SolvePlan;
     use crate::solve::tablebase::distance_file::DistanceFile;
+    use crate::solve::tablebase::sector_files::Home;
     use crate::solve::value::state::State;
 
     #[test]
@@ -144,7 +145,7 @@ mod tests {
         let open = || Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
         SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
-        let table = tables.distances.read(sector).unwrap().read_all().unwrap();
+        let table = tables.distances.read(sector, Home::Memory).unwrap();
         let layout = tables.layout(sector);
         assert_eq!(tables.check(&Unwatched).unwrap(), layout.size() as u64);
 

@@ -5,6 +5,8 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
+use itertools::iproduct;
+
 use crate::programs::{after_trial, with_program};
 use crate::solving::files;
 use crate::support::*;
@@ -66,7 +68,7 @@ fn an_interrupted_conversion_does_not_keep_what_a_pipe_has_given_so_far() {
 }
 
 /// Plays a match in which a program harms every table of a kind, once the games have begun.
-fn match_with_vandal(solved: &Scratch, kind: &str, harm: &str, opponent: &str) {
+fn match_with_vandal(solved: &Scratch, kind: &str, harm: &str, opponent: &str) -> Ran {
     let scratch = Scratch::new();
     for (name, content) in files(solved, "five") {
         scratch.write(&format!("five/{}", name.display()), content);
@@ -75,19 +77,28 @@ fn match_with_vandal(solved: &Scratch, kind: &str, harm: &str, opponent: &str) {
     let once = format!("[ -e harmed ] || {harm_all}; touch harmed");
     with_program(&scratch, "vandal", &after_trial(&once));
     let command = format!("match ./vandal {opponent} --variant five-mens-morris --threads 1");
-    scratch.refused(&command, &["five/", kind]);
+    scratch.run(&command)
 }
 
 #[test]
-fn tables_that_are_cut_or_overwritten_stop_a_match_by_name() {
+fn tables_that_are_cut_or_overwritten_stop_a_match_by_name_unless_it_has_read_them() {
     let cut = r#": > "$table""#;
     let overwritten = r#"LC_ALL=C tr '\0\2' '\2\0' < "$table" > other; cp other "$table""#;
     for (flag, kind) in [("", ".table"), ("--wdl", ".wdl")] {
         let solved = Scratch::new();
         solved.ok(&format!("solve --variant five-mens-morris {flag} --out five"));
-        for harm in [cut, overwritten] {
-            match_with_vandal(&solved, kind, harm, "perfect:tables=five");
-            match_with_vandal(&solved, kind, harm, "easy --adjudicate five --adjudicate-pieces 9");
+        let adjudicated = "easy --adjudicate five --adjudicate-pieces 9";
+        let unharmed = match_with_vandal(&solved, kind, ":", adjudicated);
+        for (harm, opponent) in iproduct!([cut, overwritten], ["perfect:tables=five", adjudicated])
+        {
+            let ran = match_with_vandal(&solved, kind, harm, opponent);
+            // A referee reads all tables with distances into memory at the start.
+            if (kind, opponent) == (".table", adjudicated) {
+                assert_eq!((ran.status, &ran.out), (Some(0), &unharmed.out));
+            } else {
+                assert_eq!(ran.status, Some(2), "{}", ran.err);
+                assert_mentions(&ran.err, &["five/", kind]);
+            }
         }
     }
 }
@@ -98,16 +109,21 @@ fn a_table_that_is_replaced_after_it_was_opened_gives_its_own_values_or_an_error
         let scratch = Scratch::new();
         scratch.ok(&format!("solve --variant five-mens-morris {flag} --max-pieces 9 --out five"));
         let variant: millstat::Variant = "five-mens-morris".parse().unwrap();
-        let perfect = format!("perfect:tables={}", scratch.path("five").display());
-        let perfect: millstat::EngineSpec = perfect.parse().unwrap();
+        let spec = format!("perfect:tables={}", scratch.path("five").display());
+        let perfect: millstat::EngineSpec = spec.parse().unwrap();
         let analyse = |position| perfect.analyse(&variant, variant.position(position).unwrap());
         let first = "c3,c4,c5,d3,d5/e3,e4,e5,b2/0,0/first";
+        let second = "b2,d2,f4,d6,c3/b4,e4,e5,d3/0,0/first";
         let value = analyse(first).unwrap();
+        let another: millstat::EngineSpec = spec.parse().unwrap();
+        let afresh = another.analyse(&variant, variant.position(second).unwrap()).unwrap();
 
         let table = format!("five/5-4.{kind}");
         scratch.write(&table, std::fs::read(scratch.path(&format!("five/4-5.{kind}"))).unwrap());
         assert_eq!(analyse(first).unwrap(), value);
-        let error = analyse("b2,d2,f4,d6,c3/b4,e4,e5,d3/0,0/first").unwrap_err();
-        assert_mentions(&error.to_string(), &[&table]);
+        match analyse(second) {
+            Ok(value) => assert!(kind == "table" && value == afresh),
+            Err(error) => assert!(kind == "wdl" && error.to_string().contains(&table), "{error}"),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Work that is no run, on the threads and in the journal of runs.
 
+use std::mem::take;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -70,15 +71,17 @@ impl Steps<'_> {
             Ok(Done { batch: taken, work: began.elapsed(), bytes })
         };
         let mut next = self.numbers.start;
+        let mut encoded = Vec::new();
         let store = |task: &Task, Taken { results, failure }: Taken<T>| {
             let journal = journal.filter(|_| !task.is_replay);
             for result in results {
-                let encode = |_| postcard::to_allocvec(&result).expect("a result is plain data");
-                let encoded = journal.map(encode);
-                let collected = collect(result);
-                if let Some((journal, encoded)) = journal.zip(encoded) {
-                    journal.append_step(series, next, &encoded)?;
+                if journal.is_some() {
+                    encoded.clear();
+                    encoded = postcard::to_extend(&result, take(&mut encoded))
+                        .expect("a result is plain data");
                 }
+                let collected = collect(result);
+                journal.map_or(Ok(()), |journal| journal.append_step(series, next, &encoded))?;
                 next += 1;
                 collected?;
             }

@@ -5,12 +5,12 @@ use fearless_simd::Simd;
 use crate::game::{PointSet, Position, Rules, Visitor};
 use crate::solve::index::layout::movers;
 use crate::solve::index::sector::{Exit, Sector};
-use crate::solve::tablebase::distance_file::Distances;
+use crate::solve::tablebase::distance_file::DistanceFile;
 use crate::solve::value::state::State;
 use crate::solve::value::true_value::TrueValue;
 
 /// The tables of a sector's exits, in the order of [`Exit`].
-pub type Exits = [Option<Distances>; 3];
+pub type Exits = [Option<DistanceFile>; 3];
 
 /// Sets the first state of each position in a row.
 #[inline(always)]

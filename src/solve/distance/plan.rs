@@ -11,6 +11,7 @@ use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::Censuses;
 use crate::solve::tablebase::distance_file::DistanceFile;
 use crate::solve::tablebase::lookup::Tablebase;
+use crate::solve::tablebase::sector_files::Home;
 use crate::solve::value::state::State;
 
 /// A state, its stored byte, and room for a quarter of the positions to be news at once.
@@ -95,7 +96,7 @@ impl<'a> SolvePlan<'a> {
         let (tables, rules) = (self.tables, self.tables.variant.rules);
         let open = |&sector: &Sector| {
             progress.begin_stage(&sector.to_string());
-            let read = |exit| tables.distances.read(exit)?.read_all();
+            let read = |exit| tables.distances.read(exit, Home::Memory);
             let [a, b, c] = sector.exits(&rules).map(|exit| exit.map(read).transpose());
             Ok(OpenSector::new(rules, &tables.index, sector, &[a?, b?, c?], tables.cpu, progress))
         };

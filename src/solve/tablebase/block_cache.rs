@@ -2,7 +2,6 @@
 
 use std::hash::BuildHasher;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 
@@ -15,8 +14,6 @@ use crate::solve::value::true_value::TrueValue;
 
 /// That is 32 MiB, of those that were read last.
 const CACHED_BLOCKS: usize = 4096;
-/// The first 256 MiB of distances that are read stay for good, and then need no lock.
-pub const KEPT_BLOCKS: usize = 32_768;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum BlockKey {
@@ -31,13 +28,11 @@ struct CachedBlock {
 
 pub struct BlockCache {
     slots: Vec<Mutex<Option<CachedBlock>>>,
-    /// How many more may stay for good.
-    room: AtomicUsize,
 }
 
 impl BlockCache {
-    pub fn keeping(blocks: usize) -> Self {
-        Self { slots: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect(), room: blocks.into() }
+    pub fn new() -> Self {
+        Self { slots: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect() }
     }
 
     #[inline(always)]
@@ -50,8 +45,8 @@ impl BlockCache {
 
     #[inline(always)]
     pub fn distance_at(&self, table: &DistanceFile, place: usize) -> Result<TrueValue> {
-        let code = match table.kept[place / BLOCK_CODES].get() {
-            Some(codes) => codes[place % BLOCK_CODES],
+        let code = match table.codes.get(place) {
+            Some(&code) => code,
             None => self.read_code(table, place)?,
         };
         Ok(table.decode(code, place))
@@ -60,13 +55,8 @@ impl BlockCache {
     #[inline(never)]
     fn read_code(&self, table: &DistanceFile, place: usize) -> Result<u8> {
         let number = place / BLOCK_CODES;
-        let codes = || table.blocks.read(number..number + 1);
-        if self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
-            let codes = codes()?;
-            return Ok(table.kept[number].get_or_init(|| codes.into())[place % BLOCK_CODES]);
-        }
         let read = |block: &mut Block| {
-            let codes = codes()?;
+            let codes = table.blocks.read(number..number + 1)?;
             bytemuck::cast_slice_mut(block)[..codes.len()].copy_from_slice(&codes);
             Ok(())
         };

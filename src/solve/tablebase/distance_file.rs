@@ -7,21 +7,21 @@
 //! six bytes for each far end    its place and its distance, little-endian, in the order of places
 //! ```
 
-use std::io::Read;
+use std::io::{ErrorKind::UnexpectedEof, Read};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use fearless_simd::Simd;
+use memmap2::MmapMut;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::census::Census;
-use super::sector_files::SectorFile;
+use super::sector_files::{Home, SectorFile};
 use super::table_file::{
-    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged, read_up_to,
-    unreadable,
+    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged, unreadable,
 };
 use super::wdl_block::Block;
+use crate::base::cpu::zeroed_pages;
 use crate::base::error::Result;
 use crate::game::{PointSet, Rules};
 use crate::solve::index::layout::Layout;
@@ -32,48 +32,52 @@ use crate::solve::value::true_value::TrueValue;
 pub const FORMAT_VERSION: u32 = 1;
 const SIGNATURE: Signature = Signature { kind: "millstat table", version: FORMAT_VERSION };
 const FAR: u8 = 255;
-/// The positions' bytes are read in blocks of so many, which fit the cache of the other tables.
+/// From the disk, the positions' bytes are read in blocks of so many, which fit the cache of the other tables.
 pub const BLOCK_CODES: usize = size_of::<Block>();
+/// Opening reads so many at once, and hashes them while the processor's cache has them.
+const CODES_AT_ONCE: usize = 32 * BLOCK_CODES;
 
 pub struct DistanceFile {
     pub layout: Layout,
     pub census: Census,
+    /// One for each position, or none where they stay on the disk.
+    pub codes: MmapMut,
+    /// Empty unless they do.
     pub blocks: StoredBlocks,
-    /// The blocks that stay in memory, as far as the cache has room for them.
-    pub kept: Vec<OnceLock<Box<[u8]>>>,
     far_ends: Vec<u8>,
-}
-
-/// A whole table in memory.
-pub struct Distances {
-    pub file: DistanceFile,
-    codes: Vec<u8>,
 }
 
 impl SectorFile for DistanceFile {
     const EXTENSION: &str = "table";
 
     /// Checks all of it. The file has no checksums for its blocks, so those are noted on the way.
-    fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
+    fn open(path: &Path, rules: &Rules, layout: Layout, home: Home) -> Result<Self> {
         let Opened { checksum, header, header_line, mut rest, mut blocks, .. } =
             SIGNATURE.open(path, ValueRules::of(rules), layout.sector)?;
         let mut whole = Xxh3::new();
         whole.update(&header_line);
-        for left in (1..=layout.size()).rev().step_by(8 * BLOCK_CODES) {
-            let codes = read_up_to(left.min(8 * BLOCK_CODES), &mut rest, path)?;
-            whole.update(&codes);
-            for block in codes.chunks(BLOCK_CODES) {
+        let mut check_next = |codes: &mut [u8]| match rest.read_exact(codes) {
+            Err(cause) if cause.kind() == UnexpectedEof => Err(damaged(path, WRONG_CHECKSUM)),
+            read => read.map(|()| whole.update(codes)).map_err(|cause| unreadable(path, cause)),
+        };
+        let mut codes = zeroed_pages(if home == Home::Memory { layout.size() } else { 0 });
+        codes.chunks_mut(CODES_AT_ONCE).try_for_each(&mut check_next)?;
+        let mut passing = Vec::new();
+        for start in (codes.len()..layout.size()).step_by(CODES_AT_ONCE) {
+            passing.resize(CODES_AT_ONCE.min(layout.size() - start), 0);
+            check_next(&mut passing)?;
+            for block in passing.chunks(BLOCK_CODES) {
                 blocks.index.push(BlockEntry::after(&blocks.index, block));
             }
         }
         let mut far_ends = Vec::new();
         rest.read_to_end(&mut far_ends).map_err(|cause| unreadable(path, cause))?;
         whole.update(&far_ends);
-        if whole.digest() != checksum || blocks.offset(blocks.index.len()) != layout.size() {
+        if whole.digest() != checksum {
             return Err(damaged(path, WRONG_CHECKSUM));
         }
-        let kept = vec![OnceLock::new(); blocks.index.len()];
-        Ok(Self { layout, census: header.census, blocks, kept, far_ends })
+
+        Ok(Self { layout, census: header.census, codes, blocks, far_ends })
     }
 
     fn checked_census(&self) -> Result<Census> {
@@ -111,8 +115,16 @@ impl DistanceFile {
         SIGNATURE.write(path, &unfinished, checksum.digest(), parts).map(|()| census)
     }
 
-    pub fn read_all(self) -> Result<Distances> {
-        Ok(Distances { codes: self.blocks.read(0..self.blocks.index.len())?, file: self })
+    /// Of a table in memory.
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> TrueValue {
+        self.value_at(self.layout.place(simd, occupied, movers))
+    }
+
+    /// Of a table in memory.
+    #[inline(always)]
+    pub fn value_at(&self, place: usize) -> TrueValue {
+        self.decode(self.codes[place], place)
     }
 
     /// What the byte at a place stands for.
@@ -141,25 +153,13 @@ impl DistanceFile {
     }
 }
 
-impl Distances {
-    #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, occupied: PointSet, movers: PointSet) -> TrueValue {
-        self.value_at(self.file.layout.place(simd, occupied, movers))
-    }
-
-    #[inline(always)]
-    pub fn value_at(&self, place: usize) -> TrueValue {
-        self.file.decode(self.codes[place], place)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::Variant;
     use crate::solve::Sector;
     use crate::solve::index::layout::Index;
-    use crate::solve::tablebase::block_cache::{BlockCache, KEPT_BLOCKS};
+    use crate::solve::tablebase::block_cache::BlockCache;
 
     /// The games that the other tests solve have no distance that a byte cannot hold.
     #[test]
@@ -173,15 +173,21 @@ mod tests {
         let (path, rules) =
             (folder.path().join("table"), ValueRules::of(&Variant::default().rules));
         DistanceFile::write(&path, rules, &layout, &states).unwrap();
-        let table = DistanceFile::open(&path, &Variant::default().rules, layout.clone()).unwrap();
-        for cache in [0, KEPT_BLOCKS].map(BlockCache::keeping) {
+        for home in [Home::Memory, Home::Disk] {
+            let table = DistanceFile::open(&path, &Variant::default().rules, layout.clone(), home);
+            let (table, cache) = (table.unwrap(), BlockCache::new());
             for (place, distance) in distances().enumerate() {
                 assert_eq!(cache.distance_at(&table, place).unwrap().distance(), Some(distance));
             }
-        }
-        let table = table.read_all().unwrap();
-        for (place, distance) in distances().enumerate() {
-            assert_eq!(table.value_at(place).distance(), Some(distance));
+            // Only a table that stays on the disk needs its file again.
+            let bytes = std::fs::read(&path).unwrap();
+            std::fs::write(&path, &bytes[..100]).unwrap();
+            let error = BlockCache::new().distance_at(&table, 0).err().map(|it| it.to_string());
+            assert_eq!(
+                error.is_some_and(|text| text.contains("table was changed")),
+                home == Home::Disk
+            );
+            std::fs::write(&path, bytes).unwrap();
         }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block_cache::{BlockCache, KEPT_BLOCKS};
+use super::block_cache::BlockCache;
 use super::distance_file::{DistanceFile, FORMAT_VERSION};
 use super::sector_files::SectorFiles;
 use super::wdl_file::WdlFile;
@@ -56,7 +56,7 @@ impl Tablebase {
     fn find(variant: Variant, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
         let distances = SectorFiles::find(&folder, variant.rules, index.clone());
         let wdl = SectorFiles::find(&folder, variant.rules, index.clone());
-        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::keeping(KEPT_BLOCKS));
+        let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::new());
         Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
     }
 

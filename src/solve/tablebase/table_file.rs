@@ -171,13 +171,6 @@ fn checksum_of(block: &[u8], number: usize) -> u32 {
     xxh3_64_with_seed(block, number as u64) as u32
 }
 
-/// The next bytes of a file, which are fewer only at its end.
-pub fn read_up_to(count: usize, file: &mut impl Read, path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(count);
-    let read = file.take(count as u64).read_to_end(&mut bytes);
-    read.map(|_| bytes).map_err(|cause| unreadable(path, cause))
-}
-
 pub fn unreadable(path: &Path, cause: io::Error) -> Error {
     bad_input!("cannot read {}: {cause}", path.display())
 }

@@ -14,12 +14,13 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::census::Census;
-use super::sector_files::SectorFile;
+use super::sector_files::{Home, SectorFile};
 use super::table_file::{
-    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged, read_up_to,
+    BlockEntry, Header, Opened, Signature, StoredBlocks, WRONG_CHECKSUM, damaged,
 };
 use super::wdl_block::{BLOCK_POSITIONS, Block, ResultBits, WORDS, decode, encode, inflate};
 use crate::base::error::Result;
+use crate::base::input::file::head;
 use crate::game::Rules;
 use crate::solve::index::layout::Layout;
 use crate::solve::index::sector::Sector;
@@ -70,11 +71,11 @@ impl SectorFile for WdlFile {
     const EXTENSION: &str = "wdl";
 
     /// Checks all but its blocks.
-    fn open(path: &Path, rules: &Rules, layout: Layout) -> Result<Self> {
+    fn open(path: &Path, rules: &Rules, layout: Layout, _: Home) -> Result<Self> {
         let Opened { version, checksum, header, header_line, mut rest, mut blocks } =
             SIGNATURE.open(path, ValueRules::in_sector(rules, layout.sector), layout.sector)?;
         let count = layout.size().div_ceil(BLOCK_POSITIONS);
-        let index = read_up_to(8 * count, &mut rest, path)?;
+        let index = head(&mut rest, 8 * count as u64, path.display())?;
         let entry = |&entry: &[u8; 8]| {
             let entry = u64::from_le_bytes(entry);
             BlockEntry { end: entry as u32, checksum: (entry >> 32) as u32 }
@@ -113,15 +114,15 @@ impl WdlFile {
         stretches: Vec<WdlStretch>,
     ) -> Result<()> {
         let blocks = WdlStretch::join(stretches);
-        let mut head = Header::line(ValueRules::in_sector(rules, sector), sector, census);
+        let mut heading = Header::line(ValueRules::in_sector(rules, sector), sector, census);
         let mut index = Vec::new();
         for block in &blocks {
             let entry = BlockEntry::after(&index, block);
-            head.extend([entry.end, entry.checksum].map(u32::to_le_bytes).as_flattened());
+            heading.extend([entry.end, entry.checksum].map(u32::to_le_bytes).as_flattened());
             index.push(entry);
         }
-        let parts = [&head].into_iter().chain(&blocks).map(Vec::as_slice);
-        SIGNATURE.write(path, &path.with_extension("part"), xxh3_64(&head), parts)
+        let parts = [&heading].into_iter().chain(&blocks).map(Vec::as_slice);
+        SIGNATURE.write(path, &path.with_extension("part"), xxh3_64(&heading), parts)
     }
 
     /// The whole table, on the threads of the current pool.

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdBase, u64x8};
 use memmap2::MmapMut;
 
-use crate::base::cpu::{Cpu, dispatch, prefetch};
+use crate::base::cpu::{Cpu, dispatch, prefetch, zeroed_pages};
 
 pub type Line = [u64; 8];
 
@@ -53,10 +53,7 @@ pub struct LineBuffer(MmapMut);
 
 impl LineBuffer {
     pub fn clear(count: usize) -> Self {
-        let pages = MmapMut::map_anon(count * size_of::<Line>()).expect("out of memory");
-        #[cfg(target_os = "linux")]
-        let _it_is_only_a_hint = pages.advise(memmap2::Advice::HugePage);
-        Self(pages)
+        Self(zeroed_pages(count * size_of::<Line>()))
     }
 }
 

@@ -18,6 +18,7 @@ use crate::base::progress::Progress;
 use crate::game::FullBoard;
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::census::{Census, Censuses};
+use crate::solve::tablebase::sector_files::Home;
 use crate::solve::tablebase::wdl_file::{WdlFile, WdlStretch};
 
 impl WdlPlan<'_> {
@@ -105,7 +106,7 @@ impl WdlPlan<'_> {
     fn fill(&self, mut layer: Layer, key: LayerKey, has: &[Sector]) -> Result<Layer> {
         for sector in Sector::all(&self.tables.variant.rules) {
             if LayerKey::of(sector) == key && !has.contains(&sector) {
-                let blocks = self.tables.wdl.read(sector)?.read_all()?;
+                let blocks = self.tables.wdl.read(sector, Home::Disk)?.read_all()?;
                 unpack(self.tables.cpu, &mut layer, sector, blocks.as_flattened());
             }
         }
@@ -119,9 +120,9 @@ impl WdlPlan<'_> {
 
     /// Writes a table of distances again without them.
     fn strip(&self, sector: Sector) -> Result<(Sector, Census)> {
-        let table = self.tables.distances.read(sector)?.read_all()?;
-        let census = Census { longest_win: None, ..table.file.census };
-        let size = table.file.layout.size();
+        let table = self.tables.distances.read(sector, Home::Memory)?;
+        let census = Census { longest_win: None, ..table.census };
+        let size = table.layout.size();
         let word = |word: usize| {
             (word * 64..size).take(64).fold([0; 2], |[won, held], place| {
                 let (result, bit) = (table.value_at(place).result(), place % 64);
