@@ -159,7 +159,7 @@ pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult
 }
 
 /// For programs to read, each row also has its cell's test and caveats.
-fn summary_table<'a>(findings: &'a Findings, flags: &ResultFlags) -> Table<'a> {
+fn summary_table<'a>(findings: &'a Findings, flags: &'a ResultFlags) -> Table<'a> {
     let (plan, format) = (&findings.plan, flags.format());
     let row_count = |result: &CellResult| match flags.rounded {
         true => 1,
@@ -167,7 +167,7 @@ fn summary_table<'a>(findings: &'a Findings, flags: &ResultFlags) -> Table<'a> {
     };
     let by_cell = |values: Vec<Value>| {
         let cells = values.into_iter().zip(&findings.results);
-        cells.flat_map(|(value, result)| repeat_n(value, row_count(result))).collect_vec()
+        cells.flat_map(move |(value, result)| repeat_n(value, row_count(result)))
     };
     let mut table = if flags.rounded {
         let rows = RunView::of(findings, usize::MAX).summary;

@@ -12,8 +12,8 @@ use crate::base::error::Result;
 use crate::solve::index::sector::Sector;
 use crate::solve::value::true_value::TrueValue;
 
-/// That is 32 MiB, of those that were read last.
-const CACHED_BLOCKS: usize = 4096;
+/// That is up to 128 MiB, of those that were read last.
+const CACHED_BLOCKS: usize = 16_384;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum BlockKey {
