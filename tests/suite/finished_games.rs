@@ -153,6 +153,7 @@ fn a_refusal_offers_resume_only_where_that_works() {
     let mut child = scratch.command("match easy random --games 1e9 --out out").spawn().unwrap();
     crate::every_job::wait_for_work(&scratch.path("out/.millstat"));
     child.kill().and_then(|()| child.wait()).unwrap();
+    scratch.refused("export out", &["unfinished", "--resume"]);
     let ran = scratch.run("match medium random --games 1e9 --out out");
     assert!(ran.status == Some(2) && !ran.err.contains("--resume"), "{}", ran.err);
 }

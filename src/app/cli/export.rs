@@ -6,7 +6,7 @@ use crate::base::input::sheet::column_name;
 use crate::experiment::results::tables::is_run_table;
 use crate::render::table::{Format, StoredTable};
 use crate::run::archive::caveats_of;
-use crate::run::store::{Manifest, check_table, read_manifest};
+use crate::run::store::{Folder, Manifest, check_table, read_manifest};
 use crate::study::export::{main_tables, rounded_table};
 
 /// Print a table as JSON, Markdown or LaTeX, as it is or rounded for a paper
@@ -47,6 +47,10 @@ impl ExportArgs {
         let mut main_tables = main_tables().map(|name| self.table.join(name));
         let path = main_tables.find(|path| path.is_file() || check_table(path).is_err());
         let path = path.unwrap_or(self.table);
+        if path.is_dir() {
+            // This says why a folder has no table, if its job is unfinished.
+            Folder::finished_job(&path)?;
+        }
         let stored = StoredTable::read(&self.encoding.of(&path), &conditions)?;
         check_table(&path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
