@@ -168,8 +168,9 @@ fn a_refusal_changes_no_byte_and_nothing_goes_without_force() {
                 let is_kept = is_kept(path, old, after.get(path), &command);
                 assert_ne!(is_kept, Some(false), "{path} is lost in {history:#?}");
                 let name = path.rsplit('/').next().unwrap();
-                let is_gone =
-                    ran.status.is_some() && !after.contains_key(path) && !path.contains("/.");
+                // A kill may leave half a table, which the next solve writes again.
+                let is_unfinished = path.contains("/.") || path.ends_with(".part");
+                let is_gone = ran.status.is_some() && !after.contains_key(path) && !is_unfinished;
                 let is_announced = ran.err.contains(name) || ran.err.contains("removed from");
                 assert!(
                     !is_gone || is_announced || path.contains("figures/"),
