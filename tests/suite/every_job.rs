@@ -144,6 +144,30 @@ fn tables_are_replaced_only_by_a_solve_that_is_forced_and_finished() {
 }
 
 #[test]
+fn bad_input_spares_unfinished_work_even_with_force() {
+    let scratch = with_run_and_tables();
+    scratch.write("junk.csv", "junk").ok("match easy easy --games 2 --out big");
+    let mut child = scratch.command("match easy easy --games 1e9 --out job").spawn().unwrap();
+    wait_for_work(&scratch.path("job/.millstat"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let journal = || std::fs::read(scratch.path("job/.millstat/journal.bin")).unwrap();
+    let before = journal();
+    for (command, cause) in [
+        ("review none.csv", "none.csv"),
+        ("review junk.csv", "junk.csv"),
+        ("review big --tables tables", "none is for morabaraba"),
+        ("review out --judge v4", "v4"),
+        ("analyze none.csv", "none.csv"),
+        ("exam easy --positions none.csv", "none.csv"),
+        ("tune --engine ./none --parameter x=0..3", "none"),
+        ("match ./none easy", "none"),
+    ] {
+        scratch.refused(&format!("{command} --out job --force"), &[cause]);
+        assert!(journal() == before, "{command}");
+    }
+}
+
+#[test]
 fn a_smaller_job_is_refused_and_a_larger_one_goes_on() {
     for (small, large, needs_resume) in [
         (

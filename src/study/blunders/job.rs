@@ -57,6 +57,7 @@ impl BlunderJob<'_> {
             plan.cells.iter().map(|cell| self.variant_in_reach(cell)).try_collect()?;
         let source = GamesFormat::find_in(path)
             .map(|file| GameSource { file: file.as_path().into(), run: Some(run.clone()) });
+        source.iter().try_for_each(|source| self.judge().try_out(source, None))?;
         let mut job = OpenJob::begin(self.book(path, plan, source.as_ref())?, runner)?;
 
         let mut cells = plan.cells.iter().map(|cell| CellSums::new(cell, run)).collect_vec();

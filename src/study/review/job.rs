@@ -42,6 +42,7 @@ impl ReviewJob<'_> {
             return Err(bad_input!("--variant is for a file of games, and a run knows its own"));
         }
         let plan = source.run.as_ref().map(|run| run.experiment.clone()).unwrap_or_default();
+        self.judge.try_out(&source, self.variant)?;
         let mut job = OpenJob::begin(self.book(&source, &plan)?, runner)?;
 
         let mut sums = PlayerSums::default();
@@ -49,7 +50,7 @@ impl ReviewJob<'_> {
         let mut forfeits = 0;
         let judged = job.attempt(|journal| {
             // Nothing shows that a pipe gives the same games the next time.
-            let journal = Some(journal).filter(|_| source.file.path.is_file());
+            let journal = Some(journal).filter(|_| !source.is_pipe());
             self.judge.judge_all(&source, self.variant, runner, journal, |game| {
                 forfeits += u64::from(game.played.is_forfeited());
                 sums.add(&game);

@@ -91,14 +91,6 @@ impl Judge<'_> {
         journal: Option<&Journal>,
         mut visit: impl FnMut(JudgedGame),
     ) -> Result<Option<Vec<String>>> {
-        let usual_variant = match self {
-            Self::Tables { all, .. } => all.first().map(|tables| tables.variant),
-            Self::Engine(_) => Some(Variant::default()),
-        };
-        let judges_placing = match self {
-            Self::Tables { all, .. } => all.iter().any(Tablebase::has_placing),
-            Self::Engine(_) => true,
-        };
         runner.progress.expect(source.expected_games());
         let pool = runner.pool()?;
         let mut count = 0;
@@ -114,8 +106,7 @@ impl Judge<'_> {
         };
         let mut batch = Vec::new();
         let mut notes = Vec::new();
-        let setup = GameSetup::new(variant, usual_variant);
-        let read = source.each_game(setup, judges_placing, &mut notes, |game| {
+        let read = self.each_game(source, variant, &mut notes, |game| {
             batch.push(game);
             if batch.len() < BATCH { Ok(()) } else { judge_batch(std::mem::take(&mut batch)) }
         });
@@ -123,6 +114,40 @@ impl Judge<'_> {
             Err(_) if runner.resources.is_halted() => Ok(None),
             judged => judged.map(|()| Some(notes)),
         }
+    }
+
+    /// Refuses a source whose first game it cannot read or judge, before a job takes a folder for it.
+    pub fn try_out(&self, source: &GameSource, variant: Option<Variant>) -> Result<()> {
+        if source.is_pipe() {
+            return Ok(());
+        }
+        let mut first = None;
+        let read = self.each_game(source, variant, &mut Vec::new(), |game| {
+            first = Some(game);
+            Err(Error::Failed("one game is enough".into()))
+        });
+        let Some(mut game) = first else { return read };
+        // As all of it is then opening, no turn is searched.
+        game.origin.opening = game.turns.len();
+        self.verdicts(&game).map(drop)
+    }
+
+    fn each_game(
+        &self,
+        source: &GameSource,
+        variant: Option<Variant>,
+        notes: &mut Vec<String>,
+        visit: impl FnMut(PlayedGame) -> Result<()>,
+    ) -> Result<()> {
+        let usual_variant = match self {
+            Self::Tables { all, .. } => all.first().map(|tables| tables.variant),
+            Self::Engine(_) => Some(Variant::default()),
+        };
+        let judges_placing = match self {
+            Self::Tables { all, .. } => all.iter().any(Tablebase::has_placing),
+            Self::Engine(_) => true,
+        };
+        source.each_game(GameSetup::new(variant, usual_variant), judges_placing, notes, visit)
     }
 
     /// `first` is the number of the batch's first game among all. A halt is an error, to stop the reading.

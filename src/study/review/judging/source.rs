@@ -97,10 +97,15 @@ impl GameSource {
         self.run.as_ref().map_or(0, Games::count)
     }
 
-    /// `None` for a pipe, which can be read only once.
+    /// A pipe can be read only once.
+    pub fn is_pipe(&self) -> bool {
+        self.file.path.exists() && !self.file.path.is_file()
+    }
+
+    /// `None` for a pipe.
     pub fn hash(&self) -> Result<Option<String>> {
         let path = &self.file.path;
-        if !path.is_file() {
+        if self.is_pipe() {
             return Ok(None);
         }
         let mut hasher = Xxh3::new();
