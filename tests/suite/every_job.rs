@@ -14,6 +14,13 @@ pub fn wait_for_work(workplace: &Path) {
     });
 }
 
+/// Starts a long job, and kills it once it has stored some work in the folder `out`.
+pub fn kill_at_work(scratch: &Scratch, command: &str, out: &str) {
+    let mut child = scratch.command(&format!("{command} --out {out}")).spawn().unwrap();
+    wait_for_work(&scratch.path(out).join(".millstat"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+}
+
 /// The one command that a message gives on a line of its own, without the program's name.
 #[cfg_attr(not(unix), expect(dead_code))]
 pub fn printed_command(ran: &Ran) -> String {
@@ -147,9 +154,7 @@ fn tables_are_replaced_only_by_a_solve_that_is_forced_and_finished() {
 fn bad_input_spares_unfinished_work_even_with_force() {
     let scratch = with_run_and_tables();
     scratch.write("junk.csv", "junk").ok("match easy easy --games 2 --out big");
-    let mut child = scratch.command("match easy easy --games 1e9 --out job").spawn().unwrap();
-    wait_for_work(&scratch.path("job/.millstat"));
-    child.kill().and_then(|()| child.wait()).unwrap();
+    kill_at_work(&scratch, "match easy easy --games 1e9", "job");
     let journal = || std::fs::read(scratch.path("job/.millstat/journal.bin")).unwrap();
     let before = journal();
     for (command, cause) in [

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use millstat::Dice;
 
+use crate::every_job::kill_at_work;
 use crate::support::*;
 
 const MATCH: &str = "match random random --games 20 --out out";
@@ -150,9 +151,7 @@ fn a_report_stays_while_it_is_true_and_is_named_when_it_goes() {
 #[test]
 fn a_refusal_offers_resume_only_where_that_works() {
     let scratch = Scratch::new();
-    let mut child = scratch.command("match easy random --games 1e9 --out out").spawn().unwrap();
-    crate::every_job::wait_for_work(&scratch.path("out/.millstat"));
-    child.kill().and_then(|()| child.wait()).unwrap();
+    kill_at_work(&scratch, "match easy random --games 1e9", "out");
     scratch.refused("export out", &["unfinished", "--resume"]);
     let ran = scratch.run("match medium random --games 1e9 --out out");
     assert!(ran.status == Some(2) && !ran.err.contains("--resume"), "{}", ran.err);

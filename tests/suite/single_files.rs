@@ -96,7 +96,7 @@ fn tables_that_are_cut_or_overwritten_stop_a_match_by_name_unless_it_has_read_th
             if (kind, opponent) == (".table", adjudicated) {
                 assert_eq!((ran.status, &ran.out), (Some(0), &unharmed.out));
             } else {
-                assert_eq!(ran.status, Some(2), "{}", ran.err);
+                assert_eq!((ran.status, &*ran.out), (Some(2), ""), "{}", ran.err);
                 assert_mentions(&ran.err, &["five/", kind]);
             }
         }

@@ -12,7 +12,6 @@ use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_al
 use crate::base::input::Named;
 use crate::experiment::definition::{Experiment, Fields, Shard};
 use crate::experiment::metrics::Metric;
-
 use crate::experiment::results::tables::SummaryRow;
 use crate::experiment::results::{CaveatKind, CellResult, Findings};
 use crate::render::table::{Format, Table, Value, counted, thousands};

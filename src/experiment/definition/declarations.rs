@@ -30,7 +30,7 @@ impl<'a> Declarations<'a> {
         let (mut engines, mut option_lists) = (custom.to_vec(), Vec::new());
         for field in fields.entries(keys::EXTERNAL)? {
             // This name was free before there was a v4, so a stored experiment may have it.
-            let keeps_its_name = field.key == "v4" && (fields.may_be_old || fields.format()? == 1);
+            let keeps_its_name = field.key == "v4" && fields.may_be_old;
             if !keeps_its_name {
                 check_engine_name(&field.written).at(&field.place)?;
             }

@@ -30,7 +30,6 @@ pub struct Occupants<'a> {
 pub enum Action {
     /// Begin with nothing, and replace whatever is there.
     Start,
-
     ResumeUnfinished,
     /// Do the finished job again.
     Repeat,

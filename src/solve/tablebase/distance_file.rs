@@ -76,7 +76,6 @@ impl SectorFile for DistanceFile {
         if whole.digest() != checksum {
             return Err(damaged(path, WRONG_CHECKSUM));
         }
-
         Ok(Self { layout, census: header.census, codes, blocks, far_ends })
     }
 
@@ -178,6 +177,9 @@ mod tests {
             let (table, cache) = (table.unwrap(), BlockCache::new());
             for (place, distance) in distances().enumerate() {
                 assert_eq!(cache.distance_at(&table, place).unwrap().distance(), Some(distance));
+                if home == Home::Memory {
+                    assert_eq!(table.value_at(place).distance(), Some(distance));
+                }
             }
             // Only a table that stays on the disk needs its file again.
             let bytes = std::fs::read(&path).unwrap();
