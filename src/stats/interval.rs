@@ -175,6 +175,7 @@ pub enum Method {
     Delta,
     MoverPaired,
     MoverIndependent,
+    Ladder,
 }
 named!(Method, "method":
     "none" => None, "exact" => Exact, "deterministic" => Deterministic, "wilson" => Wilson,
@@ -184,5 +185,6 @@ named!(Method, "method":
     "student-t-clusters" => StudentClusters, "student-t-strata" => StudentStrata,
     "beta-binomial-sequence" => BetaBinomialSequence, "normal-sequence" => NormalSequence,
     "delta" => Delta, "mover-paired" => MoverPaired, "mover-independent" => MoverIndependent,
+    "ladder" => Ladder,
 );
 serde_by_name!(Method);

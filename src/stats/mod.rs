@@ -4,6 +4,7 @@ pub mod binomial;
 pub mod contrast;
 mod distinct;
 mod interval;
+pub mod ladder;
 mod linear;
 mod pentanomial;
 mod planning;

@@ -11,8 +11,8 @@ use super::interrupt::Interrupt;
 use super::terminal::{ExitStatus, WORDS, say};
 use super::{
     analyze, bench, blunders, board, calibrate, compare, convert, exam, export, init, manual,
-    r#match, merge, openings, perft, plan, play, positions, probe, report, reproduce, review, run,
-    search, show, solve, stats, tune, uci, variants, verify, web,
+    r#match, merge, openings, perft, plan, play, positions, probe, rate, report, reproduce, review,
+    run, search, show, solve, stats, tune, uci, variants, verify, web,
 };
 use crate::base::error::Error;
 
@@ -31,6 +31,7 @@ enum Command {
     Init(init::InitArgs),
     Run(run::RunArgs),
     Match(r#match::MatchArgs),
+    Rate(rate::RateArgs),
     Plan(plan::PlanArgs),
     Openings(openings::OpeningsArgs),
     Report(report::ReportArgs),
@@ -64,7 +65,7 @@ enum Command {
 
 /// How `--help` lists the commands: by what a user wants to do.
 const GROUPS: [(&str, &[&str]); 8] = [
-    ("Measure", &["reproduce", "match", "run", "merge"]),
+    ("Measure", &["reproduce", "rate", "match", "run", "merge"]),
     ("Prepare an experiment", &["init", "plan", "openings", "variants"]),
     ("Look at results", &["report", "export", "analyze", "verify", "convert", "stats"]),
     ("Play and watch", &["play", "web", "show", "board"]),
@@ -105,6 +106,7 @@ pub fn run_words(words: Vec<OsString>) -> u8 {
         Command::Reproduce(args) => args.run(&interrupt),
         Command::Run(args) => args.run(&interrupt),
         Command::Match(args) => args.run(&interrupt),
+        Command::Rate(args) => args.run(&interrupt),
         Command::Analyze(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Convert(args) => args.run(),

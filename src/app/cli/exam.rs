@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 
 use super::going_on::{OccupiedFlags, interrupted, offer_to_resume};
 use super::interrupt::Interrupt;
-use super::options::{EncodingFlag, FormatFlag, ThreadsFlag, any_engine, seed};
+use super::options::{BuildFlag, EncodingFlag, FormatFlag, ThreadsFlag, seed};
 use super::progress::progress_bar;
 use super::terminal::{CommandResult, print, print_table, say, say_all};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::whole;
-use crate::engine::{LoadedSpec, Resources};
+use crate::engine::Resources;
 use crate::game::Variant;
 use crate::render::table::{Format, Table, printable};
 use crate::run::job::IfOccupied;
@@ -22,8 +22,8 @@ use crate::study::export::refresh_report;
                         millstat exam --tables tables/six --count 500 > six.csv")]
 pub struct ExamArgs {
     /// The engines, which may be programs
-    #[arg(value_name = "ENGINE", value_parser = any_engine, required_unless_present = "tables")]
-    engines: Vec<LoadedSpec>,
+    #[arg(value_name = "ENGINE", required_unless_present = "tables")]
+    engines: Vec<String>,
     /// The game, with any rule options [default: the one that --positions names, or else morabaraba]
     #[arg(long)]
     variant: Option<Variant>,
@@ -31,7 +31,7 @@ pub struct ExamArgs {
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
     /// Set no engine, but print such a file, with the answers from a folder that `solve` wrote
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["engines", "variant", "positions", "out", "format"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["engines", "variant", "positions", "out", "format", "build"])]
     tables: Option<PathBuf>,
     /// How many positions that file has
     #[arg(
@@ -53,6 +53,8 @@ pub struct ExamArgs {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    build: BuildFlag,
+    #[command(flatten)]
     occupied: OccupiedFlags,
     #[command(flatten)]
     encoding: EncodingFlag,
@@ -71,6 +73,7 @@ impl ExamArgs {
         if let Some(tables) = &self.tables {
             return self.print_questions(tables);
         }
+        let engines = self.build.open(self.engines.iter().map(|engine| ("ENGINE", &**engine)))?;
         let mut notes = Vec::new();
         let questions = match &self.positions {
             Some(file) => Questions::read(&self.encoding.of(file), self.variant, &mut notes)?,
@@ -79,7 +82,7 @@ impl ExamArgs {
         say_all("note", notes);
         let job = ExamJob {
             questions,
-            engines: &self.engines,
+            engines: &engines,
             seed: self.seed,
             inference: Inference {
                 confidence: self.confidence.unwrap_or_default(),

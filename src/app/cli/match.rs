@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::interrupt::Interrupt;
 use super::match_flags::{OpeningFlags, RefereeFlags, SamplingFlags};
 use super::options::ResultFlags;
-use super::playing::{GateFlag, PlayFlags};
+use super::playing::{GateFlag, NEEDS_A_FOLDER, PlayFlags};
 use super::terminal::CommandResult;
 use crate::base::error::bad_input;
 use crate::experiment::definition::Fields;
@@ -14,7 +14,7 @@ use crate::experiment::definition::Fields;
                         millstat match v2:two=20 v2 --sprt 0,30\n  millstat match ./mine.py medium")]
 pub struct MatchArgs {
     /// The engine whose score and Elo are shown: random, easy, medium, hard, v1:depth=3, or a
-    /// program such as ./mine.py
+    /// program such as ./mine.py or git:HEAD~1:mine.py
     a: String,
     /// Its opponent
     b: String,
@@ -46,9 +46,7 @@ impl MatchArgs {
         self.sampling.apply(&mut fields);
         self.referee.apply(&mut fields);
         if self.out.is_none() && (self.play.needs_folder() || self.referee.needs_folder()) {
-            Err(bad_input!(
-                "--resume, --shard, --games-format, --turns and --log need a folder: add --out DIR"
-            ))?;
+            Err(bad_input!("{NEEDS_A_FOLDER}"))?;
         }
         super::playing::play(fields, &self.play, self.out, &self.results, self.gate, interrupt)
     }

@@ -26,6 +26,7 @@ mod playing;
 mod positions;
 mod probe;
 mod progress;
+mod rate;
 mod report;
 mod reproduce;
 mod review;

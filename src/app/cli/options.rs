@@ -11,7 +11,7 @@ use super::progress::progress_bar;
 use crate::base::error::{Locate, Result};
 use crate::base::input::{Named, Sources, file, whole};
 use crate::engine::LoadedSpec;
-use crate::experiment::definition::open_engine;
+use crate::experiment::definition::{keys, open_engine};
 use crate::game::{Position, Variant};
 use crate::render::table::Format;
 use crate::run::archive::ColumnNames;
@@ -97,9 +97,23 @@ pub fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::all().map(T::name)).try_map(|name| T::from_name(&name))
 }
 
-/// An engine on the command line, which may be a program.
-pub fn any_engine(text: &str) -> Result<LoadedSpec> {
-    Ok(open_engine(text, &[], &Sources::default())?.spec)
+#[derive(clap::Args)]
+pub struct BuildFlag {
+    #[arg(long, value_name = "COMMAND", help = keys::BUILD_HELP)]
+    pub build: Option<String>,
+}
+
+impl BuildFlag {
+    /// Engines on the command line, which may be programs. Each comes with what messages call it.
+    pub fn open<'a>(
+        &self,
+        engines: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Vec<LoadedSpec>> {
+        let sources = Sources::default().building_with(self.build.clone());
+        let open = |(place, text)| Ok(open_engine(text, &[], &sources).at(place)?.spec);
+        let engines = engines.into_iter().map(open).collect::<Result<_>>()?;
+        sources.check_build_is_used().at("--build").map(|()| engines)
+    }
 }
 
 pub fn seed(text: &str) -> Result<u64> {

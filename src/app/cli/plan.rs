@@ -1,6 +1,6 @@
 use super::interrupt::Interrupt;
 use super::match_flags::{OPENINGS_HEADING, OpeningFlags};
-use super::options::{FormatFlag, ThreadsFlag};
+use super::options::{BuildFlag, FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, print_table, say};
 use crate::base::error::bad_input;
 use crate::base::input::{number, whole};
@@ -65,6 +65,8 @@ struct Pilot {
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
+    build: BuildFlag,
+    #[command(flatten)]
     openings: OpeningFlags,
 }
 
@@ -120,6 +122,7 @@ impl Pilot {
         self.openings.apply(&mut fields);
         fields.set_flag("games", Some(self.games));
         fields.set_flag("seed", Some(self.seed));
+        fields.set_flag("build", self.build.build.as_ref());
         let findings =
             run(&Experiment::new(&fields)?, &self.threads.runner("games", interrupt)?, None)?;
         if !findings.is_complete() {

@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::interrupt::Interrupt;
-use super::options::{PositionFlag, VariantFlag, any_engine};
+use super::options::{BuildFlag, PositionFlag, VariantFlag};
 use super::terminal::{CommandResult, ExitStatus, ask, fresh_seed, print, say};
 use crate::app::play::{Dialogue, GUEST, PERSON, SavedGame, SavedGames, Seat};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::Named;
-use crate::engine::{LoadedSpec, Resources};
+use crate::engine::Resources;
 use crate::game::{Game, Side};
 use crate::render::table::printable;
 
@@ -23,8 +23,8 @@ pub struct PlayArgs {
     #[command(flatten)]
     position: PositionFlag,
     /// Your opponent: easy, medium, hard, any other engine, or a program such as ./mine.py
-    #[arg(long, default_value = "medium", value_parser = any_engine)]
-    engine: LoadedSpec,
+    #[arg(long, default_value = "medium")]
+    engine: String,
     /// Your side: first or second
     #[arg(long, default_value = "first", value_parser = Side::from_name)]
     side: Side,
@@ -36,8 +36,10 @@ pub struct PlayArgs {
     #[arg(conflicts_with = "engine")]
     two_players: Option<String>,
     /// The engine that gives hints
-    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000", value_parser = any_engine)]
-    hints: LoadedSpec,
+    #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000")]
+    hints: String,
+    #[command(flatten)]
+    build: BuildFlag,
     /// Add the game to this CSV file, as abandoned if you leave it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -53,21 +55,22 @@ impl PlayArgs {
         if let Some(outcome) = game.outcome() {
             Err(bad_input!("the game is over there: {}", outcome.reason())).at("--position")?;
         }
-        self.engine.check(&variant).at("--engine")?;
-        self.hints.check(&variant).at("--hints")?;
-        self.engine.try_out(&game, None, &Resources::default())?;
+        let opened = self.build.open([("--engine", &*self.engine), ("--hints", &*self.hints)])?;
+        let (engine, hints) = (&opened[0], &opened[1]);
+        engine.check(&variant).at("--engine")?;
+        hints.check(&variant).at("--hints")?;
+        engine.try_out(&game, None, &Resources::default())?;
         let mut book = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
         let resources = interrupt.resources()?;
         let opponent = match &self.two_players {
             Some(name) => person(name).at("--two-players")?,
-            None => Seat {
-                name: self.engine.to_string(),
-                engine: Some(self.engine.build(&variant, &resources)),
-            },
+            None => {
+                Seat { name: engine.to_string(), engine: Some(engine.build(&variant, &resources)) }
+            }
         };
         let mut players = [person(&self.name).at("--name")?, opponent];
         players.rotate_left(self.side as usize);
-        let adviser = self.hints.build(&variant, &resources);
+        let adviser = hints.build(&variant, &resources);
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let mut dialogue = Dialogue::new(game, players, adviser, seed);
         let mut entry = dialogue.entry();

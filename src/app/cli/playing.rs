@@ -12,7 +12,7 @@ use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_al
 use crate::base::input::Named;
 use crate::experiment::definition::{Experiment, Fields, Shard};
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::tables::SummaryRow;
+use crate::experiment::results::tables::{StandingRow, SummaryRow};
 use crate::experiment::results::{CaveatKind, CellResult, Findings};
 use crate::render::table::{Format, Table, Value, counted, thousands};
 use crate::run::job::IfOccupied;
@@ -21,6 +21,9 @@ use crate::run::store::GamesFormat;
 use crate::run::tournament::Runner;
 use crate::study::export::refresh_report;
 use crate::study::report::{RunView, digest, write_findings};
+
+pub const NEEDS_A_FOLDER: &str =
+    "--resume, --shard, --games-format, --turns and --log need a folder: add --out DIR";
 
 /// What is written, and what happens to a run that is there already.
 #[derive(clap::Args)]
@@ -149,12 +152,26 @@ pub fn print_findings(findings: &Findings, flags: &ResultFlags) -> CommandResult
     let (plan, format) = (&findings.plan, flags.format());
     let printed = print(|to| match format {
         Format::Table => write_findings(findings, to),
+        _ if plan.rating.is_some() => standings_table(findings, flags).write(format, to),
         _ => summary_table(findings, flags).write(format, to),
     });
     // The table of one cell ends in the state of any test.
     let shows_test = format == Format::Table && plan.cells.len() == 1;
     say_caveats(findings.caveats.only(|it| !shows_test || it.kind != CaveatKind::Test).lines(plan));
     printed
+}
+
+/// For programs to read, each row also has the caveats of its engine.
+fn standings_table(findings: &Findings, flags: &ResultFlags) -> Table<'static> {
+    let table = match flags.rounded {
+        true => digest::standings(&RunView::of(findings, 0).standings, false),
+        false => Table::of(StandingRow::all(findings)),
+    };
+    let caveats = findings
+        .standings
+        .iter()
+        .map(|it| findings.caveats.of_entrant(&findings.plan, &it.entrant));
+    table.with_json_column(flags.format(), "caveats", caveats.map(|it| it.to_json()).collect_vec())
 }
 
 /// For programs to read, each row also has its cell's test and caveats.

@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use super::going_on::{OccupiedFlags, command_with, interrupted, offer_to_resume};
 use super::interrupt::Interrupt;
 use super::match_flags::{OpeningFlags, RefereeFlags};
-use super::options::{ResultFlags, ThreadsFlag, any_engine};
+use super::options::{ResultFlags, ThreadsFlag};
 use super::playing::print_findings;
 use super::terminal::{CommandResult, ExitStatus, print, say, say_all};
 use crate::base::error::{Error, Locate, bad_input};
-use crate::base::input::whole;
+use crate::base::input::{Sources, whole};
 use crate::engine::PlayerSpec;
 use crate::engine::v3::Tuner;
-use crate::experiment::definition::{Experiment, Fields};
+use crate::experiment::definition::{Experiment, Fields, open_engine};
 use crate::game::Variant;
 use crate::render::table::Format;
 use crate::run::store::identity;
@@ -128,7 +128,7 @@ impl TuneArgs {
     fn tune_weights(&self, interrupt: &Interrupt) -> CommandResult {
         const MOST_GAMES: u64 = 1_000_000;
         let text = self.engine.as_deref().unwrap_or("v3:nodes=2000,weights=plain");
-        let engine = any_engine(text).at("--engine")?;
+        let engine = open_engine(text, &[], &Sources::default()).at("--engine")?.spec;
         let PlayerSpec::V3(player) = PlayerSpec::clone(&engine) else {
             return Err(bad_input!(
                 "--engine: only v3 can be tuned without --parameter, not `{engine}`. Name the \

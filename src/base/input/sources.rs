@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::file;
+use super::spec::GIT;
 use crate::base::error::{Result, bad_input};
 
 const HOME: &str = ".";
@@ -17,6 +18,8 @@ pub struct Sources {
     moved: Vec<(String, String)>,
     /// The experiment is the copy in a result folder.
     pub is_copy: bool,
+    /// The command that compiles the programs from git.
+    pub build: Option<String>,
     used: RefCell<Vec<(String, UsedFile)>>,
 }
 
@@ -25,6 +28,8 @@ pub enum UsedFile {
     Copied(Vec<u8>),
     /// A program or a folder of tables, which stays where it is.
     At(PathBuf),
+    /// What a revision stood for.
+    Commit(String),
 }
 
 fn absolute(path: PathBuf) -> PathBuf {
@@ -33,7 +38,11 @@ fn absolute(path: PathBuf) -> PathBuf {
 
 impl Sources {
     pub fn new(folder: &Path, moved: Vec<(String, String)>, is_copy: bool) -> Self {
-        Self { folder: folder.to_owned(), moved, is_copy, used: RefCell::default() }
+        Self { folder: folder.to_owned(), moved, is_copy, ..Self::default() }
+    }
+
+    pub fn building_with(self, build: Option<String>) -> Self {
+        Self { build, ..self }
     }
 
     /// A file is looked for where it has moved to, then in the experiment's folder, and then in
@@ -61,6 +70,44 @@ impl Sources {
         let home = absolute(moved.or(own).filter(|it| it.is_dir()).unwrap_or(HOME.into()));
         self.note(HOME, UsedFile::At(home.clone()));
         home
+    }
+
+    /// The folder that the paths of programs from git count from: the working folder, unless an
+    /// experiment that has moved names one that is still there.
+    pub fn folder_for_git(&self) -> PathBuf {
+        let folder = absolute(self.new_places(GIT).find(|it| it.is_dir()).unwrap_or(HOME.into()));
+        self.note(GIT, UsedFile::At(folder.clone()));
+        folder
+    }
+
+    /// The commit that a revision has stood for so far, as its branch may have moved. Else it is itself.
+    pub fn commit_of(&self, revision: &str) -> String {
+        let (name, commits) = (format!("{GIT}{revision}"), self.commits());
+        let pinned = self.moved.iter().chain(&commits).find(|(known, _)| *known == name);
+        pinned.map_or(revision, |(_, commit)| commit).into()
+    }
+
+    pub fn pin(&self, revision: &str, commit: &str) {
+        if revision != commit {
+            self.note(&format!("{GIT}{revision}"), UsedFile::Commit(commit.into()));
+        }
+    }
+
+    /// Those that have been pinned, each under its name among the moved files.
+    pub fn commits(&self) -> Vec<(String, String)> {
+        let commit = |(name, file): &(String, UsedFile)| match file {
+            UsedFile::Commit(commit) => Some((name.clone(), commit.clone())),
+            UsedFile::Copied(_) | UsedFile::At(_) => None,
+        };
+        self.used.borrow().iter().filter_map(commit).collect()
+    }
+
+    /// Refuses a build command that no program has needed.
+    pub fn check_build_is_used(&self) -> Result<()> {
+        match self.build.is_some() && self.used.borrow().iter().all(|(name, _)| name != GIT) {
+            true => Err(bad_input!("this is only for programs from git, such as git:HEAD:engine")),
+            false => Ok(()),
+        }
     }
 
     /// The path that messages give, and the text.

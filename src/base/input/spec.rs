@@ -146,9 +146,20 @@ pub fn plain_key(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
 
-/// A name, and all that follows its colon. The colon of a drive, as in `C:\bots`, is part of the name.
+/// Begins the name of a program as it was in a commit: `git:REV:PATH`.
+pub const GIT: &str = "git:";
+
+/// An engine that is declared as `git` has a setting where this has its revision.
+pub fn is_from_git(spec: &str) -> bool {
+    let revision = spec.strip_prefix(GIT).and_then(|rest| rest.split(':').next());
+    revision.is_some_and(|revision| !revision.contains('='))
+}
+
+/// A name, and all that follows its colon. The colon of a drive, as in `C:\bots`, is part of the name,
+/// as are the two of `git:REV:PATH`.
 pub fn split_name(spec: &str) -> (&str, &str) {
-    let mut colons = spec.match_indices(':').map(|(at, _)| at);
+    let own_colons = if is_from_git(spec) { 2 } else { 0 };
+    let mut colons = spec.match_indices(':').map(|(at, _)| at).skip(own_colons);
     let colon = colons.find(|&at| !spec[at + 1..].starts_with(['/', '\\']));
     colon.map_or((spec, ""), |at| (&spec[..at], &spec[at + 1..]))
 }

@@ -7,13 +7,15 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::conversation::Conversation;
+use super::git::Version;
 use super::json::JsonClient;
 use super::launch::{CommandLine, Launch, is_python};
 use super::player::{Client, ProgramPlayer};
 use super::sanmill;
 use super::uci::UciClient;
+use crate::base::dice::short_hash;
 use crate::base::error::{Result, bad_input};
-use crate::base::input::{Sources, Spelling, named, plain_key, quoted, whole};
+use crate::base::input::{Sources, Spelling, is_from_git, named, plain_key, quoted, whole};
 use crate::engine::common::player::Engine;
 use crate::engine::common::resources::Resources;
 use crate::engine::spec::custom::{CustomEngine, FileHashes};
@@ -50,6 +52,10 @@ pub struct Declaration {
     /// They follow its name, and go before its options.
     settings: Vec<(String, String)>,
     launch: Launch,
+    /// If its command is `git:REV:PATH`.
+    version: Option<Version>,
+    /// A hash of what it is made of.
+    content: String,
 }
 
 #[derive(Clone, Debug)]
@@ -64,9 +70,9 @@ impl OptionValue {
     }
 }
 
-/// Whether an engine's name is a program's path.
+/// Whether an engine's name is a program's path, now or in a commit.
 pub fn is_program_name(name: &str) -> bool {
-    name.contains(['/', '\\']) || is_python(name)
+    name.contains(['/', '\\']) || is_python(name) || is_from_git(name)
 }
 
 /// Names and settings stand in CSV files and in lines of a protocol.
@@ -99,7 +105,7 @@ impl Declaration {
             _ if name.starts_with(['=', '+', '-', '@']) => {
                 return Err(bad_input!("write this program as ./{name}"));
             }
-            _ if !sources.path(name).exists() => {
+            _ if !is_from_git(name) && !sources.path(name).exists() => {
                 return Err(bad_input!("the program {} does not exist", quoted(name)));
             }
             _ => Self::new(name, name, Protocol::Json),
@@ -109,7 +115,28 @@ impl Declaration {
 
     /// Finds its files and hashes them.
     pub fn located(self, sources: &Sources) -> Result<Self> {
-        Ok(Self { launch: self.line.resolve(sources, self.protocol == Protocol::Json)?, ..self })
+        if is_from_git(&self.line.command) {
+            return self.located_in_git(sources);
+        }
+        let launch = self.line.resolve(sources, self.protocol == Protocol::Json)?;
+        Ok(Self { content: launch.content.hash.clone(), launch, ..self })
+    }
+
+    fn located_in_git(mut self, sources: &Sources) -> Result<Self> {
+        let version = Version::open(&self.line.command, sources)?;
+        let unpacked =
+            CommandLine { command: version.file.display().to_string(), ..self.line.clone() };
+        let in_the_tree = Sources::new(&version.folder, Vec::new(), false);
+        let launch = unpacked.resolve(&in_the_tree, self.protocol == Protocol::Json)?;
+        // The files that a declaration names may lie outside the tree.
+        let names_files = !self.line.args.is_empty() || !self.line.files.is_empty();
+        let further = if names_files { &*launch.content.hash } else { "" };
+        let content = short_hash(&format!("{}\n{further}", version.origin));
+        if self.name == self.line.command {
+            self.name.clone_from(&version.name);
+        }
+        self.line.command.clone_from(&version.name);
+        Ok(Self { launch, content, version: Some(version), ..self })
     }
 
     fn player(&self, variant: &Variant, resources: &Resources) -> Result<ProgramPlayer> {
@@ -151,6 +178,8 @@ impl Declaration {
     fn describe(&self, deadline: Duration, value: impl Fn(&OptionValue) -> String) -> String {
         let Self { line, options, seed_option, go, protocol, .. } = self;
         let mut text = format!("runs {:?} with the arguments {:?}", line.command, line.args);
+        let build = self.version.as_ref().and_then(|version| version.build.as_ref());
+        text.extend(build.map(|build| format!(", built by {build:?}")));
         text.extend(line.dir.iter().map(|dir| format!(" in {dir:?}")));
         text.extend(options.iter().map(|(name, it)| format!(", {name}={}", value(it))));
         let variables = line.env.iter();
@@ -202,7 +231,11 @@ impl CustomEngine for Declaration {
     }
 
     fn content(&self) -> Option<&str> {
-        Some(&self.launch.content.hash)
+        Some(&self.content)
+    }
+
+    fn subject(&self) -> Option<&str> {
+        Some(&self.version.as_ref()?.commit.subject)
     }
 
     fn own_file(&self) -> Option<&Path> {

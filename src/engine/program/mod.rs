@@ -3,6 +3,7 @@
 mod content;
 mod conversation;
 mod declaration;
+mod git;
 mod json;
 mod launch;
 mod player;
@@ -12,3 +13,4 @@ mod spare_lines;
 mod uci;
 
 pub use declaration::{Declaration, OptionValue, Protocol, is_program_name};
+pub use git::History;

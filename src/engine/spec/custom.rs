@@ -52,6 +52,11 @@ pub trait CustomEngine: Send + Sync {
         None
     }
 
+    /// For a program from git, the first line of its commit's message.
+    fn subject(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether it tells which files it loads.
     fn is_watched(&self) -> bool {
         false

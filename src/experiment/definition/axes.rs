@@ -69,6 +69,8 @@ pub fn program_keys(fields: &Fields) -> Vec<String> {
     }
     let mut ours = axis_keys();
     ours.extend(single_keys().chain(COLUMNS).map(str::to_owned));
+    // Ours is never a list.
+    ours.retain(|key| key != keys::BUILD.name);
     ours.retain(|key| !SHARED_KEYS.contains(&&**key) || PlayerSpec::axis_keys().contains(&**key));
     let is_slip = |key: &str| {
         let most_edits = usize::from(key.len() > 5);
@@ -136,6 +138,13 @@ impl Axis<'_> {
         // The default adds no column, which would move the released ones.
         let begins_games = self.openings().any(|opening| !opening.is_standard());
         (self.field.is_list || begins_games) && !SHOWN.contains(&&*self.key)
+    }
+
+    pub fn engines(&self) -> impl Iterator<Item = &LoadedSpec> {
+        self.values.iter().filter_map(|value| match &value.meaning {
+            Meaning::Engine(engine) => Some(&engine.spec),
+            _ => None,
+        })
     }
 
     /// Its values that are openings or positions.

@@ -23,6 +23,7 @@ pub fn bundle(fields: &Fields, used: Vec<(String, UsedFile)>) -> Vec<(String, Ve
     for (name, file) in used {
         let place = match file {
             UsedFile::At(path) => path.display().to_string(),
+            UsedFile::Commit(commit) => commit,
             UsedFile::Copied(content) => {
                 let copy = format!("{}-{}", files.len() + 1, plain_file_name(&name));
                 files.push((format!("{BUNDLE_FOLDER}{copy}"), content));

@@ -60,10 +60,15 @@ pub fn open_engine(
     sources: &Sources,
 ) -> Result<Stated<LoadedSpec>> {
     let (name, mut known) = (split_spec(text)?.0, declared.to_vec());
-    if !declared.iter().any(|engine| engine.name().eq_ignore_ascii_case(name)) {
-        known.extend(Declaration::implied(name, sources)?.map(|engine| Arc::new(engine) as _));
+    let mut text = text.to_owned();
+    if !declared.iter().any(|engine| engine.name().eq_ignore_ascii_case(name))
+        && let Some(program) = Declaration::implied(name, sources)?
+    {
+        // One from git goes by its commit from here on.
+        text = text.replacen(name, &program.name, 1);
+        known.push(Arc::new(program));
     }
-    let Stated { spec, keys } = Stated::<PlayerSpec>::parse(text, &known)?;
+    let Stated { spec, keys } = Stated::<PlayerSpec>::parse(&text, &known)?;
     Ok(Stated { spec: spec.load(sources)?, keys })
 }
 

@@ -14,7 +14,7 @@ impl Fields {
     }
 
     pub fn names_openings(&self) -> bool {
-        OPENING_KEYS.iter().any(|key| self.get(key).is_some())
+        OPENING_KEYS.iter().chain([&keys::RATING_SCALE.name]).any(|key| self.get(key).is_some())
     }
 
     /// Self-play asks about the game, which begins on the empty board. All else compares engines.

@@ -21,6 +21,8 @@ pub struct Fields {
     pub is_copy: bool,
     /// A run wrote them, or they were of format 1, so they may date from before a built-in engine.
     pub may_be_old: bool,
+    /// What revisions stood for when these fields were read before.
+    pub commits: Vec<(String, String)>,
     fields: Vec<Field>,
 }
 
@@ -96,6 +98,12 @@ impl Fields {
         if let Some(value) = value {
             self.set(key, &format!("--{}", key.replace('_', "-")), value);
         }
+    }
+
+    /// Messages go on naming it as it was written.
+    pub(super) fn rename(&mut self, key: &str, new: &str) {
+        let fields = self.fields.iter_mut().filter(|field| field.key == key);
+        fields.for_each(|field| field.key = new.into());
     }
 
     fn replace(&mut self, field: Field) {

@@ -15,7 +15,7 @@ use super::openings::{ListOptions, Opening};
 use super::plan::Plan;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{quoted, split_spec, unknown};
-use crate::engine::{CustomEngine, LEVELS};
+use crate::engine::{CustomEngine, LEVELS, LoadedSpec};
 use crate::render::table::counted_with;
 
 /// The cells of an experiment, and the points of the axes that lead to each.
@@ -55,6 +55,14 @@ impl<'a> Grid<'a> {
         let (axes, (points, labels, cells)) = (reader.axes(fields, notes)?, Default::default());
         let mut grid = Self { axes, reader, points, labels, cells, is_league: false };
         grid.expand(notes)?;
+        // An engine that is rated twice keeps both its rows, and is placed in no league.
+        if fields.get(keys::RATING_SCALE.name).is_some() {
+            return Ok(grid);
+        }
+        if let repeats @ 1.. = grid.points.len() - grid.cells.len() {
+            let verbs = ["repeats another, and is left out", "repeat another, and are left out"];
+            notes.push(counted_with(repeats, "combination", verbs));
+        }
         grid.check_random_turns()?;
         let length = |key| grid.axes.iter().find(|axis| axis.key == key).map(|a| a.values.len());
         grid.is_league = match (length("a"), length("b")) {
@@ -110,10 +118,6 @@ impl<'a> Grid<'a> {
                 "this has no effect: every engine or variant names its own, or takes none";
             notes.push(axis.field.error(message).to_string());
         }
-        if let repeats @ 1.. = self.points.len() - self.cells.len() {
-            let verbs = ["repeats another, and is left out", "repeat another, and are left out"];
-            notes.push(counted_with(repeats, "combination", verbs));
-        }
         Ok(())
     }
 
@@ -158,6 +162,13 @@ impl<'a> Grid<'a> {
         let file_of =
             |opening: &Opening| Some((opening.to_string(), opening.list()?.label.clone()));
         plan.opening_files = named.chain(played).filter_map(file_of).collect();
+    }
+
+    /// Each engine of `a`, with the first cell that it plays in.
+    pub fn first_cells_of_a(&self) -> impl Iterator<Item = (&LoadedSpec, usize)> {
+        let a = self.axes.iter().position(|axis| axis.key == keys::A).expect("every grid has it");
+        let firsts = self.points.iter().unique_by(move |(point, _)| point[a]);
+        self.axes[a].engines().zip(firsts.map(|(_, cell)| *cell))
     }
 
     /// The levels that are called by name.

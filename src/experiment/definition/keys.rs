@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::scales::RatingScale;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Named, boolean, choose, whole};
 use crate::engine::Clock;
@@ -12,6 +13,7 @@ use Takes::{Anything, Nothing, Number, Word};
 
 pub const MOST_GAMES: u64 = 1_000_000_000_000;
 pub const NEWEST_FORMAT: u32 = 2;
+pub const BUILD_HELP: &str = "A shell command that compiles each program from git, once in its commit's own files, such as make";
 
 /// A key whose value is read from its text alone.
 pub struct KeyOf<T> {
@@ -42,7 +44,7 @@ pub enum Takes {
 macro_rules! keys {
     ($names:ident, $flags:ident: $(
         $key:ident $(: $type:ty)? = $name:literal $(, $read:expr)?
-        $(=> flag($place:literal, $takes:expr, $help:literal))?;
+        $(=> flag($place:literal, $takes:expr, $help:expr))?;
     )+) => {
         $(keys!($key = $name $(, $type)? $(, $read)?);)+
         pub const $names: &[&str] = &[$($name),+];
@@ -74,6 +76,7 @@ keys! { EXPERIMENT_KEYS, SAMPLING_FLAGS:
         "The interval for rates: wilson or clopper-pearson [default: wilson]");
     BRANCHING: bool = "branching", boolean;
     ANCHOR = "anchor";
+    RATING_SCALE: RatingScale = "rating_scale", RatingScale::named;
     SPRT = "sprt" => flag(2, Anything("ELO0,ELO1"),
         "Stop when a sequential test accepts that `a` leads by ELO0, or by ELO1");
     SPRT_SCALE: EloScale = "sprt_scale", EloScale::from_name => flag(3, Word("SCALE"),
@@ -117,6 +120,7 @@ keys! { REFEREEING_KEYS, REFEREEING_FLAGS:
         "Write turns.csv, with the score, nodes and time of every turn");
     LOG: bool = "log", boolean => flag(9, Nothing,
         "Keep in logs/ what programs said and were told, also where they do not forfeit");
+    BUILD: String = "build", text => flag(10, Word("COMMAND"), BUILD_HELP);
 }
 
 // These shape the cells.

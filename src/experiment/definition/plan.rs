@@ -10,6 +10,7 @@ use super::conditions::Refereeing;
 use super::keys;
 use super::line::{OpeningLine, is_set_up};
 use super::openings::STANDARD;
+use super::rating::RatingPlan;
 use super::starts::{STANDARD_TURNS, Starts};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
@@ -42,6 +43,9 @@ pub struct Plan {
     pub stop: Option<StopRule>,
     pub branching: bool,
     pub ratings: Option<Ratings>,
+    /// The engines of `a` are rated on a scale, whose rungs are those of `b`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<RatingPlan>,
     /// The games are also summed up all together, whoever played them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_pools: bool,
@@ -136,6 +140,7 @@ impl Plan {
         let is_a_cell = |index: usize| index < self.cells.len();
         let is_sound = self.cells.iter().all(fits)
             && self.marks.iter().flat_map(|mark| &mark.cells).copied().all(is_a_cell)
+            && self.rating.as_ref().is_none_or(|rating| rating.fits(self.cells.len()))
             && self.opening_lengths.values().all(|lengths| !lengths.is_empty())
             && self.inference.confidence.level().to_string().parse::<Confidence>().is_ok()
             && measurements.all(|m| !m.cells.is_empty() && m.all_cells().all(is_a_cell));
@@ -173,6 +178,24 @@ impl Plan {
         Self { claims: Vec::new(), contrasts: Vec::new(), ratings: None, ..self }
     }
 
+    /// The half-width that its ratings are played to. That rule stops all cells at once.
+    pub fn rating_precision(&self) -> Option<f64> {
+        match self.stop.filter(|_| self.rating.is_some())? {
+            StopRule::Precision { half_width, .. } => Some(half_width),
+            StopRule::Sprt(_) => None,
+        }
+    }
+
+    /// The rule that stops each cell by itself.
+    pub fn stop_of_cells(&self) -> Option<StopRule> {
+        self.stop.filter(|_| self.rating.is_none())
+    }
+
+    /// With so many games in each cell, and no rule to stop it sooner.
+    pub fn of_fixed_size(&self, games: u64) -> Self {
+        Self { games, stop: None, ..self.clone() }
+    }
+
     pub fn is_self_play(&self) -> bool {
         self.cells.iter().all(|cell| cell.a == cell.b)
     }
@@ -196,7 +219,7 @@ impl Plan {
 
     /// The metric that the experiment is about, whether or not it names one.
     pub fn main_metric(&self) -> Metric {
-        let watched = self.stop.map(|rule| match rule {
+        let watched = self.stop_of_cells().map(|rule| match rule {
             StopRule::Precision { metric, .. } => metric,
             StopRule::Sprt(_) => Metric::AScore,
         });
@@ -241,8 +264,10 @@ impl Plan {
     /// The number of groups that a cell's pairs are tallied in.
     pub fn groups(&self, cell: &CellInfo) -> u64 {
         let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
-        let is_compared =
-            self.is_compared || !self.contrasts.is_empty() || self.claims.iter().any(combines);
+        let is_compared = self.is_compared
+            || self.rating.is_some()
+            || !self.contrasts.is_empty()
+            || self.claims.iter().any(combines);
         let needs_groups = is_compared && cell.design == Design::Paired;
         cell.openings.unwrap_or(if needs_groups { COMPARISON_GROUPS } else { 1 })
     }

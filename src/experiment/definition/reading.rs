@@ -12,6 +12,7 @@ use super::grid::Grid;
 use super::keys::{self, ADJUDICATE_PIECES};
 use super::openings::{ListOptions, STANDARD};
 use super::plan::Plan;
+use super::rating::RatingRequest;
 use super::{axes, questions};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Sources, file, number, unknown};
@@ -33,6 +34,8 @@ pub struct Experiment {
     pub notes: Vec<String>,
     /// The files that a result folder keeps of it, each with its text.
     pub bundle: Vec<(String, Vec<u8>)>,
+    /// What the revisions of its programs from git stand for.
+    pub commits: Vec<(String, String)>,
 }
 
 impl Experiment {
@@ -63,12 +66,14 @@ impl Experiment {
     /// `custom` are engines that the fields may name besides the built-in and the declared ones.
     pub fn with_custom(fields: &Fields, custom: &[Arc<dyn CustomEngine>]) -> Result<Self> {
         axes::check_keys_are_known(fields)?;
-        let sources = Sources::new(&fields.folder, moved_files(fields)?, fields.is_copy);
+        let sources = sources_of(fields)?;
         // Format 1 had no standard openings, so it may mean a file, as may a copy that lists one.
         let is_standard_a_file = sources.has_moved(STANDARD)
             || fields.format()? == 1 && sources.path(STANDARD).is_file();
-        let fields = &fields.spelt_out()?;
         let mut notes = Vec::new();
+        let rating = RatingRequest::read(fields, &sources, &mut notes)?;
+        let gauntlet = rating.as_ref().map(|rating| rating.gauntlet(&mut notes)).transpose()?;
+        let fields = &gauntlet.as_ref().unwrap_or(fields).spelt_out()?;
 
         let mut plan = sampling_plan(fields, &mut notes)?;
         let list_options = ListOptions {
@@ -80,11 +85,17 @@ impl Experiment {
         };
         let grid = Grid::new(fields, list_options, custom, &mut notes)?;
         check_conditions(fields, &grid)?;
+        fields
+            .get(keys::BUILD.name)
+            .map_or(Ok(()), |field| sources.check_build_is_used().at(&field.place))?;
         grid.lay_out(&mut plan);
+        plan.rating = rating.as_ref().map(|rating| rating.plan(&grid)).transpose()?;
         questions::read(fields, &grid, &mut plan)?;
 
-        let bundle = bundle(fields, sources.take_used());
-        let mut experiment = Self { plan, cells: grid.cells, notes, bundle };
+        let commits = sources.commits();
+        let bundle =
+            bundle(rating.as_ref().map_or(fields, |rating| &rating.fields), sources.take_used());
+        let mut experiment = Self { plan, cells: grid.cells, notes, bundle, commits };
         if let Some(field) = fields.get(keys::ONLY) {
             experiment.keep_only(field.values()?).at(&field.place)?;
         }
@@ -132,14 +143,14 @@ impl Experiment {
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
     pub fn played(plan: Plan, bundle: Vec<(String, Vec<u8>)>) -> Self {
-        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
+        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle, commits: Vec::new() }
     }
 
     /// An experiment of other cells, sampled as `like` is.
     pub fn of_cells(like: &Plan, cells: Vec<Cell>) -> Self {
         let infos = cells.iter().map(|cell| cell.info(like.games, Vec::new())).collect();
         let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
-        Self { plan, cells, notes: Vec::new(), bundle: Vec::new() }
+        Self { cells, ..Self::played(plan, Vec::new()) }
     }
 }
 
@@ -177,9 +188,14 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
     }
 }
 
-fn moved_files(fields: &Fields) -> Result<Vec<(String, String)>> {
-    let files = fields.entries(keys::FILES)?;
-    files.map(|file| Ok((file.written.clone(), file.values()?[0].clone()))).collect()
+fn sources_of(fields: &Fields) -> Result<Sources> {
+    let mut moved = fields.commits.clone();
+    for file in fields.entries(keys::FILES)? {
+        moved.push((file.written.clone(), file.values()?[0].clone()));
+    }
+    let is_a_setting = axes::program_keys(fields).iter().any(|key| key == keys::BUILD.name);
+    let build = if is_a_setting { None } else { fields.read(keys::BUILD)? };
+    Ok(Sources::new(&fields.folder, moved, fields.is_copy).building_with(build))
 }
 
 /// A plan that tells only how each cell is sampled.

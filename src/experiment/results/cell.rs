@@ -60,7 +60,9 @@ impl CellScore {
         Self {
             counter: Counter::new(cell.design, plan.groups(cell)),
             is_randomness_in_doubt: cell.is_randomness_in_doubt(),
-            watch: plan.stop.map(|rule| StopCheck::new(rule, plan.inference, cell.exhausted_after)),
+            watch: plan
+                .stop_of_cells()
+                .map(|rule| StopCheck::new(rule, plan.inference, cell.exhausted_after)),
             branching: plan.branching.then(|| Branching::new(cell)).flatten(),
             grouped: plan.ratings.as_ref().map(|_| GroupedResults::new(cell)),
             opening_lengths: plan.opening_lengths(cell).unwrap_or(vec![0]),

@@ -5,6 +5,7 @@ use itertools::{Itertools, chain};
 use super::caveats::{Caveat, Caveats, TestOutcome};
 use super::cell::CellResult;
 use super::league::{RatedLeague, rate_leagues};
+use super::standings::{Standing, are_settled, standings};
 use super::verdict::{Judgement, Verdict, judge};
 use crate::base::input::Named;
 use crate::experiment::definition::{CellInfo, Labels, Plan};
@@ -17,20 +18,30 @@ pub struct Findings {
     pub results: Vec<CellResult>,
     pub judgements: Vec<Judgement>,
     pub leagues: Vec<RatedLeague>,
+    /// If its engines are rated on a scale.
+    pub standings: Vec<Standing>,
     pub caveats: Caveats,
     /// For a file of many people's games: all of them together, by variant.
     pub pools: Vec<(CellInfo, CellResult)>,
 }
 
 impl Findings {
-    pub fn new(mut plan: Plan, results: Vec<CellResult>) -> Self {
+    pub fn new(mut plan: Plan, mut results: Vec<CellResult>) -> Self {
         if !is_complete(&plan, &results) {
             plan = plan.without_questions();
+        }
+        let standings = standings(&plan, &results);
+        if plan.rating_precision().is_some() {
+            let is_settled = are_settled(&plan, &standings);
+            for cell in results.iter_mut().filter(|cell| cell.stopped != Stopped::Interrupted) {
+                let has_run_out = cell.tally.games == plan.games && !is_settled;
+                cell.stopped = if has_run_out { Stopped::Cap } else { Stopped::Precision };
+            }
         }
         let mut judgements: Vec<_> =
             plan.claims.iter().map(|c| judge(c, &results, plan.inference)).collect();
         let leagues = rate_leagues(&plan, &results);
-        let caveats = Caveats::find(&plan, &results, &judgements, &leagues);
+        let caveats = Caveats::find(&plan, &results, &judgements, &leagues, &standings);
         let is_void = |cell: usize| caveats.of(&[&plan.cells[cell].cell]).void().is_some();
         for judgement in &mut judgements {
             let measurement = &judgement.claim.measurement;
@@ -39,7 +50,7 @@ impl Findings {
                 judgement.reason = "The claim is about the engines.".into();
             }
         }
-        Self { plan, results, judgements, leagues, caveats, pools: Vec::new() }
+        Self { plan, results, judgements, leagues, standings, caveats, pools: Vec::new() }
     }
 
     pub fn is_complete(&self) -> bool {

@@ -5,6 +5,7 @@ mod caveats;
 mod cell;
 mod findings;
 mod league;
+mod standings;
 pub mod tables;
 mod verdict;
 
@@ -12,4 +13,5 @@ pub use batch::{Batch, GameDetails, Pair, TurnNote};
 pub use caveats::{Caveat, CaveatKind, Caveats, Severity, TestOutcome};
 pub use cell::{CellResult, CellScore};
 pub use findings::Findings;
+pub use standings::{Standing, Step, are_settled};
 pub use verdict::{Judgement, Verdict};

@@ -3,12 +3,10 @@
 use super::axis::ChartAxis;
 use super::layout::{Chart, Frame, Legend, widest};
 use super::rows::RowLayout;
-use super::style::{COLOURS, Marker, NO_INTERVAL, Symbol};
-use crate::render::picture::{Anchor, Colour, Pen, Picture};
+use super::style::{BAR, COLOURS, Marker, NO_INTERVAL, Symbol};
+use crate::render::picture::{Anchor, Colour, Picture};
 use crate::render::table::Bounds;
 use crate::stats::Interval;
-
-const BAR: Pen = Pen::solid(Colour::INK, 1.7);
 
 pub struct Forest {
     pub axis: ChartAxis,

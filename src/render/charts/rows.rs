@@ -31,12 +31,15 @@ impl RowLayout<'_> {
         [16.0, 26.0].map(|row| (row + above) * self.labels.len() as f64 + self.below(width))
     }
 
+    pub fn plot(&self, frame: Frame) -> Frame {
+        let left = frame.left + self.label_room(frame.width()).0;
+        let right = frame.right - self.right - 12.0;
+        Frame { left, right, bottom: frame.bottom - self.below(frame.width()), ..frame }
+    }
+
     /// Draws the axis and the labels, and gives the plot and the height of each row's marks.
     pub fn draw(&self, picture: &mut Picture, frame: Frame, scale: &Scale) -> (Frame, Vec<f64>) {
-        let (beside, above) = self.label_room(frame.width());
-        let right = frame.right - self.right - 12.0;
-        let bottom = frame.bottom - self.below(frame.width());
-        let plot = Frame { left: frame.left + beside, right, bottom, ..frame };
+        let (plot, above) = (self.plot(frame), self.label_room(frame.width()).1);
         scale.draw_across(picture, plot);
         self.axis.label_below(picture, frame, plot.left.midpoint(plot.right));
         let height = plot.height() / self.labels.len() as f64;

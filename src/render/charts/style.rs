@@ -14,6 +14,7 @@ pub const COLOURS: [Colour; 8] = [
     Colour([136, 34, 85]),
 ];
 pub const GUIDE: Pen = Pen { colour: Colour::GREY, width: 1.0, dashes: &[2.0, 3.0] };
+pub const BAR: Pen = Pen::solid(Colour::INK, 1.7);
 pub const GRID: Pen = Pen::solid(Colour::FAINT, 1.0);
 /// What a hollow marker means, and a bar.
 pub const NO_INTERVAL: &str = "hollow: no interval";

@@ -15,7 +15,11 @@ use crate::run::tournament::{GameFiles, Runner};
 pub fn findings_of_run(folder: &Path, run: Games) -> Result<Findings> {
     let runner = Runner::new(Some(NonZero::<usize>::MIN), Resources::default());
     let runner = Runner { shard: run.shard, ..runner };
-    let replay = |journal| runner.play(&run.experiment, &[], Some(&journal), GameFiles::default());
+    // At another confidence, a rating's rule would stop it at another game.
+    let played = run.experiment.rating_precision().and(run.cells.first());
+    let played = played.map(|cell| run.experiment.of_fixed_size(cell.games));
+    let plan = played.as_ref().unwrap_or(&run.experiment);
+    let replay = |journal| runner.play(plan, &[], Some(&journal), GameFiles::default());
     let replayed = Journal::open_to_read(&folder.join(JOURNAL)).and_then(replay);
     match (replayed, GamesFormat::find_in(folder)) {
         (Ok(results), _) => Ok(Findings::new(run.experiment, results)),

@@ -102,6 +102,7 @@ impl OpenRun {
             games: writer.as_mut(),
             details: Some(&mut details),
             before_storing: Some(&mut note_loaded),
+            ..GameFiles::default()
         };
         let results = runner.play(plan, &experiment.cells, Some(&self.job.journal), files)?;
         note_loaded()?;

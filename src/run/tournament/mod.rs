@@ -2,6 +2,7 @@
 
 mod players;
 mod referee;
+mod rounds;
 mod runner;
 mod schedule;
 mod scoreboard;

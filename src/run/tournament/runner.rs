@@ -66,6 +66,19 @@ impl Runner {
         journal: Option<&Journal>,
         files: GameFiles,
     ) -> Result<Vec<CellResult>> {
+        match plan.rating_precision() {
+            Some(half_width) => self.play_until_precise(plan, half_width, cells, journal, files),
+            None => self.play_cells(plan, cells, journal, files),
+        }
+    }
+
+    pub(super) fn play_cells(
+        &self,
+        plan: &Plan,
+        cells: &[Cell],
+        journal: Option<&Journal>,
+        files: GameFiles,
+    ) -> Result<Vec<CellResult>> {
         let keep_turns =
             files.games.is_some() || plan.needs_turns() || journal.is_some_and(Journal::has_turns);
         let agenda = Agenda {

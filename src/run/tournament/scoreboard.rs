@@ -20,6 +20,8 @@ pub struct GameFiles<'a, 'b> {
     pub details: Option<&'a mut DetailsWriter<'b>>,
     /// Is called before new games go to the journal.
     pub before_storing: Option<&'a mut (dyn FnMut() -> Result<()> + Send + 'b)>,
+    /// The games in the journal have counted as progress already.
+    pub skips_replays: bool,
 }
 
 pub struct Scoreboard<'a, 'b> {
@@ -99,7 +101,11 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
                 break;
             }
         }
-        self.progress.advance(2 * (reached - task.steps.start));
+        let games = 2 * (reached - task.steps.start);
+        match task.is_replay && self.files.skips_replays {
+            true => self.progress.skip(games),
+            false => self.progress.advance(games),
+        }
 
         let left = self.shard.share(plan.games / 2) - reached;
         if stopped || left == 0 {

@@ -6,12 +6,14 @@ use itertools::{Itertools, chain, repeat_n};
 use serde::Serialize;
 
 use super::matching::matched;
+use super::rated::matched_standings;
 use super::settings::{ComparedRun, differing_settings};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
+use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::{CaveatKind, Caveats, Findings, Severity};
+use crate::experiment::results::{CaveatKind, Caveats, Findings, Severity, Standing};
 use crate::game::Ending;
 use crate::render::table::{Bounds, Format, Table, row};
 use crate::run::archive::findings_of_run;
@@ -30,13 +32,33 @@ struct DifferenceRow {
     b_after: String,
     opening: String,
     opening_turns: Option<u32>,
-    metric: Metric,
+    metric: Measure,
     before: Option<f64>,
     after: Option<f64>,
     bounds: Bounds,
     confidence: f64,
     method: Method,
     rough: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Measure {
+    /// On a scale, from all the cells of an engine.
+    #[default]
+    Rating,
+    #[serde(untagged)]
+    OfCell(Metric),
+}
+
+impl Measure {
+    /// Its name, and the metric that it is shown like.
+    fn with_its_like(self) -> (&'static str, Metric) {
+        match self {
+            Self::Rating => ("rating", Metric::Elo),
+            Self::OfCell(metric) => (metric.name(), metric),
+        }
+    }
 }
 
 pub struct Comparison {
@@ -93,12 +115,13 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
         let lines = run.caveats.lines(&run.plan).into_iter();
         notes.extend(lines.map(|(severity, line)| (severity, format!("{folder}: {line}"))));
     }
-    let of_pair = |pair: [usize; 2]| {
-        let [old, new] = [0, 1].map(|side| &runs[side].plan.cells[pair[side]]);
-        let change = |old, new| match (labels[0].label(old), labels[1].label(new)) {
+    let change =
+        |old: &PlayerName, new: &PlayerName| match (labels[0].label(old), labels[1].label(new)) {
             (old, new) if old == new => new.to_string(),
             (old, new) => format!("{old} → {new}"),
         };
+    let of_pair = |pair: [usize; 2]| {
+        let [old, new] = [0, 1].map(|side| &runs[side].plan.cells[pair[side]]);
         let own = [runs[0].caveats.of(&[&old.cell]), runs[1].caveats.of(&[&new.cell])];
         let caveats = chain(&settings, own.iter().flat_map(Caveats::iter));
         ComparedCells {
@@ -107,7 +130,49 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
             caveats: caveats.cloned().collect_vec().into(),
         }
     };
-    Ok(Comparison { cells: pairs.into_iter().map(of_pair).collect(), notes })
+    let of_standings = |standings: [&Standing; 2]| {
+        let [old, new] = standings.map(|standing| &standing.entrant.engine);
+        let row = rating_row(&runs, standings, confidence)?;
+        let own = [0, 1]
+            .map(|side| runs[side].caveats.of_entrant(&runs[side].plan, &standings[side].entrant));
+        let caveats = chain(&settings, own.iter().flat_map(Caveats::iter));
+        Some(ComparedCells {
+            name: format!("{} on {}", change(old, new), row.b_after),
+            rows: vec![row],
+            caveats: caveats.cloned().collect_vec().into(),
+        })
+    };
+    // They come last, where a terminal leaves them in view.
+    let ratings = matched_standings(&runs, &pairs).into_iter().filter_map(of_standings);
+    Ok(Comparison { cells: pairs.iter().copied().map(of_pair).chain(ratings).collect(), notes })
+}
+
+fn rating_row(
+    runs: &[Findings; 2],
+    [old, new]: [&Standing; 2],
+    confidence: Confidence,
+) -> Option<DifferenceRow> {
+    let (before, after) = (old.placement.as_ref()?, new.placement.as_ref()?);
+    let change = after.change_from(before, runs[0].plan.seed == runs[1].plan.seed, confidence);
+    let scale = &runs[1].plan.rating.as_ref()?.scale;
+    let cell = &runs[1].plan.cells[new.entrant.cells.start];
+    Some(DifferenceRow {
+        variant: cell.variant.to_string(),
+        a_before: old.entrant.engine.to_string(),
+        a_after: new.entrant.engine.to_string(),
+        b_before: scale.name.clone(),
+        b_after: scale.name.clone(),
+        opening: cell.opening.clone(),
+        opening_turns: cell.opening_turns,
+        metric: Measure::Rating,
+        before: before.rating.value,
+        after: after.rating.value,
+        bounds: change.into(),
+        confidence: confidence.level(),
+        method: change.method,
+        rough: change.is_rough,
+        ..DifferenceRow::default()
+    })
 }
 
 fn rows(runs: &[Findings; 2], cells: [usize; 2], confidence: Confidence) -> Vec<DifferenceRow> {
@@ -134,7 +199,7 @@ fn rows(runs: &[Findings; 2], cells: [usize; 2], confidence: Confidence) -> Vec<
             b_after: new.b.to_string(),
             opening: new.opening.clone(),
             opening_turns: new.opening_turns,
-            metric,
+            metric: Measure::OfCell(metric),
             before: terms[0].estimate.value,
             after: terms[1].estimate.value,
             bounds: difference.into(),
@@ -165,17 +230,22 @@ impl ComparedCells {
     /// The main metrics, rounded.
     pub fn digest(&self) -> Table<'_> {
         let is_shown = |row: &&DifferenceRow| match row.metric {
-            Metric::AScore | Metric::Elo => row.a_after != row.b_after,
-            Metric::Ending(ending) => ending.is_forfeit() || ending == Ending::Adjudicated,
-            metric => [Metric::FirstWinDecided, Metric::Draw, Metric::Turns].contains(&metric),
+            Measure::Rating => true,
+            Measure::OfCell(Metric::AScore | Metric::Elo) => row.a_after != row.b_after,
+            Measure::OfCell(Metric::Ending(it)) => it.is_forfeit() || it == Ending::Adjudicated,
+            Measure::OfCell(it) => {
+                [Metric::FirstWinDecided, Metric::Draw, Metric::Turns].contains(&it)
+            }
         };
         let line = |row: &DifferenceRow| {
-            let [before, after] = [row.before, row.after]
-                .map(|value| row.metric.unit(false).round(Bounds::bare(value)));
-            let difference = row.metric.unit(true).round(row.bounds);
-            row![row.metric.name(), before, after, difference, if row.rough { "rough" } else { "" }]
+            let (name, metric) = row.metric.with_its_like();
+            let [before, after] =
+                [row.before, row.after].map(|value| metric.unit(false).round(Bounds::bare(value)));
+            let difference = metric.unit(true).round(row.bounds);
+            row![name, before, after, difference, if row.rough { "rough" } else { "" }]
         };
-        let shown = self.rows.iter().filter(is_shown).sorted_by_key(|row| !row.metric.is_about_a());
+        let shown = self.rows.iter().filter(is_shown);
+        let shown = shown.sorted_by_key(|row| !row.metric.with_its_like().1.is_about_a());
         Table::with_columns(["metric", "before", "after", "difference", ""], shown.map(line))
     }
 }

@@ -2,6 +2,7 @@
 
 mod differences;
 mod matching;
+mod rated;
 mod settings;
 
 pub use differences::compare;

@@ -8,7 +8,7 @@ use super::any_table;
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::Labels;
 use crate::experiment::results::tables::{
-    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, SummaryRow,
+    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, StandingRow, SummaryRow,
 };
 use crate::render::table::{StoredTable, Table};
 use crate::run::store::{Job, Manifest, read_manifest};
@@ -17,6 +17,7 @@ use crate::study::{blunders, exam, reproduce, review, tuning};
 
 /// In the order of their sections. A table is of the first type that knows it.
 static ROW_TYPES: &[RowType] = &[
+    RowType::of::<StandingRow>(),
     RowType::of::<SummaryRow>(),
     RowType::of::<reproduce::ExplanationRow>(),
     RowType::of::<ClaimRow>(),

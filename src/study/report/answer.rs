@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::figures::cell_labels;
 use super::view::RunView;
-use super::{conclusions, digest};
+use super::{conclusions, digest, standings};
 use crate::experiment::definition::{CellInfo, is_set_up};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::Caveat;
@@ -16,6 +16,7 @@ pub fn question(view: &RunView) -> String {
     let plan = view.plan;
     match (&*plan.question, view.summary.first()) {
         ("", _) if plan.description.ends_with('?') => plan.description.clone(),
+        ("", _) if plan.rating.is_some() => standings::question(view),
         ("", Some(row)) if is_match(view) && is_about_strength(view) => {
             let lead =
                 plan.cells[0].only_start().map_or("stronger".into(), |it| format!("ahead {it}"));
@@ -42,6 +43,9 @@ fn is_about_strength(view: &RunView) -> bool {
 }
 
 pub fn answer(view: &RunView) -> String {
+    if let Some(last) = view.standings.len().checked_sub(1) {
+        return format!("{}\n{}", standings::line(view, last), standings::steps(view).join(" "));
+    }
     let is_void = |cell: &CellInfo| view.caveats.of(&[&cell.cell]).void().is_some();
     let are_all_void = view.caveats.void().is_some() && view.plan.cells.iter().all(is_void);
     if view.plan.main_metric().is_about_a() && are_all_void {

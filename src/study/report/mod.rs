@@ -8,6 +8,7 @@ mod page;
 mod presented;
 mod replays;
 mod section;
+mod standings;
 mod terminal;
 mod view;
 

@@ -13,7 +13,7 @@ use crate::base::input::Named;
 use crate::engine::Resources;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::tables::{
-    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, SummaryRow,
+    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, StandingRow, SummaryRow,
 };
 use crate::render::table::{FileRow, StoredTable, Table, Unit};
 use crate::run::store::{Job, Manifest};
@@ -91,6 +91,14 @@ impl Presented for RatingRow {
         let view = RunView { ratings: job.stored.rows()?, ..RunView::empty(job.plan) };
         Ok(digest::ratings(&view.relabelled().ratings))
     });
+}
+
+impl Presented for StandingRow {
+    const ROUNDING: Rounding = Rounding::Digest(|job| {
+        let view = RunView { standings: job.stored.rows()?, ..RunView::empty(job.plan) };
+        Ok(digest::standings(&view.relabelled().standings, false))
+    });
+    const IS_MAIN: bool = true;
 }
 
 impl Presented for CrossRow {

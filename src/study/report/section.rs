@@ -8,10 +8,11 @@ use super::answer::{answer, is_match, question};
 use super::digest;
 use super::figures::{self, Figure};
 use super::replays::{self, Replay};
+use super::standings;
 use super::view::RunView;
 use crate::base::error::Result;
 use crate::engine::Resources;
-use crate::experiment::results::tables::{ClaimRow, PairsRow};
+use crate::experiment::results::tables::{ClaimRow, PairsRow, StandingRow};
 use crate::experiment::results::{CaveatKind, Severity};
 use crate::render::board::Scene;
 use crate::render::table::{FileRow, Table, counted};
@@ -128,7 +129,12 @@ impl Section {
             replays: replays.transpose()?.unwrap_or_default(),
             ..Self::default()
         };
-        if !view.summary.is_empty() {
+        if let Some(scores) = standings::against_rungs(&view) {
+            let ratings = digest::standings(&view.standings, true);
+            section.lead = Some(SectionTable::of::<StandingRow>("Ratings", ratings));
+            section.paragraphs = vec![standings::method(&view)];
+            section.fold("Scores against the rungs", &view.summary, |_| scores);
+        } else if !view.summary.is_empty() {
             let digest = view.usual_digest();
             let shared = view.shared_settings(&digest.shared);
             let shared = shared.replace("engine = ", &format!("{} = ", plan.word_for_player()));

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::conclusions::{lead_in_match, tests};
 use super::digest;
 use super::digest::distinct_games;
+use super::standings;
 use super::view::RunView;
 use crate::base::input::Named;
 use crate::experiment::definition::Labels;
@@ -23,6 +24,7 @@ const LINE_LENGTH: usize = 100;
 pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()> {
     let view = RunView::of(findings, MOST_ROWS);
     match findings.plan.cells.len() {
+        _ if findings.plan.rating.is_some() => write_standings(&view, to)?,
         1 => write_head_to_head(findings, &view, to)?,
         _ => write_overview(findings, &view, to)?,
     }
@@ -51,6 +53,21 @@ pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> 
         let reason = printable(&format!("{}: {}", row.claim, digest::trace(row)));
         writeln!(to, "{}", textwrap::fill(&reason, &layout))
     })
+}
+
+fn write_standings(view: &RunView, to: &mut dyn Write) -> io::Result<()> {
+    match view.standings.len() {
+        0 => writeln!(to, "No engine has played the whole ladder, so there is no rating."),
+        1 => writeln!(to, "{}", printable(&standings::line(view, 0))),
+        count => {
+            writeln!(to, "{}\n", standings::heading(view))?;
+            digest::standings(&view.standings, true).write(Format::Table, to)?;
+            writeln!(to)?;
+            let mut lines =
+                standings::steps(view).into_iter().chain([standings::line(view, count - 1)]);
+            lines.try_for_each(|line| writeln!(to, "{}", printable(&line)))
+        }
+    }
 }
 
 fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {

@@ -12,7 +12,7 @@ use crate::experiment::definition::{Labels, Plan, STANDARD_TURNS};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::tables::{
     BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, RatingRow, SprtRow,
-    SummaryRow,
+    StandingRow, SummaryRow,
 };
 use crate::experiment::results::{Caveats, Findings};
 use crate::game::Side;
@@ -30,6 +30,7 @@ pub struct RunView<'a> {
     pub contrasts: Vec<ContrastRow>,
     pub ratings: Vec<RatingRow>,
     pub pairings: Vec<CrossRow>,
+    pub standings: Vec<StandingRow>,
     pub branching: Vec<BranchingRow>,
     pub sprt: Vec<SprtRow>,
     /// By cell and engine.
@@ -55,6 +56,7 @@ impl<'a> RunView<'a> {
             contrasts: read_rows(folder)?,
             ratings: read_rows(folder)?,
             pairings: read_rows(folder)?,
+            standings: read_rows(folder)?,
             branching: read_rows(folder)?,
             sprt: read_rows(folder)?,
             costs: if run.experiment.notes_turns { costs_in(folder)? } else { Vec::new() },
@@ -75,6 +77,7 @@ impl<'a> RunView<'a> {
             contrasts: ContrastRow::all(findings).collect(),
             ratings: RatingRow::all(findings).collect(),
             pairings: CrossRow::all(findings).collect(),
+            standings: StandingRow::all(findings),
             stopped: findings.results.iter().map(|result| result.stopped).collect(),
             caveats: findings.caveats.clone(),
             ..Self::empty(&findings.plan)
@@ -92,6 +95,7 @@ impl<'a> RunView<'a> {
             contrasts: Vec::new(),
             ratings: Vec::new(),
             pairings: Vec::new(),
+            standings: Vec::new(),
             branching: Vec::new(),
             sprt: Vec::new(),
             costs: Vec::new(),
@@ -111,6 +115,7 @@ impl<'a> RunView<'a> {
         self.ratings.iter_mut().for_each(|row| row.opening = labels.opening(&row.opening));
         labels
             .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
+        labels.relabel(self.standings.iter_mut().map(|row| &mut row.engine));
         self.claims.iter_mut().for_each(|row| relabel_claim(self.plan, row));
         self
     }

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::parameter::Parameter;
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::{Spelling, plain_key, split_spec};
+use crate::base::input::{Spelling, is_from_git, plain_key, split_name, split_spec};
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Experiment, Fields};
 use crate::run::store::identity;
@@ -14,7 +14,7 @@ pub struct Tuning {
     /// Those of a match of the engine against itself, with the seed and the games of the tuning.
     pub(super) fields: Fields,
     pub(super) experiment: Experiment,
-    /// As the user wrote it.
+    /// As the user wrote it, but with the commit of a program from git.
     engine: String,
     pub(super) parameters: Vec<Parameter>,
     pub(super) start: Vec<f64>,
@@ -40,6 +40,8 @@ impl Tuning {
         fields.set("name", "tune", "tuned");
         ["a", "b"].iter().for_each(|key| fields.set(key, "--engine", engine));
         let experiment = Experiment::new(&fields)?;
+        // The last match must have the same program, wherever its branch has moved by then.
+        fields.commits.clone_from(&experiment.commits);
         let [cell] = &experiment.cells[..] else {
             return Err(bad_input!(
                 "--declarations: give each key and option one value, and not a list"
@@ -62,7 +64,10 @@ impl Tuning {
                 format!("--engine gives `{name}` no value, so it starts from the middle, {middle}")
             }));
         }
-        let engine = engine.into();
+        let engine = match cell.a.custom().filter(|_| is_from_git(engine)) {
+            Some(version) => engine.replacen(split_name(engine).0, version.name(), 1),
+            None => engine.into(),
+        };
         Ok(Self {
             fields,
             experiment,

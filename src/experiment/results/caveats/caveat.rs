@@ -54,6 +54,8 @@ pub enum CaveatKind {
     ReusedList,
     /// The best of several settings owes part of its score to luck.
     Picked,
+    /// A rated engine searches for a time.
+    Timed,
     Rough,
 }
 named!(CaveatKind, "kind of caveat":
@@ -62,7 +64,7 @@ named!(CaveatKind, "kind of caveat":
     "few-distinct" => FewDistinct, "one-start" => OneStart,
     "estimated-distinct" => EstimatedDistinct,
     "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "picked" => Picked,
-    "rough" => Rough,
+    "timed" => Timed, "rough" => Rough,
 );
 serde_by_name!(CaveatKind);
 

@@ -15,6 +15,7 @@ use crate::experiment::definition::{CellInfo, Labels, Plan};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::league::RatedLeague;
+use crate::experiment::results::standings::Standing;
 use crate::experiment::results::verdict::{Judgement, measure};
 use crate::game::Ending;
 use crate::render::table::{counted_with, thousands};
@@ -36,6 +37,7 @@ impl Caveats {
         results: &[CellResult],
         judgements: &[Judgement],
         leagues: &[RatedLeague],
+        standings: &[Standing],
     ) -> Self {
         // These read every cell, so they must not be asked for each of them.
         let (labels, main) = (Labels::of(plan), plan.main_metric());
@@ -44,7 +46,9 @@ impl Caveats {
             CellCheck { plan, main, cell, result, names }.all()
         });
         let rough = rough_questions(plan, results, judgements, leagues);
-        chain!(refereeing(plan), of_cells, sweep(plan), rough).collect_vec().into()
+        chain!(refereeing(plan), of_cells, sweep(plan), rough, of_standings(plan, standings))
+            .collect_vec()
+            .into()
     }
 }
 
@@ -70,7 +74,7 @@ impl CellCheck<'_> {
             ..caveat
         };
         let mut found = checks.iter().filter_map(|check| check(self)).map(placed).collect_vec();
-        if let Some(rule) = self.plan.stop {
+        if let Some(rule) = self.plan.stop_of_cells() {
             // A test does not rest on an interval, and has its own words for one start.
             let others = Caveats::from(chain(refereeing(self.plan), found.clone()).collect_vec())
                 .only(|it| ![Kind::Rough, Kind::OneStart].contains(&it.kind));
@@ -275,6 +279,10 @@ impl CellCheck<'_> {
 
     /// Of the metrics that the terminal shows.
     fn rough(&self) -> Option<Caveat> {
+        // A rating shows none of them.
+        if self.plan.rating.is_some() {
+            return None;
+        }
         let mut deciding = vec![self.main];
         deciding.extend((self.cell.a != self.cell.b).then_some(Metric::AScore));
         let mut shown = vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
@@ -302,7 +310,7 @@ impl CellCheck<'_> {
 
 fn refereeing(plan: &Plan) -> Option<Caveat> {
     let settings = Some(plan.refereeing.given().join(", ")).filter(|it| !it.is_empty())?;
-    let has_odds = plan.refereeing.a_clock != plan.refereeing.b_clock;
+    let has_odds = plan.refereeing.a_clock != plan.refereeing.b_clock && plan.rating.is_none();
     let severity = if has_odds { Serious } else { Note };
     let text = format!("the games were refereed with {settings}");
     Some(Caveat::new(Kind::Refereeing, severity, text))
@@ -314,8 +322,8 @@ fn sweep(plan: &Plan) -> Option<Caveat> {
     let pairings: BTreeSet<_> = pairings.filter(|it| it.len() == 2).collect();
     let engines = pairings.iter().flatten().unique().count();
     let is_round_robin = pairings.len() == engines * engines.saturating_sub(1) / 2;
-    if is_round_robin || !plan.main_metric().is_about_a() || plan.is_built_in || plan.is_from_file()
-    {
+    let is_a_search = !plan.is_built_in && !plan.is_from_file() && plan.rating.is_none();
+    if is_round_robin || !plan.main_metric().is_about_a() || !is_a_search {
         return None;
     }
     let rivals = plan.cells.iter().flat_map(|cell| {
@@ -328,6 +336,26 @@ fn sweep(plan: &Plan) -> Option<Caveat> {
          Play it again with another --seed, and report that score"
     );
     Some(Caveat::new(Kind::Picked, Warning, text))
+}
+
+fn of_standings(plan: &Plan, standings: &[Standing]) -> Vec<Caveat> {
+    let labels = Labels::of(plan);
+    let names = |applies: fn(&&Standing) -> bool| {
+        let engines = standings.iter().filter(applies).map(|it| labels.label(&it.entrant.engine));
+        engines.map(|engine| engine.to_string()).unique().collect_vec()
+    };
+    let timed =
+        Some(names(|it| it.entrant.is_timed)).filter(|names| !names.is_empty()).map(|names| {
+            let text = format!(
+                "a limit on time makes the rating of {} depend on the machine",
+                listed(&names)
+            );
+            Caveat::new(Kind::Timed, Warning, text)
+        });
+    let rough = names(|it| it.placement.as_ref().is_some_and(|placed| placed.rating.is_rough));
+    let rough = rough_intervals(&rough)
+        .map(|text| Caveat::new(Kind::Rough, Serious, text + ". It takes more games"));
+    chain(timed, rough).collect()
 }
 
 /// A serious caveat about so many games, unless there are none.
@@ -361,12 +389,17 @@ fn rough_questions(
         .collect()
 }
 
-fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {
+fn listed(names: &[impl AsRef<str>]) -> String {
     const MOST_NAMED: usize = 5;
-    let mut list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
-    if names.len() > MOST_NAMED {
-        list += &format!(" and {} more", thousands((names.len() - MOST_NAMED) as u64));
+    let list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
+    match names.len().saturating_sub(MOST_NAMED) {
+        0 => list,
+        more => format!("{list} and {} more", thousands(more as u64)),
     }
+}
+
+fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {
+    let list = listed(names);
     match names.len() {
         0 => None,
         1 => Some(format!(

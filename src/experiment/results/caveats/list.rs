@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::caveat::{Caveat, CaveatCause, CaveatKind, Severity};
 use crate::base::input::Named;
-use crate::experiment::definition::{FROM_THE_EMPTY_BOARD, Labels, Plan};
+use crate::experiment::definition::{Entrant, FROM_THE_EMPTY_BOARD, Labels, Plan};
 use crate::experiment::results::cell::are_most;
 use crate::render::table::{Value, counted, thousands};
 
@@ -48,6 +48,11 @@ impl Caveats {
         let places =
             cells.iter().map(AsRef::as_ref).chain([""]).filter_map(|cell| self.places.get(cell));
         places.flatten().map(|&place| self.all[place].clone()).collect_vec().into()
+    }
+
+    /// Those of the cells of a rated engine, and of the whole run.
+    pub fn of_entrant(&self, plan: &Plan, entrant: &Entrant) -> Self {
+        self.of(&plan.cells[entrant.cells.clone()].iter().map(|cell| &cell.cell).collect_vec())
     }
 
     pub fn only(&self, is_kept: impl Fn(&Caveat) -> bool) -> Self {

@@ -5,9 +5,11 @@ mod claims;
 mod files;
 mod leagues;
 mod openings;
+mod rating;
 
 pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, PairsRow, SprtRow, SummaryRow};
 pub use claims::{ClaimRow, ContrastRow};
 pub use files::{files_of, is_run_table};
 pub use leagues::{CrossRow, RatingRow};
 pub use openings::OpeningResultRow;
+pub use rating::StandingRow;

@@ -24,6 +24,16 @@ struct Strength<'a> {
 }
 
 fn strengths<'a>(view: &'a RunView) -> (Vec<Strength<'a>>, ChartAxis) {
+    if let Some(rating) = &view.plan.rating {
+        let rated = view.standings.iter().zip(&rating.entrants).map(|(row, entrant)| {
+            let cells = view.plan.cells[entrant.cells.clone()].iter().map(|cell| &*cell.cell);
+            let setting = [rating.scale.variant.clone(), String::new(), String::new()];
+            Strength { engine: &row.engine, cells: cells.collect(), setting, bounds: row.rating() }
+        });
+        let has_two_ends =
+            |it: &Strength| it.bounds.interval().is_some_and(|it| it.half_width().is_finite());
+        return (rated.filter(has_two_ends).collect(), ChartAxis::new("Rating", Unit::Plain));
+    }
     if !view.ratings.is_empty() {
         let rated = view.ratings.iter().map(|row| {
             let cells = view.plan.cells.iter().filter(|cell| *cell.variant == *row.variant);

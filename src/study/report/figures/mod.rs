@@ -10,6 +10,7 @@ mod numeric_axes;
 mod of_run;
 mod questions;
 mod series;
+mod standings;
 
 pub use figure::{Figure, PrintSize, capitalised};
 pub use forests::{forest, forest_figure, plain_row};

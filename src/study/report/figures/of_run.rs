@@ -3,11 +3,15 @@
 use itertools::{Itertools, chain};
 
 use super::figure::Figure;
-use super::{cells, cost, first_moves, questions, series};
+use super::{cells, cost, first_moves, questions, series, standings};
 use crate::experiment::metrics::Metric;
 use crate::study::report::view::RunView;
 
 pub fn of_run(view: &RunView) -> Vec<Figure> {
+    if view.plan.rating.is_some() {
+        return chain!(standings::over_rungs(view), standings::steps(view), cost::by_cost(view))
+            .collect();
+    }
     let (mut main, is_by_effort) = cells::by_axes(view);
     main.extend(cells::by_cell(view).filter(|_| main.is_empty() || !is_by_effort));
     // An answer about ratings stands above their figure, unless a line against one opponent shows more.

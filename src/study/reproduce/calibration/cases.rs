@@ -2,6 +2,7 @@
 
 use itertools::{chain, iproduct};
 
+use super::ladder::{Height, MadeUpEngine};
 use super::leagues::Fixtures::{Gauntlet, Ladder, RoundRobin, Sparse};
 use super::leagues::{MadeUpLeague, OpeningEffect};
 use super::studies::{
@@ -13,6 +14,7 @@ use crate::base::dice::Dice;
 use crate::base::input::Named;
 use crate::experiment::metrics::Metric;
 use crate::experiment::metrics::Metric::{AScore, Elo, NormalizedElo};
+use crate::render::table::percent;
 use crate::stats::Design::{self, Clustered, Independent, Paired, Stratified};
 use crate::stats::EloScale::{Logistic, Normalized};
 use crate::stats::Hypothesis::{H0, H1};
@@ -40,7 +42,7 @@ pub struct Case {
 
 impl Case {
     pub fn all() -> impl Iterator<Item = Self> {
-        chain!(usual(), sweep(), nearly_level())
+        chain!(usual(), sweep(), nearly_level(), on_a_ladder())
     }
 
     fn new(
@@ -237,4 +239,34 @@ fn shares_at(scale: EloScale, elo: f64, unlevel: f64) -> [f64; 5] {
     };
     let unlevel = unlevel.max(won_less_lost.abs());
     [(unlevel - won_less_lost) / 2.0, 0.0, 1.0 - unlevel, 0.0, (unlevel + won_less_lost) / 2.0]
+}
+
+/// Each has 20 games. The usual number is 100.
+const ROUNDS: [u64; 5] = [1, 5, 20, 100, 400];
+/// The share of its pairs in which a new version plays otherwise, and by how many Elo better.
+const VERSIONS: [(f64, f64); 3] = [(1.0, 50.0), (0.1, -300.0), (0.01, -1000.0)];
+
+/// What `rate` gives: a rating, and its change from one version to the next.
+fn on_a_ladder() -> impl Iterator<Item = Case> {
+    let aim = |rounds| if rounds < 20 { Aim::HoldsOrWarns } else { Aim::Conservative };
+    let fixed = iproduct!(Height::ALL, ROUNDS).map(move |(height, rounds)| {
+        let engine = MadeUpEngine::new(height, 0.0);
+        let situation = format!("{}, {} games", height.describe(), 20 * rounds);
+        Case::new("ladder", situation, aim(rounds), move |dice| engine.rated(dice, rounds))
+    });
+    let precise = Height::ALL.map(|height| {
+        let engine = MadeUpEngine::new(height, 0.0);
+        let situation = format!("{}, stopped at a precision of 30", height.describe());
+        Case::new("ladder", situation, Aim::Conservative, move |dice| engine.rated_to(dice, 30.0))
+    });
+    let steps = iproduct!([Height::Middle, Height::Top], VERSIONS, [5, 20, 100]);
+    let steps = steps.map(move |(height, (share, more), rounds)| {
+        let [old, new] = [0.0, more].map(|more| MadeUpEngine::new(height, more));
+        let (engine, share_in_words, games) = (height.describe(), percent(share), 20 * rounds);
+        let situation = format!("{engine} changes {share_in_words} of its pairs, {games} games");
+        Case::new("ladder-change", situation, aim(rounds), move |dice| {
+            old.changed(dice, &new, share, rounds)
+        })
+    });
+    chain!(fixed, precise, steps)
 }

@@ -1,6 +1,7 @@
 //! Our own methods, measured by simulation against a known truth.
 
 mod cases;
+mod ladder;
 mod leagues;
 mod section;
 mod simulate;

@@ -1,0 +1,75 @@
+//! The scales that engines are rated on. A released scale never changes: another ladder gets another name.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Result, bad_input};
+use crate::base::input::choose;
+use crate::game::Variant;
+use crate::stats::ladder::Ladder;
+
+/// From the weakest up, each with its number on every scale. `scripts/ladder.py` has fitted them.
+const RUNGS: [(&str, [i32; 2]); 10] = [
+    ("random", [-26, 357]),
+    ("v2:depth=1,noise=0.8", [298, 583]),
+    ("v2:depth=1,noise=0.6", [546, 758]),
+    ("v2:depth=1,noise=0.3", [880, 980]),
+    ("v2:depth=1", [1126, 1093]),
+    ("easy", [1349, 1262]),
+    ("medium", [1500, 1500]),
+    ("v3:nodes=400", [1702, 1821]),
+    ("v4:nodes=300", [1970, 2060]),
+    ("v4:nodes=4000", [2220, 2250]),
+];
+/// Each with its game.
+const SCALES: [(&str, &str); 2] =
+    [("morabaraba-1", "morabaraba"), ("nine-mens-morris-1", "nine-mens-morris")];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RatingScale {
+    pub name: String,
+    pub variant: String,
+    pub rungs: Vec<Rung>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rung {
+    pub engine: String,
+    pub rating: i32,
+}
+
+impl RatingScale {
+    pub fn named(name: &str) -> Result<Self> {
+        let scales = Self::all().collect_vec();
+        let choices = scales.iter().map(|scale| (&*scale.name, scale)).collect_vec();
+        choose("scale", name, &choices).map(|&scale| scale.clone())
+    }
+
+    pub fn of(variant: &Variant) -> Result<Self> {
+        let is_its = |scale: &Self| {
+            scale.variant.parse::<Variant>().is_ok_and(|game| game.rules == variant.rules)
+        };
+        Self::all().find(is_its).ok_or_else(|| {
+            bad_input!(
+                "there is no scale for {variant}, but only for {}. To rate engines against each other, \
+                 `millstat run` a league: an experiment file with variant = \"{variant}\" and \
+                 engines = [\"easy\", \"medium\", …]",
+                SCALES.iter().map(|(_, game)| game).join(" and ")
+            )
+        })
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        SCALES.into_iter().enumerate().map(|(place, (name, variant))| {
+            let rung = |(engine, ratings): (&str, [i32; 2])| Rung {
+                engine: engine.into(),
+                rating: ratings[place],
+            };
+            Self { name: name.into(), variant: variant.into(), rungs: RUNGS.map(rung).into() }
+        })
+    }
+
+    pub fn ladder(&self) -> Ladder {
+        Ladder(self.rungs.iter().map(|rung| rung.rating.into()).collect())
+    }
+}

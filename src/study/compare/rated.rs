@@ -1,0 +1,24 @@
+//! Which engine of one rating goes with which of another.
+
+use itertools::Itertools;
+
+use crate::experiment::results::{Findings, Standing};
+
+/// Those on one scale whose cells are all each other's partners, in the order of the later run.
+pub fn matched_standings<'a>(
+    [before, after]: &'a [Findings; 2],
+    pairs: &[[usize; 2]],
+) -> Vec<[&'a Standing; 2]> {
+    let [old_scale, new_scale] = [before, after].map(|run| Some(&run.plan.rating.as_ref()?.scale));
+    if old_scale != new_scale {
+        return Vec::new();
+    }
+    let with_partner = |new: &'a Standing| {
+        let is_its_partner = |old: &&Standing| {
+            let mut cells = old.entrant.cells.clone().zip(new.entrant.cells.clone());
+            cells.all(|(old, new)| pairs.contains(&[old, new]))
+        };
+        Some([before.standings.iter().find(is_its_partner)?, new])
+    };
+    after.standings.iter().unique_by(|it| it.entrant.cells.start).filter_map(with_partner).collect()
+}
