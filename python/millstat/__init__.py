@@ -1,6 +1,6 @@
 """The rules, engines, solved tables and tournaments of Morabaraba and the other mill games."""
 
-from ._commands import match, run
+from ._commands import match, rate, run
 from ._encode import encode
 from ._native import VERSION, Analysis, Engine, Game, Outcome, Tables, Value
 from ._results import Results, load
@@ -18,6 +18,7 @@ __all__ = [
     "encode",
     "load",
     "match",
+    "rate",
     "run",
     "serve",
 ]

@@ -1,4 +1,4 @@
-"""Playing matches and experiments."""
+"""Playing matches, ratings and experiments."""
 
 import csv
 import io
@@ -25,6 +25,14 @@ def match(a: PathName, b: PathName, *, out: PathName | None = None, **flags: obj
     the only table is `forecast`.
     """
     return play("match", [engine_name(a), engine_name(b)], out, flags)
+
+
+def rate(*engines: PathName, out: PathName | None = None, **flags: object) -> Results:
+    """Rate engines as `millstat rate` does, with keywords as in `match`.
+
+    The table `rating` has a row for each: `rate("./mine.py").rating[0]["rating"]`.
+    """
+    return play("rate", list(map(engine_name, engines)), out, flags)
 
 
 def run(file: PathName, *, out: PathName | None = None, **flags: object) -> Results:

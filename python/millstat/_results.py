@@ -15,7 +15,9 @@ Rows = list[dict[str, Any]]
 
 ENDINGS = (".csv", ".csv.gz", ".parquet")
 # Hashes and people's names may look like numbers.
-TEXT = re.compile(r"cells?|minus|a|b|first|second|engines?|claim|contrast|openings?|.*_name")
+TEXT = re.compile(
+    r"cells?|minus|a|b|first|second|engines?|claim|contrast|openings?|subject|.*_name"
+)
 # What millstat puts before text that a spreadsheet would run as a formula.
 GUARD = re.compile(r"^'(?=\s*[-=+@])")
 WHOLE = re.compile(r"-?(0|[1-9]\d*)")

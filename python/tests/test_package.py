@@ -112,6 +112,17 @@ def test_the_example_beats_random_and_its_results_go_into_pandas():
     assert list(Path().iterdir()) == []
 
 
+def test_ratings_come_in_the_order_given_with_their_changes():
+    weak, strong = millstat.rate("random", "easy", games=400).rating
+    assert (weak["scale"], weak["games"], weak["change"]) == ("morabaraba-1", 400, None)
+    assert strong["low"] < strong["rating"] < strong["high"]
+    assert strong["change"] == pytest.approx(strong["rating"] - weak["rating"], abs=0.2)
+    assert strong["step"] == "gained"
+    assert list(Path().iterdir()) == []
+    with pytest.raises(ValueError, match="no scale for six-mens-morris"):
+        millstat.rate("easy", variant="six-mens-morris")
+
+
 def test_a_served_engine_gets_settings_a_seeded_rng_and_the_clock_and_may_print():
     answer = "{'turn': rng.choice(game.legal_turns()), 'score': n + time_left // 1e3}"
     mine = engine(f"print('hi'); return {answer}", "game, rng, n=0, time_left=0")

@@ -33,6 +33,7 @@ mod programs;
 mod properties;
 mod quick_reproduction;
 mod random_commands;
+mod rating;
 mod refereeing;
 mod reference;
 mod released;
@@ -55,6 +56,7 @@ mod thin_evidence;
 mod tuning;
 mod uci;
 mod verdicts;
+mod versions;
 #[cfg(feature = "web")]
 mod web;
 #[cfg(feature = "web")]

@@ -9,12 +9,13 @@ use millstat::Dice;
 use crate::support::*;
 
 const GAME: &str = "--variant five-mens-morris:pieces=3";
-const KINDS: [&str; 15] = [
+const KINDS: [&str; 16] = [
     "match",
     "match",
     "match",
-    "reproduce",
-    "exam",
+    "rate",
+"reproduce",
+"exam",
     "tune",
     "weights",
     "review",
@@ -47,6 +48,11 @@ fn random_command(kind: &str, dice: &mut Dice) -> String {
             format!(
                 "match easy random {GAME} --games {size} --seed {seed} --out {run} {flag} {more}"
             )
+        }
+        "rate" => {
+            let engines = pick(&["easy", "easy", "easy random", "random"]);
+            let sampling = pick(&["--games 20", "--games 20", "--games 40", "--precision 9 --games 20"]);
+            format!("rate {engines} {sampling} --seed {seed} --out {out} {flag}")
         }
         "reproduce" => {
             let names = pick(&[
@@ -114,7 +120,11 @@ fn is_kept(path: &str, old: &[u8], new: Option<&Vec<u8>>, command: &str) -> Opti
         "review.csv" | "mistakes.csv" | "blunders.csv" | "course.csv" if is_outdated => {
             return None;
         }
-        "games.csv" => new.starts_with(old),
+        // With more games in several cells, the new ones stand between the old.
+        "games.csv" => {
+            let new = table(new);
+            table(old).iter().all(|game| new.contains(game))
+        }
         "answers.csv" => table(old).iter().all(|row| table(new).contains(row)),
         "claims.csv" => is_larger(&["claim", "seed"], "games"),
         "summary.csv" => is_larger(&["cell", "metric", "seed"], "games"),

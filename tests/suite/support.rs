@@ -78,7 +78,8 @@ impl Scratch {
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_millstat"));
         command.args(shlex::split(words).unwrap()).current_dir(self.0.path());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("MILLSTAT_CACHE", self.path(".cache"));
+command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 

@@ -15,7 +15,7 @@ use super::plan::Plan;
 use super::rating::RatingRequest;
 use super::{axes, questions};
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::{Sources, file, number, unknown};
+use crate::base::input::{Sources, file, is_from_git, number, unknown};
 use crate::engine::CustomEngine;
 use crate::experiment::metrics::{Metric, StopRule};
 use crate::stats::{Inference, Sprt};
@@ -113,7 +113,9 @@ impl Experiment {
                 program.declaration().map(|words| format!("the engine `{name}` {words}"));
             self.plan.external.extend(declared.clone());
             self.plan.contents.extend(program.content().map(|hash| (name.into(), hash.into())));
-            self.notes.extend(declared);
+            // The table of a history lists its versions.
+            let is_listed = self.plan.rating.is_some() && is_from_git(name);
+            self.notes.extend(declared.filter(|_| !is_listed));
         }
     }
 
