@@ -48,7 +48,7 @@ fn every_column_is_in_the_data_dictionary() {
         .write("book.txt", "a1\nd2\n")
         .ok("match easy random --games 4 --opening book.txt --turns --out out/book");
     scratch.ok("review out/book --judge easy");
-scratch.ok("rate easy --games 20 --out out/rate");
+    scratch.ok("rate easy --games 20 --out out/rate");
     scratch.ok("solve --variant five-mens-morris:pieces=3 --out out/tables");
     scratch.write("out/calibration.csv", scratch.ok("calibrate --repeats 1 --format csv").out);
     assert_documented(&scratch, "out");

@@ -14,8 +14,8 @@ const KINDS: [&str; 16] = [
     "match",
     "match",
     "rate",
-"reproduce",
-"exam",
+    "reproduce",
+    "exam",
     "tune",
     "weights",
     "review",
@@ -51,7 +51,8 @@ fn random_command(kind: &str, dice: &mut Dice) -> String {
         }
         "rate" => {
             let engines = pick(&["easy", "easy", "easy random", "random"]);
-            let sampling = pick(&["--games 20", "--games 20", "--games 40", "--precision 9 --games 20"]);
+            let sampling =
+                pick(&["--games 20", "--games 20", "--games 40", "--precision 9 --games 20"]);
             format!("rate {engines} {sampling} --seed {seed} --out {out} {flag}")
         }
         "reproduce" => {

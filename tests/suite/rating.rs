@@ -77,8 +77,15 @@ fn steps_are_told_in_the_order_given_and_an_engine_may_come_twice() {
     let rows = rows(&csv);
     let steps: Vec<_> = rows.iter().map(|row| &row["step"]).collect();
     assert_eq!(steps, ["", "gained", "unclear", "lost"]);
-    assert_near(rows[1].number("change"), rows[1].number("rating") - rows[0].number("rating"), 0.11);
-    assert_eq!((rows[2].number("change"), rows[3].number("change")), (0.0, -rows[1].number("change")));
+    assert_near(
+        rows[1].number("change"),
+        rows[1].number("rating") - rows[0].number("rating"),
+        0.11,
+    );
+    assert_eq!(
+        (rows[2].number("change"), rows[3].number("change")),
+        (0.0, -rows[1].number("change"))
+    );
     // With the same luck, two equal engines are known to be closer than either is known at all.
     assert!(2.0 * rows[2].number("change_high") < rows[2].width());
     assert_eq!(scratch.csv("rate easy --games 400 --threads 1")[0], rows[0]);
@@ -112,7 +119,10 @@ fn a_precision_is_reached_with_the_games_of_a_run_of_that_size() {
     assert!(rows.iter().all(|row| row.width() <= 110.1));
     assert!(rows.iter().any(|row| row.width() > 90.0), "{rows:?}");
     assert_eq!(scratch.csv(&format!("{command} --threads 1")), rows);
-    assert_eq!(scratch.csv(&format!("rate easy random --games {} --out fixed", &rows[0]["games"])), rows);
+    assert_eq!(
+        scratch.csv(&format!("rate easy random --games {} --out fixed", &rows[0]["games"])),
+        rows
+    );
     assert!(scratch.read("precise/games.csv") == scratch.read("fixed/games.csv"));
     assert_eq!(scratch.json("precise/manifest.json")["cells"][19]["stopped"], "precision");
     assert_eq!(scratch.csv("analyze precise/games.csv"), rows);
@@ -183,8 +193,14 @@ for line in sys.stdin:
     scratch.write("it.py", program);
     let rows = scratch.csv("rate it.py:fails=1000000000 it.py:fails=9 it.py:fails=1 --games 400");
     assert!(rows[1].number("change_high") < 0.0 && rows[1].number("forfeits") > 0.0, "{rows:?}");
-    assert_eq!([&rows[1]["step"], &rows[2]["rating"], &rows[2]["step"]], ["unclear", "", "unclear"]);
-    assert_mentions(&scratch.ok("rate it.py:fails=9 --games 40").out, &[", but it.py:fails=9 forfeited"]);
+    assert_eq!(
+        [&rows[1]["step"], &rows[2]["rating"], &rows[2]["step"]],
+        ["unclear", "", "unclear"]
+    );
+    assert_mentions(
+        &scratch.ok("rate it.py:fails=9 --games 40").out,
+        &[", but it.py:fails=9 forfeited"],
+    );
     assert_mentions(&scratch.ok("rate it.py:fails=1 --games 40").out, &["has no rating", "all 40"]);
 }
 
@@ -206,7 +222,8 @@ fn whatever_would_change_the_scale_is_refused() {
     }
     scratch.refused("rate easy --precision 0.01", &["--precision", "in Elo"]);
     scratch.refused("rate easy --resume", &["--out"]);
-    for key in ["depth = 2", "b = 'easy'", "opening_turns = 0", "sprt = [0, 5]", "b_clock = '1+1'"] {
+    for key in ["depth = 2", "b = 'easy'", "opening_turns = 0", "sprt = [0, 5]", "b_clock = '1+1'"]
+    {
         scratch.write("it.toml", format!("rating_scale = 'morabaraba-1'\na = 'easy'\n{key}"));
         scratch.refused("run it.toml", &["it.toml:3", "its scale fixes"]);
     }

@@ -79,7 +79,7 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_millstat"));
         command.args(shlex::split(words).unwrap()).current_dir(self.0.path());
         command.env("MILLSTAT_CACHE", self.path(".cache"));
-command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 

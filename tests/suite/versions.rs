@@ -13,7 +13,10 @@ fn git(scratch: &Scratch, words: &str) -> String {
     let mut command = Command::new("git");
     command.args(["-c", "user.name=A", "-c", "user.email=a@example.org"]);
     command.args(shlex::split(words).unwrap()).current_dir(scratch.path(""));
-    command.env("GIT_CONFIG_GLOBAL", "/dev/null").env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+    command
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_INDEX_FILE");
     let ran = Ran::from(command.output().unwrap());
     assert_eq!(ran.status, Some(0), "git {words}\n{}", ran.err);
     ran.out.trim().into()
@@ -67,7 +70,10 @@ fn a_history_has_each_commit_that_changed_the_folder_and_the_checkout_is_left_al
     let ran = scratch.ok("rate git:v1..HEAD:bot/mine.py --games 200 --format csv");
     assert!(checkout() == before);
     let rows = rows(&ran.out);
-    assert_eq!(column(&rows, "engine"), [first, weights, merge].map(|id| format!("git:{id}:bot/mine.py")));
+    assert_eq!(
+        column(&rows, "engine"),
+        [first, weights, merge].map(|id| format!("git:{id}:bot/mine.py"))
+    );
     assert_eq!(column(&rows, "step"), ["", "gained", "lost"]);
     assert_eq!((&rows[2]["subject"], &rows[2]["rating"]), ("'=Merge", &rows[0]["rating"]));
     assert_mentions(&ran.err, &["bot/ is changed by 2 of the 3 later commits"]);
@@ -86,7 +92,10 @@ fn a_compiled_program_is_built_once_for_each_tree_and_command() {
     let ran = scratch.ok(&format!("{command} --out out"));
     assert_eq!(column(&rows(&ran.out), "step"), ["", "gained", "lost"]);
     // The last commit has the first one's tree.
-    assert_eq!((ran.err.matches("Building").count(), scratch.table("out/games.csv").len()), (2, 800));
+    assert_eq!(
+        (ran.err.matches("Building").count(), scratch.table("out/games.csv").len()),
+        (2, 800)
+    );
     assert!(!scratch.ok(&format!("{command} --out out --resume")).err.contains("Building"));
     assert!(!scratch.path("bin").exists());
 
@@ -129,18 +138,25 @@ fn it_stands_wherever_a_program_may() {
     assert_eq!(exam[0]["engine"], format!("{name}bin/engine"));
     assert_mentions(&scratch.ok(&format!("play --engine git:v1:bin/engine {BUILD}")).out, &[&name]);
     scratch.ok(&format!("plan --elo 20 git:v1:bin/engine random --games 40 {BUILD}"));
-    scratch.ok("tune --engine git:main:bot/mine.py --parameter greed=0.0..1.0 --games 20 --out tuned");
+    scratch
+        .ok("tune --engine git:main:bot/mine.py --parameter greed=0.0..1.0 --games 20 --out tuned");
     assert!(scratch.read("tuned/best.txt").starts_with(&name));
 
-    scratch.write("sweep.toml", "a = 'git:v1:bot/mine.py'\nb = 'random'\ngreed = [0, 1]\ngames = 40");
+    scratch
+        .write("sweep.toml", "a = 'git:v1:bot/mine.py'\nb = 'random'\ngreed = [0, 1]\ngames = 40");
     let summary = scratch.csv("run sweep.toml");
-    let score = |greed: u8| find(&summary, &format!("metric=a_score greed={greed}")).number("estimate");
+    let score =
+        |greed: u8| find(&summary, &format!("metric=a_score greed={greed}")).number("estimate");
     assert!(score(1) > score(0) + 0.3);
 
-    let declared = "build = 'cc -o it engine.c'\n[external.old]\ncommand = 'git:v1:it'\nprotocol = 'json'";
+    let declared =
+        "build = 'cc -o it engine.c'\n[external.old]\ncommand = 'git:v1:it'\nprotocol = 'json'";
     scratch.write("declared.toml", declared);
     let rows = scratch.csv("rate old --declarations declared.toml --games 40");
-    assert_eq!(rows[0]["rating"], scratch.csv(&format!("rate git:v1:bin/engine {BUILD} --games 40"))[0]["rating"]);
+    assert_eq!(
+        rows[0]["rating"],
+        scratch.csv(&format!("rate git:v1:bin/engine {BUILD} --games 40"))[0]["rating"]
+    );
 }
 
 #[test]
@@ -195,7 +211,8 @@ fn what_git_cannot_give_is_refused_with_its_cause() {
 fn git_and_build_are_still_free_as_names_of_a_program_and_its_setting() {
     let scratch = repository();
     let declared = "[external.git]\ncommand = 'bot/mine.py'\nprotocol = 'json'";
-    let file = format!("a = 'git:greed=1'\nb = 'bot/mine.py'\nbuild = [1, 2]\ngames = 2\n{declared}");
+    let file =
+        format!("a = 'git:greed=1'\nb = 'bot/mine.py'\nbuild = [1, 2]\ngames = 2\n{declared}");
     let summary = scratch.write("it.toml", file).csv("run it.toml");
     assert_eq!(&find(&summary, "metric=a_score build=2")["b"], "bot/mine.py:build=2");
 }

@@ -10,16 +10,16 @@ use crate::stats::ladder::Ladder;
 
 /// From the weakest up, each with its number on every scale. `scripts/ladder.py` has fitted them.
 const RUNGS: [(&str, [i32; 2]); 10] = [
-    ("random", [-26, 357]),
-    ("v2:depth=1,noise=0.8", [298, 583]),
-    ("v2:depth=1,noise=0.6", [546, 758]),
-    ("v2:depth=1,noise=0.3", [880, 980]),
-    ("v2:depth=1", [1126, 1093]),
-    ("easy", [1349, 1262]),
+    ("random", [-117, 414]),
+    ("v2:depth=1,noise=0.8", [230, 635]),
+    ("v2:depth=1,noise=0.6", [498, 798]),
+    ("v2:depth=1,noise=0.3", [839, 981]),
+    ("v2:depth=1", [1115, 1082]),
+    ("easy", [1321, 1250]),
     ("medium", [1500, 1500]),
-    ("v3:nodes=400", [1702, 1821]),
-    ("v4:nodes=300", [1970, 2060]),
-    ("v4:nodes=4000", [2220, 2250]),
+    ("v3:nodes=400", [1759, 1860]),
+    ("v4:nodes=300", [2070, 2106]),
+    ("v4:nodes=4000", [2263, 2286]),
 ];
 /// Each with its game.
 const SCALES: [(&str, &str); 2] =

@@ -46,7 +46,11 @@ pub fn line(view: &RunView, place: usize) -> String {
 /// Which steps gained, which lost, and which cannot be told.
 pub fn steps(view: &RunView) -> Vec<String> {
     let count = view.standings.len().saturating_sub(1);
-    let kinds = [(Step::Gained, "gained"), (Step::Lost, "lost"), (Step::Unclear, "cannot be told from no change")];
+    let kinds = [
+        (Step::Gained, "gained"),
+        (Step::Lost, "lost"),
+        (Step::Unclear, "cannot be told from no change"),
+    ];
     let sentence = |(step, verb): (Step, &str)| {
         let rows = view.standings.iter().filter(|row| row.step == Some(step));
         let names = rows.map(|row| row.engine.to_string()).collect_vec();
