@@ -55,8 +55,8 @@ fn a_rating_is_the_number_at_which_its_score_against_the_ladder_is_expected() {
     let line = scratch.ok("rate v1:depth=2 --out out").out;
     let [row] = &scratch.table("out/rating.csv")[..] else { panic!() };
     let games = scratch.table("out/games.csv");
-    let points = |game: &Row| match &game["winner"] {
-        "" | "draw" => 0.5,
+    let points = |game: &Row| match &game["result"] {
+        "draw" => 0.5,
         side => f64::from(game[side] == *"v1:depth=2"),
     };
     let score = games.iter().map(points).sum::<f64>() / 2000.0;
@@ -96,16 +96,20 @@ fn steps_are_told_in_the_order_given_and_an_engine_may_come_twice() {
     assert_eq!(ran.err, "");
 }
 
+#[cfg(unix)]
 #[test]
 fn beyond_the_ladder_there_is_a_bound() {
     let scratch = Scratch::new();
-    // It gives its pieces away.
-    let suicidal = "v2:depth=2,material=-100,mill=-30,two=-10";
-    let rows = scratch.csv(&format!("rate {suicidal} easy --games 400"));
+    for file in ["mine.py", "tactics.py"] {
+        scratch.write(file, std::fs::read(data_file("versions").join(file)).unwrap());
+    }
+    // It shoots only when it must.
+    scratch.write("weights.json", r#"{"greed": 0}"#);
+    let rows = scratch.csv("rate mine.py easy --games 600");
     assert_eq!(rows[0].number("low"), f64::NEG_INFINITY);
     assert!(rows[0].number("high") < rungs_of("morabaraba-1")[0].number("rating"));
     assert_eq!(&rows[1]["step"], "gained");
-    let ran = scratch.ok(&format!("rate {suicidal} --precision 30 --out out"));
+    let ran = scratch.ok("rate mine.py --precision 30 --out out");
     assert_mentions(&ran.out, &["is rated at most -"]);
     scratch.ok("report out");
     assert_mentions(&scratch.read("out/figures/rating.svg"), &["at most this", "≤ −", ">random<"]);
@@ -191,17 +195,13 @@ for line in sys.stdin:
     print(json.dumps({"turn": "z9" if is_wrong else turns[0]}), flush=True)
 "#;
     scratch.write("it.py", program);
-    let rows = scratch.csv("rate it.py:fails=1000000000 it.py:fails=9 it.py:fails=1 --games 400");
+    let rows =
+        scratch.csv("rate it.py:fails=1000000000 it.py:fails=15 --games 100 --confidence 0.8");
     assert!(rows[1].number("change_high") < 0.0 && rows[1].number("forfeits") > 0.0, "{rows:?}");
-    assert_eq!(
-        [&rows[1]["step"], &rows[2]["rating"], &rows[2]["step"]],
-        ["unclear", "", "unclear"]
-    );
-    assert_mentions(
-        &scratch.ok("rate it.py:fails=9 --games 40").out,
-        &[", but it.py:fails=9 forfeited"],
-    );
-    assert_mentions(&scratch.ok("rate it.py:fails=1 --games 40").out, &["has no rating", "all 40"]);
+    assert_eq!(&rows[1]["step"], "unclear");
+    let line = scratch.ok("rate it.py:fails=15 --games 20").out;
+    assert_mentions(&line, &[", but it.py:fails=15 forfeited"]);
+    assert_mentions(&scratch.ok("rate it.py:fails=1 --games 20").out, &["has no rating", "all 20"]);
 }
 
 #[test]

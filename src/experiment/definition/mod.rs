@@ -36,8 +36,8 @@ pub use line::{is_set_up, opening_from};
 pub use opening_file::{GAME_MARK, REDUCED_MARK};
 pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
-pub use rating::Entrant;
+
 pub use reading::Experiment;
-pub use scales::RatingScale;
+pub use scales::{Entrant, RatingScale};
 pub use shard::Shard;
 pub use starts::{STANDARD_TURNS, Starts};

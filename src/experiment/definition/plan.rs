@@ -10,7 +10,7 @@ use super::conditions::Refereeing;
 use super::keys;
 use super::line::{OpeningLine, is_set_up};
 use super::openings::STANDARD;
-use super::rating::RatingPlan;
+use super::scales::RatingPlan;
 use super::starts::{STANDARD_TURNS, Starts};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;

@@ -1,14 +1,10 @@
 //! An experiment that rates its engines: each of `a` plays every rung of a scale's ladder.
 
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
-
 use super::cell::Cell;
 use super::fields::Fields;
 use super::grid::Grid;
 use super::keys::{self, NEWEST_FORMAT};
-use super::scales::RatingScale;
+use super::scales::{Entrant, RatingPlan, RatingScale};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, Sources, number};
 use crate::engine::program::History;
@@ -43,25 +39,6 @@ const KEYS: [&str; 20] = [
     keys::FILES,
     keys::QUICK,
 ];
-
-/// What a plan holds of a rating.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RatingPlan {
-    pub scale: RatingScale,
-    /// In the order given. Those that are one and the same share their cells.
-    pub entrants: Vec<Entrant>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entrant {
-    pub engine: PlayerName,
-    /// That of its commit, if it is from git.
-    pub subject: String,
-    /// It plays worse on a slower machine.
-    pub is_timed: bool,
-    /// One for each rung.
-    pub cells: Range<usize>,
-}
 
 /// The fields of a rating, before its ladder is added.
 pub struct RatingRequest {
@@ -158,14 +135,5 @@ impl RatingRequest {
             scale: self.scale.clone(),
             entrants: grid.first_cells_of_a().map(entrant).collect(),
         })
-    }
-}
-
-impl RatingPlan {
-    /// Whether one that was read from a file fits a plan with so many cells.
-    pub(super) fn fits(&self, cells: usize) -> bool {
-        let rungs = self.scale.rungs.len();
-        let fits = |entrant: &Entrant| entrant.cells.len() == rungs && entrant.cells.end <= cells;
-        rungs > 0 && self.entrants.iter().all(fits)
     }
 }

@@ -1,10 +1,13 @@
 //! The scales that engines are rated on. A released scale never changes: another ladder gets another name.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Result, bad_input};
 use crate::base::input::choose;
+use crate::engine::PlayerName;
 use crate::game::Variant;
 use crate::stats::ladder::Ladder;
 
@@ -71,5 +74,33 @@ impl RatingScale {
 
     pub fn ladder(&self) -> Ladder {
         Ladder(self.rungs.iter().map(|rung| rung.rating.into()).collect())
+    }
+}
+
+/// What a plan holds of a rating.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RatingPlan {
+    pub scale: RatingScale,
+    /// In the order given. Those that are one and the same share their cells.
+    pub entrants: Vec<Entrant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub engine: PlayerName,
+    /// That of its commit, if it is from git.
+    pub subject: String,
+    /// It plays worse on a slower machine.
+    pub is_timed: bool,
+    /// One for each rung.
+    pub cells: Range<usize>,
+}
+
+impl RatingPlan {
+    /// Whether one that was read from a file fits a plan with so many cells.
+    pub(super) fn fits(&self, cells: usize) -> bool {
+        let rungs = self.scale.rungs.len();
+        let fits = |entrant: &Entrant| entrant.cells.len() == rungs && entrant.cells.end <= cells;
+        rungs > 0 && self.entrants.iter().all(fits)
     }
 }

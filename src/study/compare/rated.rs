@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::experiment::results::{Findings, Standing};
 
-/// Those on one scale whose cells are all each other's partners, in the order of the later run.
+/// Those on one scale whose cells are partners, in the order of the later run. Not all of them need be,
+/// as a rung that is rated meets itself in one.
 pub fn matched_standings<'a>(
     [before, after]: &'a [Findings; 2],
     pairs: &[[usize; 2]],
@@ -16,7 +17,7 @@ pub fn matched_standings<'a>(
     let with_partner = |new: &'a Standing| {
         let is_its_partner = |old: &&Standing| {
             let mut cells = old.entrant.cells.clone().zip(new.entrant.cells.clone());
-            cells.all(|(old, new)| pairs.contains(&[old, new]))
+            cells.any(|(old, new)| pairs.contains(&[old, new]))
         };
         Some([before.standings.iter().find(is_its_partner)?, new])
     };
