@@ -24,7 +24,7 @@ fn look(part: usize) -> (Colour, Marker) {
 impl Bars {
     fn layout(&self) -> RowLayout<'_> {
         let labels = self.bars.iter().map(|(label, _)| &**label).collect();
-        RowLayout { labels, axis: &self.axis, right: 0.0 }
+        RowLayout::new(labels, &self.axis, 0.0)
     }
 }
 

@@ -54,7 +54,7 @@ fn band_colour() -> Colour {
 impl Forest {
     fn layout(&self) -> RowLayout<'_> {
         let labels = self.rows.iter().map(|row| &*row.label).collect();
-        RowLayout { labels, axis: &self.axis, right: widest(self.rows.iter().map(|row| &row.note)) }
+        RowLayout::new(labels, &self.axis, widest(self.rows.iter().map(|row| &row.note)))
     }
 }
 

@@ -41,7 +41,9 @@ impl RatedRow {
 impl OverRungs {
     fn layout(&self) -> RowLayout<'_> {
         let labels = self.rows.iter().map(|row| &*row.label).collect();
-        RowLayout { labels, axis: &self.axis, right: widest(self.rows.iter().map(|row| &row.note)) }
+        let right = widest(self.rows.iter().map(|row| &row.note));
+        // The names of all the rungs need room side by side.
+        RowLayout { labels, axis: &self.axis, right, least_plot: 0.6 }
     }
 
     fn ends(&self) -> impl Iterator<Item = f64> {

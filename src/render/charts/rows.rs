@@ -9,14 +9,20 @@ pub struct RowLayout<'a> {
     pub axis: &'a ChartAxis,
     /// The room that is left free to the right of the plot.
     pub right: f64,
+    /// The share of the width that labels beside the plot must leave to it.
+    pub least_plot: f64,
 }
 
-impl RowLayout<'_> {
+impl<'a> RowLayout<'a> {
+    pub fn new(labels: Vec<&'a str>, axis: &'a ChartAxis, right: f64) -> Self {
+        Self { labels, axis, right, least_plot: 0.4 }
+    }
+
     /// The room of the labels beside the plot, and above each row.
     fn label_room(&self, width: f64) -> (f64, f64) {
         let beside = widest(&self.labels) + 10.0;
         let lines = self.labels.iter().map(|label| wrap(label, TEXT_SIZE, width - 8.0).len());
-        match beside + self.right <= 0.6 * width {
+        match beside + self.right <= (1.0 - self.least_plot) * width {
             true => (beside, 0.0),
             false => (8.0, LINE * lines.max().unwrap_or(0) as f64),
         }

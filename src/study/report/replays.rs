@@ -25,10 +25,16 @@ pub struct Replay {
     pub opening: [usize; 2],
 }
 
-pub fn of(folder: &Path, run: &Games, resources: &Resources) -> Result<Vec<Replay>> {
+/// The typical game is from the `main_cell`.
+pub fn of(
+    folder: &Path,
+    run: &Games,
+    main_cell: usize,
+    resources: &Resources,
+) -> Result<Vec<Replay>> {
     let plan = &run.experiment;
     let cells = || run.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
-    let main_cell = plan.claims.first().map_or(0, |claim| claim.measurement.cells[0]);
+
     let typical = cells().nth(main_cell).and_then(|(cell, games)| Some((cell, games.typical?)));
     let shortest = cells()
         .filter(|(_, games)| games.shortest.is_some())

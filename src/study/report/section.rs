@@ -105,7 +105,10 @@ impl Section {
             counted(plan.cells.len(), "cell")
         );
         let sides = view.sides_table().filter(|_| is_match(&view));
-        let replays = manifest.job.played().map(|run| replays::of(folder, run, resources));
+        let claimed_cell = plan.claims.first().map(|claim| claim.measurement.cells[0]);
+        let main_cell = claimed_cell.or(standings::closest_cell(&view)).unwrap_or(0);
+        let replays =
+            manifest.job.played().map(|run| replays::of(folder, run, main_cell, resources));
         let mut section = Self {
             name: plan.name.clone(),
             question,
@@ -131,7 +134,8 @@ impl Section {
         };
         if let Some(scores) = standings::against_rungs(&view) {
             let ratings = digest::standings(&view.standings, true);
-            section.lead = Some(SectionTable::of::<StandingRow>("Ratings", ratings));
+            let has_steps = view.standings.len() > 1;
+            section.lead = has_steps.then(|| SectionTable::of::<StandingRow>("Ratings", ratings));
             section.paragraphs = vec![standings::method(&view)];
             section.fold("Scores against the rungs", &view.summary, |_| scores);
         } else if !view.summary.is_empty() {

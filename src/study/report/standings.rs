@@ -8,7 +8,7 @@ use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::StandingRow;
 use crate::experiment::results::{CaveatKind, Step};
-use crate::render::table::{Bounds, Table, Unit, Value, counted, percent, row};
+use crate::render::table::{Bounds, Table, Unit, Value, counted, percent, row, thousands};
 
 /// Steps beyond so many of one kind are left to the table.
 const MOST_NAMED: usize = 5;
@@ -37,10 +37,14 @@ pub fn line(view: &RunView, place: usize) -> String {
     let clock =
         view.plan.refereeing.a_clock.as_ref().filter(|_| entrant.is_some_and(|it| it.is_timed));
     let clock = clock.map(|clock| format!(" at {clock}")).unwrap_or_default();
+    let forfeits = (row.forfeits > 0)
+        .then(|| format!(", but it forfeited {} of them", thousands(row.forfeits)));
     let line = format!(
-        "{engine}{clock} is rated {rating} on {scale}, with {level} confidence from {games}."
+        "{engine}{clock} is rated {rating} on {scale}, with {level} confidence from {games}{}.",
+        forfeits.unwrap_or_default()
     );
-    entrant.map(|it| view.caveats.of_entrant(view.plan, it)).unwrap_or_default().qualify(&line)
+    let caveats = entrant.map(|it| view.caveats.of_entrant(view.plan, it)).unwrap_or_default();
+    caveats.only(|it| it.kind != CaveatKind::Forfeits).qualify(&line)
 }
 
 /// Which steps gained, which lost, and which cannot be told.
@@ -113,6 +117,14 @@ pub fn against_rungs(view: &RunView) -> Option<Table<'static>> {
         })
     });
     Some(Table::with_columns(["engine", "rung", "its rating", "score"], of_entrant.collect_vec()))
+}
+
+/// Where the last engine meets the rung that is nearest to it.
+pub fn closest_cell(view: &RunView) -> Option<usize> {
+    let plan = view.plan.rating.as_ref()?;
+    let rating = view.standings.last()?.rating().estimate?;
+    let distances = plan.scale.rungs.iter().map(|rung| (f64::from(rung.rating) - rating).abs());
+    Some(plan.entrants.last()?.cells.start + distances.position_min_by(f64::total_cmp)?)
 }
 
 fn level(view: &RunView) -> String {

@@ -194,6 +194,7 @@ fn clause(same: &[&Caveat]) -> String {
             format!("the test went through its list of openings more than once{place}")
         }
         CaveatKind::Refereeing => "the two sides were not under the same clock".into(),
+        CaveatKind::Rough if same[0].cell.is_none() => "the interval is rough".into(),
         CaveatKind::Rough => format!("the interval is rough{place}"),
         _ => same.iter().map(|it| &it.text).join(", and "),
     }

@@ -47,8 +47,7 @@ pub fn steps(view: &RunView) -> Option<Figure> {
     };
     let axis = ChartAxis::new("Change in rating", Unit::Plain).guided([0.0], "no change");
     let chart = forest(axis, view.standings.iter().filter_map(drawn), &view.interval());
-    let caption =
-        "The same openings and luck make a change more certain than its two ratings would suggest.";
+    let caption = "Where two engines mostly play alike, the same openings and luck make their difference more certain than either rating.";
     forest_figure("steps", "Each engine less the one before it", caption, chart)
 }
 
