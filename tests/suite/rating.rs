@@ -111,6 +111,10 @@ fn beyond_the_ladder_there_is_a_bound() {
     assert_eq!(&rows[1]["step"], "gained");
     let ran = scratch.ok("rate mine.py --precision 30 --out out");
     assert_mentions(&ran.out, &["is rated at most -"]);
+    assert_mentions(
+        &scratch.ok("compare out out").out,
+        &["on morabaraba-1, but a rating lies beyond"],
+    );
     scratch.ok("report out");
     assert_mentions(&scratch.read("out/figures/rating.svg"), &["at most this", "≤ −", ">random<"]);
 }
@@ -210,6 +214,10 @@ fn a_clock_is_only_for_the_rated_engine_and_its_rating_says_so() {
     let ran = scratch.ok("rate v3:depth=1 --clock 600+1 --games 20 --out out");
     assert_mentions(&ran.out, &["v3:depth=1 at 600+1 is rated"]);
     assert_mentions(&ran.err, &["depend on the machine"]);
+    let json = scratch.ok("rate v3:ms=1 random --games 20 --format json").out;
+    let rows: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap();
+    let is_timed = |row: &serde_json::Value| row["caveats"].to_string().contains("timed");
+    assert_eq!(rows.iter().map(is_timed).collect::<Vec<_>>(), [true, false]);
     let experiment = &scratch.json("out/manifest.json")["experiment"];
     assert!(experiment["a_clock"].is_string() && experiment["b_clock"].is_null());
 }

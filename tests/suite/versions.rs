@@ -84,6 +84,18 @@ fn a_history_has_each_commit_that_changed_the_folder_and_the_checkout_is_left_al
 }
 
 #[test]
+fn a_history_that_begins_on_a_merged_branch_has_what_the_merge_brought() {
+    let scratch = repository();
+    git(&scratch, "switch --create side");
+    let first = commit(&scratch, "README", "This is no part of it.");
+    git(&scratch, "switch main");
+    commit(&scratch, "bot/weights.json", r#"{"greed": 1}"#);
+    git(&scratch, "merge side -m Merge");
+    let rows = scratch.csv(&format!("rate git:{first}..main:bot/mine.py --games 20"));
+    assert_eq!(column(&rows, "subject"), ["Change README", "Merge"]);
+}
+
+#[test]
 fn a_compiled_program_is_built_once_for_each_tree_and_command() {
     let scratch = repository();
     commit(&scratch, "style.h", "#define GREEDY 1");
@@ -109,14 +121,18 @@ fn a_compiled_program_is_built_once_for_each_tree_and_command() {
 #[test]
 fn a_folder_repeats_with_its_commit_after_the_branch_has_moved() {
     let scratch = repository();
+    let first = git(&scratch, "rev-parse --short HEAD");
     let command = "match git:main:bot/mine.py random --games 20";
     scratch.ok(&format!("{command} --out out"));
     commit(&scratch, "bot/weights.json", r#"{"greed": 1}"#);
     let elsewhere = Scratch::new();
     elsewhere.ok(&format!("run {} --out again", scratch.path("out").display()));
     scratch.assert_same_tables("out", elsewhere.path("again").to_str().unwrap());
-    scratch.refused(&format!("{command} --out out --resume"), &["cannot resume"]);
-    scratch.ok("match git:v1:bot/mine.py random --games 40 --out out --resume");
+    scratch.refused(
+        &format!("{command} --out out --resume"),
+        &["cannot resume", "git:main has moved", &format!("write git:{first} in")],
+    );
+    scratch.ok(&format!("match git:{first}:bot/mine.py random --games 40 --out out --resume"));
 }
 
 #[test]
@@ -182,9 +198,14 @@ fn a_commit_that_does_not_build_is_named_with_the_way_around_and_no_game_is_lost
 #[test]
 fn what_git_cannot_give_is_refused_with_its_cause() {
     let scratch = repository();
+    commit(&scratch, "bot/weights.json", "{}");
     let second = commit(&scratch, "bot/late.py", "");
     let refused = |engine: &str, parts: &[&str]| scratch.refused(&format!("rate {engine}"), parts);
-    refused("git:v1..HEAD:bot/late.py", &["has no file bot/late.py", "To leave that commit out"]);
+    refused(
+        "git:v1..HEAD:bot/late.py",
+        &["has no file bot/late.py", &format!("name: git:{second}")],
+    );
+    refused("git:HEAD:bot/late.py", &[&second, "the ranges before and after it"]);
     refused("git:HEAD:engine", &[&second, "has no file engine", "--build"]);
     refused("git:HEAD:engine --build true", &["`true` has made none"]);
     refused("git:HEAD:bot", &["not its folder"]);
@@ -204,7 +225,7 @@ fn what_git_cannot_give_is_refused_with_its_cause() {
     for engine in ["git:HEAD~1:bot/mine.py", "git:v1..HEAD:bot/mine.py"] {
         shallow.refused(&format!("rate {engine}"), &["shallow clone", "--unshallow"]);
     }
-    shallow.ok("match git:HEAD:bot/mine.py random --games 2");
+    shallow.ok(&format!("match git:HEAD:bin/engine random --games 2 {BUILD}"));
 }
 
 #[test]

@@ -4,20 +4,24 @@
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 use itertools::Itertools;
 
-use crate::experiment::definition::Fields;
 use crate::experiment::definition::keys::{self, KeyFlag, Takes};
+use crate::experiment::definition::{Fields, RATING_KEYS};
 
 pub const OPENINGS_HEADING: &str = "Game and openings";
 
 /// Each heading of the help, and the flags under it.
-const SECTIONS: [(&str, &[KeyFlag]); 3] = [
+const SECTIONS: [(&str, &[KeyFlag]); 4] = [
     (OPENINGS_HEADING, keys::OPENING_FLAGS),
     ("Sampling", keys::SAMPLING_FLAGS),
     ("Refereeing", keys::REFEREEING_FLAGS),
+    ("Programs", keys::REFEREEING_FLAGS),
 ];
 pub type OpeningFlags = SectionFlags<0>;
 pub type SamplingFlags = SectionFlags<1>;
 pub type RefereeFlags = SectionFlags<2>;
+/// Those of refereeing that a rating takes.
+pub type RatingFlags = SectionFlags<OF_A_RATING>;
+const OF_A_RATING: usize = 3;
 
 /// A stored experiment has the keys of a section in the order of the help, but for these.
 const STORED_LAST: [&str; 6] =
@@ -37,7 +41,8 @@ impl<const SECTION: usize> SectionFlags<SECTION> {
     }
 
     fn flags() -> impl Iterator<Item = &'static KeyFlag> {
-        SECTIONS[SECTION].1.iter().sorted_by_key(|flag| flag.place)
+        let is_taken = |flag: &&KeyFlag| SECTION != OF_A_RATING || RATING_KEYS.contains(&flag.key);
+        SECTIONS[SECTION].1.iter().filter(is_taken).sorted_by_key(|flag| flag.place)
     }
 }
 

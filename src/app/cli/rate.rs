@@ -1,12 +1,15 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::options::{BuildFlag, ResultFlags};
+use super::match_flags::RatingFlags;
+use super::options::ResultFlags;
 use super::playing::{GateFlag, NEEDS_A_FOLDER, PlayFlags, play};
 use super::terminal::CommandResult;
 use crate::base::error::{Locate, bad_input};
 use crate::experiment::definition::{Experiment, RatingScale, keys};
 use crate::game::Variant;
+
+const CLOCK_HELP: &str = "Seconds for the game and for each turn, such as 10+0.1, of those rated engines that can use a clock. The rungs have none";
 
 /// Rate engines on a fixed scale, or a program's whole history from git
 ///
@@ -16,6 +19,7 @@ use crate::game::Variant;
 #[command(after_help = "Examples:\n  millstat rate ./mine.py\n  \
                         millstat rate git:v1..HEAD:mine.py --out runs/history\n  \
                         millstat rate git:HEAD~1:engine git:HEAD:engine --build make")]
+#[command(mut_arg("clock", |flag| flag.help(CLOCK_HELP)))]
 pub struct RateArgs {
     /// A built-in engine, a program such as ./mine.py, one from a commit such as git:HEAD~1:mine.py,
     /// or a history such as git:v1..HEAD:mine.py
@@ -40,42 +44,21 @@ pub struct RateArgs {
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
-    programs: ProgramFlags,
+    programs: RatingFlags,
+    /// An experiment file that declares an engine, as one for UCI needs
+    #[arg(long, value_name = "FILE")]
+    declarations: Option<PathBuf>,
     #[command(flatten)]
     play: PlayFlags,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Programs")]
-struct ProgramFlags {
-    #[command(flatten)]
-    build: BuildFlag,
-    /// An experiment file that declares an engine, as one for UCI needs
-    #[arg(long, value_name = "FILE")]
-    declarations: Option<PathBuf>,
-    /// Seconds for the rated engine's game and for each of its turns, such as 10+0.1
-    #[arg(long, value_name = "BASE+INCREMENT")]
-    clock: Option<String>,
-    /// Start each program anew for every game
-    #[arg(long)]
-    restart_programs: bool,
-    /// Write turns.csv, with the score, nodes and time of every turn
-    #[arg(long)]
-    turns: bool,
-    /// Keep in logs/ what programs said and were told, also where they do not forfeit
-    #[arg(long)]
-    log: bool,
-}
-
 impl RateArgs {
     pub fn run(self, interrupt: &Interrupt) -> CommandResult {
-        let ProgramFlags { build, declarations, clock, restart_programs, turns, log } =
-            self.programs;
-        if self.out.is_none() && (self.play.needs_folder() || turns || log) {
+        if self.out.is_none() && (self.play.needs_folder() || self.programs.needs_folder()) {
             Err(bad_input!("{NEEDS_A_FOLDER}"))?;
         }
         let scale = RatingScale::of(&self.variant).at("--variant")?;
-        let declared = declarations.as_deref().map(Experiment::read_fields).transpose()?;
+        let declared = self.declarations.as_deref().map(Experiment::read_fields).transpose()?;
         let mut fields = declared.unwrap_or_default();
         fields.keep_only(|key| [keys::EXTERNAL, keys::FILES, keys::BUILD.name].contains(&key));
         fields.set(keys::NAME.name, "rate", "rating");
@@ -85,11 +68,7 @@ impl RateArgs {
         fields.set_flag(keys::GAMES.name, self.games);
         fields.set_flag(keys::PRECISION, self.precision);
         fields.set_flag(keys::CONFIDENCE.name, self.confidence);
-        fields.set_flag(keys::BUILD.name, build.build);
-        fields.set_flag(keys::CLOCK.name, clock);
-        fields.set_flag(keys::RESTART_PROGRAMS.name, restart_programs.then_some(true));
-        fields.set_flag(keys::TURNS.name, turns.then_some(true));
-        fields.set_flag(keys::LOG.name, log.then_some(true));
+        self.programs.apply(&mut fields);
         play(fields, &self.play, self.out, &self.results, GateFlag { gate: false }, interrupt)
     }
 }

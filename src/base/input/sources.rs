@@ -1,6 +1,7 @@
 //! The files that an experiment names, and a record of those that it used.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -82,9 +83,9 @@ impl Sources {
 
     /// The commit that a revision has stood for so far, as its branch may have moved. Else it is itself.
     pub fn commit_of(&self, revision: &str) -> String {
-        let (name, commits) = (format!("{GIT}{revision}"), self.commits());
-        let pinned = self.moved.iter().chain(&commits).find(|(known, _)| *known == name);
-        pinned.map_or(revision, |(_, commit)| commit).into()
+        let name = format!("{GIT}{revision}");
+        let stored = self.moved.iter().find(|(known, _)| *known == name).map(|(_, id)| id.clone());
+        stored.or_else(|| self.commits().remove(&name)).unwrap_or(revision.into())
     }
 
     pub fn pin(&self, revision: &str, commit: &str) {
@@ -94,7 +95,7 @@ impl Sources {
     }
 
     /// Those that have been pinned, each under its name among the moved files.
-    pub fn commits(&self) -> Vec<(String, String)> {
+    pub fn commits(&self) -> BTreeMap<String, String> {
         let commit = |(name, file): &(String, UsedFile)| match file {
             UsedFile::Commit(commit) => Some((name.clone(), commit.clone())),
             UsedFile::Copied(_) | UsedFile::At(_) => None,

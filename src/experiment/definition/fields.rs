@@ -1,5 +1,6 @@
 //! Keys and their values as text, each with the place it came from: a file's line, or a flag.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -22,7 +23,7 @@ pub struct Fields {
     /// A run wrote them, or they were of format 1, so they may date from before a built-in engine.
     pub may_be_old: bool,
     /// What revisions stood for when these fields were read before.
-    pub commits: Vec<(String, String)>,
+    pub commits: BTreeMap<String, String>,
     fields: Vec<Field>,
 }
 

@@ -37,6 +37,7 @@ pub use opening_file::{GAME_MARK, REDUCED_MARK};
 pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
 
+pub use rating::RATING_KEYS;
 pub use reading::Experiment;
 pub use scales::{Entrant, RatingScale};
 pub use shard::Shard;

@@ -65,6 +65,9 @@ pub struct Plan {
     /// A hash of each program's files. A folder from before there were hashes has none.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub contents: BTreeMap<String, String>,
+    /// What each revision of a program from git stood for, under a name such as `git:HEAD`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub commits: BTreeMap<String, String>,
     /// For each list, its openings in the order of play.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opening_lists: BTreeMap<String, Vec<String>>,

@@ -17,7 +17,7 @@ const DEFAULT_GAMES: u64 = 2000;
 const DEFAULT_CAP: u64 = 1_000_000;
 
 /// Any other would change the ladder or its games, and so the meaning of the numbers.
-const KEYS: [&str; 20] = [
+pub const RATING_KEYS: [&str; 20] = [
     keys::FORMAT.name,
     keys::NAME.name,
     keys::DESCRIPTION.name,
@@ -54,11 +54,11 @@ impl RatingRequest {
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>> {
         let Some(scale) = fields.read(keys::RATING_SCALE)? else { return Ok(None) };
-        if let Some(field) = fields.iter().find(|field| !KEYS.contains(&&*field.key)) {
+        if let Some(field) = fields.iter().find(|field| !RATING_KEYS.contains(&&*field.key)) {
             return Err(field.error(format_args!(
                 "a rating does not take this, as its scale fixes the game, the opponents and the \
                  openings. It takes {}",
-                KEYS.join(", ")
+                RATING_KEYS.join(", ")
             )));
         }
         let given = fields.get(keys::A).ok_or_else(|| {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::bundle::{BUNDLED_EXPERIMENT, HEADING, bundle};
 use super::cell::Cell;
-use super::fields::Fields;
+use super::fields::{Field, Fields};
 use super::grid::Grid;
 use super::keys::{self, ADJUDICATE_PIECES};
 use super::openings::{ListOptions, STANDARD};
@@ -34,8 +34,6 @@ pub struct Experiment {
     pub notes: Vec<String>,
     /// The files that a result folder keeps of it, each with its text.
     pub bundle: Vec<(String, Vec<u8>)>,
-    /// What the revisions of its programs from git stand for.
-    pub commits: Vec<(String, String)>,
 }
 
 impl Experiment {
@@ -92,10 +90,11 @@ impl Experiment {
         plan.rating = rating.as_ref().map(|rating| rating.plan(&grid)).transpose()?;
         questions::read(fields, &grid, &mut plan)?;
 
-        let commits = sources.commits();
+        plan.commits = sources.commits();
+        notes.extend(stored_commits(fields, &plan)?);
         let bundle =
             bundle(rating.as_ref().map_or(fields, |rating| &rating.fields), sources.take_used());
-        let mut experiment = Self { plan, cells: grid.cells, notes, bundle, commits };
+        let mut experiment = Self { plan, cells: grid.cells, notes, bundle };
         if let Some(field) = fields.get(keys::ONLY) {
             experiment.keep_only(field.values()?).at(&field.place)?;
         }
@@ -145,7 +144,7 @@ impl Experiment {
 
     /// An experiment whose games are all in a journal, so that it needs no engines.
     pub fn played(plan: Plan, bundle: Vec<(String, Vec<u8>)>) -> Self {
-        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle, commits: Vec::new() }
+        Self { plan, cells: Vec::new(), notes: Vec::new(), bundle }
     }
 
     /// An experiment of other cells, sampled as `like` is.
@@ -190,8 +189,19 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
     }
 }
 
+/// Tells of each revision that `[files]` holds to a commit, as it may stand for another one now.
+fn stored_commits(fields: &Fields, plan: &Plan) -> Result<Vec<String>> {
+    let note = |stored: &Field| {
+        let (revision, commit) = plan.commits.get_key_value(&stored.written)?;
+        Some(format!(
+            "{revision} stands for commit {commit:.7}, as it did when the experiment was stored"
+        ))
+    };
+    Ok(fields.entries(keys::FILES)?.filter_map(note).collect())
+}
+
 fn sources_of(fields: &Fields) -> Result<Sources> {
-    let mut moved = fields.commits.clone();
+    let mut moved = Vec::from_iter(fields.commits.clone());
     for file in fields.entries(keys::FILES)? {
         moved.push((file.written.clone(), file.values()?[0].clone()));
     }

@@ -48,7 +48,7 @@ pub fn standings(plan: &Plan, results: &[CellResult]) -> Vec<Standing> {
         if let Some(before) = standings.last() {
             let placements = standing.placement.as_ref().zip(before.placement.as_ref());
             standing.change = placements.map(|(new, old)| new.change_from(old, true, confidence));
-            standing.step = Some(standing.step_from(before, &ladder));
+            standing.step = standing.step_from(before, &ladder);
         }
         standings.push(standing);
     }
@@ -72,13 +72,13 @@ fn are_whole(cells: &[CellResult]) -> bool {
 }
 
 impl Standing {
-    /// A forfeit may be an accident, so a verdict must hold even if the weaker had won those games.
-    fn step_from(&self, before: &Self, ladder: &Ladder) -> Step {
-        match self.change.and_then(|change| change.interval) {
-            Some(change) if change.low > before.cost_of_forfeits(ladder) => Step::Gained,
-            Some(change) if change.high < -self.cost_of_forfeits(ladder) => Step::Lost,
+    /// A forfeit may be an accident, so a verdict must hold even if the lower of the two had won those games.
+    fn step_from(&self, before: &Self, ladder: &Ladder) -> Option<Step> {
+        Some(match self.change?.interval? {
+            change if change.low > before.cost_of_forfeits(ladder) => Step::Gained,
+            change if change.high < -self.cost_of_forfeits(ladder) => Step::Lost,
             _ => Step::Unclear,
-        }
+        })
     }
 
     /// In Elo, at most.

@@ -7,8 +7,7 @@ use super::layout::{Chart, Frame, LINE, Legend, widest};
 use super::rows::RowLayout;
 use super::style::{BAR, GUIDE, Marker, Symbol};
 use crate::render::picture::{Anchor, Picture, Text};
-use crate::render::table::Bounds;
-use crate::stats::Interval;
+use crate::render::table::{Bounds, OneSided};
 
 pub struct OverRungs {
     pub axis: ChartAxis,
@@ -30,11 +29,10 @@ pub struct RatedRow {
 impl RatedRow {
     /// Its finite end, and the side that is open.
     fn bound(&self) -> Option<(f64, f64)> {
-        match self.bounds.interval()? {
-            Interval { low, high: f64::INFINITY } => Some((low, 1.0)),
-            Interval { low: f64::NEG_INFINITY, high } => Some((high, -1.0)),
-            _ => None,
-        }
+        Some(match self.bounds.one_sided()? {
+            OneSided::AtLeast(low) => (low, 1.0),
+            OneSided::AtMost(high) => (high, -1.0),
+        })
     }
 }
 

@@ -10,7 +10,7 @@ mod stored;
 mod value;
 mod write;
 
-pub use rounded::{Bounds, Rounded, Unit, counted, counted_with, percent, thousands};
+pub use rounded::{Bounds, OneSided, Rounded, Unit, counted, counted_with, percent, thousands};
 pub(crate) use rows::file_row;
 pub use rows::{FileRow, Format, Table};
 pub use serialize::{NamedColumns, Words, cells_of};

@@ -40,6 +40,22 @@ impl Bounds {
     pub fn interval(self) -> Option<Interval> {
         Some(Interval { low: self.low?, high: self.high? })
     }
+
+    /// Its only finite end, rounded outwards to a whole number.
+    pub fn one_sided(self) -> Option<OneSided> {
+        let Interval { low, high } = self.interval()?;
+        match (low.is_finite(), high.is_finite()) {
+            (true, false) => Some(OneSided::AtLeast(low.floor() + 0.0)),
+            (false, true) => Some(OneSided::AtMost(high.ceil() + 0.0)),
+            (true, true) | (false, false) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum OneSided {
+    AtLeast(f64),
+    AtMost(f64),
 }
 
 impl From<IntervalEstimate> for Bounds {

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::identity::{Blunders, Exam, Games, Job, Reproduction, Review, Tuning, Weights};
 use super::manifest::Manifest;
+use crate::base::input::GIT;
 use crate::experiment::definition::{CellInfo, Labels, Plan};
 
 /// How a new job stands to an old one. The words say how the old one differs.
@@ -135,7 +136,7 @@ impl Games {
         } else if old_plan.stop != new_plan.stop {
             "its stopping rule is another".into()
         } else if let Some(cell) = dropped {
-            dropped_in_words(old_plan, cell)
+            moved_revision(old_plan, new_plan).unwrap_or_else(|| dropped_in_words(old_plan, cell))
         } else if old_plan.games > new_plan.games {
             format!("it has {} games in a cell, more than {}", old_plan.games, new_plan.games)
         } else {
@@ -147,6 +148,15 @@ impl Games {
 fn cells_not_in<'a>(plan: &'a Plan, other: &'a Plan) -> impl Iterator<Item = &'a CellInfo> {
     let known: FxHashSet<_> = other.cells.iter().map(|cell| &cell.cell).collect();
     plan.cells.iter().filter(move |cell| !known.contains(&cell.cell))
+}
+
+fn moved_revision(old: &Plan, new: &Plan) -> Option<String> {
+    let has_moved =
+        |(name, then): &(&String, &String)| new.commits.get(*name).is_some_and(|now| now != *then);
+    let (name, then) = old.commits.iter().find(has_moved)?;
+    Some(format!(
+        "{name} has moved since. To go on with the commit that played, write {GIT}{then:.7} in its place"
+    ))
 }
 
 fn dropped_in_words(plan: &Plan, cell: &CellInfo) -> String {

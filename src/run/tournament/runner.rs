@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::players::Players;
 use super::schedule::{Agenda, Done, Task};
 use super::scoreboard::{GameFiles, Scoreboard};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, bad_input};
+use crate::base::input::is_from_git;
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Experiment, Plan, Shard};
@@ -42,11 +43,17 @@ impl Runner {
         let seats =
             experiment.cells.iter().flat_map(|cell| [(cell, 0, &cell.a), (cell, 1, &cell.b)]);
         let programs = seats.filter(|(.., spec)| spec.is_program() && !self.resources.is_halted());
-        programs.unique_by(|(cell, _, spec)| (spec.to_string(), cell.variant)).try_for_each(
-            |(cell, seat, _)| {
-                Players::new(cell, experiment.plan.seed, &self.resources).try_out(seat)
-            },
-        )
+        let mut seats = programs.unique_by(|(cell, _, spec)| (spec.to_string(), cell.variant));
+        seats.try_for_each(|(cell, seat, spec)| {
+            let is_of_a_history =
+                experiment.plan.rating.is_some() && is_from_git(&spec.to_string());
+            match Players::new(cell, experiment.plan.seed, &self.resources).try_out(seat) {
+                Err(Error::Input(why)) if is_of_a_history => Err(bad_input!(
+                    "{why}\nTo leave a commit out of a history, name the ranges before and after it"
+                )),
+                tried => tried,
+            }
+        })
     }
 
     /// Adds a plan's games to those that are expected.

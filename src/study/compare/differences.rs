@@ -6,7 +6,7 @@ use itertools::{Itertools, chain, repeat_n};
 use serde::Serialize;
 
 use super::matching::matched;
-use super::rated::matched_standings;
+use super::rated::{beyond_the_ladder, matched_standings};
 use super::settings::{ComparedRun, differing_settings};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
@@ -135,7 +135,8 @@ pub fn compare(before: &Path, after: &Path, confidence: Confidence) -> Result<Co
         let row = rating_row(&runs, standings, confidence)?;
         let own = [0, 1]
             .map(|side| runs[side].caveats.of_entrant(&runs[side].plan, &standings[side].entrant));
-        let caveats = chain(&settings, own.iter().flat_map(Caveats::iter));
+        let beyond = beyond_the_ladder(&runs[1], standings);
+        let caveats = chain!(&settings, own.iter().flat_map(Caveats::iter), &beyond);
         Some(ComparedCells {
             name: format!("{} on {}", change(old, new), row.b_after),
             rows: vec![row],

@@ -66,6 +66,8 @@ pub fn steps(view: &RunView) -> Vec<String> {
         })
     };
     let mut sentences = kinds.into_iter().filter_map(sentence).collect_vec();
+    let unrated = view.standings[..count].iter().positions(|row| row.rating().estimate.is_none());
+    sentences.extend(unrated.map(|place| line(view, place)));
     let spoilt = view.caveats.only(|it| it.kind != CaveatKind::Rough);
     if count >= MANY_STEPS {
         let by_chance = count as f64 * (1.0 - view.plan.inference.confidence.level());

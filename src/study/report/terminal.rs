@@ -57,7 +57,7 @@ pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> 
 
 fn write_standings(view: &RunView, to: &mut dyn Write) -> io::Result<()> {
     match view.standings.len() {
-        0 => writeln!(to, "No engine has played the whole ladder, so there is no rating."),
+        0 => writeln!(to, "No engine has finished its games, so there is no rating."),
         1 => writeln!(to, "{}", printable(&standings::line(view, 0))),
         count => {
             writeln!(to, "{}\n", standings::heading(view))?;

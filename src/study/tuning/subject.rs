@@ -41,7 +41,7 @@ impl Tuning {
         ["a", "b"].iter().for_each(|key| fields.set(key, "--engine", engine));
         let experiment = Experiment::new(&fields)?;
         // The last match must have the same program, wherever its branch has moved by then.
-        fields.commits.clone_from(&experiment.commits);
+        fields.commits.clone_from(&experiment.plan.commits);
         let [cell] = &experiment.cells[..] else {
             return Err(bad_input!(
                 "--declarations: give each key and option one value, and not a list"

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
-use super::repository::{Commit, Repository, in_git};
+use super::repository::{Repository, in_git};
 use super::version::{Version, split};
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{GIT, Sources, is_from_git, quoted, split_name};
+
+/// Of a commit's id, so many digits are shown in advice.
+const DIGITS: usize = 10;
 
 pub struct History {
     /// Each as an engine with its settings, the oldest first.
@@ -29,50 +32,52 @@ impl History {
             return Err(bad_input!("write a range as A..B, and not as {}", quoted(range)));
         }
         let repository = Repository::around(sources.folder_for_git())?;
-        let first = repository.commit(first)?;
-        let last = repository.commit(if last.is_empty() { "HEAD" } else { last })?;
-        let (changes, note) = changes_to(path, [&first, &last], &repository)?;
-        let ids = chain([first.id], changes).collect_vec();
+        let last = if last.is_empty() { "HEAD" } else { last };
+        let commits = repository.line(&repository.commit(first)?, &repository.commit(last)?)?;
+        let program = repository.path_from_top(path)?;
+        let (folder, versions) = versions_of(&program, &commits, &repository);
 
         let settings = &engine[name.len()..];
         let spelt = |revision: &str| format!("{GIT}{revision}:{path}{settings}");
-        for (place, id) in ids.iter().enumerate() {
-            Version::open(&format!("{GIT}{id}:{path}"), sources).map_err(|error| {
-                let others = [&ids[..place], &ids[place + 1..]].into_iter().filter_map(as_range);
-                with_way_around(error, &others.map(|range| spelt(&range)).join(" "))
-            })?;
+        for id in &versions {
+            let Err(error) = Version::open(&format!("{GIT}{id}:{path}"), sources) else { continue };
+            let may_work = |other: &str| {
+                other != *id && (sources.build.is_some() || repository.has(other, &program))
+            };
+            let others = ranges(&versions, may_work).iter().map(|range| spelt(range)).join(" ");
+            return Err(with_way_around(error, &others));
         }
-        Ok(Some(Self { engines: ids.iter().map(|id| spelt(id)).collect(), note }))
-    }
-}
-
-/// The commits that changed a program's folder, and a note if there are others.
-fn changes_to(
-    path: &str,
-    range: [&Commit; 2],
-    repository: &Repository,
-) -> Result<(Vec<String>, Option<String>)> {
-    let program = repository.path_from_top(path)?;
-    let is_built = !repository.has(range[1], &program);
-    let all = repository.changes(range, Path::new(""))?;
-    for folder in program.ancestors().skip(1) {
-        let changes = repository.changes(range, folder)?;
-        // What is built into `bin/` or `target/release/` has its sources further up.
-        if is_built && changes.is_empty() {
-            continue;
-        }
-        let note = (changes.len() < all.len()).then(|| {
-            let (count, all, folder) = (changes.len(), all.len(), in_git(folder));
-            format!("{folder}/ is changed by {count} of the {all} later commits, and the others are left out")
+        let (changes, later) = (versions.len() - 1, commits.len() - 1);
+        let note = (changes < later).then(|| {
+            let folder = Some(in_git(folder)).filter(|it| !it.is_empty()).unwrap_or(".".into());
+            format!("{folder}/ is changed by {changes} of the {later} later commits, and the others are left out")
         });
-        return Ok((changes, note));
+        Ok(Some(Self { engines: versions.into_iter().map(spelt).collect(), note }))
     }
-    Ok((all, None))
 }
 
-fn as_range(ids: &[String]) -> Option<String> {
-    let ends = [ids.first()?, ids.last()?];
-    Some(ends.iter().dedup().map(|id| &id[..10]).join(".."))
+/// A program's folder, and the first commit with each later one that changed it.
+fn versions_of<'a>(
+    program: &'a Path,
+    commits: &'a [String],
+    repository: &Repository,
+) -> (&'a Path, Vec<&'a str>) {
+    let versions_in = |folder: &'a Path| {
+        let contents = commits.iter().map(|id| (&**id, repository.content(id, folder)));
+        (folder, contents.dedup_by(|old, new| old.1 == new.1).map(|(id, _)| id).collect_vec())
+    };
+    // What is built into `bin/` or `target/release/` has its sources further up.
+    let is_built = !commits.iter().any(|id| repository.has(id, program));
+    let mut folders = program.ancestors().skip(1).map(versions_in);
+    let telling = folders.find(|(_, versions)| !is_built || versions.len() > 1);
+    telling.unwrap_or_else(|| versions_in(Path::new("")))
+}
+
+/// Those that hold the versions which are kept.
+fn ranges(versions: &[&str], is_kept: impl Fn(&str) -> bool) -> Vec<String> {
+    let stretches = versions.split(|id| !is_kept(id));
+    let ends = stretches.filter_map(|ids| Some([ids.first()?, ids.last()?]));
+    ends.map(|ends| ends.iter().dedup().map(|id| &id[..DIGITS]).join("..")).collect()
 }
 
 /// A commit cannot be mended, so the user needs the names that leave it out.

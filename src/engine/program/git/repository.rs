@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
+use rustc_hash::FxHashSet;
 
 use crate::base::error::{Result, bad_input};
 use crate::base::input::quoted;
@@ -73,23 +74,29 @@ impl Repository {
         Ok(from_top)
     }
 
-    pub fn has(&self, commit: &Commit, from_top: &Path) -> bool {
-        self.ask(&["cat-file", "-e", &format!("{}:{}", commit.id, in_git(from_top))]).is_ok()
+    /// The id of a file or a folder in a commit, if it is there.
+    pub fn content(&self, commit_id: &str, from_top: &Path) -> Option<String> {
+        let wanted = format!("{commit_id}:{}", in_git(from_top));
+        self.ask(&["rev-parse", "--verify", "--quiet", &wanted]).ok()
     }
 
-    /// The commits that lead from `first` to `last` and change something in a folder, oldest first.
-    /// A merge counts as one step, as the commits of two branches are no steps from each other.
-    pub fn changes(&self, [first, last]: [&Commit; 2], from_top: &Path) -> Result<Vec<String>> {
+    pub fn has(&self, commit_id: &str, from_top: &Path) -> bool {
+        self.content(commit_id, from_top).is_some()
+    }
+
+    /// The ids of the commits that lead from `first` to `last`, with both. A merge counts as one step,
+    /// as the commits of two branches are no steps from each other.
+    pub fn line(&self, first: &Commit, last: &Commit) -> Result<Vec<String>> {
         let range = format!("{}..{}", first.id, last.id);
         let descendants = self.ask(&["rev-list", "--ancestry-path", &range, "--"])?;
+        let descendants: FxHashSet<_> = descendants.lines().collect();
         if descendants.is_empty() && first.id != last.id {
             let (first, last) = (&first.short_id, &last.short_id);
             return Err(self.lacking(format!("commit {first} does not come before {last}")));
         }
-        let folder = format!(":(top,literal){}", in_git(from_top));
-        let changes =
-            self.ask(&["rev-list", "--reverse", "--first-parent", &range, "--", &folder])?;
-        Ok(changes.lines().filter(|id| descendants.contains(id)).map(str::to_owned).collect())
+        let main_line = self.ask(&["rev-list", "--reverse", "--first-parent", &range, "--"])?;
+        let later = main_line.lines().filter(|id| descendants.contains(id));
+        Ok(chain([&*first.id], later).map(str::to_owned).collect())
     }
 
     /// Writes a commit's files into an empty folder, by way of an index of its own. `git archive`

@@ -46,7 +46,7 @@ impl Version {
         let build = sources.build.clone();
         let lacks = format!("commit {} has no file {}", commit.short_id, in_git(&from_top));
         let advice = "Only committed files count, and a program that is compiled needs --build";
-        if build.is_none() && !repository.has(&commit, &from_top) {
+        if build.is_none() && !repository.has(&commit.id, &from_top) {
             return Err(bad_input!("{lacks}. {advice}"));
         }
         let tree = unpacked(&repository, &commit, build.as_deref())?;

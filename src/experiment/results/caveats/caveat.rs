@@ -10,7 +10,7 @@ pub struct Caveat {
     pub severity: Severity,
     /// `None` if it is about the whole run.
     pub cell: Option<String>,
-    /// Who forfeited, if it is one engine.
+    /// Who forfeited if it is one engine, or who is timed.
     pub engine: Option<String>,
     /// Those that are of this kind, or that are distinct.
     pub games: Option<u64>,
@@ -56,6 +56,8 @@ pub enum CaveatKind {
     Picked,
     /// A rated engine searches for a time.
     Timed,
+    /// A rating that is compared with another is known only by a bound.
+    BeyondLadder,
     Rough,
 }
 named!(CaveatKind, "kind of caveat":
@@ -64,7 +66,7 @@ named!(CaveatKind, "kind of caveat":
     "few-distinct" => FewDistinct, "one-start" => OneStart,
     "estimated-distinct" => EstimatedDistinct,
     "turn-limit" => TurnLimit, "game-cap" => GameCap, "reused-list" => ReusedList, "picked" => Picked,
-    "timed" => Timed, "rough" => Rough,
+    "timed" => Timed, "beyond-ladder" => BeyondLadder, "rough" => Rough,
 );
 serde_by_name!(CaveatKind);
 

@@ -21,6 +21,9 @@ use crate::game::Ending;
 use crate::render::table::{counted_with, thousands};
 use crate::stats::{Design, EXACT_UP_TO, IntervalEstimate};
 
+const AT_THE_CAP: &str = "it reached the cap on games before its stopping rule was met";
+const RAISE_THE_CAP: &str = ": raise --games, with --resume";
+
 /// One cell under examination.
 struct CellCheck<'a> {
     plan: &'a Plan,
@@ -46,9 +49,15 @@ impl Caveats {
             CellCheck { plan, main, cell, result, names }.all()
         });
         let rough = rough_questions(plan, results, judgements, leagues);
-        chain!(refereeing(plan), of_cells, sweep(plan), rough, of_standings(plan, standings))
-            .collect_vec()
-            .into()
+        chain!(
+            refereeing(plan),
+            of_cells,
+            sweep(plan),
+            rough,
+            of_standings(plan, results, standings)
+        )
+        .collect_vec()
+        .into()
     }
 }
 
@@ -237,7 +246,8 @@ impl CellCheck<'_> {
     }
 
     fn game_cap(&self) -> Option<Caveat> {
-        let tally = Some(&self.result.tally).filter(|_| self.result.stopped == Stopped::Cap)?;
+        let has_run_out = self.result.stopped == Stopped::Cap && self.plan.rating.is_none();
+        let tally = Some(&self.result.tally).filter(|_| has_run_out)?;
         let is_test = self.plan.has_sequential_test();
         let is_void = || {
             let voiding = [Self::forfeits, Self::unplayed, Self::few_distinct];
@@ -250,10 +260,9 @@ impl CellCheck<'_> {
         let way_on = match () {
             () if tally.design == Design::Deterministic || is_test && is_void() => "",
             () if is_stuck => ", as every pair was level",
-            () => ": raise --games, with --resume",
+            () => RAISE_THE_CAP,
         };
-        let text = format!("it reached the cap on games before its stopping rule was met{way_on}");
-        Some(Caveat::new(Kind::GameCap, Warning, text))
+        Some(Caveat::new(Kind::GameCap, Warning, format!("{AT_THE_CAP}{way_on}")))
     }
 
     fn reused_list(&self) -> Option<Caveat> {
@@ -338,24 +347,26 @@ fn sweep(plan: &Plan) -> Option<Caveat> {
     Some(Caveat::new(Kind::Picked, Warning, text))
 }
 
-fn of_standings(plan: &Plan, standings: &[Standing]) -> Vec<Caveat> {
+fn of_standings(plan: &Plan, results: &[CellResult], standings: &[Standing]) -> Vec<Caveat> {
     let labels = Labels::of(plan);
-    let names = |applies: fn(&&Standing) -> bool| {
-        let engines = standings.iter().filter(applies).map(|it| labels.label(&it.entrant.engine));
-        engines.map(|engine| engine.to_string()).unique().collect_vec()
-    };
-    let timed =
-        Some(names(|it| it.entrant.is_timed)).filter(|names| !names.is_empty()).map(|names| {
-            let text = format!(
-                "a limit on time makes the rating of {} depend on the machine",
-                listed(&names)
-            );
-            Caveat::new(Kind::Timed, Warning, text)
-        });
-    let rough = names(|it| it.placement.as_ref().is_some_and(|placed| placed.rating.is_rough));
-    let rough = rough_intervals(&rough)
-        .map(|text| Caveat::new(Kind::Rough, Serious, text + ". It takes more games"));
-    chain(timed, rough).collect()
+    let timed = standings.iter().map(|it| &it.entrant).filter(|entrant| entrant.is_timed);
+    let timed = timed.map(|entrant| &entrant.engine).unique_by(|engine| &***engine).map(|engine| {
+        let text = format!(
+            "a limit on time makes the rating of {} depend on the machine",
+            labels.label(engine)
+        );
+        Caveat { engine: Some(engine.to_string()), ..Caveat::new(Kind::Timed, Warning, text) }
+    });
+    // All engines play as many games, so these two hold for all of them.
+    let is_rough = standings.iter().flat_map(|it| &it.placement).any(|it| it.rating.is_rough);
+    let rough = is_rough.then(|| {
+        let text = "with so few games, a rating's interval is rough and may miss too often. It takes more games";
+        Caveat::new(Kind::Rough, Serious, text)
+    });
+    let has_run_out = plan.rating.is_some() && results.iter().any(|it| it.stopped == Stopped::Cap);
+    let cap = has_run_out
+        .then(|| Caveat::new(Kind::GameCap, Warning, format!("{AT_THE_CAP}{RAISE_THE_CAP}")));
+    chain!(timed, rough, cap).collect()
 }
 
 /// A serious caveat about so many games, unless there are none.
@@ -389,17 +400,12 @@ fn rough_questions(
         .collect()
 }
 
-fn listed(names: &[impl AsRef<str>]) -> String {
-    const MOST_NAMED: usize = 5;
-    let list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
-    match names.len().saturating_sub(MOST_NAMED) {
-        0 => list,
-        more => format!("{list} and {} more", thousands(more as u64)),
-    }
-}
-
 fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {
-    let list = listed(names);
+    const MOST_NAMED: usize = 5;
+    let mut list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
+    if names.len() > MOST_NAMED {
+        list += &format!(" and {} more", thousands((names.len() - MOST_NAMED) as u64));
+    }
     match names.len() {
         0 => None,
         1 => Some(format!(

@@ -50,9 +50,11 @@ impl Caveats {
         places.flatten().map(|&place| self.all[place].clone()).collect_vec().into()
     }
 
-    /// Those of the cells of a rated engine, and of the whole run.
+    /// Those of a rated engine and its cells, and of the whole run.
     pub fn of_entrant(&self, plan: &Plan, entrant: &Entrant) -> Self {
-        self.of(&plan.cells[entrant.cells.clone()].iter().map(|cell| &cell.cell).collect_vec())
+        let cells = plan.cells[entrant.cells.clone()].iter().map(|cell| &cell.cell).collect_vec();
+        let is_another = |engine: &String| *engine != *entrant.engine;
+        self.of(&cells).only(|it| it.cell.is_some() || !it.engine.as_ref().is_some_and(is_another))
     }
 
     pub fn only(&self, is_kept: impl Fn(&Caveat) -> bool) -> Self {

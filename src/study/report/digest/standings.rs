@@ -5,20 +5,18 @@ use itertools::Itertools;
 use crate::base::input::Named;
 use crate::experiment::results::Step;
 use crate::experiment::results::tables::StandingRow;
-use crate::render::table::{Bounds, Table, Unit, Value, row, thousands};
+use crate::render::table::{Bounds, OneSided, Table, Unit, Value, row, thousands};
 
 /// A rating or a change with its interval, or in words if that is open at one end.
 pub fn or_its_bound(bounds: Bounds) -> Value {
-    let Some(interval) = bounds.interval() else { return Value::Empty };
-    match (interval.low.is_finite(), interval.high.is_finite()) {
-        (true, true) => Unit::Plain.round(bounds).into(),
-        (true, false) => format!("at least {}", interval.low.floor() + 0.0).into(),
-        (false, true) => format!("at most {}", interval.high.ceil() + 0.0).into(),
-        (false, false) => Value::Empty,
+    match bounds.one_sided() {
+        Some(OneSided::AtLeast(low)) => format!("at least {low}").into(),
+        Some(OneSided::AtMost(high)) => format!("at most {high}").into(),
+        None => bounds.low.filter(|low| low.is_finite()).map(|_| Unit::Plain.round(bounds)).into(),
     }
 }
 
-/// Without the columns that hold nothing. The scale and the games are left out if they are `said` beside it.
+/// Without the columns that hold nothing. The scale and the games are left out if they are said beside it.
 pub fn standings(rows: &[StandingRow], are_said: bool) -> Table<'static> {
     let line = |row: &StandingRow| {
         let (scale, games) = (Some(&row.scale), Some(thousands(row.games)));

@@ -7,7 +7,7 @@ use super::forests::{forest, forest_figure, plain_row};
 use crate::base::input::Named;
 use crate::experiment::results::tables::StandingRow;
 use crate::render::charts::{ChartAxis, ForestRow, OverRungs, RatedRow};
-use crate::render::table::{Bounds, Table, Unit, row};
+use crate::render::table::{Bounds, OneSided, Table, Unit, row};
 use crate::study::report::view::RunView;
 
 pub fn over_rungs(view: &RunView) -> Option<Figure> {
@@ -52,16 +52,11 @@ pub fn steps(view: &RunView) -> Option<Figure> {
 }
 
 fn shortly(rating: Bounds) -> String {
-    let number = |elo: f64| (elo + 0.0).to_string().replace('-', "−");
-    match rating {
-        Bounds { low: Some(low), high: Some(f64::INFINITY), .. } => {
-            format!("≥ {}", number(low.floor()))
-        }
-        Bounds { low: Some(f64::NEG_INFINITY), high: Some(high), .. } => {
-            format!("≤ {}", number(high.ceil()))
-        }
-        Bounds { estimate, .. } => {
-            estimate.map_or("none".into(), |elo| number(elo.round_ties_even()))
-        }
-    }
+    let text = match (rating.one_sided(), rating.estimate) {
+        (Some(OneSided::AtLeast(low)), _) => format!("≥ {low}"),
+        (Some(OneSided::AtMost(high)), _) => format!("≤ {high}"),
+        (None, Some(elo)) => (elo.round_ties_even() + 0.0).to_string(),
+        (None, None) => "none".into(),
+    };
+    text.replace('-', "−")
 }
