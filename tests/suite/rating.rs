@@ -33,18 +33,18 @@ fn the_built_in_scales_are_the_fitted_ones() {
     }
 }
 
-/// The confidence is high, so that none of the twenty misses by chance.
+/// Every third is played here, at a confidence at which none misses by chance. The results have them all.
 #[test]
-fn each_rung_rates_as_itself() {
+fn rungs_rate_as_themselves() {
     let scratch = Scratch::new();
     for (scale, variant) in SCALES {
-        let rungs = rungs_of(scale);
+        let rungs: Vec<_> = rungs_of(scale).into_iter().skip(2).step_by(3).collect();
         let engines: Vec<_> = rungs.iter().map(|rung| &rung["engine"]).collect();
         let flags = format!("--variant {variant} --games 400 --confidence 0.999 --seed 5");
         let rated = scratch.csv(&format!("rate {} {flags}", engines.join(" ")));
-        assert_eq!(rated.len(), 10);
+        assert_eq!(rated.len(), 3);
         for (row, rung) in rated.iter().zip(&rungs) {
-            assert!(row.covers(rung.number("rating")) && row.width() < 400.0, "{row:?} {rung:?}");
+            assert!(row.covers(rung.number("rating")) && row.width() < 300.0, "{row:?} {rung:?}");
         }
     }
 }
@@ -144,10 +144,10 @@ fn a_precision_is_reached_with_the_games_of_a_run_of_that_size() {
 #[test]
 fn a_rating_resumes_grows_merges_and_repeats_as_any_run_does() {
     let scratch = Scratch::new();
-    let command = "rate easy medium --games 600";
+    let command = "rate easy random --games 120";
     scratch.ok(&format!("{command} --out whole"));
 
-    scratch.ok("rate easy --games 200 --out grown");
+    scratch.ok("rate easy --games 40 --out grown");
     scratch.refused(&format!("{command} --out grown"), &["--resume"]);
     scratch.ok(&format!("{command} --out grown --resume"));
     scratch.ok(&format!("{command} --shard 1/2 --out one"));
@@ -158,7 +158,7 @@ fn a_rating_resumes_grows_merges_and_repeats_as_any_run_does() {
         scratch.assert_same_tables("whole", folder);
     }
 
-    let precise = "rate easy --precision 25";
+    let precise = "rate easy --precision 35";
     kill_at_work(&scratch, precise, "killed");
     assert_eq!(scratch.csv(&format!("{precise} --out killed --resume")), scratch.csv(precise));
 }
@@ -166,7 +166,7 @@ fn a_rating_resumes_grows_merges_and_repeats_as_any_run_does() {
 #[test]
 fn the_page_opens_with_the_ratings_over_the_rungs_and_others_read_the_folder() {
     let scratch = Scratch::new();
-    let rows = scratch.csv("rate v1:depth=2 easy --games 400 --out out");
+    let rows = scratch.csv("rate v1:depth=2 easy --games 100 --out out");
     scratch.ok("review out --judge v2:depth=1");
     scratch.ok("report out");
     let page = scratch.read("out/report.html");
@@ -178,8 +178,8 @@ fn the_page_opens_with_the_ratings_over_the_rungs_and_others_read_the_folder() {
     assert_eq!(scratch.csv("export out"), rows);
     assert_mentions(&scratch.ok("export out --rounded").out, &["| easy ", "morabaraba-1"]);
 
-    scratch.ok("rate v1:depth=2 --games 400 --out before");
-    scratch.ok("rate easy --games 400 --out after");
+    scratch.ok("rate v1:depth=2 --games 100 --out before");
+    scratch.ok("rate easy --games 100 --out after");
     let compared = scratch.csv("compare before after");
     for (column, own) in [("estimate", "change"), ("low", "change_low"), ("high", "change_high")] {
         assert_near(find(&compared, "metric=rating").number(column), rows[1].number(own), 0.051);

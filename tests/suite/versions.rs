@@ -100,13 +100,13 @@ fn a_compiled_program_is_built_once_for_each_tree_and_command() {
     let scratch = repository();
     commit(&scratch, "style.h", "#define GREEDY 1");
     commit(&scratch, "style.h", "#define GREEDY 0");
-    let command = format!("rate git:v1..HEAD:bin/engine {BUILD} --games 400 --format csv");
+    let command = format!("rate git:v1..HEAD:bin/engine {BUILD} --games 200 --format csv");
     let ran = scratch.ok(&format!("{command} --out out"));
     assert_eq!(column(&rows(&ran.out), "step"), ["", "gained", "lost"]);
     // The last commit has the first one's tree.
     assert_eq!(
         (ran.err.matches("Building").count(), scratch.table("out/games.csv").len()),
-        (2, 800)
+        (2, 400)
     );
     assert!(!scratch.ok(&format!("{command} --out out --resume")).err.contains("Building"));
     assert!(!scratch.path("bin").exists());
