@@ -55,7 +55,9 @@ def main(millstat: str, tables: Path, folder: Path) -> None:
     for scale, variant in SCALES.items():
         rated = rate(millstat, variant, [*BUILT_IN, *PROGRAMS])
         matches += ([scale, *match] for match in single_matches(millstat, variant, rated))
-        [rated["perfect"]] = rate(millstat, variant, [f"perfect:tables={tables / variant}"]).values()
+        [rated["perfect"]] = rate(
+            millstat, variant, [f"perfect:tables={tables / variant}"]
+        ).values()
         flags = [f"--games={GAMES_OF_A_RUNG}", f"--seed={SEED_OF_RUNGS}"]
         for rows, ratings in [(listed, rated), (again, rate(millstat, variant, RUNGS, *flags))]:
             rows += ([scale, name, *(row[key] for key in columns)] for name, row in ratings.items())

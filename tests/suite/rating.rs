@@ -52,20 +52,44 @@ fn rungs_rate_as_themselves() {
 #[test]
 fn a_rating_is_the_number_at_which_its_score_against_the_ladder_is_expected() {
     let scratch = Scratch::new();
-    let line = scratch.ok("rate v1:depth=2 --out out").out;
+    let line = scratch.ok("rate v1 --out out").out;
     let [row] = &scratch.table("out/rating.csv")[..] else { panic!() };
     let games = scratch.table("out/games.csv");
     let points = |game: &Row| match &game["result"] {
         "draw" => 0.5,
-        side => f64::from(game[side] == *"v1:depth=2"),
+        side => f64::from(game[side] == *"v1:depth=4"),
     };
     let score = games.iter().map(points).sum::<f64>() / 2000.0;
     assert_near(expected_score(row.number("rating"), &rungs_of("morabaraba-1")), score, 1e-4);
+    let listed = result("ladder/engines.csv");
+    assert_eq!(row["rating"], find(&listed, "scale=morabaraba-1 engine=v1")["rating"]);
     assert!((40.0..70.0).contains(&row.width()), "{row:?}");
 
     let [rating, low, high] = ["rating", "low", "high"].map(|it| format!("{:.0}", row.number(it)));
     let rest = "on morabaraba-1, with 95% confidence from 2,000 games.\n";
-    assert_eq!(line, format!("v1:depth=2 is rated {rating} ({low} to {high}) {rest}"));
+    assert_eq!(line, format!("v1:depth=4 is rated {rating} ({low} to {high}) {rest}"));
+}
+
+#[test]
+fn the_ratings_in_the_manual_are_those_of_the_results() {
+    let listed = result("ladder/engines.csv");
+    let lines = include_str!("../../docs/engines.md").lines();
+    let lines: Vec<_> = lines.filter_map(|line| line.strip_prefix("| `millstat rate ")).collect();
+    assert_eq!(2 * lines.len(), listed.len());
+    for line in lines {
+        let (engine, cells) = line.split_once('`').unwrap();
+        let shown = SCALES.map(|(scale, _)| {
+            let row = find(
+                &listed,
+                &format!("scale={scale} engine={}", engine.replace(":tables=DIR", "")),
+            );
+            match ["rating", "low", "high"].map(|column| row.number(column)) {
+                [_, low, f64::INFINITY] => format!("at least {}", low.floor()),
+                [rating, low, high] => format!("{rating:.0} ({low:.0} to {high:.0})"),
+            }
+        });
+        assert_eq!(cells, format!(" | {} |", shown.join(" | ")));
+    }
 }
 
 #[test]
