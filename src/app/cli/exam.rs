@@ -73,7 +73,7 @@ impl ExamArgs {
         if let Some(tables) = &self.tables {
             return self.print_questions(tables);
         }
-        let engines = self.build.open(self.engines.iter().map(|engine| ("ENGINE", &**engine)))?;
+        let engines = self.build.open(self.engines.iter().map(|engine| ("engine", &**engine)))?;
         let mut notes = Vec::new();
         let questions = match &self.positions {
             Some(file) => Questions::read(&self.encoding.of(file), self.variant, &mut notes)?,

@@ -63,7 +63,7 @@ impl RateArgs {
         fields.keep_only(|key| [keys::EXTERNAL, keys::FILES, keys::BUILD.name].contains(&key));
         fields.set(keys::NAME.name, "rate", "rating");
         fields.set(keys::RATING_SCALE.name, "--variant", scale.name);
-        fields.set_list(keys::A, "ENGINE", self.engines);
+        fields.set_list(keys::A, "engine", self.engines);
         fields.set_flag(keys::SEED.name, self.play.seed);
         fields.set_flag(keys::GAMES.name, self.games);
         fields.set_flag(keys::PRECISION, self.precision);
