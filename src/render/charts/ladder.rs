@@ -1,7 +1,5 @@
 //! Ratings, one to a row, over the named rungs of a ladder.
 
-use itertools::chain;
-
 use super::axis::ChartAxis;
 use super::layout::{Chart, Frame, LINE, Legend, widest};
 use super::rows::RowLayout;
@@ -86,14 +84,15 @@ impl Chart for OverRungs {
 
     fn draw(&self, picture: &mut Picture, frame: Frame) {
         let rungs = self.near_rungs();
-        let scale = self.axis.scale(chain(self.ends(), rungs.iter().map(|&(_, rung)| rung)));
+        let axis = self.axis.clone().guided(rungs.iter().map(|&(_, rung)| rung), "");
+        let scale = axis.scale(self.ends());
         let frame = Frame { top: frame.top + self.above(), ..frame };
-        let plot = self.layout().plot(frame);
+        let (plot, heights) = self.layout().draw(picture, frame, &scale);
         let x = |value| scale.x(value, plot);
         let mut written_up_to = f64::MIN;
         for (name, rung) in rungs {
             let x = x(*rung);
-            picture.line([(x, plot.top - 3.0), (x, plot.bottom)], GUIDE);
+
             if x - written_up_to >= 0.7 * LINE {
                 picture.set(Text {
                     is_turned: true,
@@ -102,7 +101,7 @@ impl Chart for OverRungs {
                 written_up_to = x;
             }
         }
-        let (_, heights) = self.layout().draw(picture, frame, &scale);
+
         for (row, y) in self.rows.iter().zip(heights) {
             if let Some((end, side)) = row.bound() {
                 Symbol::Threshold(side).draw(picture, (x(end), y));

@@ -37,7 +37,7 @@ impl<'a> RowLayout<'a> {
         [16.0, 26.0].map(|row| (row + above) * self.labels.len() as f64 + self.below(width))
     }
 
-    pub fn plot(&self, frame: Frame) -> Frame {
+    fn plot(&self, frame: Frame) -> Frame {
         let left = frame.left + self.label_room(frame.width()).0;
         let right = frame.right - self.right - 12.0;
         Frame { left, right, bottom: frame.bottom - self.below(frame.width()), ..frame }
