@@ -130,9 +130,17 @@ fn is_kept(path: &str, old: &[u8], new: Option<&Vec<u8>>, command: &str) -> Opti
         "claims.csv" => is_larger(&["claim", "seed"], "games"),
         "summary.csv" => is_larger(&["cell", "metric", "seed"], "games"),
         "blunders.csv" => is_larger(&["engine", "sample", "metric"], "total"),
-        "review.csv" | "mistakes.csv" | "course.csv" | "tuning.csv" | "best.txt" | "w.csv" => {
-            new == old
+        // The same games may come from a run with another confidence.
+        "review.csv" => {
+            let counts = |mut row: Row| {
+                row.0.retain(|key, _| {
+                    !["low", "high", "confidence", "rough", "effective_n"].contains(&&**key)
+                });
+                row
+            };
+            table(old).into_iter().map(counts).eq(table(new).into_iter().map(counts))
         }
+        "mistakes.csv" | "course.csv" | "tuning.csv" | "best.txt" | "w.csv" => new == old,
         _ if name.ends_with(".wdl") || name.ends_with(".table") => new == old,
         _ => return None,
     })
