@@ -104,13 +104,17 @@ fn random_command(kind: &str, dice: &mut Dice) -> String {
 fn is_kept(path: &str, old: &[u8], new: Option<&Vec<u8>>, command: &str) -> Option<bool> {
     let table = |bytes: &[u8]| rows(std::str::from_utf8(bytes).unwrap());
     let new = new.map_or(&[][..], Vec::as_slice);
+    if new == old {
+        return Some(true);
+    }
     let is_larger = |keys: &[&str], size: &str| {
         let covers = |old: &Row, new: &Row| {
             let is_same = |key: &&str| old.0.get(*key) == new.0.get(*key);
             keys.iter().all(is_same)
                 && (old[size] == new[size] || new.number(size) > old.number(size))
         };
-        table(old).iter().all(|old| table(new).iter().any(|new| covers(old, new)))
+        let new = table(new);
+        table(old).iter().all(|old| new.iter().any(|new| covers(old, new)))
     };
     // These are of a run's games and confidence, and go when those change.
     let is_outdated =
@@ -122,11 +126,10 @@ fn is_kept(path: &str, old: &[u8], new: Option<&Vec<u8>>, command: &str) -> Opti
             return None;
         }
         // With more games in several cells, the new ones stand between the old.
-        "games.csv" => {
+        "games.csv" | "answers.csv" => {
             let new = table(new);
-            table(old).iter().all(|game| new.contains(game))
+            table(old).iter().all(|row| new.contains(row))
         }
-        "answers.csv" => table(old).iter().all(|row| table(new).contains(row)),
         "claims.csv" => is_larger(&["claim", "seed"], "games"),
         "summary.csv" => is_larger(&["cell", "metric", "seed"], "games"),
         "blunders.csv" => is_larger(&["engine", "sample", "metric"], "total"),
@@ -140,8 +143,8 @@ fn is_kept(path: &str, old: &[u8], new: Option<&Vec<u8>>, command: &str) -> Opti
             };
             table(old).into_iter().map(counts).eq(table(new).into_iter().map(counts))
         }
-        "mistakes.csv" | "course.csv" | "tuning.csv" | "best.txt" | "w.csv" => new == old,
-        _ if name.ends_with(".wdl") || name.ends_with(".table") => new == old,
+        "mistakes.csv" | "course.csv" | "tuning.csv" | "best.txt" | "w.csv" => false,
+        _ if name.ends_with(".wdl") || name.ends_with(".table") => false,
         _ => return None,
     })
 }
