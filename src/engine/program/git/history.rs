@@ -35,7 +35,7 @@ impl History {
         let last = if last.is_empty() { "HEAD" } else { last };
         let commits = repository.line(&repository.commit(first)?, &repository.commit(last)?)?;
         let program = repository.path_from_top(path)?;
-        let (folder, versions) = versions_of(&program, &commits, &repository);
+        let (folder, versions) = versions_of(&program, &commits, &repository)?;
 
         let settings = &engine[name.len()..];
         let spelt = |revision: &str| format!("{GIT}{revision}:{path}{settings}");
@@ -61,16 +61,19 @@ fn versions_of<'a>(
     program: &'a Path,
     commits: &'a [String],
     repository: &Repository,
-) -> (&'a Path, Vec<&'a str>) {
-    let versions_in = |folder: &'a Path| {
-        let contents = commits.iter().map(|id| (&**id, repository.content(id, folder)));
-        (folder, contents.dedup_by(|old, new| old.1 == new.1).map(|(id, _)| id).collect_vec())
-    };
+) -> Result<(&'a Path, Vec<&'a str>)> {
     // What is built into `bin/` or `target/release/` has its sources further up.
-    let is_built = !commits.iter().any(|id| repository.has(id, program));
-    let mut folders = program.ancestors().skip(1).map(versions_in);
-    let telling = folders.find(|(_, versions)| !is_built || versions.len() > 1);
-    telling.unwrap_or_else(|| versions_in(Path::new("")))
+    let is_built = repository.contents(commits, program)?.iter().all(Option::is_none);
+    let mut folder = program.parent().unwrap_or(program);
+    loop {
+        let contents = commits.iter().zip(repository.contents(commits, folder)?);
+        let versions =
+            contents.dedup_by(|old, new| old.1 == new.1).map(|(id, _)| &**id).collect_vec();
+        match folder.parent() {
+            Some(above) if is_built && versions.len() == 1 => folder = above,
+            _ => return Ok((folder, versions)),
+        }
+    }
 }
 
 /// Those that hold the versions which are kept.

@@ -1,12 +1,13 @@
 //! Asking git. Nothing here changes the user's checkout, index or branches.
 
+use std::io::{Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashSet;
 
-use crate::base::error::{Result, bad_input};
+use crate::base::error::{OnPath, Result, bad_input};
 use crate::base::input::quoted;
 
 const DEEPEN: &str = "This is a shallow clone, which lacks the older commits: run `git fetch \
@@ -74,14 +75,24 @@ impl Repository {
         Ok(from_top)
     }
 
-    /// The id of a file or a folder in a commit, if it is there.
-    pub fn content(&self, commit_id: &str, from_top: &Path) -> Option<String> {
+    pub fn has(&self, commit_id: &str, from_top: &Path) -> bool {
         let wanted = format!("{commit_id}:{}", in_git(from_top));
-        self.ask(&["rev-parse", "--verify", "--quiet", &wanted]).ok()
+        self.ask(&["rev-parse", "--verify", "--quiet", &wanted]).is_ok()
     }
 
-    pub fn has(&self, commit_id: &str, from_top: &Path) -> bool {
-        self.content(commit_id, from_top).is_some()
+    /// The id of a file or a folder in each commit, if it is there.
+    pub fn contents(&self, commit_ids: &[String], from_top: &Path) -> Result<Vec<Option<String>>> {
+        let path = in_git(from_top);
+        let wanted: String = commit_ids.iter().map(|id| format!("{id}:{path}\n")).collect();
+        // A pipe would fill up while git's answers wait to be read.
+        let list = tempfile::tempfile().and_then(|mut list| {
+            list.write_all(wanted.as_bytes())?;
+            list.rewind()?;
+            Ok(list)
+        });
+        let list = list.on(&std::env::temp_dir())?;
+        let answers = self.ask_about(list.into(), &["cat-file", "--batch-check=%(objectname)"])?;
+        Ok(answers.lines().map(|id| (!id.ends_with(" missing")).then(|| id.into())).collect())
     }
 
     /// The ids of the commits that lead from `first` to `last`, with both. A merge counts as one step,
@@ -114,7 +125,11 @@ impl Repository {
     }
 
     fn ask(&self, words: &[&str]) -> Result<String> {
-        let answer = output(git(&self.working_folder).args(words))?;
+        self.ask_about(Stdio::null(), words)
+    }
+
+    fn ask_about(&self, input: Stdio, words: &[&str]) -> Result<String> {
+        let answer = output(git(&self.working_folder).args(words).stdin(input))?;
         answer.map_err(|why| bad_input!("`git {}` has failed ({why})", words.join(" ")))
     }
 
