@@ -24,6 +24,16 @@ pub enum Error {
     },
 }
 
+impl Error {
+    /// Adds a line on what to do, if it is the input that is wrong.
+    pub(crate) fn with_advice(self, advice: &str) -> Self {
+        match self {
+            Self::Input(why) => Self::Input(format!("{why}\n{advice}")),
+            other => other,
+        }
+    }
+}
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::players::Players;
 use super::schedule::{Agenda, Done, Task};
 use super::scoreboard::{GameFiles, Scoreboard};
-use crate::base::error::{Error, Result, bad_input};
+use crate::base::error::{Error, Result};
 use crate::base::input::is_from_git;
 use crate::base::progress::{Progress, Unwatched};
 use crate::engine::Resources;
@@ -48,8 +48,8 @@ impl Runner {
             let is_of_a_history =
                 experiment.plan.rating.is_some() && is_from_git(&spec.to_string());
             match Players::new(cell, experiment.plan.seed, &self.resources).try_out(seat) {
-                Err(Error::Input(why)) if is_of_a_history => Err(bad_input!(
-                    "{why}\nTo leave a commit out of a history, name the ranges before and after it"
+                Err(error) if is_of_a_history => Err(error.with_advice(
+                    "To leave a commit out of a history, name the ranges before and after it",
                 )),
                 tried => tried,
             }

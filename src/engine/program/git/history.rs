@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::repository::{Repository, in_git};
 use super::version::{Version, split};
-use crate::base::error::{Error, Result, bad_input};
+use crate::base::error::{Result, bad_input};
 use crate::base::input::{GIT, Sources, is_from_git, quoted, split_name};
 
 /// Of a commit's id, so many digits are shown in advice.
@@ -45,7 +45,11 @@ impl History {
                 other != *id && (sources.build.is_some() || repository.has(other, &program))
             };
             let others = ranges(&versions, may_work).iter().map(|range| spelt(range)).join(" ");
-            return Err(with_way_around(error, &others));
+            if others.is_empty() {
+                return Err(error);
+            }
+            // A commit cannot be mended, so the user needs the names that leave it out.
+            return Err(error.with_advice(&format!("To leave that commit out, name: {others}")));
         }
         let (changes, later) = (versions.len() - 1, commits.len() - 1);
         let note = (changes < later).then(|| {
@@ -81,14 +85,4 @@ fn ranges(versions: &[&str], is_kept: impl Fn(&str) -> bool) -> Vec<String> {
     let stretches = versions.split(|id| !is_kept(id));
     let ends = stretches.filter_map(|ids| Some([ids.first()?, ids.last()?]));
     ends.map(|ends| ends.iter().dedup().map(|id| &id[..DIGITS]).join("..")).collect()
-}
-
-/// A commit cannot be mended, so the user needs the names that leave it out.
-fn with_way_around(error: Error, others: &str) -> Error {
-    match error {
-        Error::Input(why) if !others.is_empty() => {
-            bad_input!("{why}\nTo leave that commit out, name: {others}")
-        }
-        other => other,
-    }
 }
