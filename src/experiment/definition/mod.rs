@@ -36,7 +36,6 @@ pub use line::{is_set_up, opening_from};
 pub use opening_file::{GAME_MARK, REDUCED_MARK};
 pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
-
 pub use rating::RATING_KEYS;
 pub use reading::Experiment;
 pub use scales::{Entrant, RatingScale};

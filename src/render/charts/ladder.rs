@@ -92,7 +92,6 @@ impl Chart for OverRungs {
         let mut written_up_to = f64::MIN;
         for (name, rung) in rungs {
             let x = x(*rung);
-
             if x - written_up_to >= 0.7 * LINE {
                 picture.set(Text {
                     is_turned: true,
@@ -101,7 +100,6 @@ impl Chart for OverRungs {
                 written_up_to = x;
             }
         }
-
         for (row, y) in self.rows.iter().zip(heights) {
             if let Some((end, side)) = row.bound() {
                 Symbol::Threshold(side).draw(picture, (x(end), y));

@@ -34,7 +34,6 @@ pub fn of(
 ) -> Result<Vec<Replay>> {
     let plan = &run.experiment;
     let cells = || run.cells.iter().map(|cell| cell.examples).enumerate().take(plan.cells.len());
-
     let typical = cells().nth(main_cell).and_then(|(cell, games)| Some((cell, games.typical?)));
     let shortest = cells()
         .filter(|(_, games)| games.shortest.is_some())
