@@ -145,7 +145,7 @@ pub fn check_table(path: &Path) -> Result<()> {
 /// The header and the rows of a Parquet file, as text.
 #[cfg(feature = "parquet")]
 pub fn parquet_as_text(path: &Path) -> Result<Vec<Vec<String>>> {
-    crate::base::error::OnPath::on(store::parquet_as_text(path), path)
+    crate::base::error::OnPath::on(store::parquet_lines(path).and_then(Iterator::collect), path)
 }
 
 /// The caveats of a result folder, as JSON.

@@ -152,3 +152,8 @@ pub fn write_new_file(path: &Path, force: bool, content: &[u8]) -> Result<()> {
     check_is_new(path, force)?;
     write_atomically(path, content)
 }
+
+/// That of a file, which is `.` and not empty for the working folder.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}

@@ -23,3 +23,4 @@ pub use random::playout::play_randomly;
 pub use spec::custom::{CustomEngine, CustomEngines, FileHashes, GONE};
 pub use spec::loaded::LoadedSpec;
 pub use spec::parsed::{Effort, LEVELS, PlayerName, PlayerSpec, is_built_in};
+pub use spec::series::{EffortSeries, Matchup};

@@ -44,7 +44,7 @@ impl MoveText {
                 }
                 continue;
             }
-            let marked = without_move_number(word);
+            let marked = without_move_number(word).trim_end_matches(',');
             let word = marked.trim_end_matches(['!', '?']);
             read.is_annotated |= word.len() < marked.len();
             if word.is_empty() || read.is_move_number(word, &line) {

@@ -36,6 +36,24 @@ impl Outcome {
 }
 
 impl Variant {
+    /// One sentence with the rules that most tell it from the others, but for its draws.
+    pub(crate) fn in_brief(&self) -> String {
+        let Rules { board, pieces, fly_at, .. } = self.rules;
+        let diagonals = match &*board.diagonals() {
+            "true" => " with diagonals",
+            "moves-only" => " with diagonals that make no mills",
+            _ => "",
+        };
+        let flying = match fly_at {
+            0 => "no piece flies".into(),
+            _ => format!("a side flies once it is down to {fly_at}"),
+        };
+        let (title, points) = (self.title(), board.points.len());
+        format!(
+            "{title} has {pieces} pieces a side on a board of {points} points{diagonals}, and {flying}."
+        )
+    }
+
     /// Its name and its rules, in lines that fit a terminal.
     pub(crate) fn rules_as_text(&self) -> String {
         let topics = self.rules.in_words().into_iter();
@@ -90,22 +108,13 @@ impl Rules {
                 "With none in hand and {count} pieces or fewer, you may fly: move a piece to any empty point."
             ),
         };
-        let can_fill = 2 * pieces >= board.points.len();
-        let draws = [
-            (can_fill && self.full_board == FullBoard::Draw).then(|| "the board is full".into()),
-            self.repetition.then(|| "the same position comes up for the third time".into()),
-            (self.three_piece_limit > 0).then(|| {
-                format!("{} turns in a row pass with no shot while both hands are empty and a player has three pieces", self.three_piece_limit)
-            }),
-            (self.quiet_limit > 0).then(|| format!("{} turns in a row pass with no shot and no placement", self.quiet_limit)),
-            Some(format!("{} turns have been played", self.turn_limit)),
-        ];
-        let draws = itertools::join(draws.into_iter().flatten(), "; or when ");
+        let draws = self.draws_in_words().join("; or when ");
         let blocked = match self.blocked {
             Blocked::Loses => ", or cannot move.",
             Blocked::Passes => ". If you cannot move, you pass.",
         };
-        let can_lose_by_filling = can_fill && self.full_board == FullBoard::FirstLoses;
+        let can_lose_by_filling =
+            self.can_fill_the_board() && self.full_board == FullBoard::FirstLoses;
         let filled = when(can_lose_by_filling, "If the board fills up, the first player loses.");
         let goal = format!(
             "Get three of your pieces in a row, which is a mill, to shoot the other player's pieces one by one. You lose when you have fewer than three, on the board and in hand together{blocked}{filled}"
@@ -135,6 +144,24 @@ impl Rules {
             ("Shooting", format!("{reward} {protection}")),
             ("Draws", format!("The game is drawn when {draws}.")),
         ]
+    }
+
+    fn can_fill_the_board(&self) -> bool {
+        2 * self.pieces >= self.board.points.len()
+    }
+
+    /// Each can follow "the game is drawn when".
+    pub(crate) fn draws_in_words(&self) -> Vec<String> {
+        let draws = [
+            (self.can_fill_the_board() && self.full_board == FullBoard::Draw).then(|| "the board is full".into()),
+            self.repetition.then(|| "the same position comes up for the third time".into()),
+            (self.three_piece_limit > 0).then(|| {
+                format!("{} turns in a row pass with no shot while both hands are empty and a player has three pieces", self.three_piece_limit)
+            }),
+            (self.quiet_limit > 0).then(|| format!("{} turns in a row pass with no shot and no placement", self.quiet_limit)),
+            Some(format!("{} turns have been played", self.turn_limit)),
+        ];
+        draws.into_iter().flatten().collect()
     }
 
     /// The rule that an illegal turn breaks. `side` is what the side to move is called.

@@ -39,6 +39,24 @@ pub fn combine_independent(terms: &[Term]) -> IntervalEstimate {
     mover(terms, None)
 }
 
+/// The same for samples that may be the very same games. Unless their groups tell how far they vary
+/// together, or their games are all independent, they count as one sample.
+pub fn combine_overlapping(terms: &[Term], confidence: Confidence) -> IntervalEstimate {
+    let are_independent = terms.iter().all(|term| term.sample.design == Design::Independent);
+    let as_one = (!are_independent).then_some(terms.len() as f64);
+    mover(terms, variance_ratio(terms, confidence).or(as_one)).if_all_vary(terms)
+}
+
+impl IntervalEstimate {
+    /// A sum loses its interval if one of its terms only repeats, and so tells nothing of other games.
+    pub(super) fn if_all_vary(self, terms: &[Term]) -> Self {
+        match terms.iter().any(|term| term.estimate.method == Method::Deterministic) {
+            true => Self { interval: None, method: Method::Deterministic, is_rough: false, ..self },
+            false => self,
+        }
+    }
+}
+
 fn mover(terms: &[Term], correlation: Option<f64>) -> IntervalEstimate {
     let value = terms.iter().map(|term| Some(term.weight * term.estimate.value?)).sum();
     let value = Option::filter(value, |value: &f64| !value.is_nan());

@@ -139,12 +139,6 @@ impl IntervalEstimate {
         (self.effective * 10.0).round() / 10.0
     }
 
-    /// A share or a score, seen from the other side.
-    pub fn complement(self) -> Self {
-        let interval = self.interval.map(Interval::complement);
-        Self { value: self.value.map(|value| 1.0 - value), interval, count: None, ..self }
-    }
-
     /// The estimate of an increasing function of the value.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         let interval = self.interval.map(|interval| interval.map(&function));

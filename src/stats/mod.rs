@@ -6,6 +6,7 @@ mod distinct;
 mod interval;
 pub mod ladder;
 mod linear;
+pub mod parity;
 mod pentanomial;
 mod planning;
 pub mod ratings;

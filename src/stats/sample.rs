@@ -153,8 +153,7 @@ impl Sample {
             (RateInterval::Wilson, _) => Method::WilsonPairs,
         };
         (estimate.interval, estimate.effective, estimate.method) = (Some(interval), size, method);
-        let rarer = size * share.min(1.0 - share);
-        let is_few = size < ENOUGH_TRIALS || rarer > 0.0 && rarer < ENOUGH_OF_THE_RARER_OUTCOME;
+        let is_few = size < ENOUGH_TRIALS || estimate.has_a_rare_outcome(share);
         let is_exact = inference.sequential || inference.interval == RateInterval::ClopperPearson;
         estimate.is_rough =
             is_few && !is_exact || !independent && self.units() < ENOUGH_UNITS_FOR_A_SHARE;
@@ -199,6 +198,14 @@ impl Sample {
         let interval = Interval::around(all.ratio(), quantile * variance.sqrt());
         estimate.interval = Some(interval.map(|end| end.max(0.0)));
         estimate.is_rough = units.units < ENOUGH_UNITS_FOR_A_MEAN || variance == 0.0;
+    }
+}
+
+impl IntervalEstimate {
+    /// Whether it has trials enough, but too few of one outcome, if it is of this share.
+    pub fn has_a_rare_outcome(&self, share: f64) -> bool {
+        let rarer = self.effective * share.min(1.0 - share);
+        self.effective >= ENOUGH_TRIALS && rarer > 0.0 && rarer < ENOUGH_OF_THE_RARER_OUTCOME
     }
 }
 

@@ -9,12 +9,13 @@ use crate::base::error::{Locate, bad_input};
 use crate::base::input::whole;
 use crate::engine::Resources;
 use crate::game::Variant;
-use crate::render::table::{Format, Table, printable};
+use crate::render::table::{Format, Table};
 use crate::run::job::IfOccupied;
 use crate::solve::Tablebase;
 use crate::stats::{Confidence, Inference};
 use crate::study::exam::{ExamJob, Questions, conclusion, digest, make_questions};
 use crate::study::export::refresh_report;
+use crate::study::report::wrapped;
 
 /// Set engines positions with known true values, and count the wins and draws thrown away
 #[derive(clap::Args)]
@@ -107,7 +108,7 @@ impl ExamArgs {
             format @ (Format::Csv | Format::Json) => print_table(Table::of(rows), format),
             Format::Table => print(|to| {
                 digest(&rows).write(Format::Table, to)?;
-                writeln!(to, "\n{}", printable(&conclusion(&rows)))
+                writeln!(to, "\n{}", wrapped(&conclusion(&rows), ""))
             }),
             format => print_table(digest(&rows), format),
         }

@@ -1,3 +1,4 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use itertools::Itertools;
@@ -12,8 +13,9 @@ use crate::game::Variant;
 use crate::render::table::{Format, Table, printable};
 use crate::solve::Tablebase;
 use crate::study::export::refresh_report;
+use crate::study::report::wrapped;
 use crate::study::review::judging::{EngineJudge, Judge};
-use crate::study::review::{ReviewJob, answer, digest, trust};
+use crate::study::review::{ReviewJob, ReviewView, trust};
 
 /// Say why an engine or a person loses: the mistakes by phase, and those that decided games
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ use crate::study::review::{ReviewJob, answer, digest, trust};
     after_help = "Examples:\n  millstat review runs/mine\n  millstat review club.pgn --tables tables/nine --out runs/club"
 )]
 pub struct ReviewArgs {
-    /// The output folder of `run` or `match`, or a CSV or PGN file of games
+    /// The output folder of `run` or `match`, a CSV or PGN file of games, or a list of turns
     #[arg(value_name = "DIR|FILE")]
     games: PathBuf,
     /// The engine that judges every turn. It should be stronger than the players [default: v4 where
@@ -86,14 +88,26 @@ impl ReviewArgs {
         let trust = trust(&review.rows);
         let printed = match self.format.format {
             format @ (Format::Csv | Format::Json) => print_table(Table::of(review.rows), format),
-            Format::Table => print(|to| {
-                let rows = review.relabelled().rows;
-                digest(&rows).write(Format::Table, to)?;
-                writeln!(to, "\n{}", answer(&rows).lines().map(printable).join("\n"))
-            }),
-            format => print_table(digest(&review.relabelled().rows), format),
+            Format::Table => {
+                let view = review.view()?;
+                print(|to| write_review(&view, to))
+            }
+            format => print_table(review.view()?.digest(), format),
         };
         say_caveats(trust);
         printed
     }
+}
+
+fn write_review(view: &ReviewView, to: &mut dyn Write) -> io::Result<()> {
+    for told in view.games.iter().filter(|_| view.is_of_few_games) {
+        writeln!(to, "{}: {}", told.cited.title(), printable(&told.players()))?;
+        let notes = view.notes_on(told);
+        for (turn, note) in &notes {
+            writeln!(to, "{}", wrapped(&format!("  Turn {turn}: {note}"), "    "))?;
+        }
+        writeln!(to, "{}", if notes.is_empty() { "  The judge found no mistake.\n" } else { "" })?;
+    }
+    view.digest().write(Format::Table, to)?;
+    writeln!(to, "\n{}", view.answer().lines().map(printable).join("\n"))
 }

@@ -9,3 +9,4 @@ pub mod custom;
 pub mod loaded;
 pub mod parsed;
 mod properties;
+pub mod series;

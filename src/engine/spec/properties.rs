@@ -1,6 +1,7 @@
 //! What tournaments and reports need to know of an engine.
 
 use super::parsed::{Effort, PlayerSpec};
+use crate::engine::minimax::Version;
 use crate::engine::v4::V4Spec;
 
 impl PlayerSpec {
@@ -22,6 +23,29 @@ impl PlayerSpec {
 
     pub fn depth(&self) -> Option<u32> {
         self.effort(Effort::Depth).map(|depth| depth as u32)
+    }
+
+    /// What it is at its default settings, in words that can follow its name and "is".
+    pub fn in_words(&self) -> &'static str {
+        match self {
+            Self::Random(_) => "a random player",
+            Self::Minimax(spec) => match spec.version {
+                _ if spec.spelling().name == "v0" => {
+                    "an alpha-beta search with a deliberate slip of sign in its evaluation"
+                }
+                Version::V1 => "an alpha-beta search to a fixed depth with no randomness",
+                Version::V2 => {
+                    "an alpha-beta search to a fixed depth with quiescence and random ties"
+                }
+            },
+            Self::V3(_) => "an iterative-deepening search with a tuned evaluation",
+            Self::V4(_) => {
+                "an iterative-deepening search with an evaluation learnt from solved tables"
+            }
+            Self::Mcts(_) => "a Monte Carlo tree search with random playouts",
+            Self::Perfect(_) => "a player of solved tables",
+            Self::Custom(_) => "another program",
+        }
     }
 
     /// About how many nodes v3 needs to play as well, going by our league. It is only good enough to

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::plan::{CellInfo, Plan};
 use crate::engine::{LEVELS, PlayerName, PlayerSpec};
+use crate::render::table::{NamedColumns, Value};
 
 pub struct Labels {
     levels: Vec<String>,
@@ -44,6 +45,14 @@ impl Labels {
         let Some(file) = self.opening_files.get(opening) else { return opening.into() };
         let is_unique = self.opening_files.values().filter(|other| *other == file).count() == 1;
         if is_unique { file.clone() } else { format!("{file} ({opening})") }
+    }
+
+    pub fn relabel_openings(&self, axes: &mut NamedColumns) {
+        for (key, value) in &mut axes.0 {
+            if let ("opening" | "position", Value::Text(text)) = (key.as_str(), value) {
+                *text = self.opening(text);
+            }
+        }
     }
 
     pub fn describe(&self, cell: &CellInfo) -> String {

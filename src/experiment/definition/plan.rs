@@ -23,6 +23,8 @@ use crate::stats::{COMPARISON_GROUPS, Confidence, Design, Inference, Sprt};
 /// It may stand for another person in every game.
 pub const UNKNOWN_PLAYER: &str = "?";
 pub const FROM_THE_EMPTY_BOARD: &str = "from the empty board";
+/// A cell's groups take up to 50 KB. Beyond so many cells, only a claim or a contrast gets them.
+const MOST_GROUPED_UNASKED: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -43,6 +45,9 @@ pub struct Plan {
     pub stop: Option<StopRule>,
     pub branching: bool,
     pub ratings: Option<Ratings>,
+    /// Some of its cells differ in nothing but four or more depths in a row.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_parity: bool,
     /// The engines of `a` are rated on a scale, whose rungs are those of `b`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<RatingPlan>,
@@ -178,7 +183,7 @@ impl Plan {
     }
 
     pub fn without_questions(self) -> Self {
-        Self { claims: Vec::new(), contrasts: Vec::new(), ratings: None, ..self }
+        Self { claims: Vec::new(), contrasts: Vec::new(), ratings: None, has_parity: false, ..self }
     }
 
     /// The half-width that its ratings are played to. That rule stops all cells at once.
@@ -267,7 +272,9 @@ impl Plan {
     /// The number of groups that a cell's pairs are tallied in.
     pub fn groups(&self, cell: &CellInfo) -> u64 {
         let combines = |claim: &Claim| claim.measurement.combines_cells() && !claim.each;
+        let is_small = self.cells.len() <= MOST_GROUPED_UNASKED && cell.opening_turns.is_some();
         let is_compared = self.is_compared
+            || is_small && (self.has_parity || self.ratings.is_some())
             || self.rating.is_some()
             || !self.contrasts.is_empty()
             || self.claims.iter().any(combines);
@@ -277,6 +284,11 @@ impl Plan {
 }
 
 impl CellInfo {
+    /// Its rules and openings, which is all but its engines.
+    pub fn setting(&self) -> (&str, &str, Option<u32>) {
+        (&self.variant, &self.opening, self.opening_turns)
+    }
+
     pub fn has_known_players(&self) -> bool {
         [&self.a, &self.b].iter().all(|name| !["", UNKNOWN_PLAYER].contains(&&***name))
     }

@@ -23,7 +23,10 @@ pub fn read(fields: &Fields, grid: &Grid, plan: &mut Plan) -> Result<()> {
     plan.question = fields.read(keys::QUESTION)?.unwrap_or_default();
     plan.metric = fields.read(keys::METRIC)?;
     plan.branching = fields.read(keys::BRANCHING)?.unwrap_or(false);
-    plan.ratings = ratings(fields, grid)?;
+    if plan.rating.is_none() {
+        plan.ratings = ratings(fields, grid, grid.is_league || !plan.leagues().is_empty())?;
+        plan.has_parity = !plan.depth_series().is_empty();
+    }
     plan.claims = claims(fields, grid)?;
     plan.contrasts = contrasts(fields, grid)?;
     plan.marks = marks(fields, grid, plan.main_metric())?;
@@ -31,17 +34,17 @@ pub fn read(fields: &Fields, grid: &Grid, plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
-fn ratings(fields: &Fields, grid: &Grid) -> Result<Option<Ratings>> {
+fn ratings(fields: &Fields, grid: &Grid, is_league: bool) -> Result<Option<Ratings>> {
     let anchor = fields.one(keys::ANCHOR, |text| {
         let anchor = grid.reader.declarations.engine(text)?.spec;
         let name_in = |cell: &Cell| {
             let seat = [&cell.a, &cell.b].iter().position(|engine| **engine == anchor)?;
             cell.names().into_iter().nth(seat)
         };
-        let name = grid.cells.iter().find_map(name_in).filter(|_| grid.is_league);
+        let name = grid.cells.iter().find_map(name_in).filter(|_| is_league);
         name.ok_or_else(|| bad_input!("`{anchor}` is not among the engines that this file rates"))
     })?;
-    Ok(grid.is_league.then_some(Ratings { anchor }))
+    Ok(is_league.then_some(Ratings { anchor }))
 }
 
 impl Measurement {

@@ -133,7 +133,7 @@ impl Experiment {
         for cells in lists.chain(plan.marks.iter_mut().map(|mark| &mut mark.cells)) {
             *cells = cells.iter().filter_map(|cell| kept.binary_search(cell).ok()).collect();
         }
-        (plan.contrasts, plan.ratings) = Default::default();
+        (plan.contrasts, plan.ratings, plan.has_parity) = Default::default();
         if questions::answer(&plan.answer, plan).is_err() {
             plan.answer.clear();
         }
@@ -150,7 +150,7 @@ impl Experiment {
     /// An experiment of other cells, sampled as `like` is.
     pub fn of_cells(like: &Plan, cells: Vec<Cell>) -> Self {
         let infos = cells.iter().map(|cell| cell.info(like.games, Vec::new())).collect();
-        let plan = Plan { cells: infos, axes: Vec::new(), ..like.clone() };
+        let plan = Plan { cells: infos, axes: Vec::new(), has_parity: false, ..like.clone() };
         Self { cells, ..Self::played(plan, Vec::new()) }
     }
 }

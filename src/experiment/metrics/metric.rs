@@ -6,7 +6,7 @@ use super::record::{GameKind, Record};
 use crate::base::error::{Error, Result};
 use crate::base::input::{Named, named};
 use crate::game::{Ending, Side};
-use crate::render::table::Unit;
+use crate::render::table::{Bounds, Unit};
 use crate::stats::Quantity;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,6 +92,16 @@ impl Metric {
         match self {
             Self::Elo | Self::NormalizedElo => Some(0.0),
             _ => (self.is_among_decided() || self.quantity() == Quantity::Score).then_some(0.5),
+        }
+    }
+
+    /// The metric that says of `b` what this one says of `a`, and how to turn that one's values around.
+    pub fn mirrored(self) -> (Self, fn(Bounds) -> Bounds) {
+        match self {
+            Self::AScore | Self::AWinDecided => (self, Bounds::complement),
+            Self::AScoreAs(side) => (Self::AScoreAs(!side), Bounds::complement),
+            Self::Elo | Self::NormalizedElo => (self, Bounds::negated),
+            _ => (self, std::convert::identity),
         }
     }
 

@@ -68,7 +68,7 @@ impl CellScore {
             opening_lengths: plan.opening_lengths(cell).unwrap_or(vec![0]),
             set_ups: plan.set_ups(cell).map(Box::new),
             unplayed: 0,
-            examples: ExampleFinder::default(),
+            examples: ExampleFinder::new(cell.a == cell.b),
             stopped: None,
         }
     }

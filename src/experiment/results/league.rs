@@ -1,4 +1,4 @@
-//! The cells of a round robin or gauntlet, as leagues to be rated.
+//! The ratings of each league.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::cell::CellResult;
 use crate::base::dice::Key;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{CellInfo, Plan};
+use crate::experiment::definition::Plan;
 use crate::stats::Design;
 use crate::stats::ratings::{League, Meeting, Rating};
 
@@ -26,7 +26,11 @@ pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
             && results[cell].tally.games > 0
             && plan.cells[cell].has_known_players()
     };
-    let leagues = linked_cells(&plan.cells, (0..results.len()).filter(is_rated).collect());
+    let mut leagues = plan.linked((0..results.len()).filter(is_rated).collect());
+    // Two engines are rated only where an experiment lists no more than that.
+    if leagues.iter().any(|cells| plan.is_more_than_a_match(cells)) {
+        leagues.retain(|cells| plan.is_more_than_a_match(cells));
+    }
     leagues.into_iter().map(|cells| rate(plan, results, cells)).collect()
 }
 
@@ -61,28 +65,4 @@ fn rate(plan: &Plan, results: &[CellResult], cells: Vec<usize>) -> RatedLeague {
     let mut tallies = cells.iter().map(|&cell| &results[cell].tally);
     let has_intervals = tallies.all(|it| it.design != Design::Deterministic && !it.is_unplayed);
     RatedLeague { cells, engines, first_move, has_intervals }
-}
-
-/// The `rated` cells, in sets that are linked by their engines.
-fn linked_cells(cells: &[CellInfo], rated: Vec<usize>) -> Vec<Vec<usize>> {
-    let seats = |cell: usize| {
-        let CellInfo { variant, opening, opening_turns, a, b, .. } = &cells[cell];
-        [a, b].map(|engine| (&**variant, opening, opening_turns, &**engine))
-    };
-    let mut cells_of = FxHashMap::<_, Vec<usize>>::default();
-    for &cell in &rated {
-        seats(cell).into_iter().for_each(|seat| cells_of.entry(seat).or_default().push(cell));
-    }
-    let (mut leagues, mut league_of) = (Vec::<Vec<usize>>::new(), vec![None; cells.len()]);
-    for cell in rated {
-        let league = league_of[cell].unwrap_or(leagues.len());
-        leagues.resize(leagues.len().max(league + 1), Vec::new());
-        leagues[league].push(cell);
-        let mut reached = vec![cell];
-        while let Some(next) = reached.pop() {
-            league_of[next] = Some(league);
-            reached.extend(seats(next).iter().filter_map(|seat| cells_of.remove(seat)).flatten());
-        }
-    }
-    leagues
 }

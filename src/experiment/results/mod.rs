@@ -10,7 +10,7 @@ pub mod tables;
 mod verdict;
 
 pub use batch::{Batch, GameDetails, Pair, TurnNote};
-pub use caveats::{Caveat, CaveatKind, Caveats, Severity, TestOutcome};
+pub use caveats::{Caveat, CaveatKind, Caveats, Severity, TestOutcome, too_few_for, why_rough};
 pub use cell::{CellResult, CellScore};
 pub use findings::Findings;
 pub use standings::{Standing, Step, are_settled};

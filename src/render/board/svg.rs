@@ -11,6 +11,7 @@ const EDGE: i32 = 48;
 const SIZE: i32 = 6 * STEP + 2 * EDGE;
 const INK: &str = "#222";
 const MARK: &str = "#d55e00";
+const SHOT: &str = "#e0182d";
 const BETTER: &str = "#0072b2";
 
 fn centre(point: Point) -> (i32, i32) {
@@ -51,13 +52,12 @@ fn document(width: i32, height: i32, title: &str, content: &Markup) -> String {
 }
 
 impl Scene {
-    /// The position with its hands, the last turn ringed and a better one boxed. Each point has a piece, hidden if it is
-    /// empty, so that a page can step through a game by changing attributes.
+    /// The position with its hands and the marks of the last turn, and with a better one boxed. Each point has a piece,
+    /// hidden if it is empty, so that a page can step through a game by changing attributes.
     pub fn svg(&self) -> String {
         let Self { board, position, last, better } = self;
-        let touches = |turn: &Option<Turn>, point| {
-            turn.is_some_and(|turn| turn.points().iter().any(|set| set.contains(point)))
-        };
+        let is_better =
+            |point| better.is_some_and(|it| it.points().iter().any(|set| set.contains(point)));
         let content = html! {
             (lines(board))
             @for point in board.points.iter() {
@@ -65,18 +65,37 @@ impl Scene {
                 g data-point=(point.name()) {
                     circle cx=(x) cy=(y) r="19" stroke=(INK) stroke-width="2"
                         fill=(if owner == Some(Side::First) { INK } else { "#fff" })
-                        visibility=(if owner.is_some() { "visible" } else { "hidden" }) {}
-                    circle cx=(x) cy=(y) r="24" fill="none" stroke=(MARK) stroke-width="3"
-                        visibility=(if touches(last, point) { "visible" } else { "hidden" }) {}
-                    @if touches(better, point) {
+                        visibility=(visibility(owner.is_some())) {}
+                    @if is_better(point) {
                         rect.better x=(x - 28) y=(y - 28) width="56" height="56" rx="6" fill="none" stroke=(BETTER) stroke-width="4" {}
                     }
                 }
             }
+            (marks(*last))
             text.hands x=(SIZE / 2) y=(SIZE + 26) font-size="19" text-anchor="middle" fill=(INK) {
                 "In hand: first (dark) " (position.hand(Side::First)) ", second (light) " (position.hand(Side::Second))
             }
         };
         document(SIZE, SIZE + 34, &position.to_string(), &content)
+    }
+}
+
+fn visibility(is_shown: bool) -> &'static str {
+    if is_shown { "visible" } else { "hidden" }
+}
+
+/// As on the browser's board: a ring where the piece goes, a small dashed one where it comes from, and a cross
+/// on its victim.
+fn marks(turn: Option<Turn>) -> Markup {
+    let mark = |class: &str, point: Option<Point>, shape: Markup| {
+        let (x, y) = point.map_or((SIZE / 2, SIZE / 2), centre);
+        html! { g class=(class) transform={ "translate(" (x) " " (y) ")" } visibility=(visibility(point.is_some())) { (shape) } }
+    };
+    html! {
+        g.marks fill="none" stroke=(MARK) stroke-width="3" {
+            (mark("left", turn.and_then(Turn::from), html! { circle r="13" stroke-dasharray="6 4" {} }))
+            (mark("arrived", turn.map(Turn::to), html! { circle r="24" {} }))
+            (mark("shot", turn.and_then(Turn::shot), html! { path d="M-15-15 15 15M-15 15 15-15" stroke=(SHOT) stroke-width="6" {} }))
+        }
     }
 }

@@ -40,6 +40,11 @@ pub trait Chart {
     fn heights(&self, width: f64) -> [f64; 2];
 
     fn draw(&self, picture: &mut Picture, frame: Frame);
+
+    /// Each of its lines by name, with the number of its colour, marker and dashes.
+    fn looks(&mut self) -> Vec<(&str, &mut usize)> {
+        Vec::new()
+    }
 }
 
 /// With no height given, it takes the one that suits it. `None` if it does not fit.

@@ -1,6 +1,7 @@
 //! Lines with their intervals, in panels that share their axes.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::axis::{ChartAxis, Scale};
 use super::layout::{Chart, Frame, LINE, Legend, write_lines};
@@ -20,6 +21,8 @@ pub struct Lines {
     /// What the legend calls the bars or bands, and the diamonds.
     pub interval: String,
     pub marked: String,
+    /// Names of lines, each with what the legend says in its place.
+    pub glosses: &'static [(&'static str, &'static str)],
 }
 
 pub struct Panel {
@@ -29,6 +32,8 @@ pub struct Panel {
 
 pub struct Series {
     pub name: String,
+    /// The number of its colour, marker and dashes, which [`share_looks`] gives it.
+    pub look: usize,
     /// In the order of their `x`.
     pub points: Vec<LinePoint>,
 }
@@ -51,10 +56,6 @@ impl Lines {
         self.series().flat_map(|series| &series.points)
     }
 
-    fn names(&self) -> Vec<&String> {
-        self.series().map(|series| &series.name).unique().collect()
-    }
-
     /// A line that has no interval anywhere is a path, and not a row of estimates.
     fn has_markers(&self) -> bool {
         let is_path = self.y.unit == Unit::Plain && self.points().all(|it| it.interval.is_none());
@@ -73,11 +74,9 @@ impl Lines {
         let [across, up] = scales;
         across.draw_across(picture, plot);
         up.draw_up(picture, plot);
-        let (names, has_markers) = (self.names(), self.has_markers());
+        let has_markers = self.has_markers();
         let room = plot.width() / 30.0 / panel.series.len() as f64;
         let spacing = if has_markers { room.min(4.0) } else { 0.0 };
-        let look =
-            |series: &Series| names.iter().position(|name| **name == series.name).unwrap_or(0);
         let place = |x, y| (across.x(x, plot), up.y(y, plot));
         if !has_markers {
             // Every edge lies above every fill, so a band can be followed through another.
@@ -86,7 +85,7 @@ impl Lines {
                     let spot = |point: &LinePoint| Some(place(point.x, end(point.interval?)));
                     series.points.iter().filter_map(spot).collect_vec()
                 };
-                (pen_of_series(look(series)).colour, [edge(|it| it.low), edge(|it| it.high)])
+                (pen_of_series(series.look).colour, [edge(|it| it.low), edge(|it| it.high)])
             });
             let bands = bands.filter(|(_, [low, _])| low.len() > 1).collect_vec();
             for (colour, [low, high]) in &bands {
@@ -104,14 +103,14 @@ impl Lines {
         }
         for (index, series) in panel.series.iter().enumerate() {
             let shift = spacing * (index as f64 - (panel.series.len() - 1) as f64 / 2.0);
-            let pen = pen_of_series(look(series));
+            let pen = pen_of_series(series.look);
             let place = |x, y| (place(x, y).0 + shift, place(x, y).1);
             picture.line(series.points.iter().map(|it| place(it.x, it.y)), pen);
             for &LinePoint { x, y, interval, .. } in series.points.iter().filter(|_| has_markers) {
                 if let Some(Interval { low, high }) = interval {
                     picture.line([place(x, low), place(x, high)], Pen::solid(pen.colour, 1.2));
                 }
-                let marker = Marker::of_series(look(series));
+                let marker = Marker::of_series(series.look);
                 Marker { is_hollow: interval.is_none(), ..marker }.draw(picture, place(x, y));
             }
         }
@@ -122,14 +121,37 @@ fn title_lines(panel: &Panel, width: f64) -> Vec<String> {
     wrap(&panel.title, TEXT_SIZE, width - 30.0)
 }
 
+/// Gives lines of one name the same look in all these charts, and one that no line beside them has.
+pub fn share_looks<'a>(charts: impl Iterator<Item = &'a mut Box<dyn Chart>>) {
+    let charts = charts.map(|chart| chart.looks()).collect_vec();
+    let names_in =
+        |lines: &Vec<(&'a str, _)>| lines.iter().map(|line| line.0).unique().collect_vec();
+    let names = charts.iter().map(names_in).collect_vec();
+    let mut looks = FxHashMap::default();
+    for &name in names.iter().flatten().unique() {
+        let neighbours = names.iter().filter(|beside| beside.contains(&name)).flatten();
+        let taken = neighbours.filter_map(|other| looks.get(other).copied()).collect_vec();
+        looks.insert(name, (0..).find(|look| !taken.contains(look)).unwrap_or_default());
+    }
+    charts.into_iter().flatten().for_each(|(name, look)| *look = looks[name]);
+}
+
 impl Chart for Lines {
+    fn looks(&mut self) -> Vec<(&str, &mut usize)> {
+        let series = self.panels.iter_mut().flat_map(|panel| &mut panel.series);
+        series.map(|series| (&*series.name, &mut series.look)).collect()
+    }
+
     fn legend(&self) -> Legend {
         let has_markers = self.has_markers();
-        let named = self.names().into_iter().enumerate().filter(|(_, name)| !name.is_empty());
-        let symbol = |index| {
-            Symbol::Line(pen_of_series(index), has_markers.then(|| Marker::of_series(index)))
+        let named = self.series().filter(|it| !it.name.is_empty()).unique_by(|it| &it.name);
+        let entry = |Series { name, look, .. }: &Series| {
+            let marker = has_markers.then(|| Marker::of_series(*look));
+            let words =
+                self.glosses.iter().find(|gloss| gloss.0 == name).map_or(&**name, |it| it.1);
+            (Symbol::Line(pen_of_series(*look), marker), words.to_owned())
         };
-        let mut legend: Legend = named.map(|(index, name)| (symbol(index), name.clone())).collect();
+        let mut legend: Legend = named.map(entry).collect();
         if self.points().any(|point| point.interval.is_some()) {
             let band = Symbol::Patch(Colour::GREY.tint(0.25), None);
             let symbol = if has_markers { Symbol::Bar(Marker::PLAIN) } else { band };

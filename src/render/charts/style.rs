@@ -1,6 +1,6 @@
 //! Colours, markers and dashes. Whatever differs by colour differs by one of the others too.
 
-use crate::render::picture::{Colour, Pen, Picture, Spot};
+use crate::render::picture::{Anchor, Colour, Pen, Picture, Spot};
 
 /// From the palettes of Okabe and Ito and of Tol, which colour-blind readers can tell apart.
 pub const COLOURS: [Colour; 8] = [
@@ -87,6 +87,7 @@ pub enum Symbol {
     Patch(Colour, Option<Marker>),
     /// A threshold, with an arrow to the side that must be reached: 1 for above and -1 for below.
     Threshold(f64),
+    Letters(&'static str),
 }
 
 impl Symbol {
@@ -107,6 +108,10 @@ impl Symbol {
             Self::Patch(colour, marker) => {
                 picture.rectangle((x - reach, y - 7.0), (x + reach, y + 7.0), colour);
                 marker
+            }
+            Self::Letters(letters) => {
+                picture.write(letters, (x + reach, y), Anchor::End);
+                None
             }
             Self::Threshold(side) => {
                 let pen = Pen::solid(COLOURS[1], 1.6);

@@ -10,12 +10,17 @@ mod stored;
 mod value;
 mod write;
 
-pub use rounded::{Bounds, OneSided, Rounded, Unit, counted, counted_with, percent, thousands};
+pub use rounded::{
+    Bounds, OneSided, Rounded, Unit, capitalised, counted, counted_with, listed, listed_up_to,
+    percent, thousands,
+};
 pub(crate) use rows::file_row;
 pub use rows::{FileRow, Format, Table};
 pub use serialize::{NamedColumns, Words, cells_of};
 pub use stored::{
-    StoredTable, built_in_rows, count_whole_rows, each_row, read_rows, read_rows_where,
+    MOST_REPORTED_ROWS, StoredTable, built_in_rows, count_whole_rows, each_row, read_rows,
+    read_rows_where,
 };
 pub(crate) use value::row;
 pub use value::{Value, escape, guarded, printable, unguarded};
+pub use write::markdown;

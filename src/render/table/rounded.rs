@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{Interval, IntervalEstimate};
@@ -80,6 +81,28 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 pub fn counted_with(count: impl TryInto<u64>, noun: &str, [one, many]: [&str; 2]) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
+}
+
+/// `a, b and c`, cut short after a few.
+pub fn listed(items: &[impl fmt::Display]) -> String {
+    listed_up_to(6, items)
+}
+
+pub fn listed_up_to(most: usize, items: &[impl fmt::Display]) -> String {
+    match items {
+        _ if items.len() > most => {
+            format!("{} and {} more", items[..most].iter().join(", "), items.len() - most)
+        }
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} and {last}", others.iter().join(", "))
+        }
+        _ => items.iter().join(""),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A given share as a percentage, with no needless zeros.

@@ -1,10 +1,11 @@
 //! A table, as a header and a stream of rows, and the formats that it can be written in.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::serialize::cells_of;
 use super::value::Value;
-use crate::base::error::Result;
+use crate::base::error::{Locate, Result};
 use crate::base::input::sheet::column_name;
 use crate::base::input::{named, unknown};
 
@@ -81,10 +82,32 @@ impl<'a> Table<'a> {
         Ok(Self { columns, rows: Box::new(rows), ..self })
     }
 
+    /// With only the rows that have, in each column that is named, one of the values given for it.
+    pub fn filtered(self, conditions: &'a [(&str, &str)]) -> Result<Self> {
+        let conditions = Conditions::new(&self.columns, conditions)?;
+        let rows = self.rows.filter(move |row| conditions.hold(|column| row[column].text()));
+        Ok(Self { rows: Box::new(rows), ..self })
+    }
+
     /// A table of one row, as a column of names and a column of values.
     pub fn transposed(self) -> Self {
         let named = self.columns.into_iter().zip(self.rows.flatten());
         Self::with_columns(["name", "value"], named.map(|(name, value)| vec![name.into(), value]))
+    }
+}
+
+/// Some columns, each with the values that are wanted in it.
+pub(super) struct Conditions<'a>(Vec<(usize, Vec<&'a str>)>);
+
+impl<'a> Conditions<'a> {
+    pub fn new(columns: &[String], conditions: &[(&str, &'a str)]) -> Result<Self> {
+        let wanted = |&(name, value)| Ok((column_of(columns, name).at("--where")?, value));
+        let conditions: Vec<(usize, &str)> = conditions.iter().map(wanted).try_collect()?;
+        Ok(Self(conditions.into_iter().into_group_map().into_iter().collect()))
+    }
+
+    pub fn hold<T: AsRef<str>>(&self, value_in: impl Fn(usize) -> T) -> bool {
+        self.0.iter().all(|(column, wanted)| wanted.contains(&value_in(*column).as_ref()))
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::value::{Error, MapDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
-use super::rows::{FileRow, Table, column_of};
+use super::rows::{Conditions, FileRow, Table, column_of};
 use super::value::{Value, unguarded};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::file::{OR_NAME_ENCODING, TextFile};
@@ -19,7 +19,7 @@ use crate::base::input::{boolean, file, quoted, whole};
 /// More rows than this are no table to look at, and would only fill the memory.
 const MOST_ROWS: usize = 200_000;
 /// A report shows what lies within this many rows of a table.
-const MOST_REPORTED_ROWS: usize = 50_000;
+pub const MOST_REPORTED_ROWS: usize = 50_000;
 
 /// So many first columns tell our tables apart, and every release has written them.
 const COLUMNS_THAT_TELL: usize = 8;
@@ -115,14 +115,12 @@ impl StoredTable {
     ) -> Result<Self> {
         let mut stored =
             Self { path: path.to_owned(), columns: sheet.header().into(), lines: Vec::new() };
-        let wanted = |&(column, value)| Ok((stored.column(column).at("--where")?, value));
-        let conditions: Vec<(usize, &str)> = conditions.iter().map(wanted).try_collect()?;
-        let conditions = conditions.into_iter().into_group_map();
+        let conditions = Conditions::new(&stored.columns, conditions)?;
         while stored.lines.len() < most
             && let Some(row) = sheet.next_row()?
         {
             let value = |column| unguarded(row.get(column));
-            if conditions.iter().all(|(&column, wanted)| wanted.contains(&value(column))) {
+            if conditions.hold(value) {
                 let values = (0..stored.columns.len()).map(value).map(str::to_owned);
                 stored.lines.push((row.line, values.collect()));
             }

@@ -56,6 +56,14 @@ impl Value {
         }
     }
 
+    /// The same, with no copy of plain text.
+    pub(super) fn into_csv_text(self) -> String {
+        match self {
+            Self::Text(text) if !is_formula(&text) => text,
+            other => other.csv_text(),
+        }
+    }
+
     /// JSON has no infinity, so that is written as text.
     pub(super) fn json(&self) -> serde_json::Value {
         match self {

@@ -46,7 +46,7 @@ impl Table<'_> {
         let mut writer = csv::Writer::from_writer(to);
         let header = self.columns.into_iter().map(Value::Text).collect();
         for row in std::iter::once(header).chain(self.rows) {
-            writer.write_record(row.iter().map(Value::csv_text)).map_err(plain_error)?;
+            writer.write_record(row.into_iter().map(Value::into_csv_text)).map_err(plain_error)?;
         }
         writer.flush()
     }
@@ -132,7 +132,7 @@ impl PrintedTable {
 }
 
 /// An underscore within a word starts no italics, and is left alone.
-fn markdown(text: &str) -> String {
+pub fn markdown(text: &str) -> String {
     let text = escape(text, |c| "\\|*`[]<>&~$".contains(c).then(|| format!("\\{c}")));
     let is_in_word = |at: usize| {
         text[..at].ends_with(char::is_alphanumeric)

@@ -8,7 +8,7 @@ use super::sheet_games::{ColumnNames, Needs, SheetGames};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::file::{self, TextFile};
 use crate::base::input::pgn::has_tags;
-use crate::game::{MoveText, is_fen, parse_turns};
+use crate::game::{MoveText, Turn, is_fen, parse_turns};
 use crate::run::store::listed_rows;
 
 /// The format is told from so many first bytes.
@@ -94,8 +94,11 @@ impl GamesReader {
 fn is_pgn(head: &str, name: &str) -> bool {
     let is_named = |ending: &str| name.trim_end_matches(".gz").ends_with(ending);
     let first_line = head.trim_start().split(['\n', '\r']).next().unwrap_or_default();
-    let is_game =
-        is_fen(first_line) || first_line.starts_with("1.") && MoveText::parse(first_line).is_ok();
+    let begins_with_a_turn =
+        first_line.split([' ', ',']).next().is_some_and(|it| it.parse::<Turn>().is_ok());
+    let has_turns =
+        (first_line.starts_with("1.") || begins_with_a_turn) && MoveText::parse(first_line).is_ok();
+    let is_game = is_fen(first_line) || has_turns;
     let is_header = first_line.contains([',', '\t']) && first_line.to_lowercase().contains("moves");
     is_game
         || has_tags(first_line)

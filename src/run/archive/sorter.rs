@@ -66,9 +66,9 @@ impl CellSorter {
 
     pub fn known(run: Games) -> Self {
         let expected = Some(run.cells.iter().map(|cell| cell.games).collect());
-        let (mut plan, mut cells) = (run.experiment, OpenCells::default());
-        for info in std::mem::take(&mut plan.cells) {
-            cells.open(&plan, &info.cell.clone(), info);
+        let (plan, mut cells) = (run.experiment, OpenCells::default());
+        for info in &plan.cells {
+            cells.open(&plan, &info.cell, info.clone());
         }
         let parser = RowParser::of_run(&plan);
         Self { expected, parser, plan, cells, ..Self::default() }
@@ -203,13 +203,12 @@ impl CellSorter {
             Some(_) => {}
             None => {
                 plan.games = games.into_iter().max().unwrap_or(0);
-                let meetings = || cells.infos.iter().filter(|it| it.a != it.b);
-                let has_three = |cells: Vec<&CellInfo>| {
-                    cells.iter().flat_map(|it| [&*it.a, &*it.b]).unique().nth(2).is_some()
-                };
-                let is_league = has_three(meetings().collect());
-                let known = meetings().filter(|info| info.has_known_players());
-                plan.ratings.take_if(|_| !has_three(known.collect()));
+                let meetings = cells.infos.iter().filter(|it| it.a != it.b);
+                let is_league = meetings.flat_map(|it| [&*it.a, &*it.b]).unique().count() > 2;
+                plan.cells.clone_from(&cells.infos);
+                if plan.leagues().is_empty() {
+                    plan.ratings = None;
+                }
                 let played = cells.infos.iter().zip(&cells.cells);
                 let unrated = played.filter(|(info, _)| is_league && !info.has_known_players());
                 if let games @ 1.. = unrated.map(|(_, cell)| cell.games).sum::<u64>() {

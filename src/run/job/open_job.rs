@@ -86,7 +86,10 @@ impl OpenJob {
             Some(run) if manifest.job.is_addition() => {
                 manifest = run.with_addition(Manifest { files: folder.staged_in(""), ..manifest });
             }
-            Some(old) if keep != Keep::Nothing => manifest.additions.clone_from(&old.additions),
+            Some(old) if keep != Keep::Nothing => {
+                manifest.additions.clone_from(&old.additions);
+                manifest.drawn_metrics.clone_from(&old.drawn_metrics);
+            }
             _ => {}
         }
         if let Some(removed) = folder.commit(manifest, keep, journal.as_deref())? {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::definition::{CellInfo, Plan, Refereeing, Shard};
 use crate::experiment::metrics::{Examples, Stopped};
-use crate::experiment::results::{CaveatKind, Caveats, CellResult, Findings};
+use crate::experiment::results::{Caveats, CellResult, Findings};
 use crate::stats::{Design, Inference};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -227,8 +227,6 @@ impl Games {
 
     /// That of a cell, unless its games have turned out only to repeat.
     pub fn design_of(&self, cell: &CellInfo) -> Design {
-        let caveats = self.caveats.as_ref().map(|all| all.of(&[&cell.cell])).unwrap_or_default();
-        let repeats = caveats.iter().any(|caveat| caveat.kind == CaveatKind::NoRandomness);
-        if repeats { Design::Deterministic } else { cell.design }
+        self.caveats.as_ref().map_or(cell.design, |caveats| caveats.design_of(cell))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::{Games, Job};
 use super::programs::{ProgramTraces, successors};
+use crate::experiment::metrics::Metric;
 
 pub const MANIFEST: &str = "manifest.json";
 /// The version of a result folder: its manifest, its tables and its journal.
@@ -36,6 +37,9 @@ pub struct Manifest {
     /// How many rows each table was written with, so that one that is cut short shows.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub rows: BTreeMap<String, u64>,
+    /// The further metrics that its report has been asked to draw.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawn_metrics: Vec<Metric>,
     /// The jobs that have added tables to a run's, such as a review.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub additions: Vec<Manifest>,
@@ -63,6 +67,7 @@ impl Manifest {
             steps: 0,
             files: Vec::new(),
             rows: BTreeMap::new(),
+            drawn_metrics: Vec::new(),
             additions: Vec::new(),
         }
     }

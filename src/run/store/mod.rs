@@ -30,7 +30,7 @@ pub use identity::{Games, Job};
 pub use journal::{CellKey, JOURNAL, Journal};
 pub use manifest::{MANIFEST, Manifest, Timings};
 #[cfg(feature = "parquet")]
-pub use parquet::parquet_as_text;
+pub use parquet::parquet_lines;
 pub use programs::{ProgramTraces, SampleTurns};
 pub use reading::{TUNING_JOURNAL, points_of_tuning, read_manifest};
 pub use relation::{Relation, WasBegun};

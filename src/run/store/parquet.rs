@@ -1,7 +1,8 @@
-//! Writing Parquet, row by row, and reading it for Python.
+//! Writing Parquet, row by row, and reading it as text.
 
 use std::fs::File;
 use std::io;
+use std::iter;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use parquet::errors::Result;
 use parquet::file::properties::WriterProperties;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::SerializedFileWriter;
-use parquet::record::Field;
+use parquet::record::{Field, Row};
 use parquet::schema::parser::parse_message_type;
 
 use super::column::{Column, ColumnType};
@@ -101,7 +102,9 @@ impl ParquetWriter {
 }
 
 /// The header and the rows of a file, each value spelt as in our CSV files.
-pub fn parquet_as_text(path: &Path) -> io::Result<Vec<Vec<String>>> {
+pub fn parquet_lines(
+    path: &Path,
+) -> io::Result<impl Iterator<Item = io::Result<Vec<String>>> + use<>> {
     let text = |field: Field| match field {
         Field::Null => String::new(),
         Field::Str(text) => text,
@@ -110,9 +113,8 @@ pub fn parquet_as_text(path: &Path) -> io::Result<Vec<Vec<String>>> {
     };
     let file = SerializedFileReader::new(File::open(path)?)?;
     let columns = file.metadata().file_metadata().schema().get_fields();
-    let mut lines = vec![columns.iter().map(|column| column.name().to_owned()).collect()];
-    for row in file {
-        lines.push(row?.into_columns().into_iter().map(|(_, field)| text(field)).collect());
-    }
-    Ok(lines)
+    let header = columns.iter().map(|column| column.name().to_owned()).collect();
+    let line =
+        move |row: Row| row.into_columns().into_iter().map(|(_, field)| text(field)).collect();
+    Ok(iter::once(Ok(header)).chain(file.into_iter().map(move |row| Ok(line(row?)))))
 }

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::rates::{BlunderSample, EffortSeries, Rate, by_effort};
+use super::rates::{BlunderSample, Rate, by_effort};
 use crate::base::input::Named;
-use crate::engine::Effort;
+use crate::engine::{Effort, EffortSeries};
 use crate::render::table::{Bounds, Table, Unit, file_row, row};
-use crate::stats::contrast::{Term, combine};
+use crate::stats::parity::{effect, stretches};
 use crate::stats::{Confidence, Method};
 use crate::study::report::{Presented, Rounding};
 use crate::study::review::judging::BlunderMetric;
@@ -36,31 +36,25 @@ impl Presented for ParityRow {
 /// For each engine at four or more depths in a row, how much higher a rate is at even ones.
 pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {
     let rows = rates.iter().map(|rate| rate.row.clone()).collect_vec();
-    let contrast = |EffortSeries { engine, opponent, points }| {
-        let (row, depths) = (&rows[points[0].1], points.iter().map(|point| point.0).collect_vec());
-        let is_unbroken = depths.iter().tuple_windows().all(|(a, b)| a + 1 == *b);
-        if !is_unbroken || depths.len() < 4 || !BlunderMetric::OF_ENGINES.contains(&row.metric) {
-            return None;
-        }
-        let term = |(weight, (_, index)): (f64, (u64, usize))| Term {
-            weight,
-            estimate: rates[index].estimate,
-            sample: rates[index].sample.clone(),
-        };
-        let estimate =
-            combine(&weights(&depths).into_iter().zip(points).map(term).collect_vec(), confidence);
+    let contrast = |series: &EffortSeries, points: &[(u64, usize)]| {
+        let row =
+            Some(&rows[points[0].1]).filter(|it| BlunderMetric::OF_ENGINES.contains(&it.metric))?;
+        let (from_depth, to_depth) = (points[0].0, points[points.len() - 1].0);
+        let measured =
+            points.iter().map(|&(_, index)| (rates[index].estimate, rates[index].sample.clone()));
+        let estimate = effect(from_depth..=to_depth, measured, confidence);
         Some(ParityRow {
             variant: row.variant.to_string(),
-            engine,
+            engine: series.engine.clone(),
             sample: row.sample,
             opening_turns: row.opening_turns,
             metric: row.metric,
-            from_depth: depths[0],
-            to_depth: depths[depths.len() - 1],
+            from_depth,
+            to_depth,
             bounds: estimate.into(),
             confidence: confidence.level(),
             method: estimate.method,
-            opponent,
+            opponent: series.opponent.clone(),
             opening: row.opening.clone(),
         })
     };
@@ -69,7 +63,10 @@ pub fn parity(rates: &[Rate], confidence: Confidence) -> Vec<ParityRow> {
         (row.variant.clone(), row.engine.clone(), row.sample.name(), setting, row.metric.name())
     };
     let series = by_effort(&rows, Effort::Depth);
-    series.into_iter().filter_map(contrast).sorted_by_cached_key(order).collect()
+    let contrasts = series
+        .iter()
+        .flat_map(|series| stretches(&series.points).filter_map(|points| contrast(series, points)));
+    contrasts.sorted_by_cached_key(order).collect()
 }
 
 pub fn digest(rows: &[ParityRow]) -> Table<'static> {
@@ -82,30 +79,4 @@ pub fn digest(rows: &[ParityRow]) -> Table<'static> {
     };
     let columns = ["variant", "engine", "sample", "against", "metric", "depths", "difference"];
     Table::with_columns(columns, rows.iter().map(line).collect_vec())
-}
-
-/// Deeper searches err less, so plain means of the even and the odd depths would differ with no
-/// parity effect at all. Each inner depth is therefore set against the mean of its two neighbours.
-fn weights(depths: &[u64]) -> Vec<f64> {
-    let mut weights = vec![0.0; depths.len()];
-    for inner in 1..depths.len() - 1 {
-        let sign = if depths[inner].is_multiple_of(2) { 1.0 } else { -1.0 };
-        for (weight, share) in weights[inner - 1..].iter_mut().zip([-0.5, 1.0, -0.5]) {
-            *weight += sign * share / (depths.len() - 2) as f64;
-        }
-    }
-    weights
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_contrast_finds_a_parity_effect_under_a_curved_trend() {
-        let depths = [1, 2, 3, 4, 5, 6];
-        let rate = |d: u64| 0.5 - 0.1 * d as f64 + 0.005 * (d * d) as f64 - 0.03 * (d % 2) as f64;
-        let found: f64 = weights(&depths).iter().zip(depths).map(|(w, d)| w * rate(d)).sum();
-        assert!((found - 0.03).abs() < 1e-12, "{found}");
-    }
 }

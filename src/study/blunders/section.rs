@@ -14,8 +14,8 @@ use crate::experiment::definition::Plan;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Unit, percent, read_rows};
 use crate::run::store::Manifest;
-use crate::study::report::figures::{Dot, Figure, LineChart, opening_turns};
-use crate::study::report::{Presented, Rounding, Section};
+use crate::study::report::figures::{Dot, Figure, LineChart};
+use crate::study::report::{Presented, Rounding, Section, opening_turns};
 use crate::study::review::judging::BlunderMetric;
 use crate::study::review::judging::BlunderMetric::{DrawThrown, WinThrown, WrongResult};
 

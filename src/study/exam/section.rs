@@ -7,14 +7,15 @@ use itertools::{Itertools, chain};
 use super::rows::{AnswerRow, ExamRow};
 use crate::base::error::Result;
 use crate::base::input::Named;
+use crate::engine::PlayerName;
 use crate::game::{Game, Variant, parse_turns};
 use crate::render::board::Scene;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{
-    Rounded, Table, Unit, Value, counted, percent, read_rows, read_rows_where, row,
+    Rounded, Table, Unit, counted, listed, listed_up_to, percent, read_rows, read_rows_where, row,
+    thousands,
 };
 use crate::run::store::{Job, Manifest};
-use crate::study::report::digest::listed;
 use crate::study::report::figures::{Figure, forest, forest_figure, plain_row};
 use crate::study::report::{BoardFigure, Presented, Rounding, Section, SectionTable};
 use crate::study::review::judging::Span;
@@ -23,7 +24,6 @@ const MOST_BOARDS: usize = 24;
 const BOARDS_EACH: usize = 6;
 const METHOD: &str = "An answer is wrong if it throws a win or a draw away. All engines are set the same positions, with no \
     history, and their differences are paired by position.";
-const ROUGH: &str = "Some intervals rest on few answers. exam.csv marks them as rough.";
 const NOT_STRENGTH: &str = "Erring less here need not mean playing better: a match decides that.";
 
 impl Presented for ExamRow {
@@ -47,14 +47,14 @@ fn section(folder: &Path) -> Result<Option<Section>> {
     let each = (MOST_BOARDS / by_engine.len().max(1)).clamp(1, BOARDS_EACH);
     let boards =
         by_engine.iter().flat_map(|own| own.iter().filter_map(|it| board(variant, it)).take(each));
-    let rough = rows.iter().any(|row| row.rough).then_some(ROUGH);
     Ok(Some(Section {
         name: "exam".into(),
         question: format!("How often is a win or a draw thrown away in {}?", variant.title()),
         answer: conclusion(&rows),
         figures: figures(&rows).collect(),
         lead: Some(SectionTable::of::<ExamRow>("Wrong answers", digest(&rows))),
-        paragraphs: [METHOD].into_iter().chain(rough).map(String::from).collect(),
+        paragraphs: vec![METHOD.into()],
+        boards_title: "Some of the wrong answers",
         boards: boards.take(MOST_BOARDS).collect(),
         ..Section::default()
     }))
@@ -68,14 +68,28 @@ fn figures(rows: &[ExamRow]) -> impl Iterator<Item = Figure> {
     let shares = rows.iter().filter(|row| !row.is_difference()).sorted_by_key(|row| row.phase);
     let label = |row: &ExamRow| format!("{}, {}", subject(row), row.phase.name());
     let axis = ChartAxis::new("Share of positions", Unit::Percent);
-    let chart = forest(axis, shares.map(|row| plain_row(label(row), row.bounds)), &interval);
+    let chart =
+        forest(axis, shares.clone().map(|row| plain_row(label(row), row.bounds)), &interval);
     let own = forest_figure("wrong-answers", "Wrong answers, in all and by phase", caption, chart);
+    let own = own.map(|figure| figure.with_doubt(doubt(shares)));
 
     let gaps = rows.iter().filter(|row| row.is_difference() && row.phase == Span::WHOLE);
     let axis =
         ChartAxis::new("Difference in wrong answers", Unit::Points).guided([0.0], "no difference");
-    let chart = forest(axis, gaps.map(|row| plain_row(subject(row), row.bounds)), &interval);
-    chain(own, forest_figure("differences", "Differences between the engines", caption, chart))
+    let chart =
+        forest(axis, gaps.clone().map(|row| plain_row(subject(row), row.bounds)), &interval);
+    let differences =
+        forest_figure("differences", "Differences between the engines", caption, chart);
+    chain(own, differences.map(|figure| figure.with_doubt(doubt(gaps))))
+}
+
+fn doubt<'a>(rows: impl Iterator<Item = &'a ExamRow>) -> Option<String> {
+    let place = |row: &ExamRow| {
+        row.phase.0.map(|phase| format!(" while {}", phase.name())).unwrap_or_default()
+    };
+    let rough = rows.filter(|row| row.rough).map(|row| subject(row) + &place(row)).collect_vec();
+    let names = (!rough.is_empty()).then(|| listed(&rough))?;
+    Some(format!("there are too few positions or wrong answers to trust the interval of {names}"))
 }
 
 fn board(variant: &Variant, answer: &AnswerRow) -> Option<BoardFigure> {
@@ -90,6 +104,7 @@ fn board(variant: &Variant, answer: &AnswerRow) -> Option<BoardFigure> {
         title: format!("{engine}, as {side}, plays {} (ringed)", answer.turn),
         caption: format!("Better is {} (boxed). {others} Position: {}", best[0], answer.position),
         scene: Scene::before(&game, answer.turn.parse().ok()?, best[0]),
+        replay: None,
     })
 }
 
@@ -102,50 +117,70 @@ fn subject(row: &ExamRow) -> String {
     engines.map(|engine| engine.familiar()).join(" less ")
 }
 
-/// A line for each engine and each difference, with a column for each phase.
+/// A line for each engine and phase, and then one for each difference over all phases.
 pub fn digest(rows: &[ExamRow]) -> Table<'static> {
-    let phases =
-        Span::all().filter(|&phase| rows.iter().any(|row| row.phase == phase)).collect_vec();
-    let line = |rows: &[ExamRow]| {
-        let share =
-            |&phase: &Span| Value::from(rows.iter().find(|row| row.phase == phase).map(rounded));
-        chain(row![subject(&rows[0])], phases.iter().map(share)).collect()
-    };
-    let lines = rows.chunk_by(|a, b| (&a.engine, &a.minus) == (&b.engine, &b.minus)).map(line);
-    let columns = chain(["wrong answers of"], phases.iter().map(|phase| phase.name()));
-    Table::with_columns(columns, lines.collect_vec())
+    let shown = rows.iter().filter(|row| !row.is_difference() || row.phase == Span::WHOLE);
+    let line =
+        |row: &ExamRow| row![subject(row), row.phase.name(), thousands(row.total), rounded(row)];
+    Table::with_columns(
+        ["engine", "phase", "positions", "wrong answers"],
+        shown.map(line).collect_vec(),
+    )
 }
 
-/// Who errs least, and whether that is beyond chance.
+/// Each engine's own rate, whether the lead of the best is beyond chance, and where the worst goes wrong.
 pub fn conclusion(rows: &[ExamRow]) -> String {
-    let whole = || rows.iter().filter(|row| row.phase == Span::WHOLE);
-    let shares = whole().filter(|row| !row.is_difference());
+    let shares = rows.iter().filter(|row| row.phase == Span::WHOLE && !row.is_difference());
     let ranked = shares.sorted_by(|a, b| a.count.total_cmp(&b.count)).collect_vec();
-    let Some(best) = ranked.first() else { return "No position was set.".into() };
-    let positions = counted(best.total, "position");
-    let share = format!("{} is wrong in {} of {positions}", subject(best), rounded(best));
-    let difference = ranked.get(1).and_then(|next| {
-        let is_theirs = |name| name == &best.engine || name == &next.engine;
-        Some((next, whole().find(|row| is_theirs(&row.engine) && is_theirs(&row.minus))?))
-    });
-    let Some((next, difference)) = difference else { return format!("{share}{}.", failures(best)) };
-    let bounds = difference.bounds;
-    let gap = if difference.engine == next.engine { bounds } else { bounds.negated() };
-    let verdict = match gap.low.is_some_and(|low| low > 0.0) {
-        true if difference.rough => "but that interval is rough".into(),
-        true => {
-            format!("so {} errs less with {} confidence", subject(best), percent(best.confidence))
-        }
-        false => "which may be chance".into(),
-    };
-    let next = subject(next);
-    let next = if ranked.len() > 2 { format!("The next best, {next},") } else { next };
-    let (gap, failures) = (Unit::Points.round(gap), failures(difference));
-    format!("{share}. {next} is wrong in {gap} more, {verdict}{failures}. {NOT_STRENGTH}")
+    let Some((worst, better)) = ranked.split_last() else { return "No position was set.".into() };
+    let positions = counted(worst.total, "position");
+    let of_worst = format!("{} is wrong in {} of {positions}", subject(worst), rounded(worst));
+    let of_others = better.iter().rev().map(|row| format!("{} in {}", subject(row), rounded(row)));
+    let rates = listed_up_to(usize::MAX, &chain([of_worst], of_others).collect_vec());
+    let failures = failures(ranked.iter().map(|row| row.failures).sum());
+    let lead = ranked.get(1).and_then(|next| lead(rows, ranked[0], next));
+    chain!([format!("{rates}{failures}.")], weakness(rows, worst), lead).join(" ")
 }
 
-fn failures(row: &ExamRow) -> String {
-    match row.failures {
+/// The phase with most of an engine's errors.
+fn weakness(rows: &[ExamRow], whole: &ExamRow) -> Option<String> {
+    let is_own = |row: &&ExamRow| row.engine == whole.engine && !row.is_difference();
+    let phases = rows.iter().filter(is_own).filter(|row| row.phase != Span::WHOLE);
+    let most = phases.max_by(|a, b| a.count.total_cmp(&b.count)).filter(|row| row.count > 0.0)?;
+    let share = if 2.0 * most.count > whole.count { "Most" } else { "The largest part" };
+    Some(format!(
+        "{share} of the errors of {} come while {}, where it is wrong in {} of {}.",
+        subject(whole),
+        most.phase.name(),
+        rounded(most),
+        counted(most.total, "position")
+    ))
+}
+
+fn lead(rows: &[ExamRow], best: &ExamRow, next: &ExamRow) -> Option<String> {
+    let is_theirs = |name: &PlayerName| *name == best.engine || *name == next.engine;
+    let is_it = |row: &&ExamRow| {
+        row.phase == Span::WHOLE && is_theirs(&row.engine) && is_theirs(&row.minus)
+    };
+    let difference = rows.iter().find(is_it)?;
+    let gap = if difference.engine == next.engine {
+        difference.bounds
+    } else {
+        difference.bounds.negated()
+    };
+    let (best, next, level) = (subject(best), subject(next), percent(difference.confidence));
+    let verdict = match gap.low.is_some_and(|low| low > 0.0) {
+        true if difference.rough => {
+            format!("{best} errs less than {next} here, but on too few positions to trust that")
+        }
+        true => format!("{best} errs less than {next} with {level} confidence"),
+        false => format!("Any gap between {best} and {next} may be chance"),
+    };
+    Some(format!("{verdict}. {NOT_STRENGTH}"))
+}
+
+fn failures(count: u64) -> String {
+    match count {
         0 => String::new(),
         count => format!(", but that counts {} with no legal turn", counted(count, "answer")),
     }

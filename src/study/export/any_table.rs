@@ -38,7 +38,9 @@ pub fn rounded(table: Table, labels: &Labels, unit: Option<Unit>) -> Table<'stat
     let estimate = place("low")
         .filter(|&low| place("high") == Some(low + 1))
         .and_then(|low| low.checked_sub(1));
+    let of_first = place("first_score").filter(|&score| place("first_low") == Some(score + 1));
     let is_kept = |&column: &usize| match &*names[column] {
+        "first_low" | "first_high" if of_first.is_some() => false,
         // In the calibration it is the subject.
         "method" if place("situation").is_some() => true,
         name if estimate.is_some() || name.ends_with("_name") => !LEFT_OUT.contains(&name),
@@ -52,7 +54,9 @@ pub fn rounded(table: Table, labels: &Labels, unit: Option<Unit>) -> Table<'stat
         let unit = unit.or_else(|| unit_in_row(|name| Some(row[place(name)?].text())));
         let value = |&column: &usize| match (&*names[column], &row[column]) {
             (_, Value::Empty) => Value::Empty,
-            _ if estimate == Some(column) && (unit.is_some() || number(column + 1).is_some()) => {
+            _ if [estimate, of_first].contains(&Some(column))
+                && (unit.is_some() || number(column + 1).is_some()) =>
+            {
                 let [estimate, low, high] = [0, 1, 2].map(|next| number(column + next));
                 unit.unwrap_or(Unit::Plain).round(Bounds { estimate, low, high }).into()
             }

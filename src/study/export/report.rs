@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
+use super::absent::why_absent;
+use super::methods::{METHODS, methods_of};
 use super::row_types::sections;
-use crate::base::error::Result;
-use crate::base::input::choose;
+use crate::base::error::{Result, bad_input};
+use crate::base::input::{Named, choose};
 use crate::engine::Resources;
+use crate::experiment::metrics::Metric;
 use crate::run::store::{Folder, Job, Keep, Manifest, check_tables};
 use crate::study::report::figures::PrintSize;
 use crate::study::report::{PAGE, Page};
@@ -19,14 +22,23 @@ const SMALL_TEXT: f64 = 6.0;
 pub struct PrintJob<'a> {
     /// The figures' names, or `all`.
     pub names: &'a [String],
+    pub metrics: &'a [Metric],
     pub size: PrintSize,
     pub has_titles: bool,
 }
 
-/// Adds the report to a folder, and gives the names of its files.
-pub fn report(path: &Path) -> Result<Vec<String>> {
-    let (mut folder, manifest) = open_finished(path)?;
-    page(path, &manifest)?.write(&mut folder)?;
+/// Adds the report to a folder, and gives the names of its files. It draws these further metrics, and
+/// any that earlier reports of the folder drew.
+pub fn report(path: &Path, metrics: &[Metric], warnings: &mut Vec<String>) -> Result<Vec<String>> {
+    let (mut folder, mut manifest) = open_finished(path)?;
+    let mut page = page(path, &mut manifest, metrics)?;
+    let methods = methods_of(path, &manifest)?;
+    page.sections.push(methods.section());
+    match folder.reserve([METHODS]) {
+        Ok(()) => folder.write(METHODS, |to| to.write_all(methods.markdown().as_bytes()))?,
+        Err(_) => warnings.push(format!("{METHODS} is not millstat's, so it is left alone")),
+    }
+    page.write(&mut folder)?;
     let files = folder.staged_in("");
     folder.commit(manifest, Keep::AllButFigures, None).map(|_| files)
 }
@@ -35,7 +47,7 @@ pub fn report(path: &Path) -> Result<Vec<String>> {
 /// now, so a failure is only a warning, which it gives.
 pub fn refresh_report(path: &Path) -> Option<String> {
     Folder::finished_job(path).ok()?.files.iter().find(|name| *name == PAGE)?;
-    let Err(cause) = report(path) else { return None };
+    let Err(cause) = report(path, &[], &mut Vec::new()) else { return None };
     let page = path.join(PAGE);
     Some(format!("{} is out of date, and cannot be drawn again: {cause}", page.display()))
 }
@@ -47,23 +59,36 @@ pub fn print_figures(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<String>> {
     let (mut folder, manifest) = open_finished(path)?;
-    let sections = page(path, &manifest)?.sections;
+    let stem = |name: &String| {
+        Path::new(name.trim()).file_stem().unwrap_or_default().display().to_string()
+    };
+    let names = order.names.iter().map(stem).collect_vec();
+    let metrics =
+        names.iter().filter_map(|name| metric_in(name)).chain(order.metrics.iter().copied());
+    let sections = page(path, &mut manifest.clone(), &metrics.collect_vec())?.sections;
     let figures = sections.into_iter().flat_map(|section| section.figures).collect_vec();
     let stems = figures.iter().map(|figure| figure.file_stem()).collect_vec();
     let each = stems.iter().enumerate().map(|(index, stem)| (&**stem, index..index + 1));
     let choices = each.chain([("all", 0..stems.len())]).collect_vec();
     let named = |name: &String| {
-        let stem = Path::new(name.trim()).file_stem().unwrap_or_default();
-        choose("figure", &stem.to_string_lossy(), &choices).cloned()
+        let explained =
+            |unknown| why_absent(name, path, &manifest).map_or(unknown, |why| bad_input!("{why}"));
+        choose("figure", name, &choices).cloned().map_err(explained)
     };
-    let chosen: Vec<_> = order.names.iter().map(named).try_collect()?;
-    for index in chosen.into_iter().flatten().unique() {
+    let chosen: Vec<_> = names.iter().map(named).try_collect()?;
+    let chosen = chosen.into_iter().flatten().collect_vec();
+    // With --metric, a name also stands for the same figure of that metric.
+    let of_metrics = iproduct!(&chosen, order.metrics).filter_map(|(&index, metric)| {
+        stems.iter().position(|stem| *stem == format!("{}-{}", stems[index], metric.name()))
+    });
+    for index in chosen.iter().copied().chain(of_metrics).unique() {
         let name = format!("pdf/{}.pdf", stems[index]);
         let (pdf, text_size) = figures[index].pdf(order.size, order.has_titles);
         if text_size < SMALL_TEXT {
             warnings
                 .push(format!("{name} fits only with text of {text_size:.1} points: raise --size"));
         }
+        warnings.extend(figures[index].doubt.iter().map(|doubt| format!("{name}: {doubt}")));
         folder.write(&name, |to| to.write_all(&pdf))?;
     }
     let files = folder.staged_in("");
@@ -78,10 +103,27 @@ fn open_finished(path: &Path) -> Result<(Folder, Manifest)> {
     Ok((folder, manifest))
 }
 
-fn page(path: &Path, manifest: &Manifest) -> Result<Page> {
+/// The manifest gains these metrics. One that gives no figure is refused.
+fn page(path: &Path, manifest: &mut Manifest, metrics: &[Metric]) -> Result<Page> {
     check_tables(path, manifest)?;
-    match manifest.job {
-        Job::Reproduce(_) => reproduce::page(path, manifest, &Resources::default()),
-        _ => Ok(Page::new(manifest, sections(path, manifest)?)),
-    }
+    let drawn = manifest.drawn_metrics.iter().chain(metrics).copied();
+    manifest.drawn_metrics = drawn.unique_by(|metric| metric.name()).collect();
+    let page = match manifest.job {
+        Job::Reproduce(_) => reproduce::page(path, manifest, &Resources::default())?,
+        _ => Page::new(manifest, sections(path, manifest)?),
+    };
+    let figures = || page.sections.iter().flat_map(|section| &section.figures);
+    let is_drawn = |metric: &&Metric| figures().any(|it| metric_in(&it.name) == Some(**metric));
+    let Some(metric) = metrics.iter().find(|metric| !is_drawn(metric)) else { return Ok(page) };
+    let why = match manifest.job {
+        Job::Exam(_) | Job::Review(_) => format!("it is {}", manifest.job.description()),
+        _ => "none of its games counts towards that".into(),
+    };
+    Err(bad_input!("--metric: {} has no figure of `{}`, as {why}", path.display(), metric.name()))
+}
+
+/// The one that a figure's name ends in. `by-turn_limit` is a line over that rule.
+fn metric_in(name: &str) -> Option<Metric> {
+    let (_, metric) = name.rsplit_once('-').filter(|(kind, _)| !kind.ends_with("by"))?;
+    Metric::all().find(|it| it.name() == metric)
 }

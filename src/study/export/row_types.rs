@@ -8,11 +8,12 @@ use super::any_table;
 use crate::base::error::{Result, bad_input};
 use crate::experiment::definition::Labels;
 use crate::experiment::results::tables::{
-    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, StandingRow, SummaryRow,
+    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, ParityRow, RatingRow, StandingRow,
+    SummaryRow,
 };
 use crate::render::table::{StoredTable, Table};
 use crate::run::store::{Job, Manifest, read_manifest};
-use crate::study::report::{DigestJob, Presented, Rounding, Section};
+use crate::study::report::{DigestJob, Presented, Rounding, Section, pivoted_cross_table};
 use crate::study::{blunders, exam, reproduce, review, tuning};
 
 /// In the order of their sections. A table is of the first type that knows it.
@@ -24,6 +25,7 @@ static ROW_TYPES: &[RowType] = &[
     RowType::of::<exam::ExamRow>(),
     RowType::of::<tuning::PathRow>(),
     RowType::of::<ContrastRow>(),
+    RowType::of::<ParityRow>(),
     RowType::of::<RatingRow>(),
     RowType::of::<CrossRow>(),
     RowType::of::<OpeningResultRow>(),
@@ -73,15 +75,17 @@ pub fn rounded_table(
     notes: &mut Vec<String>,
 ) -> Result<Table<'static>> {
     let plan = &read_manifest(folder)?.map(|manifest| manifest.job.plan()).unwrap_or_default();
+    let job = DigestJob { stored, plan, pivot, are_picked_by_metric, notes };
+    if pivot.is_some() && CrossRow::is_in(stored) {
+        return pivoted_cross_table(job);
+    }
     if pivot.is_some() && !SummaryRow::is_in(stored) {
-        return Err(bad_input!("--pivot: only a summary.csv has axes"));
+        return Err(bad_input!("--pivot: only a summary.csv and a cross_table.csv have axes"));
     }
     let plainly = |unit| any_table::rounded(stored.table(), &Labels::of(plan), unit);
     let row_type = ROW_TYPES.iter().find(|row_type| (row_type.is_in)(stored));
     let table = match row_type.map(|row_type| &row_type.rounding) {
-        Some(Rounding::Digest(digest)) => {
-            digest(DigestJob { stored, plan, pivot, are_picked_by_metric, notes })?
-        }
+        Some(Rounding::Digest(digest)) => digest(job)?,
         Some(&Rounding::Plain(unit)) => plainly(Some(unit)),
         Some(Rounding::ByMetric) | None => plainly(None),
     };

@@ -2,7 +2,8 @@
 
 use itertools::{Itertools, chain};
 
-use super::figures::cell_labels;
+use super::labels::cell_labels;
+use super::parity::ParityEffects;
 use super::view::RunView;
 use super::{conclusions, digest, standings};
 use crate::experiment::definition::{CellInfo, is_set_up};
@@ -66,7 +67,8 @@ pub fn answer(view: &RunView) -> String {
     let tests = conclusions::tests(view);
     let (before, after) = if view.plan.cells.len() > 1 { (tests, None) } else { (None, tests) };
     let parts = chain!([own.clone(), before], found, [conclusions::claims(&view.claims), after]);
-    parts.flatten().join(" ")
+    let parity = ParityEffects::of(view, view.plan.main_metric()).in_words();
+    chain([parts.flatten().join(" ")], parity).join("\n")
 }
 
 /// That of the experiment file, with its estimates filled in.

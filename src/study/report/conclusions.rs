@@ -9,7 +9,7 @@ use crate::experiment::definition::CellInfo;
 use crate::experiment::metrics::{Metric, StopRule, Stopped};
 use crate::experiment::results::tables::{ClaimRow, RatingRow, SummaryRow};
 use crate::experiment::results::{Caveat, CaveatKind, TestOutcome, Verdict};
-use crate::render::table::{Bounds, Unit, counted, percent, thousands};
+use crate::render::table::{Bounds, Unit, counted, listed, percent, thousands};
 use crate::run::archive::EVERYONE;
 use crate::stats::{Hypothesis, elo};
 
@@ -165,7 +165,7 @@ pub fn tests(view: &RunView) -> Option<String> {
     let counts = view.plan.cells.iter().zip(&view.stopped).map(outcome).counts();
     let told = TestOutcome::all()
         .map(|it| Some(format!("{} in {}", it.verb(), counted(*counts.get(&it)?, "cell"))));
-    let told = digest::listed(&told.flatten().collect_vec());
+    let told = listed(&told.flatten().collect_vec());
     let sentence = format!("The test of {} against {} Elo {told}.", sprt.elo0, sprt.elo1);
     Some(view.caveats.only(|it| it.kind != CaveatKind::Rough).qualify(&sentence))
 }

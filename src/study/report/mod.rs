@@ -1,10 +1,13 @@
 //! Results for people: text for the terminal, rounded tables, figures, and the page.
 
 mod answer;
+mod clusters;
 mod conclusions;
 pub mod digest;
 pub mod figures;
+mod labels;
 mod page;
+mod parity;
 mod presented;
 mod replays;
 mod section;
@@ -12,8 +15,12 @@ mod standings;
 mod terminal;
 mod view;
 
+pub use clusters::Clusters;
+pub use conclusions::tests;
+pub use labels::opening_turns;
 pub use page::{PAGE, Page};
-pub use presented::{DigestJob, Presented, Rounding};
+pub use presented::{DigestJob, Presented, Rounding, pivoted_cross_table};
+pub use replays::Replay;
 pub use section::{BoardFigure, Section, SectionTable};
-pub use terminal::{write_findings, write_reasons};
+pub use terminal::{wrapped, write_findings, write_reasons};
 pub use view::{RunView, relabel_claim};

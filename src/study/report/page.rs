@@ -1,20 +1,22 @@
 //! One HTML page with everything in it, so that it works offline, and the files of its figures.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::figures::Figure;
-use super::replays::Replay;
-use super::section::{Section, SectionTable};
+use super::replays::MARKS;
+use super::section::{BoardFigure, Section, SectionTable};
 use crate::base::error::Result;
 use crate::experiment::results::Severity;
-use crate::render::board::Scene;
-use crate::render::table::{Format, Table, counted, percent};
+use crate::render::charts::share_looks;
+use crate::render::table::{Format, Table, capitalised, percent};
 use crate::run::store::{Folder, Job, Manifest};
 use crate::stats::Inference;
 
 pub const PAGE: &str = "report.html";
 const MOST_ROWS: usize = 120;
+/// A page with more sections than this folds its contents and its replays away.
+const MOST_UNFOLDED: usize = 5;
 
 pub struct Page {
     title: String,
@@ -23,7 +25,9 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(manifest: &Manifest, sections: Vec<Section>) -> Self {
+    pub fn new(manifest: &Manifest, mut sections: Vec<Section>) -> Self {
+        let figures = sections.iter_mut().flat_map(|section| &mut section.figures);
+        share_looks(figures.map(|figure| &mut figure.chart));
         let usual = Inference::default();
         let (name, seed, inference) = match &manifest.job {
             job if let Some(games) = job.games() => {
@@ -48,14 +52,13 @@ impl Page {
     }
 
     pub fn write(self, folder: &mut Folder) -> Result<()> {
-        let names =
-            self.sections.iter().map(|it| (it.name.clone(), it.question.clone())).collect_vec();
+        let names = self.sections.iter().map(|section| section.name.clone()).collect_vec();
+        let contents = contents(&self.sections);
         let mut sections = Vec::new();
         for mut section in self.sections {
             let figures = std::mem::take(&mut section.figures).into_iter();
             let figures: Vec<_> = figures.map(|it| save_figure(it, folder)).try_collect()?;
-            let others =
-                names.iter().map(|it| &it.0).filter(|it| **it != section.name).collect_vec();
+            let others = names.iter().filter(|it| **it != section.name).collect_vec();
             sections.push(section_html(section, &figures, &others));
         }
         let page = html! {
@@ -69,11 +72,7 @@ impl Page {
                 }
                 body {
                     h1 { (self.title) }
-                    @if names.len() > 1 {
-                        nav { details { summary { "Contents" } ol { @for (name, question) in &names {
-                            li { a href={ "#" (name) } { (question) } }
-                        } } } }
-                    }
+                    (contents)
                     @for section in sections { (section) }
                     footer { (self.footer) }
                     script { (PreEscaped(include_str!("page/replay.js"))) (PreEscaped(include_str!("page/downloads.js"))) }
@@ -100,6 +99,7 @@ fn save_figure(figure: Figure, folder: &mut Folder) -> Result<Markup> {
                 div.screen { (PreEscaped(svg)) }
                 div.phone { (PreEscaped(for_phone)) }
             }
+            (doubt_html(figure.doubt.as_ref()))
             figcaption {
                 (figure.caption) " Download the " a href=(svg_path) download=(svg_name) { "figure (SVG)" } " or its "
                 a href=(csv_path) download=(csv_name) data-csv=(data().into_text(Format::Csv)) { "data (CSV)" } "."
@@ -108,7 +108,26 @@ fn save_figure(figure: Figure, folder: &mut Folder) -> Result<Markup> {
     })
 }
 
+/// A short page has a line of links to what follows its first answer, and a long one a folded list.
+fn contents(sections: &[Section]) -> Markup {
+    let link = |target: &str, words: &str| html! { a href={ "#" (target) } { (words) } };
+    let replays = |section: &Section, words| {
+        (!section.replays.is_empty()).then(|| link(&section.replays_id(), words))
+    };
+    if sections.len() > MOST_UNFOLDED {
+        return html! { nav { details { summary { "Contents" } ol { @for section in sections {
+            li { (link(&section.name, &section.question)) @if let Some(games) = replays(section, "replays") { " (" (games) ")" } }
+        } } } } };
+    }
+    let links = sections.iter().enumerate().flat_map(|(place, section)| {
+        let own = (place > 0).then(|| link(&section.name, &section.question));
+        chain(own, replays(section, section.replays_title))
+    });
+    html! { nav { p { "Further down: " @for (place, link) in links.enumerate() { @if place > 0 { " · " } (link) } } } }
+}
+
 fn section_html(section: Section, figures: &[Markup], others: &[&String]) -> Markup {
+    let replays_id = section.replays_id();
     html! { section id=(section.name) {
         h2 { (section.question) }
         @for paragraph in section.answer.lines() { p.answer { (paragraph) } }
@@ -120,26 +139,45 @@ fn section_html(section: Section, figures: &[Markup], others: &[&String]) -> Mar
         @for first in figures.iter().take(1) { (first) }
         @if let Some(lead) = section.lead { (lead.html(others)) }
         @for paragraph in &section.paragraphs { p { (paragraph) } }
+        @for text in &section.to_copy { pre { (text) } }
         @for other in figures.iter().skip(1) { (other) }
         @if !section.boards.is_empty() {
-            div.replays { @for board in &section.boards {
-                div.board { p { strong { (board.title) } br; (board.caption) } (PreEscaped(board.scene.svg())) }
-            } }
+            h3 { (section.boards_title) }
+            div.replays { @for board in &section.boards { (board.html()) } }
         }
         @for table in section.tables { details { summary { (table.title) } (table.html(others)) } }
         @if !section.replays.is_empty() {
-            details open[figures.len() < 3] {
-                summary { "Games" }
-                div.replays { @for replay in &section.replays { (replay.html()) } }
+            details open[others.len() < MOST_UNFOLDED] {
+                summary { (section.replays_title) }
+                div id=(replays_id) {
+                    p { (MARKS) }
+                    div.replays { @for replay in &section.replays { (replay.html()) } }
+                }
             }
         }
     } }
 }
 
+fn doubt_html(doubt: Option<&String>) -> Markup {
+    html! { @if let Some(doubt) = doubt { p.doubt { (capitalised(doubt)) "." } } }
+}
+
+impl BoardFigure {
+    fn html(&self) -> Markup {
+        html! { div.board {
+            p {
+                strong { (self.title) } br; (self.caption)
+                @if let Some(replay) = &self.replay { " " a href={ "#" (replay) } { "Replay the game." } }
+            }
+            (PreEscaped(self.scene.svg()))
+        } }
+    }
+}
+
 impl SectionTable {
     /// A verdict links to the section that it comes from, if that is one of the `others`.
     fn html(self, others: &[&String]) -> Markup {
-        let Self { title, file, mut table, notes } = self;
+        let Self { title, file, mut table, notes, doubt } = self;
         let headings: Vec<_> = table.columns.iter().map(|it| it.replace('_', " ")).collect();
         let shown = if file.is_some() { MOST_ROWS } else { usize::MAX };
         html! {
@@ -162,45 +200,9 @@ impl SectionTable {
                     @if let Some((note, _)) = notes.get(at) { tr { td.note colspan=(row.len()) { div { (note) } } } }
                 } }
             } }
+            (doubt_html(doubt.as_ref()))
             @if let Some(file) = file.filter(|_| table.rows.next().is_some()) {
                 p { "These are the first " (MOST_ROWS) " rows. All are in " a href=(file) { (file) } ", beside this page." }
-            }
-        }
-    }
-}
-
-impl Replay {
-    /// The final position, with every earlier one for `replay.js` to step through.
-    fn html(&self) -> Markup {
-        let (turns, mut game) = (self.game.turns(), self.game.after(0));
-        let mut frames = vec![game.position().to_string()];
-        frames.extend(turns.iter().map(|&turn| {
-            game.play_legal(turn);
-            format!("{}/{turn}", game.position())
-        }));
-        let players = self.players.each_ref().map(|it| &**it);
-        let result = self.game.outcome().map_or("the game is unfinished".into(), |end| {
-            let winner = end.winner.map(|side| format!("{} wins", players[side as usize]));
-            let result = winner.as_deref().unwrap_or("it is a draw");
-            format!("{result}: {}", end.reason_naming(players))
-        });
-        let [given, random] = self.opening;
-        let opening = [(given, "given"), (random, "random")].into_iter().filter(|it| it.0 > 0);
-        let opening =
-            opening.map(|(turns, kind)| counted(turns, &format!("{kind} turn"))).join(" and ");
-        html! {
-            div.replay data-frames=(frames.join(" ")) data-result=(result) data-given=(given) data-random=(random) {
-                p {
-                    strong { (self.rule) } br; (self.origin)
-                    @if !opening.is_empty() { ". It opens with " (opening) ", which a dashed ring marks." }
-                }
-                (PreEscaped(Scene::of(&game).svg()))
-                div.controls {
-                    button aria-label="Previous turn" { "◀" }
-                    input type="range" min="0" max=(turns.len()) value=(turns.len()) aria-label="Turn";
-                    button aria-label="Next turn" { "▶" }
-                }
-                p.status aria-live="polite" { (result) }
             }
         }
     }

@@ -1,20 +1,25 @@
 //! What a row type says of how its table is rounded and drawn, and what those of a run say.
 
+use std::iter::repeat;
 use std::path::Path;
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::digest;
+use super::parity::ParityEffects;
 use super::section::Section;
 use super::view::RunView;
 use crate::base::error::{Locate, Result};
-use crate::base::input::Named;
+use crate::base::input::{Named, plain_key, unknown};
 use crate::engine::Resources;
 use crate::experiment::definition::Plan;
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::{
-    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, RatingRow, StandingRow, SummaryRow,
+    ClaimRow, ContrastRow, CrossRow, OpeningResultRow, ParityRow, RatingRow, StandingRow,
+    SummaryRow,
 };
+use crate::experiment::results::too_few_for;
 use crate::render::table::{FileRow, StoredTable, Table, Unit};
 use crate::run::store::{Job, Manifest};
 
@@ -70,7 +75,8 @@ impl Presented for SummaryRow {
     const IS_MAIN: bool = true;
 
     fn sections(folder: &Path, manifest: &Manifest) -> Result<Vec<Section>> {
-        Section::of_run(folder, manifest, &Resources::default()).map(Vec::from_iter)
+        Section::of_run(folder, manifest, &manifest.drawn_metrics, &Resources::default())
+            .map(Vec::from_iter)
     }
 }
 
@@ -83,13 +89,23 @@ impl Presented for ClaimRow {
 }
 
 impl Presented for ContrastRow {
-    const ROUNDING: Rounding = Rounding::Digest(|job| Ok(digest::contrasts(&job.stored.rows()?)));
+    const ROUNDING: Rounding = Rounding::Digest(|job| {
+        let rows: Vec<Self> = job.stored.rows()?;
+        job.notes.extend(digest::doubt_of_contrasts(rows.iter()));
+        Ok(digest::contrasts(&rows))
+    });
+}
+
+impl Presented for ParityRow {
+    const ROUNDING: Rounding = Rounding::Digest(parity);
 }
 
 impl Presented for RatingRow {
     const ROUNDING: Rounding = Rounding::Digest(|job| {
         let view = RunView { ratings: job.stored.rows()?, ..RunView::empty(job.plan) };
-        Ok(digest::ratings(&view.relabelled().ratings))
+        let rows = view.relabelled().ratings;
+        job.notes.extend(digest::doubt_of_ratings(&rows));
+        Ok(digest::ratings(&rows))
     });
 }
 
@@ -124,9 +140,45 @@ fn summary(job: DigestJob) -> Result<Table<'static>> {
     };
     let digest = digest::summary(rows, &metrics);
     notes.extend((!digest.shared.is_empty()).then(|| format!("all cells have {}", digest.shared)));
+    notes.extend(view.doubts(metrics.iter().copied()));
     let Some(axis) = pivot else { return Ok(digest.table) };
     if let [only] = metrics[..] {
         notes.push(format!("the table shows the {}", view.in_words(only)));
     }
-    digest::pivot(rows, &metrics, &axis.to_lowercase().replace('-', "_")).at("--pivot")
+    digest::pivot(rows, &metrics, &plain_key(axis)).at("--pivot")
+}
+
+/// It shows the main metric, unless its rows are picked by metric.
+fn parity(job: DigestJob) -> Result<Table<'static>> {
+    let view = RunView { parity: job.stored.rows()?, ..RunView::empty(job.plan) }.relabelled();
+    let mut metrics =
+        view.parity.iter().map(|row| row.metric).unique_by(|it| it.name()).collect_vec();
+    if !job.are_picked_by_metric && metrics.contains(&job.plan.main_metric()) {
+        metrics = vec![job.plan.main_metric()];
+    }
+    let mut rows = Vec::new();
+    for metric in metrics {
+        let effects = ParityEffects::of(&view, metric);
+        job.notes.extend(effects.doubt());
+        rows.extend(effects.table().with_column("metric", repeat(metric.name().into())).rows);
+    }
+    let columns = ParityEffects::of(&view, Metric::default()).table().columns;
+    Ok(Table::with_columns(columns.into_iter().chain(["metric".into()]), rows))
+}
+
+/// With a column for each opponent, which is `b` in whatever way the experiment varies that.
+pub fn pivoted_cross_table(job: DigestJob) -> Result<Table<'static>> {
+    let axis = plain_key(job.pivot.unwrap_or_default());
+    if !["opponent", "b", "depth"].contains(&&*axis) && !axis.starts_with("b_") {
+        return Err(unknown("axis", &axis, ["opponent"])).at("--pivot");
+    }
+    let mut view =
+        RunView { pairings: job.stored.rows()?, ..RunView::empty(job.plan) }.relabelled();
+    view.pairings.iter_mut().for_each(|row| row.opening = view.labels.opening(&row.opening));
+    job.notes.push("the table shows the score of the row against the column".into());
+    let rough =
+        view.pairings.iter().filter(|row| row.rough == Some(true) && *row.engine < *row.opponent);
+    job.notes
+        .extend(too_few_for(rough.map(|row| format!("{} against {}", row.engine, row.opponent))));
+    Ok(digest::cross_table(&view.pairings))
 }

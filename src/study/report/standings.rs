@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::digest::{self, or_its_bound};
+use super::digest::or_its_bound;
 use super::view::RunView;
 use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::StandingRow;
 use crate::experiment::results::{CaveatKind, Step};
-use crate::render::table::{Bounds, Table, Unit, Value, counted, percent, row, thousands};
+use crate::render::table::{Bounds, Table, Unit, Value, counted, listed, percent, row, thousands};
 
 /// Steps beyond so many of one kind are left to the table.
 const MOST_NAMED: usize = 5;
@@ -61,7 +61,7 @@ pub fn steps(view: &RunView) -> Vec<String> {
         Some(match names.len() {
             0 => return None,
             1 => format!("The step to {} {verb}.", names[0]),
-            2..=MOST_NAMED => format!("The steps to {} {verb}.", digest::listed(&names)),
+            2..=MOST_NAMED => format!("The steps to {} {verb}.", listed(&names)),
             many => format!("{many} of the {count} steps {verb}."),
         })
     };

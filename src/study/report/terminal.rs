@@ -8,13 +8,14 @@ use itertools::Itertools;
 use super::conclusions::{lead_in_match, tests};
 use super::digest;
 use super::digest::distinct_games;
+use super::parity::ParityEffects;
 use super::standings;
 use super::view::RunView;
 use crate::base::input::Named;
 use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::Findings;
 use crate::experiment::results::tables::ClaimRow;
+use crate::experiment::results::{Findings, why_rough};
 use crate::render::table::{Format, Table, Unit, counted, printable, row};
 
 /// A terminal is no place for more.
@@ -31,6 +32,13 @@ pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()>
     for sentence in digest::overall(&view.overall) {
         writeln!(to, "\n{}", printable(&sentence))?;
     }
+    let mut parity = ParityEffects::of(&view, findings.plan.main_metric());
+    if let Some(words) = parity.in_words() {
+        parity.all.truncate(MOST_ROWS);
+        writeln!(to)?;
+        parity.table().write(Format::Table, to)?;
+        writeln!(to, "\n{}", wrapped(&words, ""))?;
+    }
     if !view.contrasts.is_empty() {
         writeln!(to)?;
         view.contrasts_table().write(Format::Table, to)?;
@@ -46,13 +54,17 @@ pub fn write_findings(findings: &Findings, to: &mut dyn Write) -> io::Result<()>
 
 /// Where each verdict comes from.
 pub fn write_reasons(claims: &[ClaimRow], to: &mut dyn Write) -> io::Result<()> {
-    let layout = textwrap::Options::new(LINE_LENGTH)
-        .subsequent_indent("  ")
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     claims.iter().try_for_each(|row| {
-        let reason = printable(&format!("{}: {}", row.claim, digest::trace(row)));
-        writeln!(to, "{}", textwrap::fill(&reason, &layout))
+        writeln!(to, "{}", wrapped(&format!("{}: {}", row.claim, digest::trace(row)), "  "))
     })
+}
+
+/// A paragraph for a terminal, with an indent before all lines but the first.
+pub fn wrapped(text: &str, indent: &str) -> String {
+    let layout = textwrap::Options::new(LINE_LENGTH)
+        .subsequent_indent(indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), &layout)
 }
 
 fn write_standings(view: &RunView, to: &mut dyn Write) -> io::Result<()> {
@@ -76,11 +88,20 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     let shared = view.shared_settings(&digest.shared);
     let title = [&*plan.name, &shared, if plan.is_self_play() { "self-play" } else { "" }];
     let title = itertools::join(title.iter().filter(|part| !part.is_empty()), ", ");
-    writeln!(to, "{}; {}s\n", printable(&title), view.interval())?;
+    let games = counted(view.games.iter().sum::<u64>(), "game");
+    let openings = view.clusters().and_then(|clusters| clusters.openings());
+    let size = openings.map(|openings| format!("{games} from {openings}; ")).unwrap_or_default();
+    writeln!(to, "{}; {size}{}s\n", printable(&title), view.interval())?;
     view.cells_table(digest.table).write(Format::Table, to)?;
     if findings.results.len() > MOST_ROWS {
         let rest = counted(findings.results.len() - MOST_ROWS, "more cell");
         writeln!(to, "… and {rest} in summary.csv")?;
+    }
+    // The main metric has a caveat of its own.
+    let others = digest::usual_metrics(plan, &view.summary).into_iter();
+    let others = others.filter(|&metric| metric != plan.main_metric() && metric != Metric::Elo);
+    for doubt in others.filter_map(|metric| view.doubt(metric)) {
+        writeln!(to, "{}", wrapped(&format!("({doubt})"), " "))?;
     }
     let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
     for league in shown.chunk_by(|a, b| a.league == b.league) {
@@ -119,8 +140,15 @@ fn write_head_to_head(findings: &Findings, view: &RunView, to: &mut dyn Write) -
     };
     let (elos, others): (Vec<_>, Vec<_>) = (Metric::all().filter(is_shown))
         .partition(|metric| matches!(metric, Metric::Elo | Metric::NormalizedElo));
-    let show = |metric: Metric| metric.unit(false).round(tally.estimate(metric, plan.inference));
-    let rows = elos.into_iter().chain(others).map(|metric| row![metric.name(), show(metric)]);
+    let line = |metric: Metric| {
+        let estimate = tally.estimate(metric, plan.inference);
+        let rounded = metric.unit(false).round(estimate);
+        // The score has a caveat of its own, and the Elo follows from it.
+        let is_doubted = estimate.is_rough && ![plan.main_metric(), Metric::Elo].contains(&metric);
+        let doubt = is_doubted.then(|| format!("; {}", why_rough(metric, &estimate, "this")));
+        row![metric.name(), format!("{rounded}{}", doubt.unwrap_or_default())]
+    };
+    let rows = elos.into_iter().chain(others).map(line);
     writeln!(to)?;
     Table::with_columns(["metric", "estimate"], pairs.into_iter().chain(rows))
         .write(Format::Table, to)?;

@@ -4,23 +4,28 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::clusters::Clusters;
 use super::digest;
+use super::labels::cell_labels;
 use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{Labels, Plan, STANDARD_TURNS};
+use crate::experiment::definition::{DepthAxis, Labels, Plan, STANDARD_TURNS, Shard};
 use crate::experiment::metrics::{Metric, Stopped};
 use crate::experiment::results::tables::{
-    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, RatingRow, SprtRow,
-    StandingRow, SummaryRow,
+    BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, ParityRow, RatingRow,
+    SprtRow, StandingRow, SummaryRow,
 };
-use crate::experiment::results::{Caveats, Findings};
+use crate::experiment::results::{Caveats, Findings, why_rough};
 use crate::game::Side;
-use crate::render::table::{Table, Unit, Value, percent, read_rows, row};
+use crate::render::table::{
+    Table, Unit, Value, capitalised, counted, percent, read_rows, read_rows_where, row,
+};
 use crate::run::store::{Games, TurnCosts, costs_in};
 
 pub struct RunView<'a> {
     pub plan: &'a Plan,
+    pub labels: Labels,
     pub summary: Vec<SummaryRow>,
     /// All games of a file together, whoever played them.
     pub overall: Vec<SummaryRow>,
@@ -28,6 +33,7 @@ pub struct RunView<'a> {
     pub pair: Option<PairsRow>,
     pub claims: Vec<ClaimRow>,
     pub contrasts: Vec<ContrastRow>,
+    pub parity: Vec<ParityRow>,
     pub ratings: Vec<RatingRow>,
     pub pairings: Vec<CrossRow>,
     pub standings: Vec<StandingRow>,
@@ -37,13 +43,20 @@ pub struct RunView<'a> {
     pub costs: Vec<(String, PlayerName, TurnCosts)>,
     /// Why each cell ended.
     pub stopped: Vec<Stopped>,
+    /// How many each cell has.
+    pub games: Vec<u64>,
     pub caveats: Caveats,
 }
 
 impl<'a> RunView<'a> {
-    pub fn read(folder: &Path, run: &'a Games) -> Result<Self> {
+    /// It has the parity effects of the main metric, and of those that are `asked` for.
+    pub fn read(folder: &Path, run: &'a Games, asked: &[Metric]) -> Result<Self> {
+        let main = run.experiment.main_metric();
+        let metrics = asked.iter().chain([&main]).map(|it| ("metric", it.name())).collect_vec();
         let view = Self {
             plan: &run.experiment,
+            labels: Labels::of(&run.experiment),
+            games: run.cells.iter().map(|cell| cell.games).collect(),
             stopped: run.cells.iter().map(|cell| cell.stopped).collect(),
             caveats: run.caveats.clone().unwrap_or_default(),
             summary: read_rows(folder)?,
@@ -54,6 +67,7 @@ impl<'a> RunView<'a> {
             },
             claims: read_rows(folder)?,
             contrasts: read_rows(folder)?,
+            parity: read_rows_where(folder, &metrics)?,
             ratings: read_rows(folder)?,
             pairings: read_rows(folder)?,
             standings: read_rows(folder)?,
@@ -67,6 +81,7 @@ impl<'a> RunView<'a> {
     /// What a terminal shows of a run that has just ended: the tables of its first cells.
     pub fn of(findings: &'a Findings, most_cells: usize) -> Self {
         let first_left_out = findings.plan.cells.get(most_cells).map(|cell| &cell.cell);
+        let main = findings.plan.main_metric();
         let view = Self {
             summary: SummaryRow::all(findings)
                 .take_while(|row| Some(&row.cell.cell) != first_left_out)
@@ -75,6 +90,8 @@ impl<'a> RunView<'a> {
             pair: PairsRow::all(findings).next().filter(|_| findings.plan.cells.len() == 1),
             claims: ClaimRow::all(findings).collect(),
             contrasts: ContrastRow::all(findings).collect(),
+            parity: ParityRow::all(findings, |metric| metric == main).collect(),
+            games: findings.results.iter().map(|result| result.tally.games).collect(),
             ratings: RatingRow::all(findings).collect(),
             pairings: CrossRow::all(findings).collect(),
             standings: StandingRow::all(findings),
@@ -88,6 +105,9 @@ impl<'a> RunView<'a> {
     pub fn empty(plan: &'a Plan) -> Self {
         Self {
             plan,
+            labels: Labels::of(plan),
+            parity: Vec::new(),
+            games: Vec::new(),
             summary: Vec::new(),
             overall: Vec::new(),
             pair: None,
@@ -105,23 +125,65 @@ impl<'a> RunView<'a> {
     }
 
     pub fn relabelled(mut self) -> Self {
-        let labels = Labels::of(self.plan);
+        let labels = &self.labels;
         let cells = (self.summary.iter_mut().map(|row| &mut row.cell))
             .chain(self.branching.iter_mut().map(|row| &mut row.cell))
             .chain(self.sprt.iter_mut().map(|row| &mut row.cell));
-        cells.for_each(|cell| cell.relabel(&labels));
+        cells.for_each(|cell| cell.relabel(labels));
         labels.relabel(self.costs.iter_mut().map(|cost| &mut cost.1));
         labels.relabel(self.ratings.iter_mut().map(|row| &mut row.engine));
         self.ratings.iter_mut().for_each(|row| row.opening = labels.opening(&row.opening));
         labels
             .relabel(self.pairings.iter_mut().flat_map(|row| [&mut row.engine, &mut row.opponent]));
         labels.relabel(self.standings.iter_mut().map(|row| &mut row.engine));
+        for row in &mut self.parity {
+            labels.relabel_openings(&mut row.axes);
+            // A name with its depth left out would pass for a level.
+            if row.axis != DepthAxis::Both {
+                row.opponent = labels.label(&PlayerName::new(&row.opponent)).to_string();
+            }
+        }
         self.claims.iter_mut().for_each(|row| relabel_claim(self.plan, row));
         self
     }
 
     pub fn rows_of(&self, metric: Metric) -> Vec<&SummaryRow> {
         self.summary.iter().filter(|row| row.metric == metric).collect()
+    }
+
+    /// What makes some intervals of a metric uncertain, if anything does.
+    pub fn doubt(&self, metric: Metric) -> Option<String> {
+        let rows = self.rows_of(metric);
+        let is_shown = |row: &SummaryRow| row.cell.a != row.cell.b || !metric.is_about_a();
+        let labelled = rows.iter().zip(cell_labels(&rows));
+        let mut rough = labelled.filter(|(row, _)| row.rough == Some(true) && is_shown(row));
+        let (row, label) = rough.next()?;
+        let why = why_rough(
+            metric,
+            &row.estimate(),
+            &format!("the interval of the {}", self.in_words(metric)),
+        );
+        Some(match rough.count() {
+            _ if rows.len() == 1 => why,
+            0 => format!("for {label}, {why}"),
+            more => format!("for {label}, {why}, as it is in {}", counted(more, "more cell")),
+        })
+    }
+
+    /// The same for several metrics that stand together. The Elo follows from the score.
+    pub fn doubts(&self, metrics: impl IntoIterator<Item = Metric>) -> Option<String> {
+        let mut metrics = metrics.into_iter().unique_by(|metric| metric.name()).collect_vec();
+        if metrics.contains(&Metric::AScore) {
+            metrics.retain(|&metric| metric != Metric::Elo);
+        }
+        let doubts = metrics.into_iter().filter_map(|metric| self.doubt(metric));
+        doubts.reduce(|all, next| format!("{all}. {}", capitalised(&next)))
+    }
+
+    /// Nothing is known of them for the games of a file.
+    pub fn clusters(&self) -> Option<Clusters<'a>> {
+        let is_known = !self.plan.is_from_file();
+        is_known.then(|| Clusters::new(self.plan, &self.games, &self.caveats, Shard::WHOLE))
     }
 
     pub fn usual_digest(&self) -> digest::SummaryDigest {

@@ -1,16 +1,17 @@
 //! What the verdicts of a reproduction mean, in plain sentences. Every word that judges a number
 //! is chosen by that number.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::explanations::{Change, ExplanationRow};
+use crate::engine::Effort;
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::ClaimRow;
 use crate::render::table::counted;
-use crate::study::report::digest::listed;
+use crate::render::table::listed;
 
-pub const THE_PAGE: &str = "A public page on Morabaraba reports figures for its own engine, whose code we do not have. \
-    We wrote one from its description, and measured the figures again.";
+pub const THE_PAGE: &str = "Morabaraba is a board game from southern Africa, in which three pieces in a line take one of the \
+    other player's. A public page reports figures for its own engine, or computer player, whose code we do not have. We wrote one from its description, and measured the figures again.";
 pub const PARITY: [&str; 2] = ["parity-even", "parity-odd"];
 const REBUILD: [&str; 2] = ["rebuild-morabaraba", "rebuild-nine"];
 /// A measurement within five points of a published figure is called close to it.
@@ -42,7 +43,7 @@ pub struct PlainWords<'a> {
 }
 
 impl PlainWords<'_> {
-    /// At most four sentences, in two paragraphs.
+    /// At most five sentences, in two paragraphs.
     pub fn in_short(&self) -> String {
         let paragraphs =
             [[Some(self.tally()), self.first_move()], [self.parity(), self.parity_with_slip()]];
@@ -70,23 +71,29 @@ impl PlainWords<'_> {
         format!("Of {claims}, {}{meaning}.", listed(&counts.collect_vec()))
     }
 
+    /// Whether the 86% came out again, and then what the fitted engine makes of it.
     pub fn first_move(&self) -> Option<String> {
         let row = self.claim("first-move")?;
-        let fitted = self.changed("first-move", Change::Fitted).and_then(|fitted| {
-            let verdict = match fitted.verdict {
-                Verdict::Consistent => "is consistent with the page",
-                Verdict::Inconclusive => "is inconclusive",
-                Verdict::Differs if row.verdict == Verdict::Differs => "differs too",
-                Verdict::Differs => "differs",
-            };
-            Some(format!(", and the engine that we picked afterwards as the best fit gives {}, which {verdict}", share(fitted.bounds.estimate)?))
+        let (published, ours) = (share(row.published)?, share(row.bounds.estimate)?);
+        let verdict = match row.verdict {
+            Verdict::Consistent => "came out again",
+            Verdict::Inconclusive => "is left open",
+            Verdict::Differs => "did not come out again",
+        };
+        let found = format!(
+            "The first player's {published} of the decided games, which are those that are not drawn, {verdict}: we find {ours}."
+        );
+        let fitted =
+            self.changed("first-move", Change::Fitted).filter(|_| row.verdict == Verdict::Differs);
+        let why = fitted.and_then(|fitted| {
+            let gap = |row: &ClaimRow| Some((row.bounds.estimate? - row.published?).abs());
+            let does = if gap(fitted)? < gap(row)? { "comes closer, with" } else { "comes no closer, with" };
+            Some(format!(
+                "That share depends on the engine, and one that we picked afterwards as the best fit {does} {}.",
+                share(fitted.bounds.estimate)?
+            ))
         });
-        Some(format!(
-            "The first player wins {} of our decided games where the page has {}{}.",
-            share(row.bounds.estimate)?,
-            share(row.published)?,
-            fitted.unwrap_or_default()
-        ))
+        Some(chain([found], why).join(" "))
     }
 
     pub fn parity(&self) -> Option<String> {
@@ -95,19 +102,21 @@ impl PlainWords<'_> {
         let at_most = even.bounds.high? - odd.bounds.low?;
         let has_no_effect = at_most < published / 2.0;
         Some(format!(
-            "The page's old engine gave the first player {} of the games at an even search depth and {} at an odd one, {} {}.",
+            "The page's old engine gave the first player {} of the games at an even search depth and {} at an odd one, {} {}{}.",
             share(even.published)?,
             share(odd.published)?,
             if has_no_effect { "but ours shows no such effect:" } else { "and ours gives" },
-            measured([even, odd])?
+            measured([even, odd])?,
+            at_depths([even, odd]).unwrap_or_default()
         ))
     }
 
     pub fn parity_with_slip(&self) -> Option<String> {
         let rows = both(PARITY.map(|name| self.changed(name, Change::V0)))?;
         Some(format!(
-            "An old engine that judges positions from the wrong side (v0), which we tried only afterwards, gives {}, {}.",
+            "An old engine that judges positions from the wrong side (v0), which we tried only afterwards, gives {}{}, {}.",
             measured(rows)?,
+            at_depths(rows).unwrap_or_default(),
             beside_published(rows)?
         ))
     }
@@ -137,12 +146,17 @@ fn both<T>([one, other]: [Option<T>; 2]) -> Option<[T; 2]> {
     Some([one?, other?])
 }
 
-fn share(share: Option<f64>) -> Option<String> {
+pub fn share(share: Option<f64>) -> Option<String> {
     Some(format!("{:.0}%", 100.0 * share?))
 }
 
 fn measured(rows: [&ClaimRow; 2]) -> Option<String> {
     Some(both(rows.map(|row| share(row.bounds.estimate)))?.join(" and "))
+}
+
+fn at_depths(rows: [&ClaimRow; 2]) -> Option<String> {
+    let [one, other] = both(rows.map(|row| row.engines.0.first()?.effort(Effort::Depth)))?;
+    Some(format!(" at depths {one} and {other}"))
 }
 
 fn beside_published(rows: [&ClaimRow; 2]) -> Option<String> {

@@ -6,21 +6,23 @@ use itertools::{Itertools, chain};
 
 use super::built_in::{BuiltIn, QUESTIONS};
 use super::exact::{BOARD, ExactFact, full_board_chance};
-use super::explanations::{ExplanationRow, V0_CAME_LATER, as_claims, caveats};
+use super::explanations::{Change, ExplanationRow, V0_CAME_LATER, as_claims, caveats};
 use super::full_run::FullRun;
-use super::meaning::{PlainWords, THE_PAGE, title};
+use super::meaning::{PARITY, PlainWords, THE_PAGE, title};
 use super::{calibration, multiverse, parity, solved, truth};
 use crate::base::error::Result;
+use crate::base::input::Named;
 use crate::engine::Resources;
 use crate::experiment::definition::Plan;
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::Severity;
-use crate::experiment::results::tables::SummaryRow;
+use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::render::table::{FileRow, Table, read_rows, row};
 use crate::run::store::{Job, MANIFEST, Manifest, read_manifest};
 use crate::study::report::{Page, RunView, Section, SectionTable, digest, figures};
 
 const HOW_TO_READ: &str = "A published figure comes from a small sample, so it is consistent with ours if it lies in the \
-    predicted range, where a study of its size would land if we are right. Each verdict links to its experiment.";
+    predicted range, where a study of its size would land if we are right. Each verdict links to the section that explains it.";
 
 const QUICK_GRID: &str = "A quick run has only a few shallow engines, so its counts are not those of the full run. \
     Its fitted engine is the full run's.";
@@ -49,7 +51,12 @@ pub fn page(folder: &Path, manifest: &Manifest, resources: &Resources) -> Result
     }
     sections.extend(counts(&read_rows(folder)?));
     for file in QUESTIONS.iter().filter(|file| played(&file.name)) {
-        sections.extend(experiment(file, &folder.join(file.name), resources)?);
+        sections.extend(experiment(
+            file,
+            &folder.join(file.name),
+            &manifest.drawn_metrics,
+            resources,
+        )?);
     }
     sections.extend(multiverse::section(folder, &view)?.map(|mut section| {
         section.caveats.extend(run.quick.then(|| (Severity::Note, QUICK_GRID.into())));
@@ -67,10 +74,23 @@ fn verdicts(view: &RunView, meaning: &PlainWords) -> Option<Section> {
         question: "Do the published figures come out again?".into(),
         answer: format!("{THE_PAGE}\n{}", meaning.in_short()),
         figures: figure.into_iter().collect(),
-        lead: Some(SectionTable::of_verdicts(&view.claims, digest::claims(&view.claims))?),
+        lead: Some(linked_verdicts(&view.claims)?),
         paragraphs: vec![HOW_TO_READ.into()],
         ..Section::default()
     })
+}
+
+/// An experiment's own section gives its numbers, but these verdicts need more than that.
+fn linked_verdicts(rows: &[ClaimRow]) -> Option<SectionTable> {
+    let mut table = SectionTable::of_verdicts(rows, digest::claims(rows))?;
+    for (row, (_, section)) in rows.iter().zip(&mut table.notes) {
+        if PARITY.iter().any(|claim| row.claim.starts_with(claim)) {
+            *section = parity::SECTION.into();
+        } else if row.claim.ends_with(Change::Fitted.name()) {
+            *section = multiverse::SECTION.into();
+        }
+    }
+    Some(table)
 }
 
 fn explained(view: &RunView, meaning: &PlainWords) -> Option<Section> {
@@ -78,7 +98,7 @@ fn explained(view: &RunView, meaning: &PlainWords) -> Option<Section> {
     let heading = "The claims that differ, with one thing changed";
     let figure = figures::claims("explanations", heading, &rows, &view.interval(), title)?;
     let found = [meaning.parity_with_slip(), meaning.rebuild(), meaning.first_move()];
-    let table = SectionTable::of_verdicts(&rows, digest::claims(&rows))?;
+    let table = linked_verdicts(&rows)?;
     let opening = "We measured them again with one thing changed.".to_owned();
     Some(Section {
         name: "explanations".into(),
@@ -109,9 +129,16 @@ fn counts(facts: &[ExactFact]) -> Option<Section> {
     })
 }
 
-fn experiment(file: &BuiltIn, folder: &Path, resources: &Resources) -> Result<Option<Section>> {
+fn experiment(
+    file: &BuiltIn,
+    folder: &Path,
+    asked: &[Metric],
+    resources: &Resources,
+) -> Result<Option<Section>> {
     let Some(manifest) = read_manifest(folder)? else { return Ok(None) };
-    let Some(mut section) = Section::of_run(folder, &manifest, resources)? else { return Ok(None) };
+    let Some(mut section) = Section::of_run(folder, &manifest, asked, resources)? else {
+        return Ok(None);
+    };
     // Its claims are in a figure above already.
     section.figures.retain(|figure| figure.name != "claims");
     section.figures.iter_mut().for_each(|it| it.name.insert_str(0, &format!("{}-", file.name)));

@@ -109,6 +109,7 @@ fn first_moves(games: &[SolvedOpenings], summary: &[SummaryRow], interval: &str)
         name: "true-first-moves".into(),
         title: "Each first move, at the medium level and with perfect play".into(),
         caption: "The corners are a1, b2 and c3, and the midpoints d1, d2 and d3.".into(),
+        doubt: None,
         chart: Box::new(chart),
         data: Table::of(rows),
     })
@@ -144,6 +145,7 @@ fn results(games: &[SolvedOpenings], summary: &[SummaryRow]) -> Option<Figure> {
         title: "Results at the medium level and with perfect play".into(),
         caption: "After random turns, the true shares are taken over all openings of that length."
             .into(),
+        doubt: None,
         chart: Box::new(Bars { axis, parts, bars }),
         data,
     })
@@ -167,6 +169,7 @@ fn starts() -> Figure {
         name: "true-starts".into(),
         title: "The value of the game for the first player, by its rules".into(),
         caption: "Only with twelve pieces can the board fill up.".into(),
+        doubt: None,
         chart: Box::new(chart),
         data: Table::of(values),
     }

@@ -11,7 +11,7 @@ use super::meaning::{PlainWords, THE_PAGE};
 use super::multiverse::name_with_slip;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::tables::ClaimRow;
-use crate::render::table::{Format, Table, Value};
+use crate::render::table::{Format, Table, Value, listed};
 use crate::study::report::{RunView, digest, write_findings, write_reasons};
 
 const LINE_LENGTH: usize = 80;
@@ -49,8 +49,8 @@ fn write_screen(found: &Reproduction, view: &RunView, to: &mut dyn Write) -> io:
     let rough = view.claims.iter().filter(|row| row.rough == Some(true));
     let rough = rough.map(|row| &row.claim).collect_vec();
     let rough = (!rough.is_empty()).then(|| {
-        let claims = digest::listed(&rough);
-        format!("With so few games, the interval may miss too often for {claims}.")
+        let claims = listed(&rough);
+        format!("There are too few games to trust the interval of {claims}.")
     });
     write_paragraph(chain!(legend(view, &view.claims), rough, checks(found)), to)?;
     if found.is_complete {

@@ -2,20 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cited::CitedGame;
 use super::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
 use super::mistakes::{MistakeList, MistakeRow};
 use super::summary::{PlayerSums, ReviewRow};
+use super::view::ReviewView;
 use crate::base::disk::is_same_file;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::file::TextFile;
-use crate::experiment::definition::{Labels, Plan, file_name_for};
+use crate::experiment::definition::{Plan, file_name_for};
 use crate::game::Variant;
 use crate::render::table::{FileRow, counted_with};
 use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Job, Manifest, identity};
 use crate::run::tournament::Runner;
 
-const TABLES: [&str; 2] = [MistakeRow::FILE, ReviewRow::FILE];
+const TABLES: [&str; 3] = [MistakeRow::FILE, ReviewRow::FILE, CitedGame::FILE];
 
 pub struct ReviewJob<'a> {
     pub games: TextFile,
@@ -74,7 +76,9 @@ impl ReviewJob<'_> {
         notes.extend(self.notes_on(&rows));
 
         let folder = &mut job.booking.folder;
-        folder.write_rows(mistakes.into_rows())?;
+        mistakes.sort();
+        folder.write_rows(mistakes.rows())?;
+        folder.write_rows(mistakes.cited_games())?;
         folder.write_rows(rows.iter().cloned())?;
         let folder = folder.path().to_owned();
         job.finish(runner)?;
@@ -120,9 +124,7 @@ impl ReviewJob<'_> {
 }
 
 impl Review {
-    /// With each level under its name.
-    pub fn relabelled(mut self) -> Self {
-        Labels::of(&self.plan).relabel(self.rows.iter_mut().map(|row| &mut row.engine));
-        self
+    pub fn view(&self) -> Result<ReviewView> {
+        ReviewView::of(self.rows.clone(), &self.folder, &self.plan)
     }
 }

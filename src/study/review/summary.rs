@@ -13,7 +13,7 @@ use crate::base::input::{Named, folded};
 use crate::engine::PlayerName;
 use crate::experiment::definition::MOST_CELLS;
 use crate::game::{Ending, Side, VariantName};
-use crate::render::table::{Bounds, Table, Unit, file_row, row};
+use crate::render::table::{Bounds, file_row};
 use crate::run::archive::EVERYONE;
 use crate::stats::{Design, Inference, Method, Moments, Quantity, Sample};
 
@@ -124,33 +124,4 @@ fn sample(sums: &mut Sums, span: Span, metric: ReviewMetric) -> Option<Sample> {
         design: if is_random { Design::Clustered } else { Design::Deterministic },
         groups: groups.into_values().collect(),
     })
-}
-
-/// A line for each player and phase.
-pub fn digest(rows: &[ReviewRow]) -> Table<'static> {
-    let is_one_variant = rows.iter().map(|row| &*row.variant).all_equal();
-    let is_same = |a: &ReviewRow, b: &ReviewRow| {
-        (&a.variant, &a.engine, &a.phase) == (&b.variant, &b.engine, &b.phase)
-    };
-    let line = |rows: &[ReviewRow]| {
-        let shown = |metric, unit: Unit| {
-            rows.iter().find(|row| row.metric == metric).map(|row| unit.round(row.bounds))
-        };
-        let endings = rows.iter().filter_map(|row| match row.metric {
-            LostBy(ending) => Some(format!("{} {ending}", row.count)),
-            _ => None,
-        });
-        let ReviewRow { variant, engine, phase, .. } = &rows[0];
-        row![
-            if is_one_variant { engine.to_string() } else { format!("{engine} in {variant}") },
-            phase.name(),
-            shown(Mistakes, Unit::Percent),
-            shown(Decided, Unit::Percent),
-            shown(DecidingTurn, Unit::Plain),
-            { endings }.join(", ")
-        ]
-    };
-    let columns =
-        ["engine", "phase", "mistakes per turn", "losses decided", "at turn", "losses ended"];
-    Table::with_columns(columns, rows.chunk_by(is_same).map(line).collect_vec())
 }

@@ -8,9 +8,9 @@ use super::summary::ReviewRow;
 use crate::engine::PlayerName;
 use crate::experiment::results::Severity;
 use crate::game::VariantName;
+use crate::render::table::listed;
 use crate::render::table::{built_in_rows, thousands};
 use crate::solve::have_same_values;
-use crate::study::report::digest::listed;
 
 /// `scripts/judges.py` measures these.
 const MEASURED: &str = include_str!("../../../data/solved/judges.csv");

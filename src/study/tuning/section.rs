@@ -9,6 +9,7 @@ use super::spsa::PathRow;
 use crate::base::error::Result;
 use crate::engine::Resources;
 use crate::experiment::definition::STANDARD;
+use crate::experiment::metrics::Metric;
 use crate::experiment::results::Severity;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Table, Unit, counted, read_rows, row};
@@ -59,7 +60,7 @@ impl Presented for PathRow {
         let Job::Tuning(tuning) = &manifest.job else { return Ok(Vec::new()) };
         let rows: Vec<PathRow> = read_rows(folder)?;
         let (table, warnings) = digest(&rows);
-        let played = match_section(&folder.join(MATCH), tuning)?;
+        let played = match_section(&folder.join(MATCH), tuning, &manifest.drawn_metrics)?;
         let keeps_the_given = tuning.last_match.as_ref().is_some_and(|last| last.keeps_the_given);
         let stored = counted(rows.last().map_or(0, |row| row.games), "game");
         let answer = match played.as_ref().map(|played| &played.answer) {
@@ -86,25 +87,35 @@ impl Presented for PathRow {
     }
 }
 
-fn match_section(folder: &Path, tuning: &identity::Tuning) -> Result<Option<Section>> {
+fn match_section(
+    folder: &Path,
+    tuning: &identity::Tuning,
+    asked: &[Metric],
+) -> Result<Option<Section>> {
     let Some(run) = read_manifest(folder)?.filter(|run| is_match_of(run, tuning)) else {
         return Ok(None);
     };
     check_tables(folder, &run)?;
-    Ok(Section::of_run(folder, &run, &Resources::default())?.map(|mut section| {
+    Ok(Section::of_run(folder, &run, asked, &Resources::default())?.map(|mut section| {
         section.files().flatten().for_each(|name| name.insert_str(0, &format!("{MATCH}/")));
         Section { name: MATCH.into(), ..section }
     }))
 }
 
+impl identity::Tuning {
+    pub fn openings_in_words(&self) -> String {
+        let turns = counted(self.opening_turns, "opening turn");
+        match (&*self.opening, self.opening_turns) {
+            ("", _) => turns,
+            (STANDARD, 0) => "the standard openings".into(),
+            (opening, _) => format!("the opening {opening}, {turns}"),
+        }
+    }
+}
+
 fn in_words(tuning: &identity::Tuning) -> String {
     let identity::Tuning { engine, variant, seed, .. } = tuning;
-    let turns = counted(tuning.opening_turns, "opening turn");
-    let openings = match (&*tuning.opening, tuning.opening_turns) {
-        ("", _) => turns,
-        (STANDARD, 0) => "the standard openings".into(),
-        (opening, _) => format!("the opening {opening}, {turns}"),
-    };
+    let openings = tuning.openings_in_words();
     let (parameters, games) = (tuning.parameters.join(", "), counted(tuning.games, "game"));
     let starts = tuning.announced.iter().map(|setting| format!(", from {setting}")).join("");
     format!(

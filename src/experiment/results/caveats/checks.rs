@@ -1,14 +1,13 @@
 //! Finding the caveats of a run.
 
-use std::collections::BTreeSet;
-
 use itertools::{Itertools, chain};
 
 use super::caveat::Severity::{Note, Serious, Warning};
 use super::caveat::{Caveat, CaveatCause, CaveatKind as Kind};
 use super::list::{Caveats, only_distinct};
+use super::picked::picked;
+use super::rough::{too_few_for, why_rough};
 use super::test::state_of_test;
-use crate::base::input::Named;
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::definition::keys::{ADJUDICATE_PIECES, OPENING_TURNS};
 use crate::experiment::definition::{CellInfo, Labels, Plan};
@@ -52,7 +51,7 @@ impl Caveats {
         chain!(
             refereeing(plan),
             of_cells,
-            sweep(plan),
+            picked(plan, results),
             rough,
             of_standings(plan, results, standings)
         )
@@ -229,10 +228,11 @@ impl CellCheck<'_> {
 
     fn estimated_distinct(&self) -> Option<Caveat> {
         let limit = thousands(EXACT_UP_TO as u64);
-        let text =
-            format!("beyond {limit}, distinct_games is an estimate, with a standard error of 0.1%");
+        let text = format!(
+            "beyond {limit}, the number of distinct games is an estimate, good to about 0.2%"
+        );
         (!self.result.tally.distinct?.exact)
-            .then(|| Caveat::new(Kind::EstimatedDistinct, Warning, text))
+            .then(|| Caveat::new(Kind::EstimatedDistinct, Note, text))
     }
 
     fn turn_limit(&self) -> Option<Caveat> {
@@ -286,34 +286,30 @@ impl CellCheck<'_> {
         2.0 * interval.low - value > even || 2.0 * interval.high - value < even
     }
 
-    /// Of the metrics that the terminal shows.
+    /// Of the metric that a verdict rests on. Whatever shows another metric tells of that beside it.
     fn rough(&self) -> Option<Caveat> {
-        // A rating shows none of them.
-        if self.plan.rating.is_some() {
-            return None;
-        }
-        let mut deciding = vec![self.main];
-        deciding.extend((self.cell.a != self.cell.b).then_some(Metric::AScore));
-        let mut shown = vec![Metric::FirstWinDecided, Metric::Draw, Metric::Turns];
-        shown.extend(&deciding);
-        shown.extend((self.plan.cells.len() == 1).then_some(Metric::NormalizedElo));
-        let is_rough = |metric: &Metric| shown.contains(metric) && self.estimate(*metric).is_rough;
-        let rough = Metric::all().filter(is_rough).collect_vec();
-        let may_mislead = |metric| deciding.contains(metric) && !self.is_beyond_doubt(*metric);
-        let severity = if rough.iter().any(may_mislead) { Serious } else { Warning };
-        let has_no_width = |&metric: &Metric| {
-            self.estimate(metric).interval.is_some_and(|interval| interval.half_width() == 0.0)
+        let is_match = self.plan.cells.len() == 1 && self.cell.a != self.cell.b;
+        let deciding = chain([self.main], is_match.then_some(Metric::AScore));
+        // A rating shows no cell's metrics, and an engine's score against itself is no finding.
+        let is_shown = |metric: &Metric| {
+            self.plan.rating.is_none() && (self.cell.a != self.cell.b || !metric.is_about_a())
         };
+        let rough = deciding.filter(is_shown).filter(|&metric| self.estimate(metric).is_rough);
+        let metric = rough.min_by_key(|&metric| self.is_beyond_doubt(metric))?;
+        let estimate = self.estimate(metric);
+        let has_no_width = estimate.interval.is_some_and(|interval| interval.half_width() == 0.0);
         let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
-        let advice = match self.cell.design {
-            _ if rough.iter().all(has_no_width) => "",
-            // A rule that has stopped it would stop it there again.
-            _ if ![Stopped::Games, Stopped::Cap].contains(&self.result.stopped) => "",
-            Design::Clustered if is_list_used_up => ". It takes more openings",
-            _ => ". It takes more games",
+        // A rule that has stopped it would stop it there again.
+        let was_stopped = ![Stopped::Games, Stopped::Cap].contains(&self.result.stopped);
+        let subject = format!("the interval of the {}", metric.in_words(&self.names[0]));
+        let fact = why_rough(metric, &estimate, &subject);
+        let text = match self.cell.design {
+            _ if has_no_width || was_stopped => fact,
+            Design::Clustered if is_list_used_up => self.advised(&fact, "It takes more openings"),
+            _ => self.advised(&fact, "It takes more games"),
         };
-        let names = rough.into_iter().map(Metric::name).collect_vec();
-        Some(Caveat::new(Kind::Rough, severity, rough_intervals(&names)? + advice))
+        let severity = if self.is_beyond_doubt(metric) { Note } else { Serious };
+        Some(Caveat::new(Kind::Rough, severity, text))
     }
 }
 
@@ -323,28 +319,6 @@ fn refereeing(plan: &Plan) -> Option<Caveat> {
     let severity = if has_odds { Serious } else { Note };
     let text = format!("the games were refereed with {settings}");
     Some(Caveat::new(Kind::Refereeing, severity, text))
-}
-
-/// Where one engine plays the same opponent with several settings, and not in a round robin.
-fn sweep(plan: &Plan) -> Option<Caveat> {
-    let pairings = plan.cells.iter().map(|it| BTreeSet::from([&*it.a, &*it.b]));
-    let pairings: BTreeSet<_> = pairings.filter(|it| it.len() == 2).collect();
-    let engines = pairings.iter().flatten().unique().count();
-    let is_round_robin = pairings.len() == engines * engines.saturating_sub(1) / 2;
-    let is_a_search = !plan.is_built_in && !plan.is_from_file() && plan.rating.is_none();
-    if is_round_robin || !plan.main_metric().is_about_a() || !is_a_search {
-        return None;
-    }
-    let rivals = plan.cells.iter().flat_map(|cell| {
-        let start = (&*cell.variant, &cell.opening, cell.opening_turns);
-        [(cell.a.bare(), &*cell.b, start), (cell.b.bare(), &*cell.a, start)].into_iter().dedup()
-    });
-    let most = rivals.counts().into_values().max().filter(|&most| most > 1)?;
-    let text = format!(
-        "the best of {most} settings is flattered by having been picked, as part of its lead is luck. \
-         Play it again with another --seed, and report that score"
-    );
-    Some(Caveat::new(Kind::Picked, Warning, text))
 }
 
 fn of_standings(plan: &Plan, results: &[CellResult], standings: &[Standing]) -> Vec<Caveat> {
@@ -360,7 +334,7 @@ fn of_standings(plan: &Plan, results: &[CellResult], standings: &[Standing]) -> 
     // All engines play as many games, so these two hold for all of them.
     let is_rough = standings.iter().flat_map(|it| &it.placement).any(|it| it.rating.is_rough);
     let rough = is_rough.then(|| {
-        let text = "with so few games, a rating's interval is rough and may miss too often. It takes more games";
+        let text = "with so few games, the interval of a rating is uncertain. It takes more games";
         Caveat::new(Kind::Rough, Serious, text)
     });
     let has_run_out = plan.rating.is_some() && results.iter().any(|it| it.stopped == Stopped::Cap);
@@ -382,37 +356,16 @@ fn rough_questions(
     leagues: &[RatedLeague],
 ) -> Vec<Caveat> {
     let claims = judgements.iter().filter(|judgement| judgement.estimate.is_rough);
-    let claims = claims.map(|judgement| judgement.claim.name.clone()).collect();
+    let claims = claims.map(|judgement| format!("the claim {}", judgement.claim.name));
     let is_rough = |measurement| measure(measurement, results, plan.inference).is_rough;
     let contrasts = plan.contrasts.iter().filter(|contrast| is_rough(&contrast.measurement));
-    let contrasts = contrasts.map(|contrast| contrast.name.clone()).collect();
-    let mut ratings = Vec::new();
+    let contrasts = contrasts.map(|contrast| format!("the contrast “{}”", contrast.name));
+    let (labels, mut ratings) = (Labels::of(plan), Vec::new());
     for league in leagues.iter().filter(|league| plan.ratings.is_some() && league.has_intervals) {
         let engines = league.engines.iter().filter(|(_, rating, _)| rating.is_rough);
-        ratings.extend(engines.map(|(engine, ..)| engine.familiar().to_string()));
-        ratings.extend(league.first_move.is_rough.then(|| "the first move".into()));
+        ratings.extend(engines.map(|(engine, ..)| format!("{}'s rating", labels.label(engine))));
+        ratings.extend(league.first_move.is_rough.then(|| "the first move's worth".into()));
     }
-    let ratings = ratings.into_iter().unique().collect();
-    let rough = |kind: &str, names: Vec<String>| {
-        Some(Caveat::new(Kind::Rough, Warning, format!("{kind}: {}", rough_intervals(&names)?)))
-    };
-    chain!(rough("claims", claims), rough("contrasts", contrasts), rough("ratings", ratings))
-        .collect()
-}
-
-fn rough_intervals(names: &[impl AsRef<str>]) -> Option<String> {
-    const MOST_NAMED: usize = 5;
-    let mut list = names.iter().take(MOST_NAMED).map(AsRef::as_ref).join(", ");
-    if names.len() > MOST_NAMED {
-        list += &format!(" and {} more", thousands((names.len() - MOST_NAMED) as u64));
-    }
-    match names.len() {
-        0 => None,
-        1 => Some(format!(
-            "the interval of {list} is rough: it rests on so little that it may miss too often"
-        )),
-        _ => Some(format!(
-            "the intervals of {list} are rough: they rest on so little that they may miss too often"
-        )),
-    }
+    let texts = chain!(too_few_for(claims), too_few_for(contrasts), too_few_for(ratings));
+    texts.map(|text| Caveat::new(Kind::Rough, Warning, text)).collect()
 }

@@ -6,12 +6,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::caveat::{Caveat, CaveatCause, CaveatKind, Severity};
 use crate::base::input::Named;
-use crate::experiment::definition::{Entrant, FROM_THE_EMPTY_BOARD, Labels, Plan};
+use crate::experiment::definition::{CellInfo, Entrant, FROM_THE_EMPTY_BOARD, Labels, Plan};
 use crate::experiment::results::cell::are_most;
 use crate::render::table::{Value, counted, thousands};
+use crate::stats::Design;
 
 /// Each cell's test has a line of its own, up to so many.
 const MOST_TESTS_SHOWN: usize = 10;
+const TOO_LITTLE: &str = "there are too few games or openings to trust the interval";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -55,6 +57,24 @@ impl Caveats {
         let cells = plan.cells[entrant.cells.clone()].iter().map(|cell| &cell.cell).collect_vec();
         let is_another = |engine: &String| *engine != *entrant.engine;
         self.of(&cells).only(|it| it.cell.is_some() || !it.engine.as_ref().is_some_and(is_another))
+    }
+
+    /// That of a cell, unless its games have turned out only to repeat.
+    pub fn design_of(&self, cell: &CellInfo) -> Design {
+        let repeats = self.of(&[&cell.cell]).iter().any(|it| it.kind == CaveatKind::NoRandomness);
+        if repeats { Design::Deterministic } else { cell.design }
+    }
+
+    /// For readers who did not design the experiment. Advice follows a full stop or a colon.
+    pub fn without_advice(&self) -> Self {
+        let fact = |caveat: &Caveat| {
+            let end = [". ", ": raise "].iter().filter_map(|mark| caveat.text.find(mark)).min();
+            Caveat {
+                text: caveat.text[..end.unwrap_or(caveat.text.len())].into(),
+                ..caveat.clone()
+            }
+        };
+        self.iter().map(fact).collect_vec().into()
     }
 
     pub fn only(&self, is_kept: impl Fn(&Caveat) -> bool) -> Self {
@@ -196,8 +216,8 @@ fn clause(same: &[&Caveat]) -> String {
             format!("the test went through its list of openings more than once{place}")
         }
         CaveatKind::Refereeing => "the two sides were not under the same clock".into(),
-        CaveatKind::Rough if same[0].cell.is_none() => "the interval is rough".into(),
-        CaveatKind::Rough => format!("the interval is rough{place}"),
+        CaveatKind::Rough if same[0].cell.is_none() => TOO_LITTLE.into(),
+        CaveatKind::Rough => format!("{TOO_LITTLE}{place}"),
         _ => same.iter().map(|it| &it.text).join(", and "),
     }
 }

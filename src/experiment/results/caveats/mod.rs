@@ -4,8 +4,11 @@
 mod caveat;
 mod checks;
 mod list;
+mod picked;
+mod rough;
 mod test;
 
 pub use caveat::{Caveat, CaveatKind, Severity};
 pub use list::Caveats;
+pub use rough::{too_few_for, why_rough};
 pub use test::TestOutcome;

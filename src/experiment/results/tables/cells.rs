@@ -12,7 +12,7 @@ use crate::experiment::results::cell::CellResult;
 use crate::experiment::results::findings::Findings;
 use crate::game::{Side, VariantName};
 use crate::render::table::{Bounds, NamedColumns, Table, Value, file_row};
-use crate::stats::{Method, Pentanomial};
+use crate::stats::{IntervalEstimate, Method, Pentanomial};
 
 /// The columns that name a row's cell.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct CellColumns {
     pub axes: NamedColumns,
 }
 
-fn further_axes<'de, D: Deserializer<'de>>(from: D) -> Result<NamedColumns, D::Error> {
+pub(super) fn further_axes<'de, D: Deserializer<'de>>(from: D) -> Result<NamedColumns, D::Error> {
     // A program's settings have names of their own, so they are known by where they stand.
     let (columns, mut is_among_axes) = (serde_json::Map::deserialize(from)?, false);
     let is_axis = |(key, _): &(String, _)| {
@@ -63,32 +63,32 @@ impl CellColumns {
         Self { cell, variant, a, b, a_depth, b_depth, opening_turns, axes }
     }
 
-    /// With the position that it is played from, if that is set up.
     pub fn opening(&self) -> String {
-        let text = |wanted| match self.axes.0.iter().find(|(key, _)| key == wanted) {
-            Some((_, Value::Text(text))) => text.as_str(),
-            _ => "",
-        };
-        match opening_from(text("position"), text("opening")) {
-            blank if blank.is_empty() && !text("position").is_empty() => "from the start".into(),
-            opening => opening,
-        }
+        opening_among(&self.axes)
     }
 
     /// As people read it.
     pub fn relabel(&mut self, labels: &Labels) {
         labels.relabel([&mut self.a, &mut self.b]);
-        for (key, value) in &mut self.axes.0 {
-            if let ("opening" | "position", Value::Text(text)) = (key.as_str(), value) {
-                *text = labels.opening(text);
-            }
-        }
+        labels.relabel_openings(&mut self.axes);
     }
 
     /// With the plan's axes, for the header.
-    fn blank(plan: &Plan) -> Self {
+    pub fn blank(plan: &Plan) -> Self {
         let axes = plan.axes.iter().map(|axis| (axis.clone(), Value::Empty));
         Self { axes: NamedColumns(axes.collect()), ..Self::default() }
+    }
+}
+
+/// With the position that it is played from, if that is set up.
+pub(super) fn opening_among(axes: &NamedColumns) -> String {
+    let text = |wanted| match axes.0.iter().find(|(key, _)| key == wanted) {
+        Some((_, Value::Text(text))) => text.as_str(),
+        _ => "",
+    };
+    match opening_from(text("position"), text("opening")) {
+        blank if blank.is_empty() && !text("position").is_empty() => "from the start".into(),
+        opening => opening,
     }
 }
 
@@ -98,7 +98,7 @@ pub struct SummaryRow {
     pub metric: Metric,
     #[serde(serialize_with = "with_every_digit_if_whole")]
     pub count: Option<f64>,
-    total: u64,
+    pub total: u64,
     pub bounds: Bounds,
     pub confidence: f64,
     pub method: Method,
@@ -148,6 +148,19 @@ impl SummaryRow {
                 }
             })
         })
+    }
+
+    /// As it was before it became a row.
+    pub fn estimate(&self) -> IntervalEstimate {
+        IntervalEstimate {
+            value: self.bounds.estimate,
+            interval: self.bounds.interval(),
+            count: self.count,
+            total: self.total,
+            effective: self.effective_n,
+            method: self.method,
+            is_rough: self.rough == Some(true),
+        }
     }
 
     pub fn table(findings: &Findings) -> Table<'_> {

@@ -4,6 +4,7 @@ use super::cells::{BranchingRow, OverallRow, PairsRow, SprtRow, SummaryRow};
 use super::claims::{ClaimRow, ContrastRow};
 use super::leagues::{CrossRow, RatingRow};
 use super::openings::OpeningResultRow;
+use super::parity::ParityRow;
 use super::rating::StandingRow;
 use crate::experiment::definition::Plan;
 use crate::experiment::results::findings::Findings;
@@ -22,7 +23,7 @@ pub fn is_run_table(name: &str) -> bool {
 }
 
 /// Each with whether the plan has it.
-fn all_files(plan: &Plan) -> [(bool, RunFile); 11] {
+fn all_files(plan: &Plan) -> [(bool, RunFile); 12] {
     let has_lists = !plan.opening_lists.is_empty();
     [
         (true, (SummaryRow::FILE, SummaryRow::table)),
@@ -34,6 +35,7 @@ fn all_files(plan: &Plan) -> [(bool, RunFile); 11] {
         (plan.ratings.is_some(), (RatingRow::FILE, |it| Table::of(RatingRow::all(it)))),
         (plan.ratings.is_some(), (CrossRow::FILE, |it| Table::of(CrossRow::all(it)))),
         (plan.rating.is_some(), (StandingRow::FILE, |it| Table::of(StandingRow::all(it)))),
+        (plan.has_parity, (ParityRow::FILE, ParityRow::table)),
         (!plan.contrasts.is_empty(), (ContrastRow::FILE, |it| Table::of(ContrastRow::all(it)))),
         (!plan.claims.is_empty(), (ClaimRow::FILE, |it| Table::of(ClaimRow::all(it)))),
     ]

@@ -5,6 +5,7 @@ mod claims;
 mod files;
 mod leagues;
 mod openings;
+mod parity;
 mod rating;
 
 pub use cells::{BranchingRow, CellColumns, OverallRow, PairCounts, PairsRow, SprtRow, SummaryRow};
@@ -12,4 +13,5 @@ pub use claims::{ClaimRow, ContrastRow};
 pub use files::{files_of, is_run_table};
 pub use leagues::{CrossRow, RatingRow};
 pub use openings::OpeningResultRow;
+pub use parity::ParityRow;
 pub use rating::StandingRow;

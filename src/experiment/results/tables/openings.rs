@@ -1,5 +1,6 @@
 //! The results of each opening of a list.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::experiment::metrics::Metric;
@@ -23,19 +24,27 @@ pub struct OpeningResultRow<'a> {
     low: Option<f64>,
     high: Option<f64>,
     rough: bool,
+    first_score: Option<f64>,
+    first_low: Option<f64>,
+    first_high: Option<f64>,
+    first_rough: bool,
+    rank: usize,
 }
 file_row!(OpeningResultRow<'_>, "openings.csv");
 
 impl<'a> OpeningResultRow<'a> {
+    /// In the order of play, or in self-play in that of their ranks.
     pub fn all(findings: &'a Findings) -> impl Iterator<Item = Self> {
         findings.cells().flat_map(|(info, result)| {
             let texts = findings.plan.opening_lists.get(&info.opening).into_iter().flatten();
             let only_repeats = info.exhausted_after.is_some() || result.only_repeats_its_list(info);
             let design = if only_repeats { Design::Deterministic } else { Design::Paired };
             let tallies = texts.zip(result.tally.by_group(design));
-            tallies.filter(|(_, tally)| tally.games > 0).map(|(opening, tally)| {
+            let rows = tallies.filter(|(_, tally)| tally.games > 0).map(|(opening, tally)| {
                 let score = tally.estimate(Metric::AScore, findings.plan.inference);
                 let Bounds { estimate: a_score, low, high } = score.into();
+                let of_first = tally.estimate(Metric::FirstScore, findings.plan.inference);
+                let first = Bounds::from(of_first);
                 Self {
                     cell: &info.cell,
                     variant: &info.variant,
@@ -50,8 +59,29 @@ impl<'a> OpeningResultRow<'a> {
                     low,
                     high,
                     rough: score.is_rough,
+                    first_score: first.estimate,
+                    first_low: first.low,
+                    first_high: first.high,
+                    first_rough: of_first.is_rough,
+                    rank: 0,
                 }
-            })
+            });
+            let mut rows = Self::ranked(rows.collect());
+            // There the score of `a` says nothing, and the question is which openings favour first.
+            if info.a == info.b {
+                rows.sort_by_key(|row| row.rank);
+            }
+            rows
         })
+    }
+
+    /// By first's score, the highest first. Equal scores share a rank.
+    fn ranked(mut rows: Vec<Self>) -> Vec<Self> {
+        let scores = rows.iter().filter_map(|row| row.first_score);
+        let falling = scores.sorted_by(|a, b| b.total_cmp(a)).collect_vec();
+        for row in &mut rows {
+            row.rank = 1 + falling.partition_point(|&score| Some(score) > row.first_score);
+        }
+        rows
     }
 }

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use crate::base::input::Named;
 use crate::experiment::definition::{STANDARD, STANDARD_TURNS};
 use crate::experiment::results::tables::{ClaimRow, ContrastRow};
-use crate::render::table::{Bounds, Table, Unit, Value, counted, row, thousands};
+use crate::experiment::results::too_few_for;
+use crate::render::table::{Bounds, Table, Unit, Value, counted, listed, row, thousands};
 use crate::stats::Method;
 
-const ROUGH: &str = " Our interval is rough: it rests on so little that it may miss too often.";
+const ROUGH: &str = " We have too few games or openings to trust our interval.";
 
 pub fn claims(rows: &[ClaimRow]) -> Table<'static> {
     let line = |row: &ClaimRow| {
@@ -76,22 +77,12 @@ pub fn trace(row: &ClaimRow) -> String {
     )
 }
 
-/// `a, b and c`, cut short after a few.
-pub fn listed(items: &[impl std::fmt::Display]) -> String {
-    const MOST: usize = 6;
-    match items {
-        _ if items.len() > MOST => {
-            format!("{} and {} more", items[..MOST].iter().join(", "), items.len() - MOST)
-        }
-        [others @ .., last] if !others.is_empty() => {
-            format!("{} and {last}", others.iter().join(", "))
-        }
-        _ => items.iter().join(""),
-    }
-}
-
 pub fn contrasts(rows: &[ContrastRow]) -> Table<'static> {
     let line =
         |row: &ContrastRow| row![&row.contrast, row.metric.name(), row.unit().round(row.bounds)];
     Table::with_columns(["contrast", "metric", "estimate"], rows.iter().map(line).collect_vec())
+}
+
+pub fn doubt_of_contrasts<'a>(rows: impl Iterator<Item = &'a ContrastRow>) -> Option<String> {
+    too_few_for(rows.filter(|row| row.rough == Some(true)).map(|row| format!("“{}”", row.contrast)))
 }

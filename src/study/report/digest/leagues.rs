@@ -1,8 +1,10 @@
-//! Ratings.
+//! Ratings and cross tables.
 
 use itertools::{Itertools, chain};
 
+use crate::engine::PlayerName;
 use crate::experiment::results::tables::{CrossRow, RatingRow};
+use crate::experiment::results::too_few_for;
 use crate::render::table::{Bounds, Rounded, Table, Unit, Value, row, thousands};
 
 const WIDEST_CROSS_TABLE: usize = 16;
@@ -33,12 +35,7 @@ pub fn league(rows: &[RatingRow], pairings: &[CrossRow]) -> Table<'static> {
             let is_theirs = |it: &&CrossRow| {
                 it.league == row.league && it.engine == row.engine && it.opponent == opponent.engine
             };
-            // Where both `a` and `b` are lists, two engines may meet in two cells.
-            let met = pairings.iter().filter(is_theirs);
-            let sums = met
-                .filter_map(|cell| Some((cell.score? * cell.games as f64, cell.games as f64)))
-                .reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-            let score = sums.map(|(points, games)| points / games);
+            let score = pairings.iter().find(is_theirs).and_then(|pairing| pairing.score);
             Value::from(Unit::Percent.round(Bounds::bare(score)))
         };
         let own = row![rank, &row.engine, elo(row), thousands(row.games)];
@@ -47,4 +44,33 @@ pub fn league(rows: &[RatingRow], pairings: &[CrossRow]) -> Table<'static> {
     let numbers = (1..=opponents.len()).map(|rank| format!("v {rank}"));
     let columns = chain(["#", "engine", "elo", "games"].map(String::from), numbers);
     Table::with_columns(columns, (1..).zip(rows).map(line).collect_vec())
+}
+
+pub fn doubt_of_ratings(rows: &[RatingRow]) -> Option<String> {
+    too_few_for(rows.iter().filter(|row| row.rough == Some(true)).map(|row| &row.engine))
+}
+
+/// A row for each engine of each league, with its score against each opponent in a column.
+pub fn cross_table(rows: &[CrossRow]) -> Table<'static> {
+    let opponents = rows.iter().map(|row| &row.engine).unique_by(|name| &***name).collect_vec();
+    let setting = |row: &CrossRow| row![&row.variant, &row.opening, row.opening_turns];
+    let keys = ["variant", "opening", "opening_turns"];
+    let varies = |&key: &usize| !rows.iter().map(|row| setting(row).swap_remove(key)).all_equal();
+    let shown = (0..keys.len()).filter(varies).collect_vec();
+    let scores =
+        rows.iter().map(|row| ((row.league, &*row.engine, &*row.opponent), row)).into_group_map();
+    let line = |row: &CrossRow| {
+        let score = |opponent: &&PlayerName| {
+            let met = scores.get(&(row.league, &*row.engine, &***opponent));
+            // A folder of format 1 has a row for each way round.
+            let ways = met.into_iter().flatten().map(|it| Unit::Percent.round(it.bounds())).dedup();
+            ways.exactly_one().map_or_else(|mut ways| ways.join(" and ").into(), Value::from)
+        };
+        let setting = shown.iter().map(|&key| setting(row).swap_remove(key));
+        chain!(setting, row![&row.engine], opponents.iter().map(score)).collect()
+    };
+    let engines = rows.iter().unique_by(|row| (row.league, &*row.engine));
+    let headings = shown.iter().map(|&key| keys[key]).chain(["engine"]);
+    let columns = chain(headings, opponents.iter().map(|name| &***name));
+    Table::with_columns(columns, engines.map(line).collect_vec())
 }

@@ -6,6 +6,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::Plan;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::SummaryRow;
+use crate::experiment::results::why_rough;
 use crate::game::Ending;
 use crate::render::table::{Table, Unit, Value, row, thousands};
 use crate::run::archive::EVERYONE;
@@ -69,8 +70,7 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
     let sentence = |rows: &[SummaryRow]| {
         let share = |metric| {
             let row = rows.iter().find(|row| row.metric == metric)?;
-            let rough = if row.rough == Some(true) { ", roughly," } else { "" };
-            row.bounds.estimate.map(|_| format!("{}{rough}", Unit::Percent.round(row.bounds)))
+            row.bounds.estimate.map(|_| Unit::Percent.round(row.bounds).to_string())
         };
         let SummaryRow { cell, games, .. } = &rows[0];
         let games = match *games {
@@ -104,7 +104,13 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let but =
             if unplayed.is_empty() { unplayed } else { format!(", but that counts {unplayed}") };
         let drawn = share(Metric::Draw).unwrap_or_default();
-        format!("In {games}{variant}{players}{start}, {first}{drawn} are drawn{but}.")
+        let doubt = [Metric::FirstWinDecided, Metric::Draw].into_iter().find_map(|metric| {
+            let row = rows.iter().find(|row| row.metric == metric && row.rough == Some(true))?;
+            let subject = format!("the interval of the {}", metric.in_words(""));
+            Some(format!(" But {}.", why_rough(metric, &row.estimate(), &subject)))
+        });
+        let doubt = doubt.unwrap_or_default();
+        format!("In {games}{variant}{players}{start}, {first}{drawn} are drawn{but}.{doubt}")
     };
     rows.chunk_by(|a, b| a.cell.cell == b.cell.cell).map(sentence).collect()
 }

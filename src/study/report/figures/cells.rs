@@ -1,11 +1,11 @@
-//! The figures of a run's cells: its main metric, and how its games end.
+//! The figures of a run's cells: any metric, and how its games end.
 
 use itertools::{Itertools, izip};
 use serde::Serialize;
 
-use super::figure::{Figure, capitalised};
+use super::figure::Figure;
 use super::forests::{MOST_ROWS, forest, forest_figure};
-use super::labels::cell_labels;
+use super::head_to_head::Grid;
 use super::numeric_axes::{NumericAxis, numeric_axes};
 use super::series::{Dot, LineChart, has_room_for};
 use crate::base::input::Named;
@@ -15,8 +15,9 @@ use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::{ClaimRow, SummaryRow};
 use crate::game::{Ending, Side};
 use crate::render::charts::{Bars, ChartAxis, ForestRow, Reference};
-use crate::render::table::{Bounds, Table, Unit};
+use crate::render::table::{Bounds, Table, Unit, capitalised};
 use crate::stats::Interval;
+use crate::study::report::labels::cell_labels;
 use crate::study::report::view::RunView;
 
 #[derive(Default, Serialize)]
@@ -31,7 +32,7 @@ fn metric_axis(view: &RunView, metric: Metric) -> ChartAxis {
         .guided(metric.even(), "no advantage")
 }
 
-/// The value to mark beside a row of the main metric: a `[[mark]]`, or a claim's published figure.
+/// The value to mark beside a row: a `[[mark]]`, or a claim's published figure.
 fn mark(view: &RunView, row: &SummaryRow) -> Option<f64> {
     let plan = view.plan;
     let has_cell = |cells: &[usize]| {
@@ -60,9 +61,8 @@ fn name_of_marks(view: &RunView) -> String {
     if names.is_empty() { "published value".into() } else { names }
 }
 
-/// The main metric over each number that varies, and whether the first is an effort of `a`.
-pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
-    let metric = view.plan.main_metric();
+/// A metric over each number that varies, and whether the first is an effort of `a`.
+pub fn by_axes(view: &RunView, metric: Metric, grids: &[Grid]) -> (Vec<Figure>, bool) {
     let rows = view.rows_of(metric);
     let cells = rows.iter().map(|row| &row.cell).collect_vec();
     let figure = |(place, axis): (usize, &NumericAxis)| {
@@ -85,17 +85,25 @@ pub fn by_axes(view: &RunView) -> (Vec<Figure>, bool) {
         if dots.len() < rows.len() {
             figure.caption += &format!(" Cells with no number for {key} are left out.");
         }
-        Some(figure)
+        Some(figure.with_doubt(view.doubt(metric)))
     };
-    let axes = numeric_axes(&cells);
+    let mut axes = numeric_axes(&cells);
+    let keys = axes.iter().map(|axis| axis.key.clone()).collect_vec();
+    axes.retain(|axis| !grids.iter().any(|grid| is_tangled(axis, &keys, grid)));
     let is_effort = axes.first().is_some_and(|axis| {
         Effort::from_name(&axis.key).is_ok() && cells.iter().any(|it| it.a.meaning().is_some())
     });
     (axes.iter().enumerate().filter_map(figure).collect(), is_effort)
 }
 
-pub fn by_cell(view: &RunView) -> Option<Figure> {
-    let metric = view.plan.main_metric();
+/// Whether both sides of a league move along an axis. Its lines would cross, where the map is clear.
+fn is_tangled(axis: &NumericAxis, keys: &[String], grid: &Grid) -> bool {
+    let other_side = axis.key.strip_prefix("b_").map_or(format!("b_{}", axis.key), str::to_owned);
+    let varies = !grid.cells.iter().filter_map(|&cell| axis.values.get(cell)).all_equal();
+    varies && (grid.is_square() || keys.contains(&other_side))
+}
+
+pub fn by_cell(view: &RunView, metric: Metric) -> Option<Figure> {
     let (mut rows, mut axis) = (view.rows_of(metric), metric_axis(view, metric));
     let (mut labels, mut title, mut has_keys) = (cell_labels(&rows), axis.label.clone(), false);
     if let [only] = rows[..] {
@@ -124,6 +132,7 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
         true => "Where no bar shows, the interval is narrower than the dot.",
         false => "A hollow dot has no interval, so it may lie far from the truth.",
     };
+    let doubt = view.doubts(rows.iter().map(|row| row.metric));
     let rows = rows.iter().zip(labels).map(|(row, label)| ForestRow {
         label,
         key: has_keys.then(|| row.metric.name().into()),
@@ -134,7 +143,7 @@ pub fn by_cell(view: &RunView) -> Option<Figure> {
     });
     let mut forest = forest(axis, rows, &view.interval());
     forest.marked = name_of_marks(view);
-    forest_figure("estimates", &title, caption, forest)
+    Some(forest_figure("estimates", &title, caption, forest)?.with_doubt(doubt))
 }
 
 pub fn endings(view: &RunView) -> Option<Figure> {
@@ -163,6 +172,7 @@ pub fn endings(view: &RunView) -> Option<Figure> {
         name: "endings".into(),
         title: "How the games end".into(),
         caption: caption.into(),
+        doubt: None,
         chart: Box::new(Bars { axis, parts, bars }),
         data: Table::of(data),
     })

@@ -3,12 +3,12 @@
 use itertools::{Itertools, chain};
 
 use super::figure::Figure;
-use super::labels::opening_turns;
 use super::series::{Dot, LineChart};
 use crate::engine::PlayerName;
 use crate::render::charts::ChartAxis;
 use crate::render::table::{Bounds, Unit};
 use crate::run::store::TurnCosts;
+use crate::study::report::labels::opening_turns;
 use crate::study::report::view::RunView;
 
 /// With more engines than this, those of one name share a line.

@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use crate::base::error::{Error, Result, bad_input};
-use crate::base::input::{number, quoted};
+use crate::base::input::{Named, number, quoted};
+use crate::experiment::metrics::Metric;
 use crate::render::charts::{Chart, lay_out};
 use crate::render::picture::{TEXT_SIZE, pdf};
 use crate::render::table::Table;
@@ -19,11 +20,22 @@ pub struct Figure {
     pub name: String,
     pub title: String,
     pub caption: String,
+    /// What makes some of its intervals uncertain, as a clause.
+    pub doubt: Option<String>,
     pub chart: Box<dyn Chart>,
     pub data: Table<'static>,
 }
 
 impl Figure {
+    pub fn with_doubt(self, doubt: Option<String>) -> Self {
+        Self { doubt, ..self }
+    }
+
+    /// With the metric at the end of its name.
+    pub fn named_for(self, metric: Metric) -> Self {
+        Self { name: format!("{}-{}", self.name, metric.name()), ..self }
+    }
+
     pub fn file_stem(&self) -> String {
         self.name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
     }
@@ -88,9 +100,4 @@ impl FromStr for PrintSize {
             bad_input!("expected a width, or a width and a height, from 2 cm to 1 m and with a unit, such as 85mm or 3.3x2.4in, not {}", quoted(text))
         })
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

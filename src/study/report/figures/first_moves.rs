@@ -4,12 +4,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::figure::{Figure, MOST_PANELS};
-use super::labels::{label, traits};
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::SummaryRow;
 use crate::game::{Point, Symmetry, Turn};
 use crate::render::charts::Network;
 use crate::render::table::{Bounds, Table};
+use crate::study::report::labels::{label, traits};
 use crate::study::report::view::RunView;
 
 #[derive(Default, Serialize)]
@@ -58,6 +58,7 @@ pub fn boards(view: &RunView) -> Vec<Figure> {
             name: format!("first-move-{}", number + 1),
             title: format!("First player's score by first move: {name}"),
             caption: "Points that are alike by symmetry share one measurement. The figure's data has the intervals.".into(),
+            doubt: None,
             chart: Box::new(chart),
             data: Table::of(data.collect_vec()),
         })

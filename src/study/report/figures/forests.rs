@@ -82,6 +82,7 @@ pub fn forest_figure(name: &str, title: &str, caption: &str, mut forest: Forest)
         name: name.into(),
         title: title.into(),
         caption,
+        doubt: None,
         chart: Box::new(forest),
         data,
     })

@@ -3,10 +3,10 @@
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashSet;
 
-use super::labels::{Traits, engines_last, pairing, traits};
-use crate::base::input::{Named, Spelling, plain_key, split_spec};
+use crate::base::input::{Named, Spelling, split_spec};
 use crate::engine::{Effort, PlayerName};
 use crate::experiment::results::tables::CellColumns;
+use crate::study::report::labels::{Traits, engines_last, pairing, traits, written_settings};
 
 /// Two values make no curve.
 const LEAST_VALUES: usize = 3;
@@ -93,11 +93,6 @@ fn without(engine: &PlayerName, key: &str) -> String {
 
 fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|it: &f64| it.is_finite())
-}
-
-fn written_settings(engine: &PlayerName) -> impl Iterator<Item = (String, &str)> {
-    let settings = split_spec(engine).map(|it| it.1).unwrap_or_default();
-    settings.into_iter().map(|(key, value)| (plain_key(key).replace(' ', "_"), value))
 }
 
 /// One of our engines has a value even where its name leaves it out.

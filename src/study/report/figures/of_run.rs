@@ -3,29 +3,65 @@
 use itertools::{Itertools, chain};
 
 use super::figure::Figure;
+use super::forests::MOST_ROWS;
+use super::head_to_head::{self, Grid};
 use super::{cells, cost, first_moves, questions, series, standings};
 use crate::experiment::metrics::Metric;
 use crate::study::report::view::RunView;
 
-pub fn of_run(view: &RunView) -> Vec<Figure> {
-    if view.plan.rating.is_some() {
-        return chain!(standings::over_rungs(view), standings::steps(view), cost::by_cost(view))
-            .collect();
+/// `asked` are further metrics to draw.
+pub fn of_run(view: &RunView, asked: &[Metric]) -> Vec<Figure> {
+    let grids = Grid::all(view.plan);
+    let mut figures = match view.plan.rating {
+        Some(_) => chain(standings::over_rungs(view), standings::steps(view)).collect(),
+        None => of_main_metric(view, &grids),
+    };
+    for &metric in asked {
+        let (of_cells, _) = of_cells(view, metric, &grids);
+        let own =
+            chain!(head_to_head::figure(view, metric), of_cells, questions::parity(view, metric));
+        figures.extend(own.map(|figure| figure.named_for(metric)));
     }
-    let (mut main, is_by_effort) = cells::by_axes(view);
-    main.extend(cells::by_cell(view).filter(|_| main.is_empty() || !is_by_effort));
-    // An answer about ratings stands above their figure, unless a line against one opponent shows more.
-    let has_line = main.len() != 1 || is_by_effort;
+    figures.extend(cost::by_cost(view));
+    if view.plan.rating.is_none() {
+        figures.extend(others(view));
+    }
+    figures.into_iter().unique_by(|figure| figure.name.clone()).collect()
+}
+
+fn of_main_metric(view: &RunView, grids: &[Grid]) -> Vec<Figure> {
+    let main = view.plan.main_metric();
+    let (mut figures, has_line) = of_cells(view, main, grids);
+    let (map, ratings) = (head_to_head::figure(view, Metric::AScore), questions::ratings(view));
+    let is_gauntlet = grids.iter().all(Grid::is_gauntlet);
+    let of_league = if is_gauntlet { chain(ratings, map) } else { chain(map, ratings) };
+    // An answer about a league stands above its figures, unless a line against one opponent shows more.
     let line_leads = has_line && view.plan.cells.iter().map(|cell| &cell.b).all_equal();
-    let ratings_lead = !line_leads && view.plan.main_metric() == Metric::AScore;
-    let place = if ratings_lead { 0 } else { main.len() };
-    main.splice(place..place, questions::ratings(view));
+    let place = if main == Metric::AScore && !line_leads { 0 } else { figures.len() };
+    figures.splice(place..place, of_league);
+    if main != Metric::AScore && !is_gauntlet && !view.plan.is_from_file() {
+        figures.splice(..0, head_to_head::figure(view, main).map(|map| map.named_for(main)));
+    }
+    figures.extend(questions::parity(view, main));
+    figures
+}
+
+/// Also tells whether they begin with a line.
+fn of_cells(view: &RunView, metric: Metric, grids: &[Grid]) -> (Vec<Figure>, bool) {
+    let (mut figures, is_by_effort) = cells::by_axes(view, metric, grids);
+    let has_line = !figures.is_empty();
+    let is_too_long = view.plan.cells.len() > MOST_ROWS && !grids.is_empty();
+    let is_drawn_already = has_line && is_by_effort || is_too_long;
+    figures.extend(cells::by_cell(view, metric).filter(|_| !is_drawn_already));
+    (figures, has_line)
+}
+
+fn others(view: &RunView) -> Vec<Figure> {
     let title = "Claims against measurements";
     let claims =
         questions::claims("claims", title, &view.claims, &view.interval(), |row| row.claim.clone());
-    main.extend(cost::by_cost(view));
-    main.extend(first_moves::boards(view));
-    main.extend(chain!(claims, questions::contrasts(view), cells::endings(view)));
-    main.extend(chain(series::branching(view), series::sprt_path(view)));
-    main
+    let mut figures = first_moves::boards(view);
+    figures.extend(chain!(claims, questions::contrasts(view), cells::endings(view)));
+    figures.extend(chain(series::branching(view), series::sprt_path(view)));
+    figures
 }

@@ -1,13 +1,16 @@
-//! The figures of claims, contrasts and ratings.
+//! The figures of claims, contrasts, the parity effect and ratings.
 
 use itertools::Itertools;
 
 use super::figure::Figure;
 use super::forests::{forest, forest_figure, plain_row};
 use crate::base::input::Named;
-use crate::experiment::results::tables::{ClaimRow, ContrastRow, RatingRow};
+use crate::experiment::metrics::Metric;
+use crate::experiment::results::tables::{ClaimRow, ContrastRow, ParityRow, RatingRow};
 use crate::render::charts::{ChartAxis, ForestRow, Reference};
-use crate::render::table::Unit;
+use crate::render::table::{Bounds, Unit};
+use crate::study::report::digest;
+use crate::study::report::parity::ParityEffects;
 use crate::study::report::view::RunView;
 
 /// Only shares and their differences fit on one axis.
@@ -62,10 +65,30 @@ pub fn contrasts(view: &RunView) -> Option<Figure> {
                 .guided([0.0], "no difference")
         }
     };
+    let doubt = digest::doubt_of_contrasts(shown.clone());
     let rows = shown.map(|row| plain_row(row.contrast.clone(), row.bounds));
     let caption = "Each difference has an interval of its own, which allows for openings that its cells share.";
     let chart = forest(axis, rows, &view.interval());
-    forest_figure("contrasts", "Contrasts between cells", caption, chart)
+    Some(forest_figure("contrasts", "Contrasts between cells", caption, chart)?.with_doubt(doubt))
+}
+
+pub fn parity(view: &RunView, metric: Metric) -> Option<Figure> {
+    let effects = ParityEffects::of(view, metric);
+    let words = view.in_words(metric);
+    let axis =
+        ChartAxis::new("Even depths less odd ones", metric.unit(true)).guided([0.0], "no effect");
+    let row = |(label, row): &(String, &ParityRow)| ForestRow {
+        note: Unit::Plain
+            .round(Bounds::bare(row.bounds.estimate.map(|it| it * axis.unit.scale())))
+            .for_print(false),
+        ..plain_row(label.clone(), row.bounds)
+    };
+    let rows = effects.all.iter().map(row).collect_vec();
+    let title = format!("The parity effect in the {words}");
+    let caption = "Each inner depth is set against the mean of its two neighbours, which takes a steady trend out. \
+                   The depth changes for an engine that is named without one.";
+    let figure = forest_figure("parity", &title, caption, forest(axis, rows, &view.interval()))?;
+    Some(figure.with_doubt(effects.doubt()))
 }
 
 pub fn ratings(view: &RunView) -> Option<Figure> {
@@ -81,5 +104,8 @@ pub fn ratings(view: &RunView) -> Option<Figure> {
     let caption = "The ratings come from one joint fit, with terms for draws and for the first move. They compare \
                    decided games, and so lie further apart than the Elo of a score with many draws.";
     let chart = forest(axis, view.ratings.iter().map(row), &view.interval());
-    forest_figure("ratings", "Ratings", caption, chart)
+    Some(
+        forest_figure("ratings", "Ratings", caption, chart)?
+            .with_doubt(digest::doubt_of_ratings(&view.ratings)),
+    )
 }

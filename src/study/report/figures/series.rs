@@ -4,12 +4,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::figure::{Figure, MOST_PANELS};
-use super::labels::{Traits, engines_last, label, traits, varying};
 use crate::base::input::Named;
 use crate::engine::Effort;
 use crate::experiment::results::tables::{CellColumns, SprtRow};
 use crate::render::charts::{ChartAxis, LinePoint, Lines, Panel, Series};
 use crate::render::table::{Bounds, NamedColumns, Table, Unit};
+use crate::study::report::labels::{Traits, engines_last, label, traits, varying};
 use crate::study::report::view::RunView;
 
 const MOST_SERIES: usize = 8;
@@ -53,6 +53,8 @@ pub struct LineChart {
     /// What the legend calls the intervals, and the marked values.
     pub interval: String,
     pub marked: String,
+    /// Names of lines, each with what the legend says in its place.
+    pub glosses: &'static [(&'static str, &'static str)],
 }
 
 pub fn branching(view: &RunView) -> Option<Figure> {
@@ -84,8 +86,9 @@ pub fn sprt_path(view: &RunView) -> Option<Figure> {
 
 impl LineChart {
     pub fn new(x: &str, y: ChartAxis, interval: String) -> Self {
-        let (name, title, caption, marked) = Default::default();
-        Self { name, title, caption, x: ChartAxis::new(x, Unit::Plain), y, interval, marked }
+        let (name, title, caption, marked, glosses) = Default::default();
+        let x = ChartAxis::new(x, Unit::Plain);
+        Self { name, title, caption, x, y, interval, marked, glosses }
     }
 
     pub fn by_effort(effort: Effort, y: ChartAxis, interval: String) -> Self {
@@ -96,12 +99,12 @@ impl LineChart {
 
     /// The last trait in which dots differ makes the lines, and the others make the panels.
     pub fn figure(self, dots: &[Dot]) -> Option<Figure> {
-        let Self { name, title, caption, x, y, interval, marked } = self;
+        let Self { name, title, caption, x, y, interval, marked, glosses } = self;
         let (mut panels, is_cut) = sort_into_panels(dots);
         let across = |at: f64| NamedColumns(vec![(x.label.clone(), at.into())]);
         let mut data = Vec::new();
         for Panel { title, series } in &mut panels {
-            for Series { name, points } in series {
+            for Series { name, points, .. } in series {
                 points.sort_by(|a, b| a.x.total_cmp(&b.x));
                 data.extend(points.iter().map(|point| DotRow {
                     panel: title.clone(),
@@ -115,8 +118,15 @@ impl LineChart {
         let caption =
             caption.to_owned() + if is_cut { " Only the first cells are drawn." } else { "" };
         let data = Table::shaped_like(&DotRow { x: across(0.0), ..DotRow::default() }, data);
-        let chart = Box::new(Lines { x, y, panels, interval, marked });
-        (!chart.panels.is_empty()).then(|| Figure { name, title, caption, chart, data })
+        let chart = Box::new(Lines { x, y, panels, interval, marked, glosses });
+        (!chart.panels.is_empty()).then(|| Figure {
+            name,
+            title,
+            caption,
+            doubt: None,
+            chart,
+            data,
+        })
     }
 }
 
@@ -136,7 +146,8 @@ fn sort_into_panels(dots: &[Dot]) -> (Vec<Panel>, bool) {
     for dot in dots {
         let Some(y) = dot.y.estimate else { continue };
         let new_panel = Panel { title: label(&dot.traits, of_panel), series: Vec::new() };
-        let new_series = Series { name: label(&dot.traits, of_series), points: Vec::new() };
+        let new_series =
+            Series { name: label(&dot.traits, of_series), look: 0, points: Vec::new() };
         let series = find_or_add(&mut panels, MOST_PANELS, new_panel, |panel| &panel.title)
             .and_then(|panel| {
                 find_or_add(&mut panel.series, MOST_SERIES, new_series, |line| &line.name)

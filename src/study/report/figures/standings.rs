@@ -29,6 +29,7 @@ pub fn over_rungs(view: &RunView) -> Option<Figure> {
         name: "rating".into(),
         title: format!("Ratings on {}", scale.name),
         caption: "The engines are in the order given. Only the rungs near them are drawn.".into(),
+        doubt: None,
         chart: Box::new(OverRungs {
             axis: ChartAxis::new("Rating, with medium at 1500", Unit::Plain),
             rows: view.standings.iter().map(drawn).collect(),

@@ -40,10 +40,11 @@ fn figure(rows: &[CalibrationRow]) -> Option<Figure> {
     };
     let methods = by_method(rows).into_iter().filter(|cases| cases[0].is_coverage());
     let label = "Share of intervals that hold the truth or come with a warning";
-    let axis = ChartAxis::new(label, Unit::Percent).guided([0.95], "the promised 95%");
+    let axis = ChartAxis::new(label, Unit::Percent)
+        .guided([0.93, 0.95], "our aim of at least 93%, and the nominal 95%");
     let chart = forest(axis, methods.filter_map(least_reliable), "95% interval");
     let title = "Where each method most often misses with no warning";
-    let caption = "Each row is the lowest of many simulations, and so lies a little low by chance. The aim is 93%.";
+    let caption = "Each row is the lowest of many simulations, and so lies a little low by chance. That is why the aim is two points below 95%.";
     forest_figure("calibration", title, caption, chart)
 }
 

@@ -4,6 +4,6 @@ mod section;
 mod tables;
 mod universe;
 
-pub use section::section;
+pub use section::{SECTION, section};
 pub use tables::{FILES, FittedRow, SpreadRow, name_with_slip, write_tables};
 pub use universe::{Fit, Multiverse};

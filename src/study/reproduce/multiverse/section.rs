@@ -10,10 +10,11 @@ use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::experiment::results::Verdict;
 use crate::render::charts::{ChartAxis, Curve, CurvePoint, Tile, Tiles};
-use crate::render::table::{Bounds, Table, Unit, percent, read_rows, row, thousands};
-use crate::study::report::figures::{Figure, capitalised};
+use crate::render::table::{Bounds, Table, Unit, capitalised, percent, read_rows, row, thousands};
+use crate::study::report::figures::Figure;
 use crate::study::report::{RunView, Section, SectionTable};
 
+pub const SECTION: &str = "multiverse";
 const FEW_GAMES: &str = "Each engine plays few games, so a figure is consistent more easily here than among the \
     verdicts and explanations.";
 
@@ -35,9 +36,10 @@ pub fn section(folder: &Path, view: &RunView) -> Result<Option<Section>> {
     );
     let fitted_title = "The engines that fit best, measured again on a fresh seed";
     Ok(Some(Section {
-        name: "multiverse".into(),
+        name: SECTION.into(),
         question: "Which claims hold for any plausible engine, and which only for a few?".into(),
-        answer: answer(&spread, first.engines),
+        answer: chain([answer(&spread, first.engines)], fitted.first().map(fitted_in_words))
+            .join("\n"),
         lead: Some(SectionTable::of::<SpreadRow>("Claims", spread_table(&spread, &unit))),
         paragraphs: vec![method, FEW_GAMES.into()],
         figures: chain(first_move, curves).collect(),
@@ -62,6 +64,14 @@ fn answer(spread: &[SpreadRow], engines: u64) -> String {
     let correct = parity(str::to_owned).map(|counts| parity_sentence("a correct search", counts));
     let slipped = parity(name_with_slip).map(|counts| parity_sentence("the sign slip", counts));
     chain!(first_move, correct, slipped).join(" ")
+}
+
+fn fitted_in_words(row: &FittedRow) -> String {
+    format!(
+        "The fitted engine is {}, with {} as its old engine. We picked it after seeing the data, because it matched the \
+         most claims in the full run, so it is no independent test. On a fresh seed it matches {} of them.",
+        row.engine, row.old_engine, row.claims_fitted_afresh
+    )
 }
 
 fn spread_table(rows: &[SpreadRow], unit: &dyn Fn(&str) -> Unit) -> Table<'static> {
@@ -161,6 +171,7 @@ fn grid(rows: &[EngineRow], view: &RunView) -> Option<Figure> {
         name: format!("multiverse-{name}-grid"),
         title: format!("Which of the {} engines give the published {published}?", rows.len()),
         caption: format!("Each tile is one engine, and shows the {metric} in percent. {WEIGHTS}"),
+        doubt: None,
         chart: Box::new(Tiles { row_keys, column_keys, kinds, tiles }),
         data: Table::of(rows.iter().map(TileRow::of).collect_vec()),
     })
@@ -213,6 +224,7 @@ fn curve(all: &[EngineRow], view: &RunView) -> Option<Figure> {
         name: format!("multiverse-{name}"),
         title: format!("{name}, with {engines} engines"),
         caption: format!("{WEIGHTS}{left_out}"),
+        doubt: None,
         chart: Box::new(curve),
         data: Table::of(data.collect_vec()),
     })

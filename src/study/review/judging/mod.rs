@@ -14,6 +14,6 @@ pub use course::{CourseMetric, Milestone};
 pub use engine_judge::{EngineJudge, judges_in_points, usual_judge};
 pub use judge::{Judge, JudgedGame, JudgedTurn, TABLES};
 pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span, unit_of_metric};
-pub use source::{GameOrigin, GameSource, PlayedGame, variant_of};
+pub use source::{GameSource, PlayedGame, variant_of};
 pub use sums::Sums;
 pub use turn_values::{TurnValues, counting_draws_note, tables_for};

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::base::disk::folder_of;
 use crate::base::error::{Locate, OnPath, Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::input::{Named, respaced, whole};
-use crate::experiment::definition::CellInfo;
+use crate::experiment::definition::{CellInfo, UNKNOWN_PLAYER};
 use crate::game::{Game, Position, Side, Turn, Variant, Winner};
 use crate::run::archive::{GameRow, GameSetup, GamesReader, given, replay};
 use crate::run::store::{Folder, Games, GamesFormat, read_manifest};
@@ -89,7 +90,7 @@ impl GameSource {
     }
 
     pub fn folder(&self) -> &Path {
-        self.file.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+        folder_of(&self.file.path)
     }
 
     /// Zero for a file, which must be read to tell.
@@ -234,12 +235,15 @@ impl<'a> RunCell<'a> {
 fn game_of_file(row: &GameRow, count: u64, setup: &mut GameSetup) -> Result<PlayedGame> {
     let number_in = |text: Option<&str>| text.and_then(|text| text.parse().ok()).unwrap_or(count);
     let players = [(row.first, Side::First), (row.second, Side::Second)];
+    let name_or_side = |(name, side): (Option<&str>, Side)| {
+        let known = given(name).filter(|name| *name != UNKNOWN_PLAYER);
+        respaced(known.unwrap_or(side.name())).into_owned()
+    };
     let origin = GameOrigin {
         cell: row.cell.unwrap_or_default().to_owned(),
         cell_index: 0,
         number: number_in(row.game),
-        players: players
-            .map(|(name, side)| respaced(given(name).unwrap_or(side.name())).into_owned()),
+        players: players.map(name_or_side),
         opening: 0,
         group: Some(number_in(row.pair) % COMPARISON_GROUPS),
     };

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::base::input::{plain_key, split_spec};
+use crate::engine::PlayerName;
 use crate::experiment::results::tables::{CellColumns, SummaryRow};
 use crate::render::table::counted;
 
@@ -43,4 +45,39 @@ pub fn cell_labels(rows: &[&SummaryRow]) -> Vec<String> {
     let cells = rows.iter().map(|row| traits(&row.cell)).collect_vec();
     let shown = Some(varying(&cells)).filter(|shown| !shown.is_empty()).unwrap_or(vec![ENGINES]);
     cells.iter().map(|cell| label(cell, &shown)).collect()
+}
+
+/// Names for engines that stand side by side.
+#[derive(Default)]
+pub struct EngineLabels {
+    /// Where they differ in one setting alone: the rest of their name, and that setting.
+    pub shared: String,
+    pub key: String,
+    /// That setting's values, or else the whole names.
+    pub values: Vec<String>,
+}
+
+impl EngineLabels {
+    pub fn of(engines: &[PlayerName]) -> Self {
+        let by_key = |key: String| {
+            let shared = engines.iter().map(|it| it.without(&[&key])).all_equal_value().ok()?;
+            let value = |engine: &PlayerName| {
+                let written = written_settings(engine).find(|setting| setting.0 == key);
+                written.map(|setting| setting.1.to_owned()).or_else(|| engine.meaning()?.get(&key))
+            };
+            let values = engines.iter().map(value).collect::<Option<_>>()?;
+            Some(Self { shared, key, values })
+        };
+        let keys = engines.iter().flat_map(written_settings).map(|setting| setting.0).unique();
+        let whole = || Self {
+            values: engines.iter().map(ToString::to_string).collect(),
+            ..Self::default()
+        };
+        keys.filter(|_| engines.len() > 1).filter_map(by_key).next().unwrap_or_else(whole)
+    }
+}
+
+pub fn written_settings(engine: &PlayerName) -> impl Iterator<Item = (String, &str)> {
+    let settings = split_spec(engine).map(|it| it.1).unwrap_or_default();
+    settings.into_iter().map(|(key, value)| (plain_key(key).replace(' ', "_"), value))
 }
