@@ -113,7 +113,7 @@ def test_the_example_beats_random_and_its_results_go_into_pandas():
 
 
 def test_ratings_come_in_the_order_given_with_their_changes():
-    with pytest.warns(UserWarning, match="rough"):
+    with pytest.warns(UserWarning, match="uncertain"):
         weak, strong = millstat.rate("random", "easy", games=60).rating
     assert (weak["scale"], weak["games"], weak["change"]) == ("morabaraba-1", 60, None)
     assert strong["low"] < strong["rating"] < strong["high"]

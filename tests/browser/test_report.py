@@ -42,6 +42,22 @@ def pieces(replay):
     )
 
 
+def marked(replay):
+    """The point under each kind of mark, or None where that is hidden."""
+    return replay.evaluate(
+        """replay => Object.fromEntries([...replay.querySelector(".marks").children].map(mark => {
+            const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+            const [x, y] = middle(mark.getBoundingClientRect());
+            const point = [...replay.querySelectorAll("[data-point]")].find(it => {
+                const [across, down] = middle(it.getBoundingClientRect());
+                return Math.hypot(across - x, down - y) < 3;
+            });
+            const isShown = getComputedStyle(mark).visibility === "visible";
+            return [mark.classList[0], isShown ? point.dataset.point : null];
+        }))"""
+    )
+
+
 @pytest.mark.parametrize("device", ["desktop", "phone"])
 def test_a_replay_steps_through_a_game_of_the_run(device, request, millstat, tmp_path):
     millstat("match easy easy --games 20 --opening-turns 4 --out run")
@@ -49,8 +65,9 @@ def test_a_replay_steps_through_a_game_of_the_run(device, request, millstat, tmp
     page = request.getfixturevalue(device)
     page.goto((tmp_path / "run/report.html").as_uri())
     replay = page.locator(".replay").first
-    final, status = pieces(replay), replay.locator(".status")
-    replay.get_by_role("slider").press("Home")
+    status = replay.locator(".status")
+    page.get_by_role("link", name="Games to replay").click()
+    expect(page.get_by_text("First has the dark pieces")).to_be_in_viewport()
     expect(status).to_have_text("Start")
 
     board, turns = {}, []
@@ -60,13 +77,28 @@ def test_a_replay_steps_through_a_game_of_the_run(device, request, millstat, tmp
         turns.append(re.match(r"Turn \d+: ([^, ]+)", status.inner_text())[1])
         assert ("random opening turn" in status.inner_text()) == (number < 4)
         origin, target, victim = re.fullmatch(r"(?:(..)-)?(..)(?:x(..))?", turns[-1]).groups()
+        assert marked(replay) == {"left": origin, "arrived": target, "shot": victim}
         board = {at: is_dark for at, is_dark in board.items() if at not in (origin, victim)}
         board[target] = number % 2 == 0
-    assert pieces(replay) == board == final
+    assert pieces(replay) == board
     with (tmp_path / "run/games.csv").open() as file:
         assert " ".join(turns) in [game["moves"] for game in csv.DictReader(file)]
     replay.get_by_label("Previous turn").click()
     expect(status).to_have_text(f"Turn {len(turns) - 1}: {turns[-2]}")
+
+
+def test_a_mistake_leads_to_its_turn_in_its_game(desktop, millstat, tmp_path):
+    millstat("match random easy --games 4 --out run")
+    millstat("review run --judge easy")
+    millstat("report run")
+    desktop.goto((tmp_path / "run/report.html").as_uri())
+    desktop.get_by_role("link", name="Replay the game").first.click()
+    replay = desktop.locator(".replay:target")
+    note = replay.locator(".notes li").last
+    turn, played = re.match(r"(Turn \d+) \S+ plays (\S+)\.", note.inner_text()).groups()
+    note.get_by_role("button").click()
+    expect(replay.locator(".status")).to_contain_text(f"{turn}: {played}")
+    expect(replay.locator("svg")).to_be_in_viewport()
 
 
 def test_back_leaves_the_slider_and_the_board_together(desktop, millstat, tmp_path):
@@ -83,10 +115,15 @@ def test_back_leaves_the_slider_and_the_board_together(desktop, millstat, tmp_pa
     assert pieces(replay) == board
 
 
-@pytest.mark.parametrize("folder", ["shipped", "run"])
+@pytest.mark.parametrize("folder", ["shipped", "run", "sweep"])
 def test_every_mark_and_verdict_is_in_view_on_a_phone(folder, desktop, millstat, tmp_path):
     if folder == "shipped":
         shutil.copytree(RESULTS, tmp_path / folder, ignore=shutil.ignore_patterns("quick"))
+    elif folder == "sweep":
+        engines = [f"v1:depth={depth},mill={mill}" for depth in range(1, 5) for mill in [10, 20]]
+        (tmp_path / "it.toml").write_text(f"games = 10\na = {engines}\nb = {engines}")
+        millstat("run it.toml --out sweep")
+        millstat("report sweep --metric turns")
     else:
         millstat("match easy:noise=0.1,mill=25,two=15 random --sprt 0,50 --turns --out run")
         millstat("review run --judge easy")

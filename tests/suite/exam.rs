@@ -71,10 +71,22 @@ fn the_verdict_and_the_wrong_answers_are_in_the_terminal_and_on_the_page() {
     scratch.ok("report out");
     let (page, answers) = (scratch.read("out/report.html"), scratch.table("out/answers.csv"));
     let wrong = answers.iter().find(|it| &it["is_right"] == "false").unwrap();
-    assert_mentions(&said, &["so medium errs less"]);
-    assert_mentions(&page, &["so medium errs less", &wrong["position"]]);
+    let exam = scratch.table("out/exam.csv");
+    let rate = |wanted| format!("{:.1}% (", 100.0 * find(&exam, wanted).number("estimate"));
+    let placing = &find(&exam, "engine=random minus= phase=placing")["total"];
+    let words = [
+        &*format!("random is wrong in {}", rate("engine=random minus= phase=all")),
+        &format!("and medium in {}", rate("engine=v2:depth=4 minus= phase=all")),
+        "Most of the errors of random come while placing",
+        &format!("of {placing} positions"),
+        "medium errs less than random with 95% confidence",
+    ];
+    assert!(said.lines().all(|line| line.chars().count() <= 100));
+    assert_mentions(&said.replace('\n', " "), &words);
+    assert_mentions(&page, &words);
+    assert_mentions(&page, &["<h3>Some of the wrong answers</h3>", &wrong["position"]]);
     let twins = scratch.ok(&format!("{EXAM} v1:depth=1 v1:depth=1,mill=31")).out;
-    assert_mentions(&twins, &["may be chance"]);
+    assert_mentions(&twins.replace('\n', " "), &["may be chance"]);
     scratch.refused(&format!("{EXAM} easy --out out"), &["different exam", "--force"]);
     scratch.refused("match easy easy --games 2 --out out", &["exam"]);
 }

@@ -140,7 +140,10 @@ fn a_report_stays_while_it_is_true_and_is_named_when_it_goes() {
         "match random random --games 40 --out out --resume",
     ] {
         assert!(scratch.path("out/report.html").exists());
-        assert_mentions(&scratch.ok(command).err, &["removed from out", "figures/, report.html"]);
+        assert_mentions(
+            &scratch.ok(command).err,
+            &["removed from out", "figures/, methods.md, report.html"],
+        );
         assert!(
             !scratch.path("out/report.html").exists() && scratch.path("out/journal.bin").exists()
         );

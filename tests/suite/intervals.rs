@@ -98,15 +98,15 @@ fn ratings_cover_on_one_opening_on_fixed_ones_and_from_one_pair() {
 fn an_interval_from_too_little_is_marked_and_warned_of() {
     let scratch = Scratch::new();
     let ran = scratch.ok("match v2:depth=2 v2:depth=1 --opening-turns 4 --games 4 --out few");
-    assert_mentions(&ran.err, &["warning", "normalized_elo", "rough"]);
+    assert_mentions(&ran.err, &["warning", "only 4 games count, so the interval of the score"]);
     find(&scratch.table("few/summary.csv"), "metric=a_score rough=true");
     scratch.ok("report few");
-    assert_mentions(&scratch.read("few/report.html"), &["may miss too often"]);
+    assert_mentions(&scratch.read("few/report.html"), &["Only 4 games count"]);
     assert!(
         !scratch
             .ok("match v2:depth=2 v2:depth=1 --opening-turns 4 --games 1000")
             .err
-            .contains("rough")
+            .contains("uncertain")
     );
 
     let contrast = "[[contrast]]\nname = 'lead'\nmetric = 'first_score'\ncells = { depth = 2 }\nminus = { depth = 1 }";
@@ -116,7 +116,7 @@ fn an_interval_from_too_little_is_marked_and_warned_of() {
     );
     assert_mentions(
         &scratch.ok("run it.toml --out out").err,
-        &["contrasts: the interval of lead is rough"],
+        &["too few games or openings to trust the interval of the contrast “lead”"],
     );
 }
 

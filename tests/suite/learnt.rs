@@ -122,7 +122,7 @@ fn it_is_the_usual_judge_and_a_review_says_how_far_to_trust_it() {
     assert!(!ran.err.contains("no stronger") && !mistakes.is_empty());
     assert!(mistakes.iter().all(|row| (0.25..=1.0).contains(&row.number("loss"))));
 
-    assert_mentions(&ran.out, &["probably decided by a mistake"]);
+    assert_mentions(&ran.out, &["a mistake probably decided"]);
 
     let weak = scratch.ok("review out --judge v2:depth=1 --force").err;
     assert_mentions(&weak, &["no stronger than easy", "not measured"]);

@@ -49,35 +49,47 @@ fn every_column_is_in_the_data_dictionary() {
         .ok("match easy random --games 4 --opening book.txt --turns --out out/book");
     scratch.ok("review out/book --judge easy");
     scratch.ok("rate easy --games 20 --out out/rate");
+    scratch.write("it.toml", "a = 'v1'\na_depth = [1, 2, 3, 4]\nb_depth = [1, 2]\ngames = 2");
+    scratch.ok("run it.toml --out out/sweep");
     scratch.ok("solve --variant five-mens-morris:pieces=3 --out out/tables");
     scratch.write("out/calibration.csv", scratch.ok("calibrate --repeats 1 --format csv").out);
     assert_documented(&scratch, "out");
 }
 
-/// Each `sh` block is run, and the plain block after it is what it prints.
+/// Each `sh` block is run, and a plain block after it is what it prints. tests/test_tutorial.py runs the Python.
 #[test]
-fn the_worked_experiment_prints_what_the_tutorial_shows() {
-    let (scratch, mut printed, mut compared) = (Scratch::new(), String::new(), 0);
+fn the_worked_sweep_prints_what_the_tutorial_shows() {
+    let (scratch, mut printed, mut compared) = (Scratch::new(), None, 0);
+    let run = |line: &str| match (line.split_once(' ').unwrap(), line.split_once(" > ")) {
+        (("cat", file), _) => scratch.read(file),
+        (_, Some((command, file))) => {
+            scratch.write(file, scratch.ok(command.strip_prefix("millstat ").unwrap()).out);
+            String::new()
+        }
+        ((_, words), None) => scratch.ok(words).out,
+    };
     for block in include_str!("../../docs/tutorial.md").split("```").skip(1).step_by(2) {
-        match block.split_once('\n').unwrap() {
-            ("toml", text) => _ = scratch.write("horizon.toml", text),
-            ("sh", lines) => {
-                printed = lines
-                    .lines()
-                    .map(|line| scratch.ok(line.strip_prefix("millstat ").unwrap()).out)
-                    .collect()
-            }
-            (_, text) => {
+        match (block.split_once('\n').unwrap(), printed.take()) {
+            (("toml", text), _) => _ = scratch.write("depths.toml", text),
+            (("sh", lines), _) => printed = Some(lines.lines().map(run).collect::<String>()),
+            (("", text), Some(printed)) => {
                 assert_eq!(printed, text);
                 compared += 1;
             }
+            (("latex", text), _) => {
+                let files = text
+                    .split(['{', '}'])
+                    .filter(|it| it.ends_with(".pdf") || it.ends_with(".tex"));
+                assert_eq!(files.filter(|file| scratch.path(file).exists()).count(), 2);
+            }
+            _ => {}
         }
     }
-    assert!(compared >= 2);
-    assert!(
-        scratch.read("runs/horizon/figures/by-depth.svg")
-            == include_str!("../../docs/tutorial.svg")
-    );
+    assert_eq!(compared, 1);
+    let figure = scratch.read("runs/depths/figures/head-to-head-first_score.svg");
+    assert!(figure == include_str!("../../docs/tutorial.svg"));
+    assert_eq!(scratch.table("tidy.csv").len(), 12_800);
+    assert_eq!(scratch.read("runs/again/parity.csv"), scratch.read("runs/depths/parity.csv"));
 }
 
 const README: &str = include_str!("../../README.md");

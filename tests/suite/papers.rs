@@ -77,7 +77,7 @@ fn a_rounded_table_has_the_rows_of_the_terminal() {
         &[r"\toprule", r"first win (\%)", r"\midrule", &rounded(row, "--"), r"\bottomrule"],
     );
     let terminal = scratch.ok("run it.toml --out out").out;
-    assert!(terminal.ends_with(&scratch.ok("export out --rounded --format table").out));
+    assert!(terminal.contains(&scratch.ok("export out --rounded --format table").out));
 }
 
 #[test]

@@ -117,15 +117,16 @@ fn an_ending_is_a_share_of_all_games() {
 fn an_unknown_player_has_no_rating_and_links_nobody() {
     let scratch = Scratch::new();
     let between = |(white, black)| good().replace("North", white).replace("South", black);
-    let text = [("A", "?"), ("", "C"), ("?", "?"), ("A", "B"), ("C", "D")].map(between).concat();
+    let text = [("A", "?"), ("", "C"), ("?", "?"), ("A", "B"), ("C", "D"), ("A", "E"), ("C", "F")];
+    let text = text.map(between).concat();
     assert_mentions(
         &scratch.write("it.pgn", text).ok("analyze it.pgn --out out").err,
         &["3 games have a player who is not known"],
     );
     let ratings = scratch.table("out/ratings.csv");
-    assert_eq!(ratings.len(), 4);
+    assert_eq!(ratings.len(), 6);
     assert_ne!(find(&ratings, "engine=A")["league"], find(&ratings, "engine=C")["league"]);
-    find(&scratch.table("out/overall.csv"), "metric=draw games=5");
+    find(&scratch.table("out/overall.csv"), "metric=draw games=7");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `reproduce --quick`, which is played once and then looked at from every side.
 
+use std::collections::BTreeMap;
+
 use crate::manual::result;
 use crate::reports::figures;
 use crate::reproduce::CLAIMS;
@@ -156,6 +158,19 @@ fn its_figures_are_drawn_from_its_tables(scratch: &Scratch) {
     );
 }
 
+/// Each text of a figure, with the colour of the last line that was drawn before it.
+fn colours_in_legend(svg: &str) -> BTreeMap<String, String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let (mut colours, mut last) = (BTreeMap::new(), "");
+    for node in document.descendants() {
+        last = node.attribute("stroke").unwrap_or(last);
+        if node.has_tag_name("text") {
+            colours.insert(node.text().unwrap().to_owned(), last.to_owned());
+        }
+    }
+    colours
+}
+
 fn its_page_links_each_verdict(scratch: &Scratch, claims: &[Row]) {
     let page = scratch.read("runs/reproduce-quick/report.html");
     assert_mentions(
@@ -164,7 +179,11 @@ fn its_page_links_each_verdict(scratch: &Scratch, claims: &[Row]) {
     );
     assert!(!page.contains("Warning: ") && !page.contains("--opening-turns"));
     for row in claims {
-        let section = if row["experiment"].is_empty() { &row["claim"] } else { &row["experiment"] };
+        let section = match &row["experiment"] {
+            "" => &row["claim"],
+            "parity" => "why-parity-differs",
+            experiment => experiment,
+        };
         assert_mentions(
             &page,
             &[
@@ -173,6 +192,26 @@ fn its_page_links_each_verdict(scratch: &Scratch, claims: &[Row]) {
             ],
         );
     }
+    let section = |id: &str| {
+        page.split_once(&format!("id=\"{id}\"")).unwrap().1.split_once("</section>").unwrap().0
+    };
+    assert_mentions(
+        section("verdicts"),
+        &["a board game", "those that are not drawn, did not come out again: we find"],
+    );
+    assert!(!section("verdicts").contains("consistent with the page"));
+    assert_mentions(section("why-parity-differs"), &["at depths 4 and 3", "% at depth 2"]);
+    assert_mentions(section("explanations"), &["<a href=\"#multiverse\">first-move, fitted</a>"]);
+    assert_mentions(section("multiverse"), &["The fitted engine is v2:"]);
+    let colours = |figure| {
+        colours_in_legend(&scratch.read(&format!("runs/reproduce-quick/figures/{figure}.svg")))
+    };
+    let (explained, sweep) = (colours("parity-explained"), colours("parity-sweep-by-depth"));
+    assert_eq!(
+        [&explained["with the sign slip (v0)"], &explained["our old engine (v1)"]],
+        [&sweep["v0"], &sweep["v1"]]
+    );
+    assert_ne!(sweep["v0"], sweep["v1"]);
     assert_mentions(&page, &["All are in <a href=\"parity-sweep/summary.csv\">"]);
     let full_boards =
         page.split_once("id=\"full-board-random\"").unwrap().1.split_once("</figure>").unwrap().0;

@@ -228,7 +228,7 @@ for line in sys.stdin:
     assert!(rows[1].number("change_high") < 0.0 && rows[1].number("forfeits") > 0.0, "{rows:?}");
     assert_eq!(&rows[1]["step"], "unclear");
     let line = scratch.ok("rate it.py:fails=15 --games 20").out;
-    assert_mentions(&line, &["20 games, but it forfeited", "of them, and the interval is rough."]);
+    assert_mentions(&line, &["20 games, but it forfeited", "of them, and there are too few games"]);
     assert_mentions(&scratch.ok("rate it.py:fails=1 --games 20").out, &["has no rating", "all 20"]);
 }
 

@@ -21,7 +21,10 @@ pub fn figures(scratch: &Scratch, folder: &str) -> Vec<String> {
 fn a_users_experiment_gets_the_figures_that_suit_it() {
     let cases: &[(&str, &[&str])] = &[
         ("a = 'v2'\ndepth = [1, 2, 3]\npieces = [6, 9]", &["by-depth", "endings"]),
-        ("engines = ['easy', 'random', 'v1:depth=1']", &["endings", "estimates", "ratings"]),
+        (
+            "engines = ['easy', 'random', 'v1:depth=1']",
+            &["endings", "estimates", "head-to-head", "ratings"],
+        ),
         ("a = 'easy'\nb = 'random'\nsprt = [0, 100]", &["endings", "estimates", "sprt"]),
         (
             "a = 'easy'\nopening = ['a1', 'd2']\nbranching = true",

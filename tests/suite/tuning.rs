@@ -187,13 +187,16 @@ fn a_sweep_warns_that_its_best_cell_is_flattered() {
     };
     assert_mentions(&run("a = ['v2:two=0', 'v2:two=5', 'v2:two=20']\nb = 'easy'"), &["best of 3"]);
     scratch.ok("report out");
-    assert_mentions(&scratch.read("out/report.html"), &["flattered by having been picked"]);
+    assert_mentions(&scratch.read("out/report.html"), &["part of its lead is luck"]);
     for keys in [
         "a = 'v2'\ndepth = [1, 2]",
         "a = 'easy'\nb = 'random'\npieces = [9, 12]",
         "engines = ['v1', 'v2', 'easy']",
+        "a = 'v1:depth=1'\nb = ['v2:depth=1', 'easy', 'easy:two=5']",
+        "a = ['v2:depth=1', 'easy', 'v2:depth=3']\nb = 'v1:depth=2'",
+        "a = ['easy', 'easy:noise=1']\nb = 'v1:depth=1'",
     ] {
-        assert!(!run(keys).contains("flattered"), "{keys}");
+        assert!(!run(keys).contains("luck"), "{keys}");
     }
 }
 

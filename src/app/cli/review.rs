@@ -101,7 +101,7 @@ impl ReviewArgs {
 
 fn write_review(view: &ReviewView, to: &mut dyn Write) -> io::Result<()> {
     for told in view.games.iter().filter(|_| view.is_of_few_games) {
-        writeln!(to, "{}: {}", told.cited.title(), printable(&told.players()))?;
+        writeln!(to, "{}. {}.", told.cited.title(), printable(&told.players()))?;
         let notes = view.notes_on(told);
         for (turn, note) in &notes {
             writeln!(to, "{}", wrapped(&format!("  Turn {turn}: {note}"), "    "))?;

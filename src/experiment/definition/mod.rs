@@ -41,6 +41,6 @@ pub use openings::STANDARD;
 pub use plan::{CellInfo, FROM_THE_EMPTY_BOARD, Plan, Ratings, UNKNOWN_PLAYER, file_name_for};
 pub use rating::RATING_KEYS;
 pub use reading::Experiment;
-pub use scales::{Entrant, RatingScale};
+pub use scales::{Entrant, RatingPlan, RatingScale};
 pub use shard::Shard;
 pub use starts::{STANDARD_TURNS, Starts};

@@ -20,6 +20,10 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
+    pub fn if_partial(self) -> Option<Self> {
+        (self != Self::WHOLE).then_some(self)
+    }
+
     /// How many of a cell's pairs are this shard's.
     pub fn share(self, pairs: u64) -> u64 {
         (pairs + self.count - self.index) / self.count

@@ -22,7 +22,8 @@ pub struct RatedLeague {
 
 pub fn rate_leagues(plan: &Plan, results: &[CellResult]) -> Vec<RatedLeague> {
     let is_rated = |&cell: &usize| {
-        results[cell].grouped.is_some()
+        plan.ratings.is_some()
+            && results[cell].grouped.is_some()
             && results[cell].tally.games > 0
             && plan.cells[cell].has_known_players()
     };

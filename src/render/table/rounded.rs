@@ -105,6 +105,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// More than any sample supports, and few enough that the last bits of a platform's logarithm do not show.
+pub(super) fn to_ten_digits(number: f64) -> f64 {
+    format!("{number:.9e}").parse().unwrap_or(number) + 0.0
+}
+
 /// A given share as a percentage, with no needless zeros.
 pub fn percent(share: f64) -> String {
     Unit::Percent.exactly(share)
@@ -169,7 +174,8 @@ impl Rounded {
             _ => 4,
         };
         let number = |number: f64| {
-            let text = format!("{:.decimals$}", number * scale);
+            // As in the CSV file, so that a half is rounded alike in the terminal and on the page.
+            let text = format!("{:.decimals$}", to_ten_digits(number) * scale);
             if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
         };
         let ends = interval.map(|it| format!(" ({}{between}{})", number(it.low), number(it.high)));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use super::rounded::Rounded;
+use super::rounded::{Rounded, to_ten_digits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -39,7 +39,7 @@ impl Value {
             Self::Empty => "".into(),
             Self::Text(text) => text.into(),
             Self::Whole(number) => number.to_string().into(),
-            Self::Real(number) => match rounded(*number) {
+            Self::Real(number) => match to_ten_digits(*number) {
                 tiny if tiny != 0.0 && tiny.abs() < 1e-5 => format!("{tiny:e}").into(),
                 number => number.to_string().into(),
             },
@@ -87,12 +87,6 @@ impl Serialize for Value {
             Self::Truth(truth) => to.serialize_bool(*truth),
         }
     }
-}
-
-/// Ten significant digits: more than any sample supports, and few enough that the last bits of
-/// a platform's logarithm do not show.
-fn rounded(number: f64) -> f64 {
-    format!("{number:.9e}").parse().unwrap_or(number) + 0.0
 }
 
 impl From<f64> for Value {

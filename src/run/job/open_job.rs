@@ -18,8 +18,14 @@ pub struct OpenJob {
 }
 
 impl OpenJob {
-    pub fn begin(booking: Booking, runner: &Runner) -> Result<Self> {
+    pub fn begin(mut booking: Booking, runner: &Runner) -> Result<Self> {
         booking.check_keeps_unrepeatable_work()?;
+        // The next report of a job that goes on draws what the last one did.
+        if let Some(old) =
+            booking.folder.finished.as_ref().filter(|old| old.leads_to(&booking.manifest))
+        {
+            booking.manifest.drawn_metrics.clone_from(&old.drawn_metrics);
+        }
         let working = booking.workplace.journal();
         let journal = match &booking.earlier_journal {
             Some(earlier) => {
@@ -86,10 +92,7 @@ impl OpenJob {
             Some(run) if manifest.job.is_addition() => {
                 manifest = run.with_addition(Manifest { files: folder.staged_in(""), ..manifest });
             }
-            Some(old) if keep != Keep::Nothing => {
-                manifest.additions.clone_from(&old.additions);
-                manifest.drawn_metrics.clone_from(&old.drawn_metrics);
-            }
+            Some(old) if keep != Keep::Nothing => manifest.additions.clone_from(&old.additions),
             _ => {}
         }
         if let Some(removed) = folder.commit(manifest, keep, journal.as_deref())? {

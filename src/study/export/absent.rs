@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::command_line::CommandLine;
-use crate::experiment::definition::{BUNDLED_EXPERIMENT, Plan, Shard};
+use crate::experiment::definition::{BUNDLED_EXPERIMENT, Plan};
 use crate::run::store::{Job, Manifest};
 use crate::study::report::figures::MOST_ENGINES;
+use crate::study::report::methods::CommandLine;
 
 const NO_LEAGUE: &str = "it takes three or more engines that meet each other, as by `engines`, by lists for `a` \
     and `b`, or by `a_depth` and `b_depth`";
@@ -31,22 +31,30 @@ pub fn why_absent(name: &str, folder: &Path, manifest: &Manifest) -> Option<Stri
         }
         () => format!(
             "an earlier release wrote the folder. To add it: {}",
-            to_play_again(folder, manifest)
+            to_resume(folder, manifest)
         ),
     };
     Some(format!("the run in {} has no `{name}`: {why}", folder.display()))
 }
 
-/// What gives a run the files that it lacks.
-pub fn to_play_again(folder: &Path, manifest: &Manifest) -> String {
-    let name = folder.display().to_string();
-    let run = CommandLine::new("run").with([&name]);
+/// What gives a run the tables that it lacks. Its games stay as they are.
+fn to_resume(folder: &Path, manifest: &Manifest) -> String {
+    let name = folder.display();
     match &manifest.job {
-        Job::Analysis(_) => "analyze the games again".into(),
-        _ if !manifest.lists(BUNDLED_EXPERIMENT) => "repeat its command with --resume".into(),
-        Job::Run(games) if manifest.reproducible && games.shard == Shard::WHOLE => {
-            run.flag("out", [&name]).with(["--resume"]).to_string()
+        Job::Run(run) if manifest.lists(BUNDLED_EXPERIMENT) && run.shard.if_partial().is_none() => {
+            let command = CommandLine::new("run").with([&name]).flag("out", [&name]);
+            command.with(["--resume", "--no-games"]).to_string()
         }
-        _ => run.flag("out", [format!("{}-again", name.trim_end_matches('/'))]).to_string(),
+        _ => to_repeat(folder, manifest),
+    }
+}
+
+/// What plays a run again, into a folder beside it.
+pub fn to_repeat(folder: &Path, manifest: &Manifest) -> String {
+    let name = folder.display().to_string();
+    let beside = format!("{}-again", name.trim_end_matches('/'));
+    match manifest.lists(BUNDLED_EXPERIMENT) {
+        true => CommandLine::new("run").with([name]).flag("out", [beside]).to_string(),
+        false => "repeat its command with another --out".into(),
     }
 }

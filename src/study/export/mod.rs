@@ -3,7 +3,6 @@
 
 mod absent;
 mod any_table;
-mod command_line;
 mod methods;
 mod report;
 mod row_types;

@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::{Itertools, iproduct};
 
 use super::absent::why_absent;
-use super::methods::{METHODS, methods_of};
+use super::methods::methods_of;
 use super::row_types::sections;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Named, choose};
@@ -13,6 +13,7 @@ use crate::engine::Resources;
 use crate::experiment::metrics::Metric;
 use crate::run::store::{Folder, Job, Keep, Manifest, check_tables};
 use crate::study::report::figures::PrintSize;
+use crate::study::report::methods::METHODS;
 use crate::study::report::{PAGE, Page};
 use crate::study::reproduce;
 
@@ -31,14 +32,10 @@ pub struct PrintJob<'a> {
 /// any that earlier reports of the folder drew.
 pub fn report(path: &Path, metrics: &[Metric], warnings: &mut Vec<String>) -> Result<Vec<String>> {
     let (mut folder, mut manifest) = open_finished(path)?;
-    let mut page = page(path, &mut manifest, metrics)?;
-    let methods = methods_of(path, &manifest)?;
-    page.sections.push(methods.section());
-    match folder.reserve([METHODS]) {
-        Ok(()) => folder.write(METHODS, |to| to.write_all(methods.markdown().as_bytes()))?,
-        Err(_) => warnings.push(format!("{METHODS} is not millstat's, so it is left alone")),
-    }
-    page.write(&mut folder)?;
+    page(path, &mut manifest, metrics)?.write(&methods_of(path, &manifest)?, &mut folder)?;
+    let is_foreign = folder.reserve([METHODS]).is_err();
+    warnings
+        .extend(is_foreign.then(|| format!("{METHODS} is not millstat's, so it is left alone")));
     let files = folder.staged_in("");
     folder.commit(manifest, Keep::AllButFigures, None).map(|_| files)
 }

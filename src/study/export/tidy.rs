@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::absent::to_play_again;
+use super::absent::to_repeat;
 use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::{Named, whole};
 use crate::experiment::definition::{CellInfo, Plan};
@@ -60,7 +60,7 @@ impl<'a> TidyGames<'a> {
             bad_input!("--tidy needs the games of one run, and {name} is {job}")
         })?;
         let format = GamesFormat::of_run(folder, manifest)?.ok_or_else(|| {
-            let again = to_play_again(folder, manifest);
+            let again = to_repeat(folder, manifest);
             bad_input!("--tidy needs the games, and {name} holds none. To write them: {again}")
         })?;
         let counts = run.cells.iter().map(|cell| cell.games).collect_vec();

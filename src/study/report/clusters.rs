@@ -121,9 +121,9 @@ impl<'a> Clusters<'a> {
     pub fn in_words(&self) -> Option<String> {
         let (openings, [with_openings, all]) = (self.openings()?, self.games);
         let games = if with_openings == all {
-            "They".into()
+            "The games".into()
         } else {
-            format!("{} of them", thousands(with_openings))
+            format!("{} of the games", thousands(with_openings))
         };
         let is_shared = self.families.iter().any(|it| it.cells.len() > 1 && it.openings() > 0);
         let shared = if is_shared { ", which the cells share" } else { "" };

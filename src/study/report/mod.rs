@@ -6,6 +6,7 @@ mod conclusions;
 pub mod digest;
 pub mod figures;
 mod labels;
+pub mod methods;
 mod page;
 mod parity;
 mod presented;
@@ -16,7 +17,6 @@ mod terminal;
 mod view;
 
 pub use clusters::Clusters;
-pub use conclusions::tests;
 pub use labels::opening_turns;
 pub use page::{PAGE, Page};
 pub use presented::{DigestJob, Presented, Rounding, pivoted_cross_table};

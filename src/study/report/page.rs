@@ -4,6 +4,7 @@ use itertools::{Itertools, chain};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::figures::Figure;
+use super::methods::{METHODS, Methods};
 use super::replays::MARKS;
 use super::section::{BoardFigure, Section, SectionTable};
 use crate::base::error::Result;
@@ -51,7 +52,12 @@ impl Page {
         Self { title: format!("millstat: {name}"), footer, sections }
     }
 
-    pub fn write(self, folder: &mut Folder) -> Result<()> {
+    /// The methods end the page, and get a file of their own unless someone else's has its name.
+    pub fn write(mut self, methods: &Methods, folder: &mut Folder) -> Result<()> {
+        self.sections.push(methods.section());
+        if folder.reserve([METHODS]).is_ok() {
+            folder.write(METHODS, |to| to.write_all(methods.markdown().as_bytes()))?;
+        }
         let names = self.sections.iter().map(|section| section.name.clone()).collect_vec();
         let contents = contents(&self.sections);
         let mut sections = Vec::new();

@@ -2,18 +2,16 @@
 
 use itertools::{Itertools, chain};
 
-use super::labels::{label, opening_turns, pairing, varying};
+use super::labels::{label, opening_turns, varying};
 use super::view::RunView;
 use crate::experiment::definition::DepthAxis;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::ParityRow;
-use crate::experiment::results::{Caveat, too_few_for};
+use crate::experiment::results::{Caveat, TOO_FEW, doubt_among};
 use crate::render::table::{Table, percent, row};
 
 /// More series than this are counted, and left to the table.
 const MOST_TOLD: usize = 3;
-/// Among so many, some would show an effect by chance alone.
-const MANY: usize = 10;
 
 pub struct ParityEffects<'a> {
     view: &'a RunView<'a>,
@@ -26,19 +24,23 @@ impl<'a> ParityEffects<'a> {
     pub fn of(view: &'a RunView<'a>, metric: Metric) -> Self {
         let rows = view.parity.iter().filter(|row| row.metric == metric);
         let rows = rows.filter(|row| row.bounds.estimate.is_some()).collect_vec();
-        let traits = |row: &&ParityRow| {
-            let engines = match row.axis {
-                DepthAxis::B => pairing(&row.opponent, &row.engine),
-                DepthAxis::A | DepthAxis::Both => pairing(&row.engine, &row.opponent),
-            };
-            [engines, row.variant.to_string(), opening_turns(row.opening_turns), row.opening()]
+        let setting = |row: &&ParityRow| {
+            [
+                row.variant.to_string(),
+                opening_turns(row.opening_turns),
+                row.opening(),
+                format!("depths {}", depths(row)),
+            ]
         };
-        let traits = rows.iter().map(traits).collect_vec();
-        let shown = chain([0], varying(&traits)).dedup().collect_vec();
-        let has_one_range = rows.iter().map(|row| depths(row)).all_equal();
-        let labelled = rows.into_iter().zip(&traits).map(|(row, traits)| {
-            let range = (!has_one_range).then(|| format!(", depths {}", depths(row)));
-            (label(traits, &shown) + &range.unwrap_or_default(), row)
+        let shown = varying(&rows.iter().map(setting).collect_vec());
+        let labelled = rows.iter().map(|row| {
+            let mut engines = [&row.engine, &row.opponent];
+            engines.rotate_left(usize::from(row.axis == DepthAxis::B));
+            let engines = engines.iter().dedup().join(" against ");
+            match label(&setting(row), &shown) {
+                none if none.is_empty() => (engines, *row),
+                setting => (format!("{engines} ({setting})"), *row),
+            }
         });
         Self { view, metric, all: labelled.collect() }
     }
@@ -50,9 +52,7 @@ impl<'a> ParityEffects<'a> {
     }
 
     pub fn doubt(&self) -> Option<String> {
-        too_few_for(
-            self.all.iter().filter(|(_, row)| row.rough).map(|(label, _)| format!("“{label}”")),
-        )
+        doubt_among(self.all.iter().map(|(label, row)| (format!("“{label}”"), row.rough)))
     }
 
     pub fn in_words(&self) -> Option<String> {
@@ -82,16 +82,21 @@ impl<'a> ParityEffects<'a> {
         let value = |row: &ParityRow| row.bounds.estimate.unwrap_or_default();
         let higher = clear.iter().filter(|(_, row)| value(row) > 0.0).count();
         let (count, level) = (self.all.len(), self.view.plan.inference.confidence.level());
-        let tally = match clear.len() {
-            0 => format!(
-                "{opening} is not clearly higher or lower at even depths in any of {count} series."
-            ),
-            _ => format!(
-                "{opening} is higher at even depths than at odd ones in {higher} of {count} series and lower in {}, each with {} confidence.",
-                clear.len() - higher,
-                percent(level)
+        let ways = match [higher, clear.len() - higher] {
+            [0, 0] => {
+                format!("not clearly higher or lower at even depths in any of {count} series")
+            }
+            [0, lower] => {
+                format!("lower at even depths than at odd ones in {lower} of {count} series")
+            }
+            [_, 0] => {
+                format!("higher at even depths than at odd ones in {higher} of {count} series")
+            }
+            [_, lower] => format!(
+                "higher at even depths than at odd ones in {higher} of {count} series and lower in {lower}"
             ),
         };
+        let tally = format!("{opening} is {ways}, with {} confidence.", percent(level));
         let mut sentences =
             vec![self.qualified(&tally, &clear.iter().map(|it| it.1).collect_vec())];
         let largest = clear.iter().max_by(|a, b| value(a.1).abs().total_cmp(&value(b.1).abs()));
@@ -102,7 +107,7 @@ impl<'a> ParityEffects<'a> {
             let verb = if thin == 1 { "has" } else { "have" };
             sentences.push(format!("{thin} of the series {verb} too few different games to tell."));
         }
-        if measured.len() >= MANY && !clear.is_empty() {
+        if !clear.is_empty() {
             let by_chance = measured.len() as f64 * (1.0 - level);
             sentences.push(format!(
                 "With no effect at all, about {by_chance:.1} would show one by chance."
@@ -136,11 +141,11 @@ fn size(row: &ParityRow) -> String {
     format!("{} {way}", row.metric.unit(true).round(bounds))
 }
 
-fn standing(row: &ParityRow) -> &'static str {
+fn standing(row: &ParityRow) -> String {
     match row.bounds.low {
-        None => ", but with no interval that proves nothing",
-        Some(_) if !is_clear(row) => ", which may be chance",
-        Some(_) if row.rough => ", but there are too few games or openings to trust that",
-        Some(_) => "",
+        None => ", but with no interval that proves nothing".into(),
+        Some(_) if !is_clear(row) => ", which may be chance".into(),
+        Some(_) if row.rough => format!(", but {TOO_FEW} that"),
+        Some(_) => String::new(),
     }
 }

@@ -140,7 +140,7 @@ fn summary(job: DigestJob) -> Result<Table<'static>> {
     };
     let digest = digest::summary(rows, &metrics);
     notes.extend((!digest.shared.is_empty()).then(|| format!("all cells have {}", digest.shared)));
-    notes.extend(view.doubts(metrics.iter().copied()));
+    notes.extend(view.doubt(metrics.iter().copied()));
     let Some(axis) = pivot else { return Ok(digest.table) };
     if let [only] = metrics[..] {
         notes.push(format!("the table shows the {}", view.in_words(only)));
@@ -176,8 +176,7 @@ pub fn pivoted_cross_table(job: DigestJob) -> Result<Table<'static>> {
         RunView { pairings: job.stored.rows()?, ..RunView::empty(job.plan) }.relabelled();
     view.pairings.iter_mut().for_each(|row| row.opening = view.labels.opening(&row.opening));
     job.notes.push("the table shows the score of the row against the column".into());
-    let rough =
-        view.pairings.iter().filter(|row| row.rough == Some(true) && *row.engine < *row.opponent);
+    let rough = view.pairings.iter().filter(|row| row.is_in_doubt() && *row.engine < *row.opponent);
     job.notes
         .extend(too_few_for(rough.map(|row| format!("{} against {}", row.engine, row.opponent))));
     Ok(digest::cross_table(&view.pairings))

@@ -99,7 +99,7 @@ pub fn of(
     let full_board = cells().find_map(|(cell, games)| Some((cell, games.full_board?)));
     let why_typical = match manifest.is_of_format_1() {
         true => "A game of the median length",
-        false => "A typical game, with the most common result and the median length for that",
+        false => "A typical game, by its result and length",
     };
     let chosen = [
         (why_typical, typical),

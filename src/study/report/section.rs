@@ -154,7 +154,7 @@ impl Section {
             self.paragraphs.push(format!("All cells have {shared}."));
         }
         let table = SectionTable::of::<SummaryRow>("Cells", view.cells_table(digest.table));
-        let doubt = view.doubts(digest::usual_metrics(view.plan, &view.summary));
+        let doubt = view.doubt(digest::usual_metrics(view.plan, &view.summary));
         self.tables.push(SectionTable { doubt, ..table });
     }
 

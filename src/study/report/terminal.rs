@@ -15,8 +15,8 @@ use crate::base::input::Named;
 use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::ClaimRow;
-use crate::experiment::results::{Findings, why_rough};
-use crate::render::table::{Format, Table, Unit, counted, printable, row};
+use crate::experiment::results::{Findings, is_worth_a_doubt, why_rough};
+use crate::render::table::{Format, Table, Unit, capitalised, counted, printable, row};
 
 /// A terminal is no place for more.
 const MOST_ROWS: usize = 200;
@@ -100,8 +100,8 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
     // The main metric has a caveat of its own.
     let others = digest::usual_metrics(plan, &view.summary).into_iter();
     let others = others.filter(|&metric| metric != plan.main_metric() && metric != Metric::Elo);
-    for doubt in others.filter_map(|metric| view.doubt(metric)) {
-        writeln!(to, "{}", wrapped(&format!("({doubt})"), " "))?;
+    if let Some(doubt) = view.doubt(others) {
+        writeln!(to, "\n{}.", wrapped(&capitalised(&doubt), ""))?;
     }
     let shown = &view.ratings[..view.ratings.len().min(MOST_ROWS)];
     for league in shown.chunk_by(|a, b| a.league == b.league) {
@@ -144,8 +144,9 @@ fn write_head_to_head(findings: &Findings, view: &RunView, to: &mut dyn Write) -
         let estimate = tally.estimate(metric, plan.inference);
         let rounded = metric.unit(false).round(estimate);
         // The score has a caveat of its own, and the Elo follows from it.
-        let is_doubted = estimate.is_rough && ![plan.main_metric(), Metric::Elo].contains(&metric);
-        let doubt = is_doubted.then(|| format!("; {}", why_rough(metric, &estimate, "this")));
+        let is_doubted = is_worth_a_doubt(metric, &estimate)
+            && ![plan.main_metric(), Metric::Elo].contains(&metric);
+        let doubt = is_doubted.then(|| format!(", uncertain as {}", why_rough(metric, &estimate)));
         row![metric.name(), format!("{rounded}{}", doubt.unwrap_or_default())]
     };
     let rows = elos.into_iter().chain(others).map(line);

@@ -16,10 +16,10 @@ use crate::experiment::results::tables::{
     BranchingRow, ClaimRow, ContrastRow, CrossRow, OverallRow, PairsRow, ParityRow, RatingRow,
     SprtRow, StandingRow, SummaryRow,
 };
-use crate::experiment::results::{Caveats, Findings, why_rough};
+use crate::experiment::results::{Caveats, Findings, is_worth_a_doubt, so_uncertain, why_rough};
 use crate::game::Side;
 use crate::render::table::{
-    Table, Unit, Value, capitalised, counted, percent, read_rows, read_rows_where, row,
+    Table, Unit, Value, capitalised, percent, read_rows, read_rows_where, row,
 };
 use crate::run::store::{Games, TurnCosts, costs_in};
 
@@ -151,33 +151,38 @@ impl<'a> RunView<'a> {
         self.summary.iter().filter(|row| row.metric == metric).collect()
     }
 
-    /// What makes some intervals of a metric uncertain, if anything does.
-    pub fn doubt(&self, metric: Metric) -> Option<String> {
-        let rows = self.rows_of(metric);
-        let is_shown = |row: &SummaryRow| row.cell.a != row.cell.b || !metric.is_about_a();
-        let labelled = rows.iter().zip(cell_labels(&rows));
-        let mut rough = labelled.filter(|(row, _)| row.rough == Some(true) && is_shown(row));
-        let (row, label) = rough.next()?;
-        let why = why_rough(
-            metric,
-            &row.estimate(),
-            &format!("the interval of the {}", self.in_words(metric)),
-        );
-        Some(match rough.count() {
-            _ if rows.len() == 1 => why,
-            0 => format!("for {label}, {why}"),
-            more => format!("for {label}, {why}, as it is in {}", counted(more, "more cell")),
-        })
-    }
-
-    /// The same for several metrics that stand together. The Elo follows from the score.
-    pub fn doubts(&self, metrics: impl IntoIterator<Item = Metric>) -> Option<String> {
+    /// What makes some intervals of these metrics uncertain, if anything does.
+    pub fn doubt(&self, metrics: impl IntoIterator<Item = Metric>) -> Option<String> {
         let mut metrics = metrics.into_iter().unique_by(|metric| metric.name()).collect_vec();
+        // The Elo follows from the score.
         if metrics.contains(&Metric::AScore) {
             metrics.retain(|&metric| metric != Metric::Elo);
         }
-        let doubts = metrics.into_iter().filter_map(|metric| self.doubt(metric));
-        doubts.reduce(|all, next| format!("{all}. {}", capitalised(&next)))
+        let causes = metrics
+            .into_iter()
+            .filter_map(|metric| Some((self.cause_of_doubt(metric)?, self.in_words(metric))));
+        let causes = causes.collect_vec();
+        let told = causes.iter().map(|(cause, _)| cause).unique().map(|own @ (cause, more)| {
+            let metrics =
+                causes.iter().filter(|it| it.0 == *own).map(|it| it.1.clone()).collect_vec();
+            let others = more.then_some(", as in other cells");
+            so_uncertain(cause, &metrics) + others.unwrap_or_default()
+        });
+        told.reduce(|all, next| format!("{all}. {}", capitalised(&next)))
+    }
+
+    /// That of the first cell where the interval is rough, and whether there are more such cells.
+    fn cause_of_doubt(&self, metric: Metric) -> Option<(String, bool)> {
+        let rows = self.rows_of(metric);
+        let is_shown = |row: &SummaryRow| row.cell.a != row.cell.b || !metric.is_about_a();
+        let mut rough =
+            rows.iter().positions(|row| is_shown(row) && is_worth_a_doubt(metric, &row.estimate()));
+        let first = rough.next()?;
+        let place = (rows.len() > 1).then(|| format!("for {}, ", cell_labels(&rows)[first]));
+        Some((
+            place.unwrap_or_default() + &why_rough(metric, &rows[first].estimate()),
+            rough.next().is_some(),
+        ))
     }
 
     /// Nothing is known of them for the games of a file.

@@ -11,6 +11,7 @@ use super::exact::{BOARD, ExactFact, board_claim, exact_facts};
 use super::explanations::{Change, ExplanationRow};
 use super::fitting::fit;
 use super::full_run::FullRun;
+use super::methods::methods;
 use super::multiverse::{self, Multiverse, SpreadRow};
 use super::page::page;
 use crate::base::error::Result;
@@ -192,7 +193,9 @@ impl Reproduction {
             folder.write_rows(self.calibration.clone())?;
         }
         let manifest = Manifest { files: folder.staged_in(""), ..job.booking.manifest.clone() };
-        page(&folder.stage(), &manifest, &runner.resources.halted_apart())?.write(folder)
+        let Job::Reproduce(run) = &manifest.job else { return Ok(()) };
+        let page = page(&folder.stage(), &manifest, &runner.resources.halted_apart())?;
+        page.write(&methods(&manifest, run), folder)
     }
 }
 

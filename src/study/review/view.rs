@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::definition::{Labels, Plan};
-use crate::experiment::results::too_few_for;
+use crate::experiment::results::doubt_among;
 use crate::game::{Game, VariantName};
 use crate::render::table::{
     Bounds, Table, Unit, Value, counted, read_rows, read_rows_where, row, thousands,
@@ -153,8 +153,8 @@ impl ReviewView {
 
     /// Of a metric's intervals by phase.
     pub fn doubt(&self, metric: ReviewMetric) -> Option<String> {
-        let rough = of_phases(&self.rows, metric).filter(|row| row.rough);
-        too_few_for(rough.map(|row| format!("{} while {}", self.player(row), row.phase.name())))
+        let name = |row: &ReviewRow| format!("{} while {}", self.player(row), row.phase.name());
+        doubt_among(of_phases(&self.rows, metric).map(|row| (name(row), row.rough)))
     }
 
     /// Each of a game's mistakes in words, with the number of its turn.
@@ -177,7 +177,10 @@ impl ToldGame {
     }
 
     pub fn players(&self) -> String {
-        format!("{} moves first against {}", self.cited.first, self.cited.second)
+        match [&*self.cited.first, &*self.cited.second] {
+            ["first", "second"] => "The players are not named".into(),
+            [first, second] => format!("{first} moves first against {second}"),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::caveat::Severity::{Note, Serious, Warning};
 use super::caveat::{Caveat, CaveatCause, CaveatKind as Kind};
 use super::list::{Caveats, only_distinct};
 use super::picked::picked;
-use super::rough::{too_few_for, why_rough};
+use super::rough::{is_beyond_doubt, is_worth_a_doubt, so_uncertain, too_few_for, why_rough};
 use super::test::state_of_test;
 use crate::engine::{PlayerName, PlayerSpec};
 use crate::experiment::definition::keys::{ADJUDICATE_PIECES, OPENING_TURNS};
@@ -278,14 +278,6 @@ impl CellCheck<'_> {
         self.result.tally.estimate(metric, self.plan.inference)
     }
 
-    /// Whether an interval twice as wide would still say who is ahead.
-    fn is_beyond_doubt(&self, metric: Metric) -> bool {
-        let Some(even) = metric.even() else { return false };
-        let IntervalEstimate { value, interval, .. } = self.estimate(metric);
-        let (Some(value), Some(interval)) = (value, interval) else { return false };
-        2.0 * interval.low - value > even || 2.0 * interval.high - value < even
-    }
-
     /// Of the metric that a verdict rests on. Whatever shows another metric tells of that beside it.
     fn rough(&self) -> Option<Caveat> {
         let is_match = self.plan.cells.len() == 1 && self.cell.a != self.cell.b;
@@ -294,21 +286,22 @@ impl CellCheck<'_> {
         let is_shown = |metric: &Metric| {
             self.plan.rating.is_none() && (self.cell.a != self.cell.b || !metric.is_about_a())
         };
-        let rough = deciding.filter(is_shown).filter(|&metric| self.estimate(metric).is_rough);
-        let metric = rough.min_by_key(|&metric| self.is_beyond_doubt(metric))?;
+        let rough = deciding
+            .filter(is_shown)
+            .filter(|&metric| is_worth_a_doubt(metric, &self.estimate(metric)));
+        let metric = rough.min_by_key(|&metric| is_beyond_doubt(metric, self.estimate(metric)))?;
         let estimate = self.estimate(metric);
         let has_no_width = estimate.interval.is_some_and(|interval| interval.half_width() == 0.0);
         let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
         // A rule that has stopped it would stop it there again.
         let was_stopped = ![Stopped::Games, Stopped::Cap].contains(&self.result.stopped);
-        let subject = format!("the interval of the {}", metric.in_words(&self.names[0]));
-        let fact = why_rough(metric, &estimate, &subject);
+        let fact = so_uncertain(&why_rough(metric, &estimate), &[metric.in_words(&self.names[0])]);
         let text = match self.cell.design {
             _ if has_no_width || was_stopped => fact,
             Design::Clustered if is_list_used_up => self.advised(&fact, "It takes more openings"),
             _ => self.advised(&fact, "It takes more games"),
         };
-        let severity = if self.is_beyond_doubt(metric) { Note } else { Serious };
+        let severity = if is_beyond_doubt(metric, estimate) { Warning } else { Serious };
         Some(Caveat::new(Kind::Rough, severity, text))
     }
 }
@@ -361,7 +354,7 @@ fn rough_questions(
     let contrasts = plan.contrasts.iter().filter(|contrast| is_rough(&contrast.measurement));
     let contrasts = contrasts.map(|contrast| format!("the contrast “{}”", contrast.name));
     let (labels, mut ratings) = (Labels::of(plan), Vec::new());
-    for league in leagues.iter().filter(|league| plan.ratings.is_some() && league.has_intervals) {
+    for league in leagues.iter().filter(|league| league.has_intervals) {
         let engines = league.engines.iter().filter(|(_, rating, _)| rating.is_rough);
         ratings.extend(engines.map(|(engine, ..)| format!("{}'s rating", labels.label(engine))));
         ratings.extend(league.first_move.is_rough.then(|| "the first move's worth".into()));

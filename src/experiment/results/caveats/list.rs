@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::caveat::{Caveat, CaveatCause, CaveatKind, Severity};
+use super::rough::TOO_FEW;
 use crate::base::input::Named;
 use crate::experiment::definition::{CellInfo, Entrant, FROM_THE_EMPTY_BOARD, Labels, Plan};
 use crate::experiment::results::cell::are_most;
@@ -13,7 +14,6 @@ use crate::stats::Design;
 
 /// Each cell's test has a line of its own, up to so many.
 const MOST_TESTS_SHOWN: usize = 10;
-const TOO_LITTLE: &str = "there are too few games or openings to trust the interval";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -216,8 +216,8 @@ fn clause(same: &[&Caveat]) -> String {
             format!("the test went through its list of openings more than once{place}")
         }
         CaveatKind::Refereeing => "the two sides were not under the same clock".into(),
-        CaveatKind::Rough if same[0].cell.is_none() => TOO_LITTLE.into(),
-        CaveatKind::Rough => format!("{TOO_LITTLE}{place}"),
+        CaveatKind::Rough if same[0].cell.is_none() => format!("{TOO_FEW} the interval"),
+        CaveatKind::Rough => format!("{TOO_FEW} the interval{place}"),
         _ => same.iter().map(|it| &it.text).join(", and "),
     }
 }

@@ -10,5 +10,7 @@ mod test;
 
 pub use caveat::{Caveat, CaveatKind, Severity};
 pub use list::Caveats;
-pub use rough::{too_few_for, why_rough};
+pub use rough::{
+    TOO_FEW, doubt_among, is_beyond_doubt, is_worth_a_doubt, so_uncertain, too_few_for, why_rough,
+};
 pub use test::TestOutcome;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::PlayerName;
 use crate::experiment::metrics::Metric;
+use crate::experiment::results::caveats::is_beyond_doubt;
 use crate::experiment::results::findings::Findings;
 use crate::game::{Side, VariantName};
 use crate::render::table::{Bounds, file_row};
@@ -96,7 +97,7 @@ pub struct CrossRow {
     opponent_name: String,
     pub opening: String,
     pub opening_turns: Option<u32>,
-    pub rough: Option<bool>,
+    rough: Option<bool>,
 }
 file_row!(CrossRow, "cross_table.csv");
 
@@ -176,6 +177,10 @@ impl CrossRow {
             opponent_name: self.engine_name,
             ..self
         }
+    }
+
+    pub fn is_in_doubt(&self) -> bool {
+        self.rough == Some(true) && !is_beyond_doubt(Metric::AScore, self.bounds())
     }
 
     pub fn bounds(&self) -> Bounds {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::base::input::Named;
 use crate::experiment::definition::{STANDARD, STANDARD_TURNS};
+use crate::experiment::results::doubt_among;
 use crate::experiment::results::tables::{ClaimRow, ContrastRow};
-use crate::experiment::results::too_few_for;
 use crate::render::table::{Bounds, Table, Unit, Value, counted, listed, row, thousands};
 use crate::stats::Method;
 
@@ -84,5 +84,5 @@ pub fn contrasts(rows: &[ContrastRow]) -> Table<'static> {
 }
 
 pub fn doubt_of_contrasts<'a>(rows: impl Iterator<Item = &'a ContrastRow>) -> Option<String> {
-    too_few_for(rows.filter(|row| row.rough == Some(true)).map(|row| format!("“{}”", row.contrast)))
+    doubt_among(rows.map(|row| (format!("“{}”", row.contrast), row.rough == Some(true))))
 }

@@ -3,8 +3,8 @@
 use itertools::{Itertools, chain};
 
 use crate::engine::PlayerName;
+use crate::experiment::results::doubt_among;
 use crate::experiment::results::tables::{CrossRow, RatingRow};
-use crate::experiment::results::too_few_for;
 use crate::render::table::{Bounds, Rounded, Table, Unit, Value, row, thousands};
 
 const WIDEST_CROSS_TABLE: usize = 16;
@@ -47,7 +47,7 @@ pub fn league(rows: &[RatingRow], pairings: &[CrossRow]) -> Table<'static> {
 }
 
 pub fn doubt_of_ratings(rows: &[RatingRow]) -> Option<String> {
-    too_few_for(rows.iter().filter(|row| row.rough == Some(true)).map(|row| &row.engine))
+    doubt_among(rows.iter().map(|row| (&row.engine, row.rough == Some(true))))
 }
 
 /// A row for each engine of each league, with its score against each opponent in a column.

@@ -6,7 +6,7 @@ use crate::base::input::Named;
 use crate::experiment::definition::Plan;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::SummaryRow;
-use crate::experiment::results::why_rough;
+use crate::experiment::results::{so_uncertain, why_rough};
 use crate::game::Ending;
 use crate::render::table::{Table, Unit, Value, row, thousands};
 use crate::run::archive::EVERYONE;
@@ -106,8 +106,8 @@ pub fn overall(rows: &[SummaryRow]) -> Vec<String> {
         let drawn = share(Metric::Draw).unwrap_or_default();
         let doubt = [Metric::FirstWinDecided, Metric::Draw].into_iter().find_map(|metric| {
             let row = rows.iter().find(|row| row.metric == metric && row.rough == Some(true))?;
-            let subject = format!("the interval of the {}", metric.in_words(""));
-            Some(format!(" But {}.", why_rough(metric, &row.estimate(), &subject)))
+            let cause = why_rough(metric, &row.estimate());
+            Some(format!(" But {}.", so_uncertain(&cause, &[metric.in_words("")])))
         });
         let doubt = doubt.unwrap_or_default();
         format!("In {games}{variant}{players}{start}, {first}{drawn} are drawn{but}.{doubt}")

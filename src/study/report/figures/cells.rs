@@ -85,14 +85,14 @@ pub fn by_axes(view: &RunView, metric: Metric, grids: &[Grid]) -> (Vec<Figure>, 
         if dots.len() < rows.len() {
             figure.caption += &format!(" Cells with no number for {key} are left out.");
         }
-        Some(figure.with_doubt(view.doubt(metric)))
+        Some(figure.with_doubt(view.doubt([metric])))
     };
     let mut axes = numeric_axes(&cells);
-    let keys = axes.iter().map(|axis| axis.key.clone()).collect_vec();
-    axes.retain(|axis| !grids.iter().any(|grid| is_tangled(axis, &keys, grid)));
     let is_effort = axes.first().is_some_and(|axis| {
         Effort::from_name(&axis.key).is_ok() && cells.iter().any(|it| it.a.meaning().is_some())
     });
+    let keys = axes.iter().map(|axis| axis.key.clone()).collect_vec();
+    axes.retain(|axis| !grids.iter().any(|grid| is_tangled(axis, &keys, grid)));
     (axes.iter().enumerate().filter_map(figure).collect(), is_effort)
 }
 
@@ -132,7 +132,7 @@ pub fn by_cell(view: &RunView, metric: Metric) -> Option<Figure> {
         true => "Where no bar shows, the interval is narrower than the dot.",
         false => "A hollow dot has no interval, so it may lie far from the truth.",
     };
-    let doubt = view.doubts(rows.iter().map(|row| row.metric));
+    let doubt = view.doubt(rows.iter().map(|row| row.metric));
     let rows = rows.iter().zip(labels).map(|(row, label)| ForestRow {
         label,
         key: has_keys.then(|| row.metric.name().into()),

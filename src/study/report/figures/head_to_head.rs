@@ -174,7 +174,7 @@ pub fn figure(view: &RunView, metric: Metric) -> Option<Figure> {
         name: "head-to-head".into(),
         title: words + against,
         caption,
-        doubt: view.doubt(metric),
+        doubt: view.doubt([metric]),
         chart: Box::new(chart),
         data: Table::of(data),
     })

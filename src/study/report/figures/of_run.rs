@@ -50,8 +50,9 @@ fn of_main_metric(view: &RunView, grids: &[Grid]) -> Vec<Figure> {
 fn of_cells(view: &RunView, metric: Metric, grids: &[Grid]) -> (Vec<Figure>, bool) {
     let (mut figures, is_by_effort) = cells::by_axes(view, metric, grids);
     let has_line = !figures.is_empty();
-    let is_too_long = view.plan.cells.len() > MOST_ROWS && !grids.is_empty();
-    let is_drawn_already = has_line && is_by_effort || is_too_long;
+    let is_left_to_the_map =
+        !grids.is_empty() && (is_by_effort || view.plan.cells.len() > MOST_ROWS);
+    let is_drawn_already = has_line && is_by_effort || is_left_to_the_map;
     figures.extend(cells::by_cell(view, metric).filter(|_| !is_drawn_already));
     (figures, has_line)
 }

@@ -4,19 +4,18 @@ use std::path::Path;
 
 use itertools::{Itertools, chain};
 
-use super::games;
-use super::paragraph::Methods;
 use crate::base::error::Result;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{BUNDLED_EXPERIMENT, STANDARD, Shard, file_name_for};
+use crate::experiment::definition::{BUNDLED_EXPERIMENT, STANDARD, file_name_for};
 use crate::game::VariantName;
 use crate::render::table::{counted, listed, percent, read_rows};
 use crate::run::archive::caveats_of;
-use crate::run::store::identity::{Exam, Reproduction, Review, Tuning};
+use crate::run::store::identity::{Exam, Review, Tuning};
 use crate::run::store::{Games, Job, Manifest};
 use crate::study::exam::{ExamRow, Questions};
-use crate::study::export::command_line::CommandLine;
 use crate::study::report::RunView;
+use crate::study::report::methods::{CommandLine, Methods, games};
+use crate::study::reproduce;
 use crate::study::review::ReviewRow;
 use crate::study::review::judging::TABLES;
 
@@ -24,32 +23,18 @@ use crate::study::review::judging::TABLES;
 type Told = (Vec<String>, Option<CommandLine>);
 
 pub fn methods_of(folder: &Path, manifest: &Manifest) -> Result<Methods> {
-    let version = manifest.program_version.clone();
-    let ours = &format!("millstat {version}");
-    let (mut sentences, command) = match &manifest.job {
+    let ours = &format!("millstat {}", manifest.program_version);
+    let (sentences, command) = match &manifest.job {
         Job::Run(run) | Job::ReproducePart(run) | Job::Analysis(run) => {
             of_games(folder, manifest, run, ours)?
         }
-        Job::Reproduce(run) => of_reproduction(run, ours),
+        Job::Reproduce(run) => return Ok(reproduce::methods(manifest, run)),
         Job::Exam(exam) => of_exam(folder, exam, ours)?,
         Job::Review(review) => of_review(folder, review, ours)?,
         Job::Tuning(tuning) => of_tuning(tuning, ours),
         other => (vec![format!("This {} was made with {ours}.", other.noun())], None),
     };
-    let inside =
-        if manifest.job.played().is_some() { "In the result folder, this" } else { "This" };
-    sentences.extend(match manifest.reproducible {
-        _ if command.is_none() => None,
-        true => Some(format!("{inside} command repeats it exactly:")),
-        false => Some(format!(
-            "{inside} command repeats it, though another program or a limit on time may make it come out otherwise:"
-        )),
-    });
-    Ok(Methods { sentences, command, version })
-}
-
-fn if_partial(shard: Shard) -> Option<Shard> {
-    (shard != Shard::WHOLE).then_some(shard)
+    Ok(Methods::new(manifest, sentences, command))
 }
 
 fn of_games(folder: &Path, manifest: &Manifest, run: &Games, ours: &str) -> Result<Told> {
@@ -69,7 +54,7 @@ fn of_games(folder: &Path, manifest: &Manifest, run: &Games, ours: &str) -> Resu
         }
     };
     let part =
-        if_partial(run.shard).map(|shard| format!("They are shard {shard} of a larger run."));
+        run.shard.if_partial().map(|shard| format!("They are shard {shard} of a larger run."));
     let judged = judge(&read_rows(folder)?);
     let sentences = chain!([opening], part, games::sentences(&view), unknown, judged).collect();
     let again = format!("../{}-again", file_name_for(&plan.name));
@@ -83,36 +68,10 @@ fn of_games(folder: &Path, manifest: &Manifest, run: &Games, ours: &str) -> Resu
             CommandLine::new("run")
                 .with(["."])
                 .flag("out", [again])
-                .flag("shard", if_partial(run.shard))
+                .flag("shard", run.shard.if_partial())
         }),
     };
     Ok((sentences, command))
-}
-
-fn of_reproduction(run: &Reproduction, ours: &str) -> Told {
-    let Reproduction { quick, seed, shard, names, games } = run;
-    let size = match games {
-        Some(games) => format!("with {} in each cell", counted(*games, "game")),
-        None if *quick => "at their quick size".into(),
-        None => "at their full size".into(),
-    };
-    let which = if names.is_empty() {
-        "all its built-in experiments".into()
-    } else {
-        format!("its built-in experiments for {}", listed(names))
-    };
-    let opening = format!("With {ours} and the seed {seed}, we played {which}, {size}.");
-    let rest = [
-        "They measure published claims about Morabaraba and Nine Men's Morris again, with engines that were written from the published description.",
-        "Games were played in pairs with the sides swapped, and each experiment's section gives its engines, openings and games.",
-        "Rates and scores have 95% Wilson intervals on an effective sample size, which allows for pairs that share an opening, and no stopping rule was used.",
-        "A published figure counts as consistent if it lies in the central 95% of a beta-binomial prediction for a study of its size.",
-        "The engine v0 and any fitted engine were chosen after seeing the data.",
-    ];
-    let command = CommandLine::new("reproduce").with(names).with(quick.then_some("--quick"));
-    let command =
-        command.flag("games", games).flag("seed", [seed]).flag("shard", if_partial(*shard));
-    (chain([opening], rest.map(String::from)).collect(), Some(command))
 }
 
 fn of_exam(folder: &Path, exam: &Exam, ours: &str) -> Result<Told> {

@@ -2,21 +2,43 @@
 
 use itertools::chain;
 
+use super::command_line::CommandLine;
 use crate::render::table::markdown;
-use crate::study::export::command_line::CommandLine;
-use crate::study::report::Section;
+use crate::run::store::{Job, Manifest};
+use crate::study::report::section::Section;
 
 pub const METHODS: &str = "methods.md";
 
 pub struct Methods {
-    pub sentences: Vec<String>,
+    sentences: Vec<String>,
     /// The command that repeats it, which the last sentence leads up to.
-    pub command: Option<CommandLine>,
+    command: Option<CommandLine>,
     /// That of the millstat which did the work.
-    pub version: String,
+    version: String,
 }
 
 impl Methods {
+    pub fn new(
+        manifest: &Manifest,
+        mut sentences: Vec<String>,
+        command: Option<CommandLine>,
+    ) -> Self {
+        let repeats = match manifest.job {
+            Job::Run(_) | Job::ReproducePart(_) => {
+                "In the result folder, this command repeats the games"
+            }
+            Job::Reproduce(_) => "This command repeats them all",
+            _ => "Given any files that it read and any options for them, this command repeats it",
+        };
+        sentences.extend(command.as_ref().map(|_| match manifest.reproducible {
+            true => format!("{repeats} exactly:"),
+            false => format!(
+                "{repeats}, though another program or a limit on time may change the results:"
+            ),
+        }));
+        Self { sentences, command, version: manifest.program_version.clone() }
+    }
+
     pub fn markdown(&self) -> String {
         let paragraph = markdown(&self.sentences.join(" "));
         // No fence could be closed by what an indented block holds.

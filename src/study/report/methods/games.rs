@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
+use rustc_hash::FxHashSet;
 
 use crate::base::input::Named;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{CellInfo, Plan, STANDARD_TURNS, is_set_up};
+use crate::experiment::definition::{CellInfo, Plan, RatingPlan, STANDARD_TURNS, is_set_up};
 use crate::experiment::metrics::StopRule;
 use crate::experiment::results::{CaveatKind, Caveats};
 use crate::game::{Variant, VariantName};
 use crate::render::table::{capitalised, counted, listed, listed_up_to, percent, thousands};
 use crate::stats::{Design, EloScale, Method, RateInterval};
-use crate::study::report::{RunView, tests};
+use crate::study::report::conclusions::tests;
+use crate::study::report::view::RunView;
 
 /// Beyond so many, the tables name the rest.
 const MOST_NAMED: usize = 20;
@@ -78,32 +80,49 @@ pub fn rules<'a>(variants: impl Iterator<Item = &'a VariantName>) -> Vec<String>
 }
 
 fn engines(plan: &Plan) -> Vec<String> {
-    let side = |engine: fn(&CellInfo) -> (&PlayerName, Option<u32>)| {
-        with_depths(plan.cells.iter().map(engine))
-    };
-    let (a, b) = (side(|cell| (&cell.a, cell.a_depth)), side(|cell| (&cell.b, cell.b_depth)));
-    let all = plan.engines_in(&(0..plan.cells.len()).collect_vec());
-    let pairings = plan.cells.iter().filter(|cell| cell.a != cell.b);
-    let meetings = pairings.map(|cell| BTreeSet::from([&*cell.a, &*cell.b])).unique().count();
-    let is_round_robin = all.len() > 2 && meetings == all.len() * (all.len() - 1) / 2;
-    let who = match &plan.rating {
-        Some(rating) => format!(
-            "{a} played the {} built-in engines of the ladder {}.",
-            rating.scale.rungs.len(),
-            rating.scale.name
-        ),
-        None if plan.is_self_play() => format!("Each engine played itself: {a}."),
-        None if is_round_robin => {
-            let seats = plan.cells.iter().flat_map(|it| [(&it.a, it.a_depth), (&it.b, it.b_depth)]);
-            format!("These engines all played each other: {}.", with_depths(seats))
+    let a = with_depths(plan.cells.iter().map(|cell| (&cell.a, cell.a_depth)));
+    let b = with_depths(plan.cells.iter().map(|cell| (&cell.b, cell.b_depth)));
+    let has_depths = plan.cells.iter().filter_map(|cell| cell.a_depth).unique().count() > 1;
+    let keeps_pace = has_depths && plan.cells.iter().all(|cell| cell.a_depth == cell.b_depth);
+    let who = match (&plan.rating, round_robins(plan)) {
+        (Some(RatingPlan { scale, .. }), _) => {
+            format!(
+                "{a} played the {} built-in engines of the ladder {}.",
+                scale.rungs.len(),
+                scale.name
+            )
         }
-        None => format!("On one side was {a}, and on the other {b}."),
+        _ if plan.is_self_play() => format!("Each engine played itself: {a}."),
+        (None, Some(leagues)) => {
+            let itself =
+                plan.cells.iter().any(|cell| cell.a == cell.b).then_some(" and themselves");
+            let leagues = leagues.join("; and, apart from those, ");
+            format!("These engines all played each other{}: {leagues}.", itself.unwrap_or_default())
+        }
+        _ if keeps_pace => {
+            format!("On one side was {a}, and on the other {b}, always at equal depths.")
+        }
+        _ => format!("On one side was {a}, and on the other {b}."),
     };
-    let named = plan
-        .cells
-        .iter()
-        .flat_map(|cell| [Some(&cell.a), plan.rating.is_none().then_some(&cell.b)]);
-    chain([who], described(named.flatten())).collect()
+    let opponents = plan.cells.iter().map(|cell| &cell.b).filter(|_| plan.rating.is_none());
+    chain([who], described(chain(plan.cells.iter().map(|cell| &cell.a), opponents))).collect()
+}
+
+/// The engines of each league, if they all met within it and the run has nothing else.
+fn round_robins(plan: &Plan) -> Option<Vec<String>> {
+    let leagues = Some(plan.leagues())
+        .filter(|all| all.iter().map(Vec::len).sum::<usize>() == plan.cells.len())?;
+    let engines_of = |league: &Vec<usize>| {
+        let cells = || league.iter().map(|&cell| &plan.cells[cell]);
+        let pairings = cells()
+            .filter(|cell| cell.a != cell.b)
+            .map(|cell| BTreeSet::from([&*cell.a, &*cell.b]));
+        let count = plan.engines_in(league).len();
+        let seats = cells().flat_map(|cell| [(&cell.a, cell.a_depth), (&cell.b, cell.b_depth)]);
+        (pairings.unique().count() == count * (count - 1) / 2).then(|| with_depths(seats))
+    };
+    let all: Vec<_> = leagues.iter().map(engines_of).collect::<Option<_>>()?;
+    Some(all.into_iter().unique().collect_vec()).filter(|all| all.len() <= MOST_NAMED)
 }
 
 /// Such as `v1 at depths 1 to 6 and random`.
@@ -203,7 +222,14 @@ fn intervals(view: &RunView) -> String {
 fn estimates(view: &RunView) -> impl Iterator<Item = String> {
     let plan = view.plan;
     let has_differences = plan.has_parity || !plan.contrasts.is_empty();
+    let seatings: FxHashSet<_> = plan.cells.iter().map(|cell| (&*cell.a, &*cell.b)).collect();
+    let has_both_ways = plan.rating.is_none()
+        && seatings.iter().any(|&(a, b)| a != b && seatings.contains(&(b, a)));
     let sentences = [
+        (
+            has_both_ways,
+            "Pairings that were played both ways round may repeat each other's games, which their pooled intervals allow for.",
+        ),
         (
             plan.rating.is_some(),
             "A rating is the number at which Elo's formula expects the engine's score against the whole ladder.",
