@@ -107,7 +107,9 @@ pub fn capitalised(text: &str) -> String {
 
 /// More than any sample supports, and few enough that the last bits of a platform's logarithm do not show.
 pub(super) fn to_ten_digits(number: f64) -> f64 {
-    format!("{number:.9e}").parse().unwrap_or(number) + 0.0
+    // Such as a game's score, of which a table may have millions.
+    let is_short = number.abs() < 1e9 && (2.0 * number).fract() == 0.0;
+    0.0 + if is_short { number } else { format!("{number:.9e}").parse().unwrap_or(number) }
 }
 
 /// A given share as a percentage, with no needless zeros.

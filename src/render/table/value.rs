@@ -64,15 +64,16 @@ impl Value {
         }
     }
 
-    /// JSON has no infinity, so that is written as text.
-    pub(super) fn json(&self) -> serde_json::Value {
+    /// As JSON spells it. That has no infinity, which is therefore written as text.
+    pub(super) fn json(&self) -> String {
+        let text = self.text();
         match self {
-            Self::Empty => serde_json::Value::Null,
-            Self::Json(json) => json.clone(),
-            Self::Whole(_) | Self::Real(_) | Self::Truth(_) => {
-                self.text().parse().unwrap_or_else(|_| self.text().into())
+            Self::Empty => "null".into(),
+            Self::Json(_) | Self::Whole(_) | Self::Truth(_) => text.into(),
+            Self::Real(number) if number.is_finite() => text.into(),
+            Self::Real(_) | Self::Text(_) | Self::Rounded(_) => {
+                serde_json::to_string(&text).expect("any text can be written")
             }
-            Self::Text(_) | Self::Rounded(_) => self.text().into(),
         }
     }
 }

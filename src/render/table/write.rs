@@ -52,13 +52,19 @@ impl Table<'_> {
     }
 
     fn write_json(self, to: &mut dyn Write) -> io::Result<()> {
-        write!(to, "[")?;
+        let keys =
+            self.columns.into_iter().map(|name| Value::Text(name).json() + ":").collect_vec();
+        let mut line = String::from("[");
         for (index, row) in self.rows.enumerate() {
-            let fields = self.columns.iter().cloned().zip(row.iter().map(Value::json));
-            let object = serde_json::Value::Object(fields.collect());
-            write!(to, "{}\n  {object}", if index == 0 { "" } else { "," })?;
+            line += if index == 0 { "\n  {" } else { ",\n  {" };
+            for (column, (key, value)) in keys.iter().zip(row).enumerate() {
+                line.extend([if column == 0 { "" } else { "," }, key, &value.json()]);
+            }
+            line.push('}');
+            to.write_all(line.as_bytes())?;
+            line.clear();
         }
-        writeln!(to, "\n]")
+        writeln!(to, "{line}\n]")
     }
 }
 

@@ -1,11 +1,15 @@
 //! The curvature of the log-likelihood. It is kept meeting by meeting and never as a matrix, so
 //! that its cost follows the number of games and not the square of the number of players.
 
+use itertools::Itertools;
+
 use super::league::League;
 use crate::base::dice::Dice;
 
 /// A solution is close enough when this share of its error is left.
 const TOLERANCE: f64 = 1e-4;
+/// With fewer, the order of elimination is not worth choosing.
+const MANY_PLAYERS: usize = 250;
 
 pub struct Curvature<'a> {
     league: &'a League,
@@ -109,13 +113,17 @@ impl Elimination {
     fn new(players: usize, links: impl Iterator<Item = (usize, usize, f64)>) -> Self {
         let (mut dice, mut places) = (Dice::new(1), Vec::from_iter(0..players));
         dice.shuffle(&mut places);
+        let links: Vec<_> = links.collect();
+        if players > MANY_PLAYERS {
+            put_leaves_first(&mut places, &links);
+        }
         // Each link is kept by the one of its players who is eliminated first.
         let mut kept = vec![Vec::new(); players];
         let keep = |kept: &mut [Vec<(usize, f64)>], a: usize, b: usize, weight: f64| {
             let (first, other) = if places[a] < places[b] { (a, b) } else { (b, a) };
             kept[first].push((other, weight));
         };
-        links.for_each(|(a, b, weight)| keep(&mut kept, a, b, weight));
+        links.into_iter().for_each(|(a, b, weight)| keep(&mut kept, a, b, weight));
         let mut order = vec![0; players];
         (0..players).for_each(|player| order[places[player]] = player);
 
@@ -155,6 +163,15 @@ impl Elimination {
             values[step.player] = change;
         }
     }
+}
+
+/// A player with one opponent is eliminated exactly, so that a gauntlet takes only a few steps.
+fn put_leaves_first(places: &mut [usize], links: &[(usize, usize, f64)]) {
+    let pairings = links.iter().map(|&(a, b, _)| [a.min(b), a.max(b)]).unique();
+    let opponents = pairings.flatten().counts();
+    let order = (0..places.len())
+        .sorted_by_key(|player| (opponents.get(player) > Some(&1), places[*player]));
+    order.enumerate().for_each(|(place, player)| places[player] = place);
 }
 
 /// One link to each player, the heaviest first.

@@ -44,7 +44,7 @@ fn of_games(folder: &Path, manifest: &Manifest, run: &Games, ours: &str) -> Resu
         "Any forfeits or repeated games are not told of here, as the folder does not hold them."
             .into()
     });
-    let view = RunView { caveats: caveats.unwrap_or_default(), ..RunView::read(folder, run, &[])? };
+    let view = RunView { caveats: caveats.unwrap_or_default(), ..RunView::without_tables(run) };
     let opening = match plan.is_from_file() {
         true => {
             format!("We analysed {} from the file {} with {ours}.", games::size(&view), plan.name)

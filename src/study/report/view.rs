@@ -54,11 +54,6 @@ impl<'a> RunView<'a> {
         let main = run.experiment.main_metric();
         let metrics = asked.iter().chain([&main]).map(|it| ("metric", it.name())).collect_vec();
         let view = Self {
-            plan: &run.experiment,
-            labels: Labels::of(&run.experiment),
-            games: run.cells.iter().map(|cell| cell.games).collect(),
-            stopped: run.cells.iter().map(|cell| cell.stopped).collect(),
-            caveats: run.caveats.clone().unwrap_or_default(),
             summary: read_rows(folder)?,
             overall: read_rows(folder)?.into_iter().map(|OverallRow { row }| row).collect(),
             pair: match run.experiment.cells.len() {
@@ -74,8 +69,18 @@ impl<'a> RunView<'a> {
             branching: read_rows(folder)?,
             sprt: read_rows(folder)?,
             costs: if run.experiment.notes_turns { costs_in(folder)? } else { Vec::new() },
+            ..Self::without_tables(run)
         };
         Ok(view.relabelled())
+    }
+
+    pub fn without_tables(run: &'a Games) -> Self {
+        Self {
+            games: run.cells.iter().map(|cell| cell.games).collect(),
+            stopped: run.cells.iter().map(|cell| cell.stopped).collect(),
+            caveats: run.caveats.clone().unwrap_or_default(),
+            ..Self::empty(&run.experiment)
+        }
     }
 
     /// What a terminal shows of a run that has just ended: the tables of its first cells.

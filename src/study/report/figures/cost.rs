@@ -63,6 +63,9 @@ fn strengths<'a>(view: &'a RunView) -> (Vec<Strength<'a>>, ChartAxis) {
 }
 
 pub fn by_cost(view: &RunView) -> Vec<Figure> {
+    if view.costs.is_empty() {
+        return Vec::new();
+    }
     let (strengths, axis) = strengths(view);
     let is_crowded = strengths.iter().map(|it| &**it.engine).unique().count() > MOST_NAMED;
     let figure = |name: &str, unit: &str, cost: fn(TurnCosts) -> f64| {

@@ -12,7 +12,7 @@ use crate::experiment::metrics::StopRule;
 use crate::experiment::results::{CaveatKind, Caveats};
 use crate::game::{Variant, VariantName};
 use crate::render::table::{capitalised, counted, listed, listed_up_to, percent, thousands};
-use crate::stats::{Design, EloScale, Method, RateInterval};
+use crate::stats::{Design, EloScale, RateInterval};
 use crate::study::report::conclusions::tests;
 use crate::study::report::view::RunView;
 
@@ -193,7 +193,7 @@ fn openings(view: &RunView) -> Vec<String> {
 
 fn intervals(view: &RunView) -> String {
     let inference = view.plan.inference;
-    let uses = |methods: &[Method]| view.summary.iter().any(|row| methods.contains(&row.method));
+    let designs = view.plan.cells.iter().map(|cell| view.caveats.design_of(cell)).collect_vec();
     let of_rates = match inference.interval {
         _ if inference.sequential => {
             "beta-binomial confidence sequences, which hold whenever a run is stopped,"
@@ -202,13 +202,13 @@ fn intervals(view: &RunView) -> String {
         RateInterval::ClopperPearson => "Clopper–Pearson intervals",
     };
     let unit = match () {
-        () if view.plan.cells.iter().any(|cell| cell.design == Design::Clustered) => "openings",
-        () if uses(&[Method::WilsonStrata, Method::StudentStrata]) => "the pairs of each opening",
+        () if designs.contains(&Design::Clustered) => "openings",
+        () if designs.contains(&Design::Stratified) => "the pairs of each opening",
         () if view.plan.is_from_file() => "games, or any pairs",
         () => "pairs",
     };
-    if view.summary.iter().all(|row| row.bounds.low.is_none()) {
-        return "A score counts a draw as half a win. The games gave no intervals.".into();
+    if designs.iter().all(|design| *design == Design::Deterministic) {
+        return "A score counts a draw as half a win. The games only repeat each other, and so give no intervals.".into();
     }
     format!(
         "A score counts a draw as half a win. Rates and scores have {} {of_rates} on an effective sample size, which \
@@ -235,7 +235,7 @@ fn estimates(view: &RunView) -> impl Iterator<Item = String> {
             "A rating is the number at which Elo's formula expects the engine's score against the whole ladder.",
         ),
         (
-            !view.ratings.is_empty(),
+            plan.ratings.is_some(),
             "Ratings come from a Bradley–Terry fit with terms for draws and for moving first, and their intervals allow for shared openings.",
         ),
         (
