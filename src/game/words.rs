@@ -36,24 +36,6 @@ impl Outcome {
 }
 
 impl Variant {
-    /// One sentence with the rules that most tell it from the others, but for its draws.
-    pub(crate) fn in_brief(&self) -> String {
-        let Rules { board, pieces, fly_at, .. } = self.rules;
-        let diagonals = match &*board.diagonals() {
-            "true" => " with diagonals",
-            "moves-only" => " with diagonals that make no mills",
-            _ => "",
-        };
-        let flying = match fly_at {
-            0 => "no piece flies".into(),
-            _ => format!("a side flies once it is down to {fly_at}"),
-        };
-        let (title, points) = (self.title(), board.points.len());
-        format!(
-            "{title} has {pieces} pieces a side on a board of {points} points{diagonals}, and {flying}."
-        )
-    }
-
     /// Its name and its rules, in lines that fit a terminal.
     pub(crate) fn rules_as_text(&self) -> String {
         let topics = self.rules.in_words().into_iter();
@@ -144,6 +126,22 @@ impl Rules {
             ("Shooting", format!("{reward} {protection}")),
             ("Draws", format!("The game is drawn when {draws}.")),
         ]
+    }
+
+    /// Those that most tell one game from another, but for the draws, in words that can follow "it has".
+    pub(crate) fn in_brief(&self) -> String {
+        let Self { board, pieces, fly_at, .. } = *self;
+        let diagonals = match &*board.diagonals() {
+            "true" => " with diagonals",
+            "moves-only" => " with diagonals that make no mills",
+            _ => "",
+        };
+        let flying = match fly_at {
+            0 => "no piece flies".into(),
+            _ => format!("a side flies once it is down to {fly_at}"),
+        };
+        let points = board.points.len();
+        format!("{pieces} pieces a side on a board of {points} points{diagonals}, and {flying}")
     }
 
     fn can_fill_the_board(&self) -> bool {

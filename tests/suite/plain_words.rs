@@ -31,6 +31,16 @@ fn a_doubt_about_the_draws_stands_beside_the_draws_and_nowhere_else() {
 }
 
 #[test]
+fn a_table_has_only_the_warnings_of_its_own_cells() {
+    let scratch = Scratch::new();
+    scratch
+        .write("it.toml", "a = 'v1:depth=1'\nopening_turns = [0, 4]\ngames = 20")
+        .ok("run it.toml --out out");
+    let warned = |turns| scratch.ok(&format!("export out --where opening_turns={turns}")).err;
+    assert!(warned(0).contains("no randomness") && warned(4).is_empty());
+}
+
+#[test]
 fn a_lopsided_score_needs_no_warning() {
     let scratch = Scratch::new();
     let ran = scratch.ok("match v1:depth=1 random --games 200 --out out");

@@ -37,6 +37,7 @@ fn depth_against_depth_gets_ratings_and_a_map_in_the_order_given() {
         assert_eq!(tile["includes_even"] == *"true", row.covers(0.5));
         assert_mentions(&svg, &[&format!(">{:.0}", 100.0 * row.number("score"))]);
     }
+    assert!(!scratch.read("out/report.html").contains("ranges from"));
     assert!(!has(&scratch, "figures/by-depth.svg") && !has(&scratch, "figures/by-b_depth.svg"));
 
     let pivoted = scratch.ok("export out --pivot opponent").out;
@@ -136,6 +137,21 @@ fn the_parity_interval_holds_the_truth_although_the_depths_share_their_openings(
         / 60.0)
         .sqrt();
     assert!(rows[0].width() < 2.0 * 1.96 * spread * 1.5, "{} for {spread}", rows[0].width());
+}
+
+#[test]
+fn few_games_tell_only_of_a_parity_effect_that_is_beyond_doubt() {
+    let keys =
+        "depth = [1, 2, 3, 4]\npieces = [9, 10, 11, 12]\nopening_turns = 4\nmetric = 'first_win'";
+    let said = |more: &str| played(&format!("{keys}\n{more}")).1.out.replace('\n', " ");
+    assert_mentions(
+        &said("a = 'v0'\ngames = 60"),
+        &["higher at even depths than at odd ones in 4 of 4"],
+    );
+    assert_mentions(
+        &said("a = 'v2'\ngames = 4"),
+        &["All 4 series of depths have too few different games"],
+    );
 }
 
 #[test]

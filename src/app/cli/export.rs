@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::options::{EncodingFlag, one_of};
 use super::terminal::{CommandResult, print_table, say_all, say_caveats};
 use crate::base::disk::folder_of;
@@ -95,7 +97,10 @@ impl ExportArgs {
             // A table tells of its own rough intervals, in a column or in a note.
             let plan = run.job.plan();
             let is_told = |it: &Caveat| it.kind == CaveatKind::Rough && plan.rating.is_none();
-            let caveats = caveats_of(folder, &run).unwrap_or_default();
+            let mut caveats = caveats_of(folder, &run).unwrap_or_default();
+            if let Some(cells) = ["cell", "cells"].iter().find_map(|name| stored.values_in(name)) {
+                caveats = caveats.of(&cells.flat_map(str::split_whitespace).unique().collect_vec());
+            }
             say_caveats(caveats.only(|it| !is_told(it)).lines(&plan));
         }
         print_table(table, self.format.unwrap_or(Format::Markdown))

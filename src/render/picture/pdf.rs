@@ -19,6 +19,8 @@ const BY_GLYPH: SystemInfo =
 /// `scale` is the length of a pixel in points, of which an inch has 72.
 pub fn pdf(pages: &[Picture], scale: f64, title: Option<&str>) -> Vec<u8> {
     let (mut pdf, mut next, mut letters) = (Pdf::new(), Ref::new(1), BTreeMap::new());
+    // pdfLaTeX warns of a figure in a later version than its own.
+    pdf.set_version(1, 4);
     let [catalog, tree, info] = [(); _].map(|()| next.bump());
     let fonts = FONTS.map(|_| next.bump());
     let ids: Vec<_> = pages.iter().map(|_| [next.bump(), next.bump()]).collect();

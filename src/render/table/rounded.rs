@@ -42,6 +42,14 @@ impl Bounds {
         Some(Interval { low: self.low?, high: self.high? })
     }
 
+    /// Whether even an interval twice as wide would leave this value out.
+    pub fn is_far_from(self, other: f64) -> bool {
+        let Some((value, Interval { low, high })) = self.estimate.zip(self.interval()) else {
+            return false;
+        };
+        2.0 * low - value > other || 2.0 * high - value < other
+    }
+
     /// Its only finite end, rounded outwards to a whole number.
     pub fn one_sided(self) -> Option<OneSided> {
         let Interval { low, high } = self.interval()?;

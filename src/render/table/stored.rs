@@ -143,6 +143,12 @@ impl StoredTable {
         columns.iter().take(COLUMNS_THAT_TELL).all(has)
     }
 
+    /// `None` if there is no such column.
+    pub fn values_in(&self, name: &str) -> Option<impl Iterator<Item = &str>> {
+        let column = self.column(name).ok()?;
+        Some(self.lines.iter().map(move |(_, line)| &*line[column]))
+    }
+
     pub fn has_column(&self, name: &str) -> bool {
         self.column(name).is_ok()
     }

@@ -59,7 +59,10 @@ pub fn answer(view: &RunView) -> String {
         (true, false) => [estimates(), Some(conclusions::lead_in_match(view))],
         (false, true) => {
             let in_cells = || conclusions::lead_in_cells(view).filter(|_| own.is_none());
-            [conclusions::lead_in_leagues(view).or_else(in_cells), estimates()]
+            // Where opponents differ, the range of scores says less than the ratings.
+            let has_one_opponent = view.plan.cells.iter().map(|cell| &cell.b).all_equal();
+            let estimates = estimates().filter(|_| view.ratings.is_empty() || has_one_opponent);
+            [conclusions::lead_in_leagues(view).or_else(in_cells), estimates]
         }
         (false, false) => [estimates(), conclusions::lead_in_leagues(view)],
     };

@@ -141,15 +141,34 @@ pub fn lead_in_leagues(view: &RunView) -> Option<String> {
             1 => String::new(),
             _ => format!("In league {} ({}), ", best.league, view.setting_of(best)),
         };
-        let gap = match best.rating().low.zip(next.rating().high) {
-            Some((low, high)) if low <= high => ", but their intervals overlap",
-            _ => "",
-        };
+        let gap = if is_lead_in_doubt(best, next) { ", but their intervals overlap" } else { "" };
         let highest = format!("{} has the highest rating, {} Elo", best.engine, digest::elo(best));
         let second = format!("{} the next, {}", next.engine, digest::elo(next));
         Some(view.caveats.qualify(&format!("{place}{highest}, and {second}{gap}.")))
     };
-    (1..=MOST_TOLD).contains(&leagues.len()).then(|| leagues.iter().filter_map(sentence).join(" "))
+    match leagues.len() {
+        0 => None,
+        1..=MOST_TOLD => Some(leagues.iter().filter_map(sentence).join(" ")),
+        _ => Some(best_of_many_leagues(view, &leagues)),
+    }
+}
+
+fn is_lead_in_doubt(best: &RatingRow, next: &RatingRow) -> bool {
+    best.rating().low.zip(next.rating().high).is_some_and(|(low, high)| low <= high)
+}
+
+fn best_of_many_leagues(view: &RunView, leagues: &[&[RatingRow]]) -> String {
+    let best = leagues.iter().map(|league| &*league[0].engine).unique().collect_vec();
+    let close = leagues
+        .iter()
+        .filter(|league| matches!(league, [best, next, ..] if is_lead_in_doubt(best, next)));
+    let but = match close.count() {
+        0 => String::new(),
+        count => format!(", but in {count} of them the lead may be chance"),
+    };
+    let (count, best) = (leagues.len(), listed(&best));
+    view.caveats
+        .qualify(&format!("The highest ratings in the {count} leagues are those of {best}{but}."))
 }
 
 /// How the stopping rule has ended: in full for one cell, and as counts for the tests of several.

@@ -52,7 +52,8 @@ impl<'a> ParityEffects<'a> {
     }
 
     pub fn doubt(&self) -> Option<String> {
-        doubt_among(self.all.iter().map(|(label, row)| (format!("“{label}”"), row.rough)))
+        let is_in_doubt = |row: &ParityRow| row.rough && !is_telling(row);
+        doubt_among(self.all.iter().map(|(label, row)| (format!("“{label}”"), is_in_doubt(row))))
     }
 
     pub fn in_words(&self) -> Option<String> {
@@ -77,43 +78,46 @@ impl<'a> ParityEffects<'a> {
     }
 
     fn counted(&self, opening: &str) -> Vec<String> {
-        let measured = self.all.iter().filter(|(_, row)| row.bounds.low.is_some()).collect_vec();
-        let clear = measured.iter().filter(|(_, row)| is_clear(row) && !row.rough).collect_vec();
+        let (count, level) = (self.all.len(), self.view.plan.inference.confidence.level());
+        let telling = self.all.iter().filter(|(_, row)| is_telling(row)).collect_vec();
+        if telling.is_empty() {
+            return vec![format!(
+                "All {count} series of depths have too few different games to tell a parity effect."
+            )];
+        }
+        let clear = telling.iter().filter(|(_, row)| is_clear(row)).collect_vec();
         let value = |row: &ParityRow| row.bounds.estimate.unwrap_or_default();
         let higher = clear.iter().filter(|(_, row)| value(row) > 0.0).count();
-        let (count, level) = (self.all.len(), self.view.plan.inference.confidence.level());
-        let ways = match [higher, clear.len() - higher] {
-            [0, 0] => {
-                format!("not clearly higher or lower at even depths in any of {count} series")
-            }
-            [0, lower] => {
-                format!("lower at even depths than at odd ones in {lower} of {count} series")
-            }
-            [_, 0] => {
-                format!("higher at even depths than at odd ones in {higher} of {count} series")
-            }
+        let (than, confidence) =
+            ("at even depths than at odd ones", format!("with {} confidence", percent(level)));
+        let found = match [higher, clear.len() - higher] {
+            [0, 0] => format!("not clearly higher or lower {than} in any of {count} series"),
+            [0, lower] => format!("lower {than} in {lower} of {count} series, {confidence}"),
+            [_, 0] => format!("higher {than} in {higher} of {count} series, {confidence}"),
             [_, lower] => format!(
-                "higher at even depths than at odd ones in {higher} of {count} series and lower in {lower}"
+                "higher {than} in {higher} of {count} series and lower in {lower}, {confidence}"
             ),
         };
-        let tally = format!("{opening} is {ways}, with {} confidence.", percent(level));
-        let mut sentences =
-            vec![self.qualified(&tally, &clear.iter().map(|it| it.1).collect_vec())];
+        let tally = self.qualified(
+            &format!("{opening} is {found}."),
+            &clear.iter().map(|it| it.1).collect_vec(),
+        );
         let largest = clear.iter().max_by(|a, b| value(a.1).abs().total_cmp(&value(b.1).abs()));
-        sentences.extend(largest.map(|(label, row)| {
-            format!("The largest effect is for {label}, where it is {}.", size(row))
-        }));
-        if let thin @ 1.. = count - measured.iter().filter(|(_, row)| !row.rough).count() {
+        let largest = largest.map(|(label, row)| {
+            let by_chance = telling.len() as f64 * (1.0 - level);
+            format!(
+                "The largest effect is for {label}, where it is {}. With no effect at all, about {by_chance:.1} series would \
+                 show one by chance.",
+                size(row)
+            )
+        });
+        let thin = Some(count - telling.len()).filter(|&thin| thin > 0).map(|thin| {
             let verb = if thin == 1 { "has" } else { "have" };
-            sentences.push(format!("{thin} of the series {verb} too few different games to tell."));
-        }
-        if !clear.is_empty() {
-            let by_chance = measured.len() as f64 * (1.0 - level);
-            sentences.push(format!(
-                "With no effect at all, about {by_chance:.1} would show one by chance."
-            ));
-        }
-        sentences
+            format!(
+                "{thin} of the series {verb} too few games, or too few different ones, to tell."
+            )
+        });
+        chain!([tally], largest, thin).collect()
     }
 
     fn qualified(&self, sentence: &str, rows: &[&ParityRow]) -> String {
@@ -127,6 +131,11 @@ impl<'a> ParityEffects<'a> {
 
 fn depths(row: &ParityRow) -> String {
     format!("{} to {}", row.from_depth, row.to_depth)
+}
+
+/// A rough interval still tells, if one twice as wide would show an effect.
+fn is_telling(row: &ParityRow) -> bool {
+    row.bounds.low.is_some() && (!row.rough || row.bounds.is_far_from(0.0))
 }
 
 fn is_clear(row: &ParityRow) -> bool {
@@ -145,7 +154,7 @@ fn standing(row: &ParityRow) -> String {
     match row.bounds.low {
         None => ", but with no interval that proves nothing".into(),
         Some(_) if !is_clear(row) => ", which may be chance".into(),
-        Some(_) if row.rough => format!(", but {TOO_FEW} that"),
+        Some(_) if !is_telling(row) => format!(", but {TOO_FEW} that"),
         Some(_) => String::new(),
     }
 }

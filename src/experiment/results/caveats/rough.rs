@@ -16,10 +16,7 @@ const RARE: f64 = 0.2;
 
 /// Whether an interval twice as wide would still say who is ahead.
 pub fn is_beyond_doubt(metric: Metric, bounds: impl Into<Bounds>) -> bool {
-    let Some(even) = metric.even() else { return false };
-    let bounds = bounds.into();
-    let (Some(value), Some(interval)) = (bounds.estimate, bounds.interval()) else { return false };
-    2.0 * interval.low - value > even || 2.0 * interval.high - value < even
+    metric.even().is_some_and(|even| bounds.into().is_far_from(even))
 }
 
 /// A lopsided score is rough because losses are rare, and nobody needs more games to believe it.

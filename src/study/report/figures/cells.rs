@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::figure::Figure;
 use super::forests::{MOST_ROWS, forest, forest_figure};
-use super::head_to_head::Grid;
 use super::numeric_axes::{NumericAxis, numeric_axes};
+use super::pairings::Grid;
 use super::series::{Dot, LineChart, has_room_for};
 use crate::base::input::Named;
 use crate::engine::Effort;

@@ -8,13 +8,14 @@ mod forests;
 mod head_to_head;
 mod numeric_axes;
 mod of_run;
+mod pairings;
 mod questions;
 mod series;
 mod standings;
 
 pub use figure::{Figure, PrintSize};
 pub use forests::{forest, forest_figure, plain_row};
-pub use head_to_head::MOST_ENGINES;
 pub use of_run::of_run;
+pub use pairings::MOST_ENGINES;
 pub use questions::claims;
 pub use series::{Dot, LineChart};

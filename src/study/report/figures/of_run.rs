@@ -4,8 +4,8 @@ use itertools::{Itertools, chain};
 
 use super::figure::Figure;
 use super::forests::MOST_ROWS;
-use super::head_to_head::{self, Grid};
-use super::{cells, cost, first_moves, questions, series, standings};
+use super::pairings::Grid;
+use super::{cells, cost, first_moves, head_to_head, questions, series, standings};
 use crate::experiment::metrics::Metric;
 use crate::study::report::view::RunView;
 
@@ -18,8 +18,11 @@ pub fn of_run(view: &RunView, asked: &[Metric]) -> Vec<Figure> {
     };
     for &metric in asked {
         let (of_cells, _) = of_cells(view, metric, &grids);
-        let own =
-            chain!(head_to_head::figure(view, metric), of_cells, questions::parity(view, metric));
+        let own = chain!(
+            head_to_head::figure(view, &grids, metric),
+            of_cells,
+            questions::parity(view, metric)
+        );
         figures.extend(own.map(|figure| figure.named_for(metric)));
     }
     figures.extend(cost::by_cost(view));
@@ -32,7 +35,8 @@ pub fn of_run(view: &RunView, asked: &[Metric]) -> Vec<Figure> {
 fn of_main_metric(view: &RunView, grids: &[Grid]) -> Vec<Figure> {
     let main = view.plan.main_metric();
     let (mut figures, has_line) = of_cells(view, main, grids);
-    let (map, ratings) = (head_to_head::figure(view, Metric::AScore), questions::ratings(view));
+    let (map, ratings) =
+        (head_to_head::figure(view, grids, Metric::AScore), questions::ratings(view));
     let is_gauntlet = grids.iter().all(Grid::is_gauntlet);
     let of_league = if is_gauntlet { chain(ratings, map) } else { chain(map, ratings) };
     // An answer about a league stands above its figures, unless a line against one opponent shows more.
@@ -40,7 +44,7 @@ fn of_main_metric(view: &RunView, grids: &[Grid]) -> Vec<Figure> {
     let place = if main == Metric::AScore && !line_leads { 0 } else { figures.len() };
     figures.splice(place..place, of_league);
     if main != Metric::AScore && !is_gauntlet && !view.plan.is_from_file() {
-        figures.splice(..0, head_to_head::figure(view, main).map(|map| map.named_for(main)));
+        figures.splice(..0, head_to_head::figure(view, grids, main).map(|map| map.named_for(main)));
     }
     figures.extend(questions::parity(view, main));
     figures

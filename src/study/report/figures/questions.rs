@@ -103,6 +103,8 @@ pub fn ratings(view: &RunView) -> Option<Figure> {
         .guided([0.0], if is_anchored { "the anchor" } else { "the average" });
     let caption = "The ratings come from one joint fit, with terms for draws and for the first move. They compare \
                    decided games, and so lie further apart than the Elo of a score with many draws.";
+    let within = if is_one_league { "" } else { " Ratings compare only within a league." };
+    let caption = &format!("{caption}{within}");
     let chart = forest(axis, view.ratings.iter().map(row), &view.interval());
     Some(
         forest_figure("ratings", "Ratings", caption, chart)?

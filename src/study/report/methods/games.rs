@@ -9,9 +9,9 @@ use crate::base::input::Named;
 use crate::engine::PlayerName;
 use crate::experiment::definition::{CellInfo, Plan, RatingPlan, STANDARD_TURNS, is_set_up};
 use crate::experiment::metrics::StopRule;
-use crate::experiment::results::{CaveatKind, Caveats};
+use crate::experiment::results::{Caveat, CaveatKind, Severity};
 use crate::game::{Variant, VariantName};
-use crate::render::table::{capitalised, counted, listed, listed_up_to, percent, thousands};
+use crate::render::table::{counted, listed, listed_up_to, percent, thousands};
 use crate::stats::{Design, EloScale, RateInterval};
 use crate::study::report::conclusions::tests;
 use crate::study::report::view::RunView;
@@ -76,7 +76,12 @@ pub fn rules<'a>(variants: impl Iterator<Item = &'a VariantName>) -> Vec<String>
         let own = draws.iter().filter(|draw| !is_of_all(draw)).join("; or when ");
         (!own.is_empty()).then(|| format!("{} is also drawn when {own}.", variant.title()))
     });
-    chain!(variants.iter().map(|variant| variant.in_brief()), shared, further).collect()
+    let boards = variants.iter().map(|variant| variant.rules.in_brief()).unique().map(|brief| {
+        let alike = variants.iter().filter(|variant| variant.rules.in_brief() == brief);
+        let titles = alike.map(|variant| variant.title()).collect_vec();
+        format!("{} {} {brief}.", listed(&titles), if titles.len() == 1 { "has" } else { "have" })
+    });
+    chain!(boards, shared, further).collect()
 }
 
 fn engines(plan: &Plan) -> Vec<String> {
@@ -288,9 +293,13 @@ fn stopping(view: &RunView) -> Vec<String> {
     chain([rule], tests(view)).collect()
 }
 
+/// Those that change no verdict and concern one interval are left to its figure.
 fn caveats(view: &RunView) -> impl Iterator<Item = String> {
-    let caveats: Caveats = view.caveats.only(|it| it.kind != CaveatKind::Test).without_advice();
-    let lines = caveats.lines(view.plan).into_iter().map(|(_, line)| line).collect_vec();
-    let leads = chain(["Note that "], std::iter::repeat("Also, "));
-    leads.zip(lines).map(|(lead, line)| capitalised(&format!("{lead}{line}.")))
+    let is_told = |it: &Caveat| match it.kind {
+        CaveatKind::Test => false,
+        CaveatKind::Rough => it.severity == Severity::Serious,
+        _ => true,
+    };
+    let lines = view.caveats.only(is_told).without_advice().lines(view.plan);
+    lines.into_iter().map(|(_, line)| format!("Caveat: {line}."))
 }
