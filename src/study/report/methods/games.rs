@@ -1,19 +1,16 @@
-//! The sentences on a run's games: rules, engines, openings, intervals, stopping and caveats.
+//! The sentences on what a run has played: its size, rules, engines and openings.
 
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
-use rustc_hash::FxHashSet;
 
-use crate::base::input::Named;
+use super::analysis;
 use crate::engine::PlayerName;
-use crate::experiment::definition::{CellInfo, Plan, RatingPlan, STANDARD_TURNS, is_set_up};
-use crate::experiment::metrics::StopRule;
-use crate::experiment::results::{Caveat, CaveatKind, Severity};
+use crate::experiment::definition::{
+    CellInfo, Labels, Plan, RatingPlan, STANDARD_TURNS, is_set_up,
+};
 use crate::game::{Variant, VariantName};
-use crate::render::table::{counted, listed, listed_up_to, percent, thousands};
-use crate::stats::{Design, EloScale, RateInterval};
-use crate::study::report::conclusions::tests;
+use crate::render::table::{counted, listed, listed_up_to, thousands};
 use crate::study::report::view::RunView;
 
 /// Beyond so many, the tables name the rest.
@@ -26,18 +23,10 @@ pub fn sentences(view: &RunView) -> Vec<String> {
     let variants = plan.cells.iter().map(|cell| &cell.variant);
     let played = (!plan.is_from_file()).then(|| chain(engines(plan), openings(view)));
     let played = played.into_iter().flatten();
-    chain!(
-        rules(variants),
-        played,
-        [intervals(view)],
-        estimates(view),
-        stopping(view),
-        caveats(view)
-    )
-    .collect()
+    chain!(rules(variants), played, analysis::sentences(view)).collect()
 }
 
-/// Such as `9,600 games of Morabaraba, in 48 cells of 200`.
+/// Such as `9,600 games of Morabaraba`, with how many each cell has.
 pub fn size(view: &RunView) -> String {
     let variants = titles(view.plan.cells.iter().map(|cell| &cell.variant));
     let of = if variants.is_empty() { variants } else { format!(" of {variants}") };
@@ -165,26 +154,36 @@ pub fn described<'a>(engines: impl Iterator<Item = &'a PlayerName>) -> Option<St
     chain(ours, others).reduce(|ours, others| format!("{ours} {others}"))
 }
 
-fn openings(view: &RunView) -> Vec<String> {
-    let by_opening = view.plan.cells.iter().map(|cell| (&cell.opening, cell)).into_group_map();
-    let kinds = view.plan.cells.iter().map(|cell| &cell.opening).unique().map(|opening| {
-        let cells = &by_opening[opening];
-        let own = if cells[0].has_standard_openings() { STANDARD_TURNS } else { 0 };
-        let turns = cells.iter().filter_map(|cell| cell.opening_turns).map(|turns| turns.saturating_sub(own));
-        let turns = turns.sorted().dedup().collect_vec();
-        let start = match cells[0].openings {
-            _ if own > 0 => format!("the standard openings ({own} random turns, drawn again until the position is a true draw where that is known)"),
-            Some(length) => format!("the list {} ({})", view.labels.opening(opening), counted(length, "line")),
-            None if opening.is_empty() => "the empty board".into(),
-            None if is_set_up(opening) => format!("a set-up position ({opening})"),
-            None => format!("the opening {opening}"),
-        };
-        match &turns[..] {
-            [] | [0] => start,
-            [only] => format!("{start} followed by {}", counted(*only, "random turn")),
-            [others @ .., last] => format!("{start} followed by {} or {last} random turns", others.iter().join(", ")),
+/// How the games of cells with one `opening` begin.
+fn start(cells: &[&CellInfo], labels: &Labels) -> String {
+    let CellInfo { opening, openings, .. } = cells[0];
+    let own_turns = if cells[0].has_standard_openings() { STANDARD_TURNS } else { 0 };
+    let start = match openings {
+        _ if own_turns > 0 => format!(
+            "the standard openings ({own_turns} random turns, drawn again until the position is a true draw \
+             where that is known)"
+        ),
+        Some(length) => {
+            format!("the list {} ({})", labels.opening(opening), counted(*length, "line"))
         }
-    });
+        None if opening.is_empty() => "the empty board".into(),
+        None if is_set_up(opening) => format!("a set-up position ({opening})"),
+        None => format!("the opening {opening}"),
+    };
+    let turns = cells.iter().filter_map(|cell| cell.opening_turns?.checked_sub(own_turns));
+    match &turns.sorted().dedup().collect_vec()[..] {
+        [] | [0] => start,
+        [only] => format!("{start} followed by {}", counted(*only, "random turn")),
+        [others @ .., last] => {
+            format!("{start} followed by {} or {last} random turns", others.iter().join(", "))
+        }
+    }
+}
+
+fn openings(view: &RunView) -> Vec<String> {
+    let by_opening = view.plan.cells.iter().into_group_map_by(|cell| &cell.opening);
+    let in_order = view.plan.cells.iter().map(|cell| &cell.opening).unique();
+    let kinds = in_order.map(|opening| start(&by_opening[opening], &view.labels));
     let starts = listed_up_to(MOST_NAMED, &kinds.collect_vec());
     let pairs = format!(
         "The games were played in pairs with the sides swapped, both from the same start: {starts}."
@@ -194,112 +193,4 @@ fn openings(view: &RunView) -> Vec<String> {
     let luck = has_shared_luck
         .then(|| "On a standard opening, every game also has the same random choices.".into());
     chain!([pairs], count, luck).collect()
-}
-
-fn intervals(view: &RunView) -> String {
-    let inference = view.plan.inference;
-    let designs = view.plan.cells.iter().map(|cell| view.caveats.design_of(cell)).collect_vec();
-    let of_rates = match inference.interval {
-        _ if inference.sequential => {
-            "beta-binomial confidence sequences, which hold whenever a run is stopped,"
-        }
-        RateInterval::Wilson => "Wilson intervals",
-        RateInterval::ClopperPearson => "Clopper–Pearson intervals",
-    };
-    let unit = match () {
-        () if designs.contains(&Design::Clustered) => "openings",
-        () if designs.contains(&Design::Stratified) => "the pairs of each opening",
-        () if view.plan.is_from_file() => "games, or any pairs",
-        () => "pairs",
-    };
-    if designs.iter().all(|design| *design == Design::Deterministic) {
-        return "A score counts a draw as half a win. The games only repeat each other, and so give no intervals.".into();
-    }
-    format!(
-        "A score counts a draw as half a win. Rates and scores have {} {of_rates} on an effective sample size, which \
-         comes from the variance between {unit}{}.",
-        percent(inference.confidence.level()),
-        if inference.sequential { "" } else { ", and means have Student's intervals" }
-    )
-}
-
-/// Those that combine cells.
-fn estimates(view: &RunView) -> impl Iterator<Item = String> {
-    let plan = view.plan;
-    let has_differences = plan.has_parity || !plan.contrasts.is_empty();
-    let seatings: FxHashSet<_> = plan.cells.iter().map(|cell| (&*cell.a, &*cell.b)).collect();
-    let has_both_ways = plan.rating.is_none()
-        && seatings.iter().any(|&(a, b)| a != b && seatings.contains(&(b, a)));
-    let sentences = [
-        (
-            has_both_ways,
-            "Pairings that were played both ways round may repeat each other's games, which their pooled intervals allow for.",
-        ),
-        (
-            plan.rating.is_some(),
-            "A rating is the number at which Elo's formula expects the engine's score against the whole ladder.",
-        ),
-        (
-            plan.ratings.is_some(),
-            "Ratings come from a Bradley–Terry fit with terms for draws and for moving first, and their intervals allow for shared openings.",
-        ),
-        (
-            plan.has_parity,
-            "The parity effect sets each inner depth against the mean of its two neighbours, and averages those differences as even less odd.",
-        ),
-        (
-            has_differences,
-            "Differences between cells have intervals by the method of variance estimates recovery (MOVER), paired by opening where the cells allow it.",
-        ),
-        (
-            !plan.claims.is_empty(),
-            "A published figure counts as consistent if it lies in the range that we predict for a study of its size.",
-        ),
-        (plan.cells.len() > 1, "No interval is adjusted for multiple comparisons."),
-    ];
-    sentences.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned())
-}
-
-fn stopping(view: &RunView) -> Vec<String> {
-    let plan = view.plan;
-    let cap = counted(plan.games, "game");
-    let rule = match plan.stop {
-        None if plan.is_from_file() => return Vec::new(),
-        None => "No stopping rule was used.".into(),
-        Some(StopRule::Sprt(sprt)) => {
-            let scale = if sprt.scale == EloScale::Logistic {
-                String::new()
-            } else {
-                format!("{} ", sprt.scale.name())
-            };
-            format!(
-                "Play was stopped by a sequential probability ratio test of {} against {} {scale}Elo, with alpha {} and beta {}, or else after {cap}.",
-                sprt.elo0, sprt.elo1, sprt.alpha, sprt.beta
-            )
-        }
-        Some(StopRule::Precision { half_width, metric }) => {
-            let (subject, width) = match plan.rating {
-                Some(_) => ("each rating".into(), half_width.to_string()),
-                None => (
-                    format!("the {}", view.in_words(metric)),
-                    metric.unit(true).exactly(half_width),
-                ),
-            };
-            format!(
-                "Play was stopped once the interval of {subject} was within ±{width}, or else after {cap} in a cell."
-            )
-        }
-    };
-    chain([rule], tests(view)).collect()
-}
-
-/// Those that change no verdict and concern one interval are left to its figure.
-fn caveats(view: &RunView) -> impl Iterator<Item = String> {
-    let is_told = |it: &Caveat| match it.kind {
-        CaveatKind::Test => false,
-        CaveatKind::Rough => it.severity == Severity::Serious,
-        _ => true,
-    };
-    let lines = view.caveats.only(is_told).without_advice().lines(view.plan);
-    lines.into_iter().map(|(_, line)| format!("Caveat: {line}."))
 }

@@ -1,5 +1,6 @@
 //! A paragraph on how a folder's results came about, to paste into a paper.
 
+mod analysis;
 mod command_line;
 pub mod games;
 mod paragraph;
