@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::pgn_games::{UNKNOWN, UNKNOWN_DATE, column_of_tag};
 use crate::game::{Side, Turn};
-use crate::render::table::escape;
+use crate::render::table::{capitalised, escape};
 
 /// The tags that every game has, in this order, and their columns.
 const ROSTER: [(&str, &str); 7] = [
@@ -51,9 +51,7 @@ fn tag_of_column(column: &str) -> Option<String> {
         && column.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let word = |word: &str| match word {
         "fen" | "utc" | "eco" => word.to_uppercase(),
-        _ if word.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-            word[..1].to_uppercase() + &word[1..]
-        }
+        _ if word.starts_with(|c: char| c.is_ascii_alphabetic()) => capitalised(word),
         _ => format!("_{word}"),
     };
     let tag: Option<String> = is_plain.then(|| column.split('_').map(word).collect());

@@ -43,9 +43,7 @@ fn match_rest<'a>(
 ) -> usize {
     let mut is_taken = vec![false; before.len()];
     partners.iter().flatten().for_each(|&cell| is_taken[cell] = true);
-    let key = |cell: &'a CellInfo| {
-        Some((&*cell.variant, &cell.opening, cell.opening_turns, likeness(cell)?))
-    };
+    let key = |cell: &'a CellInfo| Some((cell.setting(), likeness(cell)?));
     let by_key = |cells: &'a [CellInfo], is_taken: Vec<bool>| {
         let free = (0..cells.len()).filter(|&number| !is_taken[number]);
         free.filter_map(|number| Some((key(&cells[number])?, number))).into_group_map()

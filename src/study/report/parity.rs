@@ -12,6 +12,7 @@ use crate::render::table::{Table, percent, row};
 
 /// More series than this are counted, and left to the table.
 const MOST_TOLD: usize = 3;
+pub const COLUMNS: [&str; 3] = ["series", "depths", "even less odd"];
 
 pub struct ParityEffects<'a> {
     view: &'a RunView<'a>,
@@ -47,8 +48,7 @@ impl<'a> ParityEffects<'a> {
 
     pub fn table(&self) -> Table<'static> {
         let line = |(label, row): &(String, &ParityRow)| row![label, depths(row), row.rounded()];
-        let columns = ["series", "depths", "even less odd"];
-        Table::with_columns(columns, self.all.iter().map(line).collect_vec())
+        Table::with_columns(COLUMNS, self.all.iter().map(line).collect_vec())
     }
 
     pub fn doubt(&self) -> Option<String> {

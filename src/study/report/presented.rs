@@ -7,14 +7,13 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::digest;
-use super::parity::ParityEffects;
+use super::parity::{COLUMNS, ParityEffects};
 use super::section::Section;
 use super::view::RunView;
 use crate::base::error::{Locate, Result};
 use crate::base::input::{Named, plain_key, unknown};
 use crate::engine::Resources;
 use crate::experiment::definition::Plan;
-use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::{
     ClaimRow, ContrastRow, CrossRow, OpeningResultRow, ParityRow, RatingRow, StandingRow,
     SummaryRow,
@@ -162,8 +161,7 @@ fn parity(job: DigestJob) -> Result<Table<'static>> {
         job.notes.extend(effects.doubt());
         rows.extend(effects.table().with_column("metric", repeat(metric.name().into())).rows);
     }
-    let columns = ParityEffects::of(&view, Metric::default()).table().columns;
-    Ok(Table::with_columns(columns.into_iter().chain(["metric".into()]), rows))
+    Ok(Table::with_columns(COLUMNS.into_iter().chain(["metric"]), rows))
 }
 
 /// With a column for each opponent, which is `b` in whatever way the experiment varies that.

@@ -14,7 +14,7 @@ use super::view::RunView;
 use crate::base::error::Result;
 use crate::engine::Resources;
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::tables::{ClaimRow, PairsRow, StandingRow, SummaryRow};
+use crate::experiment::results::tables::{ClaimRow, PairsRow, ParityRow, StandingRow, SummaryRow};
 use crate::experiment::results::{Caveat, CaveatKind, Severity};
 use crate::render::board::Scene;
 use crate::render::table::{FileRow, Table, counted};
@@ -127,8 +127,9 @@ impl Section {
         section.fold("Ratings", &view.ratings, |rows| view.headed(digest::ratings(rows)));
         section.fold("Contrasts", &view.contrasts, |_| view.contrasts_table());
         let parity = ParityEffects::of(&view, plan.main_metric());
-        let rows = parity.all.iter().map(|(_, row)| *row).cloned().collect_vec();
-        section.fold("The parity effect", &rows, |_| parity.table());
+        if !parity.all.is_empty() {
+            section.tables.push(SectionTable::of::<ParityRow>("The parity effect", parity.table()));
+        }
         let others = asked.iter().filter(|&&metric| metric != plan.main_metric());
         section.paragraphs.extend(others.filter_map(|&it| ParityEffects::of(&view, it).in_words()));
         Ok(Some(section))

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::digest::or_its_bound;
 use super::view::RunView;
-use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::StandingRow;
 use crate::experiment::results::{CaveatKind, Step};
@@ -109,13 +108,13 @@ pub fn method(view: &RunView) -> String {
 /// Each engine's score against each rung.
 pub fn against_rungs(view: &RunView) -> Option<Table<'static>> {
     let rating = view.plan.rating.as_ref()?;
-    let (scores, labels) = (view.rows_of(Metric::AScore), Labels::of(view.plan));
+    let scores = view.rows_of(Metric::AScore);
     let of_entrant = rating.entrants.iter().flat_map(|entrant| {
         let cells = entrant.cells.clone().zip(&rating.scale.rungs);
         cells.map(|(cell, rung)| {
             let score = scores.get(cell).map_or(Bounds::default(), |row| row.bounds);
             let score = Value::from(Unit::Percent.round(score));
-            row![&labels.label(&entrant.engine), &rung.engine, rung.rating, score]
+            row![&view.labels.label(&entrant.engine), &rung.engine, rung.rating, score]
         })
     });
     Some(Table::with_columns(["engine", "rung", "its rating", "score"], of_entrant.collect_vec()))

@@ -12,7 +12,6 @@ use super::parity::ParityEffects;
 use super::standings;
 use super::view::RunView;
 use crate::base::input::Named;
-use crate::experiment::definition::Labels;
 use crate::experiment::metrics::Metric;
 use crate::experiment::results::tables::ClaimRow;
 use crate::experiment::results::{Findings, is_worth_a_doubt, why_rough};
@@ -124,7 +123,7 @@ fn write_overview(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io
 fn write_head_to_head(findings: &Findings, view: &RunView, to: &mut dyn Write) -> io::Result<()> {
     let Some((cell, result)) = findings.cells().next() else { return Ok(()) };
     let (plan, tally) = (&findings.plan, &result.tally);
-    let (name, games) = (Labels::of(plan).describe(cell), counted(tally.games, "game"));
+    let (name, games) = (view.labels.describe(cell), counted(tally.games, "game"));
     let distinct = view.summary.first().map(distinct_games).unwrap_or_default();
     writeln!(to, "{}: {games}, {distinct} distinct\n", printable(&name))?;
     view.sides_table().map_or(Ok(()), |table| table.write(Format::Table, to))?;

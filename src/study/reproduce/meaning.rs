@@ -7,8 +7,7 @@ use super::explanations::{Change, ExplanationRow};
 use crate::engine::Effort;
 use crate::experiment::results::Verdict;
 use crate::experiment::results::tables::ClaimRow;
-use crate::render::table::counted;
-use crate::render::table::listed;
+use crate::render::table::{counted, listed};
 
 pub const THE_PAGE: &str = "Morabaraba is a board game from southern Africa, in which three pieces in a line take one of the \
     other player's. A public page reports figures for its own engine, or computer player, whose code we do not have. We wrote one from its description, and measured the figures again.";

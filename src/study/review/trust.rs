@@ -8,8 +8,7 @@ use super::summary::ReviewRow;
 use crate::engine::PlayerName;
 use crate::experiment::results::Severity;
 use crate::game::VariantName;
-use crate::render::table::listed;
-use crate::render::table::{built_in_rows, thousands};
+use crate::render::table::{built_in_rows, listed, thousands};
 use crate::solve::have_same_values;
 
 /// `scripts/judges.py` measures these.

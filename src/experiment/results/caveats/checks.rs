@@ -288,9 +288,10 @@ impl CellCheck<'_> {
         };
         let rough = deciding
             .filter(is_shown)
-            .filter(|&metric| is_worth_a_doubt(metric, &self.estimate(metric)));
-        let metric = rough.min_by_key(|&metric| is_beyond_doubt(metric, self.estimate(metric)))?;
-        let estimate = self.estimate(metric);
+            .map(|metric| (metric, self.estimate(metric)))
+            .filter(|(metric, estimate)| is_worth_a_doubt(*metric, estimate));
+        let (metric, estimate) =
+            rough.min_by_key(|&(metric, estimate)| is_beyond_doubt(metric, estimate))?;
         let has_no_width = estimate.interval.is_some_and(|interval| interval.half_width() == 0.0);
         let is_list_used_up = self.cell.openings.is_some_and(|it| it <= self.result.tally.pairs);
         // A rule that has stopped it would stop it there again.

@@ -57,7 +57,9 @@ fn of_cells(view: &RunView, metric: Metric, grids: &[Grid]) -> (Vec<Figure>, boo
     let is_left_to_the_map =
         !grids.is_empty() && (is_by_effort || view.plan.cells.len() > MOST_ROWS);
     let is_drawn_already = has_line && is_by_effort || is_left_to_the_map;
-    figures.extend(cells::by_cell(view, metric).filter(|_| !is_drawn_already));
+    if !is_drawn_already {
+        figures.extend(cells::by_cell(view, metric));
+    }
     (figures, has_line)
 }
 
