@@ -77,7 +77,9 @@ fn a_rounded_table_has_the_rows_of_the_terminal() {
         &[r"\toprule", r"first win (\%)", r"\midrule", &rounded(row, "--"), r"\bottomrule"],
     );
     let terminal = scratch.ok("run it.toml --out out").out;
-    assert!(terminal.contains(&scratch.ok("export out --rounded --format table").out));
+    let table = scratch.ok("export out --rounded --format table").out;
+    // A blank line follows, so the terminal has no further row.
+    assert_mentions(&terminal, &[&format!("{table}\n")]);
 }
 
 #[test]
