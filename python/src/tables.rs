@@ -48,7 +48,7 @@ impl Tables {
         self.0.variant().to_string()
     }
 
-    /// The value of a game's position, or None where the tables do not reach.
+    /// The value of a game as it stands, or None where the tables do not reach.
     fn value(&self, game: &Game) -> PyResult<Option<Value>> {
         Ok(self.0.value(game.inner()).map_err(raise)?.map(Value::from))
     }
@@ -56,7 +56,7 @@ impl Tables {
     /// The value of each of many positions, which are texts or games.
     fn values(&self, positions: &Bound<PyAny>) -> PyResult<Vec<Option<Value>>> {
         let mut values = Vec::new();
-        positions::visit_each(positions, self.0.variant(), |game| {
+        positions::visit_each(positions, self.0.usual_variant(), |game| {
             self.0.value(game).map(|value| values.push(value.map(Value::from)))
         })?;
         Ok(values)

@@ -98,6 +98,10 @@ def test_the_engines_and_the_tables():
     tables, game = millstat.Tables("tables"), millstat.Game(position="a1,a4,e5/b4,d2,f6/0,0/first")
     assert (tables.value(game).result, tables.value(game).turns) == ("win", 1)
     assert tables.turns(game)[millstat.Engine("easy").choose(game)] == tables.value(game)
+    drawn = millstat.Game(position="a1,a4,e5/b4,d2,f6/0,0/first")
+    for turn in 2 * ["e5-e4", "f6-f4", "e4-e5", "f4-f6"]:
+        drawn.play(turn)
+    assert (drawn.position, tables.value(drawn).result) == (game.position, "draw")
     assert tables.value(millstat.Game()) is None
     with pytest.raises(ValueError, match="not for"):
         tables.value(millstat.Game("nine-mens-morris"))

@@ -172,15 +172,20 @@ impl SolvedTables {
         self.0.variant
     }
 
+    /// The game of a position that comes with none. Tables of an earlier release may not serve it.
+    pub fn usual_variant(&self) -> crate::Variant {
+        self.0.label.named
+    }
+
     /// `None`, as for the turns, where the tables do not reach.
     pub fn value(&self, game: &Game) -> Result<Option<PlainValue>> {
         self.0.check_serve(game.variant())?;
-        Ok(self.0.value(game.position())?.map(plain))
+        Ok(self.0.value_of_game(game)?.map(plain))
     }
 
     pub fn turns(&self, game: &Game) -> Result<Option<Vec<(Turn, PlainValue)>>> {
         self.0.check_serve(game.variant())?;
-        let turns = self.0.turns(game.position())?;
-        Ok(turns.map(|turns| turns.into_iter().map(|(turn, value)| (turn, plain(value))).collect()))
+        let turns = self.0.turns(game)?;
+        Ok(turns.map(|turns| turns.into_iter().map(|it| (it.turn, plain(it.value))).collect()))
     }
 }

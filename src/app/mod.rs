@@ -2,7 +2,7 @@
 
 pub mod bindings;
 pub mod cli;
-#[cfg(any(test, feature = "fuzzing"))]
+#[cfg(feature = "fuzzing")]
 #[allow(missing_docs)]
 pub mod fuzz;
 pub mod library;

@@ -18,7 +18,7 @@ pub mod v4;
 pub use common::clock::{Clock, TimeLeft};
 pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN, take_turn};
 pub use common::resources::Resources;
-pub use perfect::UNTIMED_WIN;
+pub use perfect::{UNTIMED_WIN, guide};
 pub use random::playout::play_randomly;
 pub use spec::custom::{CustomEngine, CustomEngines, FileHashes, GONE};
 pub use spec::loaded::LoadedSpec;

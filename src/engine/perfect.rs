@@ -9,12 +9,11 @@ use super::common::resources::Resources;
 use super::v3::{V3, V3Spec, V3Weights};
 use crate::base::dice::Dice;
 use crate::base::error::Result;
-use crate::game::{Game, Position, Rules, Turn};
+use crate::game::{Game, Rules, Turn};
 use crate::solve::{Sector, Tablebase, TrueValue};
 
 /// The score of a win whose distance the tables do not hold.
 pub const UNTIMED_WIN: i32 = WIN - 1000;
-/// The effort of the search that chooses where there are no distances.
 const GUIDE_NODES: u64 = 5000;
 
 pub struct Perfect {
@@ -25,21 +24,23 @@ pub struct Perfect {
 }
 
 /// The true score and all turns that keep it, where the tables reach.
-pub fn look_up(tables: &Tablebase, position: Position) -> Result<Option<Analysis>> {
-    let turns = tables.turns(position)?.unwrap_or_default();
-    let Some(&(_, mut value)) = turns.first() else { return Ok(None) };
-    let mut best = keeping(&turns, |other| other == value);
-    if !tables.distances.has(Sector::of(position)) {
-        value = TrueValue::untimed(value.result());
-        best = keeping(&turns, |other| other.result() == value.result());
-        best.sort_unstable();
-    }
+pub fn look_up(tables: &Tablebase, game: &Game) -> Result<Option<Analysis>> {
+    let Some(turns) = tables.turns(game)? else { return Ok(None) };
+    let Some(value) = tables.value_of_game(game)? else { return Ok(None) };
     let size = value.distance().map_or(UNTIMED_WIN, |turns| WIN - i32::from(turns));
+    let keeps = |other: TrueValue| match value.distance() {
+        Some(_) => other == value,
+        None => other.result() == value.result(),
+    };
+    let best = turns.iter().filter(|it| keeps(it.value)).map(|it| it.turn).sorted().collect();
     Ok(Some(Analysis::new(value.result() as i32 * size, best)))
 }
 
-fn keeping(turns: &[(Turn, TrueValue)], keeps: impl Fn(TrueValue) -> bool) -> Vec<Turn> {
-    turns.iter().take_while(|turn| keeps(turn.1)).map(|turn| turn.0).collect()
+/// The search that chooses among turns which the tables cannot tell apart.
+pub fn guide(rules: Rules, resources: &Resources) -> V3 {
+    let mut spec = V3Spec::DEFAULT;
+    spec.nodes = GUIDE_NODES;
+    V3::new(&spec, V3Weights::tuned(&rules), rules, resources)
 }
 
 /// How often the game has seen the position after a turn, or after a reply if that is more often.
@@ -58,17 +59,13 @@ impl Perfect {
         rules: Rules,
         resources: &Resources,
     ) -> Self {
-        let mut spec = V3Spec::DEFAULT;
-        spec.nodes = GUIDE_NODES;
-        Self { tables, fallback, guide: V3::new(&spec, V3Weights::tuned(&rules), rules, resources) }
+        Self { tables, fallback, guide: guide(rules, resources) }
     }
 
-    /// A win without a distance can be kept for ever. So it takes a turn that cannot be undone if
-    /// there is one, and else keeps furthest from a repetition. The search chooses among those.
+    /// Tables of an earlier release show no way, so a winner first keeps furthest from a repetition.
     fn guided(&mut self, game: &Game, mut turns: Vec<Turn>, wins: bool, dice: &mut Dice) -> Turn {
         if wins {
-            let stalling = |&turn: &Turn| (turn.is_quiet(), repeats(game, turn));
-            turns = turns.into_iter().min_set_by_key(stalling);
+            turns = turns.into_iter().min_set_by_key(|&turn| repeats(game, turn));
         }
         dice.shuffle(&mut turns);
         self.guide.best_turn(game, turns).0
@@ -82,11 +79,11 @@ impl Engine for Perfect {
     }
 
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Result<Turn, Forfeit> {
-        let position = game.position();
-        let turns = self.tables.turns(position).map_err(Forfeit::damaged)?.unwrap_or_default();
-        let Some(&(_, value)) = turns.first() else { return self.fallback.choose(game, dice) };
-        let best = keeping(&turns, |other| other == value);
-        if value.distance().is_some() || self.tables.distances.has(Sector::of(position)) {
+        let Some(best) = self.tables.best_turns(game).map_err(Forfeit::damaged)? else {
+            return self.fallback.choose(game, dice);
+        };
+        let (value, best) = (best[0].value, best.iter().map(|it| it.turn).collect_vec());
+        if value.distance().is_some() || self.tables.distances.has(Sector::of(game.position())) {
             return Ok(*dice.pick(&best));
         }
         Ok(self.guided(game, best, value.result().is_gt(), dice))

@@ -84,6 +84,17 @@ impl Game {
         earlier
     }
 
+    /// Looks at the game as it stood before each of its turns, from the one with this index on.
+    pub(crate) fn before_each_turn<T>(
+        &self,
+        first: usize,
+        mut look: impl FnMut(&Self, Turn) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut earlier = self.after(first.min(self.turns.len()));
+        let step = |&turn| look(&earlier, turn).inspect(|_| earlier.play_legal(turn));
+        self.turns.iter().skip(first).map(step).collect()
+    }
+
     /// Takes the last turn back. `before` has the position before each turn. The counts stay, as
     /// too many of them cost only time.
     pub(crate) fn take_back(&mut self, before: &[Position]) {
@@ -137,6 +148,11 @@ impl Game {
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
+    }
+
+    /// Whether a repetition or a limit on turns has ended it.
+    pub(crate) fn is_drawn_by_history(&self) -> bool {
+        self.outcome.is_some_and(|outcome| Some(outcome.ending) == self.draw())
     }
 
     /// The legal turns in alphabetical order; none once the game is over.

@@ -280,7 +280,7 @@ impl Rules {
     }
 
     #[inline(always)]
-    pub(super) fn three_piece_limit_at(&self, position: Position) -> usize {
+    pub fn three_piece_limit_at(&self, position: Position) -> usize {
         unless_off(if position.is_three_piece_ending() { self.three_piece_limit } else { 0 })
     }
 

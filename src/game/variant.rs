@@ -72,6 +72,11 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// The same game with `three_piece_limit` and `quiet_limit` off.
+    pub(crate) fn with_no_counting_draws(self) -> Self {
+        Self { rules: Rules { three_piece_limit: 0, quiet_limit: 0, ..self.rules }, ..self }
+    }
+
     /// Every named variant.
     pub(crate) fn family() -> impl Iterator<Item = Self> {
         FAMILY.iter().map(|base| Self { base, rules: base.1 })

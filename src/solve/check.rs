@@ -1,8 +1,11 @@
 //! Proving tables right, by working each value out again from those of its successors.
 //!
 //! This goes forward through the plain rules, and shares only the index with the solver. If every
-//! value follows from its successors', all are true, by induction on the distance. Tables without
-//! distances could also pass with a circle of wins that never ends.
+//! value follows from its successors', all are true, by induction on the distance or on `to_shot`.
+//! Only tables of an earlier release that have neither could pass with a circle of wins.
+
+use std::fmt::Display;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
@@ -13,6 +16,7 @@ use crate::game::{Position, Side};
 use crate::solve::index::layout::movers_portably;
 use crate::solve::index::sector::Sector;
 use crate::solve::tablebase::lookup::Tablebase;
+use crate::solve::value::standing::Standing;
 use crate::solve::value::true_value::TrueValue;
 
 /// One table of a folder.
@@ -59,39 +63,91 @@ impl Tablebase {
             true => Position::new([opponent, mover], sector.twin().hands, Side::Second),
             false => position,
         };
-        let mut due = self.recompute(position, has_distances)?;
-        let stored = if has_distances {
-            let table = self.distances.get(sector)?.expect("it is stored");
-            self.blocks.distance_at(table, place)?
-        } else {
-            due = due.map(|due| TrueValue::untimed(due.result()));
-            let table = self.wdl.get(sector)?.expect("it is stored");
-            self.blocks.result_at(table, place)?
-        };
-        if due == Some(stored) {
-            return Ok(());
+        match has_distances {
+            true => self.check_distances(sector, place, position),
+            false => self.check_result(sector, place, position),
         }
-        let path = if has_distances { self.distances.path(sector) } else { self.wdl.path(sector) };
-        let due = due.map_or("not all solved".into(), |due| format!("a {due}"));
-        Err(Error::Failed(format!(
-            "{} is wrong: it has a {stored} for {position}, whose turns are {due}",
-            path.display()
-        )))
     }
 
-    fn recompute(&self, position: Position, has_distances: bool) -> Result<Option<TrueValue>> {
-        let (rules, mut best) = (&self.variant.rules, TrueValue::LOST);
-        if rules.ending(position).is_some() {
-            return self.value(position);
+    /// A value only ever changes one way with the turns that are left. So it is right for any number
+    /// of them if it is right with the count at 0, and on both sides of each step.
+    fn check_distances(&self, sector: Sector, place: usize, position: Position) -> Result<()> {
+        let table = self.distances.get(sector)?.expect("it is stored");
+        let (last, fresh) = (
+            self.blocks.last_step_at(table, place)?,
+            Standing::fresh(&self.variant.rules, position),
+        );
+        let steps = table.steps().back_from(last).map(|step| step.turns_left as usize);
+        let edges = steps.filter(|&turns| turns > 0).flat_map(|turns| [turns - 1, turns]);
+        for turns_left in edges.chain([fresh.turns_left]) {
+            let stored = table.steps().value(last, turns_left);
+            let due = self.recompute(Standing { position, turns_left }, true)?;
+            agree(|| self.distances.path(sector), position, stored, due)?;
         }
-        for turn in rules.turns(position) {
-            let Some(value) = self.value(rules.after(position, turn))? else { return Ok(None) };
+        Ok(())
+    }
+
+    fn check_result(&self, sector: Sector, place: usize, position: Position) -> Result<()> {
+        let stored = self.blocks.result_at(self.wdl.get(sector)?.expect("it is stored"), place)?;
+        let due = self.recompute(Standing::fresh(&self.variant.rules, position), false)?;
+        agree(
+            || self.wdl.path(sector),
+            position,
+            stored,
+            due.map(|due| TrueValue::untimed(due.result())),
+        )?;
+        let goes_on = self.variant.rules.ending(position).is_none();
+        match stored.result().is_lt() && goes_on && self.ways.has(sector) {
+            true => self.check_way(position, stored),
+            false => Ok(()),
+        }
+    }
+
+    /// Every turn from a loss must lead nearer to a shot. A win's `to_shot` is found from the nearest
+    /// loss that it leads to, so the winner then makes progress whatever the loser does.
+    fn check_way(&self, position: Position, loss: TrueValue) -> Result<()> {
+        let (rules, mut due) = (&self.variant.rules, Some(1));
+        for turn in rules.turns(position).into_iter().filter(|turn| turn.is_quiet()) {
+            let then = self.to_shot(rules.after(position, turn), loss.a_turn_later())?;
+            due = due.zip(then).map(|(longest, then)| (then + 1).max(longest));
+        }
+        let in_words = |turns: Option<u16>| turns.map(|turns| format!("`to_shot` of {turns}"));
+        match self.to_shot(position, loss)? {
+            stored if stored == due => Ok(()),
+            stored => agree(
+                || self.ways.path(Sector::of(position)),
+                position,
+                in_words(stored).unwrap_or_default(),
+                in_words(due),
+            ),
+        }
+    }
+
+    fn recompute(&self, standing: Standing, has_distances: bool) -> Result<Option<TrueValue>> {
+        let (rules, mut best) = (&self.variant.rules, TrueValue::LOST);
+        if rules.ending(standing.position).is_some() {
+            return self.value_at(standing);
+        }
+        if standing.turns_left == 0 {
+            return Ok(Some(TrueValue::DRAW));
+        }
+        for turn in rules.turns(standing.position) {
+            let Some(value) = self.value_at(standing.after(rules, turn))? else { return Ok(None) };
             best = best.max(value.a_turn_earlier());
             if !has_distances && best.result().is_gt() {
                 break;
             }
         }
         Ok(Some(best))
+    }
+
+    /// Whether a check shows that every win makes progress.
+    pub fn have_every_way(&self) -> bool {
+        let shows_way = |it: Sector| self.distances.has(it) || self.ways.has(it);
+        let can_circle = |it: &Sector| {
+            it.in_hand() == 0 && it.on_board() < self.variant.rules.board.points.len()
+        };
+        self.wdl.sectors().into_iter().filter(can_circle).all(shows_way)
     }
 
     /// Checks about so many values, shared among the tables by their sizes and at least one from
@@ -128,21 +184,39 @@ impl Tablebase {
     }
 }
 
+/// `due` is `None` if some turn leads beyond the tables.
+fn agree<T: PartialEq + Display>(
+    path: impl Fn() -> PathBuf,
+    position: Position,
+    stored: T,
+    due: Option<T>,
+) -> Result<()> {
+    if due.as_ref() == Some(&stored) {
+        return Ok(());
+    }
+    let due = due.map_or("are not all solved".into(), |due| format!("give a {due}"));
+    Err(Error::Failed(format!(
+        "{} is wrong: it has a {stored} for {position}, whose turns {due}",
+        path().display()
+    )))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::base::cpu::Cpu;
     use crate::base::progress::Unwatched;
-    use crate::solve::SolvePlan;
     use crate::solve::tablebase::distance_file::DistanceFile;
+    use crate::solve::tablebase::packed_file::{WayFile, WordStretch};
     use crate::solve::tablebase::sector_files::Home;
     use crate::solve::value::state::State;
+    use crate::solve::{Label, SolvePlan, WdlPlan};
 
     #[test]
     fn one_wrong_value_under_a_right_checksum_is_found() {
         let folder = tempfile::tempdir().unwrap();
         let variant = "five-mens-morris".parse().unwrap();
-        let open = || Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
+        let open = || Tablebase::labelled(Label::new(variant), folder.path(), Cpu::fastest());
         SolvePlan::new(&open(), Some(6)).solve(&Unwatched).unwrap();
         let (tables, sector) = (open(), Sector { pieces: [3, 3], hands: [0, 0] });
         let table = tables.distances.read(sector, Home::Memory).unwrap();
@@ -153,8 +227,30 @@ mod tests {
         let mut states: Vec<_> = (0..layout.size()).map(state).collect();
         *states.iter_mut().find(|state| state.distance() == Some(3)).unwrap() =
             State::decided_in(5);
-        DistanceFile::write(&tables.distances.path(sector), tables.rules, &layout, &states)
-            .unwrap();
+        DistanceFile::write(
+            &tables.distances.path(sector),
+            tables.rules,
+            sector,
+            table.census,
+            &states,
+        )
+        .unwrap();
         assert!(open().check(&Unwatched).unwrap_err().to_string().contains("3-3.table is wrong"));
+    }
+
+    #[test]
+    fn right_values_with_ways_that_make_no_progress_are_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let label = Label::new("five-mens-morris".parse().unwrap());
+        let open = || Tablebase::labelled(label, folder.path(), Cpu::fastest());
+        WdlPlan::new(&open(), Some(8)).solve(&Unwatched).unwrap();
+        let (tables, sector) = (open(), Sector { pieces: [4, 4], hands: [0, 0] });
+        tables.check(&Unwatched).unwrap();
+
+        let all_alike = vec![[0; _]; tables.layout(sector).size().div_ceil(64)];
+        let (path, stretches) = (tables.ways.path(sector), vec![WordStretch::new(0, &all_alike)]);
+        WayFile::write(&path, &tables.variant.rules, sector, Default::default(), stretches)
+            .unwrap();
+        assert!(open().check(&Unwatched).unwrap_err().to_string().contains("4-4.way is wrong"));
     }
 }

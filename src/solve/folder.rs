@@ -1,14 +1,15 @@
 //! A solve in its folder: locking it, taking tables from another, and replacing those that it has.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use super::index::sector::Sector;
 use super::tablebase::census::Censuses;
 use super::tablebase::holes::COUNTS_FILES;
-use super::tablebase::lookup::{LABEL, Tablebase};
+use super::tablebase::label::{LABEL, Label};
+use super::tablebase::lookup::Tablebase;
 use super::value::rules::ValueRules;
 use crate::base::disk::{lock, remove, write_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
@@ -18,16 +19,18 @@ const LOCK: &str = "tables.lock";
 /// Where tables are solved that are to replace those of the folder, which stay whole meanwhile.
 const REPLACEMENT: &str = ".replacement";
 
-/// The tables of both kinds.
+/// The tables of all kinds. One without distances counts as solved, so it comes after its companion.
 fn files(tables: &Tablebase) -> impl Iterator<Item = PathBuf> {
-    let timed = tables.distances.sectors().into_iter().map(|sector| tables.distances.path(sector));
-    let untimed = tables.wdl.sectors().into_iter().map(|sector| tables.wdl.path(sector));
-    timed.chain(untimed)
+    chain!(tables.distances.paths(), tables.ways.paths(), tables.wdl.paths())
+}
+
+fn same_name_in(folder: &Path, file: &Path) -> PathBuf {
+    folder.join(file.file_name().unwrap_or_default())
 }
 
 /// Whether their folder says that it is for their game.
 fn is_labelled(tables: &Tablebase) -> bool {
-    Tablebase::variant_in(&tables.folder).is_ok_and(|variant| variant == Some(tables.variant))
+    Label::read(&tables.folder).is_ok_and(|label| label == Some(tables.label))
 }
 
 /// What a solve will do to its folder before it solves anything. All of it is decided from looking
@@ -37,8 +40,8 @@ pub struct Preparation {
     pub tables: Tablebase,
     /// The tables that those are to replace.
     replaced: Option<Tablebase>,
-    /// Another game's tables without distances, and those of them that hold here too.
-    reused: Option<(Tablebase, Vec<Sector>)>,
+    /// Those of another game's tables that hold here too.
+    reused: Option<Tablebase>,
 }
 
 impl Preparation {
@@ -50,7 +53,7 @@ impl Preparation {
             return Err(bad_input!("{} is a file: name a folder for the tables", folder.display()));
         }
         let in_the_way = files(&tables).chain([folder.join(counts)]).find(|path| path.exists());
-        match (Tablebase::variant_in(folder)?, in_the_way) {
+        match (Label::read(folder)?, in_the_way) {
             (None, Some(file)) => Err(bad_input!(
                 "{} is in the way, and has no {LABEL} beside it, so it is left alone: move it, or \
                  choose another --out",
@@ -58,10 +61,11 @@ impl Preparation {
             )),
             (Some(_), _) if replaces => {
                 let mut beside =
-                    Tablebase::of_variant(tables.variant, &folder.join(REPLACEMENT), tables.cpu);
+                    Tablebase::labelled(tables.label, &folder.join(REPLACEMENT), tables.cpu);
                 if !is_labelled(&beside) {
                     beside.distances.assume([]);
                     beside.wdl.assume([]);
+                    beside.ways.assume([]);
                 }
                 Ok(Self {
                     tables: beside,
@@ -87,13 +91,19 @@ impl Preparation {
             ));
         }
         shared.retain(|&sector| sector.is_within(most_pieces) && !tables.wdl.has(sector));
-        other.wdl.assume(shared.clone());
-        tables.wdl.assume([tables.wdl.sectors(), shared.clone()].concat());
-        other.wdl.censuses().inspect(|_| self.reused = Some((other, shared)))
+        // Any other table of distances names `full_board` even where that does not matter.
+        let has_steps = |sector: &Sector| sector.is_three_piece_ending() && !other.label.is_early;
+        let timed = shared.iter().copied().filter(has_steps).collect_vec();
+        tables.distances.take_from(&mut other.distances, &timed)?;
+        tables.ways.take_from(&mut other.ways, &shared)?;
+        let censuses = tables.wdl.take_from(&mut other.wdl, &shared)?;
+        self.reused = Some(other);
+        Ok(censuses)
     }
 
     pub fn changes_folder(&self) -> bool {
-        self.replaced.is_some() || self.reused.as_ref().is_some_and(|it| !it.1.is_empty())
+        self.replaced.is_some()
+            || self.reused.as_ref().is_some_and(|other| files(other).next().is_some())
     }
 
     /// Labels the folder, and takes tables. Other solves keep out of it while the lock lives.
@@ -109,17 +119,14 @@ impl Preparation {
         }
         let label = folder.join(LABEL);
         if !label.exists() {
-            write_atomically(&label, self.tables.label())?;
+            write_atomically(&label, Label::text(self.tables.variant))?;
         }
         // They are linked where the disk allows that, and else copied.
-        for (other, sectors) in self.reused.take().iter() {
-            for (from, to) in
-                sectors.iter().map(|&it| (other.wdl.path(it), self.tables.wdl.path(it)))
-            {
-                let part = to.with_extension("part");
-                let copy = |_| fs::copy(&from, &part).and_then(|_| fs::rename(&part, &to));
-                fs::hard_link(&from, &to).or_else(copy).on(&to)?;
-            }
+        for from in self.reused.take().iter().flat_map(files) {
+            let to = same_name_in(folder, &from);
+            let part = to.with_extension("part");
+            let copy = |_| fs::copy(&from, &part).and_then(|_| fs::rename(&part, &to));
+            fs::hard_link(&from, &to).or_else(copy).on(&to)?;
         }
         self.tables.look_for_tables();
         Ok(lock)
@@ -131,10 +138,12 @@ impl Preparation {
         let Some(old) = self.replaced.take() else { return Ok(()) };
         let counts = COUNTS_FILES.map(|name| old.folder.join(name));
         chain(counts, files(&old)).try_for_each(|path| remove(fs::remove_file, &path))?;
-        write_atomically(&old.folder.join(LABEL), self.tables.label())?;
+        write_atomically(&old.folder.join(LABEL), Label::text(self.tables.variant))?;
         self.tables.look_for_tables();
+        // While they are only linked, a kill leaves the replacement whole.
         let move_up = |path: PathBuf| {
-            fs::rename(&path, old.folder.join(path.file_name().unwrap_or_default())).on(&path)
+            let to = same_name_in(&old.folder, &path);
+            fs::hard_link(&path, &to).or_else(|_| fs::rename(&path, &to)).on(&path)
         };
         files(&self.tables).try_for_each(move_up)?;
         remove(fs::remove_dir_all, &std::mem::replace(&mut self.tables.folder, old.folder))

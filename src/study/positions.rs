@@ -13,7 +13,7 @@ use crate::base::input::Named;
 use crate::base::input::file::TextFile;
 use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources};
-use crate::game::{Position, Side, Symmetry, Variant};
+use crate::game::{Game, Side, Symmetry, Variant};
 use crate::render::table::{Value, row};
 use crate::run::archive::GameSetup;
 use crate::run::store::ColumnType::{MaybeText, Text, Truth, Whole};
@@ -119,7 +119,7 @@ impl PositionsJob<'_> {
                     &origin.cell,
                     &name
                 ];
-                row.extend(tables.map(|it| truth(it, position)).transpose()?.into_iter().flatten());
+                row.extend(tables.map(|it| truth(it, &game)).transpose()?.into_iter().flatten());
                 row.extend(scorer.as_mut().map(|scorer| scorer.analyse(&game).score.into()));
                 rows.push(row);
             }
@@ -130,8 +130,8 @@ impl PositionsJob<'_> {
 }
 
 /// The value for the side to move, and the turns that keep it.
-fn truth(tables: &Tablebase, position: Position) -> Result<[Value; 2]> {
-    let Some(values) = TurnValues::at(tables, position)? else {
+fn truth(tables: &Tablebase, game: &Game) -> Result<[Value; 2]> {
+    let Some(values) = TurnValues::in_game(tables, game)? else {
         return Ok([Value::Empty, Value::Empty]);
     };
     Ok([values.word().into(), values.keeping().iter().join(" ").into()])

@@ -19,7 +19,7 @@ use crate::engine::v3::features;
 use crate::engine::v4::OpeningBook;
 use crate::engine::v4::inputs::{STAGES, active_rows, images_of_rows, stage};
 use crate::engine::{LoadedSpec, Resources};
-use crate::game::{Game, Position, Symmetry, Turn};
+use crate::game::{Game, Position, Symmetry, Turn, Variant};
 use crate::solve::Tablebase;
 
 const PLAYERS: [&str; 4] = ["easy", "medium", "v3:nodes=150", "v3:nodes=800"];
@@ -82,7 +82,9 @@ pub fn write_training_data(tables: &Path, exam: &Path, out: &Path, count: usize)
 impl Sampler<'_> {
     /// The successors of a game's positions, and of some a few random turns away, as a search meets those too.
     fn game(&self, dice: &mut Dice) -> Result<Vec<(usize, Vec<u8>)>> {
-        let variant = self.tables.variant;
+        // The values that v4 learns have no limit, but its games have the usual one.
+        let mut variant = self.tables.variant;
+        variant.rules.three_piece_limit = Variant::default().rules.three_piece_limit;
         let mut engines =
             [(); 2].map(|()| dice.pick(&self.players).build(&variant, &self.resources));
         let (mut game, mut samples) = (Game::new(variant), Vec::new());

@@ -93,10 +93,10 @@ fn the_verdict_and_the_wrong_answers_are_in_the_terminal_and_on_the_page() {
 
 #[test]
 fn the_built_in_positions_need_no_tables_and_rank_the_levels() {
-    for variant in ["morabaraba", "nine-mens-morris"] {
+    for (variant, count) in [("morabaraba", 3972.0), ("nine-mens-morris", 3976.0)] {
         let rows = Scratch::new().csv(&format!("exam random easy --variant {variant}"));
         let gap = find(&rows, "minus=random phase=all");
-        assert!(gap.number("total") == 4000.0 && gap.number("high") < -0.1, "{gap:?}");
+        assert!(gap.number("total") == count && gap.number("high") < -0.1, "{gap:?}");
     }
     Scratch::new().refused("exam easy --variant triodi", &["triodi", "--positions"]);
 }

@@ -24,8 +24,11 @@ mod guest;
 mod intervals;
 mod learnt;
 mod manual;
+#[cfg(feature = "fuzzing")]
+mod mutations;
 mod occupied_folders;
 mod papers;
+mod perfect_play;
 mod pgn;
 mod plain_words;
 mod playing;

@@ -20,6 +20,8 @@ fn runs(release: &str) -> [(&'static str, &'static str); 4] {
     ]
 }
 
+/// The game that its solved tables serve.
+const UNLIMITED: &str = "--variant five-mens-morris:pieces=4,three_piece_limit=0";
 const RELEASES: [&str; 2] = ["2431e81", "7b45f0b"];
 
 fn released(release: &str) -> Scratch {
@@ -167,7 +169,7 @@ fn its_runs_are_reported() {
 #[test]
 fn its_tables_are_probed_checked_and_played_from() {
     for release in RELEASES {
-        let (scratch, variant) = (released(release), "--variant five-mens-morris:pieces=4");
+        let (scratch, variant) = (released(release), UNLIMITED);
         let values = scratch.csv("probe --tables tables --position b2,b4,d6/c5,d5,f2/0,0/first");
         find(&values, "turn=d6-b6xf2 value=win distance=1");
         let ran = scratch.ok(&format!("solve {variant} --out tables --check"));
@@ -188,12 +190,50 @@ fn its_tables_are_probed_checked_and_played_from() {
 #[test]
 fn its_tables_without_distances_are_checked_and_give_the_same_values() {
     let (scratch, position) = (released("7b45f0b"), "b2,b4,d6/c5,d5,f2/0,0/first");
-    let ran = scratch.ok("solve --wdl --variant five-mens-morris:pieces=4 --out wdl --check");
-    assert_mentions(&ran.err, &[" 0 tables to solve", "follow from their successors"]);
+    let ran = scratch.ok(&format!("solve --wdl {UNLIMITED} --out wdl --check"));
+    assert_mentions(
+        &ran.err,
+        &[" 0 tables to solve", "follow from their successors", "cannot show"],
+    );
     find(
-        &scratch.csv(&format!("probe --tables wdl --position {position}")),
+        &scratch.csv(&format!("probe --tables wdl {UNLIMITED} --position {position}")),
         "turn=d6-b6xf2 value=win",
     );
+}
+
+#[test]
+fn under_a_limit_its_tables_give_no_verdict_that_may_fall_and_name_the_solve_that_renews_them() {
+    let (game, won) = ("--variant five-mens-morris:pieces=4", "b2,b4,d6,f6/c5,d5,f2,e3/0,0/first");
+    for (release, folder, flag) in [("2431e81", "tables", ""), ("24bdfa7", "wdl", " --wdl")] {
+        let scratch = released(release);
+        let solve = format!("solve {game}{flag} --out {folder}");
+        let advice = [format!("`millstat solve {game}{flag} --out "), format!("{folder} --force`")];
+        let before = snapshot(&scratch.path(folder));
+        for command in [
+            format!("probe --tables {folder} --variant five-mens-morris:pieces=4 --line"),
+            format!("match perfect:tables={folder} easy {game}"),
+            format!("match easy easy {game} --adjudicate {folder}"),
+        ] {
+            scratch.refused(&command, &["three_piece_limit=0", &advice[0], &advice[1]]);
+        }
+        scratch.refused(&solve, &["three_piece_limit=0", "again with --force"]);
+        let short = "--variant five-mens-morris:three_piece_limit=1";
+        scratch.refused(
+            &format!("probe --tables {folder} {short} --position {won}"),
+            &["earlier release"],
+        );
+        let values =
+            scratch.csv(&format!("probe --tables {folder} {short} --position b2/d2/3,3/first"));
+        assert!(values.iter().all(|row| ["draw", ""].contains(&&row["value"])), "{values:?}");
+        assert!(before == snapshot(&scratch.path(folder)));
+
+        scratch.ok(&format!("{solve} --force"));
+        assert_mentions(
+            &scratch.ok(&format!("{solve} --check")).err,
+            &[" 0 tables to solve", "makes progress"],
+        );
+        find(&scratch.csv(&format!("probe --tables {folder} --position {won}")), "turn= value=win");
+    }
 }
 
 #[test]
@@ -205,14 +245,21 @@ fn its_review_is_reported_and_made_again_to_the_same_tables() {
         &scratch.read("reviewed/report.html"),
         &["Why do they lose?", "throw away a win"],
     );
+    scratch.ok("solve --wdl --variant five-mens-morris:pieces=4 --out wdl --force");
     scratch.ok("review reviewed --tables wdl");
-    scratch.ok("blunders reviewed --tables wdl --positions 20");
+    // Its games repeat positions, and that release did not count a repetition as a chance to blunder.
+    let blunders = "blunders reviewed --tables wdl --positions 20";
+    scratch.refused(blunders, &["--force"]);
     for (name, text) in &before {
         // That release did not count this.
         let now = scratch.read(&format!("reviewed/{name}"));
         let now = now.split_inclusive('\n').filter(|row| !row.contains(",lost_from_opening,"));
         assert_extends(&now.collect::<String>(), text);
     }
+    scratch.ok(&format!("{blunders} --force"));
+    let [old, new] = [rows(&before["blunders.csv"]), scratch.table("reviewed/blunders.csv")];
+    let counts = |rows: Vec<Row>| rows.iter().map(|row| row.number("count")).collect::<Vec<_>>();
+    assert_eq!(counts(old), counts(new));
 }
 
 #[cfg(unix)]
@@ -307,7 +354,7 @@ fn its_exam_is_reported_and_set_again() {
         .iter()
         .for_each(|(name, text)| assert_extends(&scratch.read(&format!("exam/{name}")), text));
     assert_mentions(
-        &scratch.ok("solve --wdl --variant five-mens-morris:pieces=4 --out wdl --check").err,
+        &scratch.ok(&format!("solve --wdl {UNLIMITED} --out wdl --check")).err,
         &[" 0 tables to solve"],
     );
 }

@@ -1,5 +1,6 @@
 //! Solved tables, and the commands and the engine that use them.
 
+use millstat::bindings::SolvedTables;
 use millstat::{Dice, EngineSpec, Game, Side, Variant};
 
 use crate::support::{Scratch, assert_mentions, assert_near, find, reference, wait_until};
@@ -8,7 +9,7 @@ const FIVE: &str = "five-mens-morris:three_piece_limit=0";
 
 fn with_five_solved() -> Scratch {
     let scratch = Scratch::new();
-    scratch.ok("solve --variant five-mens-morris --out five");
+    scratch.ok(&format!("solve --variant {FIVE} --out five"));
     scratch
 }
 
@@ -27,14 +28,16 @@ pub fn files(scratch: &Scratch, folder: &str) -> Vec<(std::ffi::OsString, Vec<u8
 #[test]
 fn the_endgames_of_nine_mens_morris_match_the_published_tables() {
     let scratch = Scratch::new();
-    let ran = scratch.ok("solve --variant nine-mens-morris --max-pieces 8 --out nine");
+    let ran = scratch
+        .ok("solve --variant nine-mens-morris:three_piece_limit=0 --max-pieces 8 --out nine");
     assert_mentions(&ran.err, &["6 tables to solve", "of memory", "of disk"]);
     let (ours, published) = (scratch.table("nine/endgames.csv"), reference("endgame_classes.csv"));
     assert_eq!(ours.len(), 6);
     for row in &ours {
         let other =
             find(&published, &format!("mover={} opponent={}", &row["mover"], &row["opponent"]));
-        other.0.iter().for_each(|(column, value)| assert_eq!(&row[column], value, "{row:?}"));
+        let counts = other.0.iter().filter(|(column, _)| *column != "variant");
+        counts.for_each(|(column, value)| assert_eq!(&row[column], value, "{row:?}"));
     }
     let columns = ["positions", "wins", "draws", "losses", "longest_win"];
     let three = find(&ours, "mover=3 opponent=3");
@@ -60,6 +63,7 @@ fn under_every_rule_each_value_follows_from_its_successors() {
         "five-mens-morris:pieces=4,protection=always,diagonals=true,fly_at=4",
         "five-mens-morris:pieces=4,protection=none",
         "six-mens-morris:pieces=8,full_board=first-loses --max-pieces 16",
+        "five-mens-morris:pieces=4,fly_at=3,three_piece_limit=3",
         "morabaraba:pieces=3",
         "lasker-morris:pieces=3",
         "mlabalaba --max-pieces 6",
@@ -133,29 +137,38 @@ fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
     let mut flipped = table.clone();
     flipped[table.len() / 2] ^= 1;
     let another = std::fs::read(scratch.path("five/3-4.table")).unwrap();
-    for damaged in [&flipped, &table[..table.len() - 1], &table[..10], &[], &another] {
+    let older = [b"millstat table 1", &table[16..]].concat();
+    let solve = &format!("solve --variant {FIVE} --out five");
+    for damaged in [&flipped, &older, &table[..table.len() - 1], &table[..10], &[], &another] {
         scratch.write("five/4-3.table", damaged);
         for command in [
             "probe --tables five --position b2,b4,d6,f6/c5,d5,f2/0,0/first",
-            "match perfect:tables=five random --variant five-mens-morris",
-            "solve --variant five-mens-morris --out five",
+            &format!("match perfect:tables=five random --variant {FIVE}"),
+            solve,
         ] {
             scratch.refused(command, &["4-3.table is damaged"]);
         }
     }
-    scratch.write("five/4-3.table", "millstat table 2 0\n");
-    scratch
-        .refused("solve --variant five-mens-morris --out five", &["4-3.table", "newer millstat"]);
+    scratch.write("five/4-3.table", "millstat table 3 0\n");
+    scratch.refused(solve, &["4-3.table", "newer millstat"]);
     std::fs::remove_file(scratch.path("five/4-3.table")).unwrap();
-    scratch.ok("solve --variant five-mens-morris --out five");
+    scratch.ok(solve);
     assert!(files(&scratch, "five") == whole);
 }
 
 /// The format is a promise: a change of the index or the encoding changes this checksum.
 #[test]
 fn the_format_of_a_table_is_pinned() {
-    let table = std::fs::read(with_five_solved().path("five/3+1-4+1.table")).unwrap();
-    assert_eq!(String::from_utf8_lossy(&table[..33]), "millstat table 1 d90e2dd9d38cce3c");
+    let scratch = with_five_solved();
+    scratch.ok(&format!("solve --wdl --variant {FIVE} --out five"));
+    for (name, first_line) in [
+        ("3+1-4+1.table", "millstat table 1 d90e2dd9d38cce3c\n"),
+        ("4-3.table", "millstat table 2 3fbb2d0b10ccd8d3\n"),
+        ("5-4.way", "millstat way 1 ab1754e2f0f873db\n"),
+    ] {
+        let table = std::fs::read(scratch.path(&format!("five/{name}"))).unwrap();
+        assert_eq!(String::from_utf8_lossy(&table[..first_line.len()]), first_line);
+    }
 }
 
 #[test]
@@ -186,7 +199,7 @@ fn solve_refuses_what_it_cannot_solve_and_destroys_nothing() {
 #[test]
 fn perfect_never_loses_a_drawn_game_and_its_name_holds_no_path() {
     let scratch = with_five_solved();
-    scratch.ok("solve --variant five-mens-morris --out lab/elsewhere");
+    scratch.ok(&format!("solve --variant {FIVE} --out lab/elsewhere"));
     let rest = format!(
         "variant = '{FIVE}'\ngames = 40\nopening_turns = 0\nb = ['random', 'hard', 'v3', 'mcts:playouts=30']"
     );
@@ -200,7 +213,7 @@ fn perfect_never_loses_a_drawn_game_and_its_name_holds_no_path() {
         assert!(&cell["b"] != "random" || cell.number("wins_as_first") > 15.0);
     }
     scratch
-        .refused("match perfect:tables=five easy", &["for five-mens-morris, not for morabaraba"]);
+        .refused("match perfect:tables=five easy", &[&format!("for {FIVE}, not for morabaraba")]);
     scratch.refused("match easy perfect", &["perfect:tables=DIR"]);
 }
 
@@ -224,8 +237,12 @@ fn blunders_are_those_that_a_replay_finds() {
     let scratch = with_five_solved();
     scratch.ok(&format!("match v2:depth=1 perfect:tables=five --variant {FIVE} --games 60 --opening-turns 3 --out out"));
     scratch.ok("blunders out --tables five --positions 50");
-    let (variant, perfect): (Variant, _) = (FIVE.parse().unwrap(), perfect(&scratch, "five"));
-    let result = |game: &Game| perfect.analyse(&variant, game.position()).unwrap().score.signum();
+    let (variant, tables) =
+        (FIVE.parse().unwrap(), SolvedTables::open(&scratch.path("five")).unwrap());
+    let result = |game: &Game| match tables.value(game).unwrap().unwrap().0 {
+        "win" => 1,
+        other => -i32::from(other == "loss"),
+    };
     let (mut thrown, mut wrong) = ([[0; 2]; 2], 0);
     for row in scratch.table("out/games.csv") {
         let mut game = Game::new(variant);

@@ -3,7 +3,7 @@
 use crate::solving::files;
 use crate::support::*;
 
-const FIVE: &str = "five-mens-morris:three_piece_limit=0";
+const FIVE: &str = "five-mens-morris";
 
 fn with_five_solved() -> Scratch {
     let scratch = Scratch::new();
@@ -68,10 +68,13 @@ fn solving_morabaraba_with_few_pieces_gives_the_counts_of_the_whole_and_a_corner
     let counts =
         |row: &Row| Row(row.0.clone().into_iter().filter(|it| it.0 != "variant").collect());
     let built_in = rows(include_str!("../../results/solved/morabaraba/sectors.csv"));
-    let [solved, built_in, reference] = [solved, built_in, reference("sectors.csv")]
-        .map(|rows| rows.iter().map(counts).collect::<Vec<_>>());
+    let unlimited =
+        scratch.csv("solve --wdl --variant morabaraba:pieces=4,three_piece_limit=0 --out off");
+    let [solved, built_in, unlimited, reference] =
+        [solved, built_in, unlimited, reference("sectors.csv")]
+            .map(|rows| rows.iter().map(counts).collect::<Vec<_>>());
     assert!(solved.len() > 30 && solved.iter().all(|row| built_in.contains(row)));
-    assert!(reference.iter().all(|row| solved.contains(row)));
+    assert!(reference.iter().all(|row| unlimited.contains(row)));
 
     for (point, value) in [("a7", "loss"), ("b6", "loss"), ("d6", "draw"), ("d7", "draw")] {
         let replies = scratch.csv(&format!("probe --tables it --position {point}/-/3,3/second"));
@@ -115,30 +118,40 @@ fn tables_that_hold_for_another_game_are_reused() {
 fn a_damaged_table_is_refused_by_name_and_can_be_solved_again() {
     let scratch = with_five_solved();
     let solve = "solve --wdl --variant five-mens-morris --out five";
-    let (whole, table) =
-        (files(&scratch, "five"), std::fs::read(scratch.path("five/4-3.wdl")).unwrap());
-    let flipped = |place: usize| {
-        let mut bytes = table.clone();
-        bytes[place] ^= 1;
-        bytes
-    };
-    let (cut, another) = (table[..table.len() - 1].to_vec(), scratch.path("five/3-4.wdl"));
-    let another = std::fs::read(another).unwrap();
-    for damaged in [flipped(200), flipped(table.len() - 9), cut, Vec::new(), another] {
-        scratch.write("five/4-3.wdl", damaged);
-        for command in [
-            "probe --tables five --position b2,b4,d6,f6/c5,d5,f2/0,0/first",
-            "match perfect:tables=five random --variant five-mens-morris",
-            solve,
-        ] {
-            scratch.refused(command, &["4-3.wdl is damaged"]);
+    let whole = files(&scratch, "five");
+    for kind in ["wdl", "way"] {
+        let name = &format!("five/4-4.{kind}");
+        let table = std::fs::read(scratch.path(name)).unwrap();
+        let flipped = |place: usize| {
+            let mut bytes = table.clone();
+            bytes[place] ^= 1;
+            bytes
+        };
+        let (cut, another) =
+            (table[..table.len() - 1].to_vec(), scratch.path(&format!("five/5-4.{kind}")));
+        let another = std::fs::read(another).unwrap();
+        for damaged in [flipped(200), cut, Vec::new(), another] {
+            scratch.write(name, damaged);
+            for command in [
+                "probe --tables five --position b2,b4,d6,f6/c5,d5,f2,e3/0,0/first",
+                "match perfect:tables=five random --variant five-mens-morris",
+                solve,
+            ] {
+                scratch.refused(command, &[&format!("{name} is damaged")]);
+            }
         }
+        // Only these read every block.
+        scratch.write(name, flipped(table.len() - 9));
+        for command in ["match easy random --variant five-mens-morris --adjudicate five", solve] {
+            scratch.refused(command, &[&format!("{name} is damaged")]);
+        }
+        scratch.write(name, format!("millstat {kind} 3 0\n"));
+        scratch.refused(solve, &[name, "newer millstat"]);
+        std::fs::remove_file(scratch.path(name)).unwrap();
+        scratch.refused("probe --tables five", &[name, "missing"]);
+        scratch.ok(solve);
+        assert!(files(&scratch, "five") == whole);
     }
-    scratch.write("five/4-3.wdl", "millstat wdl 3 0\n");
-    scratch.refused(solve, &["4-3.wdl", "newer millstat"]);
-    std::fs::remove_file(scratch.path("five/4-3.wdl")).unwrap();
-    scratch.ok(solve);
-    assert!(files(&scratch, "five") == whole);
 }
 
 #[test]
@@ -165,7 +178,8 @@ fn perfect_checks_only_what_it_reads_and_no_damaged_table_decides_a_game() {
 /// The format is a promise, so these files stay as they were written.
 #[test]
 fn released_tables_still_open_and_a_solve_goes_on_from_them() {
-    let (scratch, solve) = (Scratch::new(), "solve --wdl --variant five-mens-morris");
+    let (scratch, solve) =
+        (Scratch::new(), "solve --wdl --variant five-mens-morris:three_piece_limit=0");
     scratch.ok(&format!("{solve} --out new"));
     for old in ["wdl", "wdl-2"] {
         for file in entries(data_file("released").join(old)) {
@@ -175,7 +189,8 @@ fn released_tables_still_open_and_a_solve_goes_on_from_them() {
         let ran = scratch.ok(&format!("{solve} --max-pieces 7 --out {old} --check"));
         assert_mentions(&ran.err, &["0 tables to solve, 3 solved", "follow from their successors"]);
         scratch.ok(&format!("{solve} --out {old} --check"));
-        assert_eq!(scratch.read(&format!("{old}/sectors.csv")), scratch.read("new/sectors.csv"));
+        let counts = scratch.read("new/sectors.csv").replace(":three_piece_limit=0", "");
+        assert_eq!(scratch.read(&format!("{old}/sectors.csv")), counts);
     }
 }
 
@@ -207,14 +222,14 @@ fn a_check_of_finished_tables_writes_and_locks_nothing() {
 #[test]
 fn probe_and_show_give_results_and_distances_where_there_are_any() {
     let scratch = with_five_solved();
-    let probe = "probe --tables five --position b2,b4,d6/c5,d5,f2/0,0/first";
+    let probe = "probe --tables five --position b2,b4,d6,f6/c5,d5,f2,e3/0,0/first";
     let own = || ["value", "distance"].map(|column| scratch.csv(probe)[0][column].to_owned());
     assert_eq!(own(), ["win", ""]);
     scratch.ok("match random random --variant five-mens-morris --games 2 --out out");
     let shown = scratch.ok("show out/games.csv --engine perfect:tables=five").out;
     assert_mentions(&shown, &["wins with perfect play"]);
-    scratch.ok("solve --variant five-mens-morris --max-pieces 6 --out five");
-    assert_eq!(own(), ["win", "1"]);
+    scratch.ok("solve --variant five-mens-morris --max-pieces 8 --out five");
+    assert_eq!(own(), ["win", "5"]);
 
     let openings = scratch.csv("probe --tables five --turns 1");
     assert_eq!(openings.len(), 3);
@@ -274,11 +289,8 @@ fn the_phases_add_up_and_the_course_is_the_one_that_show_gives() {
         let mut signs: Vec<_> =
             turns.iter().map(|row| (row.number("score") as i32).signum()).collect();
         held += u32::from(signs[8] > 0);
-        // The game starts drawn, and a draw by repetition is no change of the true value.
+        // The game starts drawn.
         signs.insert(0, 0);
-        if signs.last() == Some(&0) {
-            signs.pop();
-        }
         changes += signs.windows(2).filter(|pair| pair[0] != pair[1]).count();
     }
     let course = scratch.table("out/course.csv");

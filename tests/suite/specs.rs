@@ -15,8 +15,14 @@ fn judged(experiment: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("w.csv", weights()).write("it.toml", format!("{FIVE}{experiment}"));
     scratch.ok("run it.toml --out out");
-    let tables = data_file("released/2431e81/tables");
-    scratch.ok(&format!("blunders out --tables '{}' --positions 0", tables.display()));
+    let mut blunders = "blunders out --positions 0".to_owned();
+    for limit in [0, 4, 20] {
+        scratch.ok(&format!(
+            "solve --variant five-mens-morris:pieces=4,three_piece_limit={limit} --out {limit}"
+        ));
+        blunders += &format!(" --tables {limit}");
+    }
+    scratch.ok(&blunders);
     scratch.ok("report out");
     crate::manual::assert_documented(&scratch, "out");
     scratch
@@ -40,9 +46,9 @@ fn a_players_name_is_never_opened_as_a_file() {
          five-mens-morris,v3:weights=pipe,\"v3:depth=2,weights=pipe\",1-0\n\
          five-mens-morris,perfect:fallback=v3:weights=pipe,v3:weights=pipe,0-1\n",
     );
-    let tables = data_file("released/2431e81/tables");
-    let blunders = format!("blunders out --tables '{}' --positions 5", tables.display());
-    for words in ["analyze games.csv --out out", &blunders, "report out"] {
+    scratch.ok("solve --variant five-mens-morris:pieces=4 --out tables");
+    let blunders = "blunders out --tables tables --positions 5";
+    for words in ["analyze games.csv --out out", blunders, "report out"] {
         let child = std::cell::RefCell::new(scratch.command(words).spawn().unwrap());
         wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
         assert!(child.into_inner().wait().unwrap().success(), "{words}");

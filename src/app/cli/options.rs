@@ -12,7 +12,7 @@ use crate::base::error::{Locate, Result};
 use crate::base::input::{Named, Sources, file, whole};
 use crate::engine::LoadedSpec;
 use crate::experiment::definition::{keys, open_engine};
-use crate::game::{Position, Variant};
+use crate::game::{Game, Position, Variant, parse_turns};
 use crate::render::table::Format;
 use crate::run::archive::ColumnNames;
 use crate::run::tournament::Runner;
@@ -59,6 +59,22 @@ impl PositionFlag {
     pub fn read(&self, variant: &Variant) -> Result<Position> {
         read_position(&self.position, variant)
     }
+}
+
+/// A position, a list of turns from the start, or a position and the turns that follow it.
+pub fn read_game(text: &str, variant: &Variant) -> Result<Game> {
+    let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text, ""));
+    let (start, turns) = match (read_position(text, variant), variant.position(first)) {
+        (Ok(position), _) => (position, ""),
+        (_, Ok(position)) => (position, rest),
+        (Err(fault), _) if text.contains('/') || Path::new(text).exists() => return Err(fault),
+        _ => (variant.start(), text),
+    };
+    let mut game = Game::from_position(*variant, start);
+    for (number, turn) in (1..).zip(parse_turns(turns).at("--position")?) {
+        game.play(turn).at(format_args!("--position, turn {number}"))?;
+    }
+    Ok(game)
 }
 
 /// The value of `--position`.

@@ -13,14 +13,14 @@ use crate::base::input::whole;
 use crate::render::table::{FileRow, Format, thousands};
 use crate::run::job::check_is_same_solve;
 use crate::solve::{
-    Censuses, EndgameRow, Preparation, SectorRow, SolvePlan, Tablebase, WdlPlan, check_solvable,
-    check_wdl_solvable, endgames_table, sectors_table,
+    Censuses, EndgameRow, Label, Preparation, SectorRow, SolvePlan, Tablebase, WdlPlan,
+    check_solvable, check_wdl_solvable, endgames_table, sectors_table,
 };
 
 /// Solve a game or its endgames: win, draw or loss, and in how many turns
 ///
-/// Repetition and the counting draws are ignored. If it is stopped, the same command goes on from
-/// the tables that are finished.
+/// The values hold under the variant's own three-piece limit. If it is stopped, the same command goes
+/// on from the tables that are finished.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  millstat solve --variant six-mens-morris --out tables/six\n  \
@@ -35,7 +35,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 6_u32..=24))]
     max_pieces: Option<u32>,
-    /// Find only win, draw or loss, which takes far less time and disk
+    /// Find win, draw or loss and the way to the next shot, which takes far less time and disk
     #[arg(long)]
     wdl: bool,
     /// Take the tables that also hold for this game from another folder of `solve --wdl`
@@ -75,10 +75,12 @@ impl SolveArgs {
             self.reuse.as_deref().map(Tablebase::open_as_it_is).transpose().at("--reuse")?;
         let (pool, began) = (self.threads.pool()?, Instant::now());
         let counts_file = if self.wdl { SectorRow::FILE } else { EndgameRow::FILE };
-        if let Some(old) = Tablebase::variant_in(&self.out)?.filter(|_| !self.force) {
-            check_is_same_solve(&self.out, old, variant)?;
+        let kept = Label::read(&self.out)?.filter(|_| !self.force);
+        let tables = Tablebase::labelled(kept.unwrap_or(Label::new(variant)), &self.out, cpu);
+        if tables.are_outdated_for(&variant) {
+            Err(tables.outdated_until(&variant, "this command again with --force"))?;
         }
-        let tables = Tablebase::of_variant(variant, &self.out, cpu);
+        check_is_same_solve(&self.out, tables.variant, variant)?;
         let mut folder = Preparation::new(tables, counts_file, self.force)?;
         let mut censuses = if self.dry_run {
             Censuses::new()
@@ -106,8 +108,10 @@ impl SolveArgs {
         taken.into_iter().for_each(say);
         censuses.extend(pool.install(|| self.solve(&folder.tables))?);
         folder.put_in_place()?;
-        let counts = || (if self.wdl { sectors_table } else { endgames_table })(variant, &censuses);
-        let text = counts().into_text(Format::Csv);
+        let counts =
+            |variant| (if self.wdl { sectors_table } else { endgames_table })(variant, &censuses);
+        // The file of an earlier release stays as it is, and names the game as its label does.
+        let text = counts(folder.tables.label.named).into_text(Format::Csv);
         if lock.is_some() || std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
             let _lock = lock.map_or_else(|| folder.carry_out(), Ok)?;
             write_atomically(&path, text)?;
@@ -122,7 +126,7 @@ impl SolveArgs {
         if let Some(value) = tables.value(variant.start())? {
             say(format_args!("From the start, perfect play gives first a {value}."));
         }
-        print_table(counts(), self.format.format)
+        print_table(counts(variant), self.format.format)
     }
 
     /// Tells whether there is anything to solve.
@@ -154,7 +158,8 @@ impl SolveArgs {
 
     /// Reads the tables that it goes on from, and refuses one that is damaged.
     fn check_kept(&self, tables: &Tablebase) -> Result<Censuses> {
-        if self.wdl { tables.wdl.censuses() } else { tables.distances.censuses() }
+        let timed = tables.distances.censuses();
+        if self.wdl { timed.and(tables.ways.censuses()).and(tables.wdl.censuses()) } else { timed }
     }
 
     fn solve(&self, tables: &Tablebase) -> Result<Censuses> {
@@ -172,7 +177,14 @@ impl SolveArgs {
             ),
             None => (tables.check(&progress_bar("positions"))?, "values"),
         };
-        say(format_args!("All {} {which} follow from their successors.", thousands(checked)));
+        let progress = match tables.have_every_way() {
+            true => ", and every win among them makes progress.",
+            false => ". Tables of an earlier release cannot show that every win makes progress.",
+        };
+        say(format_args!(
+            "All {} {which} follow from their successors{progress}",
+            thousands(checked)
+        ));
         Ok(())
     }
 }

@@ -68,7 +68,8 @@ impl WebArgs {
 
         let file = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
         let solved = self.tables.iter().map(|folder| Tablebase::open(folder));
-        let solved = solved.try_collect().at("--tables")?;
+        let solved: Vec<_> = solved.try_collect().at("--tables")?;
+        say_all("warning", solved.iter().filter_map(|it| it.check_serve(&it.label.named).err()));
         let server = WebServer::listen(&self.host, self.port)?;
         let settings = WebSettings {
             variant: self.variant,

@@ -3,8 +3,6 @@
 //!
 //! The tests give each a few thousand seeded mutations. `scripts/fuzz.sh` guides them by coverage.
 
-#[cfg(test)]
-mod seeded;
 mod targets;
 
-pub use targets::{FuzzTarget, TARGETS};
+pub use targets::{FuzzTarget, TARGETS, scratch};

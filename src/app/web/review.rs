@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::board_view::BoardView;
 use crate::base::error::Result;
 use crate::engine::{Resources, v4};
-use crate::game::{Game, Position, Side, Turn};
-use crate::solve::Tablebase;
+use crate::game::{Game, Side, Turn};
+use crate::solve::{Tablebase, ValuedTurn};
 use crate::study::review::judging::EngineJudge;
 use crate::study::review::judging::deciding::{Bearing, deciding};
 
@@ -89,10 +89,10 @@ pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Resul
     };
     let mut steps = vec![step(&stage)];
     for &turn in game.turns() {
-        let position = stage.position();
+        let values = tables.map_or(Ok(None), |tables| tables.turns(&stage))?;
         stage.play_legal(turn);
         let mut next = step(&stage);
-        tables.map_or(Ok(()), |tables| next.look_up(tables, position, turn))?;
+        next.take_truth(&values.unwrap_or_default(), turn);
         steps.push(next);
     }
     let unvalued = steps.iter().rposition(|step| step.truth.is_none()).unwrap_or(0);
@@ -111,23 +111,21 @@ pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Resul
 
 impl ReviewStep {
     /// It stays as it is where the tables do not reach.
-    fn look_up(&mut self, tables: &Tablebase, position: Position, played: Turn) -> Result<()> {
-        let turns = tables.turns(position)?.unwrap_or_default();
-        let Some(&(_, value)) = turns.iter().find(|(turn, _)| *turn == played) else {
-            return Ok(());
+    fn take_truth(&mut self, turns: &[ValuedTurn], played: Turn) {
+        let Some(value) = turns.iter().find(|it| it.turn == played).map(|it| it.value) else {
+            return;
         };
-        let (best_turn, best_value) = turns[0];
-        let best = turns.iter().take_while(|(_, value)| *value == best_value);
+        let (best_turn, best_value) = (turns[0].turn, turns[0].value);
+        let best = turns.iter().take_while(|it| it.value == best_value);
         let is_mistake = value.result() < best_value.result();
         self.truth = Some(TurnTruth {
             value: value.to_string(),
             best_value: best_value.to_string(),
-            best: best.map(|(turn, _)| turn.to_string()).collect(),
+            best: best.map(|it| it.turn.to_string()).collect(),
             is_mistake,
         });
         self.bearing = Some(Bearing::between(best_value.result(), value.result()));
         (self.better, self.trust) = (is_mistake.then(|| best_turn.to_string()), Trust::Certain);
-        Ok(())
     }
 }
 

@@ -159,11 +159,12 @@ impl LoadedSpec {
     }
 
     /// Those of some legal turns that keep the most by its tables, or all where it has none.
-    pub fn best_by_tables(&self, position: Position, turns: Vec<Turn>) -> Result<Vec<Turn>> {
+    pub fn best_by_tables(&self, game: &Game, turns: Vec<Turn>) -> Result<Vec<Turn>> {
         let Some(tables) = &self.tables else { return Ok(turns) };
-        let Some(valued) = tables.turns(position)? else { return Ok(turns) };
-        let valued = valued.into_iter().filter(|(turn, _)| turns.contains(turn));
-        Ok(valued.max_set_by_key(|(_, value)| *value).into_iter().map(|(turn, _)| turn).collect())
+        let Some(mut valued) = tables.turns(game)? else { return Ok(turns) };
+        valued.retain(|it| turns.contains(&it.turn));
+        let best = tables.ranked(game, &valued)?.into_iter().max_set_by_key(|it| it.rank);
+        Ok(best.iter().map(|it| it.turn).collect())
     }
 
     /// What scores positions where no tables reach. It refuses an engine that cannot.
@@ -207,7 +208,7 @@ impl LoadedSpec {
     pub fn analyse(&self, game: &Game, resources: &Resources) -> Result<Analysis> {
         let (variant, position) = (*game.variant(), game.position());
         let mut scorer = self.scorer(&variant, resources)?;
-        let solved = self.tables.as_ref().map_or(Ok(None), |tables| look_up(tables, position))?;
+        let solved = self.tables.as_ref().map_or(Ok(None), |tables| look_up(tables, game))?;
         let mover = position.side_to_move();
         Ok(solved.unwrap_or_else(|| match (variant.rules.ending(position), game.outcome()) {
             (Some(end), _) => Analysis::new(end.sign_for(mover) * WIN, Vec::new()),

@@ -222,7 +222,7 @@ impl Server {
         }
         let scorer = spec.scorer(&self.variant, &self.resources);
         let mut scorer = scorer.unwrap_or_else(|_| Box::new(self.stand_in()));
-        Ok(scorer.best_of(game, spec.best_by_tables(game.position(), turns)?).0)
+        Ok(scorer.best_of(game, spec.best_by_tables(game, turns)?).0)
     }
 
     /// Our engines choose a move and its shot together. For a move that is not theirs, v3 picks.

@@ -12,7 +12,7 @@ use super::weights::V4Weights;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::base::error::{Result, bad_input};
 use crate::game::{Game, Position, Rules, Variant};
-use crate::solve::{Index, Layout, Sector, Tablebase, have_same_values};
+use crate::solve::{Index, Layout, Sector, Tablebase, are_alike_but_for_draws};
 
 pub struct LearntGame {
     name: &'static str,
@@ -42,7 +42,7 @@ static GAMES: [LearntGame; 2] = [learnt!("morabaraba"), learnt!("nine-mens-morri
 impl LearntGame {
     /// The draws by repetition and by counting may be set in any way, as the search sees to those.
     pub fn of(rules: &Rules) -> Option<&'static Self> {
-        GAMES.iter().find(|game| have_same_values(game.rules(), rules))
+        GAMES.iter().find(|game| are_alike_but_for_draws(game.rules(), rules))
     }
 
     /// For a caller that has not asked whether v4 knows its game.

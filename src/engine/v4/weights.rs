@@ -17,7 +17,7 @@ use crate::base::dice::short_hash;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Sources;
 use crate::game::Variant;
-use crate::solve::have_same_values;
+use crate::solve::are_alike_but_for_draws;
 
 const KIND: &str = "millstat v4 ";
 const FORMAT_VERSION: u32 = 1;
@@ -71,7 +71,7 @@ impl V4Weights {
 
     pub fn check_serve(&self, variant: &Variant) -> Result<()> {
         let Self { file, variant: learnt, .. } = self;
-        if have_same_values(&learnt.rules, &variant.rules) {
+        if are_alike_but_for_draws(&learnt.rules, &variant.rules) {
             return Ok(());
         }
         Err(bad_input!("the weights in {file} were learnt for {learnt}, and not for {variant}"))

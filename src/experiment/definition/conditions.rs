@@ -10,7 +10,7 @@ use super::keys;
 use crate::base::error::Result;
 use crate::base::input::Sources;
 use crate::engine::Clock;
-use crate::game::{Position, Side, Winner};
+use crate::game::{Game, Side, Winner};
 use crate::solve::Tablebase;
 
 #[derive(Clone, Default)]
@@ -36,12 +36,13 @@ pub struct Adjudicator {
 }
 
 impl Adjudicator {
-    pub fn winner(&self, position: Position) -> Result<Option<Winner>> {
+    pub fn winner(&self, game: &Game) -> Result<Option<Winner>> {
+        let position = game.position();
         let hands = position.hand(Side::First) + position.hand(Side::Second);
         if self.most_pieces.is_some_and(|most| position.occupied().len() + hands > most) {
             return Ok(None);
         }
-        self.tables.winner(position)
+        self.tables.winner(game)
     }
 }
 

@@ -18,6 +18,7 @@ use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Sources, file, is_from_git, number, unknown};
 use crate::engine::CustomEngine;
 use crate::experiment::metrics::{Metric, StopRule};
+use crate::game::Game;
 use crate::stats::{Inference, Sprt};
 
 const DEFAULT_GAMES: u64 = 1000;
@@ -178,7 +179,9 @@ fn check_conditions(fields: &Fields, grid: &Grid) -> Result<()> {
         adjudicator.tables.check_serve(&cell.variant).at(&field.place)?;
     }
     let is_unplayed = |cell: &Cell| {
-        cell.start_positions().all(|start| matches!(adjudicator.winner(start), Ok(Some(_))))
+        cell.start_positions().all(|start| {
+            matches!(adjudicator.winner(&Game::from_position(cell.variant, start)), Ok(Some(_)))
+        })
     };
     match fields.get(keys::SPRT).is_some() && cells.iter().any(is_unplayed) {
         true => Err(field.error(format_args!(

@@ -47,7 +47,7 @@ impl<'a> Referee<'a> {
         }
         let (adjudicator, side) =
             (self.conditions.adjudicator.as_ref(), game.position().side_to_move());
-        match adjudicator.map_or(Ok(None), |tables| tables.winner(game.position())) {
+        match adjudicator.map_or(Ok(None), |tables| tables.winner(game)) {
             Ok(None) => {}
             Ok(Some(winner)) => {
                 game.end_early(Outcome { winner, ending: Ending::Adjudicated });

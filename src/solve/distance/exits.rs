@@ -3,40 +3,31 @@
 use fearless_simd::Simd;
 
 use crate::game::{PointSet, Position, Rules, Visitor};
-use crate::solve::index::layout::movers;
-use crate::solve::index::sector::{Exit, Sector};
+use crate::solve::index::sector::Exit;
 use crate::solve::tablebase::distance_file::DistanceFile;
-use crate::solve::value::state::State;
 use crate::solve::value::true_value::TrueValue;
 
 /// The tables of a sector's exits, in the order of [`Exit`].
 pub type Exits = [Option<DistanceFile>; 3];
 
-/// Sets the first state of each position in a row.
+/// The best of the turns that leave a position's sector, and the number of those that do not.
+/// With no such exit it is [`TrueValue::LOST`], and an ending has its own value and no turns.
 #[inline(always)]
-pub fn fill_row<S: Simd>(
+pub fn best_exit<S: Simd>(
     simd: S,
-    (rules, sector, exits): (&Rules, Sector, &Exits),
-    occupied: PointSet,
-    shares: &[u32],
-    states: &mut [State],
-) {
-    for (state, &share) in states.iter_mut().zip(shares) {
-        let position = sector.position(occupied, movers(simd, share, occupied));
-        *state = match rules.ending(position) {
-            Some(outcome) if outcome.winner.is_some() => State::decided_in(0),
-            Some(_) => State::DRAW,
-            None => {
-                let (worst_left, quiet_turns) = (TrueValue::ABOVE_ALL, 0);
-                let mut turns = ExitFinder { simd, exits, position, worst_left, quiet_turns };
-                rules.each_turn(position, false, &mut turns);
-                let best_exit = match turns.worst_left {
-                    TrueValue::ABOVE_ALL => TrueValue::LOST,
-                    worst => worst.a_turn_earlier(),
-                };
-                State::new(best_exit, turns.quiet_turns)
-            }
-        };
+    rules: &Rules,
+    exits: &Exits,
+    position: Position,
+) -> (TrueValue, u32) {
+    if let Some(outcome) = rules.ending(position) {
+        return (if outcome.winner.is_some() { TrueValue::LOST } else { TrueValue::DRAW }, 0);
+    }
+    let (worst_left, quiet_turns) = (TrueValue::ABOVE_ALL, 0);
+    let mut turns = ExitFinder { simd, exits, position, worst_left, quiet_turns };
+    rules.each_turn(position, false, &mut turns);
+    match turns.worst_left {
+        TrueValue::ABOVE_ALL => (TrueValue::LOST, turns.quiet_turns),
+        worst => (worst.a_turn_earlier(), turns.quiet_turns),
     }
 }
 

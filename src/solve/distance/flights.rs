@@ -6,24 +6,17 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
+use super::quiet_turns::Decided;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::game::PointSet;
 use crate::solve::index::layout::{Layout, movers};
-
-/// A position that has just been decided, by the pieces of the side that moved last.
-#[derive(Clone, Copy)]
-pub struct Decided {
-    pub pieces: PointSet,
-    /// Those that a quiet turn can have brought: to close a mill would have been to shoot.
-    pub arrivals: PointSet,
-}
 
 pub struct Flights<'a> {
     /// That of the positions with a piece lifted.
     lifted: &'a Layout,
     news: &'a [Vec<Decided>],
     /// For each of its rows, the pieces that stay, and how many landings lead to news.
-    landings: Vec<Vec<(PointSet, u16)>>,
+    pub landings: Vec<Vec<(PointSet, u16)>>,
 }
 
 impl<'a> Flights<'a> {

@@ -3,19 +3,26 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::retrograde::{OpenSector, settle};
+use super::exits::Exits;
+use super::quiet_turns::QuietTurns;
+use super::retrograde::{self, OpenSector};
+use super::three_pieces::{self, ThreePieceSector};
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::progress::Progress;
 use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules, Variant};
+use crate::solve::index::layout::Layout;
 use crate::solve::index::sector::Sector;
-use crate::solve::tablebase::census::Censuses;
+use crate::solve::tablebase::census::{Census, Censuses};
 use crate::solve::tablebase::distance_file::DistanceFile;
 use crate::solve::tablebase::lookup::Tablebase;
 use crate::solve::tablebase::sector_files::Home;
+use crate::solve::value::rules::check_has_true_values;
 use crate::solve::value::state::State;
 
 /// A state, its stored byte, and room for a quarter of the positions to be news at once.
 const BYTES_AT_WORK: usize = 5;
+/// Two values and a step, and room for most of the positions to change at once.
+const BYTES_AT_WORK_WITH_THREE_PIECES: usize = 18;
 
 pub struct SolvePlan<'a> {
     tables: &'a Tablebase,
@@ -26,6 +33,7 @@ pub struct SolvePlan<'a> {
 /// Refuses a game that the solver does not cover. No plain path could solve it in useful time.
 #[rustfmt::skip]
 pub fn check_solvable(variant: &Variant) -> Result<()> {
+    check_has_true_values(variant)?;
     let Rules {
         board: Board { points, squares: _, additions },
         protection: Protection::UnlessAll | Protection::Always | Protection::None,
@@ -77,7 +85,11 @@ impl<'a> SolvePlan<'a> {
     pub fn memory(&self) -> u64 {
         let of_group = |group: &Vec<Sector>| {
             let exits = group.iter().flat_map(|sector| sector.exits(&self.tables.variant.rules));
-            BYTES_AT_WORK * self.size(group.iter().copied()) + self.size(exits.flatten())
+            let at_work = match group[0].is_three_piece_ending() {
+                true => BYTES_AT_WORK_WITH_THREE_PIECES,
+                false => BYTES_AT_WORK,
+            };
+            at_work * self.size(group.iter().copied()) + self.size(exits.flatten())
         };
         self.groups.iter().map(of_group).max().unwrap_or(0) as u64
     }
@@ -89,30 +101,75 @@ impl<'a> SolvePlan<'a> {
     /// Solves on the threads of the current pool, and gives the census of each new table.
     pub fn solve(&self, progress: &dyn Progress) -> Result<Censuses> {
         progress.expect(self.entries());
-        self.groups.iter().map(|group| self.solve_group(group, progress)).flatten_ok().collect()
+        let solve = |group: &Vec<Sector>| match group[0].is_three_piece_ending() {
+            true => self.solve_with_three_pieces(group, progress),
+            false => self.solve_group(group, progress),
+        };
+        self.groups.iter().map(solve).flatten_ok().collect()
     }
 
     fn solve_group(&self, group: &[Sector], progress: &dyn Progress) -> Result<Censuses> {
+        let (tables, mut opened) = (self.tables, self.open(group, progress, OpenSector::new)?);
+        if group[0].has_quiet_turns(&tables.variant.rules) {
+            retrograde::settle(&mut opened, progress);
+        }
+        let write = |OpenSector { turns: QuietTurns { layout, .. }, states, .. }: &OpenSector| {
+            let (sector, census) = (layout.sector, census_of(layout, states)?);
+            DistanceFile::write(
+                &tables.distances.path(sector),
+                tables.rules,
+                sector,
+                census,
+                states,
+            )?;
+            Ok((sector, census))
+        };
+        opened.iter().map(write).collect()
+    }
+
+    fn solve_with_three_pieces(
+        &self,
+        group: &[Sector],
+        progress: &dyn Progress,
+    ) -> Result<Censuses> {
+        let (tables, mut opened) =
+            (self.tables, self.open(group, progress, ThreePieceSector::new)?);
+        three_pieces::settle(&mut opened, progress);
+        let write =
+            |ThreePieceSector { turns, values, steps, last_steps, .. }: ThreePieceSector| {
+                let states: Vec<_> = values.into_par_iter().map(State::of).collect();
+                let (sector, census) = (turns.layout.sector, census_of(&turns.layout, &states)?);
+                let (path, rules) = (tables.distances.path(sector), &tables.variant.rules);
+                DistanceFile::write_steps(&path, rules, sector, census, steps, &last_steps)?;
+                Ok((sector, census))
+            };
+        opened.into_iter().map(write).collect()
+    }
+
+    /// Makes the first pass over each sector, with the tables of its exits.
+    fn open<T>(
+        &self,
+        group: &[Sector],
+        progress: &dyn Progress,
+        first_pass: fn(QuietTurns, &Exits, &dyn Progress) -> T,
+    ) -> Result<Vec<T>> {
         let (tables, rules) = (self.tables, self.tables.variant.rules);
         let open = |&sector: &Sector| {
             progress.begin_stage(&sector.to_string());
             let read = |exit| tables.distances.read(exit, Home::Memory);
             let [a, b, c] = sector.exits(&rules).map(|exit| exit.map(read).transpose());
-            Ok(OpenSector::new(rules, &tables.index, sector, &[a?, b?, c?], tables.cpu, progress))
+            let turns = QuietTurns::new(rules, &tables.index, sector, tables.cpu);
+            Ok(first_pass(turns, &[a?, b?, c?], progress))
         };
-        let mut opened: Vec<OpenSector> = group.iter().map(open).collect::<Result<_>>()?;
-        if group[0].has_quiet_turns(&rules) {
-            settle(&mut opened, progress);
-        }
-        let write = |OpenSector { layout, states, .. }: &OpenSector| {
-            let sector = layout.sector;
-            if states.par_chunks(1 << 16).any(|some| some.contains(&State::TOO_FAR)) {
-                let most = State::LONGEST - 1;
-                return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
-            }
-            let path = tables.distances.path(sector);
-            Ok((sector, DistanceFile::write(&path, tables.rules, layout, states)?))
-        };
-        opened.iter().map(write).collect()
+        group.iter().map(open).collect()
     }
+}
+
+/// Refuses distances that a table cannot hold.
+fn census_of(layout: &Layout, states: &[State]) -> Result<Census> {
+    if states.par_chunks(1 << 16).any(|some| some.contains(&State::TOO_FAR)) {
+        let (sector, most) = (layout.sector, State::LONGEST - 1);
+        return Err(Error::Failed(format!("{sector} has wins of over {most} turns")));
+    }
+    Ok(Census::take(layout, states))
 }

@@ -64,6 +64,28 @@ impl Sector {
         most_pieces.is_none_or(|most| self.in_hand() == 0 && self.on_board() <= most)
     }
 
+    /// The least such limit that holds all these, or `None` if only the whole game does.
+    pub fn most_pieces(sectors: &[Self]) -> Option<u32> {
+        let most = sectors.iter().map(|it| it.on_board()).max().unwrap_or(6);
+        sectors.iter().all(|it| it.in_hand() == 0).then_some(most)
+    }
+
+    /// Whether the three-piece limit counts its turns.
+    pub fn is_three_piece_ending(self) -> bool {
+        self.in_hand() == 0 && self.pieces.contains(&3)
+    }
+
+    /// Whether even `solve --wdl` finds its distances: where the count matters, or a side flies.
+    pub fn always_has_distances(self, rules: &Rules) -> bool {
+        self.in_hand() == 0 && self.pieces.iter().any(|&count| count <= rules.fly_at.max(3))
+    }
+
+    /// Whether `solve --wdl` finds the way to its next shot instead.
+    pub fn has_ways(self, rules: &Rules) -> bool {
+        let can_slide = self.in_hand() == 0 && self.on_board() < rules.board.points.len();
+        can_slide && !self.always_has_distances(rules)
+    }
+
     /// Where a quiet turn leads.
     pub fn twin(self) -> Self {
         let swapped = |[mover, opponent]: [u32; 2]| [opponent, mover];

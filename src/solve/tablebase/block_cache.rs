@@ -5,9 +5,11 @@ use std::sync::Mutex;
 
 use rustc_hash::FxBuildHasher;
 
+use super::block::{Block, Word};
 use super::distance_file::{BLOCK_CODES, DistanceFile};
-use super::wdl_block::{BLOCK_POSITIONS, Block, result_in};
-use super::wdl_file::WdlFile;
+use super::packed_file::{PackedFile, WayFile, WdlFile};
+use super::way_block::to_shot_in;
+use super::wdl_block::result_in;
 use crate::base::error::Result;
 use crate::solve::index::sector::Sector;
 use crate::solve::value::true_value::TrueValue;
@@ -19,6 +21,7 @@ const CACHED_BLOCKS: usize = 16_384;
 enum BlockKey {
     Distances(Sector, usize),
     Wdl(Sector, usize),
+    Ways(Sector, usize),
 }
 
 struct CachedBlock {
@@ -37,19 +40,34 @@ impl BlockCache {
 
     #[inline(always)]
     pub fn result_at(&self, table: &WdlFile, place: usize) -> Result<TrueValue> {
-        let number = place / BLOCK_POSITIONS;
-        let read = |block: &mut Block| table.read(number, std::slice::from_mut(block));
-        let result = |block: &Block| TrueValue::untimed(result_in(block, place));
-        self.look_into(BlockKey::Wdl(table.layout.sector, number), read, result)
+        self.unpacked(table, BlockKey::Wdl, place, result_in).map(TrueValue::untimed)
+    }
+
+    /// That of a lost position that has a quiet turn.
+    pub fn to_shot_at(&self, table: &WayFile, place: usize) -> Result<u16> {
+        self.unpacked(table, BlockKey::Ways, place, to_shot_in)
     }
 
     #[inline(always)]
-    pub fn distance_at(&self, table: &DistanceFile, place: usize) -> Result<TrueValue> {
+    fn unpacked<W: Word, T>(
+        &self,
+        table: &PackedFile<W>,
+        key: impl Fn(Sector, usize) -> BlockKey,
+        place: usize,
+        look: impl Fn(&Block, usize) -> T,
+    ) -> Result<T> {
+        let number = place / W::BLOCK_POSITIONS;
+        let read = |block: &mut Block| table.read(number, std::slice::from_mut(block));
+        self.look_into(key(table.layout.sector, number), read, |block| look(block, place))
+    }
+
+    #[inline(always)]
+    pub fn last_step_at(&self, table: &DistanceFile, place: usize) -> Result<u32> {
         let code = match table.codes.get(place) {
             Some(&code) => code,
             None => self.read_code(table, place)?,
         };
-        Ok(table.decode(code, place))
+        Ok(table.last_step(code, place))
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Whether a folder holds all the tables of some solve. One with holes is not a smaller solve.
 
+use std::path::PathBuf;
+
 use itertools::{Itertools, chain};
 
 use super::lookup::Tablebase;
@@ -27,9 +29,11 @@ impl Tablebase {
             if self.wdl.sectors().is_empty() { self.distances.path(it) } else { self.wdl.path(it) }
         };
         let holes = due.filter(|&it| !self.reaches(it)).unique().map(path);
-        let holes = chain(timed_holes.unique().map(|it| self.distances.path(it)), holes)
-            .unique()
-            .collect_vec();
+        let companions = self.wdl.sectors().into_iter().filter_map(|it| self.missing_companion(it));
+        let holes =
+            chain!(timed_holes.unique().map(|it| self.distances.path(it)), holes, companions)
+                .unique()
+                .collect_vec();
         let Some(first) = holes.first() else { return Ok(()) };
         let more = if holes.len() > 1 {
             format!(", as are {} more tables", holes.len() - 1)
@@ -41,6 +45,18 @@ impl Tablebase {
             first.display(),
             self.folder.display()
         ))
+    }
+
+    /// The file that shows the way in a sector of `solve --wdl`, if it should be there and is not.
+    pub fn missing_companion(&self, sector: Sector) -> Option<PathBuf> {
+        let rules = &self.variant.rules;
+        if self.label.is_early {
+            None
+        } else if sector.always_has_distances(rules) {
+            (!self.distances.has(sector)).then(|| self.distances.path(sector))
+        } else {
+            (sector.has_ways(rules) && !self.ways.has(sector)).then(|| self.ways.path(sector))
+        }
     }
 
     /// The sectors that the last finished solves counted, as far as their files can be read.
@@ -69,8 +85,7 @@ impl Tablebase {
 
     /// The sectors of the smallest solve that has all these: the endgames to some size, or the whole game.
     fn least_solve(&self, sectors: &[Sector]) -> Vec<Sector> {
-        let most_pieces = sectors.iter().map(|it| it.on_board()).max().unwrap_or(6);
-        let limit = sectors.iter().all(|it| it.in_hand() == 0).then_some(most_pieces);
+        let limit = Sector::most_pieces(sectors);
         Sector::all(&self.variant.rules).into_iter().filter(|it| it.is_within(limit)).collect()
     }
 }

@@ -5,33 +5,26 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::block_cache::BlockCache;
-use super::distance_file::{DistanceFile, FORMAT_VERSION};
+use super::distance_file::DistanceFile;
+use super::label::Label;
+use super::packed_file::{WayFile, WdlFile};
 use super::sector_files::SectorFiles;
-use super::wdl_file::WdlFile;
 use crate::base::cpu::{Cpu, dispatch};
 use crate::base::dice::short_hash;
 use crate::base::error::{Error, Result, bad_input};
-use crate::base::input::file;
-use crate::game::{Position, Rules, Turn, Variant, Winner};
+use crate::game::{Position, Variant};
 use crate::solve::index::layout::{Index, Layout};
 use crate::solve::index::sector::Sector;
 use crate::solve::value::rules::ValueRules;
+use crate::solve::value::standing::Standing;
 use crate::solve::value::true_value::TrueValue;
 
-/// The file that says which game a folder's tables are for.
-pub const LABEL: &str = "tables.json";
-
-#[derive(Serialize, Deserialize)]
-struct Label {
-    format_version: u32,
-    variant: String,
-}
-
 pub struct Tablebase {
+    /// The game whose values they hold.
     pub variant: Variant,
+    pub label: Label,
     pub folder: PathBuf,
     pub rules: ValueRules,
     pub cpu: Cpu,
@@ -39,25 +32,29 @@ pub struct Tablebase {
     pub distances: SectorFiles<DistanceFile>,
     /// The tables without distances, which answer where the others do not reach.
     pub wdl: SectorFiles<WdlFile>,
+    /// Beside those of them in which the sides slide, how far the next shot is.
+    pub ways: SectorFiles<WayFile>,
     pub blocks: BlockCache,
 }
 
 impl Tablebase {
     /// The tables that a folder has so far, which need not exist yet.
-    pub fn of_variant(variant: Variant, folder: &Path, cpu: Cpu) -> Self {
-        Self::find(variant, folder.to_owned(), cpu, Arc::new(Index::new(variant.rules.board)))
+    pub fn labelled(label: Label, folder: &Path, cpu: Cpu) -> Self {
+        Self::find(label, folder.to_owned(), cpu, Arc::new(Index::new(label.named.rules.board)))
     }
 
     /// Takes note of the tables that the folder has now.
     pub fn look_for_tables(&mut self) {
-        *self = Self::find(self.variant, self.folder.clone(), self.cpu, self.index.clone());
+        *self = Self::find(self.label, self.folder.clone(), self.cpu, self.index.clone());
     }
 
-    fn find(variant: Variant, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
+    fn find(label: Label, folder: PathBuf, cpu: Cpu, index: Arc<Index>) -> Self {
+        let variant = label.solved();
         let distances = SectorFiles::find(&folder, variant.rules, index.clone());
         let wdl = SectorFiles::find(&folder, variant.rules, index.clone());
+        let ways = SectorFiles::find(&folder, variant.rules, index.clone());
         let (rules, blocks) = (ValueRules::of(&variant.rules), BlockCache::new());
-        Self { variant, folder, rules, cpu, index, distances, wdl, blocks }
+        Self { variant, label, folder, rules, cpu, index, distances, wdl, ways, blocks }
     }
 
     /// Refuses a folder from which tables are missing.
@@ -67,10 +64,10 @@ impl Tablebase {
     }
 
     pub fn open_as_it_is(folder: &Path) -> Result<Self> {
-        let variant = Self::variant_in(folder)?.ok_or_else(|| {
+        let label = Label::read(folder)?.ok_or_else(|| {
             bad_input!("{} holds no solved tables: make them with `solve`", folder.display())
         })?;
-        Ok(Self::of_variant(variant, folder, Cpu::from_environment()?))
+        Ok(Self::labelled(label, folder, Cpu::from_environment()?))
     }
 
     /// Opens a folder and checks every table, so that a lookup fails later only if a file is changed.
@@ -78,36 +75,14 @@ impl Tablebase {
         let tables = Self::open(folder)?;
         let fault = |sector| tables.distances.get(sector).err();
         tables.distances.sectors().into_par_iter().find_map_first(fault).map_or(Ok(()), Err)?;
-        tables.wdl.censuses().map(|_| tables)
-    }
-
-    /// What a folder's label says, if it has one.
-    pub fn variant_in(folder: &Path) -> Result<Option<Variant>> {
-        let path = folder.join(LABEL);
-        if !path.exists() {
-            return Ok(None);
-        }
-        let name = path.display();
-        let damaged = |cause: &dyn std::fmt::Display| bad_input!("{name} is damaged: {cause}");
-        match serde_json::from_str(&file::read(&path, 1)?).map_err(|cause| damaged(&cause))? {
-            Label { format_version: FORMAT_VERSION, variant } => {
-                variant.parse().map(Some).map_err(|cause| damaged(&cause))
-            }
-            Label { format_version, .. } => {
-                Err(bad_input!("{name} has format {format_version}, which needs a newer millstat"))
-            }
-        }
-    }
-
-    pub fn label(&self) -> String {
-        let label = Label { format_version: FORMAT_VERSION, variant: self.variant.to_string() };
-        serde_json::to_string_pretty(&label).expect("a label is plain data") + "\n"
+        tables.wdl.censuses().and(tables.ways.censuses()).map(|_| tables)
     }
 
     /// A name for what they hold, wherever they lie.
     pub fn name(&self) -> String {
         let mut content = format!("{} {}", self.rules, self.distances.sectors().iter().format(" "));
         content.extend(self.wdl.sectors().iter().map(|sector| format!(" {sector}.wdl")));
+        content.extend(self.ways.sectors().iter().map(|sector| format!(" {sector}.way")));
         format!("solved-{}", short_hash(&content))
     }
 
@@ -131,19 +106,6 @@ impl Tablebase {
         }
     }
 
-    /// Whether their values hold under these rules.
-    pub fn serve(&self, rules: &Rules) -> bool {
-        ValueRules::of(rules) == self.rules
-    }
-
-    pub fn check_serve(&self, variant: &Variant) -> Result<()> {
-        let (folder, own) = (self.folder.display(), self.variant);
-        match self.serve(&variant.rules) {
-            true => Ok(()),
-            false => Err(bad_input!("the tables in {folder} are for {own}, not for {variant}")),
-        }
-    }
-
     /// Whether it has a table of either kind.
     pub fn reaches(&self, sector: Sector) -> bool {
         self.distances.has(sector) || self.wdl.has(sector)
@@ -158,46 +120,31 @@ impl Tablebase {
         self.index.layout(sector)
     }
 
-    /// `None` where the tables do not reach.
+    /// With the count at 0. `None` where the tables do not reach.
     pub fn value(&self, position: Position) -> Result<Option<TrueValue>> {
+        self.value_at(Standing::fresh(&self.variant.rules, position))
+    }
+
+    pub fn value_at(
+        &self,
+        Standing { position, turns_left }: Standing,
+    ) -> Result<Option<TrueValue>> {
         if let Some(outcome) = self.variant.rules.ending(position) {
             return Ok(match outcome.winner {
                 None => Some(TrueValue::DRAW),
                 Some(side) => (side != position.side_to_move()).then_some(TrueValue::LOST),
             });
         }
-        let (occupied, movers) = (position.occupied(), position.mover.pieces());
-        let place = |layout: &Layout| dispatch!(self.cpu, s => layout.place(s, occupied, movers));
         let sector = Sector::of(position);
         if let Some(table) = self.distances.get(sector)? {
-            return self.blocks.distance_at(table, place(&table.layout)).map(Some);
+            let last = self.blocks.last_step_at(table, self.place(&table.layout, position))?;
+            return Ok(Some(table.steps().value(last, turns_left)));
         }
         let Some(table) = self.wdl.get(sector)? else { return Ok(None) };
-        self.blocks.result_at(table, place(&table.layout)).map(Some)
+        self.blocks.result_at(table, self.place(&table.layout, position)).map(Some)
     }
 
-    /// Who wins with perfect play. `None` where the tables do not reach.
-    pub fn winner(&self, position: Position) -> Result<Option<Winner>> {
-        let (mover, result) =
-            (position.side_to_move(), self.value(position)?.map(TrueValue::result));
-        Ok(result.map(|it| it.is_ne().then_some(if it.is_gt() { mover } else { !mover })))
-    }
-
-    /// The value of each legal turn, best first and then in alphabetical order. `None` unless the
-    /// tables reach them all.
-    pub fn turns(&self, position: Position) -> Result<Option<Vec<(Turn, TrueValue)>>> {
-        let (rules, mut valued) = (&self.variant.rules, Vec::new());
-        if self.value(position)?.is_none() {
-            return Ok(None);
-        }
-        if rules.ending(position).is_some() {
-            return Ok(Some(valued));
-        }
-        for turn in rules.turns(position) {
-            let Some(value) = self.value(rules.after(position, turn))? else { return Ok(None) };
-            valued.push((turn, value.a_turn_earlier()));
-        }
-        valued.sort_unstable_by_key(|&(turn, value)| (std::cmp::Reverse(value), turn));
-        Ok(Some(valued))
+    pub fn place(&self, layout: &Layout, position: Position) -> usize {
+        dispatch!(self.cpu, simd => layout.place(simd, position.occupied(), position.mover.pieces()))
     }
 }

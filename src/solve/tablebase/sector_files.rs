@@ -61,6 +61,20 @@ impl<F: SectorFile> SectorFiles<F> {
         self.files = sectors.into_iter().map(|sector| (sector, Slot::default())).collect();
     }
 
+    /// For a plan, as if it had those of these sectors that it lacks and the other has, which keeps
+    /// only them. It checks them, and gives the census of each.
+    pub fn take_from(&mut self, other: &mut Self, sectors: &[Sector]) -> Result<Censuses> {
+        let taken =
+            sectors.iter().copied().filter(|&it| other.has(it) && !self.has(it)).collect_vec();
+        self.assume([self.sectors(), taken.clone()].concat());
+        other.assume(taken);
+        other.censuses()
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.sectors().into_iter().map(|sector| self.path(sector))
+    }
+
     /// In order.
     pub fn sectors(&self) -> Vec<Sector> {
         self.files.keys().copied().sorted().collect()

@@ -1,4 +1,4 @@
-//! What both kinds of table share: a first line with their kind, version and checksum, a header on
+//! What all kinds of table share: a first line with their kind, version and checksum, a header on
 //! the second, and blocks that are checked whenever they are read.
 
 use std::fs::File;
@@ -74,8 +74,13 @@ impl Signature {
         write().on(path)
     }
 
-    /// Refuses a file that is not this sector's under these rules.
-    pub fn open(&self, path: &Path, rules: ValueRules, sector: Sector) -> Result<Opened> {
+    /// Refuses a file that is not this sector's under the rules that its version names.
+    pub fn open(
+        &self,
+        path: &Path,
+        rules_in: &dyn Fn(u32) -> ValueRules,
+        sector: Sector,
+    ) -> Result<Opened> {
         let stamp = stamp(path);
         let mut rest = BufReader::new(File::open(path).map_err(|cause| unreadable(path, cause))?);
         let mut next_line = || {
@@ -88,7 +93,7 @@ impl Signature {
         let header_line = next_line()?;
         let header: Header =
             serde_json::from_slice(&header_line).map_err(|_| damaged(path, "it has no header"))?;
-        if header.rules != rules.to_string() || header.sector != sector.to_string() {
+        if header.rules != rules_in(version).to_string() || header.sector != sector.to_string() {
             return Err(damaged(path, &format!("it holds {} for {}", header.sector, header.rules)));
         }
         let start = first_line.len() + header_line.len();

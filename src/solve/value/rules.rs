@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
-use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules};
+use crate::game::{Blocked, Board, FullBoard, MillReward, Protection, Rules, Variant};
 use crate::solve::index::sector::Sector;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +17,7 @@ pub struct ValueRules {
     slide_early: bool,
     ban_return: bool,
     mill: MillReward,
+    three_piece_limit: u32,
 }
 
 impl ValueRules {
@@ -30,14 +32,26 @@ impl ValueRules {
             slide_early,
             ban_return,
             mill,
-            // A position shows its own pieces, and the tables ignore the draws by history.
+            three_piece_limit,
+            // A position shows its own pieces, and a winner need never repeat one.
             pieces: _,
             repetition: _,
-            three_piece_limit: _,
+            // No tables serve a game with this one.
             quiet_limit: _,
+            // It only guards against endless games.
             turn_limit: _,
         } = *rules;
-        Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return, mill }
+        Self {
+            board,
+            fly_at,
+            protection,
+            full_board,
+            blocked,
+            slide_early,
+            ban_return,
+            mill,
+            three_piece_limit,
+        }
     }
 
     /// Those that one sector's values depend on.
@@ -51,8 +65,17 @@ impl ValueRules {
 /// Stored tables carry this text, so a new rule may add to it only where it is switched on.
 impl fmt::Display for ValueRules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { board, fly_at, protection, full_board, blocked, slide_early, ban_return, mill } =
-            self;
+        let Self {
+            board,
+            fly_at,
+            protection,
+            full_board,
+            blocked,
+            slide_early,
+            ban_return,
+            mill,
+            three_piece_limit,
+        } = self;
         let (points, diagonals) = (board.points.len(), board.diagonals());
         let (protection, full_board) = (protection.name(), full_board.name());
         write!(
@@ -68,11 +91,27 @@ impl fmt::Display for ValueRules {
             MillReward::Shoots => "",
             MillReward::PlaysAgain => ",mill=plays-again",
         })?;
+        if *three_piece_limit > 0 {
+            write!(f, ",three_piece_limit={three_piece_limit}")?;
+        }
         board.additions.map_or(Ok(()), |_| write!(f, ",centre={}", board.centre()))
     }
 }
 
-/// Whether two games differ at most in the draws by their history, which true values ignore.
-pub fn have_same_values(one: &Rules, other: &Rules) -> bool {
-    ValueRules::of(one) == ValueRules::of(other) && one.pieces == other.pieces
+/// Whether two games differ at most in the draws by their history.
+pub fn are_alike_but_for_draws(one: &Rules, other: &Rules) -> bool {
+    let of = |rules: &Rules| {
+        (ValueRules { three_piece_limit: 0, ..ValueRules::of(rules) }, rules.pieces)
+    };
+    of(one) == of(other)
+}
+
+/// Refuses a game whose true values would depend on a count that no table keeps.
+pub fn check_has_true_values(variant: &Variant) -> Result<()> {
+    match variant.rules.quiet_limit {
+        0 => Ok(()),
+        _ => Err(bad_input!(
+            "{variant} has no true values, as the solver does not know quiet_limit: set it to 0"
+        )),
+    }
 }

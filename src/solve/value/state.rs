@@ -24,6 +24,12 @@ impl State {
         Self(turns)
     }
 
+    /// Of a position whose value is known.
+    #[inline(always)]
+    pub fn of(value: TrueValue) -> Self {
+        Self::new(value, 0)
+    }
+
     /// From the best of the turns that leave the sector, and the number of those that do not.
     #[inline(always)]
     pub fn new(best_exit: TrueValue, quiet_turns: u32) -> Self {

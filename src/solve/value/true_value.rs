@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A win, draw or loss for the side to move, with its distance if that is known. Better values are
 /// greater: a quick win, a slow win, a win at some time, a draw, and the same losses in reverse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TrueValue(i16);
 
 impl TrueValue {
@@ -36,6 +38,11 @@ impl TrueValue {
     #[inline(always)]
     pub fn a_turn_earlier(self) -> Self {
         Self(if self.0.abs() > 1 { self.0.signum() } else { 0 } - self.0)
+    }
+
+    /// Undoes [`Self::a_turn_earlier`].
+    pub fn a_turn_later(self) -> Self {
+        Self(if self.0.abs() > 1 { -self.0.signum() } else { 0 } - self.0)
     }
 
     /// Greater for a win, and less for a loss.

@@ -24,6 +24,8 @@ pub struct Layer {
 pub struct LayerShape {
     pub rows: Arc<Rows>,
     pub points: u32,
+    /// Those of a row, which are two but in [`Ways`](super::ways::Ways).
+    pub cubes: usize,
 }
 
 impl LayerShape {
@@ -32,10 +34,10 @@ impl LayerShape {
         axes_for(self.points)
     }
 
-    /// The lines of both cubes of a row.
+    /// The lines of all cubes of a row.
     #[inline(always)]
     pub fn row_lines(&self) -> usize {
-        lines_for(self.axes() + 1)
+        lines_for(self.axes()) * self.cubes
     }
 
     pub fn lines(&self) -> usize {

@@ -10,8 +10,10 @@ mod packing;
 mod placing;
 mod plan;
 mod shots;
+mod slides;
 mod sliding;
 mod stages;
 mod turns;
+mod ways;
 
 pub use plan::{WdlPlan, check_wdl_solvable};

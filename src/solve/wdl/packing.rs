@@ -10,13 +10,16 @@ use rayon::prelude::*;
 
 use super::cube::{Line, bit};
 use super::layer::{Layer, LayerShape, axis_of};
+use super::ways::Ways;
 use crate::base::cpu::{Cpu, deposit_word, dispatch, extract_word};
 use crate::game::PointSet;
 use crate::solve::index::sector::Sector;
 use crate::solve::index::subsets::binomial;
+use crate::solve::tablebase::block::Word;
 use crate::solve::tablebase::census::Census;
+use crate::solve::tablebase::packed_file::WordStretch;
+use crate::solve::tablebase::way_block::{WAY_BITS, WayBits};
 use crate::solve::tablebase::wdl_block::ResultBits;
-use crate::solve::tablebase::wdl_file::WdlStretch;
 
 /// About so many lines are packed at a time, which leaves few blocks to span two such bands.
 const BAND_LINES: usize = 1 << 15;
@@ -49,105 +52,145 @@ fn picks(sector: Sector) -> Vec<Pick> {
     picks
 }
 
-/// Copies a cube with the colours swapped, which is to read it backward.
-#[inline(always)]
-fn swap_colours(points: u32, from: &[u64], to: &mut [u64]) {
-    let (words, unused) = (1 << points.saturating_sub(6), 64 - (1 << points.min(6)));
-    for (to, from) in to.iter_mut().zip(from[..words].iter().rev()) {
-        *to = from.reverse_bits() >> unused;
-    }
-}
-
 /// One sector of a layer, in the order of its table.
-#[derive(Default)]
-pub struct Packed {
-    pub stretches: Vec<WdlStretch>,
+pub struct Packed<W> {
+    pub stretches: Vec<WordStretch<W>>,
     pub census: Census,
 }
 
-pub fn pack(cpu: Cpu, layer: &Layer, sectors: &[Sector]) -> Vec<Packed> {
-    let picks: Vec<_> = sectors.iter().map(|&sector| picks(sector)).collect();
-    // Any 64 rows fill a whole number of words.
-    let (rows, step) =
-        (layer.shape.rows.occupied.len(), (BAND_LINES / layer.shape.row_lines()).max(64));
-    let pack_band = |words: &mut Vec<ResultBits>, first: usize| {
-        let rows = first..rows.min(first + step);
-        dispatch!(cpu, simd => pack_band(simd, layer, rows, sectors, &picks, words))
-    };
-    let bands = (0..rows).into_par_iter().step_by(step).map_init(Vec::new, pack_band);
-    let mut packed: Vec<Packed> = sectors.iter().map(|_| Packed::default()).collect();
-    for band in bands.collect::<Vec<_>>() {
-        for (packed, (stretch, census)) in packed.iter_mut().zip(band) {
-            packed.stretches.push(stretch);
-            packed.census = packed.census.merge(census);
-        }
-    }
-    packed
+pub fn pack_values(cpu: Cpu, layer: &Layer, sectors: &[Sector]) -> Vec<Packed<ResultBits>> {
+    Packer::new(layer, sectors, [1, 0], true).pack(cpu)
 }
 
-#[inline(always)]
-fn pack_band<S: Simd>(
-    simd: S,
-    layer: &Layer,
-    rows: Range<usize>,
-    sectors: &[Sector],
-    picks: &[Vec<Pick>],
-    words: &mut Vec<ResultBits>,
-) -> Vec<(WdlStretch, Census)> {
-    let shape = &layer.shape;
-    let widths: Vec<_> = sectors.iter().map(|it| binomial(shape.points, it.pieces[0])).collect();
-    let length = |width: usize| (rows.len() * width).div_ceil(64);
-    words.resize(widths.iter().map(|&width| length(width) + 2).sum(), [0; 2]);
-    let mut words = &mut words[..];
-    let mut room = |&width| words.split_off_mut(..length(width) + 2).expect("there is room");
-    let mut band: Vec<_> = widths.iter().map(|width| (room(width), Census::default())).collect();
-    let (mut holds, mut picked) =
-        (vec![0; shape.row_lines() * 4], vec![[0; 2]; shape.row_lines() * 4]);
-    for (nth, number) in rows.clone().enumerate() {
-        let row = layer.row(number);
-        let (zeros, wins) = row.as_flattened().split_at(holds.len());
-        swap_colours(shape.points, zeros, &mut holds);
-        let (symmetries, unmoved) = count_unmoved(shape, shape.rows.occupied[number], row);
-        for (index, (words, census)) in band.iter_mut().enumerate() {
-            let width = widths[index];
-            let picked = &mut picked[..width.div_ceil(64)];
-            gather(simd, &picks[index], [wins, &holds], picked);
-            let [won, held] = append(picked, words, nth * width);
-            let unmoved = unmoved[sectors[index].pieces[0] as usize];
-            *census = census.merge(census_of_row([width as u64, won, held], unmoved, symmetries));
+/// Their censuses are empty.
+pub fn pack_ways(cpu: Cpu, ways: &Ways, sectors: &[Sector]) -> Vec<Packed<WayBits>> {
+    Packer::<WAY_BITS>::new(&ways.0, sectors, std::array::from_fn(|bit| bit), false).pack(cpu)
+}
+
+/// For tables whose words have `N` parts.
+struct Packer<'a, const N: usize> {
+    layer: &'a Layer,
+    sectors: &'a [Sector],
+    picks: Vec<Vec<Pick>>,
+    /// The cube of a row that each part comes from.
+    sources: [usize; N],
+    /// Otherwise colour 0 is to move in every cube.
+    has_values: bool,
+}
+
+impl<'a, const N: usize> Packer<'a, N>
+where
+    [u64; N]: Word,
+{
+    fn new(layer: &'a Layer, sectors: &'a [Sector], sources: [usize; N], has_values: bool) -> Self {
+        let picks = sectors.iter().map(|&sector| picks(sector)).collect();
+        Self { layer, sectors, picks, sources, has_values }
+    }
+
+    fn pack(&self, cpu: Cpu) -> Vec<Packed<[u64; N]>> {
+        let shape = &self.layer.shape;
+        // Any 64 rows fill a whole number of words.
+        let (rows, step) = (shape.rows.occupied.len(), (BAND_LINES / shape.row_lines()).max(64));
+        let pack_band = |words: &mut Vec<[u64; N]>, first: usize| dispatch!(cpu, simd => self.pack_band(simd, first..rows.min(first + step), words));
+        let bands = (0..rows).into_par_iter().step_by(step).map_init(Vec::new, pack_band);
+        let empty = |_| Packed { stretches: Vec::new(), census: Census::default() };
+        let mut packed: Vec<_> = self.sectors.iter().map(empty).collect();
+        for band in bands.collect::<Vec<_>>() {
+            for (packed, (stretch, census)) in packed.iter_mut().zip(band) {
+                packed.stretches.push(stretch);
+                packed.census = packed.census.merge(census);
+            }
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn pack_band<S: Simd>(
+        &self,
+        simd: S,
+        rows: Range<usize>,
+        words: &mut Vec<[u64; N]>,
+    ) -> Vec<(WordStretch<[u64; N]>, Census)> {
+        let (Self { layer, sectors, .. }, shape) = (self, &self.layer.shape);
+        let widths: Vec<_> =
+            sectors.iter().map(|it| binomial(shape.points, it.pieces[0])).collect();
+        let length = |width: usize| (rows.len() * width).div_ceil(64);
+        words.resize(widths.iter().map(|&width| length(width) + 2).sum(), [0; N]);
+        let mut words = &mut words[..];
+        let mut room = |&width| words.split_off_mut(..length(width) + 2).expect("there is room");
+        let mut band: Vec<_> =
+            widths.iter().map(|width| (room(width), Census::default())).collect();
+        let cube_words = shape.row_lines() * 8 / N;
+        let (mut colourings, mut picked) = (vec![[0; N]; cube_words], vec![[0; N]; cube_words]);
+        for (nth, number) in rows.clone().enumerate() {
+            let row = layer.row(number);
+            self.view_as_mover(row, &mut colourings);
+            let unmoved =
+                self.has_values.then(|| count_unmoved(shape, shape.rows.occupied[number], row));
+            for (index, (words, census)) in band.iter_mut().enumerate() {
+                let width = widths[index];
+                let picked = &mut picked[..width.div_ceil(64)];
+                gather(simd, &self.picks[index], &colourings, picked);
+                let counts = append(picked, words, nth * width);
+                if let Some((symmetries, unmoved)) = &unmoved {
+                    let unmoved = unmoved[sectors[index].pieces[0] as usize];
+                    let counts = [width as u64, counts[0], counts[1]];
+                    *census = census.merge(census_of_row(counts, unmoved, *symmetries));
+                }
+            }
+        }
+        let stretch = |((words, census), width): ((&mut [[u64; N]], _), usize)| {
+            (WordStretch::new(rows.start * width / 64, &words[..length(width)]), census)
+        };
+        band.into_iter().zip(widths).map(stretch).collect()
+    }
+
+    /// Copies a row so that the mover has colour 1. To swap the colours is to read a cube backward.
+    #[inline(always)]
+    fn view_as_mover(&self, row: &[Line], colourings: &mut [[u64; N]]) {
+        let points = self.layer.shape.points;
+        let (words, unused) = (1 << points.saturating_sub(6), 64 - (1 << points.min(6)));
+        for (part, source) in self.sources.into_iter().enumerate() {
+            let cube = &row.as_flattened()[source * colourings.len()..][..words];
+            if self.has_values && source == 1 {
+                colourings.iter_mut().zip(cube).for_each(|(to, from)| to[part] = *from);
+            } else {
+                for (to, from) in colourings.iter_mut().zip(cube.iter().rev()) {
+                    to[part] = from.reverse_bits() >> unused;
+                }
+            }
         }
     }
-    let stretch = |((words, census), width): ((&mut [ResultBits], _), usize)| {
-        (WdlStretch::new(rows.start * width / 64, &words[..length(width)]), census)
-    };
-    band.into_iter().zip(widths).map(stretch).collect()
 }
 
 /// Going backward, the bits of a word push those of the word after it out.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, picks: &[Pick], [wins, holds]: [&[u64]; 2], row: &mut [ResultBits]) {
-    let (holds, mut won, mut held) = (&holds[..wins.len()], 0, 0);
+fn gather<S: Simd, const N: usize>(
+    simd: S,
+    picks: &[Pick],
+    colourings: &[[u64; N]],
+    row: &mut [[u64; N]],
+) {
+    let mut open = [0; N];
     for &Pick { mask, from, to, count, .. } in picks.iter().rev() {
-        let bits = [
-            extract_word(simd, wins[from as usize], mask),
-            extract_word(simd, holds[from as usize], mask),
-        ];
-        (won, held) = (won << count | bits[0], held << count | bits[1]);
-        row[usize::from(to)] = [won, held];
+        for (open, &word) in open.iter_mut().zip(&colourings[from as usize]) {
+            *open = *open << count | extract_word(simd, word, mask);
+        }
+        row[usize::from(to)] = open;
     }
 }
 
 /// Puts a row after the `place` bits that came before it, and counts its own.
 #[inline(always)]
-fn append(row: &[ResultBits], words: &mut [ResultBits], place: usize) -> [u64; 2] {
+fn append<const N: usize>(row: &[[u64; N]], words: &mut [[u64; N]], place: usize) -> [u64; N] {
     let (words, shift) = (&mut words[place / 64..][..=row.len()], place % 64);
-    let mut open = if place == 0 { [0; 2] } else { words[0] };
-    let mut counts = [0; 2];
+    let mut open = if place == 0 { [0; N] } else { words[0] };
+    let mut counts = [0; N];
     for (word, bits) in words.iter_mut().zip(row) {
-        for side in 0..2 {
-            word[side] = open[side] | bits[side] << shift;
-            open[side] = bits[side] >> 1 >> (63 - shift);
-            counts[side] += u64::from(bits[side].count_ones());
+        for part in 0..N {
+            word[part] = open[part] | bits[part] << shift;
+            open[part] = bits[part] >> 1 >> (63 - shift);
+            counts[part] += u64::from(bits[part].count_ones());
         }
     }
     words[row.len()] = open;

@@ -1,24 +1,26 @@
 //! Solving a layer with empty hands, by sweeping over its rows until nothing changes.
 //!
-//! Colour 1 starts with no wins, and colour 0 with no losses. Bits then only ever change one way,
-//! so the end is the same in whatever order the threads take the rows. A row with much news around
-//! it is worked out afresh. Later on, it looks only at the positions that lead to the news.
+//! Colour 1 starts with no wins, and colour 0 with no losses but where it is blocked. Each sweep
+//! sees only the values of the one before, and so one turn further. The sweep in which a position
+//! is decided is therefore its `to_shot`. A row with much news around it is worked out afresh.
+//! Later on, it looks only at the positions that lead to the news.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdBase, u64x8};
 use rayon::prelude::*;
 
-use super::cube::{Line, LineBuffer, Stripe, axes_for, bit, flip, load};
-use super::layer::{Layer, LayerShape, axis_of, keep_only};
+use super::cube::{Line, LineBuffer, bit, flip};
+use super::layer::{Layer, LayerShape, cubes, keep_only};
 use super::shots::Shots;
+use super::slides::{fill_unblocked, find_exits, slides, take_back, unarmed};
 use super::turns::{Arrival, CubeRules, Successor};
+use super::ways::{LONGEST_WAY, RowOfWays, Ways};
 use crate::base::cpu::{dispatch, extract_bits, prefetch};
-use crate::game::squares::edge_ends;
-use crate::game::{PointSet, Position, Protection, Side};
+use crate::base::error::{Error, Result};
+use crate::game::{PointSet, Protection};
+use crate::solve::distance::quiet_turns::is_quiet;
 use crate::solve::index::layout::movers;
 
 /// Up to so many changes around it for each of its lines, a row is quicker to mend than to redo.
@@ -34,6 +36,13 @@ struct ChangedBit {
 /// From where, to where, and the row that it leads to.
 type Slide<'a> = (PointSet, PointSet, Successor<'a>);
 
+/// What solving a layer needs beside the layer. The system takes long to hand out fresh memory.
+pub struct SlidingRoom {
+    exits: Layer,
+    redone: Layer,
+    pub ways: Ways,
+}
+
 struct Sweeper<'a> {
     game: &'a CubeRules,
     shape: &'a LayerShape,
@@ -42,30 +51,51 @@ struct Sweeper<'a> {
     exits: &'a Layer,
     /// Where a mill finds no victim, if the rules allow that.
     unarmed: Option<Layer>,
-    values: Vec<RwLock<&'a mut [Line]>>,
-    /// The address of the first.
-    start: usize,
+    /// Each row as the last sweep has left it.
+    values: Vec<&'a mut [Line]>,
+    /// The changes of each row in that sweep, if they are few enough to be of use.
+    news: Vec<Vec<ChangedBit>>,
     /// For each row, how many bits of its successors have changed in this sweep.
     heard: Vec<AtomicUsize>,
 }
 
-/// Gives the values under `mask`, where nobody flies, from those with a piece fewer.
+/// What a sweep has found in a row. It takes effect when the sweep is over.
+#[derive(Default)]
+struct Finding {
+    /// The new values are in the row's spare lines.
+    is_redone: bool,
+    /// Or else these bits have changed.
+    stale: Vec<usize>,
+    news: Vec<ChangedBit>,
+}
+
+impl SlidingRoom {
+    pub fn new(shape: &LayerShape) -> Self {
+        let clear = || Layer::clear(shape);
+        Self { exits: clear(), redone: clear(), ways: Ways(clear()) }
+    }
+}
+
+/// Gives the values under `mask`, where nobody flies, from those with a piece fewer. It leaves
+/// their ways in the room.
 pub fn solve_sliding(
     game: &CubeRules,
     shape: &LayerShape,
     mask: &[Line],
     below: &Layer,
-    exits: &mut Layer,
-) -> Layer {
-    let mut layer = Layer::clear(shape);
+    SlidingRoom { exits, redone, ways }: &mut SlidingRoom,
+) -> Result<Layer> {
+    let (mut layer, lines) = (Layer::clear(shape), shape.row_lines());
     Shots { game, shape, after: below, unshot: None }.fold(&mut layer);
     find_exits(game, &layer, exits);
-    layer.refill(shape, 1, |row, _, values, _| {
-        values.copy_from_slice(exits.row(row));
-        values[..shape.row_lines() / 2].fill([u64::MAX; 8]);
+    layer.refill(shape, 1, |_, occupied, values, _| {
+        dispatch!(game.cpu, simd => fill_unblocked(simd, game, occupied, values));
         keep_only(values, mask);
     });
-    let sweeper = Sweeper {
+    redone.refill(shape, 1, |_, _, _, _| {});
+    let homes = layer.lines_mut().as_ptr_range();
+    let mut spares: Vec<_> = redone.lines_mut().chunks_mut(lines).collect();
+    let mut sweeper = Sweeper {
         game,
         shape,
         mask,
@@ -74,158 +104,136 @@ pub fn solve_sliding(
             Protection::Always => Some(unarmed(game, shape, below)),
             Protection::UnlessAll | Protection::None => None,
         },
-        start: layer.row(0).as_ptr().addr(),
-        values: layer.lines_mut().chunks_mut(shape.row_lines()).map(RwLock::new).collect(),
-        heard: shape.rows.occupied.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
+        values: layer.lines_mut().chunks_mut(lines).collect(),
+        news: vec![Vec::new(); spares.len()],
+        heard: spares.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
     };
-    sweeper.settle();
-    drop(sweeper);
-    layer
-}
-
-fn find_exits(game: &CubeRules, shots: &Layer, exits: &mut Layer) {
-    let shape = &shots.shape;
-    exits.refill(shape, shape.row_lines() / 2, |_, occupied, exits, gains| {
-        exits.fill([0; 8]);
-        dispatch!(game.cpu, simd => for (from, to) in slides(game, occupied) {
-            let next = Successor::find(shape, occupied ^ from ^ to);
-            let arrival = Arrival::new(game, next.occupied, next.images[0].of(to));
-            if !arrival.mills.is_empty() {
-                gains.fill([0; 8]);
-                arrival.in_mills(simd, shots.row(next.row), gains, #[inline(always)] |_, shot| shot);
-                take_back(simd, game, &next, [occupied, from], gains, exits, exits.as_ptr_range());
-            }
-        });
-    })
-}
-
-/// These are the mills that succeed if every shot fails, and every mill without one succeeds.
-fn unarmed(game: &CubeRules, shape: &LayerShape, below: &Layer) -> Layer {
-    let (mut after, mut unarmed) = (Layer::clear(&below.shape), Layer::clear(shape));
-    after.lines_mut().fill([u64::MAX; 8]);
-    Shots { game, shape, after: &after, unshot: Some(&Layer::clear(shape)) }.fold(&mut unarmed);
-    unarmed
-}
-
-/// Each occupied point with each empty one next to it.
-#[inline(always)]
-fn slides(game: &CubeRules, occupied: PointSet) -> impl Iterator<Item = (PointSet, PointSet)> {
-    let board = &game.rules.board.squares;
-    let mut edges = board.open_edges(occupied, board.points.without(occupied));
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let ends = (edges != 0).then(|| edge_ends(edges.trailing_zeros()))?;
-            edges &= edges - 1;
-            Some((ends & occupied, ends.without(occupied)))
-        },
-    )
-}
-
-/// Adds the gains of a slide to the row that it started in, each for the colour that slid.
-#[inline(always)]
-fn take_back<S: Simd>(
-    simd: S,
-    game: &CubeRules,
-    next: &Successor,
-    [occupied, from]: [PointSet; 2],
-    gains: &mut [Line],
-    row: &mut [Line],
-    ahead: Range<*const Line>,
-) {
-    let (axis, axes) = (axis_of(occupied, from), axes_for(occupied.len()));
-    let mut reading =
-        next.way_back(axes, occupied, axis).into_shuffle().apply(game.cpu, gains, ahead);
-    let ((zeros, ones), stripe) = (row.split_at_mut(row.len() / 2), Stripe::of(axis));
-    for index in 0..zeros.len() {
-        let (gain, colour) = (load(simd, &gains[reading.next(index)]), stripe.at(simd, index));
-        (load(simd, &zeros[index]) | (gain & !colour)).store_array(&mut zeros[index]);
-        (load(simd, &ones[index]) | (gain & colour)).store_array(&mut ones[index]);
-    }
+    sweeper.settle(&mut spares, &mut ways.reset(shape).collect::<Vec<_>>())?;
+    // A row that has changed places with its spare goes back into the layer.
+    let rows = sweeper.values.into_iter().zip(spares);
+    rows.filter(|(_, spare)| homes.contains(&spare.as_ptr()))
+        .for_each(|(values, home)| home.copy_from_slice(values));
+    Ok(layer)
 }
 
 impl<'a> Sweeper<'a> {
-    fn settle(&self) {
-        let (rows, lines) = (self.values.len(), self.shape.row_lines());
-        let mut news: Vec<Vec<ChangedBit>> = vec![Vec::new(); rows];
-        for sweep in 0.. {
-            let heard = self.heard.iter().map(|count| count.swap(0, Relaxed));
-            let mut due: Vec<_> = heard.enumerate().filter(|(_, count)| *count > 0).collect();
-            if due.is_empty() {
+    fn settle(&mut self, spares: &mut [&'a mut [Line]], ways: &mut [RowOfWays]) -> Result<()> {
+        for to_shot in 1.. {
+            let heard: Vec<_> = self.heard.iter().map(|count| count.swap(0, Relaxed)).collect();
+            if heard.iter().all(|&count| count == 0) {
                 break;
             }
-            // News travels further in the direction of a sweep.
-            if sweep % 2 == 1 {
-                due.reverse();
+            if to_shot > LONGEST_WAY + 1 {
+                return Err(Error::Failed(format!(
+                    "some wins take over {LONGEST_WAY} turns to a shot"
+                )));
             }
-            let visit = |scratch: &mut Option<LineBuffer>, &(row, heard): &(usize, usize)| {
-                dispatch!(self.game.cpu, simd => match heard > NEWS_FOR_A_LINE * lines {
-                    true => self.redo(simd, row, scratch.get_or_insert_with(|| LineBuffer::clear(2 * lines))),
-                    false => self.mend(simd, row, &news),
-                })
-            };
-            let changes: Vec<_> = due.par_iter().map_init(|| None, visit).collect();
-            news.iter_mut().for_each(Vec::clear);
-            due.iter().zip(changes).for_each(|(&(row, _), changes)| news[row] = changes);
+            let findings = self.sweep(&heard, spares, ways, to_shot);
+            let rows = self.values.par_iter_mut().zip(&mut *spares).zip(&mut self.news);
+            rows.zip(findings).for_each(|(((values, spare), news), finding)| {
+                if finding.is_redone {
+                    std::mem::swap(values, spare);
+                }
+                finding.stale.iter().for_each(|&place| flip(values, place));
+                *news = finding.news;
+            });
         }
+        Ok(())
     }
 
-    /// Works a row out afresh. It lists the changes only if they are few enough to be of use.
+    fn sweep(
+        &self,
+        heard: &[usize],
+        spares: &mut [&mut [Line]],
+        ways: &mut [RowOfWays],
+        to_shot: u16,
+    ) -> Vec<Finding> {
+        let lines = self.shape.row_lines();
+        let rows = spares.par_iter_mut().zip(ways).enumerate();
+        rows.map_init(|| None, |gains, (row, (spare, ways))| match heard[row] {
+            0 => Finding::default(),
+            few if few <= NEWS_FOR_A_LINE * lines => dispatch!(self.game.cpu, simd => {
+                let finding = self.mend(simd, row);
+                let losses = finding.stale.iter().filter(|&&place| place >> self.shape.axes() == 0);
+                losses.for_each(|&place| ways.note(place, to_shot));
+                finding
+            }),
+            _ => dispatch!(self.game.cpu, simd => {
+                self.redo(simd, row, spare, gains.get_or_insert_with(|| LineBuffer::clear(lines)));
+                ways.note_all([cubes(self.values[row])[0], cubes(spare)[0]], to_shot);
+                self.compare(simd, row, spare)
+            }),
+        })
+        .collect()
+    }
+
+    /// Works a row out afresh.
     #[inline(always)]
-    fn redo<S: Simd>(&self, simd: S, row: usize, scratch: &mut [Line]) -> Vec<ChangedBit> {
+    fn redo<S: Simd>(&self, simd: S, row: usize, new: &mut [Line], gains: &mut [Line]) {
         let (game, occupied) = (self.game, self.shape.rows.occupied[row]);
-        let (new, gains) = scratch.split_at_mut(self.shape.row_lines());
         new.copy_from_slice(self.exits.row(row));
         let slides = self.slides(occupied);
         for (index, &(from, to, ref next)) in slides.iter().enumerate() {
-            let ahead = self.address(slides[(index + 1) % slides.len()].2.row, 0);
+            let ahead = slides.get(index + 1).map_or(row, |slide| slide.2.row);
             let arrival = Arrival::new(game, next.occupied, next.images[0].of(to));
-            arrival.gain_quietly(simd, &self.read(next.row), gains);
+            arrival.gain_quietly(simd, self.values[next.row], gains);
             match &self.unarmed {
                 None => arrival.in_mills(simd, new, gains, |_, _| u64x8::splat(simd, 0)),
                 Some(unarmed) => arrival.in_mills(simd, unarmed.row(next.row), gains, |a, b| a & b),
             }
-            let ahead = ahead..ahead.wrapping_add(new.len());
-            take_back(simd, game, next, [occupied, from], gains, new, ahead);
+            take_back(
+                simd,
+                game,
+                next,
+                [occupied, from],
+                gains,
+                new,
+                self.values[ahead].as_ptr_range(),
+            );
         }
         keep_only(new, self.mask);
+    }
 
-        let (mut values, mut count, mut changes) = (self.write(row), 0, Vec::new());
-        let words = values.as_flattened_mut().iter_mut().zip(new.as_flattened());
-        for (word, (old, &new)) in words.enumerate() {
-            let mut changed = std::mem::replace(old, new) ^ new;
-            count += changed.count_ones() as usize;
-            while count <= NEWS_FOR_A_LINE * self.mask.len() && changed != 0 {
-                let place = word * 64 + changed.trailing_zeros() as usize;
-                changes.push(self.change_at(simd, occupied, place));
-                changed &= changed - 1;
+    /// Tells the neighbours of a redone row what has changed.
+    #[inline(always)]
+    fn compare<S: Simd>(&self, simd: S, row: usize, new: &[Line]) -> Finding {
+        let occupied = self.shape.rows.occupied[row];
+        let words = self.values[row].as_flattened().iter().zip(new.as_flattened());
+        let count = words.clone().map(|(old, new)| (old ^ new).count_ones() as usize).sum();
+        let mut news = Vec::new();
+        if (1..=NEWS_FOR_A_LINE * new.len()).contains(&count) {
+            news.reserve_exact(count);
+            for (word, (old, new)) in words.enumerate() {
+                let mut changed = old ^ new;
+                while changed != 0 {
+                    let place = word * 64 + changed.trailing_zeros() as usize;
+                    news.push(self.change_at(simd, occupied, place));
+                    changed &= changed - 1;
+                }
             }
         }
-        drop(values);
         self.announce(occupied, count);
-        if count > changes.len() { Vec::new() } else { changes }
+        Finding { is_redone: true, stale: Vec::new(), news }
     }
 
     /// Looks again at the positions of a row that have a slide to a change of the last sweep.
     #[inline(always)]
-    fn mend<S: Simd>(&self, simd: S, row: usize, news: &[Vec<ChangedBit>]) -> Vec<ChangedBit> {
+    fn mend<S: Simd>(&self, simd: S, row: usize) -> Finding {
         let (occupied, exits) = (self.shape.rows.occupied[row], self.exits.row(row));
         let (slides, mut concerned) = (self.slides(occupied), Vec::new());
-        slides.iter().for_each(|(.., next)| prefetch(simd, news[next.row].as_ptr()));
+        slides.iter().for_each(|(.., next)| prefetch(simd, self.news[next.row].as_ptr()));
         for &(from, to, Successor { row: next, images: [there, back], .. }) in &slides {
             let target = there.of(to);
-            for &ChangedBit { colour, pieces } in &news[next] {
+            for &ChangedBit { colour, pieces } in &self.news[next] {
                 if pieces.intersects(target) {
                     let pieces = back.of(pieces) ^ from ^ to;
                     let place = self.place(simd, occupied, colour, pieces, colour);
-                    prefetch(simd, self.address(row, place));
+                    prefetch(simd, &self.values[row][place / 512]);
                     concerned.push((place, colour, pieces, [from, to]));
                 }
             }
         }
-        let values = self.read(row);
-        concerned.retain(|&(place, colour, ..)| bit(&values, place) != colour);
-        drop(values);
+        concerned.retain(|&(place, colour, ..)| bit(self.values[row], place) != colour);
         concerned.iter().for_each(|it| prefetch(simd, &exits[it.0 / 512]));
         let mut stale = Vec::new();
         for (place, colour, pieces, slide) in concerned {
@@ -242,14 +250,12 @@ impl<'a> Sweeper<'a> {
         }
         stale.sort_unstable();
         stale.dedup();
-        let (mut values, mut changes) = (self.write(row), Vec::with_capacity(stale.len()));
-        for place in stale {
-            flip(&mut values, place);
-            changes.push(self.change_at(simd, occupied, place));
+        let mut news = Vec::with_capacity(stale.len());
+        for &place in &stale {
+            news.push(self.change_at(simd, occupied, place));
         }
-        drop(values);
-        self.announce(occupied, changes.len());
-        changes
+        self.announce(occupied, news.len());
+        Finding { is_redone: false, stale, news }
     }
 
     /// Whether colour 0, with these pieces, reaches its aim by a slide that shoots nothing.
@@ -266,12 +272,12 @@ impl<'a> Sweeper<'a> {
             if pieces.intersects(from) {
                 let moved = next.images[0].of(pieces ^ from ^ to);
                 let place = self.place(simd, next.occupied, false, moved, true);
-                prefetch(simd, self.address(next.row, place));
+                prefetch(simd, &self.values[next.row][place / 512]);
                 answers.push((next.row, place, [from, to]));
             }
         }
         for &(row, place, slide) in &answers {
-            if !bit(&self.read(row), place) && self.is_quiet(occupied, pieces, slide) {
+            if !bit(self.values[row], place) && self.is_quiet(occupied, pieces, slide) {
                 return true;
             }
         }
@@ -280,10 +286,7 @@ impl<'a> Sweeper<'a> {
 
     #[inline(always)]
     fn is_quiet(&self, occupied: PointSet, pieces: PointSet, [from, to]: [PointSet; 2]) -> bool {
-        let rules = &self.game.rules;
-        let position = Position::new([pieces, occupied ^ pieces], [0; 2], Side::First);
-        !rules.board.squares.completes_mill(pieces ^ from, to.first())
-            || rules.victims(position).is_empty()
+        is_quiet(&self.game.rules, [pieces ^ from, occupied ^ pieces], to)
     }
 
     #[inline(always)]
@@ -293,13 +296,6 @@ impl<'a> Sweeper<'a> {
             all.push((from, to, Successor::find(self.shape, occupied ^ from ^ to)));
         }
         all
-    }
-
-    /// Where a bit lies, to ask for it before its row is locked.
-    #[inline(always)]
-    fn address(&self, row: usize, place: usize) -> *const Line {
-        std::ptr::without_provenance::<Line>(self.start)
-            .wrapping_add(row * self.shape.row_lines() + place / 512)
     }
 
     /// The bit of the side `to_move`, where `colour` has these of a row's points.
@@ -331,15 +327,5 @@ impl<'a> Sweeper<'a> {
                     .fetch_add(changes, Relaxed);
             }
         }
-    }
-
-    #[inline(always)]
-    fn read(&self, row: usize) -> RwLockReadGuard<'_, &'a mut [Line]> {
-        self.values[row].read().expect("no sweep panics")
-    }
-
-    #[inline(always)]
-    fn write(&self, row: usize) -> RwLockWriteGuard<'_, &'a mut [Line]> {
-        self.values[row].write().expect("no sweep panics")
     }
 }

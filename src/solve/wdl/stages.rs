@@ -8,25 +8,26 @@ use rayon::prelude::*;
 
 use super::cube::Line;
 use super::layer::{Layer, LayerShape};
-use super::packing::{Packed, pack, unpack};
+use super::packing::{Packed, pack_values, pack_ways, unpack};
 use super::placing::solve_placing;
 use super::plan::{LayerKey, Stage, WdlPlan};
-use super::sliding::solve_sliding;
+use super::sliding::{SlidingRoom, solve_sliding};
 use super::turns::CubeRules;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::game::FullBoard;
 use crate::solve::index::sector::Sector;
+use crate::solve::tablebase::block::Word;
 use crate::solve::tablebase::census::{Census, Censuses};
-use crate::solve::tablebase::sector_files::Home;
-use crate::solve::tablebase::wdl_file::{WdlFile, WdlStretch};
+use crate::solve::tablebase::packed_file::{PackedFile, WordStretch};
+use crate::solve::tablebase::sector_files::{Home, SectorFiles};
 
 impl WdlPlan<'_> {
     /// Solves on the threads of the current pool, and gives the census of each new table.
     pub fn solve(&self, progress: &dyn Progress) -> Result<Censuses> {
         progress.expect(self.stages.iter().map(|stage| self.effort(stage.key)).sum());
         self.distances.solve(progress)?;
-        let mut censuses: Censuses = self.flying.iter().map(|&it| self.strip(it)).try_collect()?;
+        let mut censuses: Censuses = self.timed.iter().map(|&it| self.strip(it)).try_collect()?;
         std::thread::scope(|scope| self.solve_stages(scope, &mut censuses, progress))?;
         Ok(censuses)
     }
@@ -38,19 +39,30 @@ impl WdlPlan<'_> {
         censuses: &mut Censuses,
         progress: &dyn Progress,
     ) -> Result<()> {
+        let tables = self.tables;
         let (mut kept, mut writing) = (BTreeMap::new(), scope.spawn(|| Ok(())));
-        let mut spare = self.clear(LayerKey { hands: [0; 2], points: 0 });
+        let nothing = self.shape(LayerKey { hands: [0; 2], points: 0 });
+        let (mut spare, mut room) = (Layer::clear(&nothing), SlidingRoom::new(&nothing));
         for (done, stage @ Stage { key, sectors }) in self.stages.iter().enumerate() {
             let ([mover, opponent], points) = (key.hands, key.points);
             progress.begin_stage(&format!("{points} on the board, {mover} and {opponent} in hand"));
-            let layer = self.solve_stage(stage, &mut kept, &mut spare)?;
+            if !self.has_ways(stage) {
+                room = SlidingRoom::new(&nothing);
+            }
+            let layer = self.solve_stage(stage, &mut kept, &mut spare, &mut room)?;
             kept.retain(|&key, _| self.is_needed_after(done, key));
             writing.join().expect("no write panics")?;
-            let packed =
-                sectors.iter().copied().zip(pack(self.tables.cpu, &layer, sectors)).collect_vec();
-            censuses.extend(packed.iter().map(|(sector, it)| (*sector, it.census)));
-            writing = scope
-                .spawn(|| packed.into_iter().try_for_each(|(sector, it)| self.write(sector, it)));
+            let values = pack_values(tables.cpu, &layer, sectors);
+            let ways = if self.has_ways(stage) {
+                pack_ways(tables.cpu, &room.ways, sectors)
+            } else {
+                Vec::new()
+            };
+            censuses.extend(sectors.iter().zip(&values).map(|(sector, it)| (*sector, it.census)));
+            writing = scope.spawn(|| {
+                self.write(&tables.ways, sectors, ways)?;
+                self.write(&tables.wdl, sectors, values)
+            });
             if self.is_needed_after(done, *key) {
                 kept.insert(*key, self.fill(layer, *key, sectors)?);
             }
@@ -59,12 +71,13 @@ impl WdlPlan<'_> {
         writing.join().expect("no write panics")
     }
 
-    /// `spare` is room to work in.
+    /// Placing works in `spare`, and sliding in `room`.
     fn solve_stage(
         &self,
         stage: &Stage,
         kept: &mut BTreeMap<LayerKey, Layer>,
         spare: &mut Layer,
+        room: &mut SlidingRoom,
     ) -> Result<Layer> {
         let inputs = self.inputs(stage.key);
         for &input in &inputs {
@@ -82,7 +95,7 @@ impl WdlPlan<'_> {
                 solve_placing(&game, &mask, &mut layer, &kept[&placed], spare);
                 layer
             }
-            [below] => solve_sliding(&game, &shape, &mask, &kept[&below], spare),
+            [below] => solve_sliding(&game, &shape, &mask, &kept[&below], room)?,
             _ => self.full_board(&shape, &mask),
         })
     }
@@ -113,9 +126,16 @@ impl WdlPlan<'_> {
         Ok(layer)
     }
 
-    fn write(&self, sector: Sector, Packed { stretches, census }: Packed) -> Result<()> {
-        let (path, rules) = (self.tables.wdl.path(sector), &self.tables.variant.rules);
-        WdlFile::write(&path, rules, sector, census, stretches)
+    fn write<W: Word>(
+        &self,
+        files: &SectorFiles<PackedFile<W>>,
+        sectors: &[Sector],
+        packed: Vec<Packed<W>>,
+    ) -> Result<()> {
+        sectors.iter().zip(packed).try_for_each(|(&sector, Packed { stretches, census })| {
+            let rules = &self.tables.variant.rules;
+            PackedFile::write(&files.path(sector), rules, sector, census, stretches)
+        })
     }
 
     /// Writes a table of distances again without them.
@@ -130,7 +150,8 @@ impl WdlPlan<'_> {
             })
         };
         let words: Vec<_> = (0..size.div_ceil(64)).into_par_iter().map(word).collect();
-        self.write(sector, Packed { stretches: vec![WdlStretch::new(0, &words)], census })?;
+        let packed = Packed { stretches: vec![WordStretch::new(0, &words)], census };
+        self.write(&self.tables.wdl, &[sector], vec![packed])?;
         Ok((sector, census))
     }
 }
@@ -144,6 +165,7 @@ mod tests {
     use crate::base::progress::Unwatched;
     use crate::game::Variant;
     use crate::solve::index::layout::movers_portably;
+    use crate::solve::tablebase::label::Label;
     use crate::solve::tablebase::lookup::Tablebase;
 
     /// Most are wins, or else nearly every position above them would be one. So are all in a
@@ -166,8 +188,8 @@ mod tests {
             [a | b | c, a | b | c | d].map(|results| (results | symmetric) & going_on)
         };
         let words = (0..layout.size().div_ceil(64)).map(word).collect_vec();
-        let (path, stretches) = (tables.wdl.path(sector), vec![WdlStretch::new(0, &words)]);
-        WdlFile::write(&path, rules, sector, Census::default(), stretches).unwrap();
+        let (path, stretches) = (tables.wdl.path(sector), vec![WordStretch::new(0, &words)]);
+        PackedFile::write(&path, rules, sector, Census::default(), stretches).unwrap();
     }
 
     /// The layers below these hold billions of positions, so they are given made-up values.
@@ -175,13 +197,13 @@ mod tests {
     fn the_fullest_layers_of_morabaraba_follow_from_their_successors() {
         let (folder, variant) = (tempfile::tempdir().unwrap(), Variant::default());
         let is_made_up = |it: &Sector| it.on_board() == 22 && it.hands[1] == 0;
-        let empty = Tablebase::of_variant(variant, folder.path(), Cpu::fastest());
+        let empty = Tablebase::labelled(Label::new(variant), folder.path(), Cpu::fastest());
         Sector::all(&variant.rules)
             .into_iter()
             .filter(is_made_up)
             .for_each(|it| write_made_up_results(&empty, it));
         for cpu in Cpu::available() {
-            let open = || Tablebase::of_variant(variant, folder.path(), cpu);
+            let open = || Tablebase::labelled(Label::new(variant), folder.path(), cpu);
             let tables = open();
             let mut stages = WdlPlan::new(&tables, None).stages;
             stages.retain(|stage| stage.key.points + stage.key.hands[1].min(1) > 22);

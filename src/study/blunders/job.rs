@@ -20,9 +20,7 @@ use crate::run::job::{Booking, IfOccupied, OpenJob};
 use crate::run::store::{Folder, GamesFormat, Job, Journal, Manifest, identity};
 use crate::run::tournament::Runner;
 use crate::solve::Tablebase;
-use crate::study::review::judging::{
-    GameSource, Judge, STAKES, counting_draws_note, tables_for, variant_of,
-};
+use crate::study::review::judging::{GameSource, Judge, STAKES, tables_for, variant_of};
 
 pub struct BlunderJob<'a> {
     pub tables: &'a [Tablebase],
@@ -71,7 +69,6 @@ impl BlunderJob<'_> {
             if judged.is_none() {
                 return Ok(None);
             }
-            notes.extend(counting_draws_note(variants.iter().copied()));
         } else {
             notes.push("the run kept no games, so its engines are only set endgames".into());
         }

@@ -27,7 +27,7 @@ pub fn make_questions(
     resources: &Resources,
     progress: &dyn Progress,
 ) -> Result<Questions> {
-    let (variant, key) = (tables.variant, Key::new(seed, "exam"));
+    let (variant, key) = (tables.label.named, Key::new(seed, "exam"));
     let players: Vec<_> = PLAYERS.iter().map(|name| LoadedSpec::open(name)).try_collect()?;
     let (mut questions, mut seen) = (Vec::new(), FxHashSet::default());
     progress.expect(count as u64);
@@ -54,7 +54,7 @@ pub fn make_questions(
             break;
         }
     }
-    Ok(Questions { variant, all: questions })
+    Ok(Questions { variant: tables.variant, all: questions })
 }
 
 /// Those in which the engines were to move, in a random order.

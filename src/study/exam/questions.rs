@@ -12,7 +12,7 @@ use crate::base::input::file::{self, OR_NAME_ENCODING, TextFile};
 use crate::base::input::sheet::Sheet;
 use crate::game::{Game, Position, Symmetry, Turn, Variant, parse_turns};
 use crate::render::table::{Table, counted_with};
-use crate::solve::have_same_values;
+use crate::solve::are_alike_but_for_draws;
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("morabaraba", include_str!("morabaraba.csv")),
@@ -42,7 +42,8 @@ pub struct Questions {
 impl Questions {
     pub fn built_in(variant: Variant) -> Result<Self> {
         let text = BUILT_IN.iter().find(|it| {
-            it.0.parse().is_ok_and(|own: Variant| have_same_values(&own.rules, &variant.rules))
+            it.0.parse()
+                .is_ok_and(|own: Variant| are_alike_but_for_draws(&own.rules, &variant.rules))
         });
         let (name, text) = text.ok_or_else(|| {
             bad_input!(
@@ -50,6 +51,13 @@ impl Questions {
                  with --positions, which `solve` and `exam --tables` can make"
             )
         })?;
+        // Their answers are the same with the usual limit and with none.
+        let limits = [0, Variant::default().rules.three_piece_limit];
+        if !limits.contains(&variant.rules.three_piece_limit) || variant.rules.quiet_limit > 0 {
+            return Err(bad_input!(
+                "the built-in answers do not hold under the limits of {variant}: give your own with --positions"
+            ));
+        }
         Self::parse(text.as_bytes(), name, Some(variant), &mut Vec::new())
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::experiment::definition::{CellInfo, Plan, Shard};
 use crate::experiment::results::Caveats;
 use crate::render::table::{counted, thousands};
-use crate::solve::have_same_values;
+use crate::solve::are_alike_but_for_draws;
 use crate::stats::Design;
 
 /// Where a cell's openings come from. Cells with the same source are dealt the same ones.
@@ -145,7 +145,7 @@ impl Family<'_> {
         let rules = || self.cells.iter().filter_map(|cell| Some(cell.variant.meaning()?.rules));
         let first = rules().next()?;
         let differ = match self.cells[0].has_standard_openings() {
-            true => !rules().all(|other| have_same_values(&first, &other)),
+            true => !rules().all(|other| are_alike_but_for_draws(&first, &other)),
             false => !rules().map(|rules| rules.board.points).all_equal(),
         };
         let lengths = self.cells.iter().filter_map(|cell| plan.opening_lengths(cell)).flatten();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cited::CitedGame;
-use super::judging::{GameSource, Judge, ReviewMetric, counting_draws_note};
+use super::judging::{GameSource, Judge, ReviewMetric};
 use super::mistakes::{MistakeList, MistakeRow};
 use super::summary::{PlayerSums, ReviewRow};
 use super::view::ReviewView;
@@ -73,7 +73,7 @@ impl ReviewJob<'_> {
             );
         }
         let rows = runner.pool()?.install(|| sums.rows(&self.judge, plan.inference));
-        notes.extend(self.notes_on(&rows));
+        notes.extend(Self::notes_on(&rows));
 
         let folder = &mut job.booking.folder;
         mistakes.sort();
@@ -111,15 +111,10 @@ impl ReviewJob<'_> {
         Booking::new(&folder, self.if_occupied, manifest, &TABLES)?.sparing(&source.file.path)
     }
 
-    fn notes_on(&self, rows: &[ReviewRow]) -> Vec<String> {
+    fn notes_on(rows: &[ReviewRow]) -> Vec<String> {
         let has_judged = rows.iter().any(|row| row.metric == ReviewMetric::Mistakes);
         let unreached = "no turn could be judged: the games end before the tables reach them";
-        let mut notes = Vec::from_iter((!has_judged).then(|| unreached.to_owned()));
-        if let Judge::Tables { .. } = self.judge {
-            let variants = rows.iter().filter_map(|row| row.variant.meaning().copied());
-            notes.extend(counting_draws_note(variants));
-        }
-        notes
+        Vec::from_iter((!has_judged).then(|| unreached.to_owned()))
     }
 }
 

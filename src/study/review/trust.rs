@@ -9,7 +9,7 @@ use crate::engine::PlayerName;
 use crate::experiment::results::Severity;
 use crate::game::VariantName;
 use crate::render::table::{built_in_rows, listed, thousands};
-use crate::solve::have_same_values;
+use crate::solve::are_alike_but_for_draws;
 
 /// `scripts/judges.py` measures these.
 const MEASURED: &str = include_str!("../../../data/solved/judges.csv");
@@ -38,7 +38,7 @@ fn accuracy(ReviewRow { variant, judge, threshold, .. }: &ReviewRow) -> (Severit
         let games = row.variant.meaning().zip(variant.meaning());
         row.judge == *judge
             && threshold.is_none()
-            && games.is_some_and(|(a, b)| have_same_values(&a.rules, &b.rules))
+            && games.is_some_and(|(a, b)| are_alike_but_for_draws(&a.rules, &b.rules))
     };
     let name = judge.familiar();
     let Some(measured) = built_in_rows(MEASURED).into_iter().find(is_it) else {

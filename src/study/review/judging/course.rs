@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::source::PlayedGame;
 use crate::base::error::Result;
 use crate::base::input::{named, serde_by_name};
-use crate::game::Side;
+use crate::game::{Game, Side};
 use crate::solve::Tablebase;
 use crate::stats::Quantity;
 
@@ -69,11 +69,12 @@ pub struct Course {
 
 impl Course {
     pub fn of(played: &PlayedGame, tables: &Tablebase) -> Result<Self> {
-        let positions = played.turns.iter().map(|turn| turn.0).chain([played.game.position()]);
         let holder =
-            |position| tables.winner(position)?.ok_or_else(|| tables.out_of_reach(position));
+            |game: &Game| tables.winner(game)?.ok_or_else(|| tables.out_of_reach(game.position()));
+        let mut holders = played.game.before_each_turn(0, |game, _| holder(game))?;
+        holders.push(holder(&played.game)?);
         let (opening, winner) = (played.origin.opening, played.result.flatten());
-        Ok(Self { holders: positions.map(holder).try_collect()?, opening, winner })
+        Ok(Self { holders, opening, winner })
     }
 
     /// What the game adds to a milestone, or `None` if it does not count there.

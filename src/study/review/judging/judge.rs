@@ -140,7 +140,7 @@ impl Judge<'_> {
         visit: impl FnMut(PlayedGame) -> Result<()>,
     ) -> Result<()> {
         let usual_variant = match self {
-            Self::Tables { all, .. } => all.first().map(|tables| tables.variant),
+            Self::Tables { all, .. } => all.first().map(|tables| tables.label.named),
             Self::Engine(_) => Some(Variant::default()),
         };
         let judges_placing = match self {
@@ -176,11 +176,10 @@ impl Judge<'_> {
         match self {
             Self::Tables { all, .. } => {
                 let tables = tables_for(all, played.game.variant())?;
-                let verdict = |&(position, turn): &(Position, Turn)| {
-                    let values = TurnValues::at(tables, position)?;
+                played.game.before_each_turn(opening, |game, turn| {
+                    let values = TurnValues::in_game(tables, game)?;
                     Ok(values.map(|values| Verdict::by_tables(&values, turn)))
-                };
-                played.turns.iter().skip(opening).map(verdict).collect()
+                })
             }
             Self::Engine(judge) => {
                 let opinions = judge.opinions(&played.game, opening)?;
@@ -207,8 +206,8 @@ impl Judge<'_> {
         if let Self::Tables { all, follows_course } = *self {
             let played = &game.played;
             let tables = tables_for(all, played.game.variant())?;
-            if let Some(&(position, _)) = played.turns.get(played.origin.opening) {
-                game.due = tables.winner(position)?;
+            if played.origin.opening < played.turns.len() {
+                game.due = tables.winner(&played.game.after(played.origin.opening))?;
             }
             game.course = follows_course.then(|| Course::of(played, tables)).transpose()?;
         }

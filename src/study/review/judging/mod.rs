@@ -16,4 +16,4 @@ pub use judge::{Judge, JudgedGame, JudgedTurn, TABLES};
 pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span, unit_of_metric};
 pub use source::{GameSource, PlayedGame, variant_of};
 pub use sums::Sums;
-pub use turn_values::{TurnValues, counting_draws_note, tables_for};
+pub use turn_values::{TurnValues, tables_for};

@@ -5,37 +5,42 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::metrics::{BlunderMetric, STAKES};
-use crate::base::error::{Result, bad_input};
-use crate::game::{Position, Turn, Variant};
-use crate::solve::{Tablebase, TrueValue};
+use crate::base::error::{Locate, Result, bad_input};
+use crate::game::{Game, Position, Turn, Variant};
+use crate::solve::{Tablebase, ValuedTurn};
 
 /// The value of each legal turn, the best first.
-pub struct TurnValues(Vec<(Turn, TrueValue)>);
+pub struct TurnValues(Vec<ValuedTurn>);
 
 impl TurnValues {
     /// `None` where the tables do not reach.
+    pub fn in_game(tables: &Tablebase, game: &Game) -> Result<Option<Self>> {
+        Ok(tables.turns(game)?.filter(|turns| !turns.is_empty()).map(Self))
+    }
+
+    /// Of a position with no history.
     pub fn at(tables: &Tablebase, position: Position) -> Result<Option<Self>> {
-        Ok(tables.turns(position)?.filter(|turns| !turns.is_empty()).map(Self))
+        Self::in_game(tables, &Game::from_position(tables.variant, position))
     }
 
     pub fn best(&self) -> (Turn, Ordering) {
-        (self.0[0].0, self.0[0].1.result())
+        (self.0[0].turn, self.0[0].value.result())
     }
 
     /// The turns that keep the true result, in alphabetical order.
     pub fn keeping(&self) -> Vec<Turn> {
-        let keeping = self.0.iter().filter(|(_, value)| value.result() == self.best().1);
-        keeping.map(|&(turn, _)| turn).sorted().collect()
+        let keeping = self.0.iter().filter(|it| it.value.result() == self.best().1);
+        keeping.map(|it| it.turn).sorted().collect()
     }
 
     /// The position's true result as `win`, `draw` or `loss`.
     pub fn word(&self) -> &'static str {
-        self.0[0].1.word()
+        self.0[0].value.word()
     }
 
     pub fn result_of(&self, turn: Turn) -> Ordering {
-        let legal = self.0.iter().find(|(legal, _)| *legal == turn);
-        legal.map_or(Ordering::Less, |(_, value)| value.result())
+        let legal = self.0.iter().find(|legal| legal.turn == turn);
+        legal.map_or(Ordering::Less, |legal| legal.value.result())
     }
 
     pub fn is_blunder(&self, turn: Turn) -> bool {
@@ -44,21 +49,16 @@ impl TurnValues {
 
     /// What some turn would throw away.
     pub fn stake(&self) -> Option<BlunderMetric> {
-        let (worst, _) = self.0[self.0.len() - 1];
+        let worst = self.0[self.0.len() - 1].turn;
         self.is_blunder(worst).then_some(STAKES[usize::from(self.best().1.is_eq())])
     }
 }
 
 pub fn tables_for<'a>(all: &'a [Tablebase], variant: &Variant) -> Result<&'a Tablebase> {
-    let tables = all.iter().find(|tables| tables.serve(&variant.rules));
-    tables.ok_or_else(|| bad_input!("--tables: none is for {variant}"))
-}
-
-/// What to tell of judging games of these variants by tables.
-pub fn counting_draws_note(mut variants: impl Iterator<Item = Variant>) -> Option<String> {
-    variants.any(|it| it.rules.three_piece_limit > 0 || it.rules.quiet_limit > 0).then(|| {
-        "the tables ignore the counting draws, which can cut a won game short: \
-         three_piece_limit = 0 and quiet_limit = 0 turn them off"
-            .into()
-    })
+    if let Some(tables) = all.iter().find(|tables| tables.serve(&variant.rules)) {
+        return Ok(tables);
+    }
+    let nearest = all.iter().find(|tables| tables.nearly_serve(variant));
+    nearest.map_or(Ok(()), |tables| tables.check_serve(variant)).at("--tables")?;
+    Err(bad_input!("--tables: none is for {variant}"))
 }

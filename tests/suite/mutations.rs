@@ -1,7 +1,7 @@
-//! Seeded mutations of each target's good input.
+//! Seeded mutations of each fuzzing target's good input.
 
-use super::targets::{FuzzTarget, TARGETS, scratch};
-use crate::Dice;
+use millstat::Dice;
+use millstat::fuzz::{FuzzTarget, TARGETS, scratch};
 
 const TOO_BIG: &str = "99999999999999999999";
 const PIECES: [&str; 20] = [
