@@ -14,6 +14,16 @@ for variant in morabaraba nine-mens-morris; do
     "$millstat" probe --tables "tables/$variant" --turns 4 --format csv > "$out/openings.csv"
 done
 
+# The openings whose values depend on the three-piece limit, as they are without it.
+for variant in morabaraba nine-mens-morris; do
+    off=$variant:three_piece_limit=0
+    "$millstat" solve --wdl --variant "$off" --out "tables/$variant-unlimited" > /dev/null
+    "$millstat" probe --tables "tables/$variant-unlimited" --variant "$off" --turns 4 --format csv |
+        awk 'NR == FNR { sub(/,[^,]*$/, ""); limited[$0]; next }
+             { row = $0; sub(/,[^,]*$/, "") } FNR == 1 || !($0 in limited) { print row }' \
+            "results/solved/$variant/openings.csv" - > "results/solved/$variant/unlimited-openings.csv"
+done
+
 # The tables of twelve pieces hold those of fewer, and full_board matters only until the first shot.
 extend() {
     "$millstat" solve --wdl --variant "$1" --out "tables/$2" --reuse "tables/$3" \
@@ -65,6 +75,8 @@ for variant in morabaraba nine-mens-morris; do
     "$millstat" exam v3:ms=5 v4:ms=5 v4:ms=5,book=false --variant "$variant" \
         --positions "$positions" --format csv > "results/solved/$variant/exam.csv"
 done
+
+"${PYTHON:-python3}" scripts/perfect_wins.py "$millstat" tables > results/solved/perfect-wins.csv
 
 # data/README.md says how a build gets these results.
 judges=$("${PYTHON:-python3}" scripts/judges.py "$millstat" tables)

@@ -14,7 +14,8 @@ done
 # A folder of their own, as the blunders that are found depend on how far the tables reach.
 tables=tables/studies
 solve() {
-    "$millstat" solve --variant "$@" --out "$tables/$1" --format csv > "results/studies/endgames-$1.csv"
+    "$millstat" solve --variant "$1:three_piece_limit=0" "${@:2}" --out "$tables/$1" --format csv \
+        > "results/studies/endgames-$1.csv"
 }
 solve six-mens-morris
 solve morabaraba --max-pieces 10

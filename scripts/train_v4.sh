@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes all that is built in for v4, and the built-in exams, solving what tables/ does not hold yet.
+# Makes all that is built in for v4, solving what tables/ does not hold yet.
 # It needs a Python with torch and numpy, and takes about an hour on two cores.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -7,9 +7,8 @@ cargo build --release --quiet --bin millstat --example v4_samples
 millstat=target/release/millstat
 
 sample() {
-    local tables=tables/$1 exam=src/study/exam/$1.csv
-    "$millstat" solve --wdl --variant "$1" --out "$tables" > /dev/null
-    "$millstat" exam --tables "$tables" > "$exam"
+    local tables=tables/$1-unlimited exam=src/study/exam/$1.csv
+    "$millstat" solve --wdl --variant "$1:three_piece_limit=0" --out "$tables" > /dev/null
     target/release/examples/v4_samples "$tables" "$exam" "tables/samples/$1" "$2"
     cp "tables/samples/$1/book.bin" "src/engine/v4/$1.book"
 }
