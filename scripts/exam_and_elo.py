@@ -67,8 +67,10 @@ def pairs_of(league: Path, exam: Path, variant: str, elo: dict[str, float]) -> l
 def findings(millstat: str, league: Path, variant: str) -> dict[str, object]:
     ratings = rows_of(league / "ratings.csv", variant=variant)
     elo = {row["engine"]: float(row["elo"]) for row in ratings}
-    exam = league.parent / f"exam-{variant.partition(':')[0]}.csv"
-    command = [millstat, "exam", *elo, "--variant", variant, "--format", "csv"]
+    # The league's limit on quiet turns has no true values, so the exam is of the game without it.
+    game = variant.partition(":")[0]
+    exam = league.parent / f"exam-{game}.csv"
+    command = [millstat, "exam", *elo, "--variant", game, "--format", "csv"]
     exam.write_bytes(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     wrong = [100 * float(row["estimate"]) for row in rows_of(exam, minus="", phase="all")]
     slope, intercept = statistics.linear_regression(wrong, list(elo.values()))

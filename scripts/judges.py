@@ -27,7 +27,7 @@ def run(*command: object) -> None:
 
 def review(millstat: str, games: Path, flags: list[str]) -> tuple[str, set[tuple[str, str]]]:
     """The judge's name, and the game and turn of each mistake that it flags."""
-    run(millstat, "review", games, *flags)
+    run(millstat, "review", games, "--force", *flags)
     flagged = {(row["game"], row["turn"]) for row in rows_of(games / "mistakes.csv")}
     return rows_of(games / "review.csv")[0]["judge"], flagged
 

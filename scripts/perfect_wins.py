@@ -16,7 +16,8 @@ from pathlib import Path
 
 GAMES = 2500
 MOST_PIECES = {"morabaraba": 11, "nine-mens-morris": 9}
-POINTS = "a1 a4 a7 b2 b4 b6 c3 c4 c5 d1 d2 d3 d5 d6 d7 e3 e4 e5 f2 f4 f6 g1 g4 g7".split()
+RANKS = {"a": "147", "b": "246", "c": "345", "d": "123567", "e": "345", "f": "246", "g": "147"}
+POINTS = [file + rank for file, ranks in RANKS.items() for rank in ranks]
 OPENING_TURNS = 8
 COUNTS = ["games", "distinct", "held_a_win", "won_those", "held_a_draw", "lost_those"]
 

@@ -52,7 +52,7 @@ study() {
     out=results/solved/$1
     "$millstat" run "experiments/solved/$1.toml" --force --out "$out"
     if (($# > 1)); then
-        "$millstat" blunders "$out" --positions 0 "${@:2}" > /dev/null
+        "$millstat" blunders "$out" --force --positions 0 "${@:2}" > /dev/null
     fi
     "$millstat" report "$out" > /dev/null
 }

@@ -26,7 +26,7 @@ for file in experiments/studies/*.toml; do
     out="results/studies/$(basename "$file" .toml)"
     if [[ $file == */blunders-* ]]; then
         "$millstat" run "$file" --force --out "$out"
-        "$millstat" blunders "$out" --positions 2000 \
+        "$millstat" blunders "$out" --force --positions 2000 \
             --tables="$tables"/{six-mens-morris,morabaraba,nine-mens-morris}
     else
         "$millstat" run "$file" --no-games --force --out "$out"

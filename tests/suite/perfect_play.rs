@@ -237,7 +237,9 @@ fn perfect_wins_every_game_in_which_it_once_holds_a_win() {
 fn probe_takes_turns_and_a_game_that_is_over_has_its_result() {
     let scratch = solved("--variant five-mens-morris:pieces=3");
     assert_eq!(probe(&scratch, "1. B2 d2"), probe(&scratch, "b2/d2/2,2/first"));
-    scratch.refused("probe --tables tables --position 'b2 b2'", &["--position, turn 2", "illegal"]);
+    scratch.write("turns.txt", "\u{feff}b2\r\nd2\r\n");
+    assert_eq!(probe(&scratch, "turns.txt"), probe(&scratch, "b2 d2"));
+    scratch.refused("probe --tables tables --position 'b2 b2'", &["--position: turn 2", "illegal"]);
     scratch.refused("probe --tables tables --position 'b2 z9'", &["--position", "z9"]);
     scratch.refused("probe --tables tables --position b2/d2/2/first", &["--position"]);
     let (start, round) = ("b2,b4,d6/c5,d5,f2/0,0/first", "b2-d2 f2-f4 d2-b2 f4-f2");

@@ -61,28 +61,34 @@ impl PositionFlag {
     }
 }
 
-/// A position, a list of turns from the start, or a position and the turns that follow it.
+/// A position, turns from the start, or a position and the turns after it. Or a file that holds those.
 pub fn read_game(text: &str, variant: &Variant) -> Result<Game> {
-    let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text, ""));
-    let (start, turns) = match (read_position(text, variant), variant.position(first)) {
+    read_text_or_file(text, |text| parse_game(text.trim(), variant))
+}
+
+fn parse_game(text: &str, variant: &Variant) -> Result<Game> {
+    let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let (start, turns) = match (variant.position(text), variant.position(first)) {
         (Ok(position), _) => (position, ""),
         (_, Ok(position)) => (position, rest),
-        (Err(fault), _) if text.contains('/') || Path::new(text).exists() => return Err(fault),
+        (Err(fault), _) if text.contains('/') => return Err(fault),
         _ => (variant.start(), text),
     };
     let mut game = Game::from_position(*variant, start);
-    for (number, turn) in (1..).zip(parse_turns(turns).at("--position")?) {
-        game.play(turn).at(format_args!("--position, turn {number}"))?;
+    for (number, turn) in (1..).zip(parse_turns(turns)?) {
+        game.play(turn).at(format_args!("turn {number}"))?;
     }
     Ok(game)
 }
 
 /// The value of `--position`.
 pub fn read_position(text: &str, variant: &Variant) -> Result<Position> {
-    match variant.position(text) {
-        Err(_) if Path::new(text).is_file() => {
-            variant.position(&file::read(Path::new(text), 1)?).at(text)
-        }
+    read_text_or_file(text, |text| variant.position(text))
+}
+
+fn read_text_or_file<T>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
+    match parse(text) {
+        Err(_) if Path::new(text).is_file() => parse(&file::read(Path::new(text), 1)?).at(text),
         read => read.at("--position"),
     }
 }

@@ -28,7 +28,7 @@ pub struct ProbeArgs {
     #[arg(long)]
     variant: Option<Variant>,
     /// A position such as a1,d2/b4/10,11/second, turns from the start such as "a1 d2", or a position
-    /// and the turns after it. Or Sanmill's FEN, or a file that holds a position
+    /// and the turns after it. Or Sanmill's FEN, or a file that holds any of these
     #[arg(long, default_value = "start", allow_hyphen_values = true)]
     position: String,
     /// Play the top row for both sides instead, to the end of the game

@@ -23,7 +23,7 @@ struct Standard {
     unit: f64,
     /// How often a suspect turn is searched. Each search builds on the one before, and so sees further.
     looks: u32,
-    /// True values ignore the turns that led to a position, and so does a judge that estimates them.
+    /// A judge that estimates the true values of positions ignores the turns that led to them.
     has_history: bool,
 }
 
