@@ -145,7 +145,7 @@ class Tables:
         """The game that they are of."""
 
     def value(self, game: Game) -> Value | None:
-        """The value of a game's position, or None where the tables do not reach."""
+        """The value of a game as it stands, or None where the tables do not reach."""
 
     def values(self, positions: Iterable[str | Game]) -> list[Value | None]:
         """The value of each of many positions, which are texts or games."""

@@ -4,7 +4,7 @@
 //! value follows from its successors', all are true, by induction on the distance or on `to_shot`.
 //! Only tables of an earlier release that have neither could pass with a circle of wins.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -73,10 +73,8 @@ impl Tablebase {
     /// of them if it is right with the count at 0, and on both sides of each step.
     fn check_distances(&self, sector: Sector, place: usize, position: Position) -> Result<()> {
         let table = self.distances.get(sector)?.expect("it is stored");
-        let (last, fresh) = (
-            self.blocks.last_step_at(table, place)?,
-            Standing::fresh(&self.variant.rules, position),
-        );
+        let last = self.blocks.last_step_at(table, place)?;
+        let fresh = Standing::fresh(&self.variant.rules, position);
         let steps = table.steps().back_from(last).map(|step| step.turns_left as usize);
         let edges = steps.filter(|&turns| turns > 0).flat_map(|turns| [turns - 1, turns]);
         for turns_left in edges.chain([fresh.turns_left]) {
@@ -90,12 +88,8 @@ impl Tablebase {
     fn check_result(&self, sector: Sector, place: usize, position: Position) -> Result<()> {
         let stored = self.blocks.result_at(self.wdl.get(sector)?.expect("it is stored"), place)?;
         let due = self.recompute(Standing::fresh(&self.variant.rules, position), false)?;
-        agree(
-            || self.wdl.path(sector),
-            position,
-            stored,
-            due.map(|due| TrueValue::untimed(due.result())),
-        )?;
+        let due = due.map(|due| TrueValue::untimed(due.result()));
+        agree(|| self.wdl.path(sector), position, stored, due)?;
         let goes_on = self.variant.rules.ending(position).is_none();
         match stored.result().is_lt() && goes_on && self.ways.has(sector) {
             true => self.check_way(position, stored),
@@ -111,16 +105,8 @@ impl Tablebase {
             let then = self.to_shot(rules.after(position, turn), loss.a_turn_later())?;
             due = due.zip(then).map(|(longest, then)| (then + 1).max(longest));
         }
-        let in_words = |turns: Option<u16>| turns.map(|turns| format!("`to_shot` of {turns}"));
-        match self.to_shot(position, loss)? {
-            stored if stored == due => Ok(()),
-            stored => agree(
-                || self.ways.path(Sector::of(position)),
-                position,
-                in_words(stored).unwrap_or_default(),
-                in_words(due),
-            ),
-        }
+        let stored = ToShot(self.to_shot(position, loss)?.expect("it has a table of ways"));
+        agree(|| self.ways.path(Sector::of(position)), position, stored, due.map(ToShot))
     }
 
     fn recompute(&self, standing: Standing, has_distances: bool) -> Result<Option<TrueValue>> {
@@ -181,6 +167,15 @@ impl Tablebase {
             progress.advance(1);
             self.check_one(table, place, sector.position(occupied, movers))
         })
+    }
+}
+
+#[derive(PartialEq)]
+struct ToShot(u16);
+
+impl Display for ToShot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`to_shot` of {}", self.0)
     }
 }
 

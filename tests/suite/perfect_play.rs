@@ -2,7 +2,7 @@
 //! repetitions, and the way to win them.
 
 use millstat::bindings::SolvedTables;
-use millstat::{Dice, Ending, Game, Variant};
+use millstat::{Dice, Ending, Game, Turn, Variant};
 
 use crate::support::*;
 
@@ -75,6 +75,23 @@ fn a_win_that_outlasts_the_limit_is_a_draw_and_a_third_repetition_is_avoided() {
     assert!(scratch.table("out/games.csv").iter().all(|row| &row["result"] == "first"));
 }
 
+/// Seven turns, in which a side mostly takes its last one back, so that positions repeat.
+fn shuffled(variant: &str, start: &str, dice: &mut Dice) -> Game {
+    let mut played = game(variant, start, "");
+    while played.outcome().is_none() && played.turns().len() < 7 {
+        let (legal, turns) = (played.legal_turns(), played.turns());
+        let last = turns.len().checked_sub(2).map(|index| turns[index]);
+        let undoes = |turn: &&Turn| {
+            last.is_some_and(|last| {
+                last.from() == Some(turn.to()) && Some(last.to()) == turn.from()
+            })
+        };
+        let back = legal.iter().find(undoes).filter(|_| dice.chance(0.9));
+        played.play(*back.unwrap_or(dice.pick(&legal))).unwrap();
+    }
+    played
+}
+
 /// The distance of a game by the plain rules, negative for a loss. Only after a shot does it ask the tables.
 fn searched(tables: &SolvedTables, game: &Game) -> Option<i32> {
     let value_of_turn = |turn| {
@@ -105,18 +122,7 @@ fn with_any_count_and_history_the_distance_is_that_of_a_plain_search() {
     let unrepeated = format!("{variant},repetition=false");
     for pieces in [[3, 3], [4, 3], [3, 4], [5, 3]].into_iter().cycle().take(4000) {
         let start = random_position(pieces, &mut dice);
-        let mut played = game(variant, &start, "");
-        // Mostly a side takes its last turn back, so that positions repeat.
-        while played.outcome().is_none() && played.turns().len() < 7 {
-            let (legal, turns) = (played.legal_turns(), played.turns());
-            let last = turns.len().checked_sub(2).map(|index| turns[index]);
-            let back = legal.iter().find(|it| {
-                last.is_some_and(|last| {
-                    (last.from(), Some(last.to())) == (Some(it.to()), it.from())
-                })
-            });
-            played.play(*back.filter(|_| dice.chance(0.9)).unwrap_or(dice.pick(&legal))).unwrap();
-        }
+        let played = shuffled(variant, &start, &mut dice);
         let alone = looked_up(&tables, &game(variant, &played.position().to_string(), ""));
         let has_shot = played.turns().iter().any(|turn| turn.shot().is_some());
         if played.outcome().is_some() || has_shot || alone.is_none() {
@@ -129,6 +135,26 @@ fn with_any_count_and_history_the_distance_is_that_of_a_plain_search() {
         barred += u32::from(counted != value);
     }
     assert!(cut_short > 50 && barred > 10, "{cut_short} {barred}");
+}
+
+#[test]
+fn with_and_without_distances_a_history_draws_the_same_games() {
+    let variant = "five-mens-morris";
+    let folders =
+        ["", "--wdl"].map(|flag| solved(&format!("--variant {variant} --max-pieces 9 {flag}")));
+    let [timed, untimed] =
+        folders.each_ref().map(|it| SolvedTables::open(&it.path("tables")).unwrap());
+    let result = |tables: &SolvedTables, game: &Game| tables.value(game).unwrap().unwrap().0;
+    let (mut dice, mut drawn) = (Dice::new(5), 0);
+    for pieces in [[4, 4], [5, 4], [4, 5]].into_iter().cycle().take(1500) {
+        let played = shuffled(variant, &random_position(pieces, &mut dice), &mut dice);
+        assert_eq!(result(&timed, &played), result(&untimed, &played), "{played:?}");
+        let alone = game(variant, &played.position().to_string(), "");
+        drawn += u32::from(
+            played.outcome().is_none() && result(&timed, &played) != result(&timed, &alone),
+        );
+    }
+    assert!(drawn > 20, "{drawn}");
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Twin<'_> {
     }
 }
 
-/// Some points of a row, each with the row that is left without it or reached with it, and the symmetry that leads there.
+/// Some points, each with the row that lifting or landing there leads to, and the symmetry that does.
 pub type Neighbours<'a> = ArrayVec<(PointSet, usize, &'a Image), 24>;
 
 #[inline(always)]

@@ -33,7 +33,8 @@ impl Tablebase {
         Ok(result.map(|it| it.is_ne().then_some(if it.is_gt() { mover } else { !mover })))
     }
 
-    /// Each legal turn, the best value first and then in alphabetical order. `None` unless they reach them all.
+    /// Each legal turn, the best value first and then in alphabetical order. `None` unless they
+    /// reach them all.
     pub fn turns(&self, game: &Game) -> Result<Option<Vec<ValuedTurn>>> {
         let (rules, standing, mut valued) = (game.rules(), Standing::of(game), Vec::new());
         if self.value_at(standing)?.is_none() {

@@ -1,4 +1,5 @@
-//! `to_shot`: the turns up to and including the next shot or the end, if the winner hurries and the loser delays.
+//! `to_shot`: the turns up to and including the next shot or the end, if the winner hurries
+//! and the loser delays.
 
 use std::cmp::Ordering;
 

@@ -91,7 +91,10 @@ where
         let shape = &self.layer.shape;
         // Any 64 rows fill a whole number of words.
         let (rows, step) = (shape.rows.occupied.len(), (BAND_LINES / shape.row_lines()).max(64));
-        let pack_band = |words: &mut Vec<[u64; N]>, first: usize| dispatch!(cpu, simd => self.pack_band(simd, first..rows.min(first + step), words));
+        let pack_band = |words: &mut Vec<[u64; N]>, first: usize| {
+            let rows = first..rows.min(first + step);
+            dispatch!(cpu, simd => self.pack_band(simd, rows, words))
+        };
         let bands = (0..rows).into_par_iter().step_by(step).map_init(Vec::new, pack_band);
         let empty = |_| Packed { stretches: Vec::new(), census: Census::default() };
         let mut packed: Vec<_> = self.sectors.iter().map(empty).collect();
