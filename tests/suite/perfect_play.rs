@@ -266,6 +266,9 @@ fn probe_takes_turns_and_a_game_that_is_over_has_its_result() {
     scratch.write("turns.txt", "\u{feff}b2\r\nd2\r\n");
     assert_eq!(probe(&scratch, "turns.txt"), probe(&scratch, "b2 d2"));
     scratch.refused("probe --tables tables --position 'b2 b2'", &["--position: turn 2", "illegal"]);
+    scratch
+        .write("empty.txt", "\n")
+        .refused("probe --tables tables --position empty.txt", &["empty.txt"]);
     scratch.refused("probe --tables tables --position 'b2 z9'", &["--position", "z9"]);
     scratch.refused("probe --tables tables --position b2/d2/2/first", &["--position"]);
     let (start, round) = ("b2,b4,d6/c5,d5,f2/0,0/first", "b2-d2 f2-f4 d2-b2 f4-f2");

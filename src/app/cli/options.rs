@@ -71,7 +71,7 @@ fn parse_game(text: &str, variant: &Variant) -> Result<Game> {
     let (start, turns) = match (variant.position(text), variant.position(first)) {
         (Ok(position), _) => (position, ""),
         (_, Ok(position)) => (position, rest),
-        (Err(fault), _) if text.contains('/') => return Err(fault),
+        (Err(fault), _) if text.is_empty() || text.contains('/') => return Err(fault),
         _ => (variant.start(), text),
     };
     let mut game = Game::from_position(*variant, start);
