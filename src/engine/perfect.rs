@@ -25,8 +25,7 @@ pub struct Perfect {
 
 /// The true score and all turns that keep it, where the tables reach.
 pub fn look_up(tables: &Tablebase, game: &Game) -> Result<Option<Analysis>> {
-    let Some(turns) = tables.turns(game)? else { return Ok(None) };
-    let Some(value) = tables.value_of_game(game)? else { return Ok(None) };
+    let Some((value, turns)) = tables.value_and_turns(game)? else { return Ok(None) };
     let size = value.distance().map_or(UNTIMED_WIN, |turns| WIN - i32::from(turns));
     let keeps = |other: TrueValue| match value.distance() {
         Some(_) => other == value,

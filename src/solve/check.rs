@@ -130,9 +130,7 @@ impl Tablebase {
     /// Whether a check shows that every win makes progress.
     pub fn have_every_way(&self) -> bool {
         let shows_way = |it: Sector| self.distances.has(it) || self.ways.has(it);
-        let can_circle = |it: &Sector| {
-            it.in_hand() == 0 && it.on_board() < self.variant.rules.board.points.len()
-        };
+        let can_circle = |it: &Sector| it.can_only_move(&self.variant.rules);
         self.wdl.sectors().into_iter().filter(can_circle).all(shows_way)
     }
 

@@ -11,7 +11,7 @@ use super::flights::Flights;
 use super::quiet_turns::{Slide, is_quiet};
 use crate::base::cpu::{Cpu, dispatch};
 use crate::game::{PointSet, Position, Rules};
-use crate::solve::index::layout::{Image, Layout, movers};
+use crate::solve::index::layout::{Image, Layout, axis_of, movers};
 use crate::solve::value::true_value::TrueValue;
 
 /// The values that quiet turns lead to.
@@ -117,8 +117,7 @@ impl Landings {
         let (pieces, occupied, mut value) =
             (position.mover.pieces(), position.occupied(), TrueValue::LOST);
         for from in pieces.singles() {
-            let (_, row, there) =
-                lifts[(occupied.bits() & (from.bits() - 1)).count_ones() as usize];
+            let (_, row, there) = lifts[axis_of(occupied, from) as usize];
             let column =
                 self.lifted.column(simd, self.lifted.rows.occupied[row], there.of(pieces ^ from));
             let [best, second] = self.best[row * self.lifted.width + column];

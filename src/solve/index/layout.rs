@@ -120,6 +120,12 @@ impl Layout {
     }
 }
 
+/// How many of a row's points come before this one. That is its bit in a share, and its axis in a cube.
+#[inline(always)]
+pub fn axis_of(occupied: PointSet, point: PointSet) -> u32 {
+    (occupied.bits() & (point.bits() - 1)).count_ones()
+}
+
 /// Those of the `occupied` points that one of the [`Layout::shares`] gives to the mover.
 #[inline(always)]
 pub fn movers<S: Simd>(simd: S, share: u32, occupied: PointSet) -> PointSet {

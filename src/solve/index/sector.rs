@@ -82,8 +82,12 @@ impl Sector {
 
     /// Whether `solve --wdl` finds the way to its next shot instead.
     pub fn has_ways(self, rules: &Rules) -> bool {
-        let can_slide = self.in_hand() == 0 && self.on_board() < rules.board.points.len();
-        can_slide && !self.always_has_distances(rules)
+        self.can_only_move(rules) && !self.always_has_distances(rules)
+    }
+
+    /// Whether the hands are empty and the board is not full, so that play may go round in circles.
+    pub fn can_only_move(self, rules: &Rules) -> bool {
+        self.in_hand() == 0 && self.on_board() < rules.board.points.len()
     }
 
     /// Where a quiet turn leads.

@@ -44,7 +44,7 @@ pub struct Probe {
 impl Probe {
     /// Outdated tables give only the values that no limit could overturn: draws, and ends that come in time.
     pub fn of(tables: &Tablebase, game: &Game, guide: Guide) -> Result<Self> {
-        let found = tables.value_of_game(game)?.zip(tables.turns(game)?);
+        let found = tables.value_and_turns(game)?;
         let (verdict, turns) = found.ok_or_else(|| tables.out_of_reach(game.position()))?;
         let mut turns = tables.ranked(game, &turns)?;
         break_tie(game, &mut turns, guide);

@@ -44,8 +44,10 @@ pub struct Repetitions<'a> {
     numbers: FxHashMap<Standing, usize>,
 }
 
+/// None counts where a repetition is no draw.
 fn seen_twice(game: &Game) -> impl Iterator<Item = Position> {
-    let (recent, now) = (game.recent(), game.position());
+    let recent = if game.rules().repetition { game.recent() } else { &[] };
+    let now = game.position();
     let recurs = move |&(index, position): &(usize, &Position)| {
         *position == now || recent[index + 1..].contains(position)
     };
@@ -55,7 +57,7 @@ fn seen_twice(game: &Game) -> impl Iterator<Item = Position> {
 impl<'a> Repetitions<'a> {
     /// Whether any position is barred.
     pub fn are_near(game: &Game) -> bool {
-        game.rules().repetition && seen_twice(game).next().is_some()
+        seen_twice(game).next().is_some()
     }
 
     pub fn of(tables: &'a Tablebase, game: &Game) -> Result<Self> {
@@ -71,15 +73,13 @@ impl<'a> Repetitions<'a> {
 
     /// Makes draws of the turns from a position whose win is barred, and notes the detours of the others.
     pub fn correct(mut self, standing: Standing, turns: &mut [ValuedTurn]) -> Result<()> {
+        if self.barred.is_empty() {
+            return Ok(());
+        }
         let mut concerned = Vec::new();
-        for valued in turns
-            .iter_mut()
-            .filter(|it| it.turn.is_quiet() && !self.barred.is_empty())
-            .collect_vec()
-        {
-            if let Some(after) =
-                self.decided(standing.after(&self.tables.variant.rules, valued.turn))?
-            {
+        for valued in turns.iter_mut().filter(|it| it.turn.is_quiet()) {
+            let after = standing.after(&self.tables.variant.rules, valued.turn);
+            if let Some(after) = self.decided(after)? {
                 concerned.push((valued, self.node(after)));
             }
         }
@@ -175,18 +175,13 @@ impl<'a> Repetitions<'a> {
 
     /// `None` for a draw.
     fn decided(&self, standing: Standing) -> Result<Option<Decided>> {
-        let value = self.tables.value_at(standing)?.filter(|&value| value != TrueValue::DRAW);
-        let Some(value) = value else { return Ok(None) };
-        let mover = standing.position.side_to_move();
+        let Some(value) = self.tables.value_at(standing)? else { return Ok(None) };
+        let Some(winner) = value.winner(standing.position.side_to_move()) else { return Ok(None) };
         let way = match value.distance() {
             Some(distance) => distance,
             None => self.tables.to_shot(standing.position, value)?.unwrap_or(0),
         };
-        Ok(Some(Decided {
-            standing,
-            winner: if value.result().is_gt() { mover } else { !mover },
-            way,
-        }))
+        Ok(Some(Decided { standing, winner, way }))
     }
 
     fn node(&mut self, decided: Decided) -> usize {

@@ -11,9 +11,28 @@ use crate::solve::tablebase::lookup::Tablebase;
 use crate::solve::value::standing::Standing;
 use crate::solve::value::true_value::TrueValue;
 
+fn best_value(turns: &[ValuedTurn]) -> Option<TrueValue> {
+    turns.first().map(|best| best.value)
+}
+
 impl Tablebase {
     /// `None` where they do not reach. A game that its history has drawn is a draw.
     pub fn value_of_game(&self, game: &Game) -> Result<Option<TrueValue>> {
+        self.value_given(game, || Ok(self.turns(game)?.as_deref().and_then(best_value)))
+    }
+
+    /// Both, from one search for repetitions.
+    pub fn value_and_turns(&self, game: &Game) -> Result<Option<(TrueValue, Vec<ValuedTurn>)>> {
+        let Some(turns) = self.turns(game)? else { return Ok(None) };
+        Ok(self.value_given(game, || Ok(best_value(&turns)))?.map(|value| (value, turns)))
+    }
+
+    /// It asks for the value of the best turn only if a repetition may matter.
+    fn value_given(
+        &self,
+        game: &Game,
+        best_turn: impl FnOnce() -> Result<Option<TrueValue>>,
+    ) -> Result<Option<TrueValue>> {
         let value = self.value_at(Standing::of(game))?;
         if value.is_none_or(|value| value == TrueValue::DRAW) || game.is_drawn_by_history() {
             return Ok(value.map(|_| TrueValue::DRAW));
@@ -21,16 +40,13 @@ impl Tablebase {
         if game.outcome().is_some() || !Repetitions::are_near(game) {
             return Ok(value);
         }
-        let best = self.turns(game)?.and_then(|turns| turns.first().map(|best| best.value));
         let is_timed = value.is_some_and(|value| value.distance().is_some());
-        Ok(best.map(|best| if is_timed { best } else { TrueValue::untimed(best.result()) }))
+        Ok(best_turn()?.map(|best| if is_timed { best } else { TrueValue::untimed(best.result()) }))
     }
 
     /// Who wins with perfect play. `None` where they do not reach.
     pub fn winner(&self, game: &Game) -> Result<Option<Winner>> {
-        let (mover, result) =
-            (game.position().side_to_move(), self.value_of_game(game)?.map(TrueValue::result));
-        Ok(result.map(|it| it.is_ne().then_some(if it.is_gt() { mover } else { !mover })))
+        Ok(self.value_of_game(game)?.map(|value| value.winner(game.position().side_to_move())))
     }
 
     /// Each legal turn, the best value first and then in alphabetical order. `None` unless they
@@ -44,9 +60,7 @@ impl Tablebase {
             let Some(value) = self.value_at(standing.after(rules, turn))? else { return Ok(None) };
             valued.push(ValuedTurn { turn, value: value.a_turn_earlier(), detour: 0 });
         }
-        if Repetitions::are_near(game) {
-            Repetitions::of(self, game)?.correct(standing, &mut valued)?;
-        }
+        Repetitions::of(self, game)?.correct(standing, &mut valued)?;
         valued.sort_by_key(|it| Reverse(it.value));
         Ok(Some(valued))
     }

@@ -14,8 +14,8 @@ impl Tablebase {
 
     /// Whether they would but for the draws by counting turns.
     pub fn nearly_serve(&self, variant: &Variant) -> bool {
-        let [own, other] = [self.variant, *variant].map(Variant::with_no_counting_draws);
-        ValueRules::of(&own.rules) == ValueRules::of(&other.rules)
+        ValueRules::but_for_the_limit(&self.variant.rules)
+            == ValueRules::but_for_the_limit(&variant.rules)
     }
 
     /// Whether they would, if they were not from a release that ignored the three-piece limit.

@@ -54,6 +54,10 @@ impl ValueRules {
         }
     }
 
+    pub fn but_for_the_limit(rules: &Rules) -> Self {
+        Self { three_piece_limit: 0, ..Self::of(rules) }
+    }
+
     /// Those that one sector's values depend on.
     pub fn in_sector(rules: &Rules, sector: Sector) -> Self {
         let can_fill = sector.on_board() + sector.in_hand() >= rules.board.points.len();
@@ -100,10 +104,8 @@ impl fmt::Display for ValueRules {
 
 /// Whether two games differ at most in the draws by their history.
 pub fn are_alike_but_for_draws(one: &Rules, other: &Rules) -> bool {
-    let of = |rules: &Rules| {
-        (ValueRules { three_piece_limit: 0, ..ValueRules::of(rules) }, rules.pieces)
-    };
-    of(one) == of(other)
+    ValueRules::but_for_the_limit(one) == ValueRules::but_for_the_limit(other)
+        && one.pieces == other.pieces
 }
 
 /// Refuses a game whose true values would depend on a count that no table keeps.

@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::{Side, Winner};
+
 /// A win, draw or loss for the side to move, with its distance if that is known. Better values are
 /// greater: a quick win, a slow win, a win at some time, a draw, and the same losses in reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,6 +51,15 @@ impl TrueValue {
     #[inline(always)]
     pub fn result(self) -> Ordering {
         self.0.cmp(&0)
+    }
+
+    /// `mover` is the side to move.
+    pub fn winner(self, mover: Side) -> Winner {
+        match self.result() {
+            Ordering::Greater => Some(mover),
+            Ordering::Equal => None,
+            Ordering::Less => Some(!mover),
+        }
     }
 
     pub fn word(self) -> &'static str {

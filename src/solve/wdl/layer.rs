@@ -110,9 +110,3 @@ pub fn keep_only(row: &mut [Line], mask: &[Line]) {
         *word &= mask;
     }
 }
-
-/// The axis of one of a row's points.
-#[inline(always)]
-pub fn axis_of(occupied: PointSet, point: PointSet) -> u32 {
-    (occupied.bits() & (point.bits() - 1)).count_ones()
-}

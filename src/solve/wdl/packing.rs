@@ -9,10 +9,11 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::cube::{Line, bit};
-use super::layer::{Layer, LayerShape, axis_of};
+use super::layer::{Layer, LayerShape};
 use super::ways::Ways;
 use crate::base::cpu::{Cpu, deposit_word, dispatch, extract_word};
 use crate::game::PointSet;
+use crate::solve::index::layout::axis_of;
 use crate::solve::index::sector::Sector;
 use crate::solve::index::subsets::binomial;
 use crate::solve::tablebase::block::Word;

@@ -9,10 +9,11 @@ use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use super::cube::{Line, LineBuffer, Permutation};
-use super::layer::{Layer, axis_of, keep_only};
+use super::layer::{Layer, keep_only};
 use super::shots::Shots;
 use super::turns::{Arrival, CubeRules};
 use crate::base::cpu::dispatch;
+use crate::solve::index::layout::axis_of;
 
 /// Turns the values after a placement with a shot into those before it, under `mask`.
 pub fn solve_placing(

@@ -5,12 +5,13 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase};
 
 use super::cube::{Line, Stripe, axes_for, load};
-use super::layer::{Layer, LayerShape, axis_of};
+use super::layer::{Layer, LayerShape};
 use super::shots::Shots;
 use super::turns::{Arrival, CubeRules, Successor};
 use crate::base::cpu::dispatch;
 use crate::game::PointSet;
 use crate::game::squares::edge_ends;
+use crate::solve::index::layout::axis_of;
 
 /// Sets where some slide with a shot succeeds.
 pub fn find_exits(game: &CubeRules, shots: &Layer, exits: &mut Layer) {

@@ -6,10 +6,10 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdBase, u64x8};
 
 use super::cube::{Line, Permutation, Stripe, blend, load};
-use super::layer::{LayerShape, axis_of, cubes};
+use super::layer::{LayerShape, cubes};
 use crate::base::cpu::Cpu;
 use crate::game::{PointSet, Rules};
-use crate::solve::index::layout::Image;
+use crate::solve::index::layout::{Image, axis_of};
 
 /// The rules, in the form that cubes need.
 pub struct CubeRules {
