@@ -7,8 +7,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-DESKTOP = {"viewport": {"width": 1200, "height": 800}}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SMALL = PHONE | {"viewport": {"width": 320, "height": 454}}
 SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
 
 expect.set_options(timeout=30_000)
@@ -34,9 +35,11 @@ def watched_page(browser, device):
     page = context.new_page()
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    page.on("dialog", lambda dialog: dialog.accept())
+    # It would stop the page, which then counts as away.
+    page.on("dialog", lambda dialog: errors.append(dialog.message) or dialog.dismiss())
     yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"]
+    widths = "[document.documentElement, window.pane].map(it => it?.scrollWidth ?? 0)"
+    assert max(page.evaluate(widths)) <= page.viewport_size["width"]
     context.close()
     assert errors == []
 
@@ -49,6 +52,11 @@ def desktop(browsers):
 @pytest.fixture
 def phone(browsers):
     yield from watched_page(browsers[1], PHONE)
+
+
+@pytest.fixture
+def small(browsers):
+    yield from watched_page(browsers[1], SMALL)
 
 
 @pytest.fixture

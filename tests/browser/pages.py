@@ -29,6 +29,16 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def confirm(page, name):
+    press(page, name)
+    press(page, "Yes")
+
+
+def say(page, text):
+    page.get_by_label("Your message").fill(text)
+    page.keyboard.press("Enter")
+
+
 def says(page, text, where="#status"):
     expect(page.locator(where)).to_contain_text(text)
 
@@ -40,14 +50,39 @@ def play(pages, turns):
         expect(pages[number % 2].locator("#turns li").last).to_have_text(turn)
 
 
+def visit(page, address, name=""):
+    page.goto(address)
+    page.get_by_label("Your name").fill(name)
+
+
+def open_a_table(page):
+    press(page, "Open a table")
+    expect(page.locator("#table-code")).to_have_text(re.compile("^[A-Z0-9]{4}$"))
+    return page.locator("#table-code").inner_text()
+
+
+def join(page, code):
+    page.get_by_label("type a code").fill(code)
+    press(page, "Join")
+
+
 def sit_down(address, dark, light, names=("", "")):
-    for page, name in zip([dark, light], names, strict=True):
-        page.goto(address)
-        page.get_by_label("Your name").fill(name)
-    press(dark, "Open a table")
-    expect(dark.locator("#table-code")).to_have_text(re.compile("^[A-Z0-9]{4}$"))
-    light.get_by_label("type a code").fill(dark.locator("#table-code").inner_text().lower())
-    press(light, "Join")
+    visit(dark, address, names[0])
+    visit(light, address, names[1])
+    code = open_a_table(dark)
+    join(light, code.lower())
+    return code
+
+
+def in_view(page, *parts):
+    """Each part is whole on the screen, and nothing lies over a point."""
+    for part in parts:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    covered = """points => points.filter(point => {
+      const {x, y, width, height} = point.getBoundingClientRect();
+      return !document.elementFromPoint(x + width / 2, y + height / 2)?.matches(".point");
+    }).length"""
+    assert "#board" not in parts or page.locator(".point").evaluate_all(covered) == 0
 
 
 def rows(path):

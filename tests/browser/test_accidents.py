@@ -1,10 +1,17 @@
-"""The page of `millstat web` under closed tabs, double clicks, bad networks and small screens."""
+"""The page of `millstat web` under closed tabs, double clicks, long absences and clashing names."""
+
+import random
+import time
 
 import pytest
+from beginner import Beginner
 from pages import (
     against_the_computer,
     choose,
+    confirm,
+    join,
     marked,
+    open_a_table,
     play,
     point,
     press,
@@ -12,50 +19,34 @@ from pages import (
     says,
     sit_down,
     turns_of,
+    visit,
 )
 from playwright.sync_api import expect
 
 # Dark's next piece makes a mill on c3.
 BEFORE_A_MILL = ["a1", "g7", "b2", "g4"]
-# A socket that can lose what is sent or heard, as a dead network does, while it stays open.
-LOSSY = """
-WebSocket = class extends WebSocket {
-  constructor(to) {
-    window.line = super(to);
-    for (const kind of ["message", "close"]) {
-      this.addEventListener(kind, (event) => this.isDeaf && event.stopImmediatePropagation());
-    }
-  }
-  send(text) { if (!this.isMute) super.send(text); }
-}"""
-
-
-def say(page, text):
-    page.get_by_label("Your message").fill(text)
-    page.keyboard.press("Enter")
 
 
 def test_a_closed_tab_gets_its_seat_back_and_nobody_else_does(desktop, phone, serve, tmp_path):
     address, tab = serve("--patience 1 --save club.csv"), phone.context.new_page()
-    sit_down(address, desktop, tab)
+    code = sit_down(address, desktop, tab)
     play([desktop, tab], ["a1", "g7", "b2"])
     # While its tab is open, the browser's other tabs are visitors of their own.
     phone.goto(address)
     expect(phone.get_by_role("button", name="Join")).to_be_visible()
     tab.close()
-    says(desktop, "Your friend has not come back", "#absence")
+    says(desktop, "Your friend has not come back")
 
     stranger = desktop.context.browser.new_page()
     stranger.goto(address)
-    stranger.get_by_label("type a code").fill(desktop.locator("#table-code").text_content())
-    press(stranger, "Join")
-    says(stranger, "Both seats at that table are taken.", "#lobby-notice")
+    join(stranger, code)
+    says(stranger, "Both seats at that table are taken.")
     stranger.close()
 
     tab = phone.context.new_page()
     tab.goto(address)
     play([tab], ["g4"])
-    expect(desktop.locator("#absence")).to_be_hidden()
+    expect(desktop.locator("#trouble")).to_be_empty()
     tab.close()
     press(desktop, "End the game")
     says(desktop, "The game is broken off.")
@@ -85,7 +76,7 @@ def test_a_reload_keeps_the_shot_and_double_clicks_are_one_action(desktop, phone
         phone.touchscreen.tap(box["x"] + 20, box["y"] + 20)
     for page in [desktop, phone]:
         expect(turns_of(page)).to_have_text([*BEFORE_A_MILL, "c3xg4", "d1"])
-        expect(page.locator("#notice")).to_be_empty()
+        expect(page.locator("#trouble")).to_be_empty()
 
 
 def test_the_computer_lets_each_turn_be_seen_and_taken_back(desktop, serve, tmp_path):
@@ -96,16 +87,17 @@ def test_the_computer_lets_each_turn_be_seen_and_taken_back(desktop, serve, tmp_
     expect(desktop.get_by_role("button", name="Undo")).to_be_disabled()
     desktop.locator("#status").evaluate(
         """status => new MutationObserver(() => (window.seen ??= []).push(status.textContent))
-          .observe(status, {childList: true})"""
+          .observe(status, {childList: true, subtree: true})"""
     )
     choose(desktop, "a1")
     expect(turns_of(desktop)).to_have_count(2)
-    assert "Light is to move." in desktop.evaluate("seen")
+    assert "Light is to move." in "".join(desktop.evaluate("seen"))
     press(desktop, "Undo")
     expect(turns_of(desktop)).to_have_count(0)
     choose(desktop, "d2")
     expect(turns_of(desktop)).to_have_count(2)
     desktop.get_by_role("button", name="New game").dblclick()
+    press(desktop, "Yes")
     expect(turns_of(desktop)).to_have_count(0)
     [saved] = rows(tmp_path / "club.csv")
     assert [saved[key] for key in ["ending", "undos", "turns"]] == ["abandoned", "1", "2"]
@@ -113,8 +105,8 @@ def test_the_computer_lets_each_turn_be_seen_and_taken_back(desktop, serve, tmp_
 
 def test_typing_goes_on_when_the_friend_accepts_a_rematch(desktop, phone, serve):
     sit_down(serve(), phone, desktop)
-    press(desktop, "Resign")
-    press(desktop, "Rematch")
+    confirm(desktop, "Resign")
+    press(desktop, "Rematch, swap sides")
     desktop.get_by_label("Your message").press_sequentially("good")
     press(phone, "Accept the rematch")
     says(desktop, "Your turn")
@@ -123,60 +115,115 @@ def test_typing_goes_on_when_the_friend_accepts_a_rematch(desktop, phone, serve)
     expect(turns_of(desktop)).to_have_count(0)
 
 
-@pytest.mark.parametrize("device", ["phone", "sideways"])
-def test_on_a_phone_the_board_fits_and_news_waits_to_be_read(device, request, desktop, serve):
-    phone = request.getfixturevalue(device)
-    sit_down(serve(), desktop, phone)
-    says(phone, "Dark is to move")
-    for part in ["#board", "#status"]:
-        expect(phone.locator(part)).to_be_in_viewport(ratio=1)
-    say(desktop, "hello")
-    play([desktop, phone], ["a1", "g7"])
-    says(phone, "hello", "#chat-sign")
-    phone.locator("#chat-sign").tap()
-    expect(phone.locator("#lines")).to_be_in_viewport(ratio=1)
-    expect(phone.locator("#chat-sign")).to_be_hidden()
-    press(desktop, "Resign")
-    says(phone, "Light wins: dark resigns.", "#status-sign")
-    phone.locator("#status-sign").tap()
-    expect(phone.locator("#status")).to_be_in_viewport()
-    expect(phone.locator("#status-sign")).to_be_hidden()
-
-
-def test_what_a_silent_network_swallows_is_sent_again_and_counts_once(desktop, phone, serve):
-    for page in [desktop, phone]:
-        page.add_init_script(LOSSY)
-    sit_down(serve(), desktop, phone)
-    says(desktop, "Your turn")
-    says(phone, "Dark is to move")
-    # Dark's messages never arrive. Light's do, but it hears nothing of that.
-    desktop.evaluate("line.isMute = line.isDeaf = true")
-    phone.evaluate("line.isDeaf = true")
-    choose(desktop, "a1")
-    say(desktop, "from dark")
-    say(phone, "from light")
-    says(desktop, "Sending: from dark", "#unsent")
-    says(desktop, "No connection", "#offline")
-    for page in [desktop, phone]:
-        expect(turns_of(page)).to_have_text(["a1"])
-        expect(page.locator("#lines p")).to_contain_text(["from light", "from dark"])
-        for part in ["#offline", "#unsent"]:
-            expect(page.locator(part)).to_be_hidden()
-        expect(page.locator("#lines p")).to_have_count(2)
-        expect(page.locator("#notice")).to_be_empty()
-
-
-def test_a_turn_that_is_chosen_during_a_cut_is_played_after_it(desktop, serve):
-    desktop.add_init_script(LOSSY)
-    against_the_computer(desktop, serve())
-    desktop.evaluate("line.close()")
-    says(desktop, "No connection", "#offline")
-    choose(desktop, "a1")
-    expect(turns_of(desktop).first).to_have_text("a1")
-    expect(desktop.locator("#offline")).to_be_hidden()
-    expect(desktop.locator("#notice")).to_be_empty()
-
-
 def test_a_second_player_of_the_same_name_is_asked_for_another(desktop, phone, serve):
     sit_down(serve(), desktop, phone, names=["A", "a"])
-    says(phone, "Another player is called A already", "#lobby-notice")
+    says(phone, "Another player is called A already")
+
+
+def test_names_that_the_server_chooses_never_collide(desktop, phone, serve):
+    address = serve()
+    for names, shown in [
+        (["Human", ""], ["Dark: Human", "Light: guest"]),
+        (["Guest", ""], ["Dark: Guest", "Light: human"]),
+        (["", "HUMAN"], ["Dark: guest", "Light: HUMAN"]),
+    ]:
+        sit_down(address, desktop, phone, names)
+        expect(desktop.locator("#players li")).to_contain_text(shown)
+        nameless = desktop.context.browser.new_page()
+        against_the_computer(nameless, address)
+        nameless.close()
+        for page in [desktop, phone]:
+            press(page, "Leave")
+            expect(page.locator("#lobby")).to_be_visible()
+
+
+def test_undo_during_a_shot_lifts_only_that_piece(desktop, serve):
+    beginner = Beginner(desktop, serve())
+    view = play_up_to_a_mill(beginner)
+    beginner.click(next(turn for turn in view["legal"] if "x" in turn).split("x")[0])
+    says(desktop, "A mill!")
+    press(desktop, "Undo")
+    says(desktop, "Your turn")
+    desktop.reload()
+    says(desktop, "Your turn")
+    expect(turns_of(desktop)).to_have_text(view["turns"])
+    assert marked(desktop, "dark") == sorted(view["board"]["pieces"][0])
+    press(desktop, "Undo")
+    expect(turns_of(desktop)).to_have_text(view["turns"][:-2])
+
+
+def play_up_to_a_mill(beginner):
+    """It plays carefully until it can make two threats, of which `easy` blocks one."""
+    dice = random.Random(1)
+    while True:
+        beginner.begin()
+        view = beginner.view()
+        while not view["outcome"]:
+            if any("x" in turn for turn in view["legal"]):
+                return view
+            own, others = view["board"]["pieces"]
+            forks = (turn for turn in view["legal"] if len(beginner.gaps([*own, turn], others)) > 1)
+            beginner.click(next(forks, None) or beginner.choice(view, dice, care=1))
+            view = beginner.view(len(view["turns"]) + 1)
+        press(beginner.page, "Leave")
+
+
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_a_key_that_begins_a_game_plays_no_turn_when_pressed_again(desktop, serve, key):
+    visit(desktop, serve())
+    for button in ["Play", "New game"]:
+        desktop.get_by_role("button", name=button).press(key)
+        expect(desktop.locator("#board")).to_be_focused()
+        desktop.keyboard.press(key)
+        says(desktop, "Your turn: place a piece.")
+        assert marked(desktop, "dark") == []
+    for key in ["ArrowRight", "ArrowRight", "Enter"]:
+        desktop.keyboard.press(key)
+    expect(turns_of(desktop).first).to_have_text("d7")
+
+
+def test_ones_own_code_leads_to_ones_own_seat(desktop, phone, serve):
+    address, first = serve(), desktop.context.new_page()
+    for page in [desktop, first, phone]:
+        visit(page, address)
+    code = open_a_table(first)
+    join(phone, code)
+    play([first, phone], ["a1", "g7"])
+    join(desktop, code)
+    play([desktop], ["b2"])
+
+
+def test_an_idle_game_against_the_computer_is_taken_up_again(desktop, phone, serve, tmp_path):
+    address = serve("--idle 1 --max-tables 1 --save club.csv")
+    against_the_computer(desktop, address)
+    choose(desktop, "a1")
+    expect(turns_of(desktop)).to_have_count(2)
+    desktop.goto("about:blank")
+    time.sleep(1.5)
+    # It takes up no table meanwhile. A friend would wait in vain, so that kind of table is closed.
+    tab = phone.context.new_page()
+    visit(tab, address)
+    open_a_table(tab)
+    tab.close()
+    time.sleep(1.5)
+    phone.goto(address)
+    says(phone, "Your table was closed, as it was idle for too long.")
+    desktop.goto(address)
+    says(desktop, "Your turn")
+    confirm(desktop, "Resign")
+    says(desktop, "You lose")
+    [saved] = rows(tmp_path / "club.csv")
+    assert [saved[key] for key in ["ending", "turns"]] == ["resign", "2"]
+
+
+def test_the_page_lives_on_while_it_asks_whether_to_resign(desktop, phone, serve):
+    sit_down(serve(), desktop, phone)
+    press(phone, "Resign")
+    play([desktop], ["a1"])
+    says(phone, "Dark placed a piece on a1")
+    phone.keyboard.press("Enter")
+    play([phone], ["g7"])
+    press(phone, "Resign")
+    confirm(desktop, "Resign")
+    says(phone, "You win")
+    expect(phone.get_by_role("dialog")).to_be_hidden()

@@ -47,13 +47,13 @@ def test_a_seat_and_a_mill_outlast_their_tab(firefox, serve):
     says("A mill!")
     firefox.close()
     firefox.switch_to_window(light)
-    says("Your friend has closed the page", "#absence")
+    says("Your friend is away")
 
     new_tab()
     says("A mill!")
     twice = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
     twice.click(find('[data-point="g4"]')).click().perform()
     says("You have shot a piece. Light is to move.")
-    assert find("#notice").text == ""
+    assert find("#trouble").text == ""
     firefox.switch_to_window(light)
     says("shot the piece on g4")

@@ -151,6 +151,17 @@ fn games_that_are_resigned_left_or_set_up_are_saved_as_such() {
 }
 
 #[test]
+fn a_player_with_no_name_never_gets_the_others() {
+    let scratch = Scratch::new();
+    for names in ["--name Guest --two-players", "--two-players Human"] {
+        typed(&scratch, &format!("play --save mine.csv {names}"), "resign\n");
+    }
+    let games = scratch.table("mine.csv");
+    let names: Vec<_> = games.iter().map(|game| [&game["first"], &game["second"]]).collect();
+    assert_eq!(names, [["Guest", "human"], ["guest", "Human"]]);
+}
+
+#[test]
 fn a_result_is_saved_clearly_whatever_the_players_are_called() {
     let scratch = Scratch::new();
     let draw = "--variant morabaraba:turn_limit=2";

@@ -71,7 +71,7 @@ fn the_server_referees_and_says_why_not() {
     }
     dark.send(turn("c3xg4", 4));
     let view = light.view_where(|view| view["outcome"].is_string());
-    assert_eq!(view["outcome"], "dark wins: light is down to two pieces");
+    assert_eq!(view["outcome"], "you lose: you are down to two pieces");
     refused(&mut light, json!({"type": "resign"}), "the game is over");
 }
 
@@ -105,6 +105,7 @@ fn a_seat_and_its_chat_belong_to_the_token_and_not_to_the_code() {
     other.send(json!({"type": "resume", "token": token}));
     other.hear("unseated");
     refused(&mut dark, json!({"type": "rematch"}), "has left");
+    refused(&mut dark, json!({"type": "chat", "text": "hello?"}), "nobody to talk to");
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn a_killed_server_has_saved_every_finished_game() {
     assert_eq!(rematch([&mut one, &mut other], 1), [1, 0]);
     play([&mut other, &mut one], "d1 d2");
     one.send(json!({"type": "resign"}));
-    other.view_where(|view| view["outcome"] == "dark wins: light resigns");
+    other.view_where(|view| view["outcome"] == "you win: light resigns");
     assert_eq!(rematch([&mut one, &mut other], 2), [0, 1]);
     play([&mut one, &mut other], "a4");
     other.send(json!({"type": "leave"}));
@@ -216,16 +217,25 @@ fn visitors_choose_only_from_the_menu_and_within_the_limits() {
 }
 
 #[test]
-fn an_idle_table_is_closed_and_its_game_saved() {
+fn an_idle_table_is_closed_and_whoever_comes_back_is_told_why() {
     let scratch = Scratch::new();
-    let server = serve(&scratch, "--save games.csv --idle 2 --max-tables 1");
-    let mut guest = server.guest();
-    guest.sit(computer(SHORT, "easy", "second"));
-    assert_mentions(guest.hear("unseated")["reason"].as_str().unwrap(), &["idle"]);
+    let server = serve(&scratch, "--save games.csv --idle 2 --patience 0.1");
+    let ([mut dark, mut light], ..) = server.table(SHORT, ["", ""]);
+    let ([mut host, absent], ..) = server.table(SHORT, ["", ""]);
+    play([&mut dark, &mut light], "a1");
+    let token = absent.token.clone();
+    drop(absent);
+    host.view_where(|view| view["players"][1]["is_overdue"] == true);
+    host.send(json!({"type": "stop_waiting"}));
+    for guest in [&mut dark, &mut host] {
+        assert_eq!(
+            guest.hear("unseated")["reason"],
+            "your table was closed, as it was idle for too long"
+        );
+    }
     assert_eq!(&find(&scratch.table("games.csv"), "ending=abandoned turns=1")["result"], "");
-    guest.send(json!({"type": "resume", "token": guest.token}));
-    guest.hear("unseated");
-    guest.sit(computer(SHORT, "easy", "first"));
+    host.send(json!({"type": "resume", "token": token}));
+    assert_mentions(host.hear("unseated")["reason"].as_str().unwrap(), &["you were away", "idle"]);
 }
 
 #[cfg(unix)]
@@ -303,19 +313,21 @@ fn a_review_has_the_values_that_probe_gives() {
             (&truth["value"], &truth["best_value"]),
             (&json!(words(played)), &json!(words(best)))
         );
-        assert_eq!(
-            (&truth["best"][0], &truth["is_mistake"]),
-            (&json!(&rows[1]["turn"]), &json!(best["value"] != played["value"]))
-        );
+        assert_eq!(step["is_mistake"], best["value"] != played["value"]);
+        if let Some(better) = step["better"].as_str() {
+            assert_eq!(find(&rows, &format!("turn={better}"))["value"], best["value"]);
+        }
         game.play(turn.parse().unwrap()).unwrap();
     }
-    assert!(steps.len() == 9 && steps.iter().any(|step| step["truth"]["is_mistake"] == true));
-    assert!(steps.iter().all(|step| step["opinion"].is_null()));
+    assert!(steps.iter().any(|step| step["is_mistake"] == true));
+    assert!(steps.iter().all(|step| step["chances"].is_null()));
 
     let judged = review("morabaraba", "d2 g7");
     assert!(judged.iter().all(|step| step["truth"].is_null()));
-    let opinion = &judged[1]["opinion"];
-    assert_eq!((&opinion["chances"], &opinion["is_mistake"]), (&json!([1000, 0, 0]), &json!(true)));
+    assert_eq!(
+        (&judged[1]["chances"], &judged[1]["is_mistake"]),
+        (&json!([1000, 0, 0]), &json!(true))
+    );
 }
 
 #[test]

@@ -79,8 +79,8 @@ fn undo_and_a_new_game_are_for_games_against_the_computer_and_are_saved() {
         refused(&mut dark, json!({"type": kind}), "only against the computer");
     }
     let mut guest = server.guest();
-    refused(&mut guest, computer("triodi", "v4", "first"), "v4 has learnt only");
-    guest.sit(computer("nine-mens-morris", "v4", "second"));
+    refused(&mut guest, computer("triodi", "expert", "first"), "v4 has learnt only");
+    guest.sit(computer("nine-mens-morris", "expert", "second"));
     let own_turn = |turns: usize| move |view: &Value| length(&view["turns"]) == turns;
     let view = guest.view_where(own_turn(1));
     refused(&mut guest, json!({"type": "undo"}), "no turn to take back");
@@ -94,7 +94,7 @@ fn undo_and_a_new_game_are_for_games_against_the_computer_and_are_saved() {
 }
 
 #[test]
-fn a_review_names_the_turn_that_lost_or_says_that_there_was_none() {
+fn a_review_names_the_turn_that_lost_or_else_what_would_have_held_out() {
     let scratch = Scratch::new();
     scratch.ok("solve --variant five-mens-morris --out tables");
     let server = serve(&scratch, "--tables tables");
@@ -103,14 +103,43 @@ fn a_review_names_the_turn_that_lost_or_says_that_there_was_none() {
         play([&mut dark, &mut light], turns);
         light.send(json!({"type": "resign"}));
         light.send(json!({"type": "review"}));
-        let defeat = light.hear("review")["defeat"].clone();
-        assert_eq!(defeat["loser"], 1);
-        format!("{} {} {}", defeat["cause"], defeat["step"], defeat["trust"]).replace('"', "")
+        let review = light.hear("review");
+        let (defeat, lesson) = (&review["defeat"], &review["defeat"]["lessons"][0]);
+        let step = &review["steps"][lesson.as_u64().unwrap() as usize];
+        assert!(defeat["loser"] == 1 && step["better"].is_string());
+        let said = [&defeat["cause"], &defeat["trust"], lesson, &step["cost"], &step["threat"]];
+        said.map(Value::to_string).join(" ").replace('"', "")
     };
-    assert_eq!(defeat("five-mens-morris", "b2 f6 d2 c5 f2xf6"), "one_turn 4 certain");
-    assert_eq!(defeat("five-mens-morris", "b2 f6"), "not_lost null certain");
-    assert_eq!(defeat("morabaraba", "a1 g7"), "from_the_start null likely");
-    assert!(defeat("sesotho-morabaraba", "d4 a1").ends_with("guess"));
+    for (variant, turns, due) in [
+        ("five-mens-morris", "b2 f6 d2 c5 f2xf6", "one_turn certain 4 lost_piece f2"),
+        ("five-mens-morris", "b2 f6", "not_lost certain 3 resigned null"),
+        ("morabaraba", "a1", "unplayed likely 2 resigned null"),
+        ("morabaraba", "a1 g7 b2 d5 c3xd5", "from_the_start likely 4 lost_piece c3"),
+        ("sesotho-morabaraba", "a1 g7 b2 d5 c3xd5", "one_turn guess 4 lost_piece c3"),
+    ] {
+        assert_eq!(defeat(variant, turns), due);
+    }
+}
+
+#[test]
+fn a_request_for_a_seat_counts_once_and_only_its_browser_has_the_seat_again() {
+    let scratch = Scratch::new();
+    let server = serve(&scratch, "");
+    let mut dark = server.guest();
+    let code = dark.sit(json!({"type": "open", "name": "", "variant": SHORT}))["code"].clone();
+    let join = |browser: Option<&str>, receipt: &str| json!({"type": "join", "name": "", "code": code, "browser": browser, "receipt": receipt});
+    let tokens = ["1", "1", "2"].map(|receipt| {
+        let mut light = server.guest();
+        assert_eq!(light.sit(join(Some("own"), receipt))["you"], 1);
+        light.hear("done");
+        light.send(join(Some("own"), receipt));
+        light.hear("done");
+        light.token
+    });
+    assert!(tokens.iter().all(|token| *token == tokens[0]));
+    for browser in [Some("other"), None] {
+        refused(&mut server.guest(), join(browser, "1"), "both seats");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 use super::interrupt::Interrupt;
 use super::options::{BuildFlag, PositionFlag, VariantFlag};
 use super::terminal::{CommandResult, ExitStatus, ask, fresh_seed, print, say};
-use crate::app::play::{Dialogue, GUEST, PERSON, SavedGame, SavedGames, Seat};
+use crate::app::play::{Dialogue, SavedGame, SavedGames, Seat, names_of};
 use crate::base::error::{Locate, bad_input};
 use crate::base::input::Named;
 use crate::engine::Resources;
@@ -28,13 +28,12 @@ pub struct PlayArgs {
     /// Your side: first or second
     #[arg(long, default_value = "first", value_parser = Side::from_name)]
     side: Side,
-    /// Your name in the games file
-    #[arg(long, default_value = PERSON)]
-    name: String,
+    /// Your name in the games file [default: human]
+    #[arg(long)]
+    name: Option<String>,
     /// Play another person at this keyboard instead, who may be given a name
-    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = GUEST)]
-    #[arg(conflicts_with = "engine")]
-    two_players: Option<String>,
+    #[arg(long, value_name = "NAME", conflicts_with = "engine")]
+    two_players: Option<Option<String>>,
     /// The engine that gives hints
     #[arg(long, value_name = "ENGINE", default_value = "v3:nodes=100000")]
     hints: String,
@@ -62,13 +61,15 @@ impl PlayArgs {
         engine.try_out(&game, None, &Resources::default())?;
         let mut book = self.save.as_deref().map(SavedGames::open).transpose().at("--save")?;
         let resources = interrupt.resources()?;
-        let opponent = match &self.two_players {
-            Some(name) => person(name).at("--two-players")?,
+        let guest = self.two_players.as_ref().and_then(Option::as_deref);
+        let [host, guest] = names_of([self.name.as_deref(), guest]);
+        let opponent = match self.two_players {
+            Some(_) => person(guest).at("--two-players")?,
             None => {
                 Seat { name: engine.to_string(), engine: Some(engine.build(&variant, &resources)) }
             }
         };
-        let mut players = [person(&self.name).at("--name")?, opponent];
+        let mut players = [person(host).at("--name")?, opponent];
         players.rotate_left(self.side as usize);
         let adviser = hints.build(&variant, &resources);
         let seed = self.seed.unwrap_or_else(fresh_seed);

@@ -4,4 +4,4 @@ mod dialogue;
 mod saved_games;
 
 pub use dialogue::{Dialogue, Seat};
-pub use saved_games::{GUEST, PERSON, SavedGame, SavedGames};
+pub use saved_games::{PERSON, SavedGame, SavedGames, names_of};

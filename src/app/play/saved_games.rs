@@ -11,7 +11,7 @@ use itertools::Itertools;
 use crate::base::disk::{check_has_folder, open_atomically};
 use crate::base::error::{OnPath, Result, bad_input};
 use crate::base::input::sheet::Sheet;
-use crate::base::input::{Named, file};
+use crate::base::input::{Named, file, is_same_name};
 use crate::game::Game;
 use crate::render::table::Value;
 use crate::run::archive::clear_result;
@@ -130,9 +130,16 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
-/// The names of people who give none.
+/// The name of whoever gives none.
 pub const PERSON: &str = "human";
-pub const GUEST: &str = "guest";
+const GUEST: &str = "guest";
+
+/// The names of a host and a guest. One who has given none never gets the other's.
+pub fn names_of(given: [Option<&str>; 2]) -> [&str; 2] {
+    let is_given = |usual| given.iter().flatten().any(|name| is_same_name(name, usual));
+    let host = given[0].unwrap_or(if is_given(PERSON) { GUEST } else { PERSON });
+    [host, given[1].unwrap_or(if is_given(GUEST) { PERSON } else { GUEST })]
+}
 
 /// A game that people played, as a row of a games file.
 pub struct SavedGame {

@@ -31,7 +31,7 @@ pub struct ComputerTurn {
 
 impl Level {
     const EASIEST: Self = Self::called(LEVELS[0].0);
-    const LEARNT: Self = Self { spec: "v4:nodes=200000", ..Self::called("v4") };
+    const LEARNT: Self = Self { spec: "v4:nodes=200000", ..Self::called("expert") };
 
     const fn called(name: &'static str) -> Self {
         Self { name, spec: name, is_paced: false }

@@ -10,12 +10,13 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval_at, timeout};
 
 use super::computer::Level;
+use super::directory::{SeatRequest, Ticket};
 use super::limits::{LONGEST_NAME, MESSAGES, MOST_MESSAGE_BYTES, Quota, RateLimit, short_text};
-use super::lobby::{Lobby, Ticket, WebSettings};
+use super::lobby::{Lobby, WebSettings};
 use super::message::{ClientMessage, Envelope, RoomView, ServerMessage};
+use super::occupant::{Occupant, Person};
 use super::review::review;
-use super::room::{Occupant, Person, Room};
-use crate::app::play::{GUEST, PERSON};
+use super::room::Room;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::{Named, Stated};
 use crate::engine::PlayerSpec;
@@ -87,14 +88,9 @@ impl Connection {
     fn look(&mut self) -> Option<String> {
         let (Ticket { seat, .. }, changes) = self.seat.as_mut()?;
         let room = changes.borrow_and_update();
-        let reason = match &room.seats[*seat] {
-            Occupant::Person(person) if person.has_left => "",
-            _ if room.is_closed => "the table was closed, as it was idle or the server was stopped",
-            _ => {
-                let view = ServerMessage::View(&RoomView::new(&room, *seat)).to_json();
-                return (std::mem::replace(&mut self.last_view, view.clone()) != view)
-                    .then_some(view);
-            }
+        let Some(reason) = room.farewell(*seat) else {
+            let view = ServerMessage::View(&RoomView::new(&room, *seat)).to_json();
+            return (std::mem::replace(&mut self.last_view, view.clone()) != view).then_some(view);
         };
         drop(room);
         self.stand_up();
@@ -112,10 +108,10 @@ impl Connection {
         if message.len() > MOST_MESSAGE_BYTES {
             return Err(bad_input!("{}", too_long()));
         }
-        let Envelope { message, receipt } = Envelope::parse(message)?;
+        let Envelope { message, receipt, browser } = Envelope::parse(message)?;
         let answer = match (message, &self.seat) {
             (ClientMessage::Beat, _) => Ok(None),
-            (message, None) => self.find_a_seat(message).map(Some),
+            (message, None) => self.find_a_seat(message, browser, receipt.clone()).map(Some),
             (_, Some((ticket, _)))
                 if receipt.as_ref().is_some_and(|it| is_repeated(ticket, it)) =>
             {
@@ -139,34 +135,43 @@ impl Connection {
         Ok([answer, self.look(), Some(done)].into_iter().flatten().collect())
     }
 
-    fn find_a_seat(&mut self, message: ClientMessage) -> Result<String> {
+    fn find_a_seat(
+        &mut self,
+        message: ClientMessage,
+        browser: Option<String>,
+        receipt: Option<String>,
+    ) -> Result<String> {
         let lobby = &self.lobby;
-        let open = |name: &str, variant, other, side| {
-            let name = persons_name(name, PERSON)?;
-            lobby.open(name, |person| Room::new(variant, [person, other], side))
+        let request = |name: &str| {
+            persons_name(name).map(|name| SeatRequest { name, browser, receipt: receipt.clone() })
         };
         let ticket = match message {
             ClientMessage::Computer { name, variant, level, side, paced } => {
                 let variant = lobby.menu.variant(&variant)?;
                 let computer = Occupant::Computer(Level::parse(&level, &variant, paced)?);
-                open(&name, variant, computer, Side::from_name(&side)?)?
+                lobby.open(request(&name)?, variant, computer, Side::from_name(&side)?)?
             }
             ClientMessage::Open { name, variant } => {
-                open(&name, lobby.menu.variant(&variant)?, Occupant::Nobody, Side::First)?
+                let variant = lobby.menu.variant(&variant)?;
+                lobby.open(request(&name)?, variant, Occupant::Nobody, Side::First)?
             }
             ClientMessage::Join { name, code } => {
-                lobby.join(&code, persons_name(&name, GUEST)?, self.address)?
+                lobby.join(request(&name)?, &code, self.address)?
             }
-            ClientMessage::Resume { token } if let Some(ticket) = lobby.resume(&token) => ticket,
-            ClientMessage::Resume { .. } => {
-                let reason = "your table is no longer there";
-                return Ok(ServerMessage::Unseated { reason }.to_json());
-            }
+            ClientMessage::Resume { token } => match lobby.resume(&token) {
+                Ok(ticket) => ticket,
+                Err(reason) => return Ok(ServerMessage::Unseated { reason }.to_json()),
+            },
             _ => return Err(bad_input!("you are not at a table")),
         };
         let changes = ticket.room.subscribe();
         let news = ServerMessage::Seated { token: &ticket.token }.to_json();
-        lobby.change(&ticket.room, |room| room.person(ticket.seat).arrive());
+        lobby.change(&ticket.room, |room| {
+            let person = room.person(ticket.seat);
+            person.arrive();
+            // The request may come once more, after the page has taken its seat by the token.
+            receipt.map(|receipt| person.is_new(&receipt))
+        });
         (self.seat, self.is_present, self.last_view) =
             (Some((ticket, changes)), true, String::new());
         Ok(news)
@@ -236,8 +241,9 @@ fn act(lobby: &Arc<Lobby>, ticket: &Ticket, message: ClientMessage) -> Result<()
 }
 
 fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<JoinHandle<Result<String>>> {
-    let game = Some(ticket.room.borrow().game.clone()).filter(|game| game.outcome().is_some());
-    let game = game.ok_or_else(|| bad_input!("a game can be reviewed once it is over"))?;
+    let room = ticket.room.borrow();
+    let (game, round) = (room.game.clone(), room.round);
+    game.outcome().ok_or_else(|| bad_input!("a game can be reviewed once it is over"))?;
     let work = move || {
         // What is wrong with the tables is for the host to hear, and the game can be shown without.
         let WebSettings { solved, resources, warn, .. } = &lobby.settings;
@@ -245,7 +251,7 @@ fn look_back(lobby: Arc<Lobby>, ticket: &Ticket) -> Result<JoinHandle<Result<Str
             warn(&error.to_string());
             review(&game, &[], resources)
         });
-        review.map(|review| ServerMessage::Review(review).to_json())
+        review.map(|review| ServerMessage::Review { round, review }.to_json())
     };
     Ok(spawn_blocking(work))
 }
@@ -259,13 +265,13 @@ async fn finished(review: &mut Option<JoinHandle<Result<String>>>) -> String {
 }
 
 /// The games file must still tell a person from an engine.
-fn persons_name(text: &str, usual: &str) -> Result<String> {
+fn persons_name(text: &str) -> Result<Option<String>> {
     match short_text(text, "a name", LONGEST_NAME)? {
-        name if name.is_empty() => Ok(usual.to_owned()),
+        name if name.is_empty() => Ok(None),
         name if Stated::<PlayerSpec>::parse(&name, &[]).is_ok() => {
             Err(bad_input!("{name} is the name of an engine: choose another"))
         }
-        name => Ok(name),
+        name => Ok(Some(name)),
     }
 }
 

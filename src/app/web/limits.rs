@@ -13,6 +13,9 @@ pub const LONGEST_REQUEST: Duration = Duration::from_secs(10);
 pub const LONGEST_NAME: usize = 30;
 pub const LONGEST_CHAT_LINE: usize = 200;
 pub const CHAT_LINES_KEPT: usize = 50;
+/// Idle games against the computer.
+pub const MOST_SET_ASIDE: usize = 1000;
+pub const FAREWELLS_KEPT: usize = 2000;
 /// On one connection.
 pub const MESSAGES: Quota = Quota { most: 100, seconds: 5 };
 /// From one address, which a whole class may share.

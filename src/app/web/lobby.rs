@@ -1,28 +1,21 @@
-//! All the rooms, which the page calls tables, and the codes and tokens that lead to them.
+//! All the rooms, which the page calls tables: how they are opened, changed, saved and closed.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use tokio::sync::watch;
-
 use super::computer::Level;
-use super::limits::{RateLimit, WRONG_CODES};
+use super::directory::{Directory, SeatRequest, SharedRoom, Ticket, secret};
+use super::limits::MOST_SET_ASIDE;
 use super::menu::Menu;
-use super::room::{Occupant, Person, Room};
+use super::occupant::Occupant;
+use super::room::Room;
 use super::save_queue::SaveQueue;
 use crate::app::play::SavedGame;
-use crate::base::dice::Dice;
 use crate::base::error::{Result, bad_input};
-use crate::base::input::is_same_name;
 use crate::engine::Resources;
-use crate::game::{Game, Variant};
+use crate::game::{Game, Side, Variant};
 use crate::solve::Tablebase;
-
-/// None of these is easily taken for another.
-const CODE_LETTERS: &[u8] = b"ACDEFGHJKLMNPQRTUVWXY34679";
-const CODE_LENGTH: usize = 4;
 
 /// What whoever runs the server has chosen.
 pub struct WebSettings {
@@ -48,81 +41,42 @@ pub struct Lobby {
     directory: Mutex<Directory>,
 }
 
-/// A room, which tells those who watch it of each change.
-pub type SharedRoom = watch::Sender<Room>;
-
-#[derive(Clone)]
-pub struct Ticket {
-    pub token: String,
-    pub room: SharedRoom,
-    pub seat: usize,
-}
-
-#[derive(Default)]
-struct Directory {
-    /// Every room is here, also one against the computer, which has no free seat.
-    by_code: HashMap<String, SharedRoom>,
-    by_token: HashMap<String, Ticket>,
-    wrong_codes: HashMap<IpAddr, RateLimit>,
-}
-
 impl Lobby {
     pub fn new(settings: WebSettings) -> Self {
         Self { menu: Menu::beginning_with(settings.variant), settings, directory: Mutex::default() }
     }
 
-    pub fn open(&self, name: String, room_of: impl FnOnce(Occupant) -> Room) -> Result<Ticket> {
+    pub fn open(
+        &self,
+        request: SeatRequest,
+        variant: Variant,
+        other: Occupant,
+        side: Side,
+    ) -> Result<Ticket> {
         let (mut directory, most) = (self.directory(), self.settings.most_rooms);
-        directory.check_is_distinct(&name, None)?;
-        let mut room = room_of(Occupant::person(name));
-        if directory.by_code.len() >= most {
+        if let Some(ticket) = directory.granted(&request) {
+            return Ok(ticket);
+        }
+        let set_aside = directory.idle_rooms(self.settings.idle_time).count();
+        if directory.rooms().count() - set_aside >= most {
             return Err(bad_input!("all {most} tables are taken: try again when one is free"));
         }
-        let code =
-            std::iter::repeat_with(new_code).find(|code| !directory.by_code.contains_key(code));
-        let code = code.expect("the codes never end");
-        room.code = room.is_waiting().then(|| code.clone());
-        let room = SharedRoom::new(room);
-        directory.by_code.insert(code, room.clone());
-        Ok(directory.seat(room, 0))
+        let seats = [Occupant::person(request.name.clone()), other];
+        directory.open(request, Room::new(variant, seats, side))
     }
 
-    pub fn join(&self, code: &str, name: String, address: IpAddr) -> Result<Ticket> {
-        let (mut directory, code) = (self.directory(), code.trim().to_uppercase());
-        if directory.wrong_codes.get(&address).is_some_and(RateLimit::is_spent) {
-            return Err(bad_input!(
-                "{} wrong codes have come from your address: try again in a minute",
-                WRONG_CODES.most
-            ));
-        }
-        directory.check_is_distinct(&name, Some(&code))?;
-        let sit_down = |room: &mut Room| {
-            let is_free = room.is_waiting() && !room.is_closed;
-            if is_free {
-                (room.seats[1], room.last_used) = (Occupant::person(name), Instant::now());
-            }
-            is_free
-        };
-        let refusal = match directory.by_code.get(&code).cloned() {
-            Some(room) if room.send_if_modified(sit_down) => return Ok(directory.seat(room, 1)),
-            Some(room) if room.borrow().code.is_some() => {
-                bad_input!("both seats at that table are taken")
-            }
-            _ => bad_input!("no table has that code. A code is {CODE_LENGTH} letters or digits"),
-        };
-        directory.wrong_codes.entry(address).or_insert(RateLimit::new(WRONG_CODES)).spend();
-        Err(refusal)
+    pub fn join(&self, request: SeatRequest, code: &str, address: IpAddr) -> Result<Ticket> {
+        let mut directory = self.directory();
+        directory.granted(&request).map_or_else(|| directory.join(request, code, address), Ok)
     }
 
-    pub fn resume(&self, token: &str) -> Option<Ticket> {
-        self.directory().by_token.get(token).cloned()
+    pub fn resume(&self, token: &str) -> Result<Ticket, String> {
+        self.directory().resume(token)
     }
 
     pub fn leave(self: &Arc<Self>, ticket: &Ticket) {
         self.change(&ticket.room, |room| room.leave(ticket.seat));
-        let mut directory = self.directory();
-        directory.by_token.remove(&ticket.token);
-        directory.forget_the_closed();
+        self.directory().forget_the_vacated();
     }
 
     /// The one way in which a game changes. If it ends, it is saved before anybody can see that.
@@ -148,16 +102,29 @@ impl Lobby {
         });
     }
 
-    /// Closes the rooms that have not been used for this long.
-    pub fn tidy(self: &Arc<Self>, idle_time: Duration) -> Result<()> {
+    /// Closes the idle rooms. Games against the computer are set aside instead, and take up no table.
+    pub fn tidy(self: &Arc<Self>) {
         let mut directory = self.directory();
-        let is_idle = |room: &&SharedRoom| room.borrow().last_used.elapsed() >= idle_time;
-        directory.by_code.values().filter(is_idle).for_each(|room| self.change(room, Room::close));
-        directory.forget_the_closed();
-        for room in directory.by_code.values() {
+        let idle = directory.idle_rooms(self.settings.idle_time);
+        let (set_aside, others): (Vec<_>, Vec<_>) =
+            idle.partition(|room| room.borrow().is_on_against_the_computer());
+        for room in set_aside.into_iter().skip(MOST_SET_ASIDE).chain(others) {
+            self.change(room, |room| room.close("it was idle for too long"));
+        }
+        directory.forget_the_vacated();
+        for room in directory.rooms() {
             room.send_if_modified(|room| room.mark_the_overdue(self.settings.patience));
         }
-        directory.wrong_codes.retain(|_, limit| !limit.is_lapsed());
+    }
+
+    pub fn close(self: &Arc<Self>) {
+        for room in self.directory().rooms() {
+            self.change(room, |room| room.close("the server was stopped"));
+        }
+    }
+
+    /// Tries again to save the games that the file has not taken.
+    pub fn catch_up(&self) -> Result<()> {
         self.save_queue().map_or(Ok(()), |mut save_queue| save_queue.catch_up())
     }
 
@@ -175,44 +142,4 @@ impl Lobby {
     fn directory(&self) -> MutexGuard<'_, Directory> {
         self.directory.lock().expect("no thread panics with the lock")
     }
-}
-
-impl Directory {
-    /// A games file tells no names apart that differ only in case or spacing. The very same name at
-    /// another table may be the same person's.
-    fn check_is_distinct(&self, name: &str, joined: Option<&str>) -> Result<()> {
-        for (code, room) in &self.by_code {
-            let room = room.borrow();
-            let is_opponent = Some(&**code) == joined && room.is_waiting();
-            let counts =
-                |other: &&Person| is_opponent || other.away_since.is_none() && other.name != name;
-            let mut names = room.people().filter(counts).map(|other| &other.name);
-            if let Some(other) = names.find(|other| is_same_name(other, name)) {
-                return Err(bad_input!(
-                    "another player is called {other} already: choose another name"
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn seat(&mut self, room: SharedRoom, seat: usize) -> Ticket {
-        let ticket = Ticket { token: format!("{:016x}{:016x}", secret(), secret()), room, seat };
-        self.by_token.insert(ticket.token.clone(), ticket.clone());
-        ticket
-    }
-
-    fn forget_the_closed(&mut self) {
-        self.by_code.retain(|_, room| !room.borrow().is_closed);
-        self.by_token.retain(|_, ticket| !ticket.room.borrow().is_closed);
-    }
-}
-
-fn new_code() -> String {
-    let mut dice = Dice::new(secret());
-    (0..CODE_LENGTH).map(|_| char::from(*dice.pick(CODE_LETTERS))).collect()
-}
-
-fn secret() -> u64 {
-    getrandom::u64().expect("the system has random numbers")
 }

@@ -9,7 +9,6 @@ use super::computer::Level;
 use super::limits::{LONGEST_CHAT_LINE, LONGEST_NAME};
 use crate::base::error::Result;
 use crate::base::input::choose;
-use crate::engine::LEVELS;
 use crate::game::{Point, Variant};
 
 /// The variants, with the one to suggest first.
@@ -42,7 +41,6 @@ impl Menu {
         };
         json!({
             "variants": self.0.iter().map(describe).collect_vec(),
-            "levels": LEVELS.map(|level| level.0),
             "longest_name": LONGEST_NAME,
             "longest_chat_line": LONGEST_CHAT_LINE,
             "patience_seconds": patience.as_secs_f64(),

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::board_view::BoardView;
+use super::occupant::Occupant;
 use super::review::GameReview;
-use super::room::{COLOURS, ChatLine, Occupant, Room};
+use super::room::{ChatLine, Room};
 use crate::base::error::{Result, bad_input};
 use crate::game::{Side, Turn};
 
@@ -62,6 +63,8 @@ pub struct Envelope {
     pub message: ClientMessage,
     /// Asks to have it confirmed. From one seat it then counts once, however often it is sent.
     pub receipt: Option<String>,
+    /// With a request for a seat, the secret by which that browser may have the seat again.
+    pub browser: Option<String>,
 }
 
 impl Envelope {
@@ -74,12 +77,16 @@ impl Envelope {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage<'a> {
-    /// The token is the only claim to the seat.
+    /// The token is the claim to the seat.
     Seated {
         token: &'a str,
     },
     View(&'a RoomView<'a>),
-    Review(GameReview),
+    Review {
+        round: u32,
+        #[serde(flatten)]
+        review: GameReview,
+    },
     /// The message that asked for this receipt has been dealt with.
     Done {
         receipt: &'a str,
@@ -88,7 +95,7 @@ pub enum ServerMessage<'a> {
         reason: String,
     },
     Unseated {
-        reason: &'a str,
+        reason: String,
     },
     Beat,
 }
@@ -149,8 +156,8 @@ impl<'a> RoomView<'a> {
                     PlayerView { name: level.name, is_here: true, ..PlayerView::default() }
                 }
                 Occupant::Person(person) => PlayerView {
-                    name: &person.name,
-                    is_here: person.away_since.is_none(),
+                    name: room.name_of(room.seat_of(side)),
+                    is_here: !person.is_away(),
                     has_left: person.has_left,
                     wants_rematch: person.wants_rematch,
                     is_overdue: person.is_overdue,
@@ -171,13 +178,7 @@ impl<'a> RoomView<'a> {
             board: BoardView::of(game),
             turns: names(game.turns()),
             legal: if may_move { names(&game.legal_turns()) } else { Vec::new() },
-            outcome: game.outcome().map(|outcome| match outcome.winner {
-                Some(side) => {
-                    format!("{} wins: {}", COLOURS[side as usize], outcome.reason_naming(COLOURS))
-                }
-                None if outcome.is_abandoned() => outcome.reason(),
-                None => format!("a draw: {}", outcome.reason()),
-            }),
+            outcome: room.outcome_for(seat),
             is_hurried: room.is_hurried,
             chat: room.chat.iter().map(line).collect(),
             begun: room.begun.filter(|_| may_move).map(|turn| turn.to_string()),

@@ -6,11 +6,13 @@
 mod board_view;
 mod computer;
 mod connection;
+mod directory;
 mod door;
 mod limits;
 mod lobby;
 mod menu;
 mod message;
+mod occupant;
 mod review;
 mod room;
 mod save_queue;

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::computer::{ComputerTurn, Level};
 use super::limits::{CHAT_LINES_KEPT, LONGEST_CHAT_LINE, short_text};
-use crate::app::play::SavedGame;
+use super::occupant::{Occupant, Person};
+use crate::app::play::{SavedGame, names_of};
 use crate::base::error::{Result, bad_input};
-use crate::game::{Game, Outcome, Side, Turn, Variant};
+use crate::game::{Ending, Game, Outcome, Side, Turn, Variant};
 
 pub const COLOURS: [&str; 2] = ["dark", "light"];
 
@@ -23,13 +24,16 @@ pub struct Room {
     pub chat: VecDeque<ChatLine>,
     /// The computer's last search ran out of time.
     pub is_hurried: bool,
-    pub is_closed: bool,
+    /// Why it is closed.
+    pub closure: Option<String>,
     pub last_used: Instant,
     /// The side of the first seat.
     opener: Side,
     /// How many of the computer's searches in this game ran out of time.
     hurried: u32,
     undos: u32,
+    /// The seat of the player who was away for so long that the other ended this game.
+    absentee: Option<usize>,
     is_searching: bool,
     is_logged: bool,
 }
@@ -50,11 +54,12 @@ impl Room {
             round: 0,
             chat: VecDeque::new(),
             is_hurried: false,
-            is_closed: false,
+            closure: None,
             last_used: Instant::now(),
             opener,
             hurried: 0,
             undos: 0,
+            absentee: None,
             is_searching: false,
             is_logged: false,
         }
@@ -81,6 +86,33 @@ impl Room {
 
     pub fn is_waiting(&self) -> bool {
         matches!(self.seats[1], Occupant::Nobody)
+    }
+
+    pub fn name_of(&self, seat: usize) -> &str {
+        names_of(self.seats.each_ref().map(|it| it.as_person()?.given_name.as_deref()))[seat]
+    }
+
+    /// Nobody else waits for such a game, so it can be taken up again at any time.
+    pub fn is_on_against_the_computer(&self) -> bool {
+        self.check_is_against_the_computer().and(self.check_is_on()).is_ok()
+    }
+
+    /// How the game has ended, as it is said to the player in a seat.
+    pub fn outcome_for(&self, seat: usize) -> Option<String> {
+        let outcome = self.game.outcome()?;
+        let reason = outcome.reason_naming(COLOURS);
+        Some(match (outcome.winner, outcome.ending) {
+            (Some(winner), _) if winner == self.side_of(seat) => format!("you win: {reason}"),
+            (Some(_), Ending::Resign) => "you lose, as you have resigned".into(),
+            (Some(_), Ending::TwoPieces) => "you lose: you are down to two pieces".into(),
+            (Some(_), Ending::Blocked) => "you lose: you cannot move".into(),
+            (Some(_), _) => format!("you lose: {reason}"),
+            (None, _) if self.absentee == Some(seat) => {
+                "your friend ended the game, as you were away".into()
+            }
+            (None, Ending::Abandoned) => reason,
+            (None, _) => format!("a draw: {reason}"),
+        })
     }
 
     fn check_is_on(&self) -> Result<()> {
@@ -152,10 +184,14 @@ impl Room {
         kept.ok_or_else(|| bad_input!("there is no turn to take back"))
     }
 
-    /// Takes back the person's last turn, and all that the computer has played since.
+    /// Takes back a move that waits for its shot, or else the person's last turn and all that the
+    /// computer has played since.
     pub fn undo(&mut self) -> Result<()> {
-        self.game = self.game.after(self.turns_before_undo()?);
-        (self.begun, self.is_hurried, self.undos) = (None, false, self.undos + 1);
+        let kept = self.turns_before_undo()?;
+        if self.begun.take().is_none() {
+            self.game = self.game.after(kept);
+            (self.is_hurried, self.undos) = (false, self.undos + 1);
+        }
         Ok(())
     }
 
@@ -166,7 +202,7 @@ impl Room {
 
     pub fn start_afresh(&mut self) {
         (self.game, self.begun) = (Game::new(*self.game.variant()), None);
-        (self.round, self.is_logged) = (self.round + 1, false);
+        (self.round, self.is_logged, self.absentee) = (self.round + 1, false, None);
         (self.is_hurried, self.hurried, self.undos) = (false, 0, 0);
     }
 
@@ -190,6 +226,7 @@ impl Room {
             return Err(bad_input!("the other player has not been away for long enough"));
         }
         self.game.break_off();
+        self.absentee = Some(1 - seat);
         Ok(())
     }
 
@@ -199,7 +236,7 @@ impl Room {
 
     /// The chat opens only once both seats are taken, so that the code never leads to it.
     pub fn say(&mut self, seat: usize, text: &str) -> Result<()> {
-        if self.people().count() < 2 {
+        if self.people().filter(|person| !person.has_left).count() < 2 {
             return Err(bad_input!("there is nobody to talk to"));
         }
         let text = short_text(text, "a line of the chat", LONGEST_CHAT_LINE)?;
@@ -230,13 +267,30 @@ impl Room {
     pub fn leave(&mut self, seat: usize) {
         self.person(seat).has_left = true;
         self.game.break_off();
-        let is_deserted = self.people().all(|person| person.has_left);
-        self.is_closed |= is_deserted;
+        if self.people().all(|person| person.has_left) {
+            self.close("everybody has left");
+        }
     }
 
-    pub fn close(&mut self) {
+    pub fn close(&mut self, why: &str) {
         self.game.break_off();
-        self.is_closed = true;
+        self.closure.get_or_insert_with(|| why.into());
+    }
+
+    /// Why the player in a seat no longer has it. One who has left needs no telling.
+    pub fn farewell(&self, seat: usize) -> Option<String> {
+        if self.seats[seat].as_person()?.has_left {
+            return Some(String::new());
+        }
+        let closed = format!("your table was closed, as {}", self.closure.as_ref()?);
+        let has_own_end =
+            self.absentee == Some(seat) || self.game.outcome() != Some(Outcome::ABANDONED);
+        let has_friend_left = self.people().any(|person| person.has_left);
+        Some(match self.outcome_for(seat) {
+            Some(outcome) if has_own_end => format!("{outcome}. Later {closed}"),
+            _ if has_friend_left => format!("your friend left the game. Later {closed}"),
+            _ => closed,
+        })
     }
 
     /// What the computer is to think about, unless it is thinking already.
@@ -270,64 +324,12 @@ impl Room {
         }
         let name = |side| match &self.seats[self.seat_of(side)] {
             Occupant::Nobody => String::new(),
-            Occupant::Person(person) => person.name.clone(),
+            Occupant::Person(_) => self.name_of(self.seat_of(side)).into(),
             Occupant::Computer(level) => level.spec().to_string(),
         };
         let players = [Side::First, Side::Second].map(name);
         let Self { undos, hurried, .. } = *self;
         let entry = SavedGame { game: self.game.clone(), players, hints: 0, undos, hurried };
         entry.is_worth_keeping().then_some(entry)
-    }
-}
-
-/// A page has only a few messages under way at a time.
-const RECEIPTS_KEPT: usize = 32;
-
-pub enum Occupant {
-    Nobody,
-    Person(Person),
-    Computer(Level),
-}
-
-#[derive(Default)]
-pub struct Person {
-    pub name: String,
-    /// Since when no page of theirs has answered.
-    pub away_since: Option<Instant>,
-    /// They have been away for so long that the other may end the game.
-    pub is_overdue: bool,
-    pub has_left: bool,
-    pub wants_rematch: bool,
-    pages: u32,
-    /// Those of their last messages, so that one that is sent again counts once.
-    receipts: VecDeque<String>,
-}
-
-impl Occupant {
-    pub fn person(name: String) -> Self {
-        Self::Person(Person { name, ..Person::default() })
-    }
-
-    pub fn as_person(&self) -> Option<&Person> {
-        if let Self::Person(person) = self { Some(person) } else { None }
-    }
-}
-
-impl Person {
-    pub fn arrive(&mut self) {
-        (self.pages, self.away_since, self.is_overdue) = (self.pages + 1, None, false);
-    }
-
-    pub fn go_away(&mut self) {
-        self.pages -= 1;
-        self.away_since = (self.pages == 0).then(Instant::now);
-    }
-
-    /// Notes a message's receipt, and tells whether it comes for the first time.
-    pub fn is_new(&mut self, receipt: &str) -> bool {
-        let is_new = !self.receipts.iter().any(|known| known == receipt);
-        self.receipts.extend(is_new.then(|| receipt.to_owned()));
-        self.receipts.drain(..self.receipts.len().saturating_sub(RECEIPTS_KEPT));
-        is_new
     }
 }

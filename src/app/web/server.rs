@@ -22,7 +22,7 @@ use super::limits::{MOST_CONNECTIONS, MOST_MESSAGE_BYTES};
 use super::lobby::{Lobby, WebSettings};
 use crate::base::error::{Error, Result, bad_input};
 
-const FILES: [(&str, &str, &str); 10] = [
+const FILES: [(&str, &str, &str); 11] = [
     ("/", "text/html", include_str!("page/index.html")),
     ("/style.css", "text/css", include_str!("page/style.css")),
     ("/main.js", "text/javascript", include_str!("page/main.js")),
@@ -30,6 +30,7 @@ const FILES: [(&str, &str, &str); 10] = [
     ("/choice.js", "text/javascript", include_str!("page/choice.js")),
     ("/clicks.js", "text/javascript", include_str!("page/clicks.js")),
     ("/draw.js", "text/javascript", include_str!("page/draw.js")),
+    ("/lessons.js", "text/javascript", include_str!("page/lessons.js")),
     ("/seats.js", "text/javascript", include_str!("page/seats.js")),
     ("/socket.js", "text/javascript", include_str!("page/socket.js")),
     ("/words.js", "text/javascript", include_str!("page/words.js")),
@@ -71,11 +72,13 @@ impl WebServer {
             let routes = routes(&lobby, MOST_CONNECTIONS.min(self.1 * 7 / 8), is_local);
             tokio::spawn(Door::new(listener, self.1).serve(routes));
             while !lobby.settings.resources.is_halted() {
+                lobby.tidy();
                 // A game that cannot be saved has had its warning.
-                let _tried_again_next_time = lobby.tidy(lobby.settings.idle_time);
+                let _tried_again_next_time = lobby.catch_up();
                 tokio::time::sleep(TIDY_EVERY).await;
             }
-            let saved = lobby.tidy(Duration::ZERO);
+            lobby.close();
+            let saved = lobby.catch_up();
             // Time for the pages to hear of it.
             tokio::time::sleep(TIDY_EVERY).await;
             saved

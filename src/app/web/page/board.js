@@ -4,7 +4,7 @@ import { partsOf } from "./choice.js";
 
 /**
  * @typedef {{pieces: string[][], hands: number[], mover: number, last: ?string, last_move: ?[string, number],
- *   flying: boolean[]}} Position
+ *   earlier_moves: string[], is_extra_turn: boolean, flying: boolean[]}} Position
  * @typedef {{name: string, title: string, points: string[], edges: string[][], mills: string[][], rules: string[][],
  *   levels: string[]}} Variant
  */
@@ -67,12 +67,14 @@ export class Board {
       });
       return [point, button];
     }));
+    // A new game gives the keyboard to the board and not to a point, where one Enter too many would play.
+    element.onkeydown = (event) => {
+      if (event.target !== element || !(event.key in ARROWS)) return;
+      event.preventDefault();
+      element.querySelector("[tabindex='0']").focus();
+    };
     element.style.setProperty("--span", span);
     element.replaceChildren(shape("svg", frame, ...edges, this.mills, ...labels), ...this.buttons.values());
-  }
-
-  focus() {
-    [...this.buttons.values()].find((button) => button.tabIndex === 0).focus({ preventScroll: true });
   }
 
   /** Goes to the nearest point in the same row or column. @param {string} point @param {KeyboardEvent} event */
@@ -85,11 +87,12 @@ export class Board {
   }
 
   /** @param {Position} position @param {Record<string, (string | undefined)[]>} marks */
-  show({ pieces, last_move }, marks) {
+  show({ pieces, last_move, earlier_moves }, marks) {
     const mills = this.variant.mills.filter((mill) => pieces.some((own) => mill.every((point) => own.includes(point))));
     this.mills.replaceChildren(...mills.map((mill) => line(mill, "mill")));
     const { from, to, shot } = partsOf(last_move?.[0] ?? "");
-    const all = { dark: pieces[0], light: pieces[1], mill: mills.flat(), arrived: [to], left: [from], shot: [shot], ...marks };
+    const shots = [shot, ...earlier_moves.map((turn) => partsOf(turn).shot)];
+    const all = { dark: pieces[0], light: pieces[1], mill: mills.flat(), arrived: [to], left: [from], shot: shots, ...marks };
     for (const [point, button] of this.buttons) {
       const kinds = Object.keys(MARKS).filter((kind) => all[kind]?.includes(point));
       const emptiness = pieces.flat().includes(point) ? [] : ["empty"];

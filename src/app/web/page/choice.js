@@ -68,6 +68,7 @@ export class Choice {
       pieces: left.with(mover, [...left[mover], to]),
       hands: hands.with(mover, hands[mover] - (from ? 0 : 1)),
       last_move: [made, mover],
+      earlier_moves: [],
     };
   }
 

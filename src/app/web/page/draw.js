@@ -1,7 +1,9 @@
 // Draws the whole page from its state. All text goes in as text.
 
 import { partsOf } from "./choice.js";
-import { COLOURS, MISTAKE, absence, levelName, ofStep, status, summary, whereabouts } from "./words.js";
+import { fault, ofStep, summary } from "./lessons.js";
+import { lastRead, markRead } from "./seats.js";
+import { COLOURS, absence, connectionTrouble, status, whereabouts } from "./words.js";
 
 /**
  * @typedef {object} State
@@ -12,10 +14,10 @@ import { COLOURS, MISTAKE, absence, levelName, ofStep, status, summary, whereabo
  * @property {import("./words.js").View} [view]
  * @property {import("./board.js").Board} [board]
  * @property {import("./choice.js").Choice} [choice]
- * @property {import("./words.js").Review} [review]
+ * @property {import("./lessons.js").Review} [review]
  * @property {number} [step] How many turns are shown, while a finished game is stepped through.
- * @property {Record<string, boolean>} inSight By the id of a part of the page.
- * @property {{status: string, line: number}} read The last of each that has been in sight.
+ * @property {boolean} isChatInSight
+ * @property {string} seen The status as it was when the tab was last in front.
  */
 
 /** @param {string} id */
@@ -49,42 +51,42 @@ function show(parts) {
 export function draw(state) {
   const { menu, view, connection, isInLobby, notice } = state;
   const variant = menu.variants.find(({ name }) => name === (view?.variant ?? byId("variant").value));
-  show({ lobby: isInLobby && !view, table: view, offline: connection.state === "lost" });
-  say("offline", `No connection. Trying again…${connection.waiting.length > 0 ? " What you did is sent once it is back." : ""}`);
+  const [other, isOver] = [view?.players[1 - view.you], Boolean(view?.outcome)];
+  document.body.className = view ? (isOver ? "over" : "playing") : "";
+  show({ lobby: isInLobby && !view, table: view, rematch: isOver && other && !other.has_left, "stop-waiting": !isOver && other?.is_overdue });
   say("title", view ? variant.title : "Play a mill game");
   say("goal", variant.rules[0][1]);
-  say("lobby-notice", view ? "" : notice);
-  say("notice", view ? notice : "");
+  const trouble = connectionTrouble(connection) || [notice, view && absence(view, menu.patience_seconds)].filter(Boolean).join(" ");
+  say("trouble", trouble);
+  say("news", view ? status(view, state.choice, Boolean(trouble)) : connection.waiting.length > 0 ? "Asking for your seat…" : "");
   fill("rules", variant.name, () => variant.rules.flatMap(([topic, text]) => [element("dt", topic), element("dd", text)]));
-  const level = variant.levels.findLast((name) => name === byId("level").value || byId("level").value === "v4");
-  fill("level", variant.levels, () => variant.levels.map((name) => new Option(levelName(name), name, false, name === level)));
+  // A game that lacks the chosen level gets its hardest.
+  const chosen = byId("level").value || variant.levels[0];
+  const level = variant.levels.includes(chosen) ? chosen : variant.levels.at(-1);
+  fill("level", variant.levels, () => variant.levels.map((name) => new Option(name, name, false, name === level)));
   if (view) drawTable(state);
-  else document.title = "millstat";
+  drawSigns(state);
 }
 
 /** @param {State} state */
 function drawTable(state) {
-  const { menu, view, choice, review, step } = state;
+  const { view, review, step } = state;
   const [other, isOn, isStepping] = [view.players[1 - view.you], !view.outcome, step !== undefined];
   drawPlayers(view, drawBoard(state));
   drawTurns(state);
   drawChat(state);
-  say("status", status(view, choice));
-  say("absence", absence(view, menu.patience_seconds));
-  say("summary", review ? summary(review) : "Looking for the turn that decided it…");
-  say("comment", isStepping ? ofStep(review.steps, step) : "");
+  say("summary", review ? summary(review, view.you) : "Looking for the turn that decided it…");
+  say("comment", isStepping ? ofStep(review, step) : "");
   say("table-code", view.code ?? "");
   say("review", isStepping ? "Back to the end" : "Step through");
-  say("rematch", other?.wants_rematch ? "Accept the rematch" : "Rematch");
-  Object.assign(byId("step"), { max: view.turns.length, value: step ?? view.turns.length });
+  say("rematch", other?.wants_rematch ? "Accept the rematch" : "Rematch, swap sides");
+  Object.assign(byId("step"), { max: (review?.steps.length ?? 1) - 1, value: step ?? view.turns.length });
   byId("undo").disabled = !view.can_undo;
   show({
-    invitation: !other, chat: view.code && other, resign: isOn && other, rematch: !isOn && !other?.has_left,
-    undo: isOn && !view.code, "new-game": !view.code, "stop-waiting": isOn && other?.is_overdue,
-    afterwards: !isOn && view.turns.length > 0, stepper: review, comment: isStepping, "legend-better": review,
+    invitation: !other, chat: view.code && other, speaking: !other?.has_left, resign: isOn && other,
+    undo: isOn && !view.code, "new-game": !view.code, afterwards: !isOn, stepper: review, review, "legend-better": review,
     "next-mistake": review?.steps.some(({ better }) => better), caveat: review?.steps.some(({ truth }) => truth),
   });
-  drawSigns(state);
 }
 
 /** A mistake is shown on the board that it was played on. @param {State} state @returns {import("./board.js").Position} */
@@ -95,7 +97,7 @@ function drawBoard({ board, choice, review, step }) {
     return after ?? choice.shown();
   }
   const { from, to, shot } = partsOf(better);
-  const before = { ...review.steps[step - 1].board, last_move: after.last_move };
+  const before = { ...review.steps[step - 1].board, last_move: after.last_move, earlier_moves: [] };
   board.show(before, { better: [from, to, shot] });
   return before;
 }
@@ -116,10 +118,11 @@ function drawPlayers(view, { pieces, hands, mover, flying }) {
 function drawTurns({ view, review, step }) {
   const [list, shown] = [byId("turns"), step ?? view.turns.length];
   fill("turns", [view.turns, Boolean(review)], () => view.turns.map((turn, index) => {
-    const { better, trust } = review?.steps[index + 1] ?? {};
-    const text = better ? `${turn}: ${MISTAKE[trust]}` : turn;
+    const judged = review?.steps[index + 1];
+    const played = turn === "pass" ? `${COLOURS[(index + 1) % 2]} goes on` : turn;
+    const text = judged?.better ? `${played}: ${fault(judged)}` : played;
     const item = element("li", review ? Object.assign(element("button", text), { value: index + 1, tabIndex: -1 }) : text);
-    item.classList.toggle("mistake", Boolean(better));
+    item.classList.toggle("mistake", Boolean(judged?.better));
     return item;
   }));
   list.hidden = view.turns.length === 0;
@@ -143,15 +146,12 @@ function drawChat({ view, connection }) {
   say("unsent", unsent.length > 0 ? `Sending: ${unsent.join(" / ")}` : "");
 }
 
-/** What has happened out of sight gets a sign, until it has been in sight. @param {State} state */
-function drawSigns({ view, inSight, read }) {
-  const other = view.players[1 - view.you];
-  const news = byId("absence").textContent || byId("status").textContent;
-  if (inSight.status && !document.hidden) read.status = news;
-  if (inSight.lines && !document.hidden) read.line = view.chat.at(-1)?.number ?? -1;
-  const unread = view.chat.filter((line) => !line.is_yours && line.number > read.line);
-  const isCalling = news !== read.status && (view.legal.length > 0 || view.outcome || other?.is_here === false);
-  say("status-sign", isCalling ? `↑ ${news}` : "");
-  say("chat-sign", unread.length > 0 ? `↓ ${unread.length} unread. ${other.name}: ${unread.at(-1).text}` : "");
-  document.title = isCalling || unread.length > 0 ? "● millstat" : "millstat";
+/** Unread lines get a sign, and so does the tab's title while it is hidden and has news. @param {State} state */
+function drawSigns(state) {
+  const [chat, news] = [state.view?.chat ?? [], byId("status").textContent];
+  if (!document.hidden) state.seen = news;
+  if (!document.hidden && state.isChatInSight && chat.length > 0) markRead(chat.at(-1).number);
+  const unread = chat.filter((line) => !line.is_yours && line.number > lastRead());
+  say("chat-sign", unread.length > 0 ? `${unread.length} unread: ${unread.at(-1).text}` : "");
+  document.title = news !== state.seen || unread.length > 0 ? "● millstat" : "millstat";
 }

@@ -10,7 +10,6 @@ import { objection, sentence } from "./words.js";
 
 // For so long the end of a game stays on the board, before the turn that lost it is shown.
 const LAST_LOOK_MS = 2000;
-const UNHEARD = "That did not reach the server. Try again.";
 
 const menu = await (await fetch("menu.json")).json();
 byId("variant").append(...menu.variants.map(({ title, name }) => new Option(title, name)));
@@ -20,21 +19,32 @@ byId("line").maxLength = menu.longest_chat_line;
 const connection = new Connection((news) => {
   hear(news);
   draw(state);
-  offerTheBoard();
+  bringTheBoardBack();
 });
 /** @type {import("./draw.js").State} */
-const state = { menu, connection, isInLobby: false, notice: "", inSight: {}, read: { status: "", line: -1 } };
-let [lastLook, wantsFocus, wantsReview] = [undefined, false, true];
+const state = { menu, connection, isInLobby: false, notice: "", isChatInSight: false, seen: "" };
+let [lastLook, wantsBoard, wantsReview] = [undefined, false, true];
+/** @type {object} What the dialog asks about. */
+let proposal;
 
 /** @param {{type: string}} news */
 function hear(news) {
   if (news.type === "view") takeView(news);
   if (news.type === "review") takeReview(news);
   if (news.type === "refusal") Object.assign(state, { notice: sentence(news.reason), choice: state.view && new Choice(state.view) });
-  if (news.type === "unseated") Object.assign(state, { notice: sentence(news.reason), view: undefined });
-  if (news.type === "lost" && news.isUnheard) state.notice = UNHEARD;
-  if (news.type === "open") [wantsReview, state.notice] = [true, state.notice === UNHEARD ? UNHEARD : ""];
+  if (news.type === "unseated") {
+    closeTheGame();
+    Object.assign(state, { notice: sentence(news.reason), view: undefined });
+  }
+  if (news.type === "open") wantsReview = true;
+  if (news.type === "open" && news.wasLost) state.notice = "";
   state.isInLobby = !ownSeat();
+}
+
+function closeTheGame() {
+  [state.review, wantsReview] = [undefined, true];
+  goTo(undefined);
+  byId("dialog").close();
 }
 
 /** @param {import("./words.js").View} view */
@@ -43,52 +53,69 @@ function takeView(view) {
   state.view = view;
   if (!previous) {
     state.board = new Board(byId("board"), menu.variants.find(({ name }) => name === view.variant), choose);
-    state.read.line = view.chat.findLast((line) => line.is_yours)?.number ?? -1;
     byId("lines").replaceChildren();
     byId("all-rules").open = false;
-    scrollTo(0, 0);
   }
-  if (previous?.round !== view.round) {
-    [state.review, wantsReview, wantsFocus] = [undefined, true, true];
-    goTo(undefined);
+  if (previous?.round !== view.round || previous.outcome !== view.outcome) {
+    closeTheGame();
+    wantsBoard = true;
   }
   // A line of chat must not undo a turn that is half made.
   if (previous?.round !== view.round || `${previous.turns};${previous.legal}` !== `${view.turns};${view.legal}`) {
     Object.assign(state, { choice: new Choice(view), notice: "" });
   }
-  if (view.outcome && view.turns.length > 0 && !state.review && wantsReview) {
+  if (view.outcome && !state.review && wantsReview) {
     wantsReview = false;
     connection.ask({ type: "review" });
   }
 }
 
-/** @param {import("./words.js").Review} review */
+/** @param {import("./lessons.js").Review} review */
 function takeReview(review) {
   // Another game may have begun meanwhile.
-  if (!state.view?.outcome || `${review.steps.slice(1).map(({ board }) => board.last)}` !== `${state.view.turns}`) return;
+  if (review.round !== state.view?.round) return;
   state.review = review;
   lastLook = setTimeout(() => {
-    goTo(review.defeat?.step ?? undefined);
+    goTo(review.defeat?.lessons[0]);
     draw(state);
   }, LAST_LOOK_MS);
 }
 
-/** A new game takes the keyboard, but never from somebody who is typing. */
-function offerTheBoard() {
-  if (wantsFocus && state.view && !byId("chat").contains(document.activeElement)) state.board.focus();
-  wantsFocus = false;
+/** A game that begins or ends comes into view. It takes the keyboard, but never from somebody who is typing. */
+function bringTheBoardBack() {
+  if (!wantsBoard) return;
+  wantsBoard = false;
+  byId("pane").scrollTo(0, 0);
+  if (!byId("chat").contains(document.activeElement)) byId("board").focus({ preventScroll: true });
 }
 
 /** @param {number | undefined} step */
 function goTo(step) {
   clearTimeout(lastLook);
-  state.step = step && Math.max(0, Math.min(step, state.view.turns.length));
+  state.step = step && Math.max(0, Math.min(step, state.review.steps.length - 1));
 }
 
 /** @param {object} wish */
 function ask(wish) {
   // One request for a seat, a new game or an undo is under way at a time.
   if (["chat", "begin"].includes(wish.type) || !connection.waiting.some(({ type }) => !state.view || type === wish.type)) connection.ask(wish);
+}
+
+/** The browser's own dialog would stop the page, which the server takes for being away. @param {string} question @param {object} wish */
+function askIfSure(question, wish) {
+  [proposal, byId("question").textContent, byId("dialog").returnValue] = [wish, question, ""];
+  byId("dialog").showModal();
+}
+
+/** @param {object} wish */
+function breakOff(wish) {
+  if (state.view.outcome || state.view.turns.length === 0) ask(wish);
+  else askIfSure("Break this game off?", wish);
+}
+
+function undo() {
+  state.choice.cancel();
+  ask({ type: "undo" });
 }
 
 /** Tells the server of what `change` does to the turn that is being chosen. @param {() => void} change */
@@ -108,6 +135,12 @@ function choose(point) {
   draw(state);
 }
 
+/** For a button that may be far from the board. @param {number | undefined} step */
+function showStep(step) {
+  goTo(step);
+  byId("pane").scrollTo(0, 0);
+}
+
 function nextMistake() {
   const mistakes = state.review.steps.flatMap(({ better }, number) => (better ? [number] : []));
   goTo(mistakes.find((number) => number > (state.step ?? 0)) ?? mistakes[0]);
@@ -124,31 +157,26 @@ function on(id, kind, act) {
 }
 
 const whoAndWhat = () => ({ name: byId("name").value, variant: byId("variant").value });
-const mayBreakOff = () => state.view.outcome || state.view.turns.length === 0 || confirm("Break this game off?");
 const shownStep = () => state.step ?? state.view.turns.length;
 
 on("variant", "change", () => {});
 on("computer", "submit", () => ask({ type: "computer", ...whoAndWhat(), level: byId("level").value, side: byId("side").value, paced: true }));
 on("open", "click", () => ask({ type: "open", ...whoAndWhat() }));
 on("join", "submit", () => ask({ type: "join", name: byId("name").value, code: byId("code").value }));
-on("resign", "click", () => confirm("Resign this game?") && ask({ type: "resign" }));
-on("leave", "click", () => mayBreakOff() && ask({ type: "leave" }));
-on("new-game", "click", () => mayBreakOff() && ask({ type: "new_game" }));
-on("undo", "click", () => ask({ type: "undo" }));
+on("resign", "click", () => askIfSure("Resign this game?", { type: "resign" }));
+on("leave", "click", () => breakOff({ type: "leave" }));
+on("new-game", "click", () => breakOff({ type: "new_game" }));
+on("dialog", "close", () => byId("dialog").returnValue && ask(proposal));
+on("undo", "click", undo);
 on("rematch", "click", () => ask({ type: "rematch" }));
 on("stop-waiting", "click", () => ask({ type: "stop_waiting" }));
-on("review", "click", () => goTo(state.step === undefined ? 0 : undefined));
+on("review", "click", () => showStep(state.step === undefined ? 0 : undefined));
 on("step", "input", () => goTo(byId("step").valueAsNumber));
 on("back", "click", () => goTo(shownStep() - 1));
 on("forward", "click", () => goTo(shownStep() + 1));
 on("next-mistake", "click", nextMistake);
-on("turns", "click", ({ target }) => {
-  if (!target.matches("button")) return;
-  goTo(Number(target.value));
-  byId("board").scrollIntoView({ block: "nearest" });
-});
-on("status-sign", "click", () => scrollTo(0, 0));
-on("chat-sign", "click", () => byId("chat").scrollIntoView({ block: "center" }));
+on("turns", "click", ({ target }) => target.matches("button") && showStep(Number(target.value)));
+on("chat-sign", "click", () => byId("chat").scrollIntoView({ block: "start" }));
 on("chat", "submit", () => {
   if (byId("line").value.trim()) ask({ type: "chat", text: byId("line").value });
   byId("line").value = "";
@@ -158,10 +186,11 @@ byId("board").addEventListener("keydown", ({ key }) => {
   draw(state);
 });
 document.addEventListener("visibilitychange", () => draw(state));
+// A phone's keyboard may open over the field that it is for.
+addEventListener("resize", () => document.querySelector("input:focus")?.scrollIntoView({ block: "nearest" }));
 ignoreRepeats("#back, #forward, #next-mistake");
 
-const sight = new IntersectionObserver((changes) => {
-  for (const { target, intersectionRatio } of changes) state.inSight[target.id] = intersectionRatio > 0.9;
+new IntersectionObserver((changes) => {
+  state.isChatInSight = changes.at(-1).intersectionRatio > 0.9;
   draw(state);
-}, { threshold: 0.9 });
-for (const id of ["status", "lines"]) sight.observe(byId(id));
+}, { threshold: 0.9 }).observe(byId("lines"));

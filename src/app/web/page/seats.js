@@ -2,11 +2,23 @@
 // all, so that a new tab can take over from one that was closed.
 
 const SEAT = "millstat-seat";
+const READ = "millstat-read";
 const ANSWER_MS = 250;
 const otherTabs = new BroadcastChannel(SEAT);
 const ROLL_CALL = "who sits where?";
 
 export const ownSeat = () => sessionStorage.getItem(SEAT);
+
+export const newSecret = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** All tabs share it. It leads to a seat whose token has not arrived, or is another tab's. */
+export const browserSecret = () => (localStorage["millstat-browser"] ??= newSecret());
+
+/** The number of the last line of this seat's chat that has been in sight. */
+export const lastRead = () => Number(localStorage.getItem(`${READ} ${ownSeat()}`) ?? -1);
+
+/** @param {number} line */
+export const markRead = (line) => localStorage.setItem(`${READ} ${ownSeat()}`, line);
 
 /** @param {string} token */
 export function keepSeat(token) {
@@ -15,7 +27,7 @@ export function keepSeat(token) {
 }
 
 export function dropSeat() {
-  localStorage.removeItem(`${SEAT} ${ownSeat()}`);
+  for (const kind of [SEAT, READ]) localStorage.removeItem(`${kind} ${ownSeat()}`);
   sessionStorage.removeItem(SEAT);
 }
 

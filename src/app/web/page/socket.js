@@ -1,11 +1,11 @@
 // The connection to the server. It comes back by itself, takes its seat again, and sends once more
 // whatever has no receipt yet.
 
-import { dropSeat, findSeat, keepSeat, ownSeat } from "./seats.js";
+import { browserSecret, dropSeat, findSeat, keepSeat, newSecret, ownSeat } from "./seats.js";
 
 // The server speaks every five seconds, and gives a receipt at once.
 const LONGEST_SILENCE_MS = 14_000;
-const LONGEST_WAIT_MS = 4000;
+const FIRST_WAIT_MS = 4000;
 const RETRY_MS = 1000;
 
 export class Connection {
@@ -13,6 +13,8 @@ export class Connection {
   state = "opening";
   /** @type {{type: string, receipt: string}[]} The wishes that have no receipt yet. */
   waiting = [];
+  /** How long an answer may take. It grows when one is late, or a slow network would never get any through. */
+  patience = FIRST_WAIT_MS;
 
   /** @param {(news: {type: string}) => void} onNews It also hears of `open` and `lost`. */
   constructor(onNews) {
@@ -22,7 +24,7 @@ export class Connection {
 
   /** @param {{type: string}} wish */
   ask(wish) {
-    this.waiting.push({ ...wish, receipt: crypto.getRandomValues(new Uint32Array(3)).join("-") });
+    this.waiting.push({ ...wish, receipt: newSecret(), browser: browserSecret() });
     if (this.state !== "open") return;
     this.#send(this.waiting.at(-1));
     if (this.waiting.length === 1) this.#watch();
@@ -36,7 +38,10 @@ export class Connection {
   #watch() {
     clearTimeout(this.watchdog);
     const isAnswerDue = this.waiting.length > 0 || this.state !== "open";
-    this.watchdog = setTimeout(() => this.#startOver(), isAnswerDue ? LONGEST_WAIT_MS : LONGEST_SILENCE_MS);
+    this.watchdog = setTimeout(() => {
+      if (isAnswerDue) this.patience = Math.min(2 * this.patience, LONGEST_SILENCE_MS);
+      this.#startOver();
+    }, isAnswerDue ? this.patience : LONGEST_SILENCE_MS);
   }
 
   async #open() {
@@ -53,11 +58,12 @@ export class Connection {
   }
 
   #resume() {
+    const wasLost = this.state === "lost";
     this.state = "open";
     if (ownSeat()) this.#send({ type: "resume", token: ownSeat() });
     for (const wish of this.waiting) this.#send(wish);
     this.#watch();
-    this.onNews({ type: "open" });
+    this.onNews({ type: "open", wasLost });
   }
 
   /** @param {{type: string, token?: string, receipt?: string}} news */
@@ -71,19 +77,17 @@ export class Connection {
     if (news.type === "unseated") {
       dropSeat();
       this.waiting = [];
-      // The seat of a closed tab was gone, so the next is tried, with no word.
-      if (!this.isOwnSeat) return this.#hangUp("opening", 0);
     }
-    this.#watch();
-    return this.onNews(news);
+    // If the seat of a closed tab is gone, the next is tried.
+    if (news.type === "unseated" && !this.isOwnSeat) this.#hangUp("opening", 0);
+    // The server's beat does not stand in for an answer.
+    else if (news.type !== "beat" || this.waiting.length === 0) this.#watch();
+    this.onNews(news);
   }
 
   #startOver() {
-    // Asking for a seat twice might take two.
-    const isUnheard = !ownSeat() && this.waiting.length > 0;
-    if (isUnheard) this.waiting = [];
     this.#hangUp("lost", RETRY_MS);
-    this.onNews({ type: "lost", isUnheard });
+    this.onNews({ type: "lost" });
   }
 
   /** @param {"opening" | "lost"} state @param {number} pause */

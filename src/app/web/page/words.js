@@ -1,4 +1,4 @@
-// What the page says.
+// What the page says during a game.
 
 import { partsOf } from "./choice.js";
 
@@ -9,62 +9,72 @@ import { partsOf } from "./choice.js";
  * @typedef {{code: ?string, variant: string, round: number, you: number, players: (?Player)[], board: Position,
  *   turns: string[], legal: string[], begun: ?string, outcome: ?string, is_hurried: boolean, can_undo: boolean,
  *   chat: {number: number, is_yours: boolean, text: string}[]}} View
- * @typedef {"guess" | "likely" | "certain"} Trust
- * @typedef {{board: Position, truth: ?{value: string, best_value: string}, opinion: ?{chances: number[]},
- *   better: ?string, trust: Trust}} Step
- * @typedef {{steps: Step[], defeat: ?{loser: number, cause: string, step: ?number, trust: Trust}}} Review
  */
 
 export const COLOURS = ["Dark", "Light"];
-export const MISTAKE = { certain: "a mistake", likely: "probably a mistake", guess: "perhaps a mistake" };
 
 /** @param {string} text */
 export const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
 
-/** @param {string} level */
-export const levelName = (level) => (level === "v4" ? "v4, the hardest" : level);
-
 /** @param {string} turn @param {string[]} verbs To place, to move and to shoot. */
-function inWords(turn, [place, move, shoot] = ["placed", "moved", "shot"]) {
+export function inWords(turn, [place, move, shoot] = ["placed", "moved", "shot"]) {
   const { from, to, shot } = partsOf(turn);
   return `${from ? `${move} from ${from} to` : `${place} a piece on`} ${to}${shot ? ` and ${shoot} the piece on ${shot}` : ""}`;
 }
 
-/** @param {string} turn */
-const advice = (turn) => `to ${inWords(turn, ["place", "move", "shoot"])}`;
-
-/** @param {View} view @param {Choice} choice */
-export function status(view, choice) {
-  const { outcome, you, players, board } = view;
-  const [other, [last, player] = []] = [players[1 - you], board.last_move ?? undefined];
+/** @param {View} view @param {Choice} choice @param {boolean} isBrief It leaves room for a word on some trouble. */
+export function status(view, choice, isBrief) {
+  const { outcome, you, players } = view;
+  const other = players[1 - you];
   if (!other) return `Tell your friend the code ${view.code}. The game begins when they join.`;
   if (outcome) return sentence(outcome) + afterwards(players[you], other);
   if (choice.turn) return "Your turn is on its way.";
-  if (board.mover !== you) {
-    const hasShot = player === you && partsOf(last).shot;
-    return `${hasShot ? "You have shot a piece. " : ""}${COLOURS[board.mover]} is to move${player === board.mover ? " again" : ""}.`;
-  }
-  if (choice.mill) return "A mill! Choose a ringed piece to shoot, or your own again to take the move back.";
+  if (choice.mill) return `A mill! Choose a ringed piece to shoot${isBrief ? "" : ", or your own again to take the move back"}.`;
   if (choice.from) return choice.marks().target.length ? "Move it to a blue point." : "That piece cannot move. Choose another.";
+  return `${isBrief ? "" : lastMoves(view)}${task(view, choice)}`;
+}
+
+/** What the last side to play did, with each shot of its turns in a row. @param {View} view */
+function lastMoves({ board, you, is_hurried }) {
+  if (!board.last_move) return "";
+  const [last, player] = board.last_move;
+  const extra = board.is_extra_turn ? "The mill earns another turn. " : "";
+  if (player === you) return `${partsOf(last).shot ? "You have shot a piece. " : ""}${extra}`;
+  const played = `${inWords(last)}${is_hurried ? ", short of time" : ""}. ${extra}`;
+  if (board.earlier_moves.length === 0) return `${COLOURS[player]} ${played}`;
+  const shots = board.earlier_moves.flatMap((turn) => partsOf(turn).shot ?? []).toReversed();
+  const earlier = shots.length > 0 ? `shot on ${new Intl.ListFormat("en-GB").format(shots)}` : `played ${board.earlier_moves.toReversed().join(", ")}`;
+  return `${COLOURS[player]} ${earlier}, and then ${played}`;
+}
+
+/** @param {View} view @param {Choice} choice */
+function task({ board, you }, choice) {
+  const again = board.last === "pass" ? " again" : "";
+  if (board.mover !== you) return `${COLOURS[board.mover]} is to move${again}.`;
   const ways = [choice.mayPlace() && "place a piece", choice.mayMove() && "choose a piece to move"];
-  const task = board.flying[you] ? "with so few pieces, fly one to any empty point" : ways.filter(Boolean).join(", or ");
-  if (!last || player === you) return `Your turn${last ? " again" : ""}: ${task}.`;
-  return `${COLOURS[player]} ${inWords(last)}${view.is_hurried ? ", short of time" : ""}. Your turn: ${task}.`;
+  return `Your turn${again}: ${board.flying[you] ? "with so few pieces, fly one to any empty point" : ways.filter(Boolean).join(", or ")}.`;
 }
 
 /** @param {Player} own @param {Player} other */
 function afterwards(own, other) {
   if (other.has_left) return " Your friend has left.";
-  if (other.wants_rematch) return " Your friend asks for a rematch.";
-  return own.wants_rematch ? " You have asked for a rematch." : "";
+  if (other.wants_rematch) return " Your friend offers a rematch, with the sides swapped.";
+  return own.wants_rematch ? " You have offered a rematch." : "";
 }
 
 /** @param {View} view @param {number} seconds How long a player may be away. */
 export function absence({ players, you, outcome }, seconds) {
   const other = players[1 - you];
-  if (outcome || !other || other.is_here) return "";
-  if (other.is_overdue) return "Your friend has not come back. You can wait on, or end the game with no winner.";
-  return `Your friend has closed the page or lost the connection. If they are not back in ${seconds} seconds, you can end the game.`;
+  if (!other || other.is_here || other.has_left) return "";
+  if (outcome) return "Your friend is away, and sees no chat or rematch for now.";
+  if (other.is_overdue) return "Your friend has not come back. Wait on, or end the game with no winner.";
+  return `Your friend is away. After ${seconds} seconds you may end the game.`;
+}
+
+/** @param {import("./socket.js").Connection} connection */
+export function connectionTrouble({ state, waiting }) {
+  if (state !== "lost") return "";
+  return `No connection. Trying again…${waiting.length > 0 ? " What you did is sent once it is back." : ""}`;
 }
 
 /** Why a point may not be chosen. @param {string} point @param {View} view @param {Choice} choice @param {string[][]} edges */
@@ -86,37 +96,4 @@ export function whereabouts(player, isYou) {
   if (isYou) return " (you)";
   if (player?.has_left) return " (has left)";
   return player && !player.is_here ? " (not connected)" : "";
-}
-
-/** @param {Review} review */
-export function summary({ steps, defeat }) {
-  if (!defeat) return "Nobody lost this game.";
-  const [loser, winner] = [defeat.loser, 1 - defeat.loser].map((side) => COLOURS[side]);
-  const said = {
-    one_turn: () => `${loser} lost the game on turn ${defeat.step}. It was better ${advice(steps[defeat.step].better)}.`,
-    from_the_start: () => `No turn lost this game. With perfect play ${loser} was lost from the start, and ${winner} never let the win go.`,
-    not_lost: () => `No turn lost this game for ${loser}, who gave it up.`,
-    gradual: () => `No single turn lost this game. It slipped away from ${loser} over several.`,
-  };
-  const source = { certain: "", likely: " That is the computer's estimate.", guess: " That is only the computer's guess, which is often wrong." };
-  return said[defeat.cause]() + source[defeat.trust];
-}
-
-/** @param {Step[]} steps @param {number} number */
-export function ofStep(steps, number) {
-  const { board, truth, opinion, better, trust } = steps[number];
-  if (number === 0) {
-    const start = steps[1]?.truth;
-    return start ? `The start: with perfect play, a ${start.best_value} for dark.` : "The start.";
-  }
-  const colour = COLOURS[1 - board.mover];
-  const played = `Turn ${number}: ${colour} ${board.last === "pass" ? "passed" : inWords(board.last)}.`;
-  if (better) {
-    const cost = truth ? `: it made a ${truth.best_value} into a ${truth.value}` : "";
-    return `${played} That was ${MISTAKE[trust]}${cost}. Orange marks it, and green a better turn.`;
-  }
-  if (truth) return `${played} With perfect play that is a ${truth.value}, and no turn had a better result.`;
-  if (!opinion) return played;
-  const [win, draw, loss] = opinion.chances.map((chance) => Math.round(chance / 10));
-  return `${played} The computer sees no mistake. It gave ${colour} ${win}% for a win, ${draw}% for a draw and ${loss}% for a loss.`;
 }

@@ -73,29 +73,34 @@ impl EngineJudge {
         self.engine.clone().unwrap_or_else(|| usual_judge(variant))
     }
 
-    /// Of each turn from the one with this index on. A fresh engine judges each game, so that no
-    /// opinion depends on the game before.
-    pub fn opinions(&self, whole: &Game, first: usize) -> Result<Vec<Opinion>> {
-        let engine = self.engine_for(whole.variant());
-        let mut scorer = engine.scorer(whole.variant(), &self.resources).at("--judge")?;
+    pub fn appraiser(&self, variant: &Variant) -> Result<Appraiser> {
+        let engine = self.engine_for(variant);
+        let scorer = engine.scorer(variant, &self.resources).at("--judge")?;
         if engine.has_tables() {
             return Err(bad_input!("--judge: to judge by solved tables, name them with --tables"));
         }
-        let standard = if judges_in_points(&engine) { IN_POINTS } else { IN_PIECES };
-        let standard =
-            Standard { threshold: self.threshold.unwrap_or(standard.threshold), ..standard };
-        let mut game = whole.after(first.min(whole.turns().len()));
-        let judge = |&played: &Turn| {
-            let opinion = Opinion::of(&mut *scorer, &game, played, standard);
-            game.play_legal(played);
-            opinion
-        };
-        Ok(whole.turns().iter().skip(first).map(judge).collect())
+        let usual = if judges_in_points(&engine) { IN_POINTS } else { IN_PIECES };
+        let standard = Standard { threshold: self.threshold.unwrap_or(usual.threshold), ..usual };
+        Ok(Appraiser { scorer, standard })
+    }
+
+    /// Of each turn from the one with this index on. A fresh engine judges each game, so that no
+    /// opinion depends on the game before.
+    pub fn opinions(&self, whole: &Game, first: usize) -> Result<Vec<Opinion>> {
+        let mut appraiser = self.appraiser(whole.variant())?;
+        whole.before_each_turn(first, |game, played| Ok(appraiser.opinion(game, played)))
     }
 }
 
-impl Opinion {
-    fn of(scorer: &mut dyn Scorer, game: &Game, played: Turn, standard: Standard) -> Self {
+/// A judge at work on one game.
+pub struct Appraiser {
+    pub scorer: Box<dyn Scorer>,
+    standard: Standard,
+}
+
+impl Appraiser {
+    pub fn opinion(&mut self, game: &Game, played: Turn) -> Opinion {
+        let Self { scorer, standard } = self;
         let bare = Game::from_position(*game.variant(), game.position());
         let game = if standard.has_history { game } else { &bare };
         let mut looks = 0;
@@ -119,6 +124,6 @@ impl Opinion {
             is_behind: after < standard.behind,
             is_ahead: -after < standard.behind,
         };
-        Self { analysis, best, loss, bearing }
+        Opinion { analysis, best, loss, bearing }
     }
 }

@@ -11,6 +11,8 @@ mod sums;
 mod turn_values;
 
 pub use course::{CourseMetric, Milestone};
+#[cfg(feature = "web")]
+pub use engine_judge::Appraiser;
 pub use engine_judge::{EngineJudge, judges_in_points, usual_judge};
 pub use judge::{Judge, JudgedGame, JudgedTurn, TABLES};
 pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span, unit_of_metric};
