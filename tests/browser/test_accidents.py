@@ -194,18 +194,18 @@ def test_ones_own_code_leads_to_ones_own_seat(desktop, phone, serve):
 
 
 def test_an_idle_game_against_the_computer_is_taken_up_again(desktop, phone, serve, tmp_path):
-    address = serve("--idle 1 --max-tables 1 --save club.csv")
+    address = serve("--idle 2 --max-tables 1 --save club.csv")
     against_the_computer(desktop, address)
     choose(desktop, "a1")
     expect(turns_of(desktop)).to_have_count(2)
     desktop.goto("about:blank")
-    time.sleep(1.5)
+    time.sleep(2.5)
     # It takes up no table meanwhile. A friend would wait in vain, so that kind of table is closed.
     tab = phone.context.new_page()
     visit(tab, address)
     open_a_table(tab)
     tab.close()
-    time.sleep(1.5)
+    time.sleep(2.5)
     phone.goto(address)
     says(phone, "Your table was closed, as it was idle for too long.")
     desktop.goto(address)

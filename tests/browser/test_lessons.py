@@ -9,7 +9,7 @@ from beginner import Beginner
 from pages import confirm, in_view, marked, play, press, says, sit_down
 from playwright.sync_api import expect
 
-# For each side and level. The manual's figure is from LOSSES=20.
+# For each side and level. LOSSES=20 makes a thorough check of it, in about ten minutes.
 LOSSES = int(os.environ.get("LOSSES", "1"))
 ADVICE = r"better to (?:place a piece on|move from (..) to) (..)(?: and shoot the piece on (..))?"
 COMMENTS = """() => Array.from({length: Number(step.max) + 1}, (_, number) => {
@@ -58,7 +58,7 @@ def test_a_game_that_was_lost_from_the_start_shows_the_pieces_given_away(device,
     dark.close()
     says(light, "Against perfect play Light loses from the start", "#summary")
     says(light, "Turn 4 gave a piece away: it was better to place a piece on c3.", "#summary")
-    says(light, "That gave a piece away: Dark can make a mill on c3.", "#comment")
+    says(light, "That gave a piece away. Now Dark can make a mill on c3.", "#comment")
     assert [marked(light, kind) for kind in ["arrived", "better"]] == [["d5"], ["c3"]]
     in_view(
         light, "#status", "#board", "#back", "#forward", "#next-mistake", "#comment", "#rematch"
@@ -84,3 +84,19 @@ def test_leaving_before_the_lesson_is_shown_is_no_error(desktop, phone, serve):
     press(desktop, "Leave")
     expect(desktop.locator("#lobby")).to_be_visible()
     desktop.clock.run_for(3000)
+
+
+def test_a_defence_with_no_fault_is_shown_how_it_was_broken(desktop, phone, serve, millstat):
+    millstat("solve --variant morabaraba:pieces=3 --out tables")
+    line = millstat("probe --tables tables --line --format csv").splitlines()[1:]
+    sit_down(serve("--variant morabaraba:pieces=3 --tables tables"), desktop, phone)
+    play([desktop, phone], [row.split(",")[0] for row in line])
+    says(phone, "loses from the start, so the aim is to hold out.", "#summary")
+    says(phone, "The computer finds no better defence. Step up to turn 9", "#summary")
+    says(phone, "Turn 9: Dark moved", "#comment")
+
+    press(phone, "Rematch, swap sides")
+    press(desktop, "Accept the rematch")
+    play([phone, desktop], ["a1", "a4", "b2", "e4"])
+    confirm(desktop, "Resign")
+    says(desktop, "That hastened the end: it made a loss in 6 into a loss in 2.", "#comment")

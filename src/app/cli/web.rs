@@ -40,7 +40,7 @@ pub struct WebArgs {
     #[arg(long, value_name = "N", default_value_t = 400, allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 1_usize..=400))]
     max_tables: usize,
-    /// Close a table at which nothing has happened for this long
+    /// Close a table at which nothing has happened for this long, or set its game against the computer aside
     #[arg(long, value_name = "SECONDS", default_value = "1800", value_parser = seconds, allow_negative_numbers = true)]
     idle: Duration,
     /// How long a player must be away before the other may end their game

@@ -56,7 +56,7 @@ export function draw(state) {
   show({ lobby: isInLobby && !view, table: view, rematch: isOver && other && !other.has_left, "stop-waiting": !isOver && other?.is_overdue });
   say("title", view ? variant.title : "Play a mill game");
   say("goal", variant.rules[0][1]);
-  const trouble = connectionTrouble(connection) || [notice, view && absence(view, menu.patience_seconds)].filter(Boolean).join(" ");
+  const trouble = [notice, connectionTrouble(connection) || (view && absence(view, menu.patience_seconds))].filter(Boolean).join(" ");
   say("trouble", trouble);
   say("news", view ? status(view, state.choice, Boolean(trouble)) : connection.waiting.length > 0 ? "Asking for your seat…" : "");
   fill("rules", variant.name, () => variant.rules.flatMap(([topic, text]) => [element("dt", topic), element("dd", text)]));

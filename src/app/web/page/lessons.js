@@ -14,6 +14,7 @@ const SOURCE = { certain: "", likely: ", by the computer's estimate", guess: ", 
 const COSTS = {
   lost_piece: "gave a piece away",
   hastened_end: "hastened the end",
+  risked_piece: "let a piece fall that is hard to win back",
   missed_piece: "missed a chance to win a piece",
   missed_win: "missed a quick win",
   lost_ground: "seems the weakest turn",
@@ -58,23 +59,27 @@ export function ofStep({ steps, defeat }, number) {
   if (board.last === "pass") return `Turn ${number}: ${colour} has no move, so ${other} plays again.`;
   const played = `Turn ${number}: ${colour} ${inWords(board.last)}.`;
   if (!better) return `${played} ${acquittal(steps[number], colour, other)}`;
-  const change = truth && truth.value !== truth.best_value ? `a ${truth.best_value} into a ${truth.value}` : "";
-  return `${played} ${charge(steps[number], change, other)} It was better to ${advice(better)} (green).`;
+  return `${played} ${charge(steps[number], other)} It was better to ${advice(better)} (green).`;
 }
 
-/** @param {Step} step @param {string} change Of its true value. @param {string} other */
-function charge({ is_mistake, cost, threat, trust }, change, other) {
-  const how = threat ? `${other} can make a mill on ${threat}` : cost === "lost_piece" && `${other} can force a shot`;
-  if (is_mistake) return `That was ${MISTAKE[trust]}${change && `: it made ${change}`}.${how ? ` Now ${how}.` : ""}`;
-  const why = how || (cost === "hastened_end" && change && `it made ${change}`);
-  return `That ${COSTS[cost]}${why ? `: ${why}` : ""}.`;
+/** What a turn did to the value of the game, if that is known. @param {Step} step */
+function change({ truth, chances, is_mistake }) {
+  if (truth) return truth.value === truth.best_value ? "" : `: it made a ${truth.best_value} into a ${truth.value}`;
+  return is_mistake && chances ? `: it let a ${chances[0] > chances[1] ? "win" : "draw"} go` : "";
+}
+
+/** @param {Step} step @param {string} other */
+function charge(step, other) {
+  const { is_mistake, cost, threat } = step;
+  const what = `That ${is_mistake ? "was " : ""}${fault(step)}${is_mistake || cost === "hastened_end" ? change(step) : ""}.`;
+  if (threat) return `${what} Now ${other} can make a mill on ${threat}.`;
+  return cost === "lost_piece" ? `${what} Now ${other} can force a shot.` : what;
 }
 
 /** A turn that lets a shot through is never just called right. @param {Step} step @param {string} colour @param {string} other */
 function acquittal({ truth, chances, threat }, colour, other) {
-  const verdict = threat ? `${other} can now make a mill on ${threat}, but no other turn ${truth ? "does" : "seems"} better.` : "";
-  if (truth) return verdict ? `${verdict} With perfect play it is a ${truth.value}.` : `With perfect play that is a ${truth.value}, and no turn had a better result.`;
+  if (threat) return `${other} can now make a mill on ${threat}, but any other turn seems to cost as much.${truth ? ` With perfect play it is a ${truth.value}.` : ""}`;
+  if (truth) return `With perfect play that is a ${truth.value}, and no turn had a better result.`;
   const [win, draw, loss] = chances?.map((chance) => Math.round(chance / 10)) ?? [];
-  const odds = chances ? ` It gave ${colour} ${win}% for a win, ${draw}% for a draw and ${loss}% for a loss.` : "";
-  return verdict || `The computer sees no mistake.${odds}`;
+  return `The computer sees no mistake.${chances ? ` It gave ${colour} ${win}% for a win, ${draw}% for a draw and ${loss}% for a loss.` : ""}`;
 }

@@ -166,7 +166,6 @@ on("join", "submit", () => ask({ type: "join", name: byId("name").value, code: b
 on("resign", "click", () => askIfSure("Resign this game?", { type: "resign" }));
 on("leave", "click", () => breakOff({ type: "leave" }));
 on("new-game", "click", () => breakOff({ type: "new_game" }));
-on("dialog", "close", () => byId("dialog").returnValue && ask(proposal));
 on("undo", "click", undo);
 on("rematch", "click", () => ask({ type: "rematch" }));
 on("stop-waiting", "click", () => ask({ type: "stop_waiting" }));
@@ -185,6 +184,7 @@ byId("board").addEventListener("keydown", ({ key }) => {
   if (key === "Escape") alter(() => state.choice.cancel());
   draw(state);
 });
+byId("dialog").addEventListener("close", ({ target }) => target.returnValue && ask(proposal));
 document.addEventListener("visibilitychange", () => draw(state));
 // A phone's keyboard may open over the field that it is for.
 addEventListener("resize", () => document.querySelector("input:focus")?.scrollIntoView({ block: "nearest" }));

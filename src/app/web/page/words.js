@@ -38,7 +38,8 @@ export function status(view, choice, isBrief) {
 function lastMoves({ board, you, is_hurried }) {
   if (!board.last_move) return "";
   const [last, player] = board.last_move;
-  const extra = board.is_extra_turn ? "The mill earns another turn. " : "";
+  const stuck = board.mover === you ? `${COLOURS[1 - you]} has no move. ` : "You have no move. ";
+  const extra = board.is_extra_turn ? "The mill earns another turn. " : board.last === "pass" ? stuck : "";
   if (player === you) return `${partsOf(last).shot ? "You have shot a piece. " : ""}${extra}`;
   const played = `${inWords(last)}${is_hurried ? ", short of time" : ""}. ${extra}`;
   if (board.earlier_moves.length === 0) return `${COLOURS[player]} ${played}`;

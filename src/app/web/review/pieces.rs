@@ -20,6 +20,8 @@ const WON: i32 = WIN / 2;
 pub enum Cost {
     LostPiece,
     HastenedEnd,
+    /// It let a piece fall that can be won back, where another turn kept it at no cost.
+    RiskedPiece,
     MissedPiece,
     MissedWin,
     /// It cost nothing that can be counted, but an engine likes it least of the loser's turns.
@@ -46,7 +48,7 @@ impl PieceCounter {
         Ok(Self { searches: DEPTHS.into_iter().map(search).collect::<Result<_>>()? })
     }
 
-    /// A piece that is won back does not count, and nor does one that costs more to keep.
+    /// A piece that costs more to keep does not count.
     pub fn slip(&mut self, game: &Game, played: Turn) -> Option<Slip> {
         let (rules, position) = (game.rules(), game.position());
         let is_wide = |position| rules.turns(position).len() > MOST_TURNS_FOR_DEEPEST;
@@ -54,11 +56,13 @@ impl PieceCounter {
         let searches = &mut self.searches[..DEPTHS.len() - usize::from(is_slow)];
         let own: Vec<_> = searches.iter_mut().map(|it| it.score_of(game, played)).collect();
         let mut lets_one_fall = false;
-        (0..searches.len()).find_map(|near| {
+        let mut slips = (0..searches.len()).filter_map(|near| {
             let Analysis { score, best: mut safer, .. } = searches[near].analyse(game);
             lets_one_fall |= own[near] < score.min(position.lead());
             let cost = match *own[near..].iter().max()? {
-                at_most if at_most >= score.min(WON) => return None,
+                at_most if at_most > WON => return None,
+                at_most if at_most >= score && near == 0 && lets_one_fall => Cost::RiskedPiece,
+                at_most if at_most >= score => return None,
                 at_most if at_most < -WON => Cost::HastenedEnd,
                 _ if lets_one_fall => Cost::LostPiece,
                 // Nobody need see a gain that lies further off.
@@ -71,6 +75,10 @@ impl PieceCounter {
             }
             let plainest = safer.into_iter().max_set_by_key(|&it| searches[0].score_of(game, it));
             (!plainest.is_empty()).then_some(Slip { cost, safer: plainest })
-        })
+        });
+        match slips.next()? {
+            risk @ Slip { cost: Cost::RiskedPiece, .. } => slips.next().or(Some(risk)),
+            nearest => Some(nearest),
+        }
     }
 }
