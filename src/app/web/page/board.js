@@ -67,14 +67,12 @@ export class Board {
       });
       return [point, button];
     }));
-    // A new game gives the keyboard to the board and not to a point, where one Enter too many would play.
-    element.onkeydown = (event) => {
-      if (event.target !== element || !(event.key in ARROWS)) return;
-      event.preventDefault();
-      element.querySelector("[tabindex='0']").focus();
-    };
     element.style.setProperty("--span", span);
     element.replaceChildren(shape("svg", frame, ...edges, this.mills, ...labels), ...this.buttons.values());
+  }
+
+  focus() {
+    [...this.buttons.values()].find((button) => button.tabIndex === 0).focus({ preventScroll: true });
   }
 
   /** Goes to the nearest point in the same row or column. @param {string} point @param {KeyboardEvent} event */

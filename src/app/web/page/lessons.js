@@ -51,7 +51,7 @@ function lesson(step, number) {
 
 /** @param {Review} review @param {number} number */
 export function ofStep({ steps, defeat }, number) {
-  const { board, truth, better, cost } = steps[number];
+  const { board, better, cost } = steps[number];
   if (number === 0) return steps[1]?.truth ? `The start: with perfect play, a ${steps[1].truth.best_value} for dark.` : "The start.";
   const [colour, other] = [COLOURS[1 - board.mover], COLOURS[board.mover]];
   if (cost === "resigned") return `${COLOURS[defeat.loser]} resigned here. ${lesson(steps[number], number)} Green marks that turn.`;

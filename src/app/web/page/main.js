@@ -86,6 +86,7 @@ function bringTheBoardBack() {
   if (!wantsBoard) return;
   wantsBoard = false;
   byId("pane").scrollTo(0, 0);
+  // Not a point of it, where one Enter too many would play.
   if (!byId("chat").contains(document.activeElement)) byId("board").focus({ preventScroll: true });
 }
 
@@ -180,8 +181,12 @@ on("chat", "submit", () => {
   if (byId("line").value.trim()) ask({ type: "chat", text: byId("line").value });
   byId("line").value = "";
 });
-byId("board").addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") alter(() => state.choice.cancel());
+byId("board").addEventListener("keydown", (event) => {
+  if (event.key === "Escape") alter(() => state.choice.cancel());
+  if (event.key.startsWith("Arrow") && event.target === byId("board")) {
+    event.preventDefault();
+    state.board.focus();
+  }
   draw(state);
 });
 byId("dialog").addEventListener("close", ({ target }) => target.returnValue && ask(proposal));
