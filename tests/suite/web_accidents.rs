@@ -115,7 +115,7 @@ fn a_review_names_the_turn_that_lost_or_else_what_would_have_held_out() {
         ("five-mens-morris", "b2 f6", "not_lost certain 3 resigned null"),
         ("morabaraba", "a1", "unplayed likely 2 resigned null"),
         ("morabaraba", "a1 g7 b2 d5 c3xd5", "from_the_start likely 4 lost_piece c3"),
-        ("sesotho-morabaraba", "a1 g7 b2 d5 c3xd5", "one_turn guess 4 lost_piece c3"),
+        ("sesotho-morabaraba", "a1 g7 a4 d5 a7xd5", "one_turn guess 4 lost_piece a7"),
     ] {
         assert_eq!(defeat(variant, turns), due);
     }
