@@ -9,7 +9,7 @@ from beginner import Beginner
 from pages import confirm, in_view, marked, play, press, says, sit_down
 from playwright.sync_api import expect
 
-# For each side and level. LOSSES=20 makes a thorough check of it, in about ten minutes.
+# For each side and level. LOSSES=20 makes a thorough check of it, in about a quarter of an hour.
 LOSSES = int(os.environ.get("LOSSES", "1"))
 ADVICE = r"better to (?:place a piece on|move from (..) to) (..)(?: and shoot the piece on (..))?"
 COMMENTS = """() => Array.from({length: Number(step.max) + 1}, (_, number) => {

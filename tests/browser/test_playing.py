@@ -217,7 +217,7 @@ def test_each_shot_of_the_computers_turns_in_a_row_is_said_and_marked(desktop, s
             shots = {turn[-2:] for turn in view["turns"][played:] if "x" in turn}
             if shots and not view["outcome"]:
                 told += 1
-                says(desktop, "Light shot on")
+                says(desktop, "Light shot the piece")
                 assert all(shot in desktop.locator("#status").inner_text() for shot in shots)
                 assert marked(desktop, "shot") == sorted(shots)
         expect(desktop.locator("#turns")).not_to_contain_text("pass")

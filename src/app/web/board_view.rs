@@ -12,7 +12,7 @@ pub struct BoardView {
     last: Option<String>,
     /// The last turn that was no pass, and the side that played it.
     last_move: Option<(String, usize)>,
-    /// The turns that the same side played right before that one.
+    /// The turns that the same side played right before that one, the latest first.
     earlier_moves: Vec<String>,
     /// Its mill has earned that side another turn, which is written as the other's pass.
     is_extra_turn: bool,

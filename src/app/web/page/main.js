@@ -8,7 +8,7 @@ import { ownSeat } from "./seats.js";
 import { Connection } from "./socket.js";
 import { objection, sentence } from "./words.js";
 
-// For so long the end of a game stays on the board, before the turn that lost it is shown.
+// For so long the end of a game stays on the board, before its first lesson is shown.
 const LAST_LOOK_MS = 2000;
 
 const menu = await (await fetch("menu.json")).json();

@@ -34,6 +34,9 @@ export function status(view, choice, isBrief) {
   return `${isBrief ? "" : lastMoves(view)}${task(view, choice)}`;
 }
 
+/** @param {string[]} items The latest first. */
+const listed = (items) => new Intl.ListFormat("en-GB").format(items.toReversed());
+
 /** What the last side to play did, with each shot of its turns in a row. @param {View} view */
 function lastMoves({ board, you, is_hurried }) {
   if (!board.last_move) return "";
@@ -43,8 +46,8 @@ function lastMoves({ board, you, is_hurried }) {
   if (player === you) return `${partsOf(last).shot ? "You have shot a piece. " : ""}${extra}`;
   const played = `${inWords(last)}${is_hurried ? ", short of time" : ""}. ${extra}`;
   if (board.earlier_moves.length === 0) return `${COLOURS[player]} ${played}`;
-  const shots = board.earlier_moves.flatMap((turn) => partsOf(turn).shot ?? []).toReversed();
-  const earlier = shots.length > 0 ? `shot on ${new Intl.ListFormat("en-GB").format(shots)}` : `played ${board.earlier_moves.toReversed().join(", ")}`;
+  const shots = board.earlier_moves.flatMap((turn) => partsOf(turn).shot ?? []);
+  const earlier = shots.length > 0 ? `shot the piece${shots.length > 1 ? "s" : ""} on ${listed(shots)}` : `played ${listed(board.earlier_moves)}`;
   return `${COLOURS[player]} ${earlier}, and then ${played}`;
 }
 
