@@ -29,7 +29,7 @@ impl BoardView {
         let last_side = last_move.as_ref().map(|&(_, side)| side);
         let streak = moves.take_while(|&(_, side)| Some(side) == last_side);
         let is_extra_turn = turns.last() == Some(&Turn::PASS)
-            && game.after(turns.len() - 1).position().mover.misses_turn();
+            && game.recent().last().is_some_and(|before| before.mover.misses_turn());
         Self {
             pieces: sides.map(|side| position.pieces(side).map(Point::name).collect()),
             hands: sides.map(|side| position.hand(side)),

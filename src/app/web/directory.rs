@@ -4,7 +4,6 @@ use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
 use tokio::sync::watch;
 
 use super::limits::{FAREWELLS_KEPT, RateLimit, WRONG_CODES};
@@ -126,10 +125,9 @@ impl Directory {
         self.by_code.values()
     }
 
-    /// The rooms that have not been used for this long, the one that was used last first.
+    /// The rooms that have not been used for this long.
     pub fn idle_rooms(&self, idle_time: Duration) -> impl Iterator<Item = &SharedRoom> {
-        let idle = self.rooms().filter(|room| room.borrow().last_used.elapsed() >= idle_time);
-        idle.sorted_by_cached_key(|room| room.borrow().last_used).rev()
+        self.rooms().filter(move |room| room.borrow().last_used.elapsed() >= idle_time)
     }
 
     /// Forgets the rooms that are closed, and the tokens of those and of people who have left.

@@ -1,5 +1,6 @@
 //! All the rooms, which the page calls tables: how they are opened, changed, saved and closed.
 
+use std::cmp::Reverse;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -106,8 +107,9 @@ impl Lobby {
     pub fn tidy(self: &Arc<Self>) {
         let mut directory = self.directory();
         let idle = directory.idle_rooms(self.settings.idle_time);
-        let (set_aside, others): (Vec<_>, Vec<_>) =
+        let (mut set_aside, others): (Vec<_>, Vec<_>) =
             idle.partition(|room| room.borrow().is_on_against_the_computer());
+        set_aside.sort_by_cached_key(|room| Reverse(room.borrow().last_used));
         for room in set_aside.into_iter().skip(MOST_SET_ASIDE).chain(others) {
             self.change(room, |room| room.close("it was idle for too long"));
         }

@@ -36,7 +36,6 @@ impl Menu {
                 "mills": board.mill_lines().map(|line| line.iter().map(Point::name).sorted().collect_vec()).collect_vec(),
                 "rules": variant.rules.in_words(),
                 "levels": Level::all_for(variant).map(|level| level.name).collect_vec(),
-                "fly_at": variant.rules.fly_at,
             })
         };
         json!({

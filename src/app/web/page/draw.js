@@ -151,7 +151,8 @@ function drawSigns(state) {
   const [chat, news] = [state.view?.chat ?? [], byId("status").textContent];
   if (!document.hidden) state.seen = news;
   if (!document.hidden && state.isChatInSight && chat.length > 0) markRead(chat.at(-1).number);
-  const unread = chat.filter((line) => !line.is_yours && line.number > lastRead());
+  const read = lastRead();
+  const unread = chat.filter((line) => !line.is_yours && line.number > read);
   say("chat-sign", unread.length > 0 ? `${unread.length} unread: ${unread.at(-1).text}` : "");
   document.title = news !== state.seen || unread.length > 0 ? "● millstat" : "millstat";
 }

@@ -55,12 +55,14 @@ impl PieceCounter {
         let is_slow = is_wide(position) || is_wide(rules.after(position, played));
         let searches = &mut self.searches[..DEPTHS.len() - usize::from(is_slow)];
         let own: Vec<_> = searches.iter_mut().map(|it| it.score_of(game, played)).collect();
+        if own.last().is_some_and(|&score| score > WON) {
+            return None;
+        }
         let mut lets_one_fall = false;
         let mut slips = (0..searches.len()).filter_map(|near| {
             let Analysis { score, best: mut safer, .. } = searches[near].analyse(game);
             lets_one_fall |= own[near] < score.min(position.lead());
             let cost = match *own[near..].iter().max()? {
-                at_most if at_most > WON => return None,
                 at_most if at_most >= score && near == 0 && lets_one_fall => Cost::RiskedPiece,
                 at_most if at_most >= score => return None,
                 at_most if at_most < -WON => Cost::HastenedEnd,

@@ -119,7 +119,7 @@ impl<'a> Reviewer<'a> {
     /// The turn to play in a game that is not over.
     pub fn best_turn(&mut self, game: &Game) -> Result<Turn> {
         Ok(match self.values(game)? {
-            Some(values) => self.best_valued(game, &values).turn,
+            Some(values) => self.best_valued(game, &values),
             None => self.judge.scorer.analyse(game).best[0],
         })
     }
@@ -129,10 +129,9 @@ impl<'a> Reviewer<'a> {
     }
 
     /// `turns` has the best values first.
-    fn best_valued(&mut self, game: &Game, turns: &[ValuedTurn]) -> ValuedTurn {
+    fn best_valued(&mut self, game: &Game, turns: &[ValuedTurn]) -> Turn {
         let best = turns.iter().take_while(|it| it.value == turns[0].value);
-        let (turn, _) = self.guide.best_of(game, best.map(|it| it.turn).collect());
-        *turns.iter().find(|it| it.turn == turn).expect("it is one of them")
+        self.guide.best_of(game, best.map(|it| it.turn).collect()).0
     }
 
     /// Gives the better turn, if there is one.
@@ -159,12 +158,12 @@ impl<'a> Reviewer<'a> {
             let safer: Vec<_> = safer.copied().collect();
             if !safer.is_empty() {
                 step.cost = Some(cost);
-                return Some(self.best_valued(game, &safer).turn);
+                return Some(self.best_valued(game, &safer));
             }
         }
         let hastens = bearing.was_lost && has_distance && own < best;
         step.cost = hastens.then_some(Cost::HastenedEnd);
-        (bearing.is_mistake || hastens).then(|| self.best_valued(game, values).turn)
+        (bearing.is_mistake || hastens).then(|| self.best_valued(game, values))
     }
 
     /// Gives the better turn, if there is one.
