@@ -10,7 +10,7 @@ use crate::app::library::EngineSpec;
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, bad_input};
 use crate::engine::{Analysis, Resources};
-use crate::game::{Game, Point, PointSet, Position, Turn};
+use crate::game::{Board, Game, Point, PointSet, Position, Turn};
 use crate::run::archive::caveats_of;
 use crate::run::store;
 use crate::solve::{Tablebase, TrueValue};
@@ -28,6 +28,7 @@ impl UndoableGame {
         Self { game, before: Vec::new() }
     }
 
+    #[inline]
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -59,12 +60,22 @@ impl UndoableGame {
         self.game.position().fen()
     }
 
+    #[inline]
+    pub fn board(&self) -> BoardPlan {
+        BoardPlan(self.game.rules().board)
+    }
+}
+
+#[derive(PartialEq)]
+pub struct BoardPlan(Board);
+
+impl BoardPlan {
     pub fn lines(&self) -> Vec<Vec<Point>> {
-        self.game.rules().board.mill_lines().map(|line| line.iter().collect()).collect()
+        self.0.mill_lines().map(|line| line.iter().collect()).collect()
     }
 
     pub fn neighbours(&self) -> Vec<(Point, Vec<Point>)> {
-        let board = self.game.rules().board;
+        let Self(board) = self;
         let around = |point| board.neighbours(PointSet::of(point)).iter().collect();
         board.points.iter().map(|point| (point, around(point))).collect()
     }
@@ -73,6 +84,7 @@ impl UndoableGame {
 pub const TURN_NUMBERS: usize = 1 << 15;
 
 /// A number below `TURN_NUMBERS` that no other turn has.
+#[inline]
 pub fn turn_number(turn: Turn) -> usize {
     turn.pack().into()
 }
@@ -145,7 +157,10 @@ pub fn check_table(path: &Path) -> Result<()> {
 /// The header and the rows of a Parquet file, as text.
 #[cfg(feature = "parquet")]
 pub fn parquet_as_text(path: &Path) -> Result<Vec<Vec<String>>> {
-    crate::base::error::OnPath::on(store::parquet_lines(path).and_then(Iterator::collect), path)
+    crate::base::error::OnPath::on(
+        store::rows::parquet_lines(path).and_then(Iterator::collect),
+        path,
+    )
 }
 
 /// The caveats of a result folder, as JSON.

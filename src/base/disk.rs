@@ -5,11 +5,12 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 
+use crate::base::conveyor::locked;
 use crate::base::error::{OnPath, Result, bad_input};
 
 /// What is gone already is no failure.
@@ -44,7 +45,7 @@ type Parts = BTreeMap<u64, AtomicWriteFile>;
 /// They are kept in one place, as an interrupt does not return to those who write them.
 fn with_parts<T>(change: impl FnOnce(&mut Parts) -> T) -> T {
     static PARTS: Mutex<Parts> = Mutex::new(BTreeMap::new());
-    let mut parts = PARTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut parts = locked(&PARTS);
     IS_TIDY.store(false, SeqCst);
     let outcome = change(&mut parts);
     IS_TIDY.store(parts.is_empty(), SeqCst);

@@ -1,5 +1,6 @@
 //! What knows nothing of the game.
 
+pub mod conveyor;
 pub mod cpu;
 pub mod dice;
 pub mod disk;

@@ -1,9 +1,6 @@
 //! A game in progress: the position, its history, and the endings that need that history.
 
-use arrayvec::ArrayVec;
-
 use super::ending::{Ending, Outcome};
-use super::moves::MOST_TURNS;
 use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
@@ -157,17 +154,11 @@ impl Game {
 
     /// The legal turns in alphabetical order; none once the game is over.
     pub fn legal_turns(&self) -> Vec<Turn> {
-        if self.outcome.is_some() {
-            return Vec::new();
+        let mut turns = Vec::with_capacity(32);
+        if self.outcome.is_none() {
+            self.rules().each_turn_alphabetically(self.position, |turn| turns.push(turn));
         }
-        let turns = self.rules().turns(self.position);
-        // Comparing turns would work their keys out again and again.
-        let mut keyed: ArrayVec<u64, MOST_TURNS> = turns
-            .iter()
-            .map(|turn| turn.alphabetical_key() << 16 | u64::from(turn.pack()))
-            .collect();
-        keyed.sort_unstable();
-        keyed.iter().map(|&key| Turn::unpack(key as u16)).collect()
+        turns
     }
 
     /// The legal turns that make the same move as `turn`, one for each victim.

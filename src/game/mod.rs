@@ -1,6 +1,7 @@
 //! The games themselves: board, rules, positions, notation and the referee.
 //! Nothing here does I/O or draws a random number.
 
+mod alphabetical;
 mod board;
 mod boards;
 #[cfg(test)]
@@ -27,7 +28,7 @@ pub use fen::is_fen;
 pub use in_progress::{Game, Stretch};
 pub use moves::{GamePhase, Visitor};
 pub use movetext::{MoveText, Winner, parse_turns};
-pub use notation::write_turns;
+pub use notation::{write_turns, write_turns_as_bytes};
 pub use point::Point;
 pub use point_set::PointSet;
 pub use position::{Position, Side};

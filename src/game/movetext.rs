@@ -35,7 +35,9 @@ pub fn parse_turns(text: &str) -> Result<Vec<Turn>> {
 impl MoveText {
     /// Points have our names in either case, or PlayOK's numbers. Shots may be set apart.
     pub fn parse(text: &str) -> Result<Self> {
-        let (mut line, mut read, mut is_numbered) = (MainLine::new(text), Self::default(), None);
+        let mut read = Self::default();
+        let mut line = MainLine::new(read.take_plain_start(text));
+        let mut is_numbered = (!read.turns.is_empty()).then_some(false);
         while let Some(word) = line.next_word()? {
             if let Some(index) = RESULTS.iter().position(|result| *result == word) {
                 read.result = WINNERS.get(index).copied();
@@ -68,6 +70,25 @@ impl MoveText {
         }
         read.is_annotated |= line.is_annotated;
         Ok(read)
+    }
+
+    /// Reads the text as far as it has only turns and move numbers as we write them, and gives the rest.
+    /// Nearly all turns are read here, at a tenth of the cost.
+    fn take_plain_start<'a>(&mut self, text: &'a str) -> &'a str {
+        self.turns.reserve(text.len() / 4);
+        let mut rest = text.as_bytes();
+        loop {
+            rest = match Turn::split_off_plain(rest) {
+                Some((turn, [b' ' | b'\n', after @ ..] | after @ [])) => {
+                    self.turns.push(turn);
+                    after
+                }
+                _ => match &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..] {
+                    [b'.', b' ' | b'\n', after @ ..] => after,
+                    _ => return &text[text.len() - rest.len()..],
+                },
+            };
+        }
     }
 
     /// Before a named point, a move number needs no dot if it is the first or fits the count.

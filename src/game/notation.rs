@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use itertools::Itertools;
@@ -45,28 +46,41 @@ impl Turn {
         })
     }
 
-    /// Writes the turn at the start of `bytes`, and gives its length.
-    #[inline]
-    fn write(self, bytes: &mut [u8; LONGEST_TURN]) -> usize {
-        if self == Self::PASS {
-            bytes[..PASS.len()].copy_from_slice(PASS.as_bytes());
-            return PASS.len();
+    /// The turn that a text begins with, if that is written as we write it, and the rest of the text.
+    #[inline(always)]
+    pub(super) fn split_off_plain(text: &[u8]) -> Option<(Self, &[u8])> {
+        let (moved, rest) = match *text {
+            [a, b, b'-', c, d, ref rest @ ..] => {
+                let (from, to) = (Point::named(a, b)?, Point::named(c, d)?);
+                (Some(Self::shift(from, to)).filter(|_| from != to)?, rest)
+            }
+            [a, b, ref rest @ ..] => (Self::place(Point::named(a, b)?), rest),
+            _ => return None,
+        };
+        match *rest {
+            [b'x', a, b, ref rest @ ..] => Some((moved.shooting(Point::named(a, b)?), rest)),
+            _ => Some((moved, rest)),
         }
-        let mut length = 0;
-        if let Some(from) = self.from() {
-            [bytes[0], bytes[1]] = from.letters();
-            (bytes[2], length) = (b'-', 3);
-        }
-        [bytes[length], bytes[length + 1]] = self.to().letters();
-        let Some(victim) = self.shot() else { return length + 2 };
-        bytes[length + 2] = b'x';
-        [bytes[length + 3], bytes[length + 4]] = victim.letters();
-        length + 5
+    }
+
+    /// Its letters, from the lowest byte up, and how many they are. No branch could foresee a shot.
+    #[inline(always)]
+    fn letters(self) -> (u64, usize) {
+        let letters = |point: Point| u64::from(u16::from_le_bytes(point.letters()));
+        let (from, to) = (self.from().map_or(0, letters), letters(self.to()));
+        let victim = self.shot().map_or(0, letters);
+        let (moved, length) = match from {
+            0 => (to, 2),
+            _ if from == to => (u32::from_le_bytes(*b"pass").into(), PASS.len()),
+            _ => (from | u64::from(b'-') << 16 | to << 24, 5),
+        };
+        let shot = (u64::from(b'x') | victim << 8) << (8 * length);
+        select_unpredictable(victim == 0, (moved, length), (moved | shot, length + 3))
     }
 
     /// Sorts as the notation does, without writing it.
     #[inline(always)]
-    pub(super) fn alphabetical_key(self) -> u64 {
+    fn alphabetical_key(self) -> u64 {
         let key = |point: Point| u64::from(u16::from_be_bytes(point.letters()));
         let (to, victim) = (key(self.to()), self.shot().map_or(0, key));
         let (first, second) = match self.from() {
@@ -94,9 +108,8 @@ impl PartialOrd for Turn {
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut text = String::new();
-        write_turns(&[*self], &mut text);
-        f.pad(&text)
+        let (letters, length) = self.letters();
+        f.pad(ascii(&letters.to_le_bytes()[..length]))
     }
 }
 
@@ -110,29 +123,70 @@ impl FromStr for Turn {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text, str::parse)
+        match Self::split_off_plain(text.as_bytes()) {
+            Some((turn, [])) => Ok(turn),
+            _ => Self::parse(text, str::parse),
+        }
     }
 }
 
 /// Appends turns to `text`, with spaces between.
 pub fn write_turns(turns: &[Turn], text: &mut String) {
-    let (mut bytes, mut end) = (vec![b' '; (LONGEST_TURN + 1) * turns.len()], 0);
+    let mut bytes = Vec::new();
+    write_turns_as_bytes(turns, &mut bytes);
+    text.push_str(ascii(&bytes));
+}
+
+pub fn write_turns_as_bytes(turns: &[Turn], bytes: &mut Vec<u8>) {
+    let mut end = bytes.len();
+    bytes.resize(end + (LONGEST_TURN + 1) * turns.len(), 0);
     for turn in turns {
-        end += 1 + turn.write(bytes[end..].first_chunk_mut().expect("there is room for each"));
+        let (letters, length) = turn.letters();
+        bytes[end..][..LONGEST_TURN].copy_from_slice(&letters.to_le_bytes());
+        bytes[end + length] = b' ';
+        end += length + 1;
     }
-    text.push_str(str::from_utf8(&bytes[..end.saturating_sub(1)]).expect("turns are ASCII"));
+    bytes.truncate(end - usize::from(!turns.is_empty()));
+}
+
+impl Position {
+    /// Appends it in our notation.
+    pub(crate) fn write(self, bytes: &mut Vec<u8>) {
+        for side in Side::all() {
+            write_points(self.army(side).pieces(), bytes);
+            bytes.push(b'/');
+        }
+        for (side, separator) in Side::all().zip(*b",/") {
+            let hand = self.hand(side) as u8;
+            bytes.extend((hand >= 10).then_some(b'0' + hand / 10));
+            bytes.extend_from_slice(&[b'0' + hand % 10, separator]);
+        }
+        bytes.extend_from_slice(self.side_to_move().name().as_bytes());
+        if self.mover.misses_turn() {
+            bytes.extend_from_slice(MISSES_TURN.as_bytes());
+        }
+    }
+}
+
+#[inline(always)]
+fn write_points(points: PointSet, bytes: &mut Vec<u8>) {
+    for point in points.alphabetical() {
+        let [column, row] = point.letters();
+        bytes.extend_from_slice(&[column, row, b',']);
+    }
+    if points.is_empty() { bytes.push(b'-') } else { bytes.truncate(bytes.len() - 1) }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for side in Side::all() {
-            let names = self.pieces(side).map(Point::name).sorted().join(",");
-            write!(f, "{}/", if names.is_empty() { "-" } else { &names })?;
-        }
-        let hands = Side::all().map(|side| self.hand(side)).join(",");
-        write!(f, "{hands}/{}", self.side_to_move().name())?;
-        f.write_str(if self.mover.misses_turn() { MISSES_TURN } else { "" })
+        let mut bytes = Vec::with_capacity(128);
+        self.write(&mut bytes);
+        f.write_str(ascii(&bytes))
     }
+}
+
+fn ascii(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).expect("our notation is ASCII")
 }
 
 impl Rules {

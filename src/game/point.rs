@@ -45,6 +45,18 @@ const INDICES: [[Option<u8>; 7]; 7] = {
 };
 
 impl Point {
+    /// The points of all boards, in the order of their names.
+    pub(crate) const ALPHABETICAL: [Self; 25] = {
+        let (mut points, mut count, mut square) = ([Self(0); 25], 0, 0);
+        while square < 7 * 7 {
+            if let Some(index) = INDICES[square / 7][square % 7] {
+                (points[count], count) = (Self(index), count + 1);
+            }
+            square += 1;
+        }
+        points
+    };
+
     #[inline(always)]
     pub(crate) const fn new(index: u32) -> Self {
         debug_assert!(Self::exists(index));
@@ -55,9 +67,10 @@ impl Point {
         (index as usize) < NAMES.len() && !NAMES[index as usize].is_empty()
     }
 
-    #[inline]
+    /// The column may be a capital, which differs from the small letter in one bit.
+    #[inline(always)]
     pub(super) const fn named(column: u8, row: u8) -> Option<Self> {
-        match (column.to_ascii_lowercase(), row) {
+        match (column | 0x20, row) {
             (column @ b'a'..=b'g', b'1'..=b'7') => {
                 match INDICES[(column - b'a') as usize][(row - b'1') as usize] {
                     Some(index) => Some(Self(index)),

@@ -100,6 +100,25 @@ impl PointSet {
         self.singles().map(Self::first)
     }
 
+    /// The points in the order of their names.
+    #[inline(always)]
+    pub fn alphabetical(self) -> impl Iterator<Item = Point> {
+        /// For each byte of a set, the places of its points in that order.
+        static PLACES: [[u32; 256]; 4] = {
+            let (mut places, mut entry) = ([[0; 256]; 4], 0);
+            while entry < 256 * Point::ALPHABETICAL.len() {
+                let (place, byte) = (entry / 256, entry % 256);
+                let index = Point::ALPHABETICAL[place].index() as usize;
+                places[index / 8][byte] |= (byte as u32 >> (index % 8) & 1) << place;
+                entry += 1;
+            }
+            places
+        };
+        let of_byte = |byte: usize| PLACES[byte][usize::from(self.0.to_le_bytes()[byte])];
+        let places = Self(of_byte(0) | of_byte(1) | of_byte(2) | of_byte(3));
+        places.singles().map(|place| Point::ALPHABETICAL[place.0.trailing_zeros() as usize])
+    }
+
     /// Each point as a set of its own, lowest number first.
     #[inline(always)]
     pub fn singles(mut self) -> impl Iterator<Item = Self> {

@@ -1,23 +1,26 @@
 //! Every turn of a set of games as a row, for others to learn from.
 
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::slice;
 
+use arrayvec::ArrayVec;
 use itertools::{Itertools, chain};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::review::judging::{GameSource, PlayedGame, TurnValues, tables_for};
-use crate::base::disk::{check_is_new, check_is_other};
-use crate::base::error::{Locate, Result, bad_input};
+use crate::base::conveyor::{Conveyor, Made};
+use crate::base::disk::{check_is_new, check_is_other, open_atomically};
+use crate::base::error::{Locate, OnPath, Result, bad_input};
 use crate::base::input::Named;
 use crate::base::input::file::TextFile;
 use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources};
-use crate::game::{Game, Side, Symmetry, Variant};
-use crate::render::table::{Value, row};
+use crate::game::{Side, Symmetry, Variant};
 use crate::run::archive::GameSetup;
-use crate::run::store::ColumnType::{MaybeText, Text, Truth, Whole};
-use crate::run::store::{Column, RowFile, check_table};
+use crate::run::store::rows::ColumnType::{MaybeText, Text, Truth, Whole};
+use crate::run::store::rows::{Column, Field, RowBlock, RowFile};
+use crate::run::store::{GamesFormat, check_table};
 use crate::solve::Tablebase;
 
 const COLUMNS: [Column; 9] = [
@@ -33,8 +36,8 @@ const COLUMNS: [Column; 9] = [
 ];
 const FROM_TABLES: [Column; 2] = [("value", MaybeText), ("best", MaybeText)];
 const FROM_JUDGE: Column = ("score", Whole);
-/// So many games are worked on at once.
-const BATCH: usize = 128;
+/// A thread takes so many games at a time, unless it must search them.
+const BATCH: usize = 32;
 
 pub struct PositionsJob<'a> {
     pub games: TextFile,
@@ -46,14 +49,24 @@ pub struct PositionsJob<'a> {
     pub judge: Option<LoadedSpec>,
     pub is_distinct: bool,
     pub resources: Resources,
+    pub threads: usize,
     pub progress: &'a dyn Progress,
 }
 
 /// A game, and which of its turns get a row.
 type ChosenTurns = (PlayedGame, Vec<bool>);
 
+/// The rows of some games.
+struct PositionRows {
+    block: RowBlock,
+    games: u64,
+    rows: u64,
+    /// Those that the tables do not reach.
+    unreached: u64,
+}
+
 impl PositionsJob<'_> {
-    /// Works on the threads of the current pool, and gives the number of rows.
+    /// Gives the number of rows.
     pub fn run(&self, notes: &mut Vec<String>) -> Result<u64> {
         if self.judge.as_ref().is_some_and(LoadedSpec::has_tables) {
             return Err(bad_input!("--judge: for true values, name the tables with --tables"));
@@ -64,39 +77,54 @@ impl PositionsJob<'_> {
         check_is_new(self.out, self.force)?;
         let from_tables = FROM_TABLES.into_iter().filter(|_| !self.tables.is_empty());
         let columns = chain!(COLUMNS, from_tables, self.judge.as_ref().map(|_| FROM_JUDGE));
-        let mut file = RowFile::create(self.out, &columns.collect_vec())?;
-        let (mut count, mut unreached) = (0, 0);
-        let mut write = |batch: &mut Vec<ChosenTurns>| -> Result<()> {
-            let rows: Vec<_> = batch.par_drain(..).map(|game| self.rows(game)).collect();
-            self.progress.advance(rows.len() as u64);
-            rows.into_iter().flatten_ok().try_for_each(|row| {
-                let row = row?;
-                count += 1;
-                unreached += u64::from(row.get(COLUMNS.len()) == Some(&Value::Empty));
-                file.push(row)
-            })
-        };
-        let (mut batch, mut seen) = (Vec::new(), FxHashMap::<_, FxHashSet<_>>::default());
-        self.progress.expect(source.expected_games());
-        source.each_game(GameSetup::new(self.variant, None), false, notes, |played| {
+        let format = GamesFormat::of_name(self.out)?;
+        let new = open_atomically(self.out)?;
+        let file = RowFile::new(&new.content, self.out, format, &columns.collect_vec())?;
+        let mut games = source.games(GameSetup::new(self.variant, None), false)?;
+        let mut seen = FxHashMap::<_, FxHashSet<_>>::default();
+        let mut choose = |played: PlayedGame| {
             let variant = *played.game.variant();
             let mut is_new = |position| {
                 let canonical = Symmetry::canonical(&variant.rules.board, position).0;
                 seen.entry(variant).or_default().insert(canonical)
             };
             let chosen = played.turns.iter().map(|it| !self.is_distinct || is_new(it.0)).collect();
-            batch.push((played, chosen));
-            if batch.len() < BATCH { Ok(()) } else { write(&mut batch) }
-        })?;
-        write(&mut batch)?;
+            (played, chosen)
+        };
+        let next = || {
+            let batch = games.take(if self.judge.is_some() { 1 } else { BATCH })?;
+            Ok((!batch.is_empty()).then(|| batch.into_iter().map(&mut choose).collect_vec()))
+        };
+        let make = |batch: Vec<ChosenTurns>| {
+            file.pack()?;
+            let mut made =
+                PositionRows { block: file.new_block(), games: 0, rows: 0, unreached: 0 };
+            batch.into_iter().try_for_each(|game| self.add_rows(game, &mut made))?;
+            Ok(Made { bytes: made.block.bytes(), batch: made })
+        };
+        let (mut count, mut unreached) = (0, 0);
+        self.progress.expect(source.expected_games());
+        Conveyor::new().run(
+            self.threads,
+            next,
+            || make,
+            |made| {
+                file.add(|block| block.append(&made.block));
+                self.progress.advance(made.games);
+                (count, unreached) = (count + made.rows, unreached + made.unreached);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        notes.extend(games.finish()?);
         notes.extend((unreached > 0).then(|| {
             format!("the tables do not reach {unreached} of the positions, whose `value` is empty")
         }));
-        file.finish().map(|()| count)
+        file.finish()?;
+        new.commit().on(self.out).map(|()| count)
     }
 
     /// A fresh engine scores each game, so that no score depends on the threads.
-    fn rows(&self, (played, chosen): ChosenTurns) -> Result<Vec<Vec<Value>>> {
+    fn add_rows(&self, (played, chosen): ChosenTurns, to: &mut PositionRows) -> Result<()> {
         let (variant, origin) = (played.game.variant(), &played.origin);
         let tables =
             (!self.tables.is_empty()).then(|| tables_for(self.tables, variant)).transpose()?;
@@ -105,34 +133,36 @@ impl PositionsJob<'_> {
         let result = played.result.map(|winner| winner.map_or("draw", Side::name));
         let ending = played.game.outcome().map(|outcome| outcome.ending.name());
         let name = variant.to_string();
-        let (mut game, mut rows) = (played.game.after(0), Vec::new());
-        for (index, (&(position, turn), is_chosen)) in played.turns.iter().zip(chosen).enumerate() {
-            if is_chosen {
-                let mut row = row![
-                    origin.number,
-                    index + 1,
-                    position.to_string(),
-                    turn.to_string(),
-                    result,
-                    ending,
-                    index < origin.opening,
-                    &origin.cell,
-                    &name
-                ];
-                row.extend(tables.map(|it| truth(it, &game)).transpose()?.into_iter().flatten());
-                row.extend(scorer.as_mut().map(|scorer| scorer.analyse(&game).score.into()));
-                rows.push(row);
+        to.games += 1;
+        let added = played.game.before_each_turn(0, |game, turn| {
+            let index = game.turns().len();
+            if !chosen[index] {
+                return Ok(());
             }
-            game.play_legal(turn);
-        }
-        Ok(rows)
+            let values = tables.map(|it| TurnValues::in_game(it, game)).transpose()?.flatten();
+            let best = values.as_ref().map(TurnValues::keeping);
+            let mut row = ArrayVec::<_, { COLUMNS.len() + FROM_TABLES.len() + 1 }>::new();
+            row.extend([
+                Field::Whole(origin.number as i64),
+                Field::Whole(index as i64 + 1),
+                Field::Position(game.position()),
+                Field::Turns(slice::from_ref(&turn)),
+                result.map_or(Field::Empty, Field::Text),
+                ending.map_or(Field::Empty, Field::Text),
+                Field::Truth(index < origin.opening),
+                Field::Text(&origin.cell),
+                Field::Text(&name),
+            ]);
+            if tables.is_some() {
+                row.push(values.as_ref().map_or(Field::Empty, |it| Field::Text(it.word())));
+                row.push(best.as_deref().map_or(Field::Empty, Field::Turns));
+                to.unreached += u64::from(values.is_none());
+            }
+            row.extend(scorer.as_mut().map(|it| Field::Whole(it.analyse(game).score.into())));
+            to.block.push(&row);
+            to.rows += 1;
+            Ok(())
+        });
+        added.map(drop)
     }
-}
-
-/// The value for the side to move, and the turns that keep it.
-fn truth(tables: &Tablebase, game: &Game) -> Result<[Value; 2]> {
-    let Some(values) = TurnValues::in_game(tables, game)? else {
-        return Ok([Value::Empty, Value::Empty]);
-    };
-    Ok([values.word().into(), values.keeping().iter().join(" ").into()])
 }

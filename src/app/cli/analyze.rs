@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::EncodingFlag;
-use super::options::{ColumnFlags, ResultFlags};
+use super::options::{ColumnFlags, EncodingFlag, ResultFlags, ThreadsFlag};
 use super::playing::print_findings;
 use super::terminal::{CommandResult, say, say_all};
 use crate::app::play::PERSON;
@@ -37,6 +36,8 @@ pub struct AnalyzeArgs {
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
     columns: ColumnFlags,
@@ -47,7 +48,13 @@ impl AnalyzeArgs {
         let (names, player) = (self.columns.names(), self.player.trim());
         let analysis = analyze(
             &self.encoding.of(&self.games),
-            &AnalysisOptions { names, player, confidence: self.confidence, is_pooled: self.pool },
+            &AnalysisOptions {
+                names,
+                player,
+                confidence: self.confidence,
+                is_pooled: self.pool,
+                threads: self.threads.count(),
+            },
         )?;
         say_all("note", &analysis.notes);
         if let Some(out) = &self.out {

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use super::options::{ColumnFlags, EncodingFlag};
+use super::options::{ColumnFlags, EncodingFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, say, say_all};
 use crate::game::Variant;
 use crate::render::table::counted;
-use crate::run::archive::convert;
+use crate::run::archive::Conversion;
 
 /// Convert a file of games between CSV and PGN
 ///
@@ -30,13 +30,17 @@ pub struct ConvertArgs {
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
     columns: ColumnFlags,
 }
 
 impl ConvertArgs {
     pub fn run(self) -> CommandResult {
         let from = self.encoding.of(&self.from);
-        let converted = convert(&from, &self.to, &self.columns.names(), self.variant, self.force)?;
+        let (names, threads) = (&self.columns.names(), self.threads.count());
+        let conversion = Conversion { from: &from, names, variant: self.variant, threads };
+        let converted = conversion.write(&self.to, self.force)?;
         say_all("note", converted.notes);
         say(format_args!("Wrote {} to {}", counted(converted.games, "game"), self.to.display()));
         Ok(ExitStatus::Done)

@@ -147,6 +147,10 @@ fn threads(text: &str) -> Result<NonZero<usize>> {
 }
 
 impl ThreadsFlag {
+    pub fn count(&self) -> usize {
+        Runner::new(self.threads, Default::default()).busy_threads()
+    }
+
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
         Runner::new(self.threads, Default::default()).pool()
     }

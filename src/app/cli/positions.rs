@@ -58,9 +58,10 @@ impl PositionsArgs {
             judge: self.judge,
             is_distinct: self.distinct,
             resources: Resources::from_environment()?,
+            threads: self.threads.count(),
             progress: &progress,
         };
-        let rows = self.threads.pool()?.install(|| job.run(&mut notes));
+        let rows = job.run(&mut notes);
         progress.finish_and_clear();
         let rows = counted(rows?, "position");
         say_all("note", notes);

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::options::{EncodingFlag, FormatFlag};
+use super::options::{EncodingFlag, FormatFlag, ThreadsFlag};
 use super::terminal::{CommandResult, ExitStatus, print, print_table, say, say_all};
 use crate::game::Variant;
 use crate::render::table::{Format, Table, thousands};
@@ -23,6 +23,8 @@ pub struct VerifyArgs {
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
     format: FormatFlag,
 }
 
@@ -30,12 +32,13 @@ impl VerifyArgs {
     pub fn run(self) -> CommandResult {
         let (mut listed, mut notes) = (0, Vec::new());
         let file = self.encoding.of(&self.games);
-        let verified = verify(&file, self.variant, &mut notes, |line, fault| {
-            listed += 1;
-            if listed <= MOST_LISTED {
-                say(format_args!("{}:{line}: {fault}", self.games.display()));
-            }
-        })?;
+        let verified =
+            verify(&file, self.variant, self.threads.count(), &mut notes, |line, fault| {
+                listed += 1;
+                if listed <= MOST_LISTED {
+                    say(format_args!("{}:{line}: {fault}", self.games.display()));
+                }
+            })?;
         say_all("note", notes);
         let printed = match self.format.format {
             Format::Table => print(|to| writeln!(to, "{}", in_words(verified))),

@@ -11,7 +11,7 @@ use crate::engine::{LoadedSpec, PlayerSpec, Resources};
 use crate::experiment::definition::{Experiment, Fields};
 use crate::game::{MoveText, Variant, parse_turns, write_turns};
 use crate::render::table::{Format, StoredTable};
-use crate::run::archive::{AnalysisOptions, ColumnNames, analyze, convert, verify};
+use crate::run::archive::{AnalysisOptions, ColumnNames, Conversion, analyze, verify};
 use crate::run::store::{Journal, read_manifest};
 use crate::solve::Tablebase;
 use crate::study::report::figures::PrintSize;
@@ -151,17 +151,22 @@ const GAMES: FuzzTarget = FuzzTarget {
             player: "Bo",
             confidence: None,
             is_pooled: false,
+            threads: 1,
         };
         if let Ok(analysis) = analyze(&path.as_path().into(), &options) {
             write_findings(&analysis.findings, &mut std::io::sink()).unwrap();
         }
         let verified = |path: &Path| {
-            verify(&path.into(), Some(Variant::default()), &mut Vec::new(), |_, _| {})
+            verify(&path.into(), Some(Variant::default()), 1, &mut Vec::new(), |_, _| {})
                 .map(|it| (it.games, it.right))
         };
         let [pgn, csv] = ["out.pgn", "out.csv"].map(|name| path.with_file_name(name));
-        if let Ok(there) = convert(&path.as_path().into(), &pgn, &names, None, true) {
-            let back = convert(&pgn.as_path().into(), &csv, &names, None, true).unwrap();
+        let convert = |from: &Path, to: &Path| {
+            Conversion { from: &from.into(), names: &names, variant: None, threads: 1 }
+                .write(to, true)
+        };
+        if let Ok(there) = convert(&path, &pgn) {
+            let back = convert(&pgn, &csv).unwrap();
             assert_eq!(back.games, there.games);
             assert_eq!(verified(&pgn).unwrap(), verified(&csv).unwrap());
         }

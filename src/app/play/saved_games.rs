@@ -110,7 +110,8 @@ impl SavedGames {
         self.check_takes(entry)?;
         let mut writer =
             csv::WriterBuilder::new().delimiter(self.separator).from_writer(Vec::new());
-        let fields = self.header.iter().map(|column| entry.column(column, self.games).csv_text());
+        let fields =
+            self.header.iter().map(|column| entry.column(column, self.games).into_csv_text());
         writer.write_record(fields).expect("memory takes any record");
         let row = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
         let added = format!("{}{}{}", self.lead, row.trim_end_matches('\n'), self.line_end);

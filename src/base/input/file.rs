@@ -18,6 +18,8 @@ pub const GZIP: [u8; 2] = [0x1f, 0x8b];
 /// How a refusal goes on, in a command that has this flag.
 pub const OR_NAME_ENCODING: &str = ", or name its encoding, as in --encoding windows-1252";
 
+pub type ByteSource = Box<dyn Read + Send>;
+
 /// A file, with the encoding that the user has named for it.
 #[derive(Clone)]
 pub struct TextFile {
@@ -40,19 +42,19 @@ pub fn encoding(label: &str) -> Result<&'static Encoding> {
 }
 
 /// Opens a file as UTF-8, also if it was saved with a byte-order mark, as UTF-16, or gzipped.
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+pub fn open(path: &Path) -> Result<ByteSource> {
     open_as(&path.into())
 }
 
 /// A byte-order mark goes before the encoding that is named.
-pub fn open_as(TextFile { path, encoding }: &TextFile) -> Result<Box<dyn Read>> {
+pub fn open_as(TextFile { path, encoding }: &TextFile) -> Result<ByteSource> {
     let unreadable = |cause: &dyn Display| bad_input!("cannot read {}: {cause}", path.display());
     if path.is_dir() {
         return Err(unreadable(&"it is a folder, not a file"));
     }
     let file = File::open(path).map_err(|cause| unreadable(&cause))?;
     let mut file = BufReader::with_capacity(1 << 16, file);
-    let source: Box<dyn Read> = match file.fill_buf().map_err(|cause| unreadable(&cause))? {
+    let source: ByteSource = match file.fill_buf().map_err(|cause| unreadable(&cause))? {
         start if start.starts_with(&GZIP) => Box::new(MultiGzDecoder::new(file)),
         [b'P', b'K', 3, 4, ..] => {
             return Err(unreadable(&"it is a workbook or a zip file: save it as text or CSV"));

@@ -30,9 +30,16 @@ pub struct Sheet<R> {
     record: ByteRecord,
 }
 
+#[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub line: u64,
     record: &'a ByteRecord,
+}
+
+/// A row that outlives the reading of the next.
+pub struct OwnedRow {
+    line: u64,
+    record: ByteRecord,
 }
 
 impl<R: Read> Sheet<R> {
@@ -91,7 +98,7 @@ impl<R: Read> Sheet<R> {
         loop {
             self.reader.get_mut().since_row = 0;
             let read = self.reader.read_byte_record(&mut self.record);
-            let newlines = self.record.as_slice().iter().filter(|&&byte| byte == b'\n').count();
+            let newlines = memchr::memchr_iter(b'\n', self.record.as_slice()).count();
             // The reader's position is past the row, and past the blank lines that it skipped.
             let line = self.header_line + self.reader.position().line() - 1 - newlines as u64;
             if !read.map_err(|cause| self.error(line + 1, cause))? {
@@ -130,11 +137,6 @@ impl<R: Read> Sheet<R> {
         }
     }
 
-    /// The row that was read last, with no line number.
-    pub fn row(&self) -> Row<'_> {
-        Row { line: 0, record: &self.record }
-    }
-
     fn error(&self, line: u64, message: impl Display) -> Error {
         bad_input!("{}:{line}: {message}", self.file)
     }
@@ -145,9 +147,26 @@ impl<'a> Row<'a> {
         self.record.len()
     }
 
+    pub fn to_owned(self) -> OwnedRow {
+        // A clone would copy all the room that the longest row so far has needed.
+        let mut record = ByteRecord::with_capacity(self.record.as_slice().len(), self.width());
+        record.extend(self.record);
+        OwnedRow { line: self.line, record }
+    }
+
     /// A value without the spaces around it; empty where the row is short.
     pub fn get(&self, column: usize) -> &'a str {
         str::from_utf8(self.record.get(column).unwrap_or_default()).unwrap_or_default().trim()
+    }
+}
+
+impl OwnedRow {
+    pub fn borrow(&self) -> Row<'_> {
+        Row { line: self.line, record: &self.record }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.record.as_slice().len()
     }
 }
 

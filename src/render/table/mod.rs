@@ -22,5 +22,5 @@ pub use stored::{
     read_rows_where,
 };
 pub(crate) use value::row;
-pub use value::{Value, escape, guarded, printable, unguarded};
+pub use value::{Value, escape, is_formula, printable, unguarded};
 pub use write::markdown;

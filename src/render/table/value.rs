@@ -49,18 +49,13 @@ impl Value {
         }
     }
 
-    pub fn csv_text(&self) -> String {
-        match self {
-            Self::Text(_) | Self::Rounded(_) => guarded(&self.text()),
-            _ => self.text().into_owned(),
-        }
-    }
-
-    /// The same, with no copy of plain text.
-    pub(super) fn into_csv_text(self) -> String {
+    pub fn into_csv_text(self) -> String {
         match self {
             Self::Text(text) if !is_formula(&text) => text,
-            other => other.csv_text(),
+            Self::Text(_) | Self::Rounded(_) if is_formula(&self.text()) => {
+                format!("'{}", self.text())
+            }
+            other => other.text().into_owned(),
         }
     }
 
@@ -143,19 +138,22 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn escape(text: &str, special: impl Fn(char) -> Option<String>) -> String {
-    let plain = |c: char| if c.is_control() { ' ' } else { c }.to_string();
-    text.chars().map(|c| special(c).unwrap_or_else(|| plain(c))).collect()
-}
-
-/// An apostrophe keeps a spreadsheet from running text as a formula.
-pub fn guarded(text: &str) -> String {
-    if is_formula(text) { format!("'{text}") } else { text.to_owned() }
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match special(letter) {
+            Some(text) => escaped += &text,
+            None => escaped.push(if letter.is_control() { ' ' } else { letter }),
+        }
+    }
+    escaped
 }
 
 pub fn unguarded(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
 }
 
-fn is_formula(text: &str) -> bool {
+/// Such a text gets an apostrophe in CSV, which keeps a spreadsheet from running it.
+#[inline]
+pub fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse().is_ok_and(f64::is_finite)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::left_out::LeftOut;
-use super::reader::GamesReader;
+use super::reader::{GamesReader, WrittenGame};
 use super::sheet_games::ColumnNames;
 use super::sorter::CellSorter;
 use crate::base::error::{Result, bad_input};
@@ -29,17 +29,20 @@ pub struct AnalysisOptions<'a> {
     pub confidence: Option<Confidence>,
     /// All players count as one.
     pub is_pooled: bool,
+    pub threads: usize,
 }
 
 /// With the manifest of its run beside it, a file gives that run's very tables.
 pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGames> {
-    let AnalysisOptions { ref names, player, confidence, is_pooled } = *options;
+    let AnalysisOptions { ref names, player, confidence, is_pooled, threads } = *options;
     let (mut reader, mut notes) = (GamesReader::of_results(file, names)?, Vec::new());
     let (path, mut left_out) = (&file.path, LeftOut::default());
     let beside = read_manifest(path.parent().unwrap_or(Path::new("")))?.filter(|_| !is_pooled);
     let beside = beside.as_ref().and_then(|manifest| manifest.job.played());
     let (mut cells, mut shard) = (None, Shard::WHOLE);
-    while let Some(row) = reader.next_game()? {
+    let parse = |game: &WrittenGame, _| game.as_row()?.move_text();
+    let add = |game: &WrittenGame, moves| {
+        let row = game.as_row()?;
         let cells = cells.get_or_insert_with(|| {
             let run = beside.filter(|run| CellSorter::knows(run, &row));
             if run.is_none() && row.cell.is_some() && !is_pooled {
@@ -54,8 +57,10 @@ pub fn analyze(file: &TextFile, options: &AnalysisOptions) -> Result<AnalysedGam
             cells.plan.inference.confidence = confidence.unwrap_or(cells.plan.inference.confidence);
             cells
         });
-        left_out.attempt(path, &row, |row| cells.add(row, player, &mut notes))?;
-    }
+        let added = row.check().and_then(|()| cells.add(&row, moves, player, &mut notes));
+        left_out.unless_bad(path, &row, added).map(drop)
+    };
+    reader.side_by_side(threads, || parse, add)?;
     let cells = cells.ok_or_else(|| bad_input!("{} holds no game", path.display()))?;
     notes.splice(..0, reader.notes().into_iter().chain(left_out.notes()?));
     let findings = cells.finish(&mut notes)?;

@@ -1,13 +1,12 @@
 //! Converting games between CSV and PGN, with every tag, column and comment kept.
 
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use itertools::Itertools;
 
 use super::left_out::LeftOut;
-use super::reader::GamesReader;
+use super::reader::{GamesReader, WrittenGame};
 use super::replay::GameSetup;
 use super::sheet_games::{ColumnNames, Needs};
 use super::whole_game::{ANNOTATED, WholeGame};
@@ -15,7 +14,9 @@ use crate::base::disk::{check_is_new, check_is_other, open_atomically};
 use crate::base::error::{Locate, OnPath, Result, bad_input};
 use crate::base::input::file::{OR_NAME_ENCODING, TextFile};
 use crate::game::Variant;
-use crate::render::table::{counted_with, guarded};
+use crate::render::table::counted_with;
+use crate::run::store::GamesFormat;
+use crate::run::store::rows::{ColumnType, Field, RowBlock, RowFile};
 
 /// The order of a CSV's columns. Any others follow as they come up.
 const ORDER: [&str; 10] =
@@ -27,67 +28,110 @@ pub struct Converted {
     pub notes: Vec<String>,
 }
 
-struct Conversion<'a> {
-    from: &'a TextFile,
-    names: &'a ColumnNames,
-    variant: Option<Variant>,
-}
-
-/// The ending of `to` gives the format. `variant` stands in place of the file's own.
-pub fn convert(
-    from: &TextFile,
-    to: &Path,
-    names: &ColumnNames,
-    variant: Option<Variant>,
-    force: bool,
-) -> Result<Converted> {
-    let name = to.display().to_string().to_lowercase();
-    let ending = name.trim_end_matches(".gz").rsplit_once('.').map(|it| it.1);
-    let Some(ending @ ("csv" | "pgn")) = ending else {
-        return Err(bad_input!("{} must end in .csv or .pgn, or in either with .gz", to.display()));
-    };
-    check_is_other(to, &from.path)?;
-    check_is_new(to, force)?;
-    let conversion = Conversion { from, names, variant };
-    let mut file = open_atomically(to)?;
-    let write = |out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(1 << 18, out);
-        let converted = match ending {
-            "csv" => conversion.write_csv(&mut out, to)?,
-            _ => conversion.write_pgn(&mut out, to)?,
-        };
-        out.flush().on(to).map(|()| converted)
-    };
-    let converted = if name.ends_with(".gz") {
-        let mut packed = GzEncoder::new(&mut file.content, Compression::new(2));
-        write(&mut packed).and_then(|converted| packed.try_finish().on(to).map(|()| converted))
-    } else {
-        write(&mut file.content)
-    }?;
-    file.commit().on(to).map(|()| converted)
+pub struct Conversion<'a> {
+    pub from: &'a TextFile,
+    pub names: &'a ColumnNames,
+    /// It stands in place of the file's own.
+    pub variant: Option<Variant>,
+    pub threads: usize,
 }
 
 impl Conversion<'_> {
-    fn each_game(&self, mut visit: impl FnMut(WholeGame) -> Result<()>) -> Result<Converted> {
+    /// The ending of `to` gives the format.
+    pub fn write(&self, to: &Path, force: bool) -> Result<Converted> {
+        let name = to.display().to_string().to_lowercase();
+        let ending = name.trim_end_matches(".gz").rsplit_once('.').map(|it| it.1);
+        let Some(ending @ ("csv" | "pgn")) = ending else {
+            let to = to.display();
+            return Err(bad_input!("{to} must end in .csv or .pgn, or in either with .gz"));
+        };
+        check_is_other(to, &self.from.path)?;
+        check_is_new(to, force)?;
+        let new = open_atomically(to)?;
+        // The header must name the tags of all games, so they are read twice.
+        let columns = if ending == "csv" { self.columns()? } else { Vec::new() };
+        let header = columns.iter().map(|name| (&**name, ColumnType::Text)).collect_vec();
+        let packing = if name.ends_with(".gz") { GamesFormat::Gzip } else { GamesFormat::Csv };
+        let file = RowFile::new(&new.content, to, packing, &header)?;
+        let spell = |game: WholeGame| {
+            file.pack()?;
+            if ending == "pgn" {
+                return Ok(RowBlock::Text(game.into_pgn()?.into_bytes()));
+            }
+            let field = |name: &String| game.field(name).map_or(Field::Empty, Field::Text);
+            let mut row = RowBlock::Text(Vec::with_capacity(1 << 10));
+            row.push(&columns.iter().map(field).collect_vec());
+            Ok(row)
+        };
+        let add = |row| {
+            file.add(|block| block.append(&row));
+            Ok(())
+        };
+        let mut converted = self.each_game(&spell, add)?;
+        if columns.iter().any(|column| column == ANNOTATED) {
+            let note = format!("comments and variations are kept in the column `{ANNOTATED}`");
+            converted.notes.push(note);
+        }
+        file.finish()?;
+        new.commit().on(to).map(|()| converted)
+    }
+
+    fn columns(&self) -> Result<Vec<String>> {
+        let mut columns: Vec<String> = Vec::new();
+        let names = |game: WholeGame| Ok(game.fields.into_iter().map(|it| it.0.into()).collect());
+        self.each_game(&names, |names: Vec<String>| {
+            for name in names {
+                columns.extend((!columns.contains(&name)).then_some(name));
+            }
+            if columns.len() > MOST_COLUMNS {
+                return Err(bad_input!("the games have over 1,000 kinds of tag"));
+            }
+            Ok(())
+        })?;
+        let place = |column: &String| ORDER.iter().position(|usual| usual == column);
+        columns.sort_by_key(|column| place(column).unwrap_or(ORDER.len()));
+        Ok(columns)
+    }
+
+    /// Threads `shape` the games side by side, and `collect` gets the results in order.
+    fn each_game<T: Send>(
+        &self,
+        shape: &(dyn Fn(WholeGame) -> Result<T> + Sync),
+        mut collect: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<Converted> {
         let mut reader = GamesReader::open(self.from, self.names, Needs::Either)?;
-        let (mut setup, mut games, mut illegal) = (GameSetup::new(self.variant, None), 0, 0);
         let (path, mut left_out) = (&self.from.path, LeftOut::default());
-        while let Some(row) = reader.next_game()? {
-            let (place, mut read) = (format!("{}:{}", path.display(), row.line), None);
-            left_out.attempt(path, &row, |row| {
-                WholeGame::new(row, games, &mut setup).map(|it| read = Some(it))
-            })?;
-            let Some((mut game, is_illegal)) = read else { continue };
-            game.add_others(reader.other_fields());
-            if game.fields.iter().any(|field| field.0.contains(char::REPLACEMENT_CHARACTER)) {
+        let (mut games, mut illegal, passed_over) = (0, 0, &AtomicU64::new(0));
+        let read = |written: &WrittenGame, number, setup: &mut GameSetup| {
+            let game = WholeGame::new(written, number, setup)?;
+            Ok((game.is_illegal, game.has_garbled_header(), shape(game)))
+        };
+        let hire = || {
+            let mut setup = GameSetup::new(self.variant, None);
+            move |written: &WrittenGame, place: u64| {
+                let number = place - passed_over.load(Relaxed);
+                (number, read(written, number, &mut setup))
+            }
+        };
+        reader.side_by_side(self.threads, hire, |written, (number, mut shaped)| {
+            // A game that is left out gets no number, which the threads ahead could not know.
+            if number != games {
+                shaped = read(written, games, &mut GameSetup::new(self.variant, None));
+            }
+            let row = written.as_row()?;
+            let Some((is_illegal, is_garbled, shaped)) = left_out.unless_bad(path, &row, shaped)?
+            else {
+                return Ok(_ = passed_over.fetch_add(1, Relaxed));
+            };
+            if is_garbled {
                 return Err(bad_input!(
                     "{}: the header is not UTF-8: save the file as CSV UTF-8{OR_NAME_ENCODING}",
                     path.display()
                 ));
             }
-            visit(game).at(&place)?;
             (games, illegal) = (games + 1, illegal + u64::from(is_illegal));
-        }
+            shaped.and_then(&mut collect).at(format_args!("{}:{}", path.display(), row.line))
+        })?;
         let mut notes = [reader.notes(), left_out.notes()?].concat();
         if games == 0 {
             return Err(bad_input!("{} holds no game", path.display()));
@@ -100,43 +144,5 @@ impl Conversion<'_> {
             notes.push(counted_with(illegal, "game", verbs) + ": `verify` tells why");
         }
         Ok(Converted { games, notes })
-    }
-
-    fn write_pgn(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {
-        let mut text = String::new();
-        self.each_game(|game| {
-            text.clear();
-            game.write_pgn(&mut text)?;
-            out.write_all(text.as_bytes()).on(path)
-        })
-    }
-
-    /// It reads the games twice, as the header must name the tags of them all.
-    fn write_csv(&self, out: &mut impl Write, path: &Path) -> Result<Converted> {
-        let mut columns: Vec<String> = Vec::new();
-        self.each_game(|game| {
-            for (column, _) in game.fields {
-                columns.extend((!columns.contains(&column)).then_some(column));
-            }
-            if columns.len() > MOST_COLUMNS {
-                return Err(bad_input!("the games have over 1,000 kinds of tag"));
-            }
-            Ok(())
-        })?;
-        let place = |column: &String| ORDER.iter().position(|usual| usual == column);
-        columns.sort_by_key(|column| place(column).unwrap_or(ORDER.len()));
-        let mut writer = csv::Writer::from_writer(out);
-        let mut write = |values: &mut dyn Iterator<Item = &str>| {
-            writer.write_record(values.map(guarded)).map_err(io::Error::from).on(path)
-        };
-        write(&mut columns.iter().map(String::as_str))?;
-        let mut converted = self.each_game(|game| {
-            write(&mut columns.iter().map(|column| game.field(column).unwrap_or_default()))
-        })?;
-        if columns.iter().any(|column| column == ANNOTATED) {
-            let note = format!("comments and variations are kept in the column `{ANNOTATED}`");
-            converted.notes.push(note);
-        }
-        writer.flush().on(path).map(|()| converted)
     }
 }

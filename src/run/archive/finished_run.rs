@@ -42,8 +42,10 @@ pub fn caveats_of(folder: &Path, manifest: &Manifest) -> Option<Caveats> {
 fn from_games_file(path: &Path, run: Games) -> Result<Findings> {
     let mut reader = GamesReader::of_moves(&path.into())?;
     let (mut cells, mut notes) = (CellSorter::known(run), Vec::new());
-    while let Some(row) = reader.next_game()? {
-        cells.add(&row, "", &mut notes).at(format_args!("{}:{}", path.display(), row.line))?;
+    while let Some(written) = reader.next_game()? {
+        let row = written.as_row()?;
+        let place = format_args!("{}:{}", path.display(), row.line);
+        cells.add(&row, row.move_text(), "", &mut notes).at(place)?;
     }
     let findings = cells.finish(&mut notes)?;
     notes.first().map_or(Ok(findings), |fault| Err(bad_input!("{}: {fault}", path.display())))

@@ -17,22 +17,20 @@ pub struct LeftOut {
 
 impl LeftOut {
     /// A bad row of a table is an error, as it may be a sign that all its columns are misread.
-    pub fn attempt(
+    pub fn unless_bad<T>(
         &mut self,
         path: &Path,
         row: &GameRow,
-        take: impl FnOnce(&GameRow) -> Result<()>,
-    ) -> Result<()> {
-        let taken = row.check().and_then(|()| take(row));
-        match taken.at(format_args!("{}:{}", path.display(), row.line)) {
-            Ok(()) => self.has_good_game = true,
+        read: Result<T>,
+    ) -> Result<Option<T>> {
+        match read.at(format_args!("{}:{}", path.display(), row.line)) {
             Err(fault @ Error::Input(_)) if row.is_pgn => {
                 self.count += 1;
                 self.first.extend((self.first.len() < MOST_NAMED).then_some(fault));
+                Ok(None)
             }
-            Err(error) => return Err(error),
+            read => read.inspect(|_| self.has_good_game = true).map(Some),
         }
-        Ok(())
     }
 
     /// Where every game is bad, the first one's fault is an error.

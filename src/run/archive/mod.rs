@@ -18,10 +18,10 @@ mod verify;
 mod whole_game;
 
 pub use analyze::{AnalysisOptions, analyze};
-pub use convert::convert;
+pub use convert::Conversion;
 pub use finished_run::{caveats_of, findings_of_run};
 pub use pools::EVERYONE;
-pub use reader::GamesReader;
+pub use reader::{GamesReader, WrittenGame};
 pub use recorded::RecordedGame;
 pub use replay::{GameSetup, replay};
 pub use row::{GameRow, clear_result, given};

@@ -1,9 +1,10 @@
 //! Games in PGN as rows: each tag is a column.
 
-use std::io::Read;
+use itertools::{Itertools, iproduct};
 
-use super::row::{GameRow, KNOWN};
+use super::row::{GameRow, KNOWN, NamedValue};
 use crate::base::error::Result;
+use crate::base::input::file::ByteSource;
 use crate::base::input::pgn::{PgnFile, PgnGame, Tag};
 use crate::base::input::quoted;
 use crate::base::input::sheet::column_name;
@@ -17,27 +18,34 @@ pub const UNKNOWN_DATE: &str = "????.??.??";
 const MOST_NOTES: usize = 10;
 
 pub struct PgnGames {
-    file: PgnFile<Box<dyn Read>>,
+    file: PgnFile<ByteSource>,
     name: String,
-    /// Its tags have the names of columns.
-    game: PgnGame,
     /// The last `Variant` tag, and our name for it.
     variant: (String, String),
-    /// Why the game cannot be trusted.
-    fault: Option<String>,
     pub notes: Vec<String>,
+}
+
+pub struct TaggedGame {
+    /// Its tags have the names of columns.
+    pub game: PgnGame,
+    /// Our name for what its `Variant` tag names.
+    variant: Option<String>,
 }
 
 /// `WhiteElo` is `white_elo`, and `UTCDate` is `utc_date`.
 pub fn column_of_tag(tag: &str) -> String {
-    let letters: Vec<char> = tag.chars().collect();
-    let mut name = String::new();
-    for (at, letter) in letters.iter().enumerate() {
-        let starts_word = at > 0
-            && (letters[at - 1].is_lowercase()
-                || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
-        name.extend((letter.is_uppercase() && starts_word && !name.ends_with('_')).then_some('_'));
-        name.extend(letter.to_lowercase());
+    let (mut name, mut follows_small) = (String::with_capacity(tag.len() + 4), false);
+    let mut letters = tag.chars();
+    while let Some(letter) = letters.next() {
+        if letter.is_uppercase() {
+            let starts_word = follows_small || letters.as_str().starts_with(char::is_lowercase);
+            name.extend((starts_word && !name.is_empty() && !name.ends_with('_')).then_some('_'));
+        }
+        match letter.is_ascii() {
+            true => name.push(letter.to_ascii_lowercase()),
+            false => name.extend(letter.to_lowercase()),
+        }
+        follows_small = letter.is_lowercase();
     }
     match &*name {
         "white" => "first".into(),
@@ -49,33 +57,25 @@ pub fn column_of_tag(tag: &str) -> String {
 }
 
 impl PgnGames {
-    pub fn new(source: Box<dyn Read>, name: &str) -> Self {
-        let (game, variant) = Default::default();
+    pub fn new(source: ByteSource, name: &str) -> Self {
         let file = PgnFile::new(source, name);
-        Self { file, name: name.to_owned(), game, variant, fault: None, notes: Vec::new() }
+        Self { file, name: name.to_owned(), variant: Default::default(), notes: Vec::new() }
     }
 
-    pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
+    pub fn next_game(&mut self) -> Result<Option<TaggedGame>> {
         let Some(mut game) = self.next_but_prose()? else { return Ok(None) };
         game.tags.iter_mut().for_each(|tag| tag.name = column_of_tag(&tag.name));
-        let known = game.tags.iter().filter(|tag| {
-            KNOWN.contains(&&*tag.name) && !["", UNKNOWN, "*"].contains(&&*tag.value)
-        });
-        let clash = known.clone().find_map(|tag| {
-            Some((tag, known.clone().find(|it| it.name == tag.name && it.value != tag.value)?))
-        });
-        self.fault = clash.map(|(one, other)| {
-            let values = format!("{} and {}", quoted(&one.value), quoted(&other.value));
-            format!("lines {} and {} give one tag two values, {values}", one.line, other.line)
-        });
-        self.game = game;
-        if let Some(title) = self.tag("variant").filter(|title| *title != self.variant.0) {
-            let name = Variant::from_any_name(title)
-                .map_or(title.to_owned(), |variant| variant.to_string());
+        let game = TaggedGame { game, variant: None };
+        let variant = game.tag("variant").map(|title| self.our_name_for(title));
+        Ok(Some(TaggedGame { variant, ..game }))
+    }
+
+    fn our_name_for(&mut self, title: &str) -> String {
+        if title != self.variant.0 {
+            let name = Variant::from_any_name(title).map_or(title.to_owned(), |it| it.to_string());
             self.variant = (title.to_owned(), name);
         }
-        let row = GameRow::new(self.game.line, KNOWN.map(|column| self.value(column)), None);
-        Ok(Some(GameRow { is_pgn: true, fault: self.fault.as_deref(), ..row }))
+        self.variant.1.clone()
     }
 
     /// Passes over text between games, such as a title or the `TXT` that PlayOK ends with.
@@ -109,6 +109,23 @@ impl PgnGames {
         }
         Ok(None)
     }
+}
+
+impl TaggedGame {
+    pub fn as_row(&self) -> GameRow<'_> {
+        let row = GameRow::new(self.game.line, KNOWN.map(|column| self.value(column)), None);
+        GameRow { is_pgn: true, fault: self.clash(), ..row }
+    }
+
+    fn clash(&self) -> Option<String> {
+        let tells = |tag: &&Tag| !["", UNKNOWN, "*"].contains(&&*tag.value);
+        let tags = self.game.tags.iter().filter(|tag| KNOWN.contains(&&*tag.name));
+        let known = tags.filter(tells).collect_vec();
+        let clashes = |(a, b): &(&&Tag, &&Tag)| a.name == b.name && a.value != b.value;
+        let (one, other) = iproduct!(&known, &known).find(clashes)?;
+        let values = format!("{} and {}", quoted(&one.value), quoted(&other.value));
+        Some(format!("lines {} and {} give one tag two values, {values}", one.line, other.line))
+    }
 
     fn tag(&self, column: &str) -> Option<&str> {
         let tags = self.game.tags.iter().filter(|tag| tag.name == column);
@@ -124,7 +141,7 @@ impl PgnGames {
             ("moves", _) => Some(self.game.moves.trim()),
             ("first" | "second", None) => Some(UNKNOWN),
             ("result", None | Some("*")) => self.game.result,
-            ("variant", Some(_)) => Some(&self.variant.1),
+            ("variant", Some(_)) => self.variant.as_deref(),
             ("variant", None) => is_play_ok().then_some("nine-mens-morris"),
             ("ending", None) => self
                 .tag("termination")
@@ -133,22 +150,20 @@ impl PgnGames {
         }
     }
 
-    pub fn other_fields(&self) -> Vec<(String, String)> {
-        let field = |Tag { name, value, .. }: &Tag| {
-            // A column whose name no tag can have stands before its value.
-            let is_numbered =
-                name.strip_prefix("column").is_some_and(|number| number.parse::<u32>().is_ok());
-            let own = value
-                .split_once(": ")
-                .or(value.strip_suffix(':').map(|name| (name, "")))
-                .filter(|(name, _)| is_numbered && *name == column_name(name));
-            own.map_or((name.clone(), value.clone()), |(name, value)| {
-                (name.into(), value.trim_start().into())
-            })
-        };
+    pub fn other_fields(&self) -> Vec<NamedValue<'_>> {
         let is_other = |tag: &&Tag| {
             !KNOWN.contains(&&*tag.name) && ![UNKNOWN, UNKNOWN_DATE].contains(&&*tag.value)
         };
-        self.game.tags.iter().filter(is_other).map(field).collect()
+        self.game.tags.iter().filter(is_other).map(field_of).collect()
+    }
+}
+
+/// A column whose name no tag can have stands before its value.
+fn field_of(Tag { name, value, .. }: &Tag) -> NamedValue<'_> {
+    let is_numbered = name.strip_prefix("column").is_some_and(|it| it.parse::<u32>().is_ok());
+    let parts = || value.split_once(": ").or(value.strip_suffix(':').map(|name| (name, "")));
+    match is_numbered.then(parts).flatten().filter(|(name, _)| *name == column_name(name)) {
+        Some((name, value)) => (name.into(), value.trim_start().into()),
+        None => (name.into(), value.into()),
     }
 }

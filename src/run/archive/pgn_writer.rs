@@ -1,9 +1,8 @@
 //! Writing a game as PGN.
 
-use std::fmt::Write;
-
 use super::pgn_games::{UNKNOWN, UNKNOWN_DATE, column_of_tag};
-use crate::game::{Side, Turn};
+use super::row::NamedValue;
+use crate::game::{Side, Turn, write_turns};
 use crate::render::table::{capitalised, escape};
 
 /// The tags that every game has, in this order, and their columns.
@@ -18,11 +17,12 @@ const ROSTER: [(&str, &str); 7] = [
 ];
 const LINE_LENGTH: usize = 79;
 
-/// `fields` are columns and their values, and `moves` ends in the result.
-pub fn write_game(fields: &[(String, String)], moves: &str, to: &mut String) {
+/// `moves` ends in the result.
+pub fn pgn_of(fields: &[NamedValue], moves: &str) -> String {
+    let mut pgn = String::with_capacity(32 * fields.len() + moves.len());
     let mut write_tag = |tag: &str, value: &str| {
         let value = escape(value, |c| matches!(c, '"' | '\\').then(|| format!("\\{c}")));
-        let _ = writeln!(to, "[{tag} \"{value}\"]");
+        pgn.extend(["[", tag, " \"", &value, "\"]\n"]);
     };
     for (tag, column) in ROSTER {
         let value = fields.iter().find(|field| field.0 == column && !field.1.is_empty());
@@ -42,7 +42,7 @@ pub fn write_game(fields: &[(String, String)], moves: &str, to: &mut String) {
             None => write_tag(&format!("Column{number}"), &format!("{column}: {value}")),
         }
     }
-    let _ = writeln!(to, "\n{moves}\n");
+    pgn + "\n" + moves + "\n\n"
 }
 
 /// `None` for a name that a tag cannot have, or would not give back.
@@ -60,20 +60,25 @@ fn tag_of_column(column: &str) -> Option<String> {
 
 /// Numbered turns and the result, in lines that are not too long.
 pub fn move_text(turns: &[Turn], starter: Side, result: &str) -> String {
-    let (mut text, mut line_start) = (String::new(), 0);
-    let numbered = |(index, turn): (usize, &Turn)| match index + starter as usize {
-        1 if index == 0 => format!("1... {turn}"),
-        ply if ply % 2 == 0 => format!("{}. {turn}", ply / 2 + 1),
-        _ => turn.to_string(),
-    };
-    for word in turns.iter().enumerate().map(numbered).chain([result.to_owned()]) {
-        if text.len() - line_start + 1 + word.len() > LINE_LENGTH {
+    let mut words = String::new();
+    write_turns(turns, &mut words);
+    let (mut text, mut line_start) = (String::with_capacity(2 * words.len()), 0);
+    let mut add = |number: &str, dots: &str, word: &str| {
+        if text.len() - line_start + 1 + number.len() + dots.len() + word.len() > LINE_LENGTH {
             text.push('\n');
             line_start = text.len();
         } else if !text.is_empty() {
             text.push(' ');
         }
-        text += &word;
+        text.extend([number, dots, word]);
+    };
+    for (index, turn) in words.split_ascii_whitespace().enumerate() {
+        match index + starter as usize {
+            1 if index == 0 => add("1", "... ", turn),
+            ply if ply % 2 == 0 => add(itoa::Buffer::new().format(ply / 2 + 1), ". ", turn),
+            _ => add("", "", turn),
+        }
     }
+    add("", "", result);
     text
 }

@@ -30,7 +30,8 @@ impl RecordedGame {
     ) -> Result<Self> {
         let (mut reader, mut games) = (GamesReader::of_moves(file)?, 0);
         let path = &file.path;
-        while let Some(row) = reader.next_game()? {
+        while let Some(written) = reader.next_game()? {
+            let row = written.as_row()?;
             if !row.cell.unwrap_or_default().to_lowercase().starts_with(&cell.to_lowercase()) {
                 continue;
             }

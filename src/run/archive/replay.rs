@@ -3,7 +3,7 @@
 use super::row::{GameRow, given};
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Settings;
-use crate::game::{Ending, Game, MoveText, Outcome, Turn, Variant, Winner};
+use crate::game::{Ending, Game, Outcome, Turn, Variant, Winner};
 
 /// A game that is set up afresh for each row.
 pub struct GameSetup {
@@ -56,7 +56,7 @@ pub fn replay(
     row: &GameRow,
     visit: impl FnMut(&Game, Turn) -> Result<()>,
 ) -> Result<Option<Winner>> {
-    let moves = MoveText::parse(row.moves.unwrap_or_default())?;
+    let moves = row.move_text()?;
     play_turns(game, row, &moves.turns, visit)?;
     let result = row.result_with(moves.result)?;
     match (game.outcome(), given(row.ending).map(Ending::parse), result) {

@@ -1,8 +1,10 @@
 //! One game as the text of a file, and what its result means.
 
+use std::borrow::Cow;
+
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Named, is_same_name, quoted};
-use crate::game::{Position, Rules, Side, Variant, Winner};
+use crate::game::{MoveText, Position, Rules, Side, Variant, Winner};
 
 /// The columns that have a meaning here, in the order of the fields of a [`GameRow`].
 pub const KNOWN: [&str; 11] = [
@@ -11,6 +13,9 @@ pub const KNOWN: [&str; 11] = [
 ];
 
 pub const NO_GAME: &str = "a player's name is missing, so this row is no game: if it holds totals, units or a note, remove it";
+
+/// The name of a column, and a game's value in it.
+pub type NamedValue<'a> = (Cow<'a, str>, Cow<'a, str>);
 
 /// A column that the file lacks is `None`.
 #[derive(Default)]
@@ -32,7 +37,7 @@ pub struct GameRow<'a> {
     pub colours: Option<[&'static str; 2]>,
     pub is_pgn: bool,
     /// Why the game cannot be trusted, whatever else it says.
-    pub fault: Option<&'a str>,
+    pub fault: Option<String>,
 }
 
 /// Text that is not empty.
@@ -63,7 +68,11 @@ impl<'a> GameRow<'a> {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.fault.map_or(Ok(()), |fault| Err(bad_input!("{fault}")))
+        self.fault.as_ref().map_or(Ok(()), |fault| Err(bad_input!("{fault}")))
+    }
+
+    pub fn move_text(&self) -> Result<MoveText> {
+        MoveText::parse(self.moves.unwrap_or_default())
     }
 
     pub fn start_in(&self, variant: &Variant) -> Result<Position> {

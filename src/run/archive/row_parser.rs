@@ -55,11 +55,11 @@ impl RowParser {
     }
 
     /// `None` for a game with no result. It is read as if `a` moved first, and with no pair.
-    pub fn read(&mut self, row: &GameRow) -> Result<Option<ParsedGame>> {
+    pub fn read(&mut self, row: &GameRow, moves: Result<MoveText>) -> Result<Option<ParsedGame>> {
         // Another program's endings and notation are no reason to refuse its results.
         let is_ours = self.is_ours;
         let written = row.moves.filter(|moves| is_ours || !moves.is_empty());
-        let moves = match written.map(MoveText::parse).transpose() {
+        let moves = match written.map(|_| moves).transpose() {
             Err(why) if !is_ours => {
                 self.unknown_notation.get_or_insert((row.line, why));
                 None

@@ -1,15 +1,16 @@
 //! Games as the rows of a table: ours, or anyone's that has the two players and a result.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::io::Read;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::row::{GameRow, KNOWN, NO_GAME, given, is_missing};
+use super::row::{GameRow, KNOWN, NO_GAME, NamedValue, given, is_missing};
 use crate::base::error::{Locate, Result, bad_input};
-use crate::base::input::file::OR_NAME_ENCODING;
+use crate::base::input::file::{ByteSource, OR_NAME_ENCODING};
 use crate::base::input::quoted;
-use crate::base::input::sheet::{Sheet, column_name};
+use crate::base::input::sheet::{OwnedRow, Sheet, column_name};
 use crate::render::table::unguarded;
 
 /// The names that the columns of the two players go by. Ludii has both in one.
@@ -47,23 +48,28 @@ pub enum Needs {
 }
 
 pub struct SheetGames {
-    sheet: Sheet<Box<dyn Read>>,
+    sheet: Sheet<ByteSource>,
+    layout: Arc<SheetLayout>,
+    pub note: Option<String>,
+}
+
+pub struct SheetGame {
+    pub row: OwnedRow,
+    layout: Arc<SheetLayout>,
+}
+
+struct SheetLayout {
     name: String,
+    header: Vec<String>,
     /// In the order of [`KNOWN`].
     columns: [Option<usize>; KNOWN.len()],
     colours: Option<[&'static str; 2]>,
     has_agents: bool,
     has_utilities: bool,
-    pub note: Option<String>,
 }
 
 impl SheetGames {
-    pub fn open(
-        source: Box<dyn Read>,
-        name: &str,
-        names: &ColumnNames,
-        needs: Needs,
-    ) -> Result<Self> {
+    pub fn open(source: ByteSource, name: &str, names: &ColumnNames, needs: Needs) -> Result<Self> {
         let spelt = |name: &Option<String>| name.as_deref().map(column_name);
         let [first, second, result] = [&names.first, &names.second, &names.result].map(spelt);
         let named = first.as_deref().zip(second.as_deref()).map(<[&str; 2]>::from);
@@ -106,38 +112,47 @@ impl SheetGames {
         let has_utilities =
             sheet.column(&results)?.is_some_and(|column| sheet.header()[column] == "utilities");
         let has_agents = first == second;
-        Ok(Self { sheet, name: name.to_owned(), columns, colours, has_agents, has_utilities, note })
+        let (name, header) = (name.to_owned(), sheet.header().to_vec());
+        let layout = SheetLayout { name, header, columns, colours, has_agents, has_utilities };
+        Ok(Self { sheet, layout: layout.into(), note })
     }
 
-    pub fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
-        let Some(line) = self.sheet.next_row()? else { return Ok(None) };
-        let values = self.columns.map(|column| Some(unguarded(line.get(column?))));
-        let mut row = GameRow::new(line.line, values, self.colours);
-        let place = format_args!("{}:{}", self.name, line.line);
-        if self.has_agents {
+    pub fn next_game(&mut self) -> Result<Option<SheetGame>> {
+        let row = self.sheet.next_row()?;
+        Ok(row.map(|row| SheetGame { row: row.to_owned(), layout: self.layout.clone() }))
+    }
+}
+
+impl SheetGame {
+    pub fn as_row(&self) -> Result<GameRow<'_>> {
+        let (line, layout) = (self.row.borrow(), &*self.layout);
+        let values = layout.columns.map(|column| Some(unguarded(line.get(column?))));
+        let mut row = GameRow::new(line.line, values, layout.colours);
+        let place = format_args!("{}:{}", layout.name, line.line);
+        if layout.has_agents {
             [row.first, row.second] = agents(row.first.unwrap_or_default()).at(place)?.map(Some);
         }
-        if self.has_utilities {
+        if layout.has_utilities {
             row.result = Some(result_of(row.result.unwrap_or_default()).at(place)?);
         }
         let lacks_player = [row.first, row.second].contains(&Some(""));
         match lacks_player && row.result.is_none_or(is_missing) && given(row.moves).is_none() {
             true => Err(bad_input!("{place}: {NO_GAME}")),
-            false => Ok(Some(row)),
+            false => Ok(row),
         }
     }
 
-    pub fn other_fields(&self) -> Vec<(String, String)> {
-        let (header, row) = (self.sheet.header(), self.sheet.row());
-        let field = |(column, name): (usize, &String)| {
-            let value = unguarded(row.get(column)).to_owned();
-            match &**name {
-                "" => (!value.is_empty()).then(|| (format!("column_{}", column + 1), value)),
-                _ => Some((name.clone(), value)),
+    pub fn other_fields(&self) -> Vec<NamedValue<'_>> {
+        let SheetLayout { header, columns, .. } = &*self.layout;
+        let others = (0..header.len()).filter(|&column| !columns.contains(&Some(column)));
+        let field = |column: usize| {
+            let value = Cow::from(unguarded(self.row.borrow().get(column)));
+            match &*header[column] {
+                "" => (!value.is_empty()).then(|| (format!("column_{}", column + 1).into(), value)),
+                name => Some((name.into(), value)),
             }
         };
-        let is_other = |&(column, _): &(usize, _)| !self.columns.contains(&Some(column));
-        header.iter().enumerate().filter(is_other).filter_map(field).collect()
+        others.filter_map(field).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::base::input::quoted;
 use crate::experiment::definition::{CellInfo, MOST_CELLS, Plan, Ratings};
 use crate::experiment::metrics::{Metric, Record};
 use crate::experiment::results::{CellResult, CellScore, Findings};
-use crate::game::Turn;
+use crate::game::{MoveText, Turn};
 use crate::render::table::{counted, counted_with, thousands};
 use crate::run::store::Games;
 
@@ -79,12 +79,18 @@ impl CellSorter {
         Self { plan, is_pooled, parts_people_from_engines: !is_pooled, ..Self::default() }
     }
 
-    /// `player` is the one whose scores to give.
-    pub fn add(&mut self, row: &GameRow, player: &str, notes: &mut Vec<String>) -> Result<()> {
+    /// `moves` are the row's, and `player` is the one whose scores to give.
+    pub fn add(
+        &mut self,
+        row: &GameRow,
+        moves: Result<MoveText>,
+        player: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
         if given(row.first).is_none() || given(row.second).is_none() {
             return Err(bad_input!("{NO_GAME}"));
         }
-        let Some(mut game) = self.parser.read(row)? else { return Ok(()) };
+        let Some(mut game) = self.parser.read(row, moves)? else { return Ok(()) };
         let (key, seat) = self.seat(row, player, notes)?;
         if let Some(pool) = seat.pool {
             game.pair = pair_number(row, self.pools.cells[pool].games);

@@ -1,12 +1,12 @@
 //! Replaying the games of a file against the rules.
 
-use super::reader::GamesReader;
+use super::reader::{GamesReader, WrittenGame};
 use super::replay::{GameSetup, other_rules, replay};
 use super::row::{GameRow, given, result_name};
-use crate::base::error::{Result, bad_input};
+use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::input::{quoted, whole};
-use crate::game::{Ending, Game, MoveText, Variant};
+use crate::game::{Ending, Game, Variant};
 
 const MOST_NAMED: usize = 10;
 
@@ -21,40 +21,57 @@ pub struct Verified {
     pub unchecked: u64,
 }
 
+/// What came of one game.
+struct CheckedGame {
+    line: u64,
+    standing: GameStanding,
+    /// Its ending, if that is another program's.
+    foreign_ending: Option<String>,
+}
+
+enum GameStanding {
+    Right,
+    EndedEarly,
+    Wrong(Error),
+    Unchecked(Error),
+}
+
 /// Checks every game, and tells `report` the line and the fault of each wrong one. `variant`
 /// stands in place of the file's own.
 pub fn verify(
     file: &TextFile,
     variant: Option<Variant>,
+    threads: usize,
     notes: &mut Vec<String>,
-    mut report: impl FnMut(u64, String),
+    mut report: impl FnMut(u64, String) + Send,
 ) -> Result<Verified> {
-    let (mut reader, mut setup) = (GamesReader::of_moves(file)?, GameSetup::new(variant, None));
+    let mut reader = GamesReader::of_moves(file)?;
     let (mut verified, mut foreign_ending) = (Verified::default(), None);
     let (path, mut unknown_rules) = (file.path.display(), Vec::new());
-    while let Some(row) = reader.next_game()? {
+    let hire = || {
+        let mut setup = GameSetup::new(variant, None);
+        move |game: &WrittenGame, _| game.as_row().map(|row| check(&row, &mut setup))
+    };
+    reader.side_by_side(threads, hire, |_, checked| {
+        let CheckedGame { line, standing, foreign_ending: ending } = checked?;
+        foreign_ending = foreign_ending.take().or(ending);
         verified.games += 1;
-        if let Err(why) = setup.variant_of(&row) {
-            verified.unchecked += 1;
-            if unknown_rules.len() < MOST_NAMED {
-                unknown_rules.push(format!("{path}:{}: {why}", row.line));
-            }
-            continue;
-        }
-        let ending = given(row.ending).and_then(|text| {
-            Ending::parse(text)
-                .inspect_err(|_| _ = foreign_ending.get_or_insert_with(|| quoted(text)))
-                .ok()
-        });
-        match setup.set_up(&row).and_then(|game| is_played_out(game, &row, ending)) {
-            Ok(true) => verified.right += 1,
-            Ok(false) => verified.ended_early += 1,
-            Err(fault) => {
+        match standing {
+            GameStanding::Right => verified.right += 1,
+            GameStanding::EndedEarly => verified.ended_early += 1,
+            GameStanding::Wrong(fault) => {
                 verified.wrong += 1;
-                report(row.line, fault.to_string());
+                report(line, fault.to_string());
+            }
+            GameStanding::Unchecked(why) => {
+                verified.unchecked += 1;
+                if unknown_rules.len() < MOST_NAMED {
+                    unknown_rules.push(format!("{path}:{line}: {why}"));
+                }
             }
         }
-    }
+        Ok(())
+    })?;
     notes.extend(reader.notes());
     notes.extend(unknown_rules.iter().map(|why| format!("{why}. This game is not checked")));
     if let Some(text) = foreign_ending {
@@ -65,6 +82,21 @@ pub fn verify(
         games if games == verified.unchecked => Err(bad_input!("{}", unknown_rules[0])),
         _ => Ok(verified),
     }
+}
+
+fn check(row: &GameRow, setup: &mut GameSetup) -> CheckedGame {
+    let line = row.line;
+    if let Err(why) = setup.variant_of(row) {
+        return CheckedGame { line, standing: GameStanding::Unchecked(why), foreign_ending: None };
+    }
+    let ending = given(row.ending).and_then(|text| Ending::parse(text).ok());
+    let standing = match setup.set_up(row).and_then(|game| is_played_out(game, row, ending)) {
+        Ok(true) => GameStanding::Right,
+        Ok(false) => GameStanding::EndedEarly,
+        Err(fault) => GameStanding::Wrong(fault),
+    };
+    let foreign_ending = given(row.ending).filter(|_| ending.is_none()).map(quoted);
+    CheckedGame { line, standing, foreign_ending }
 }
 
 /// Replays a game and checks what its row says of it.
@@ -91,7 +123,7 @@ fn is_played_out(game: &mut Game, row: &GameRow, ending: Option<Ending>) -> Resu
         _ => {}
     }
     // A last move whose shot never came may be counted or not.
-    let written = || MoveText::parse(row.moves.unwrap_or_default()).map(|it| it.turns.len()).ok();
+    let written = || row.move_text().map(|it| it.turns.len()).ok();
     let is_right = |turns| turns == length || Some(turns) == written();
     match given(row.turns) {
         Some(said) if !whole(said, 0..=usize::MAX).is_ok_and(is_right) => {

@@ -1,8 +1,11 @@
 //! One game with all that its file says of it, on its way from one format to another.
 
-use super::pgn_writer::{move_text, write_game};
+use std::borrow::Cow;
+
+use super::pgn_writer::{move_text, pgn_of};
+use super::reader::WrittenGame;
 use super::replay::{GameSetup, play_turns};
-use super::row::{GameRow, clear_result, given, result_score};
+use super::row::{NamedValue, clear_result, given, result_score};
 use crate::base::error::{Error, Locate, Result, bad_input};
 use crate::base::input::Named;
 use crate::game::{MoveText, Rules, Side, Variant, Winner, is_fen, write_turns};
@@ -10,18 +13,19 @@ use crate::game::{MoveText, Rules, Side, Variant, Winner, is_fen, write_turns};
 /// The column for the turns as they were written, where they have comments or variations.
 pub const ANNOTATED: &str = "annotated_moves";
 
-pub struct WholeGame {
-    /// Columns and their values.
-    pub fields: Vec<(String, String)>,
+pub struct WholeGame<'a> {
+    pub fields: Vec<NamedValue<'a>>,
+    /// It breaks the rules, as far as its variant is known.
+    pub is_illegal: bool,
     moves: MoveText,
     result: Option<Winner>,
     starter: Side,
 }
 
-impl WholeGame {
-    /// Also tells whether it breaks the rules, where its variant is known.
-    pub fn new(row: &GameRow, number: u64, setup: &mut GameSetup) -> Result<(Self, bool)> {
-        let mut moves = MoveText::parse(row.moves.unwrap_or_default())?;
+impl<'a> WholeGame<'a> {
+    pub fn new(written: &'a WrittenGame, number: u64, setup: &mut GameSetup) -> Result<Self> {
+        let row = &written.as_row()?;
+        let mut moves = row.check().and_then(|()| row.move_text())?;
         let result = row.result_with(moves.result)?;
         let variant = setup.variant_of(row).ok();
         let played = variant.map(|_| {
@@ -40,47 +44,50 @@ impl WholeGame {
         let result_text = result.map_or("", |winner| clear_result(winner, players));
         let mut turns = String::new();
         write_turns(&moves.turns, &mut turns);
-        let (number, length) = (number.to_string(), moves.turns.len().to_string());
-        let variant = variant.map(|variant| variant.to_string());
+        let length = if turns.is_empty() { String::new() } else { moves.turns.len().to_string() };
+        let text = |text: Option<&'a str>| text.map(Cow::from);
         let fields = [
-            ("cell", row.cell),
-            ("game", row.game.or(Some(&number))),
-            ("pair", row.pair),
-            ("variant", variant.as_deref().or(row.variant)),
-            ("first", row.first),
-            ("second", row.second),
-            ("result", Some(result_text)),
-            ("ending", given(row.ending).or(ending).or(Some(""))),
-            ("turns", given(row.turns).or(Some(if turns.is_empty() { "" } else { &length }))),
-            ("moves", Some(&*turns)),
-            ("fen", row.fen),
-            (ANNOTATED, row.moves.filter(|_| moves.is_annotated)),
+            ("cell", text(row.cell)),
+            ("game", text(row.game).or_else(|| Some(number.to_string().into()))),
+            ("pair", text(row.pair)),
+            ("variant", variant.map(|variant| variant.to_string().into()).or(text(row.variant))),
+            ("first", text(row.first)),
+            ("second", text(row.second)),
+            ("result", text(Some(result_text))),
+            ("ending", text(given(row.ending).or(ending).or(Some("")))),
+            ("turns", text(given(row.turns)).or(Some(length.into()))),
+            ("moves", Some(turns.into())),
+            ("fen", text(row.fen)),
+            (ANNOTATED, text(row.moves.filter(|_| moves.is_annotated))),
         ];
-        let fields = fields
-            .into_iter()
-            .filter_map(|(column, value)| Some((column.to_owned(), value?.to_owned())))
-            .collect();
+        let fields = fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
         let start = given(row.fen).and_then(|fen| Rules::ROOMIEST.parse_position(fen).ok());
         let starter = start.map_or(Side::First, |start| start.side_to_move());
-        Ok((Self { fields, moves, result, starter }, played.is_some_and(|played| played.is_err())))
+        let is_illegal = played.is_some_and(|played| played.is_err());
+        let mut game = Self { fields: fields.collect(), is_illegal, moves, result, starter };
+        written.other_fields().into_iter().for_each(|field| game.add(field));
+        Ok(game)
     }
 
     /// A name that is taken gets a number.
-    pub fn add_others(&mut self, others: Vec<(String, String)>) {
-        for (column, value) in others {
-            let mut names = std::iter::once(column.clone())
-                .chain((2..).map(|number| format!("{column}_{number}")));
-            let name =
-                names.find(|name| self.field(name).is_none()).expect("there is no end to them");
-            self.fields.push((name, value));
-        }
+    fn add(&mut self, (column, value): NamedValue<'a>) {
+        let numbered = (2..).map(|number| format!("{column}_{number}").into());
+        let mut names = std::iter::once(column.clone()).chain(numbered);
+        let name = names.find(|name| self.field(name).is_none()).expect("there is no end to them");
+        self.fields.push((name, value));
+    }
+
+    pub fn has_garbled_header(&self) -> bool {
+        let is_garbled =
+            |name: &str| !name.is_ascii() && name.contains(char::REPLACEMENT_CHARACTER);
+        self.fields.iter().any(|field| is_garbled(&field.0))
     }
 
     pub fn field(&self, column: &str) -> Option<&str> {
         self.fields.iter().find(|field| field.0 == column).map(|field| &*field.1)
     }
 
-    pub fn write_pgn(mut self, to: &mut String) -> Result<()> {
+    pub fn into_pgn(mut self) -> Result<String> {
         let result = result_score(self.result);
         let moves = match given(self.field(ANNOTATED)) {
             None => move_text(&self.moves.turns, self.starter, result),
@@ -102,12 +109,14 @@ impl WholeGame {
         self.fields.retain_mut(|(column, value)| {
             match &**column {
                 "result" => *value = result.into(),
-                "variant" if let Ok(variant) = value.parse::<Variant>() => *value = variant.title(),
+                "variant" if let Ok(variant) = value.parse::<Variant>() => {
+                    *value = variant.title().into()
+                }
                 "fen"
                     if !is_fen(value)
                         && let Ok(start) = Rules::ROOMIEST.parse_position(value) =>
                 {
-                    *value = start.fen()
+                    *value = start.fen().into()
                 }
                 _ => {}
             }
@@ -116,7 +125,6 @@ impl WholeGame {
             !is_blank && !["moves", "set_up", ANNOTATED].contains(&&**column)
         });
         self.fields.extend(is_set_up.then(|| ("set_up".into(), "1".into())));
-        write_game(&self.fields, &moves, to);
-        Ok(())
+        Ok(pgn_of(&self.fields, &moves))
     }
 }

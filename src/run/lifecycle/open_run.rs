@@ -11,7 +11,8 @@ use crate::experiment::definition::Experiment;
 use crate::experiment::results::Findings;
 use crate::experiment::results::tables::files_of;
 use crate::run::job::{Action, Booking, IfOccupied, OpenJob};
-use crate::run::store::{DetailsWriter, GamesFormat, GamesWriter, Job, Journal, Manifest};
+use crate::run::store::rows::RowFile;
+use crate::run::store::{DetailsWriter, GamesFormat, Job, Journal, Manifest, create_games_file};
 use crate::run::tournament::{GameFiles, Runner};
 
 /// Where a run's files go.
@@ -93,13 +94,13 @@ impl OpenRun {
         for (name, content) in &experiment.bundle {
             folder.write(&format!("{prefix}{name}"), |to| to.write_all(content))?;
         }
-        let create = |format| GamesWriter::create(folder, prefix, format, plan);
-        let mut writer = self.games.map(create).transpose()?;
+        let create = |format| create_games_file(folder, prefix, format, plan);
+        let games_file = self.games.map(create).transpose()?;
         let programs = programs_of(experiment);
         let mut note_loaded = || workplace.note_loaded(manifest, programs.loaded());
         let mut details = DetailsWriter::new(folder, plan);
         let files = GameFiles {
-            games: writer.as_mut(),
+            games: games_file.as_ref(),
             details: Some(&mut details),
             before_storing: Some(&mut note_loaded),
             ..GameFiles::default()
@@ -107,7 +108,7 @@ impl OpenRun {
         let results = runner.play(plan, &experiment.cells, Some(&self.job.journal), files)?;
         note_loaded()?;
         details.finish()?;
-        writer.map_or(Ok(()), GamesWriter::finish)?;
+        games_file.map_or(Ok(()), RowFile::finish)?;
         let findings = Findings::new(plan.clone(), results);
         if findings.is_complete() {
             folder.write_findings(prefix, &findings)?;

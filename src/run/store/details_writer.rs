@@ -147,7 +147,7 @@ fn write_row<R: FileRow + Serialize>(
     let header =
         if is_first { file.write_record(cells.iter().map(|cell| &*cell.0)) } else { Ok(()) };
     folder.count_row(R::FILE);
-    let written =
-        header.and_then(|()| file.write_record(cells.iter().map(|cell| cell.1.csv_text())));
+    let written = header
+        .and_then(|()| file.write_record(cells.into_iter().map(|cell| cell.1.into_csv_text())));
     written.map_err(io::Error::from).on(folder.path())
 }

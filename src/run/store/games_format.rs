@@ -33,6 +33,19 @@ impl GamesFormat {
         files.into_iter().find(|file| file.exists())
     }
 
+    /// That which the name of a file asks for.
+    pub fn of_name(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let has_ending = |ending: &str| name.to_lowercase().ends_with(&format!(".{ending}"));
+        match Self::all().find(|format| has_ending(format.name())) {
+            Some(format) => Ok(format),
+            None if has_ending("parquet") => Err(bad_input!(
+                "this build has no Parquet: install it with `--features parquet`, or name a .csv"
+            )),
+            None => Err(bad_input!("{name} must end in .csv, .csv.gz or .parquet")),
+        }
+    }
+
     /// That of the games file of the run in a folder, if it still has one.
     pub fn of_run(folder: &Path, manifest: &Manifest) -> Result<Option<Self>> {
         let mut files =

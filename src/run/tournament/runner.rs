@@ -14,6 +14,7 @@ use crate::base::progress::{Progress, Unwatched};
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Experiment, Plan, Shard};
 use crate::experiment::results::CellResult;
+use crate::run::store::rows::RowFile;
 use crate::run::store::{CellKey, Journal};
 
 /// How and where games are played. Nothing here changes a game.
@@ -32,9 +33,12 @@ impl Runner {
     }
 
     /// For work that keeps every core busy, where more threads would only get in each other's way.
+    pub fn busy_threads(&self) -> usize {
+        self.threads.get().min(4 * all_cores().get())
+    }
+
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        let threads = self.threads.get().min(4 * all_cores().get());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.busy_threads()).build();
         pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
     }
 
@@ -95,7 +99,9 @@ impl Runner {
             journal,
             resources: &self.resources,
         };
+        let games_file = files.games;
         let play = |seated: &mut Option<(usize, _)>, task: &Task| {
+            games_file.map_or(Ok(()), RowFile::pack)?;
             let batch = match (journal.filter(|_| task.is_replay), cells.get(task.cell)) {
                 (Some(journal), _) => journal.read(agenda.cells[task.cell], task.steps.clone())?,
                 (None, Some(cell)) => {

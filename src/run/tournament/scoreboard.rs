@@ -9,14 +9,15 @@ use crate::experiment::definition::{Plan, Shard};
 use crate::experiment::metrics::Stopped;
 use crate::experiment::results::{Batch, CellResult, CellScore};
 use crate::render::table::printable;
-use crate::run::store::{CellKey, DetailsWriter, GamesWriter, Journal};
+use crate::run::store::rows::RowFile;
+use crate::run::store::{CellKey, CellRows, DetailsWriter, Journal};
 
 /// More warnings from engines than this are only counted, in the tally's endings.
 const MOST_WARNINGS: usize = 20;
 
 #[derive(Default)]
 pub struct GameFiles<'a, 'b> {
-    pub games: Option<&'a mut GamesWriter>,
+    pub games: Option<&'a RowFile>,
     pub details: Option<&'a mut DetailsWriter<'b>>,
     /// Is called before new games go to the journal.
     pub before_storing: Option<&'a mut (dyn FnMut() -> Result<()> + Send + 'b)>,
@@ -35,6 +36,7 @@ pub struct Scoreboard<'a, 'b> {
     results: Vec<CellResult>,
     /// The cell after those in `results`, once it has begun.
     current: Option<CellScore>,
+    rows: Option<CellRows<'a>>,
 }
 
 impl<'a, 'b> Scoreboard<'a, 'b> {
@@ -55,6 +57,7 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
             has_shown_errors: false,
             results: Vec::new(),
             current: None,
+            rows: None,
         }
     }
 
@@ -82,15 +85,15 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         }
 
         if self.current.is_none() {
-            self.files.games.iter_mut().for_each(|file| file.begin_cell(plan, cell));
+            self.rows = self.files.games.map(|_| CellRows::new(plan, cell));
             self.files.details.iter_mut().for_each(|file| file.begin_cell(cell));
         }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
         let (mut reached, mut stopped) = (task.steps.start, false);
         for pair in batch.pairs() {
             let number = self.shard.pair(reached);
-            if let Some(games_file) = &mut self.files.games {
-                games_file.write(cell, number, pair)?;
+            if let Some((file, rows)) = self.files.games.zip(self.rows.as_ref()) {
+                file.add(|block| rows.write(number, pair, block));
             }
             if let Some(details) = &mut self.files.details {
                 details.write(cell, number, pair)?;

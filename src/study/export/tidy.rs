@@ -15,7 +15,7 @@ use crate::experiment::results::Caveats;
 use crate::experiment::results::tables::CellColumns;
 use crate::game::Side;
 use crate::render::table::{Table, Value, cells_of, counted, row};
-use crate::run::archive::{GameRow, GamesReader};
+use crate::run::archive::{GameRow, GamesReader, WrittenGame};
 use crate::run::store::{Games, GamesFormat, Manifest};
 use crate::study::report::Clusters;
 
@@ -47,7 +47,7 @@ pub struct TidyGames<'a> {
 }
 
 enum GamesFile {
-    Text(GamesReader),
+    Text(GamesReader, Option<Box<WrittenGame>>),
     #[cfg(feature = "parquet")]
     Parquet(Box<dyn Iterator<Item = std::io::Result<Vec<String>>>>, Vec<String>),
 }
@@ -136,12 +136,12 @@ impl GamesFile {
     fn open(path: &Path, format: GamesFormat) -> Result<Self> {
         match format {
             GamesFormat::Csv | GamesFormat::Gzip => {
-                GamesReader::of_moves(&path.into()).map(Self::Text)
+                GamesReader::of_moves(&path.into()).map(|reader| Self::Text(reader, None))
             }
             #[cfg(feature = "parquet")]
             GamesFormat::Parquet => {
                 use crate::base::error::OnPath;
-                let lines = crate::run::store::parquet_lines(path).on(path)?;
+                let lines = crate::run::store::rows::parquet_lines(path).on(path)?;
                 Ok(Self::Parquet(Box::new(lines.skip(1)), Vec::new()))
             }
         }
@@ -149,7 +149,10 @@ impl GamesFile {
 
     fn next_game(&mut self) -> Result<Option<GameRow<'_>>> {
         match self {
-            Self::Text(reader) => reader.next_game(),
+            Self::Text(reader, game) => {
+                *game = reader.next_game()?.map(Box::new);
+                game.as_deref().map(WrittenGame::as_row).transpose()
+            }
             #[cfg(feature = "parquet")]
             Self::Parquet(lines, line) => {
                 let Some(next) = lines.next() else { return Ok(None) };

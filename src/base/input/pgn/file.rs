@@ -55,6 +55,7 @@ enum PgnToken<'a> {
     Escape,
     VariationStart,
     VariationEnd,
+    /// Or several, if none of them is a result.
     Word(&'a str),
 }
 
@@ -84,9 +85,22 @@ fn token(
         [b';' | b'$', ..] => (PgnToken::Remark, piece(text).len()),
         [b'(', ..] => (PgnToken::VariationStart, 1),
         [b')', ..] => (PgnToken::VariationEnd, 1),
-        _ => (PgnToken::Word(piece(text)), piece(text).len()),
+        _ => {
+            let words = plain_words(text).unwrap_or_else(|| piece(text));
+            (PgnToken::Word(words), words.len())
+        }
     };
     (token, rest.len() - text.len() + length)
+}
+
+/// The start of a line of turns, up to the last space before anything that may be more than a turn or its number.
+fn plain_words(text: &str) -> Option<&str> {
+    let is_plain = |pair: &[u8]| {
+        let is_in_move = pair[0] == b'-' && pair[1] > b'9';
+        pair[0].is_ascii_alphanumeric() | (pair[0] == b' ') | (pair[0] == b'.') | is_in_move
+    };
+    let length = text.as_bytes().windows(2).take_while(|pair| is_plain(pair)).count();
+    text[..length].rfind(' ').map(|end| &text[..end])
 }
 
 impl<R: Read> PgnFile<R> {

@@ -8,9 +8,9 @@ use super::course::Course;
 use super::deciding::{Bearing, deciding};
 use super::engine_judge::{EngineJudge, Opinion};
 use super::metrics::{BlunderMetric, STAKES};
-use super::source::{GameSource, PlayedGame};
+use super::source::{GameSource, PlayedGame, SourceGames};
 use super::turn_values::{TurnValues, tables_for};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::engine::PlayerName;
 use crate::game::{GamePhase, Position, Side, Turn, Variant, Winner};
 use crate::run::archive::GameSetup;
@@ -93,26 +93,22 @@ impl Judge<'_> {
     ) -> Result<Option<Vec<String>>> {
         runner.progress.expect(source.expected_games());
         let pool = runner.pool()?;
-        let mut count = 0;
-        let mut judge_batch = |batch: Vec<PlayedGame>| {
+        let (mut games, mut count) = (self.games_of(source, variant)?, 0);
+        loop {
+            let batch = games.take(BATCH)?;
+            if batch.is_empty() {
+                return games.finish().map(Some);
+            }
             runner.progress.expect(if source.run.is_none() { batch.len() as u64 } else { 0 });
-            let verdicts = self.verdicts_of_batch(&batch, count, runner, journal)?;
+            let verdicts = match self.verdicts_of_batch(&batch, count, runner, journal) {
+                _ if runner.resources.is_halted() => return Ok(None),
+                verdicts => verdicts?,
+            };
             count += batch.len() as u64;
-            let games =
+            let judged =
                 batch.into_par_iter().zip(verdicts).map(|(game, its)| self.judged(game, its));
-            let games: Vec<_> = pool.install(|| games.collect::<Result<_>>())?;
-            games.into_iter().for_each(&mut visit);
-            Ok(())
-        };
-        let mut batch = Vec::new();
-        let mut notes = Vec::new();
-        let read = self.each_game(source, variant, &mut notes, |game| {
-            batch.push(game);
-            if batch.len() < BATCH { Ok(()) } else { judge_batch(std::mem::take(&mut batch)) }
-        });
-        match read.and_then(|()| judge_batch(batch)) {
-            Err(_) if runner.resources.is_halted() => Ok(None),
-            judged => judged.map(|()| Some(notes)),
+            let judged: Vec<_> = pool.install(|| judged.collect::<Result<_>>())?;
+            judged.into_iter().for_each(&mut visit);
         }
     }
 
@@ -121,24 +117,18 @@ impl Judge<'_> {
         if source.is_pipe() {
             return Ok(());
         }
-        let mut first = None;
-        let read = self.each_game(source, variant, &mut Vec::new(), |game| {
-            first = Some(game);
-            Err(Error::Failed("one game is enough".into()))
-        });
-        let Some(mut game) = first else { return read };
+        let mut games = self.games_of(source, variant)?;
+        let Some(mut game) = games.take(1)?.pop() else { return games.finish().map(drop) };
         // As all of it is then opening, no turn is searched.
         game.origin.opening = game.turns.len();
         self.verdicts(&game).map(drop)
     }
 
-    fn each_game(
+    fn games_of<'s>(
         &self,
-        source: &GameSource,
+        source: &'s GameSource,
         variant: Option<Variant>,
-        notes: &mut Vec<String>,
-        visit: impl FnMut(PlayedGame) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<SourceGames<'s>> {
         let usual_variant = match self {
             Self::Tables { all, .. } => all.first().map(|tables| tables.label.named),
             Self::Engine(_) => Some(Variant::default()),
@@ -147,10 +137,10 @@ impl Judge<'_> {
             Self::Tables { all, .. } => all.iter().any(Tablebase::has_placing),
             Self::Engine(_) => true,
         };
-        source.each_game(GameSetup::new(variant, usual_variant), judges_placing, notes, visit)
+        source.games(GameSetup::new(variant, usual_variant), judges_placing)
     }
 
-    /// `first` is the number of the batch's first game among all. A halt is an error, to stop the reading.
+    /// `first` is the number of the batch's first game among all. A halt leaves some out.
     fn verdicts_of_batch(
         &self,
         batch: &[PlayedGame],
@@ -167,8 +157,7 @@ impl Judge<'_> {
             all.push(verdicts);
             Ok(())
         };
-        let is_whole = steps.take(runner, || (), judge, keep)?;
-        if is_whole { Ok(all) } else { Err(Error::Failed("it was halted".into())) }
+        steps.take(runner, || (), judge, keep).map(|_| all)
     }
 
     fn verdicts(&self, played: &PlayedGame) -> Result<Verdicts> {

@@ -1,6 +1,7 @@
 //! The games of a run or of anyone's file, with who played them.
 
 use std::fs::File;
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::disk::folder_of;
-use crate::base::error::{Locate, OnPath, Result, bad_input};
+use crate::base::error::{Error, Locate, OnPath, Result, bad_input};
 use crate::base::input::file::TextFile;
 use crate::base::input::{Named, respaced, whole};
 use crate::experiment::definition::{CellInfo, UNKNOWN_PLAYER};
@@ -114,70 +115,83 @@ impl GameSource {
         Ok(Some(format!("{:016x}", hasher.digest())))
     }
 
-    /// `setup` sets up the games of a file. One that breaks the rules is passed over with a note.
-    pub fn each_game(
-        &self,
-        mut setup: GameSetup,
-        judges_placing: bool,
-        notes: &mut Vec<String>,
-        mut visit: impl FnMut(PlayedGame) -> Result<()>,
-    ) -> Result<()> {
-        if let Some(run) = &self.run {
-            return self.each_game_of_run(run, judges_placing, visit);
-        }
-        let name = self.file.path.display();
-        let mut reader = GamesReader::of_moves(&self.file)?;
-        let (mut count, mut faults) = (0, 0);
-        let mut first_fault = None;
-        while let Some(row) = reader.next_game()? {
-            match game_of_file(&row, count, &mut setup).at(format_args!("{name}:{}", row.line)) {
+    /// `setup` sets up the games of a file.
+    pub fn games<'a>(&'a self, setup: GameSetup, judges_placing: bool) -> Result<SourceGames<'a>> {
+        let cells_of = |run: &'a Games| {
+            let cell = |index| RunCell::new(run, index, judges_placing);
+            let cells = (0..run.experiment.cells.len()).map(cell);
+            cells.map_ok(|cell| (&*cell.info.cell, cell)).try_collect()
+        };
+        let cells = self.run.as_ref().map(cells_of).transpose()?;
+        let (path, reader) = (&self.file.path, GamesReader::of_moves(&self.file)?);
+        Ok(SourceGames { path, reader, cells, setup, count: 0, faults: 0, first_fault: None })
+    }
+}
+
+/// The games of a source, each played through.
+pub struct SourceGames<'a> {
+    path: &'a Path,
+    reader: GamesReader,
+    /// By their names, if the games are a run's.
+    cells: Option<FxHashMap<&'a str, RunCell<'a>>>,
+    setup: GameSetup,
+    count: u64,
+    faults: u64,
+    first_fault: Option<Error>,
+}
+
+impl SourceGames<'_> {
+    /// So many more, or all that are left.
+    pub fn take(&mut self, most: usize) -> Result<Vec<PlayedGame>> {
+        iter::from_fn(|| self.next().transpose()).take(most).collect()
+    }
+
+    /// A game of a file that breaks the rules is passed over.
+    fn next(&mut self) -> Result<Option<PlayedGame>> {
+        while let Some(written) = self.reader.next_game()? {
+            let row = written.as_row()?;
+            let place = format_args!("{}:{}", self.path.display(), row.line);
+            self.count += 1;
+            if let Some(cells) = &self.cells {
+                let cell = cells.get(row.cell.unwrap_or_default());
+                let cell = cell.ok_or_else(|| bad_input!("this game is not of this run"));
+                return cell.and_then(|cell| cell.game(&row)).at(place).map(Some);
+            }
+            match game_of_file(&row, self.count - 1, &mut self.setup).at(place) {
                 Ok(mut game) => {
-                    game.origin.opening = reader.opening_length();
-                    visit(game)?;
+                    game.origin.opening = written.opening_length();
+                    return Ok(Some(game));
                 }
                 Err(fault) => {
-                    faults += 1;
-                    first_fault.get_or_insert(fault);
+                    self.faults += 1;
+                    self.first_fault.get_or_insert(fault);
                 }
             }
-            count += 1;
         }
-        notes.extend(reader.notes());
+        Ok(None)
+    }
+
+    /// Gives notes on what was passed over, which is an error if it was all.
+    pub fn finish(self) -> Result<Vec<String>> {
+        let Self { path, reader, cells, count, faults, first_fault, .. } = self;
+        let mut notes = reader.notes();
         match first_fault {
-            None if count == 0 => Err(bad_input!("{name} holds no game")),
-            None => Ok(()),
+            None if count == 0 && cells.is_none() => {
+                Err(bad_input!("{} holds no game", path.display()))
+            }
+            None => Ok(notes),
             Some(fault) if faults < count => {
                 let verb = if faults == 1 { "is" } else { "are" };
                 notes.push(format!(
                     "{faults} of {count} games cannot be played through, and {verb} left out. The first is {fault}"
                 ));
-                Ok(())
+                Ok(notes)
             }
             Some(fault) if fault.to_string().contains("--variant") => Err(fault),
             Some(fault) => Err(bad_input!(
                 "{fault}. If the games are of another variant, name it with --variant"
             )),
         }
-    }
-
-    fn each_game_of_run(
-        &self,
-        run: &Games,
-        judges_placing: bool,
-        mut visit: impl FnMut(PlayedGame) -> Result<()>,
-    ) -> Result<()> {
-        let cells =
-            (0..run.experiment.cells.len()).map(|index| RunCell::new(run, index, judges_placing));
-        let cells: FxHashMap<&str, RunCell> =
-            cells.map_ok(|cell| (&*cell.info.cell, cell)).try_collect()?;
-        let mut reader = GamesReader::of_moves(&self.file)?;
-        while let Some(row) = reader.next_game()? {
-            let cell = cells.get(row.cell.unwrap_or_default());
-            let game = cell.ok_or_else(|| bad_input!("this game is not of this run"));
-            let place = format_args!("{}:{}", self.file.path.display(), row.line);
-            visit(game.and_then(|cell| cell.game(&row)).at(place)?)?;
-        }
-        Ok(())
     }
 }
 

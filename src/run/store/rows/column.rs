@@ -1,7 +1,7 @@
 //! The columns of the files that are written row by row.
 
 /// Its name and its type, which only Parquet stores.
-pub type Column = (&'static str, ColumnType);
+pub type Column<'a> = (&'a str, ColumnType);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ColumnType {
