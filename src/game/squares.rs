@@ -3,7 +3,7 @@
 //! Each square is one byte of a set, so its neighbours are rotations within the byte. The lines
 //! that cross the squares, called spokes here, join the same bit of the three bytes.
 
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::point::Point;
 use super::point_set::PointSet;
@@ -24,7 +24,9 @@ pub trait Bits:
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
+    + Not<Output = Self>
     + BitAnd<u32, Output = Self>
+    + BitXor<u32, Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
@@ -35,7 +37,9 @@ impl<T> Bits for T where
         + BitAnd<Output = T>
         + BitOr<Output = T>
         + BitXor<Output = T>
+        + Not<Output = T>
         + BitAnd<u32, Output = T>
+        + BitXor<u32, Output = T>
         + Shl<u32, Output = T>
         + Shr<u32, Output = T>
 {

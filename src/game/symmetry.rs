@@ -46,18 +46,20 @@ impl Symmetry {
     /// The image of a set of points.
     #[inline(always)]
     pub fn points(self, set: PointSet) -> PointSet {
-        let image = |square: u8| {
-            let square = if self.mirrored { square.reverse_bits().rotate_left(1) } else { square };
-            square.rotate_left(2 * self.quarter_turns)
-        };
         let [outer, middle, inner, centre] = set.bits().to_le_bytes();
-        let [outer, middle, inner] = [image(outer), image(middle), image(inner)];
+        let [outer, middle, inner] = [self.square(outer), self.square(middle), self.square(inner)];
         let squares = match (self.inside_out, self.two_squares) {
             (false, _) => [outer, middle, inner, centre],
             (true, false) => [inner, middle, outer, centre],
             (true, true) => [outer, inner, middle, centre],
         };
         PointSet::from_bits(u32::from_le_bytes(squares))
+    }
+
+    #[inline(always)]
+    fn square(self, square: u8) -> u8 {
+        let square = if self.mirrored { square.reverse_bits().rotate_left(1) } else { square };
+        square.rotate_left(2 * self.quarter_turns)
     }
 
     pub fn turn(self, turn: Turn) -> Turn {

@@ -67,6 +67,7 @@ impl Turn {
     /// [`Self::from`], [`Self::to`] and [`Self::shot`] as sets of at most one point.
     #[inline(always)]
     pub(crate) const fn points(self) -> [PointSet; 3] {
+        #[inline(always)]
         const fn set(index: u32) -> PointSet {
             PointSet::from_bits(1 << (index & 31) & PointSet::ANYWHERE.bits())
         }
@@ -75,6 +76,7 @@ impl Turn {
 
     #[inline(always)]
     pub(crate) const fn from_points([from, to, victim]: [PointSet; 3]) -> Self {
+        #[inline(always)]
         const fn index(set: PointSet) -> u32 {
             (set.bits() | 1 << NONE).trailing_zeros()
         }

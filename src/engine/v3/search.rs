@@ -304,6 +304,9 @@ impl<E: Heuristic> V3Search<E> {
         loop {
             if next.is_none() && !std::mem::replace(&mut is_listed, true) {
                 self.list_turns::<CLASSIC>(node, false);
+                for points in self.turns[ply as usize].points() {
+                    self.evaluation.expect(simd, position.after_changing(points));
+                }
                 if depth >= reliance.orders_from {
                     self.rank_by_evaluation::<S, CLASSIC>(simd, node);
                 }

@@ -23,6 +23,10 @@ pub trait Heuristic {
     /// For the side to move, and well within ±30,000.
     fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32;
 
+    /// It will soon be asked about this position.
+    #[inline(always)]
+    fn expect<S: Simd>(&self, _simd: S, _position: Position) {}
+
     fn reliance(&self) -> Reliance;
 }
 

@@ -4,9 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use fearless_simd::Simd;
 
-use super::inputs::{active_rows, stage};
+use super::inputs::stage;
 use super::network::LOGIT;
 use super::weights::V4Weights;
+use crate::base::cpu::prefetch;
 use crate::engine::v3::{Heuristic, LaneWeights, Reliance, V3Weights, features};
 use crate::game::{Position, Rules};
 
@@ -46,16 +47,24 @@ impl LearntEvaluation {
 
     /// The chances of a win and of a loss for the side to move, out of [`SURE_WIN`], and a small
     /// term for its progress.
-    #[inline(always)]
+    #[inline(never)]
     pub fn win_and_loss<S: Simd>(
         &self,
         simd: S,
         rules: &Rules,
         position: Position,
     ) -> ([i32; 2], i32) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.weigh(simd, &rules.as_classic(), position),
+        )
+    }
+
+    #[inline(always)]
+    fn weigh<S: Simd>(&self, simd: S, rules: &Rules, position: Position) -> ([i32; 2], i32) {
         let features = features(simd, rules, position);
         let network = &self.weights.networks[stage(rules, position)];
-        let [wins, holds] = network.logits(simd, &active_rows(position), features);
+        let [wins, holds] = network.logits(simd, position, features);
         let [wins, holds] = [
             wins.clamp(-SATURATED * LOGIT, SATURATED * LOGIT),
             holds.clamp(-SATURATED * LOGIT, SATURATED * LOGIT),
@@ -72,16 +81,17 @@ impl Heuristic for LearntEvaluation {
 
     #[inline(always)]
     fn evaluate<S: Simd>(&mut self, simd: S, rules: &Rules, position: Position) -> i32 {
-        let Position { mover, opponent } = position;
-        let [own, other] =
-            [mover, opponent].map(|it| u64::from(it.pieces().bits() | it.hand() << 24));
-        let hash = (own << 28 | other).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let place = (hash >> 48) as usize;
+        let (place, hash) = place_and_hash(position);
         if self.cache[place] >> 16 != hash << 16 >> 16 {
             let ([win, loss], progress) = self.win_and_loss(simd, rules, position);
             self.cache[place] = hash << 16 | u64::from((win - loss + progress) as u16);
         }
         (self.cache[place] as i16).into()
+    }
+
+    #[inline(always)]
+    fn expect<S: Simd>(&self, simd: S, position: Position) {
+        prefetch(simd, &self.cache[place_and_hash(position).0]);
     }
 
     #[inline(always)]
@@ -96,4 +106,12 @@ impl Heuristic for LearntEvaluation {
             nodes_between_looks: 128,
         }
     }
+}
+
+#[inline(always)]
+fn place_and_hash(Position { mover, opponent }: Position) -> (usize, u64) {
+    let own = u64::from(mover.pieces().bits() | mover.hand() << 24);
+    let other = u64::from(opponent.pieces().bits() | opponent.hand() << 24);
+    let hash = (own << 28 | other).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> 48) as usize, hash)
 }

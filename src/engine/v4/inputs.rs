@@ -7,10 +7,10 @@ use crate::game::{Board, PointSet, Position, Rules, Symmetry};
 /// The four sides of each square, and the eight spokes, whether or not those make mills.
 pub const LINES: usize = 20;
 /// Each of a line's points is empty, the mover's or the opponent's.
-const STATES: usize = 27;
+pub const STATES: usize = 27;
 /// From 0 to 12 pieces.
 const COUNTS: usize = 13;
-const FIRST_OF_HANDS: usize = LINES * STATES;
+pub const FIRST_OF_HANDS: usize = LINES * STATES;
 const FIRST_OF_STRENGTHS: usize = FIRST_OF_HANDS + 2 * COUNTS - 1;
 
 pub const ROWS: usize = FIRST_OF_STRENGTHS + COUNTS * COUNTS;
@@ -31,24 +31,43 @@ pub fn stage(rules: &Rules, position: Position) -> usize {
     }
 }
 
+pub fn active_rows(position: Position) -> [u16; ACTIVE_ROWS] {
+    let (states, counts) =
+        (line_states(position.mover.pieces(), position.opponent.pieces()), count_rows(position));
+    from_fn(|at| match states.get(at) {
+        Some(&state) => (at * STATES) as u16 + u16::from(state),
+        None => counts[at - LINES] as u16,
+    })
+}
+
 #[inline(always)]
-pub fn active_rows(Position { mover, opponent }: Position) -> [u16; ACTIVE_ROWS] {
-    let [own, other] =
-        [mover, opponent].map(|army| army.pieces().bits().to_le_bytes().map(usize::from));
-    let side = |square: usize| (SIDES[own[square]] + 2 * SIDES[other[square]]).to_le_bytes();
-    let spoke = |square: usize| SPREAD[own[square]] + 2 * SPREAD[other[square]];
-    let (sides, spokes) =
-        ([side(0), side(1), side(2)], (spoke(0) + 3 * spoke(1) + 9 * spoke(2)).to_le_bytes());
-    let mut rows = [0; ACTIVE_ROWS];
-    for line in 0..LINES {
-        let state = if line < 12 { sides[line / 4][line % 4] } else { spokes[line - 12] };
-        rows[line] = (line * STATES) as u16 + u16::from(state);
+pub fn line_states(own: PointSet, other: PointSet) -> [u8; LINES] {
+    let (own, other) = (own.bits().to_le_bytes(), other.bits().to_le_bytes());
+    let (mut states, mut spokes) = ([0; LINES], 0);
+    for square in (0..3).rev() {
+        let (own, other) = (usize::from(own[square]), usize::from(other[square]));
+        states[4 * square..][..4].copy_from_slice(&(SIDES[own] + 2 * SIDES[other]).to_le_bytes());
+        spokes = 3 * spokes + SPREAD[own] + 2 * SPREAD[other];
     }
+    states[12..].copy_from_slice(&spokes.to_le_bytes());
+    states
+}
+
+/// Those for the pieces in hand and for the pieces that are left, which no symmetry changes.
+#[inline(always)]
+pub fn count_rows(Position { mover, opponent }: Position) -> [usize; 2] {
     let count = |pieces: u32| (pieces as usize).min(COUNTS - 1);
-    rows[LINES] = (FIRST_OF_HANDS + count(mover.hand()) + count(opponent.hand())) as u16;
-    rows[LINES + 1] =
-        (FIRST_OF_STRENGTHS + COUNTS * count(mover.strength()) + count(opponent.strength())) as u16;
-    rows
+    [
+        FIRST_OF_HANDS + count(mover.hand()) + count(opponent.hand()),
+        FIRST_OF_STRENGTHS + COUNTS * count(mover.strength()) + count(opponent.strength()),
+    ]
+}
+
+/// A quarter turn takes each line of a ring to the next. The rings are the three squares, the
+/// corners' spokes and the other spokes.
+#[inline(always)]
+pub const fn line_of(ring: usize, place: usize) -> usize {
+    if ring < 3 { 4 * ring + place } else { 9 + ring + 2 * place }
 }
 
 /// The row that stands for each row once the board is turned.

@@ -5,13 +5,12 @@
 //! `scripts/train_v4.py` has the same network in floats.
 
 use std::array::from_fn;
-use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, u32x16};
 
-use super::inputs::{ACTIVE_ROWS, LINES, ROWS, images_of_rows};
-use crate::game::{Symmetry, Variant};
+use super::inputs::{FIRST_OF_HANDS, LINES, ROWS, STATES, count_rows, line_of, line_states};
+use crate::game::{Position, Rules, Symmetry};
 
 const SYMMETRIES: usize = Symmetry::COUNT as usize;
 const FILTERS: usize = 32;
@@ -19,8 +18,8 @@ const FEATURES: usize = 48;
 const HIDDEN: usize = 16;
 /// Of the hidden layer's inputs, one for each symmetry and two for the features.
 const VECTORS: usize = SYMMETRIES + 2;
-/// A power of two, which spares every check of an index.
-const PADDED_ROWS: usize = ROWS.next_power_of_two();
+const QUARTERS: usize = 4;
+const RINGS: usize = LINES / QUARTERS;
 /// A unit's 1 is 256, and that of a hidden weight 1,024.
 const UNIT_BITS: u32 = 8;
 const WEIGHT_BITS: u32 = 10;
@@ -32,35 +31,49 @@ pub const LOGIT: i32 = 64;
 struct FilterRow([i16; FILTERS]);
 
 pub struct StageNetwork {
-    filters: Box<[FilterRow; PADDED_ROWS]>,
+    /// For each ring and state, the rows of the ring's four lines. So one address serves four symmetries.
+    lines: Box<[[[FilterRow; QUARTERS]; STATES.next_power_of_two()]; RINGS]>,
+    counts: Box<[FilterRow; ROWS - FIRST_OF_HANDS]>,
     hidden: Box<[[FilterRow; VECTORS]; HIDDEN]>,
     /// Each output's weights, and then its bias.
     last: [[i16; HIDDEN + 1]; 2],
-    images: &'static [[u16; SYMMETRIES]; ROWS],
+}
+
+impl FilterRow {
+    /// Filled up with zeros.
+    fn of(weights: &[i16]) -> Self {
+        let mut row = Self([0; FILTERS]);
+        row.0[..weights.len()].copy_from_slice(weights);
+        row
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::load_array_ref(simd, &self.0)
+    }
 }
 
 impl StageNetwork {
-    pub const WEIGHTS: usize =
-        ROWS * FILTERS + HIDDEN * (SYMMETRIES * FILTERS + FEATURES) + 2 * (HIDDEN + 1);
+    const WEIGHTS_OF_A_UNIT: usize = SYMMETRIES * FILTERS + FEATURES;
+    pub const WEIGHTS: usize = ROWS * FILTERS + HIDDEN * Self::WEIGHTS_OF_A_UNIT + 2 * (HIDDEN + 1);
 
     /// From [`Self::WEIGHTS`] numbers, layer by layer.
     pub fn new(weights: &[i16]) -> Self {
-        static IMAGES: LazyLock<Box<[[u16; SYMMETRIES]; ROWS]>> = LazyLock::new(|| {
-            let images: [_; SYMMETRIES] =
-                from_fn(|it| images_of_rows(&Variant::default().rules.board, it as u32));
-            Box::new(from_fn(|row| from_fn(|symmetry| images[symmetry][row])))
-        });
-        let mut weights = weights.iter().copied();
-        let mut take = |count: usize| {
-            FilterRow(from_fn(|lane| if lane < count { weights.next().unwrap_or(0) } else { 0 }))
+        let (filters, rest) = weights.split_at(ROWS * FILTERS);
+        let (hidden, last) = rest.split_at(HIDDEN * Self::WEIGHTS_OF_A_UNIT);
+        let row = |row: usize| FilterRow::of(&filters[row * FILTERS..][..FILTERS]);
+        let of_ring = |ring, state| from_fn(|place| row(line_of(ring, place) * STATES + state));
+        let of_unit = |unit: usize| {
+            let weights = &hidden[unit * Self::WEIGHTS_OF_A_UNIT..][..Self::WEIGHTS_OF_A_UNIT];
+            let mut rows = weights.chunks(FILTERS);
+            from_fn(|_| FilterRow::of(rows.next().unwrap_or_default()))
         };
-        let filters = Box::new(from_fn(|row| take(if row < ROWS { FILTERS } else { 0 })));
-        let hidden = Box::new(from_fn(|_| {
-            from_fn(|at| take(if at + 1 < VECTORS { FILTERS } else { FEATURES - FILTERS }))
-        }));
-        let last =
-            from_fn(|_| take(HIDDEN + 1)).map(|lanes: FilterRow| from_fn(|lane| lanes.0[lane]));
-        Self { filters, hidden, last, images: &IMAGES }
+        Self {
+            lines: Box::new(from_fn(|ring| from_fn(|state| of_ring(ring, state % STATES)))),
+            counts: Box::new(from_fn(|count| row(FIRST_OF_HANDS + count))),
+            hidden: Box::new(from_fn(of_unit)),
+            last: from_fn(|output| from_fn(|unit| last[output * (HIDDEN + 1) + unit])),
+        }
     }
 
     /// Those of winning and of not losing, for the side to move.
@@ -68,54 +81,54 @@ impl StageNetwork {
     pub fn logits<S: Simd>(
         &self,
         simd: S,
-        rows: &[u16; ACTIVE_ROWS],
+        position: Position,
         features: [u32x16<S>; 3],
     ) -> [i32; 2] {
-        let inputs = self.inputs(simd, rows, features);
-        let mut logits = [0, 1].map(|output| i64::from(self.last[output][HIDDEN]) << UNIT_BITS);
-        // Four units at a time fill the registers.
-        for first in (0..HIDDEN).step_by(4) {
-            let mut sums = [i32x16::splat(simd, 0); 4];
-            for (at, &input) in inputs.iter().enumerate() {
-                for (unit, sum) in sums.iter_mut().enumerate() {
-                    *sum += input.pairwise_dot_product(i16x32::load_array_ref(
-                        simd,
-                        &self.hidden[first + unit][at].0,
-                    ));
-                }
+        let sums = self.hidden_sums(simd, &self.inputs(simd, position, features)) >> WEIGHT_BITS;
+        let units = sums.max(sums >> 4).to_array();
+        let mut logits = [0; 2];
+        for (output, weights) in self.last.iter().enumerate() {
+            let mut sum = i64::from(weights[HIDDEN]) << UNIT_BITS;
+            for unit in 0..HIDDEN {
+                sum += i64::from(units[unit]) * i64::from(weights[unit]);
             }
-            for (unit, sum) in (first..).zip(sums) {
-                let sum = sum.reduce_sum() >> WEIGHT_BITS;
-                let active = i64::from(sum.max(sum >> 4));
-                logits[0] += active * i64::from(self.last[0][unit]);
-                logits[1] += active * i64::from(self.last[1][unit]);
-            }
+            logits[output] = (sum >> (2 * UNIT_BITS - LOGIT.ilog2())) as i32;
         }
-        let to_logit = 2 * UNIT_BITS - LOGIT.ilog2();
-        [(logits[0] >> to_logit) as i32, (logits[1] >> to_logit) as i32]
+        logits
     }
 
     #[inline(always)]
     fn inputs<S: Simd>(
         &self,
         simd: S,
-        rows: &[u16; ACTIVE_ROWS],
+        position: Position,
         features: [u32x16<S>; 3],
     ) -> [i16x32<S>; VECTORS] {
         let zero = i16x32::splat(simd, 0);
-        // The counts of pieces are the same under every symmetry.
-        let counts = self.row(simd, rows[LINES]) + self.row(simd, rows[LINES + 1]);
+        let [hands, strengths] = count_rows(position);
+        let counts = self.counts[hands - FIRST_OF_HANDS].load(simd)
+            + self.counts[strengths - FIRST_OF_HANDS].load(simd);
+        // Symmetries are numbered so that each four in a row differ only by quarter turns.
+        let images = [
+            states_under(0, position),
+            states_under(4, position),
+            states_under(8, position),
+            states_under(12, position),
+        ];
         let mut inputs = [zero; VECTORS];
-        for first in (0..SYMMETRIES).step_by(4) {
-            let mut sums = [counts; 4];
-            for &row in &rows[..LINES] {
-                let images = &self.images[usize::from(row)];
-                for (symmetry, sum) in sums.iter_mut().enumerate() {
-                    *sum += self.row(simd, images[first + symmetry]);
+        for (image, states) in images.iter().enumerate() {
+            let mut sums = [counts; QUARTERS];
+            for (ring, by_state) in self.lines.iter().enumerate() {
+                for place in 0..QUARTERS {
+                    let rows =
+                        &by_state[usize::from(states[QUARTERS * ring + place]) % by_state.len()];
+                    for turns in 0..QUARTERS {
+                        sums[turns] += rows[(place + turns) % QUARTERS].load(simd);
+                    }
                 }
             }
-            for (symmetry, sum) in (first..).zip(sums) {
-                inputs[symmetry] = sum.max(zero);
+            for turns in 0..QUARTERS {
+                inputs[QUARTERS * image + turns] = sums[turns].max(zero);
             }
         }
         let [a, b, c]: [i32x16<S>; 3] =
@@ -126,10 +139,45 @@ impl StageNetwork {
         inputs
     }
 
+    /// A lane for each unit.
     #[inline(always)]
-    fn row<S: Simd>(&self, simd: S, row: u16) -> i16x32<S> {
-        i16x32::load_array_ref(simd, &self.filters[usize::from(row) % PADDED_ROWS].0)
+    fn hidden_sums<S: Simd>(&self, simd: S, inputs: &[i16x32<S>; VECTORS]) -> i32x16<S> {
+        let mut quarters = [i32x16::splat(simd, 0); 4];
+        // Four units at a time fill the registers.
+        for (quarter, units) in self.hidden.as_chunks::<4>().0.iter().enumerate() {
+            let mut sums = [i32x16::splat(simd, 0); 4];
+            for (at, &input) in inputs.iter().enumerate() {
+                for unit in 0..4 {
+                    sums[unit] += input.pairwise_dot_product(units[unit][at].load(simd));
+                }
+            }
+            quarters[quarter] = folded(sums);
+        }
+        folded(quarters)
     }
+}
+
+/// The sum of each four neighbouring lanes, of one vector after the other.
+#[inline(always)]
+fn folded<S: Simd>([a, b, c, d]: [i32x16<S>; 4]) -> i32x16<S> {
+    halved(halved(a, b), halved(c, d))
+}
+
+#[inline(always)]
+fn halved<S: Simd>(low: i32x16<S>, high: i32x16<S>) -> i32x16<S> {
+    low.unzip_low(high) + low.unzip_high(high)
+}
+
+/// Ring by ring.
+#[inline(always)]
+fn states_under(symmetry: u32, position: Position) -> [u8; LINES] {
+    let (symmetry, mut by_ring) = (Symmetry::new(&Rules::ROOMIEST.board, symmetry), [0; LINES]);
+    let Position { mover, opponent } = position;
+    let states = line_states(symmetry.points(mover.pieces()), symmetry.points(opponent.pieces()));
+    for at in 0..LINES {
+        by_ring[at] = states[line_of(at / QUARTERS, at % QUARTERS)];
+    }
+    by_ring
 }
 
 #[cfg(test)]
@@ -141,7 +189,7 @@ mod tests {
     use crate::base::dice::Dice;
     use crate::engine::v3::features;
     use crate::engine::v4::inputs::active_rows;
-    use crate::game::{Game, Position, Rules};
+    use crate::game::Game;
 
     /// One number at a time, and with the board really turned.
     fn plain_logits(weights: &[i16], rules: &Rules, position: Position) -> [i32; 2] {
@@ -173,8 +221,7 @@ mod tests {
                 let (rules, position) = (game.rules(), game.position());
                 let due = plain_logits(&weights, rules, position);
                 for cpu in Cpu::available() {
-                    let rows = active_rows(position);
-                    let found = dispatch!(cpu, simd => network.logits(simd, &rows, features(simd, rules, position)));
+                    let found = dispatch!(cpu, simd => network.logits(simd, position, features(simd, rules, position)));
                     assert_eq!(found, due, "{position} with {}", cpu.name);
                 }
                 game.play_legal(*dice.pick(&game.legal_turns()));

@@ -68,8 +68,7 @@ impl LaneTurns {
 
     /// The points that a vector's worth of lanes change.
     #[inline(always)]
-    pub fn starting_at<S: Simd>(self, simd: S, lane: usize) -> S::u32s {
-        S::u32s::from_slice(simd, &CHANGES[self.kind as usize + lane..][..S::u32s::LEN])
-            | self.common.bits()
+    pub fn starting_at<S: Simd, V: SimdInt<S, Element = u32>>(self, simd: S, lane: usize) -> V {
+        V::from_slice(simd, &CHANGES[self.kind as usize + lane..][..V::LEN]) | self.common.bits()
     }
 }

@@ -1,6 +1,12 @@
 //! The static evaluation of v0, v1 and v2.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u32x16};
+
+use super::batch::LaneTurns;
+use super::gains::Lanes;
 use crate::engine::minimax::spec::MinimaxWeights;
+use crate::game::squares::Bits;
 use crate::game::{PointSet, Position, Squares};
 
 /// Multiplies a word into both halves of a longer one.
@@ -86,16 +92,56 @@ impl Evaluator {
 
     /// What the tips add. They are off by default.
     #[inline(always)]
-    pub fn tips(&self, own: PointSet, other: PointSet) -> i32 {
-        let board = &self.board;
-        let empty = board.points.without(own | other);
-        let worth = |own: PointSet, other: PointSet| {
-            let can_open =
-                board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
-            self.weights.double_threat * i32::from((board.mill_points(own) & empty).len() > 1)
-                + self.weights.open_mill * can_open.len() as i32
-                + self.weights.guard * (board.mill_points(other) & own).len() as i32
+    fn tips(&self, own: PointSet, other: PointSet) -> i32 {
+        let MinimaxWeights { double_threat, open_mill, guard, .. } = self.weights;
+        let worth = |[threats, can_open, guards]: [u32; 3]| {
+            double_threat * i32::from(threats.count_ones() > 1)
+                + open_mill * can_open.count_ones() as i32
+                + guard * guards.count_ones() as i32
         };
-        worth(own, other) - worth(other, own)
+        let [own, other] = self.tip_points(own.bits(), other.bits());
+        worth(own) - worth(other)
+    }
+
+    /// The same after each turn of a batch, for the side that plays it.
+    #[inline(never)]
+    pub fn tips_after<S: Simd>(&self, simd: S, position: Position, turns: LaneTurns) -> Lanes<S> {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (own, other) =
+                    (position.mover.pieces().bits(), position.opponent.pieces().bits());
+                let mut halves = [i32x16::splat(simd, 0); 2];
+                for (half, tips) in halves.iter_mut().enumerate() {
+                    let points: u32x16<S> = turns.starting_at(simd, 16 * half);
+                    let [own, other] = self.tip_points(points & !other ^ own, !points & other);
+                    *tips = self.worth_in_lanes(own) - self.worth_in_lanes(other);
+                }
+                simd.saturating_narrow_i32x16(halves[0], halves[1])
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn worth_in_lanes<S: Simd>(&self, [threats, can_open, guards]: [u32x16<S>; 3]) -> i32x16<S> {
+        let MinimaxWeights { double_threat, open_mill, guard, .. } = self.weights;
+        let is_double = (threats & (threats - 1)).min(1);
+        is_double.bitcast::<i32x16<S>>() * double_threat
+            + can_open.count_ones().bitcast::<i32x16<S>>() * open_mill
+            + guards.count_ones().bitcast::<i32x16<S>>() * guard
+    }
+
+    /// For each side: where it threatens a mill, its pieces that can open one in safety, and its guards.
+    #[inline(always)]
+    fn tip_points<T: Bits>(&self, own: T, other: T) -> [[T; 3]; 2] {
+        let empty = (own | other) ^ self.board.points.bits();
+        let can_move = self.board.surroundings(empty).neighbours();
+        let (near_own, near_other) = (self.board.surroundings(own), self.board.surroundings(other));
+        let (own_mills, other_mills) = (near_own.mill_points(), near_other.mill_points());
+        let (own_open, other_open) = (own_mills & own & can_move, other_mills & other & can_move);
+        [
+            [own_mills & empty, own_open & !near_other.neighbours(), other_mills & own],
+            [other_mills & empty, other_open & !near_own.neighbours(), own_mills & other],
+        ]
     }
 }

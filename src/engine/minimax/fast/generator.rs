@@ -8,8 +8,6 @@ use fearless_simd::u32x4;
 
 use super::batch::{Lane, LaneTurns, TurnBatch};
 use super::evaluation::Evaluation;
-use super::evaluator::Evaluator;
-use super::gains::Lanes;
 use crate::game::{Point, PointSet, Position, Rules};
 
 /// Among the origins of a move, this stands for the hand.
@@ -217,11 +215,8 @@ impl<'a, S: Simd> Generator<'a, S> {
         // A ban can take away the last slide.
         if vectors.are_rough || !self.position.opponent.ban().is_empty() {
             batch.doubtful = u32::MAX;
-        } else if evaluator.tips_bound > 0 {
-            batch.gains += Lanes::load_array(
-                self.simd,
-                tips(evaluator, self.position, batch.lane_turns, batch.turns),
-            );
+        } else if evaluator.tips_bound > 0 && batch.turns != 0 {
+            batch.gains += evaluator.tips_after(self.simd, self.position, batch.lane_turns);
         }
         batch
     }
@@ -240,17 +235,4 @@ fn next_origin(origins: &mut u32) -> PointSet {
 fn covering(set: PointSet) -> PointSet {
     let covering = if set.is_empty() { PointSet::SQUARES } else { set };
     if set != set.lowest() { PointSet::EMPTY } else { covering }
-}
-
-/// The tips depend on more than a turn's own lines, so they are counted turn by turn.
-#[cold]
-#[inline(never)]
-fn tips(evaluator: &Evaluator, position: Position, lane_turns: LaneTurns, turns: u32) -> [i16; 32] {
-    let (own, other, mut tips) = (position.mover.pieces(), position.opponent.pieces(), [0; 32]);
-    for lane in PointSet::from_bits(turns).singles().map(PointSet::bits) {
-        let points = lane_turns.first_of(lane);
-        tips[lane.ilog2() as usize] =
-            evaluator.tips(points.without(other) ^ own, other.without(points)) as i16;
-    }
-    tips
 }

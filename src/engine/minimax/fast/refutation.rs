@@ -6,12 +6,14 @@
 //! 1. The reply is legal after the turn. It is legal before it, and the turn touches none of the
 //!    points that it needs, its mill's included, nor puts its victim into a mill. No ban is in play.
 //! 2. Such a pair of turns gives the same position in either order. So the reply is played first,
-//!    and one batch then evaluates each turn together with it. The tips are allowed their bound.
+//!    and one batch then evaluates each turn together with it.
 //! 3. No ending scores more than that evaluation or `alpha`. Over two points are empty, so the board
 //!    does not fill, and the turn is no shot that wins. A blocked side loses, which for the mover is
 //!    below `alpha`. The opponent is not blocked at its own turn, as it has the reply.
 //! 4. Quiescence cannot lift it. Either the mover is left with no shot, or the best that any shot
 //!    can gain is not enough, and no shot can leave the opponent two pieces or block it.
+
+use std::hint::cold_path;
 
 use fearless_simd::prelude::*;
 
@@ -57,14 +59,13 @@ impl<'a> Refutation<'a> {
             let rest = swapped.mover.pieces().without(from);
             needed = needed | rest.without(rules.board.squares.spare_for_mill(rest, reply.to()));
         }
-        let (position, ceiling) = (swapped.after(reply), alpha - evaluation.evaluator.tips_bound);
         Some(Self {
             rules,
             evaluation,
-            position,
+            position: swapped.after(reply),
             needed,
             victim,
-            ceiling,
+            ceiling: alpha,
             may_shoot: horizon.quiescence > 0,
             shots_are_answered: !horizon.shot_ply && swapped.mover.strength() > 3,
         })
@@ -83,11 +84,15 @@ impl<'a> Refutation<'a> {
         let (own, other) = (mover.pieces() ^ lane_turns.common, opponent.pieces());
         let worth =
             if shoots { vectors.worth(simd, other, own) } else { vectors.worth(simd, own, other) };
-        let gains = match lane_turns.kind {
+        let mut gains = match lane_turns.kind {
             Lane::SquareEdge => vectors.slides(simd, &worth, own)[0],
             Lane::SpokeEdge => vectors.slides(simd, &worth, own)[1],
             _ => worth.total,
         };
+        if evaluator.tips_bound > 0 {
+            cold_path();
+            gains += evaluator.tips_after(simd, self.position, lane_turns);
+        }
         let ceiling = self.ceiling
             - evaluator.without_tips(own, other, self.position.lead() + i32::from(shoots));
         let low = turns & !above(gains, ceiling);
