@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 use super::referee::Referee;
 use crate::base::dice::Key;
 use crate::base::error::Result;
-use crate::engine::Forfeit;
-use crate::engine::TimeLeft;
-use crate::engine::{Engine, Resources, play_randomly};
+use crate::engine::{Engine, Forfeit, PlayerSpec, Resources, TimeLeft, play_randomly};
 use crate::experiment::definition::{Cell, Starts};
 use crate::experiment::metrics::Record;
 use crate::experiment::results::TurnNote;
@@ -23,6 +21,8 @@ pub struct Players<'a> {
     resources: Resources,
     /// `a` and `b`.
     engines: [Box<dyn Engine>; 2],
+    /// `a` plays both sides, and so finds its last search of use. That changes no turn.
+    plays_both_sides: bool,
     game: Game,
     warnings: Vec<String>,
     /// Which engine can play no more games, and why.
@@ -52,6 +52,8 @@ impl<'a> Players<'a> {
         Self {
             cell,
             engines: cell.engines().map(|spec| spec.build(&cell.variant, &measured)),
+            plays_both_sides: matches!((&*cell.a, &*cell.b), (PlayerSpec::Minimax(a), PlayerSpec::Minimax(b)) if a == b)
+                && cell.conditions.are_plain(),
             resources: measured,
             failure: None,
             game: Game::new(cell.variant),
@@ -67,6 +69,7 @@ impl<'a> Players<'a> {
     /// From the next game on, `a` or `b` plays with other values for settings that it has. A program
     /// is told of them where it can be, and so need not start again.
     pub fn change_settings(&mut self, seat: usize, settings: &[(String, String)]) -> Result<()> {
+        self.plays_both_sides = false;
         if !self.engines[seat].take_settings(settings) {
             let spec = self.cell.engines()[seat].with(settings)?;
             self.engines[seat] = spec.build(&self.cell.variant, &self.resources);
@@ -147,9 +150,8 @@ impl<'a> Players<'a> {
                 dice = self.luck.part_of_stream(number / 2, game.turns().len() as u32);
             }
             let seat = seats[game.position().side_to_move() as usize];
-            forfeit = referee
-                .take_turn(self.engines[seat].as_mut(), game, &mut dice)
-                .map(|it| (seat, it));
+            let engine = &mut self.engines[if self.plays_both_sides { 0 } else { seat }];
+            forfeit = referee.take_turn(engine.as_mut(), game, &mut dice).map(|it| (seat, it));
             if forfeit.as_ref().is_some_and(|(_, why)| why.ends_the_job()) {
                 self.failure =
                     forfeit.take().map(|(_, why)| ([&cell.a, &cell.b][seat].to_string(), why));

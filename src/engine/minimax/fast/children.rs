@@ -21,6 +21,8 @@ pub struct Children {
     is_listed: bool,
     /// The reply that they were last pruned by.
     last_reply: PointSet,
+    /// The turn that last cut a node of this ply short.
+    pub refuter: PointSet,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +112,7 @@ impl Children {
                 self.is_listed = true;
                 let _ = generator.mills(
                     #[inline(always)]
-                    |batch| self.add(simd, batch, 0),
+                    |batch| self.add(simd, batch, piece),
                 );
                 let _ = generator.quiet(
                     #[inline(always)]

@@ -126,6 +126,16 @@ impl FastSearch {
         Best { score, turn }
     }
 
+    /// Whether a turn of another position, which changes these points, is legal here too.
+    #[inline(always)]
+    fn allows(&self, Node { position, .. }: Node, points: PointSet) -> bool {
+        let turn = position.turn_changing(points);
+        let [from, to, victim] = turn.points();
+        !points.is_empty()
+            && from ^ to ^ victim == points
+            && self.horizon.rules.as_classic().allows(position, turn)
+    }
+
     #[inline(always)]
     fn best_turn<S: Simd>(&mut self, simd: S, node: Node, window: Window, guess: PointSet) -> Best {
         simd.vectorize(
@@ -135,7 +145,10 @@ impl FastSearch {
                     return Best::without_turn(0);
                 }
                 let (mut best, ply) = (Best { score: -INFINITY, turn: guess }, node.ply as usize);
-                self.children[ply].begin(guess);
+                let refuter = self.children[ply].refuter;
+                let tries_refuter =
+                    guess.is_empty() && node.depth > 2 && self.allows(node, refuter);
+                self.children[ply].begin(if tries_refuter { refuter } else { guess });
                 while let Some(child) = self.children[ply].next(simd, &self.horizon, node) {
                     let window = window.above(best.score);
                     let doubt =
@@ -146,6 +159,7 @@ impl FastSearch {
                         best.turn = child.turn;
                     }
                     if reply.score >= window.beta {
+                        self.children[ply].refuter = child.turn;
                         break;
                     }
                     let alpha = window.above(best.score).alpha;
@@ -189,10 +203,13 @@ impl FastSearch {
         ties: Ties,
         best: &mut Vec<Turn>,
     ) -> i32 {
-        // Shallower searches find the turn to try first. Steps of two keep the parity.
-        let mut guess = PointSet::EMPTY;
-        for depth in (2 + root.depth % 2..root.depth).step_by(2) {
-            guess = self.best_turn(simd, Node { depth, ..root }, FULL_WINDOW, guess).turn;
+        // The last search has mostly met this position, and knows the turn to try first. Otherwise
+        // shallower searches find it, in steps of two that keep the parity.
+        let mut guess = self.transpositions.get(root).turn;
+        if guess.is_empty() {
+            for depth in (2 + root.depth % 2..root.depth).step_by(2) {
+                guess = self.best_turn(simd, Node { depth, ..root }, FULL_WINDOW, guess).turn;
+            }
         }
         let mut score = -INFINITY;
         self.children[0].begin(guess);
