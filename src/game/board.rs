@@ -60,21 +60,20 @@ impl Board {
         self.squares.mill_points(pieces) | added
     }
 
-    /// Those of the mill points that a piece from outside the line can slide to.
+    /// Those of the `empty` mill points that a piece from outside the line can slide to.
     #[inline(always)]
-    pub fn mill_points_in_reach(&self, pieces: PointSet) -> PointSet {
-        match self.additions {
-            None => self.squares.mill_points_in_reach(pieces),
-            Some(_) => self.mill_points_in_reach_one_by_one(pieces),
+    pub fn mill_points_in_reach(&self, pieces: PointSet, empty: PointSet) -> PointSet {
+        if self.additions.is_none() {
+            return self.squares.mill_points_in_reach(pieces) & empty;
         }
-    }
-
-    fn mill_points_in_reach_one_by_one(&self, pieces: PointSet) -> PointSet {
-        let is_in_reach = |&point: &Point| {
-            let mut near = (self.neighbours_of(point) & pieces).singles();
-            near.any(|piece| self.completes_mill(pieces ^ piece, point))
-        };
-        self.mill_points(pieces).iter().filter(is_in_reach).collect()
+        let mut in_reach = PointSet::EMPTY;
+        for point in (self.mill_points(pieces) & empty).singles() {
+            let mut near = (self.neighbours(point) & pieces).singles();
+            if near.any(|piece| self.completes_mill(pieces ^ piece, point.first())) {
+                in_reach = in_reach | point;
+            }
+        }
+        in_reach
     }
 
     /// Whether one point is among the mill points of `pieces`.

@@ -171,12 +171,11 @@ impl Rules {
     /// The empty points where the mover can make a mill, were no move banned.
     #[inline(always)]
     pub fn mill_targets(&self, position: Position) -> PointSet {
-        let mover = position.mover;
-        let points = match self.is_free(mover) {
-            true => self.board.mill_points(mover.pieces()),
-            false => self.board.mill_points_in_reach(mover.pieces()),
-        };
-        points & self.empty(position)
+        let (mover, empty) = (position.mover, self.empty(position));
+        match self.is_free(mover) {
+            true => self.board.mill_points(mover.pieces()) & empty,
+            false => self.board.mill_points_in_reach(mover.pieces(), empty),
+        }
     }
 
     /// Visits each legal turn of a position that has not ended, or only those that shoot. Mills come first.
@@ -226,6 +225,14 @@ impl Rules {
         let victims = self.victims(position);
         (victims.intersects(victim) || (victims | victim).is_empty())
             && !self.is_banned(position, turn)
+    }
+
+    /// Whether a turn of another position, which changed these points there, is legal in this one too.
+    #[inline(always)]
+    pub(crate) fn allows_changing(&self, position: Position, points: PointSet) -> bool {
+        let turn = position.turn_changing(points);
+        let [from, to, victim] = turn.points();
+        !points.is_empty() && from ^ to ^ victim == points && self.allows(position, turn)
     }
 
     /// The position after a legal turn.

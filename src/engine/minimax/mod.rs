@@ -3,9 +3,12 @@
 //! [`plain`] defines what they compute, and [`fast`] computes the same for the rules that it covers.
 
 mod fast;
+mod node;
 mod plain;
+mod plain_evaluation;
 mod player;
 mod spec;
+mod transpositions;
 
 pub use player::Minimax;
 pub use spec::{MinimaxSpec, Version};

@@ -1,57 +1,67 @@
 //! The search as it is defined: alpha-beta over the legal turns, for any rules.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u32x8};
+use fearless_simd::Simd;
 
+use super::node::{Best, FULL_WINDOW, INFINITY, Node};
+use super::plain_evaluation::PlainEvaluation;
 use super::spec::{Scoring, Ties};
+use super::transpositions::Transpositions;
 use crate::base::cpu::dispatch;
-use crate::engine::common::player::{Analysis, WIN};
+use crate::engine::common::player::{Analysis, WIN, Window};
 use crate::engine::common::resources::Resources;
 use crate::game::{PointSet, Position, Rules, Side, Turn};
-
-const INFINITY: i32 = i32::MAX;
-const MOST_LINES: usize = 24;
 
 pub struct PlainSearch {
     rules: Rules,
     scoring: Scoring,
+    evaluation: PlainEvaluation,
     resources: Resources,
-    /// Filled up with lines that nobody can hold.
-    lines: [u32; MOST_LINES],
-    /// Those of each node on the way to this one, as the points that they change.
-    turns: Vec<PointSet>,
-    /// The turn that last cut each ply short, which is tried early among its kind.
-    refuters: Vec<PointSet>,
-    pub nodes: u64,
-}
-
-/// How far a search has come, and what is left of it.
-#[derive(Clone, Copy)]
-struct PlainNode {
+    /// Who searches, on which the evaluation depends under a sign slip.
     root: Side,
-    ply: i32,
-    depth: u32,
-    extra_shots: u32,
+    /// Those of each node on the way to this one, as their ranks and the points that they change.
+    turns: Vec<(i32, PointSet)>,
+    /// The turn that last cut each ply short.
+    refuters: Vec<PointSet>,
+    transpositions: Transpositions,
+    pub nodes: u64,
 }
 
 impl PlainSearch {
     pub fn new(rules: Rules, scoring: Scoring, resources: Resources) -> Self {
-        let mut lines = [u32::MAX; MOST_LINES];
-        rules.board.mill_lines().enumerate().for_each(|(index, line)| lines[index] = line.bits());
-        let refuters = vec![PointSet::EMPTY; (scoring.depth + scoring.quiescence) as usize];
-        Self { rules, scoring, resources, lines, turns: Vec::new(), refuters, nodes: 0 }
+        Self {
+            rules,
+            scoring,
+            evaluation: PlainEvaluation::new(rules.board, scoring.weights),
+            resources,
+            root: Side::First,
+            turns: Vec::new(),
+            refuters: vec![PointSet::EMPTY; (scoring.depth + scoring.quiescence) as usize],
+            transpositions: Transpositions::for_depth(scoring.depth),
+            nodes: 0,
+        }
     }
 
     /// The exact score of a position, and in alphabetical order the best turns that `ties` may choose.
     pub fn analyse(&mut self, position: Position, ties: Ties) -> Analysis {
         let (mut score, mut best) = (1 - INFINITY, Vec::new());
-        if let Some(score) = self.final_score(position, 0) {
+        let root = Node { position, ply: 0, depth: self.scoring.depth };
+        if let Some(score) = self.final_score(root) {
             return Analysis::new(score, best);
         }
-        self.list(position, self.root(position));
-        for points in std::mem::take(&mut self.turns) {
-            let turn = position.turn_changing(points);
-            let own = self.score_after(position, turn, self.root(position), score - 1, INFINITY);
+        let guess = self.transpositions.get(root).turn;
+        let mut turns = self.rules.turns(position);
+        turns.sort_by_cached_key(|&turn| {
+            let after = self.rules.after(position, turn);
+            let evaluation = dispatch!(portable, simd => self.evaluation.score(simd, after));
+            (turn != position.turn_changing(guess), evaluation)
+        });
+        for turn in turns {
+            // Most turns are worse or as good, which the narrowest window shows soonest.
+            let beta = if best.is_empty() { INFINITY } else { score + 1 };
+            let mut own = self.score_within(position, turn, Window { alpha: score - 1, beta });
+            if own >= beta {
+                own = self.score_within(position, turn, FULL_WINDOW.above(own - 1));
+            }
             if own > score {
                 (score, best) = (own, Vec::new());
             }
@@ -63,115 +73,137 @@ impl PlainSearch {
     }
 
     pub fn score_of(&mut self, position: Position, turn: Turn) -> i32 {
-        self.score_after(position, turn, self.root(position), -INFINITY, INFINITY)
+        self.score_within(position, turn, FULL_WINDOW)
     }
 
-    fn root(&self, position: Position) -> PlainNode {
-        let Scoring { depth, quiescence, .. } = self.scoring;
-        PlainNode { root: position.side_to_move(), ply: 0, depth, extra_shots: quiescence }
+    fn score_within(&mut self, position: Position, turn: Turn, window: Window) -> i32 {
+        self.root = position.side_to_move();
+        let root = Node { position, ply: 0, depth: self.scoring.depth };
+        dispatch!(self.resources.cpu, simd => self.score_after(simd, root, turn, self.scoring.quiescence, window))
     }
 
-    fn score_after(
+    /// A leaf may search so many `extra_shots`.
+    #[inline(always)]
+    fn score_after<S: Simd>(
         &mut self,
-        position: Position,
+        simd: S,
+        node: Node,
         turn: Turn,
-        mut at: PlainNode,
-        alpha: i32,
-        beta: i32,
+        extra_shots: u32,
+        window: Window,
     ) -> i32 {
         let cost = 1 + u32::from(self.scoring.shot_ply && turn.shot().is_some());
-        at.extra_shots -= u32::from(at.depth == 0);
-        (at.ply, at.depth) = (at.ply + 1, at.depth.saturating_sub(cost));
-        -self.negamax(self.rules.after(position, turn), at, -beta, -alpha)
+        let (position, depth) =
+            (self.rules.after(node.position, turn), node.depth.saturating_sub(cost));
+        let extra_shots = extra_shots - u32::from(node.depth == 0);
+        -self.negamax(simd, Node { position, ply: node.ply + 1, depth }, extra_shots, -window)
     }
 
-    fn negamax(&mut self, position: Position, at: PlainNode, alpha: i32, beta: i32) -> i32 {
-        if let Some(score) = self.final_score(position, at.ply) {
+    #[inline(always)]
+    fn negamax<S: Simd>(&mut self, simd: S, node: Node, extra_shots: u32, window: Window) -> i32 {
+        if let Some(score) = self.final_score(node) {
             return score;
         }
-        let is_halted = self.resources.is_halted();
-        let is_leaf = at.depth == 0 || is_halted;
-        let flips = self.scoring.perspective.flips(at.root, position.side_to_move());
-        let mut best = match is_leaf {
-            true if flips => -self.evaluate(position),
-            true => self.evaluate(position),
-            false => -INFINITY,
-        };
-        if best >= beta || is_leaf && at.extra_shots == 0 || is_halted {
-            return best;
+        if node.depth > 0 {
+            let known = self.transpositions.get(node);
+            if let Some(best) = known.settles(window) {
+                return best.score;
+            }
+            let start = Best { score: -INFINITY, turn: known.turn };
+            let best = self.best_turn(simd, node, extra_shots, start, window);
+            self.transpositions.put(known.narrowed(best, window));
+            return best.score;
         }
-        self.nodes += 1;
         // At a leaf the side to move may settle for the evaluation, or shoot.
-        let start = self.turns.len();
-        self.list(position, at);
-        for index in start..self.turns.len() {
-            let turn = position.turn_changing(self.turns[index]);
-            best = best.max(self.score_after(position, turn, at, alpha.max(best), beta));
-            if best >= beta {
-                self.refuters[at.ply as usize] = self.turns[index];
-                break;
+        let flips = self.scoring.perspective.flips(self.root, node.position.side_to_move());
+        let standing = self.evaluation.score(simd, node.position) * if flips { -1 } else { 1 };
+        match standing >= window.beta || extra_shots == 0 {
+            true => standing,
+            false => {
+                self.best_turn(simd, node, extra_shots, Best::without_turn(standing), window).score
             }
         }
-        self.turns.truncate(start);
-        best
     }
 
-    /// Adds the turns of a node to the list, the most promising first.
-    fn list(&mut self, position: Position, at: PlainNode) {
-        let (mut all, refuter) = (std::mem::take(&mut self.turns), self.refuters[at.ply as usize]);
-        let start = all.len();
-        self.rules.each_turn(position, at.depth == 0, &mut |points| all.push(points));
-        let turns = &mut all[start..];
-        if at.depth > 1 {
-            turns.sort_by_cached_key(|&points| self.evaluate(position.after_changing(points)));
-        }
-        if let Some(place) = turns.iter().position(|&points| points == refuter) {
-            let shoots = |points: &PointSet| points.intersects(position.opponent.pieces());
-            let first_of_its_kind = turns.iter().position(|it| shoots(it) == shoots(&refuter));
-            turns[first_of_its_kind.unwrap_or(place)..=place].rotate_right(1);
-        }
-        self.turns = all;
-    }
-
-    fn final_score(&self, position: Position, ply: i32) -> Option<i32> {
-        Some(self.rules.ending(position)?.sign_for(position.side_to_move()) * (WIN - ply))
-    }
-
-    fn evaluate(&self, position: Position) -> i32 {
-        let (board, weights, empty) =
-            (&self.rules.board, self.scoring.weights, self.rules.empty(position));
-        let has_tips = weights.double_threat | weights.open_mill | weights.guard != 0;
-        let worth = |position: Position| {
-            let (own, other) = (position.mover.pieces(), position.opponent.pieces());
-            let tips = || {
-                let can_open =
-                    board.in_mills(own) & board.neighbours(empty).without(board.neighbours(other));
-                weights.double_threat * i32::from((board.mill_points(own) & empty).len() > 1)
-                    + weights.open_mill * can_open.len() as i32
-                    + weights.guard * (board.mill_points(other) & own).len() as i32
-            };
-            weights.material * position.mover.strength() as i32
-                + self.worth_of_lines(own, empty)
-                + weights.mobility * board.open_edges(own, empty).count_ones() as i32
-                + if has_tips { tips() } else { 0 }
-        };
-        worth(position) - worth(position.swapped())
-    }
-
-    /// Of a side's mills, and of its lines that lack only an empty point.
+    /// Raises `best`, whose turn is a guess.
     #[inline(always)]
-    fn worth_of_lines(&self, own: PointSet, empty: PointSet) -> i32 {
-        let weights = self.scoring.weights;
-        dispatch!(portable, simd => {
-            let (mill, two) = (i32x8::splat(simd, weights.mill), i32x8::splat(simd, weights.two));
-            let (mut sum, none) = (i32x8::splat(simd, 0), i32x8::splat(simd, 0));
-            for &lines in self.lines.as_chunks().0 {
-                let gaps = u32x8::load_array(simd, lines) & !own.bits();
-                let lacks_at_most_one = (gaps & (gaps - 1) | gaps & !empty.bits()).simd_eq(0);
-                sum += lacks_at_most_one.select(gaps.simd_eq(0).select(mill, two), none);
+    fn best_turn<S: Simd>(
+        &mut self,
+        simd: S,
+        node: Node,
+        extra_shots: u32,
+        mut best: Best,
+        window: Window,
+    ) -> Best {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                if self.resources.is_halted() {
+                    return Best::without_turn(0);
+                }
+                self.nodes += 1;
+                let Node { position, ply, depth } = node;
+                let guess =
+                    if best.turn.is_empty() { self.refuters[ply as usize] } else { best.turn };
+                let (start, mut is_listed) = (self.turns.len(), false);
+                let has_guess = (depth > 0 || guess.intersects(position.opponent.pieces()))
+                    && self.rules.allows_changing(position, guess);
+                if has_guess {
+                    self.turns.push((0, guess));
+                }
+                loop {
+                    if self.turns.len() == start && !std::mem::replace(&mut is_listed, true) {
+                        self.list(simd, node, if has_guess { guess } else { PointSet::ANYWHERE });
+                    }
+                    let Some((_, points)) = self.turns[start..].last().copied() else {
+                        return best;
+                    };
+                    self.turns.pop();
+                    let window = window.above(best.score);
+                    let score = self.score_after(
+                        simd,
+                        node,
+                        position.turn_changing(points),
+                        extra_shots,
+                        window,
+                    );
+                    best.score = best.score.max(score);
+                    if score > window.alpha {
+                        best.turn = points;
+                    }
+                    if score >= window.beta {
+                        self.refuters[ply as usize] = points;
+                        self.turns.truncate(start);
+                        return best;
+                    }
+                }
+            },
+        )
+    }
+
+    /// Adds the turns of a node to the list, the most promising last. Near the leaves, those are the mills.
+    #[inline(always)]
+    fn list<S: Simd>(&mut self, simd: S, Node { position, depth, .. }: Node, tried: PointSet) {
+        let Self { rules, turns, evaluation, .. } = self;
+        let start = turns.len();
+        rules.each_turn(position, depth == 0, &mut |points| {
+            if points != tried {
+                turns.push((0, points))
             }
-            sum.reduce_sum()
-        })
+        });
+        if depth > 1 {
+            for (rank, points) in &mut turns[start..] {
+                *rank = -evaluation.score(simd, position.after_changing(*points));
+            }
+            turns[start..].sort_unstable_by_key(|turn| turn.0);
+        } else {
+            turns[start..].reverse();
+        }
+    }
+
+    #[inline(always)]
+    fn final_score(&self, Node { position, ply, .. }: Node) -> Option<i32> {
+        Some(self.rules.ending(position)?.sign_for(position.side_to_move()) * (WIN - ply as i32))
     }
 }
 

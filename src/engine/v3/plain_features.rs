@@ -20,7 +20,7 @@ fn of_mover(rules: &Rules, position: Position) -> [u32; 24] {
     let (neighbours, opposed) = (board.neighbours(pieces), board.neighbours(enemy));
     let (in_mills, can_move) = (board.in_mills(pieces), board.neighbours(empty));
     let (in_reach, threats) =
-        (board.mill_points_in_reach(pieces) & empty, rules.mill_targets(position));
+        (board.mill_points_in_reach(pieces, empty), rules.mill_targets(position));
     let own_reach = (neighbours & empty).without(opposed);
     let slides = board.open_edges(pieces, empty).count_ones();
     // The empty points of two lines that each hold one piece, and that of this side.

@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 use super::batch::{LaneTurns, TurnBatch};
 use super::gains::{Lanes, greatest, holding, where_in};
 use super::horizon::Horizon;
-use super::node::Node;
 use super::refutation::Refutation;
+use crate::engine::minimax::node::Node;
 use crate::game::{PointSet, Position};
 
 #[derive(Default)]

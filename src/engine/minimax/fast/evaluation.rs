@@ -3,7 +3,7 @@
 use super::coverage::Coverage;
 use super::evaluator::Evaluator;
 use super::gains::GainVectors;
-use super::node::INFINITY;
+use crate::engine::minimax::node::INFINITY;
 use crate::engine::minimax::spec::{MinimaxWeights, Perspective};
 use crate::game::{PointSet, Squares};
 

@@ -11,9 +11,9 @@ use super::coverage::Coverage;
 use super::evaluation::Evaluation;
 use super::gains::{greatest, holding};
 use super::generator::Generator;
-use super::node::{Best, INFINITY, Node};
 use crate::engine::common::player::{WIN, Window};
 use crate::engine::common::resources::Resources;
+use crate::engine::minimax::node::{Best, INFINITY, Node};
 use crate::game::{PointSet, Position, Rules};
 
 pub struct Horizon {

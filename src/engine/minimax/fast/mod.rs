@@ -8,9 +8,7 @@ mod evaluator;
 mod gains;
 mod generator;
 mod horizon;
-mod node;
 mod refutation;
 mod search;
-mod transpositions;
 
 pub use search::FastSearch;

@@ -21,8 +21,8 @@ use super::batch::{Lane, LaneTurns};
 use super::evaluation::Evaluation;
 use super::gains::above;
 use super::horizon::Horizon;
-use super::node::Node;
 use crate::engine::common::player::WIN;
+use crate::engine::minimax::node::Node;
 use crate::game::{PointSet, Position, Rules, Turn};
 
 pub struct Refutation<'a> {

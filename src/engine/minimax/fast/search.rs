@@ -8,12 +8,12 @@ use super::children::{Child, Children};
 use super::coverage::Coverage;
 use super::evaluation::Evaluation;
 use super::horizon::Horizon;
-use super::node::{Best, FULL_WINDOW, INFINITY, Node};
-use super::transpositions::{KnownBounds, Transpositions};
 use crate::base::cpu::dispatch;
 use crate::engine::common::player::{Analysis, WIN, Window};
 use crate::engine::common::resources::Resources;
+use crate::engine::minimax::node::{Best, FULL_WINDOW, INFINITY, Node};
 use crate::engine::minimax::spec::{Scoring, Ties};
+use crate::engine::minimax::transpositions::{KnownBounds, Transpositions};
 use crate::game::{PointSet, Position, Rules, Side, Turn};
 
 pub struct FastSearch {
@@ -107,33 +107,16 @@ impl FastSearch {
         let extreme = self.horizon.evaluation[0].evaluator.bound.max(WIN - node.ply as i32 - 1);
         let known = self.transpositions.get(node);
         let (lower, upper) = (known.lower.max(-extreme), known.upper.min(extreme));
-        if lower >= window.beta || lower == upper {
-            return Best { score: lower, turn: known.turn };
+        let known = KnownBounds { lower, upper, ..known };
+        if let Some(best) = known.settles(window) {
+            return best;
         }
-        if upper <= window.alpha {
-            return Best { score: upper, turn: known.turn };
-        }
-        let Best { score, turn } = match node.depth {
+        let best = match node.depth {
             1 => self.horizon.last_turn(simd, node, window),
             _ => self.best_turn(simd, node, window, known.turn),
         };
-        self.transpositions.put(KnownBounds {
-            lower: if score > window.alpha { score } else { lower },
-            upper: if score < window.beta { score } else { upper },
-            turn,
-            ..known
-        });
-        Best { score, turn }
-    }
-
-    /// Whether a turn of another position, which changes these points, is legal here too.
-    #[inline(always)]
-    fn allows(&self, Node { position, .. }: Node, points: PointSet) -> bool {
-        let turn = position.turn_changing(points);
-        let [from, to, victim] = turn.points();
-        !points.is_empty()
-            && from ^ to ^ victim == points
-            && self.horizon.rules.as_classic().allows(position, turn)
+        self.transpositions.put(known.narrowed(best, window));
+        best
     }
 
     #[inline(always)]
@@ -146,8 +129,9 @@ impl FastSearch {
                 }
                 let (mut best, ply) = (Best { score: -INFINITY, turn: guess }, node.ply as usize);
                 let refuter = self.children[ply].refuter;
-                let tries_refuter =
-                    guess.is_empty() && node.depth > 2 && self.allows(node, refuter);
+                let tries_refuter = guess.is_empty()
+                    && node.depth > 2
+                    && self.horizon.rules.as_classic().allows_changing(node.position, refuter);
                 self.children[ply].begin(if tries_refuter { refuter } else { guess });
                 while let Some(child) = self.children[ply].next(simd, &self.horizon, node) {
                     let window = window.above(best.score);

@@ -1,6 +1,7 @@
 //! Bounds on the scores of positions that a search has met before.
 
-use super::node::{INFINITY, Node};
+use super::node::{Best, INFINITY, Node};
+use crate::engine::common::player::Window;
 use crate::game::{PointSet, Position, Side};
 
 pub struct Transpositions {
@@ -28,6 +29,24 @@ impl KnownBounds {
     fn unknown(Node { position, depth, ply }: Node, turn: PointSet) -> Self {
         let (depth, ply) = (depth as u16, ply as u16);
         Self { position, depth, ply, lower: -INFINITY, upper: INFINITY, turn }
+    }
+
+    /// What a search within this window would give, if the bounds tell.
+    #[inline(always)]
+    pub fn settles(&self, window: Window) -> Option<Best> {
+        let Self { lower, upper, turn, .. } = *self;
+        if lower >= window.beta || lower == upper {
+            return Some(Best { score: lower, turn });
+        }
+        (upper <= window.alpha).then_some(Best { score: upper, turn })
+    }
+
+    /// With what a search within this window has found.
+    #[inline(always)]
+    pub fn narrowed(self, Best { score, turn }: Best, window: Window) -> Self {
+        let lower = if score > window.alpha { score } else { self.lower };
+        let upper = if score < window.beta { score } else { self.upper };
+        Self { lower, upper, turn, ..self }
     }
 }
 
