@@ -16,7 +16,9 @@ pub mod v3;
 pub mod v4;
 
 pub use common::clock::{Clock, TimeLeft};
-pub use common::player::{Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN, take_turn};
+pub use common::player::{
+    Analysis, DEEPEST, Engine, Focus, Forfeit, Remarks, Scorer, WIN, Window, take_turn,
+};
 pub use common::resources::Resources;
 pub use perfect::{UNTIMED_WIN, guide};
 pub use random::playout::play_randomly;

@@ -66,12 +66,33 @@ pub trait Scorer {
     /// A legal turn of the game that was analysed last, by as deep a search.
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32;
 
+    /// The true score of a game's position, if it knows that by heart.
+    fn known_score(&self, _game: &Game) -> Option<i32> {
+        None
+    }
+
+    /// Narrows the searches that follow, if it can.
+    fn focus(&mut self, _focus: Focus) {}
+
     /// The best of some legal turns, and its score.
     fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
         self.analyse(game);
         let scored = turns.into_iter().rev().map(|turn| (turn, self.score_of(game, turn)));
         scored.max_by_key(|turn| turn.1).expect("there is a turn")
     }
+}
+
+/// What a search is to spend, and on which scores.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    /// What its limit on nodes is multiplied by.
+    pub effort: f64,
+    /// A score beyond this is only a bound.
+    pub window: Window,
+}
+
+impl Focus {
+    pub const USUAL: Self = Self { effort: 1.0, window: Window { alpha: -WIN, beta: WIN } };
 }
 
 #[derive(Clone, Copy, Default)]

@@ -14,7 +14,7 @@ use crate::base::dice::Dice;
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::common::clock::TimeLeft;
 use crate::engine::common::player::{
-    Analysis, DEEPEST, Engine, Forfeit, Remarks, Scorer, WIN, Window,
+    Analysis, DEEPEST, Engine, Focus, Forfeit, Remarks, Scorer, WIN, Window,
 };
 use crate::engine::common::resources::Resources;
 use crate::game::{Game, PointSet, Position, Rules, Turn};
@@ -25,6 +25,7 @@ pub struct V3Search<E> {
     spec: V3Spec,
     rules: Rules,
     pub evaluation: E,
+    pub focus: Focus,
     resources: Resources,
     table: TranspositionTable,
     order: Order,
@@ -65,6 +66,7 @@ impl<E: Heuristic> V3Search<E> {
             spec: spec.clone(),
             rules,
             evaluation,
+            focus: Focus::USUAL,
             resources: resources.clone(),
             table: TranspositionTable::for_nodes(nodes.unwrap_or(u64::MAX)),
             order: Order::new(),
@@ -92,7 +94,8 @@ impl<E: Heuristic> V3Search<E> {
             .chain(self.budget.take())
             .min()
             .map(|time| (Stopwatch::start(), time));
-        self.last_node = if self.spec.nodes > 0 { self.nodes + self.spec.nodes } else { u64::MAX };
+        let nodes = (self.spec.nodes as f64 * self.focus.effort).ceil() as u64;
+        self.last_node = if nodes > 0 { self.nodes + nodes } else { u64::MAX };
         self.is_stopped = false;
         self.table.begin_search();
         self.path = game.recent().iter().copied().chain([game.position()]).collect();
@@ -126,7 +129,7 @@ impl<E: Heuristic> V3Search<E> {
         turns: &mut [Turn],
         score: &mut i32,
     ) {
-        let mut window = Window { alpha: -WIN, beta: WIN };
+        let mut window = self.focus.window;
         for index in 0..turns.len() {
             let reduction = i32::from(self.spec.reductions && index > 3 && root.depth > 4);
             let reduction = (index > 0).then_some(reduction);
@@ -134,9 +137,12 @@ impl<E: Heuristic> V3Search<E> {
             if self.is_stopped {
                 return;
             }
-            if value > window.alpha {
-                (window.alpha, *score) = (value, value);
+            if value > window.alpha || index == 0 {
+                (window, *score) = (window.above(value), value);
                 turns[..=index].rotate_right(1);
+            }
+            if value >= window.beta {
+                return;
             }
         }
     }

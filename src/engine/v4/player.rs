@@ -12,7 +12,9 @@ use crate::base::cpu::{Cpu, dispatch};
 use crate::base::dice::Dice;
 use crate::base::input::{Setting, Settings, Spelling, boolean, setting};
 use crate::engine::common::clock::TimeLeft;
-use crate::engine::common::player::{Analysis, Engine, Forfeit, Remarks, Scorer};
+use crate::engine::common::player::{
+    Analysis, Engine, Focus, Forfeit, Remarks, Scorer, WIN, Window,
+};
 use crate::engine::common::resources::Resources;
 use crate::engine::v3::{V3Search, V3Spec, WON};
 use crate::game::{Game, Position, Rules, Turn};
@@ -146,6 +148,16 @@ impl Scorer for V4 {
 
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
         self.best_turn(game, vec![turn; 2]).1
+    }
+
+    fn known_score(&self, game: &Game) -> Option<i32> {
+        self.known(game.position()).map(|result| CERTAIN * result as i32)
+    }
+
+    fn focus(&mut self, Focus { effort, window }: Focus) {
+        let inner = |score: i32| (score * (SURE_WIN / CERTAIN)).clamp(-WIN, WIN);
+        let window = Window { alpha: inner(window.alpha), beta: inner(window.beta) };
+        self.search.focus = Focus { effort, window };
     }
 
     fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {

@@ -9,7 +9,7 @@ use crate::engine::{Resources, Scorer, guide, v4};
 use crate::game::{Game, Point, Turn, Variant};
 use crate::solve::{Tablebase, ValuedTurn};
 use crate::study::review::judging::deciding::Bearing;
-use crate::study::review::judging::{Appraiser, EngineJudge};
+use crate::study::review::judging::{Appraiser, EngineJudge, Opinion};
 
 /// The board after a turn, and what solved tables say of that turn, or else an engine.
 #[derive(Serialize)]
@@ -102,7 +102,7 @@ impl<'a> Reviewer<'a> {
         let (mut step, slip) = (self.unjudged(&after), self.pieces.slip(game, played));
         let better = match self.values(game)? {
             Some(values) => self.judge_by_tables(game, played, &values, slip, &mut step),
-            None => self.judge_by_engine(game, played, slip, &mut step),
+            None => self.judge_by_engine(game, played, slip, &mut step)?,
         };
         let unavoidable = better.map(|better| mill_points_after(game, better)).unwrap_or_default();
         let threats = mill_points_after(game, played).into_iter();
@@ -173,20 +173,26 @@ impl<'a> Reviewer<'a> {
         played: Turn,
         slip: Option<Slip>,
         step: &mut Step,
-    ) -> Option<Turn> {
-        let opinion = self.judge.opinion(game, played);
-        (step.bearing, step.chances) = (Some(opinion.bearing), opinion.analysis.chances);
+    ) -> Result<Option<Turn>> {
+        let opinion = self.opinion(game, played)?;
+        (step.bearing, step.chances) = (Some(opinion.bearing), self.judge.chances(game));
         if let Some(Slip { cost, safer }) = slip {
             // In a lost game v4 sees the same result after every turn.
             let chooser =
                 if opinion.bearing.was_lost { &mut self.guide } else { &mut self.judge.scorer };
             let (safest, _) = chooser.best_of(game, safer);
-            if self.judge.opinion(game, safest).loss.is_none() {
+            if self.opinion(game, safest)?.loss.is_none() {
                 step.cost = Some(cost);
-                return Some(safest);
+                return Ok(Some(safest));
             }
         }
-        opinion.loss.map(|_| opinion.best)
+        Ok(opinion.loss.map(|_| opinion.best))
+    }
+
+    fn opinion(&mut self, game: &Game, turn: Turn) -> Result<Opinion> {
+        let mut after = game.clone();
+        after.play_legal(turn);
+        Ok(self.judge.opinions(&after, game.turns().len())?.swap_remove(0))
     }
 }
 

@@ -1,9 +1,10 @@
 //! An engine as a judge: which one, and what it takes for a mistake.
 
 use super::deciding::Bearing;
+use super::hindsight::{ScoredTurn, in_hindsight};
 use crate::base::error::{Locate, Result, bad_input};
 use crate::engine::v4::{self, CERTAIN};
-use crate::engine::{Analysis, LoadedSpec, PlayerSpec, Resources, Scorer};
+use crate::engine::{LoadedSpec, PlayerSpec, Resources, Scorer};
 use crate::game::{Game, Turn, Variant};
 
 /// The usual judges, where v4 knows the game and where it does not.
@@ -21,23 +22,21 @@ struct Standard {
     behind: i32,
     /// What a loss is divided by.
     unit: f64,
-    /// How often a suspect turn is searched. Each search builds on the one before, and so sees further.
-    looks: u32,
-    /// A judge that estimates the true values of positions ignores the turns that led to them.
-    has_history: bool,
+    /// Scores that estimate true values can be carried back from one position to the one before.
+    has_hindsight: bool,
 }
 
 /// A piece is worth about 100.
 const IN_PIECES: Standard =
-    Standard { threshold: 50, lost: -150, behind: 0, unit: 1.0, looks: 1, has_history: true };
-/// A quarter of a point is half way from one result to the next.
+    Standard { threshold: 50, lost: -150, behind: 0, unit: 1.0, has_hindsight: false };
+/// A quarter of a point is half way from one result to the next. At a fifth, false alarms and missed
+/// mistakes are about as many.
 const IN_POINTS: Standard = Standard {
-    threshold: CERTAIN / 2,
+    threshold: CERTAIN * 2 / 5,
     lost: -CERTAIN / 2,
     behind: 1 - CERTAIN / 2,
     unit: 2.0 * CERTAIN as f64,
-    looks: 4,
-    has_history: false,
+    has_hindsight: true,
 };
 
 #[derive(Clone)]
@@ -50,9 +49,6 @@ pub struct EngineJudge {
 
 /// What an engine makes of one turn.
 pub struct Opinion {
-    /// Of the position before it.
-    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the browser shows it"))]
-    pub analysis: Analysis,
     pub best: Turn,
     /// `None` for no mistake.
     pub loss: Option<f64>,
@@ -87,8 +83,7 @@ impl EngineJudge {
     /// Of each turn from the one with this index on. A fresh engine judges each game, so that no
     /// opinion depends on the game before.
     pub fn opinions(&self, whole: &Game, first: usize) -> Result<Vec<Opinion>> {
-        let mut appraiser = self.appraiser(whole.variant())?;
-        whole.before_each_turn(first, |game, played| Ok(appraiser.opinion(game, played)))
+        self.appraiser(whole.variant())?.opinions(whole, first)
     }
 }
 
@@ -99,31 +94,44 @@ pub struct Appraiser {
 }
 
 impl Appraiser {
-    pub fn opinion(&mut self, game: &Game, played: Turn) -> Opinion {
-        let Self { scorer, standard } = self;
-        let bare = Game::from_position(*game.variant(), game.position());
-        let game = if standard.has_history { game } else { &bare };
-        let mut looks = 0;
-        let (analysis, best, [before, after]) = loop {
-            let analysis = scorer.analyse(game);
-            let (best, own) = match analysis.best.contains(&played) {
-                true => (played, analysis.score),
-                false => (analysis.best[0], scorer.score_of(game, played)),
-            };
-            let scores = [analysis.score, own].map(|it| it.clamp(-GREATEST_SCORE, GREATEST_SCORE));
-            looks += 1;
-            if looks == standard.looks || scores[0] - scores[1] < standard.threshold / 2 {
-                break (analysis, best, scores);
-            }
+    /// Of each turn from the one with this index on.
+    pub fn opinions(&mut self, whole: &Game, first: usize) -> Result<Vec<Opinion>> {
+        let scored = match self.standard.has_hindsight {
+            true => in_hindsight(&mut *self.scorer, whole, first, self.standard.threshold),
+            false => whole.before_each_turn(first, |game, played| Ok(self.scored(game, played))),
         };
-        let loss = (before - after >= standard.threshold)
-            .then(|| f64::from(before - after) / standard.unit);
+        Ok(scored?.into_iter().map(|turn| self.standard.opinion(turn)).collect())
+    }
+
+    /// Those of a win, a draw and a loss for the side to move, if the judge has any.
+    #[cfg(feature = "web")]
+    pub fn chances(&mut self, game: &Game) -> Option<[u16; 3]> {
+        let analyse = || self.scorer.analyse(&super::hindsight::alone(game));
+        self.standard.has_hindsight.then(analyse)?.chances
+    }
+
+    fn scored(&mut self, game: &Game, played: Turn) -> ScoredTurn {
+        let analysis = self.scorer.analyse(game);
+        let (best, own) = match analysis.best.contains(&played) {
+            true => (played, analysis.score),
+            false => (analysis.best[0], self.scorer.score_of(game, played)),
+        };
+        let [before, after] =
+            [analysis.score, own].map(|it| it.clamp(-GREATEST_SCORE, GREATEST_SCORE));
+        ScoredTurn { best, before, after }
+    }
+}
+
+impl Standard {
+    fn opinion(&self, ScoredTurn { best, before, after }: ScoredTurn) -> Opinion {
+        let loss =
+            (before - after >= self.threshold).then(|| f64::from(before - after) / self.unit);
         let bearing = Bearing {
             is_mistake: loss.is_some(),
-            was_lost: before <= standard.lost,
-            is_behind: after < standard.behind,
-            is_ahead: -after < standard.behind,
+            was_lost: before <= self.lost,
+            is_behind: after < self.behind,
+            is_ahead: -after < self.behind,
         };
-        Opinion { analysis, best, loss, bearing }
+        Opinion { best, loss, bearing }
     }
 }

@@ -149,7 +149,9 @@ impl Judge<'_> {
         journal: Option<&Journal>,
     ) -> Result<Vec<Verdicts>> {
         let numbers = first..first + batch.len() as u64;
-        let steps = Steps { name: "verdicts", numbers, round: None, journal };
+        // An engine's verdicts under the name for those of tables were made in another way.
+        let name = if matches!(self, Self::Engine(_)) { "opinions" } else { "verdicts" };
+        let steps = Steps { name, numbers, round: None, journal };
         let judge = |_: &mut (), number| self.verdicts(&batch[(number - first) as usize]);
         let mut all = Vec::new();
         let keep = |verdicts| {

@@ -4,6 +4,7 @@
 mod course;
 pub mod deciding;
 mod engine_judge;
+mod hindsight;
 mod judge;
 mod metrics;
 mod source;
@@ -12,7 +13,7 @@ mod turn_values;
 
 pub use course::{CourseMetric, Milestone};
 #[cfg(feature = "web")]
-pub use engine_judge::Appraiser;
+pub use engine_judge::{Appraiser, Opinion};
 pub use engine_judge::{EngineJudge, judges_in_points, usual_judge};
 pub use judge::{Judge, JudgedGame, JudgedTurn, TABLES};
 pub use metrics::{BlunderMetric, Measure, ReviewMetric, STAKES, Span, unit_of_metric};
