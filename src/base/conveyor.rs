@@ -178,7 +178,8 @@ mod tests {
             collected.push(fail_at(bad_end, number, "end")?);
             Ok(ControlFlow::Continue(()))
         };
-        let conveyor = if threads.is_multiple_of(3) { Conveyor::taking_turns() } else { Conveyor::new() };
+        let conveyor =
+            if threads.is_multiple_of(3) { Conveyor::taking_turns() } else { Conveyor::new() };
         let error = conveyor.run(threads, next, || perform, collect).err();
         (collected, error.map(|it| it.to_string()).unwrap_or_default())
     }

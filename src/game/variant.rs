@@ -7,7 +7,9 @@ use super::boards::{DIAGONAL, MOVES_ONLY, PLAIN, SESOTHO, TWO_SQUARES};
 use super::position::Position;
 use super::rules::{Blocked, FullBoard, MillReward, Protection, Rules};
 use crate::base::error::{Error, Result, bad_input};
-use crate::base::input::{Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown};
+use crate::base::input::{
+    Meaning, Name, Settings, Spec, Spelling, Stated, plain_key, split_spec, unknown,
+};
 
 const NINE: Rules = Rules {
     board: PLAIN,
@@ -166,6 +168,12 @@ impl Stated<Variant> {
             stated.keys.push(key);
         }
         Ok(stated)
+    }
+}
+
+impl Meaning for Variant {
+    fn has_name(name: &str) -> bool {
+        FAMILY.iter().any(|base| base.0.eq_ignore_ascii_case(name))
     }
 }
 

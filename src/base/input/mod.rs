@@ -11,7 +11,9 @@ mod value;
 pub(crate) use setting::setting;
 pub use setting::{Setting, Settings};
 pub use sources::{Sources, UsedFile};
-pub use spec::{GIT, Name, Spec, Spelling, Stated, is_from_git, plain_key, split_name, split_spec};
+pub use spec::{
+    GIT, Meaning, Name, Spec, Spelling, Stated, is_from_git, plain_key, split_name, split_spec,
+};
 pub use value::{
     Named, boolean, choose, folded, is_same_name, number, quoted, respaced, unknown, whole,
 };

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,8 +11,14 @@ use super::value::quoted;
 use crate::base::error::{Result, bad_input};
 
 /// A name with settings. Parsing one never opens a file, so it is safe on anyone's text.
-pub trait Spec: FromStr {
+pub trait Spec: Meaning {
     fn spelling(&self) -> Spelling;
+}
+
+/// What a [`Name`] may stand for.
+pub trait Meaning: FromStr {
+    /// Whether one can begin so. Refusing a text takes far longer, as that looks for a likely slip.
+    fn has_name(name: &str) -> bool;
 }
 
 /// The canonical way to write a spec.
@@ -47,19 +54,21 @@ impl<T> Stated<T> {
 #[derive(Clone, Debug)]
 pub struct Name<T> {
     text: String,
-    meaning: Option<T>,
-}
-
-impl<T: FromStr> Name<T> {
-    pub fn new(text: impl ToString) -> Self {
-        let text = text.to_string();
-        Self { meaning: text.parse().ok(), text }
-    }
+    /// Most names in a long table are never asked for theirs.
+    meaning: OnceLock<Option<Arc<T>>>,
 }
 
 impl<T> Name<T> {
+    pub fn new(text: impl ToString) -> Self {
+        Self { text: text.to_string(), meaning: OnceLock::new() }
+    }
+}
+
+impl<T: Meaning> Name<T> {
     pub fn meaning(&self) -> Option<&T> {
-        self.meaning.as_ref()
+        let may_be_ours = || T::has_name(split_name(self).0.trim());
+        let parse = || may_be_ours().then(|| self.text.parse().ok().map(Arc::new))?;
+        self.meaning.get_or_init(parse).as_deref()
     }
 }
 
@@ -103,7 +112,7 @@ impl<T> AsRef<str> for Name<T> {
     }
 }
 
-impl<T: FromStr> FromStr for Name<T> {
+impl<T> FromStr for Name<T> {
     type Err = std::convert::Infallible;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -113,7 +122,7 @@ impl<T: FromStr> FromStr for Name<T> {
 
 impl<T> Default for Name<T> {
     fn default() -> Self {
-        Self { text: String::new(), meaning: None }
+        Self::new("")
     }
 }
 
@@ -135,7 +144,7 @@ impl<T> Serialize for Name<T> {
     }
 }
 
-impl<'de, T: FromStr> Deserialize<'de> for Name<T> {
+impl<'de, T> Deserialize<'de> for Name<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         String::deserialize(from).map(Self::new)
     }

@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 use super::custom::{CustomEngine, CustomEngines};
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::{
-    Name, Setting, Settings, Spec, Spelling, Stated, choose, named, plain_key, split_spec,
+    Meaning, Name, Setting, Settings, Spec, Spelling, Stated, choose, named, plain_key, split_spec,
 };
 use crate::engine::mcts::MctsSpec;
 use crate::engine::minimax::{MinimaxSpec, Version};
@@ -188,6 +188,14 @@ impl PlayerName {
 
     pub fn effort(&self, effort: Effort) -> Option<u64> {
         self.meaning()?.effort(effort)
+    }
+}
+
+impl Meaning for PlayerSpec {
+    fn has_name(name: &str) -> bool {
+        static NAMES: LazyLock<Vec<&str>> =
+            LazyLock::new(|| built_in().iter().map(|it| it.0).collect());
+        NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
     }
 }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::record::{GameKind, Record};
 use crate::base::error::{Error, Result};
-use crate::base::input::{Named, named};
+use crate::base::input::{Meaning, Named, named};
 use crate::game::{Ending, Side};
 use crate::render::table::{Bounds, Unit};
 use crate::stats::Quantity;
@@ -43,6 +43,12 @@ named!(Metric, "metric":
     "first_shooter_win" => FirstShooterWin,
 );
 crate::base::input::serde_by_name!(Metric);
+
+impl Meaning for Metric {
+    fn has_name(name: &str) -> bool {
+        Self::all().any(|metric| metric.name().eq_ignore_ascii_case(name))
+    }
+}
 
 impl FromStr for Metric {
     type Err = Error;

@@ -93,10 +93,10 @@ pub fn print_figures(
 }
 
 fn open_finished(path: &Path) -> Result<(Folder, Manifest)> {
-    let seen = Folder::finished_job(path)?;
+    Folder::finished_job(path)?;
     let folder = Folder::open(path)?;
     // Another job may have finished there before the lock was taken.
-    let manifest = folder.finished.clone().unwrap_or(seen);
+    let manifest = folder.finished.clone().map_or_else(|| Folder::finished_job(path), Ok)?;
     Ok((folder, manifest))
 }
 

@@ -6,7 +6,7 @@ use super::figure::Figure;
 use super::forests::{forest, forest_figure, plain_row};
 use crate::base::input::Named;
 use crate::experiment::metrics::Metric;
-use crate::experiment::results::tables::{ClaimRow, ContrastRow, ParityRow, RatingRow};
+use crate::experiment::results::tables::{ClaimRow, ContrastRow, ParityRow};
 use crate::render::charts::{ChartAxis, ForestRow, Reference};
 use crate::render::table::{Bounds, Unit};
 use crate::study::report::digest;
@@ -93,11 +93,13 @@ pub fn parity(view: &RunView, metric: Metric) -> Option<Figure> {
 
 pub fn ratings(view: &RunView) -> Option<Figure> {
     let is_one_league = view.ratings.iter().map(|row| row.league).all_equal();
-    let row = |row: &RatingRow| {
-        let league = format!(" ({}, league {})", view.setting_of(row), row.league);
-        let label = row.engine.to_string() + if is_one_league { "" } else { &league };
-        plain_row(label, row.rating())
-    };
+    let rows = view.ratings.chunk_by(|a, b| a.league == b.league).flat_map(|league| {
+        let place = match is_one_league {
+            true => String::new(),
+            false => format!(" ({}, league {})", view.setting_of(&league[0]), league[0].league),
+        };
+        league.iter().map(move |row| plain_row(format!("{}{place}", row.engine), row.rating()))
+    });
     let is_anchored = view.plan.ratings.as_ref()?.anchor.is_some();
     let axis = ChartAxis::new("Elo", Unit::Plain)
         .guided([0.0], if is_anchored { "the anchor" } else { "the average" });
@@ -105,7 +107,7 @@ pub fn ratings(view: &RunView) -> Option<Figure> {
                    decided games, and so lie further apart than the Elo of a score with many draws.";
     let within = if is_one_league { "" } else { " Ratings compare only within a league." };
     let caption = &format!("{caption}{within}");
-    let chart = forest(axis, view.ratings.iter().map(row), &view.interval());
+    let chart = forest(axis, rows, &view.interval());
     Some(
         forest_figure("ratings", "Ratings", caption, chart)?
             .with_doubt(digest::doubt_of_ratings(&view.ratings)),
