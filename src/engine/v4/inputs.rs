@@ -6,6 +6,9 @@ use crate::game::{Board, PointSet, Position, Rules, Symmetry};
 
 /// The four sides of each square, and the eight spokes, whether or not those make mills.
 pub const LINES: usize = 20;
+/// A quarter turn takes each of a ring's four lines to the next. The rings are the three squares, the
+/// corners' spokes and the other spokes.
+pub const RINGS: usize = 5;
 /// Each of a line's points is empty, the mover's or the opponent's.
 pub const STATES: usize = 27;
 /// From 0 to 12 pieces.
@@ -32,24 +35,28 @@ pub fn stage(rules: &Rules, position: Position) -> usize {
 }
 
 pub fn active_rows(position: Position) -> [u16; ACTIVE_ROWS] {
-    let (states, counts) =
-        (line_states(position.mover.pieces(), position.opponent.pieces()), count_rows(position));
-    from_fn(|at| match states.get(at) {
-        Some(&state) => (at * STATES) as u16 + u16::from(state),
-        None => counts[at - LINES] as u16,
-    })
+    let (mut rows, Position { mover, opponent }) = ([0; ACTIVE_ROWS], position);
+    for (ring, states) in ring_states(mover.pieces(), opponent.pieces()).into_iter().enumerate() {
+        for (place, state) in states.to_le_bytes().into_iter().enumerate() {
+            let line = line_of(ring, place);
+            rows[line] = (line * STATES) as u16 + u16::from(state);
+        }
+    }
+    [rows[LINES], rows[LINES + 1]] = count_rows(position).map(|row| row as u16);
+    rows
 }
 
+/// For each ring, a byte with the state of each of its lines.
 #[inline(always)]
-pub fn line_states(own: PointSet, other: PointSet) -> [u8; LINES] {
+pub fn ring_states(own: PointSet, other: PointSet) -> [u32; RINGS] {
     let (own, other) = (own.bits().to_le_bytes(), other.bits().to_le_bytes());
-    let (mut states, mut spokes) = ([0; LINES], 0);
-    for square in (0..3).rev() {
-        let (own, other) = (usize::from(own[square]), usize::from(other[square]));
-        states[4 * square..][..4].copy_from_slice(&(SIDES[own] + 2 * SIDES[other]).to_le_bytes());
-        spokes = 3 * spokes + SPREAD[own] + 2 * SPREAD[other];
+    let (mut states, mut spokes) = ([0; RINGS], 0);
+    for inward in 0..3 {
+        let (own, other) = (usize::from(own[inward]), usize::from(other[inward]));
+        states[inward] = SIDES[own] + 2 * SIDES[other];
+        spokes += 3_u64.pow(inward as u32) * (SPREAD[own] + 2 * SPREAD[other]);
     }
-    states[12..].copy_from_slice(&spokes.to_le_bytes());
+    (states[3], states[4]) = (spokes as u32, (spokes >> 32) as u32);
     states
 }
 
@@ -63,10 +70,7 @@ pub fn count_rows(Position { mover, opponent }: Position) -> [usize; 2] {
     ]
 }
 
-/// A quarter turn takes each line of a ring to the next. The rings are the three squares, the
-/// corners' spokes and the other spokes.
-#[inline(always)]
-pub const fn line_of(ring: usize, place: usize) -> usize {
+pub fn line_of(ring: usize, place: usize) -> usize {
     if ring < 3 { 4 * ring + place } else { 9 + ring + 2 * place }
 }
 
@@ -111,11 +115,12 @@ static SIDES: [u32; 256] = {
     table
 };
 
-/// The same with a byte for each point.
+/// The same with a byte for each point, the corners first.
 static SPREAD: [u64; 256] = {
     let (mut table, mut entry) = ([0; 256], 0);
     while entry < 256 * 8 {
-        table[entry / 8] |= (((entry / 8) >> (entry % 8)) as u64 & 1) << (entry % 8 * 8);
+        let (bits, point) = (entry / 8, entry % 8);
+        table[bits] |= ((bits >> point) as u64 & 1) << (point % 2 * 32 + point / 2 * 8);
         entry += 1;
     }
     table

@@ -9,7 +9,7 @@ use std::array::from_fn;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, u32x16};
 
-use super::inputs::{FIRST_OF_HANDS, LINES, ROWS, STATES, count_rows, line_of, line_states};
+use super::inputs::{FIRST_OF_HANDS, RINGS, ROWS, STATES, count_rows, line_of, ring_states};
 use crate::game::{Position, Rules, Symmetry};
 
 const SYMMETRIES: usize = Symmetry::COUNT as usize;
@@ -19,7 +19,6 @@ const HIDDEN: usize = 16;
 /// Of the hidden layer's inputs, one for each symmetry and two for the features.
 const VECTORS: usize = SYMMETRIES + 2;
 const QUARTERS: usize = 4;
-const RINGS: usize = LINES / QUARTERS;
 /// A unit's 1 is 256, and that of a hidden weight 1,024.
 const UNIT_BITS: u32 = 8;
 const WEIGHT_BITS: u32 = 10;
@@ -120,8 +119,7 @@ impl StageNetwork {
             let mut sums = [counts; QUARTERS];
             for (ring, by_state) in self.lines.iter().enumerate() {
                 for place in 0..QUARTERS {
-                    let rows =
-                        &by_state[usize::from(states[QUARTERS * ring + place]) % by_state.len()];
+                    let rows = &by_state[(states[ring] >> (8 * place)) as usize % by_state.len()];
                     for turns in 0..QUARTERS {
                         sums[turns] += rows[(place + turns) % QUARTERS].load(simd);
                     }
@@ -168,16 +166,10 @@ fn halved<S: Simd>(low: i32x16<S>, high: i32x16<S>) -> i32x16<S> {
     low.unzip_low(high) + low.unzip_high(high)
 }
 
-/// Ring by ring.
 #[inline(always)]
-fn states_under(symmetry: u32, position: Position) -> [u8; LINES] {
-    let (symmetry, mut by_ring) = (Symmetry::new(&Rules::ROOMIEST.board, symmetry), [0; LINES]);
-    let Position { mover, opponent } = position;
-    let states = line_states(symmetry.points(mover.pieces()), symmetry.points(opponent.pieces()));
-    for at in 0..LINES {
-        by_ring[at] = states[line_of(at / QUARTERS, at % QUARTERS)];
-    }
-    by_ring
+fn states_under(symmetry: u32, Position { mover, opponent }: Position) -> [u32; RINGS] {
+    let symmetry = Symmetry::new(&Rules::ROOMIEST.board, symmetry);
+    ring_states(symmetry.points(mover.pieces()), symmetry.points(opponent.pieces()))
 }
 
 #[cfg(test)]
