@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use itertools::Itertools;
@@ -20,6 +19,48 @@ const LONGEST_TURN: usize = "a1-a4xb2".len();
 const PASS: &str = "pass";
 /// Follows the side to move of a position in which the other has earned another turn.
 const MISSES_TURN: &str = "-passes";
+
+/// By the index of the victim: the letters of a shot, from the lowest byte up.
+static SHOTS: [u64; 32] = {
+    let (mut shots, mut victim) = ([0; 32], 0);
+    while victim < 32 {
+        shots[victim] = after(b'x', name_of(victim));
+        victim += 1;
+    }
+    shots
+};
+
+/// The same by the origin and the target of a move.
+static MOVES: [[u64; 32]; 32] = {
+    let (mut moves, mut entry) = ([[0; 32]; 32], 0);
+    while entry < 32 * 32 {
+        let (from, to) = (name_of(entry / 32), name_of(entry % 32));
+        moves[entry / 32][entry % 32] = match from {
+            0 => to,
+            _ if from == to => u32::from_le_bytes(*b"pass") as u64,
+            _ => from | after(b'-', to) << 16,
+        };
+        entry += 1;
+    }
+    moves
+};
+
+/// 0 for an index that no point has.
+const fn name_of(index: usize) -> u64 {
+    match Point::exists(index as u32) {
+        true => u16::from_le_bytes(Point::new(index as u32).letters()) as u64,
+        false => 0,
+    }
+}
+
+const fn after(sign: u8, name: u64) -> u64 {
+    if name == 0 { 0 } else { sign as u64 | name << 8 }
+}
+
+#[inline(always)]
+fn length_of(letters: u64) -> usize {
+    (letters | 1).ilog2() as usize / 8 + 1
+}
 
 impl Turn {
     /// Reads a turn whose points are written as `point` reads them.
@@ -63,19 +104,13 @@ impl Turn {
         }
     }
 
-    /// Its letters, from the lowest byte up, and how many they are. No branch could foresee a shot.
+    /// Its letters, from the lowest byte up, and how many they are. Tables spare every branch.
     #[inline(always)]
     fn letters(self) -> (u64, usize) {
-        let letters = |point: Point| u64::from(u16::from_le_bytes(point.letters()));
-        let (from, to) = (self.from().map_or(0, letters), letters(self.to()));
-        let victim = self.shot().map_or(0, letters);
-        let (moved, length) = match from {
-            0 => (to, 2),
-            _ if from == to => (u32::from_le_bytes(*b"pass").into(), PASS.len()),
-            _ => (from | u64::from(b'-') << 16 | to << 24, 5),
-        };
-        let shot = (u64::from(b'x') | victim << 8) << (8 * length);
-        select_unpredictable(victim == 0, (moved, length), (moved | shot, length + 3))
+        let [victim, to, from, _] = self.number().to_le_bytes();
+        let moved = MOVES[usize::from(from % 32)][usize::from(to % 32)];
+        let letters = moved | SHOTS[usize::from(victim % 32)] << (8 * length_of(moved));
+        (letters, length_of(letters))
     }
 
     /// Sorts as the notation does, without writing it.
@@ -140,10 +175,12 @@ pub fn write_turns(turns: &[Turn], text: &mut String) {
 pub fn write_turns_as_bytes(turns: &[Turn], bytes: &mut Vec<u8>) {
     let mut end = bytes.len();
     bytes.resize(end + (LONGEST_TURN + 1) * turns.len(), 0);
+    let all = &mut bytes[..];
     for turn in turns {
         let (letters, length) = turn.letters();
-        bytes[end..][..LONGEST_TURN].copy_from_slice(&letters.to_le_bytes());
-        bytes[end + length] = b' ';
+        let room: &mut [u8; LONGEST_TURN + 1] = all[end..].first_chunk_mut().expect("it was made");
+        *room.first_chunk_mut().expect("it is one longer") = letters.to_le_bytes();
+        room[length] = b' ';
         end += length + 1;
     }
     bytes.truncate(end - usize::from(!turns.is_empty()));

@@ -94,8 +94,8 @@ impl Point {
 
     /// Its name, as two bytes that need no call to copy.
     #[inline]
-    pub(crate) fn letters(self) -> [u8; 2] {
-        LETTERS[usize::from(self.0) % LETTERS.len()]
+    pub(crate) const fn letters(self) -> [u8; 2] {
+        LETTERS[self.0 as usize % LETTERS.len()]
     }
 
     #[inline]

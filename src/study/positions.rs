@@ -18,7 +18,7 @@ use crate::base::progress::Progress;
 use crate::engine::{LoadedSpec, Resources};
 use crate::game::{Side, Symmetry, Variant};
 use crate::run::archive::GameSetup;
-use crate::run::store::rows::ColumnType::{MaybeText, Text, Truth, Whole};
+use crate::run::store::rows::ColumnType::{LongText, MaybeText, Text, Truth, Whole};
 use crate::run::store::rows::{Column, Field, RowBlock, RowFile};
 use crate::run::store::{GamesFormat, check_table};
 use crate::solve::Tablebase;
@@ -26,7 +26,7 @@ use crate::solve::Tablebase;
 const COLUMNS: [Column; 9] = [
     ("game", Whole),
     ("turn", Whole),
-    ("position", Text),
+    ("position", LongText),
     ("played", Text),
     ("result", MaybeText),
     ("ending", MaybeText),

@@ -2,7 +2,7 @@
 
 use super::folder::Folder;
 use super::games_format::GamesFormat;
-use super::rows::ColumnType::{MaybeWhole, Real, Text, Whole};
+use super::rows::ColumnType::{LongText, MaybeWhole, Real, Text, Whole};
 use super::rows::{Column, Field, RowBlock, RowFile};
 use crate::base::error::Result;
 use crate::base::input::Named;
@@ -21,7 +21,7 @@ const COLUMNS: [Column; 16] = [
     ("result", Text),
     ("ending", Text),
     ("turns", Whole),
-    ("moves", Text),
+    ("moves", LongText),
     ("first_name", Text),
     ("second_name", Text),
     ("opening", Text),

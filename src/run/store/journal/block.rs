@@ -121,7 +121,11 @@ pub fn write_pair(pair: Pair, with_turns: bool, block: &mut Vec<u8>) {
         }
         block.extend(record.fingerprint.unwrap_or(0).to_le_bytes());
         if with_turns {
-            block.extend(turns.iter().flat_map(|turn| turn.pack().to_le_bytes()));
+            let start = block.len();
+            block.resize(start + 2 * turns.len(), 0);
+            for (index, packed) in block[start..].as_chunks_mut().0.iter_mut().enumerate() {
+                *packed = turns[index].pack().to_le_bytes();
+            }
         }
         if let Some(details) = details {
             let json = serde_json::to_vec(details).expect("details are plain data");

@@ -6,6 +6,8 @@ pub type Column<'a> = (&'a str, ColumnType);
 #[derive(Clone, Copy, PartialEq)]
 pub enum ColumnType {
     Text,
+    /// Text that hardly ever repeats, which is not worth a dictionary or a range.
+    LongText,
     MaybeText,
     Whole,
     MaybeWhole,

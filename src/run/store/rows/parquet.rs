@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io;
 use std::iter;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use itertools::Itertools;
 use parquet::basic::Compression;
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::record::{Field as StoredField, Row};
@@ -22,9 +22,6 @@ use super::column::{Column, ColumnType};
 use super::field::Field;
 use crate::render::table::Value;
 
-static PROPERTIES: LazyLock<Arc<WriterProperties>> = LazyLock::new(|| {
-    WriterProperties::builder().set_compression(Compression::SNAPPY).build().into()
-});
 /// The encoder gets so many at a time, which keeps the handles of their texts in the cache.
 const ROWS_AT_A_TIME: usize = 1024;
 
@@ -37,6 +34,7 @@ pub struct RowGroup(Vec<(Bytes, ColumnCloseResult)>);
 #[derive(Clone)]
 pub struct ColumnValues {
     description: ColumnDescPtr,
+    kind: ColumnType,
     /// All texts, one after another.
     text: Vec<u8>,
     /// For each value that is given: the length of a text, a number, half points, or 1 for true.
@@ -47,7 +45,7 @@ pub struct ColumnValues {
 
 fn schema(columns: &[Column]) -> io::Result<TypePtr> {
     let field = |(name, kind): &Column| match kind {
-        ColumnType::Text => format!("required binary {name} (UTF8);"),
+        ColumnType::Text | ColumnType::LongText => format!("required binary {name} (UTF8);"),
         ColumnType::MaybeText => format!("optional binary {name} (UTF8);"),
         ColumnType::Whole => format!("required int64 {name};"),
         ColumnType::MaybeWhole => format!("optional int64 {name};"),
@@ -60,7 +58,7 @@ fn schema(columns: &[Column]) -> io::Result<TypePtr> {
 
 impl ParquetWriter {
     pub fn new(file: File, columns: &[Column]) -> io::Result<Self> {
-        Ok(Self(SerializedFileWriter::new(file, schema(columns)?, PROPERTIES.clone())?))
+        Ok(Self(SerializedFileWriter::new(file, schema(columns)?, Arc::default())?))
     }
 
     pub fn write(&mut self, RowGroup(columns): RowGroup) -> io::Result<()> {
@@ -84,11 +82,16 @@ impl RowGroup {
 
 impl ColumnValues {
     pub fn of_each(columns: &[Column]) -> io::Result<Vec<Self>> {
-        let empty = |description: &ColumnDescPtr| {
+        let empty = |(description, &(_, kind)): (&ColumnDescPtr, &Column)| {
             let (text, numbers, is_given) = Default::default();
-            Self { description: description.clone(), text, numbers, is_given }
+            Self { description: description.clone(), kind, text, numbers, is_given }
         };
-        Ok(SchemaDescriptor::new(schema(columns)?).columns().iter().map(empty).collect())
+        Ok(SchemaDescriptor::new(schema(columns)?)
+            .columns()
+            .iter()
+            .zip(columns)
+            .map(empty)
+            .collect())
     }
 
     #[inline(always)]
@@ -119,11 +122,19 @@ impl ColumnValues {
     }
 
     fn encoded(self) -> parquet::errors::Result<(Bytes, ColumnCloseResult)> {
-        let Self { description, text, numbers, is_given } = self;
+        let Self { description, kind, mut text, numbers, is_given } = self;
         let is_optional = description.max_def_level() > 0;
         let mut pages = TrackedWrite::new(Vec::new());
         let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
-        let mut writer = get_column_writer(description, PROPERTIES.clone(), page_writer);
+        let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
+        if kind == ColumnType::LongText {
+            properties = properties
+                .set_dictionary_enabled(false)
+                .set_statistics_enabled(EnabledStatistics::None);
+        }
+        let mut writer = get_column_writer(description, properties.build().into(), page_writer);
+        // Empty texts that point nowhere are many times slower to compare.
+        text.push(0);
         let (mut text, mut rest) = (Bytes::from(text), &numbers[..]);
         for rows in is_given.chunks(ROWS_AT_A_TIME) {
             let levels = is_optional.then_some(rows);

@@ -25,10 +25,10 @@ const ANY: f64 = 2.0 * CERTAIN as f64;
 /// At such a loss the played turn is searched too, in case the rest of the game was misjudged.
 const SUSPECT: f64 = 0.375;
 const LOOKS: [Look; 4] = [
-    Look { effort: 0.15, doubt: -ANY..=ANY, least_lead: -ANY },
-    Look { effort: 0.6, doubt: 0.075..=ANY, least_lead: 0.0 },
-    Look { effort: 2.4, doubt: SUSPECT..=ANY, least_lead: 0.25 },
-    Look { effort: 5.0, doubt: 0.5..=1.5, least_lead: 0.25 },
+    Look { effort: 0.2, doubt: -ANY..=ANY, least_lead: -ANY },
+    Look { effort: 0.8, doubt: 0.075..=ANY, least_lead: 0.0 },
+    Look { effort: 3.2, doubt: SUSPECT..=ANY, least_lead: 0.25 },
+    Look { effort: 8.0, doubt: 0.5..=1.5, least_lead: 0.25 },
 ];
 /// No search is spent on how far a score lies beyond this.
 const CLEAR: i32 = CERTAIN * 9 / 10;
