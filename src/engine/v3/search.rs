@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
 use super::order::{FORCING, Order, RankedTurns};
@@ -301,7 +300,8 @@ impl<E: Heuristic> V3Search<E> {
         }
 
         let (mut best, mut best_points, mut tried) = (-WIN, PointSet::EMPTY, 0_u32);
-        let mut in_vain = ArrayVec::<PointSet, 16>::new();
+        // The first few quiet turns that failed.
+        let (mut in_vain, mut failures) = ([PointSet::EMPTY; 16], 0);
         let mut next = Some((FORCING, guess)).filter(|_| {
             !guess.is_empty()
                 && self.rules::<CLASSIC>().allows(position, position.turn_changing(guess))
@@ -346,15 +346,15 @@ impl<E: Heuristic> V3Search<E> {
             }
             if score >= beta && turn.shot().is_none() {
                 self.order.learn(position, ply, depth, points, true);
-                in_vain
-                    .iter()
-                    .for_each(|&points| self.order.learn(position, ply, depth, points, false));
+                for &points in &in_vain[..failures] {
+                    self.order.learn(position, ply, depth, points, false);
+                }
             }
             if score >= beta {
                 break;
             }
-            if turn.shot().is_none() {
-                let _only_the_first_few = in_vain.try_push(points);
+            if turn.shot().is_none() && failures < in_vain.len() {
+                (in_vain[failures], failures) = (points, failures + 1);
             }
         }
         let bound = match best {
