@@ -8,7 +8,6 @@ use super::rules::Rules;
 use super::turn::Turn;
 
 /// Moves as the targets of each origin. A placement is its own origin, as its name begins with it.
-#[derive(Default)]
 struct MoveSet {
     origins: PointSet,
     targets: [PointSet; 32],
@@ -25,6 +24,8 @@ struct SortedTurns {
 }
 
 impl MoveSet {
+    const EMPTY: Self = Self { origins: PointSet::EMPTY, targets: [PointSet::EMPTY; 32] };
+
     #[inline(always)]
     fn add(&mut self, origin: PointSet, targets: PointSet) {
         self.origins = self.origins | origin;
@@ -76,7 +77,8 @@ impl Rules {
         if self.must_pass(position) {
             return visit(Turn::PASS);
         }
-        let (placements, moves, mills, victims) = Default::default();
+        let (placements, victims) = (PointSet::EMPTY, PointSet::EMPTY);
+        let (moves, mills) = (MoveSet::EMPTY, MoveSet::EMPTY);
         let mut turns = SortedTurns { position, placements, moves, mills, victims };
         self.each_turn(position, false, &mut turns);
         for from in (turns.placements | turns.moves.origins).alphabetical() {

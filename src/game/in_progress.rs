@@ -155,10 +155,15 @@ impl Game {
     /// The legal turns in alphabetical order; none once the game is over.
     pub fn legal_turns(&self) -> Vec<Turn> {
         let mut turns = Vec::with_capacity(32);
-        if self.outcome.is_none() {
-            self.rules().each_turn_alphabetically(self.position, |turn| turns.push(turn));
-        }
+        self.each_legal_turn(|turn| turns.push(turn));
         turns
+    }
+
+    #[inline(always)]
+    pub(crate) fn each_legal_turn(&self, visit: impl FnMut(Turn)) {
+        if self.outcome.is_none() {
+            self.rules().each_turn_alphabetically(self.position, visit);
+        }
     }
 
     /// The legal turns that make the same move as `turn`, one for each victim.

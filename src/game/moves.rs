@@ -321,23 +321,6 @@ impl Rules {
         };
         (edges == 0 || is_only_slide_banned) && mover.hand() == 0 && !self.flies(mover)
     }
-
-    pub fn perft(&self, position: Position, depth: u32) -> u64 {
-        if depth == 0 {
-            return 1;
-        }
-        let mut count = 0;
-        if self.ending(position).is_none() {
-            self.each_turn(position, false, &mut |points| match depth {
-                1 => count += 1,
-                _ => {
-                    count +=
-                        self.perft(self.after(position, position.turn_changing(points)), depth - 1)
-                }
-            });
-        }
-        count
-    }
 }
 
 /// A limit of 0 is none.

@@ -129,6 +129,7 @@ impl Variant {
     }
 
     /// The number of sequences of `depth` turns, stopping at endings that a position shows.
+    /// It is `u64::MAX` if there are that many or more.
     pub fn perft(&self, position: Position, depth: u32) -> u64 {
         self.rules.perft(position, depth)
     }

@@ -84,10 +84,9 @@ impl PositionsJob<'_> {
         let mut seen = FxHashMap::<_, FxHashSet<_>>::default();
         let mut choose = |played: PlayedGame| {
             let variant = *played.game.variant();
-            let mut is_new = |position| {
-                let canonical = Symmetry::canonical(&variant.rules.board, position).0;
-                seen.entry(variant).or_default().insert(canonical)
-            };
+            let seen = seen.entry(variant).or_default();
+            let mut is_new =
+                |position| seen.insert(Symmetry::canonical(&variant.rules.board, position).0);
             let chosen = played.turns.iter().map(|it| !self.is_distinct || is_new(it.0)).collect();
             (played, chosen)
         };

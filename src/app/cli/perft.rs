@@ -1,5 +1,6 @@
 use super::options::{PositionFlag, VariantFlag};
 use super::terminal::{CommandResult, print};
+use crate::base::error::bad_input;
 use crate::base::input::whole;
 use crate::engine::DEEPEST;
 
@@ -20,6 +21,9 @@ impl PerftArgs {
     pub fn run(self) -> CommandResult {
         let variant = self.variant.variant;
         let position = self.position.read(&variant)?;
-        print(|to| writeln!(to, "{}", variant.perft(position, self.depth)))
+        match variant.perft(position, self.depth) {
+            u64::MAX => Err(bad_input!("--depth: the count does not fit in 64 bits"))?,
+            count => print(|to| writeln!(to, "{count}")),
+        }
     }
 }

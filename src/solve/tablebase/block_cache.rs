@@ -9,12 +9,12 @@ use super::block::{Block, Word};
 use super::distance_file::{BLOCK_CODES, DistanceFile};
 use super::packed_file::{PackedFile, WayFile, WdlFile};
 use super::way_block::to_shot_in;
-use super::wdl_block::result_in;
+use super::wdl_block::{ResultBits, result_in, result_in_stored};
 use crate::base::error::Result;
 use crate::solve::index::sector::Sector;
 use crate::solve::value::true_value::TrueValue;
 
-/// That is up to 128 MiB, of those that were read last.
+/// That is up to about 128 MiB for each form, of those that were read last.
 const CACHED_BLOCKS: usize = 16_384;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -24,23 +24,30 @@ enum BlockKey {
     Ways(Sector, usize),
 }
 
-struct CachedBlock {
-    key: BlockKey,
-    block: Box<Block>,
-}
+struct Slots<B>(Vec<Mutex<Option<(BlockKey, B)>>>);
 
 pub struct BlockCache {
-    slots: Vec<Mutex<Option<CachedBlock>>>,
+    /// As their files have them, where a value can be found in that form.
+    stored: Slots<Vec<u8>>,
+    unpacked: Slots<Box<Block>>,
 }
 
 impl BlockCache {
     pub fn new() -> Self {
-        Self { slots: (0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect() }
+        Self { stored: Slots::new(), unpacked: Slots::new() }
     }
 
+    /// Most blocks are asked for a value or two, which is not worth unpacking them.
     #[inline(always)]
     pub fn result_at(&self, table: &WdlFile, place: usize) -> Result<TrueValue> {
-        self.unpacked(table, BlockKey::Wdl, place, result_in).map(TrueValue::untimed)
+        if table.is_deflated() {
+            return self.unpacked(table, BlockKey::Wdl, place, result_in).map(TrueValue::untimed);
+        }
+        let number = place / ResultBits::BLOCK_POSITIONS;
+        let (key, read) =
+            (BlockKey::Wdl(table.layout.sector, number), || table.read_stored(number));
+        let result = self.stored.look_into(key, read, |stored| result_in_stored(stored, place))?;
+        result.map(TrueValue::untimed).ok_or_else(|| table.has_a_bad_block())
     }
 
     /// That of a lost position that has a quiet turn.
@@ -57,8 +64,11 @@ impl BlockCache {
         look: impl Fn(&Block, usize) -> T,
     ) -> Result<T> {
         let number = place / W::BLOCK_POSITIONS;
-        let read = |block: &mut Block| table.read(number, std::slice::from_mut(block));
-        self.look_into(key(table.layout.sector, number), read, |block| look(block, place))
+        let read = || {
+            let mut block = Box::new([[0; 2]; _]);
+            table.read(number, std::slice::from_mut(&mut *block)).map(|()| block)
+        };
+        self.unpacked.look_into(key(table.layout.sector, number), read, |block| look(block, place))
     }
 
     #[inline(always)]
@@ -73,29 +83,29 @@ impl BlockCache {
     #[inline(never)]
     fn read_code(&self, table: &DistanceFile, place: usize) -> Result<u8> {
         let number = place / BLOCK_CODES;
-        let read = |block: &mut Block| {
-            let codes = table.blocks.read(number..number + 1)?;
-            bytemuck::cast_slice_mut(block)[..codes.len()].copy_from_slice(&codes);
-            Ok(())
-        };
-        let code = |block: &Block| bytemuck::cast_slice(block)[place % BLOCK_CODES];
-        self.look_into(BlockKey::Distances(table.layout.sector, number), read, code)
+        let key = BlockKey::Distances(table.layout.sector, number);
+        let read = || table.blocks.read(number..number + 1);
+        self.stored.look_into(key, read, |codes| codes[place % BLOCK_CODES])
+    }
+}
+
+impl<B> Slots<B> {
+    fn new() -> Self {
+        Self((0..CACHED_BLOCKS).map(|_| Mutex::new(None)).collect())
     }
 
     #[inline(always)]
     fn look_into<T>(
         &self,
         key: BlockKey,
-        read: impl FnOnce(&mut Block) -> Result<()>,
-        look: impl Fn(&Block) -> T,
+        read: impl FnOnce() -> Result<B>,
+        look: impl Fn(&B) -> T,
     ) -> Result<T> {
-        let slot = &self.slots[FxBuildHasher.hash_one(key) as usize % CACHED_BLOCKS];
+        let slot = &self.0[FxBuildHasher.hash_one(key) as usize % CACHED_BLOCKS];
         let mut slot = slot.lock().expect("no lookup panics");
-        if let Some(cached) = slot.as_ref().filter(|cached| cached.key == key) {
-            return Ok(look(&cached.block));
+        match slot.as_ref().filter(|(cached, _)| *cached == key) {
+            Some((_, block)) => Ok(look(block)),
+            None => Ok(look(&slot.insert((key, read()?)).1)),
         }
-        let mut block = slot.take().map_or_else(|| Box::new([[0; 2]; _]), |old| old.block);
-        read(&mut block)?;
-        Ok(look(&slot.insert(CachedBlock { key, block }).block))
     }
 }

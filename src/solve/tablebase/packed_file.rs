@@ -20,7 +20,7 @@ use super::sector_files::{Home, SectorFile};
 use super::table_file::{BlockEntry, Header, Opened, StoredBlocks, WRONG_CHECKSUM, damaged};
 use super::way_block::WayBits;
 use super::wdl_block::ResultBits;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::input::file::head;
 use crate::game::Rules;
 use crate::solve::index::layout::Layout;
@@ -147,8 +147,21 @@ impl<W: Word> PackedFile<W> {
         for (number, block) in (first..).zip(blocks) {
             let stored = &stored[offset(number)..offset(number + 1)];
             let unpacked = W::decode(stored, self.header.marked, block);
-            unpacked.ok_or_else(|| damaged(&self.blocks.path, "a block does not unpack"))?;
+            unpacked.ok_or_else(|| self.has_a_bad_block())?;
         }
         Ok(())
+    }
+
+    /// Its blocks can only be unpacked whole.
+    pub fn is_deflated(&self) -> bool {
+        self.header.marked.is_some()
+    }
+
+    pub fn read_stored(&self, number: usize) -> Result<Vec<u8>> {
+        self.blocks.read(number..number + 1)
+    }
+
+    pub fn has_a_bad_block(&self) -> Error {
+        damaged(&self.blocks.path, "a block does not unpack")
     }
 }

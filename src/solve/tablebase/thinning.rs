@@ -38,6 +38,31 @@ pub fn restore(stored: &mut &[u8], bytes: &mut [u8]) -> Option<()> {
     Some(())
 }
 
+/// One of the [`THINNED_BYTES`] that [`restore`] would give, which takes far less time to find than they all do.
+pub fn byte_at(stored: &mut &[u8], mut place: usize) -> Option<u8> {
+    // The top level has a bit for each byte of the next, and so has that for the level below it.
+    let mut level = stored.split_off(..8)?;
+    let mut index = Some(place >> 9);
+    for shift in [6, 3, 0] {
+        place %= 8 << shift;
+        let bit = place >> shift;
+        let rank = |index: usize| {
+            let byte = *level.get(index)?;
+            let before = ones_in(&level[..index]) + (byte & ((1 << bit) - 1)).count_ones() as usize;
+            (byte >> bit & 1 == 1).then_some(before)
+        };
+        index = index.and_then(rank);
+        level = stored.split_off(..ones_in(level))?;
+    }
+    Some(index.map_or(0, |index| level[index]))
+}
+
+fn ones_in(bytes: &[u8]) -> usize {
+    let (words, rest) = bytes.as_chunks();
+    let of_words: u32 = words.iter().map(|&word| u64::from_le_bytes(word).count_ones()).sum();
+    (of_words + rest.iter().map(|byte| byte.count_ones()).sum::<u32>()) as usize
+}
+
 /// A bit for each byte that is not zero.
 #[inline(always)]
 fn bytes_in_use(word: u64) -> u8 {

@@ -14,7 +14,7 @@ use flate2::{Decompress, FlushDecompress, Status};
 
 use super::block::{BLOCK_WORDS, Block, Word};
 use super::table_file::Signature;
-use super::thinning::{restore, thin};
+use super::thinning::{byte_at, restore, thin};
 
 const WORDS: usize = BLOCK_WORDS;
 
@@ -43,6 +43,18 @@ impl Word for ResultBits {
 pub fn result_in(block: &Block, place: usize) -> Ordering {
     let [won, held] = block[place / 64 % WORDS].map(|word| word >> (place % 64) & 1);
     (won + held).cmp(&1)
+}
+
+/// The same from the bytes of format 2. `None` if they are no block.
+pub fn result_in_stored(mut stored: &[u8], place: usize) -> Option<Ordering> {
+    let unmarked = usize::from(*stored.split_off_first().filter(|&&result| result < 3)?);
+    let mut result = unmarked;
+    for marked in all_but(unmarked) {
+        if byte_at(&mut stored, place / 8 % (8 * WORDS))? >> (place % 8) & 1 == 1 {
+            result = marked;
+        }
+    }
+    stored.is_empty().then(|| 1.cmp(&result))
 }
 
 fn encode(words: &[ResultBits]) -> Vec<u8> {
@@ -118,6 +130,10 @@ mod tests {
             }
             let (stored, mut read) = (encode(&block), [[7; 2]; WORDS]);
             assert_eq!(decode(&stored, &mut read).map(|()| read), Some(block));
+            for place in (0..ResultBits::BLOCK_POSITIONS).step_by(7) {
+                assert_eq!(result_in_stored(&stored, place), Some(result_in(&block, place)));
+            }
+            assert_eq!(result_in_stored(&stored[..stored.len() - 1], 0), None);
             assert_eq!(decode(&stored[..stored.len() - 1], &mut read), None);
             assert_eq!(decode(&[&stored[..], &[0]].concat(), &mut read), None);
         }
