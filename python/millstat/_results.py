@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -83,18 +84,19 @@ def read(path: Path) -> Rows:
 def rows_of(lines: Iterable[list[str]]) -> Rows:
     header, *rows = lines
     columns = map(typed, header, zip(*rows, strict=True))
-    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
+    return list(map(dict, map(zip, repeat(header), zip(*columns, strict=True))))
 
 
 def typed(name: str, column: tuple[str, ...]) -> list[Any]:
     """A column has one type, with None where it is empty."""
-    texts = set(column) - {""}
+    texts = set(filter(None, column))
     values: Mapping[str, Any]
     if not TEXT.fullmatch(name) and texts <= {"true", "false"}:
         values = {"true": True, "false": False}
+    elif not TEXT.fullmatch(name) and all(map(WHOLE.fullmatch, texts)):
+        return [int(text) if text else None for text in column]
     elif not TEXT.fullmatch(name) and all(map(REAL.fullmatch, texts)):
-        number = int if all(map(WHOLE.fullmatch, texts)) else float
-        values = {text: number(text) for text in texts}
+        values = {text: float(text) for text in texts}
     else:
-        values = {text: GUARD.sub("", text) for text in texts}
-    return [values.get(text) for text in column]
+        values = {text: GUARD.sub("", text) if text[0] == "'" else text for text in texts}
+    return list(map(values.get, column))

@@ -1,10 +1,12 @@
-use millstat::bindings::UndoableGame;
+use arrayvec::ArrayVec;
+use millstat::bindings::{MOST_TURNS, UndoableGame};
 use millstat::{Side, Variant};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use pyo3::types::{PyList, PyString};
 
+use crate::board::BoardObjects;
 use crate::{raise, turns};
 
 /// A game, which accepts only legal turns and knows when it is over.
@@ -76,7 +78,9 @@ impl Game {
 
     /// Whole turns, such as `a1-a4xg7`, in alphabetical order. None once the game is over.
     fn legal_turns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        turns::list(py, &self.inner().legal_turns())
+        let mut texts = ArrayVec::<_, MOST_TURNS>::new();
+        self.0.each_legal_turn(|turn| texts.push(turns::text(py, turn)));
+        PyList::new(py, texts.iter().copied())
     }
 
     /// Play a turn, or raise a `ValueError` that says which rule it breaks.
@@ -149,18 +153,14 @@ impl Game {
 
     /// The board's lines of three points, on which mills are made.
     #[getter]
-    fn lines<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
-        self.0.lines().into_iter().map(|line| PyTuple::new(py, turns::points(py, line))).collect()
+    fn lines(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
+        Ok(&BoardObjects::of(py, &self.0)?.lines)
     }
 
     /// Every point of the board, with those next to it.
     #[getter]
-    fn neighbours<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let all = PyDict::new(py);
-        for (point, neighbours) in self.0.neighbours() {
-            all.set_item(point.to_string(), turns::points(py, neighbours))?;
-        }
-        Ok(all)
+    fn neighbours(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
+        Ok(&BoardObjects::of(py, &self.0)?.neighbours)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py>> {

@@ -1,5 +1,6 @@
 //! The compiled part of the Python package. `millstat/_native.pyi` describes it.
 
+mod board;
 mod engine;
 mod game;
 mod positions;

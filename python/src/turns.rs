@@ -9,6 +9,7 @@ use pyo3::types::{PyList, PyString};
 /// Making a string costs more than finding the turn did, so each is made once.
 static TEXTS: [PyOnceLock<Py<PyString>>; TURN_NUMBERS] = [const { PyOnceLock::new() }; _];
 
+#[inline(always)]
 pub fn text(py: Python<'_>, turn: Turn) -> &Bound<'_, PyString> {
     let make = || PyString::intern(py, &turn.to_string()).unbind();
     TEXTS[turn_number(turn)].get_or_init(py, make).bind(py)

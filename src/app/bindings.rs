@@ -33,6 +33,12 @@ impl UndoableGame {
         &self.game
     }
 
+    /// In alphabetical order.
+    #[inline(always)]
+    pub fn each_legal_turn(&self, visit: impl FnMut(Turn)) {
+        self.game.each_legal_turn(visit);
+    }
+
     pub fn play(&mut self, turn: Turn) -> Result<()> {
         let mut position = self.game.position();
         self.game.play(turn)?;
@@ -81,6 +87,7 @@ impl BoardPlan {
     }
 }
 
+pub const MOST_TURNS: usize = crate::game::MOST_TURNS;
 pub const TURN_NUMBERS: usize = 1 << 15;
 
 /// A number below `TURN_NUMBERS` that no other turn has.
