@@ -25,21 +25,12 @@ impl Order {
     }
 
     #[inline(always)]
-    pub fn list(
-        &self,
-        rules: &Rules,
-        position: Position,
-        ply: i32,
-        only_shots: bool,
-        turns: &mut RankedTurns,
-    ) {
+    pub fn rank(&self, rules: &Rules, position: Position, ply: i32, turns: &mut RankedTurns) {
         let (board, enemy, empty) =
             (&rules.board, position.opponent.pieces(), rules.empty(position));
         let threats = rules.mill_targets(position.swapped());
         let merit = &self.merit[position.side_to_move() as usize];
         let killer = self.killers[ply as usize % 256];
-        turns.0.clear();
-        rules.each_turn(position, only_shots, &mut |points| turns.0.push((0, points)));
         for (rank, points) in &mut turns.0 {
             let (victim, moved) = (*points & enemy, points.without(enemy));
             *rank = merit[moved.first().index() as usize % 32][moved.last().index() as usize];
@@ -75,6 +66,13 @@ impl Order {
 }
 
 impl RankedTurns {
+    /// With no ranks yet.
+    #[inline(always)]
+    pub fn list(&mut self, rules: &Rules, position: Position, only_shots: bool) {
+        self.0.clear();
+        rules.each_turn(position, only_shots, &mut |points| self.0.push((0, points)));
+    }
+
     #[inline(always)]
     pub fn points(&self) -> impl Iterator<Item = PointSet> {
         self.0.iter().map(|&(_, points)| points)

@@ -215,7 +215,11 @@ impl<E: Heuristic> V3Search<E> {
     fn list_turns<const CLASSIC: bool>(&mut self, node: SearchNode, only_shots: bool) {
         let rules = self.rules::<CLASSIC>();
         let turns = &mut self.turns[node.ply as usize];
-        self.order.list(&rules, node.position, node.ply, only_shots, turns);
+        turns.list(&rules, node.position, only_shots);
+        // Higher up, the evaluation ranks them.
+        if node.depth < self.evaluation.reliance().orders_from {
+            self.order.rank(&rules, node.position, node.ply, turns);
+        }
     }
 
     #[inline(always)]

@@ -140,18 +140,18 @@ impl StageNetwork {
     /// A lane for each unit.
     #[inline(always)]
     fn hidden_sums<S: Simd>(&self, simd: S, inputs: &[i16x32<S>; VECTORS]) -> i32x16<S> {
-        let mut quarters = [i32x16::splat(simd, 0); 4];
-        // Four units at a time fill the registers.
-        for (quarter, units) in self.hidden.as_chunks::<4>().0.iter().enumerate() {
-            let mut sums = [i32x16::splat(simd, 0); 4];
+        let mut sums = [i32x16::splat(simd, 0); HIDDEN];
+        // So many sums at a time fit in the registers.
+        let width = if S::i16s::LEN == FILTERS { HIDDEN } else { 4 };
+        for first in 0..HIDDEN / width {
             for (at, &input) in inputs.iter().enumerate() {
-                for unit in 0..4 {
-                    sums[unit] += input.pairwise_dot_product(units[unit][at].load(simd));
+                for unit in first * width..(first + 1) * width {
+                    sums[unit] += input.pairwise_dot_product(self.hidden[unit][at].load(simd));
                 }
             }
-            quarters[quarter] = folded(sums);
         }
-        folded(quarters)
+        let fours = sums.as_chunks::<4>().0;
+        folded([folded(fours[0]), folded(fours[1]), folded(fours[2]), folded(fours[3])])
     }
 }
 
