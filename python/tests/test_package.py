@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import json
 import pickle
 import random
 import shutil
@@ -251,3 +252,20 @@ def test_an_edit_to_a_module_of_a_served_engine_is_refused():
     Path("weights.py").write_text("PLACE = -1\n")
     with pytest.raises(ValueError, match="weights.py"):
         millstat.match(mine, "random", games=6, out="out", resume=True)
+
+
+def test_the_board_that_games_share_cannot_be_changed_but_its_copies_can():
+    game = millstat.Game()
+    changes = [
+        game.lines.clear,
+        game.neighbours.popitem,
+        lambda: game.neighbours["a1"].remove("a4"),
+    ]
+    for change in changes:
+        with pytest.raises(TypeError, match="change a copy"):
+            change()
+    own = copy.deepcopy(game.neighbours)
+    own["a1"].remove("a4")
+    assert json.loads(json.dumps(game.neighbours))["a1"] == millstat.Game().neighbours["a1"]
+    assert len(own["a1"]) == len(game.neighbours["a1"]) - 1 == 2
+    assert pickle.loads(pickle.dumps(game.lines)) == game.lines[:]

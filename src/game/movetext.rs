@@ -131,3 +131,29 @@ fn numbered_point(text: &str) -> Result<Point> {
     let no_point = || bad_input!("{} is not a point: they are numbered from 1 to 24", quoted(text));
     name.ok_or_else(no_point)?.parse()
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::base::dice::Dice;
+
+    #[test]
+    fn the_quick_start_reads_what_the_whole_parser_does() {
+        let words = [
+            "a1", "G7", "d2-d3", "a1-a4xb2", "c3xg4", "d2-d2", "D2-d2", "xb4", "c3Xg4", "a2", "1.",
+            "12.", ".", "3", "7-8", "pass", "1-0", "d2!", "a1x", "b2-", "1.a1", "é",
+        ];
+        let read = |text: &str| {
+            MoveText::parse(text).map(|it| (it.turns, it.result)).map_err(|it| it.to_string())
+        };
+        let mut dice = Dice::new(1);
+        for _ in 0..20_000 {
+            let word = |_| [*dice.pick(&words), *dice.pick(&[" ", " ", "\n", "  ", ""])].concat();
+            let text = (0..4).map(word).join("");
+            // A blank in front leaves it all to the whole parser.
+            assert_eq!(read(&text), read(&format!(" {text}")), "{text:?}");
+        }
+    }
+}

@@ -22,6 +22,7 @@ mod gate;
 #[cfg(feature = "web")]
 mod guest;
 mod intervals;
+mod large_files;
 mod learnt;
 mod manual;
 #[cfg(feature = "fuzzing")]

@@ -30,7 +30,7 @@ pub struct ReviewArgs {
     /// it knows the game, and else v3]
     #[arg(long, value_name = "ENGINE", value_parser = LoadedSpec::open)]
     judge: Option<LoadedSpec>,
-    /// The least loss in the judge's score that is a mistake [default: for v4 500, which is a quarter
+    /// The least loss in the judge's score that is a mistake [default: for v4 400, which is a fifth
     /// of a point; for others 50, where a piece is about 100]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| whole(text, 1_i32..=2000))]
