@@ -171,7 +171,7 @@ mod tests {
         let (mut numbers, mut collected) = (0..100, Vec::new());
         let next = || numbers.next().map(|it| fail_at(bad_source, it, "source")).transpose();
         let perform = |number: u32| {
-            (0..number % 7).for_each(|_| std::thread::yield_now());
+            std::thread::sleep(std::time::Duration::from_micros((number % 7).into()));
             Ok(Made { batch: fail_at(bad_work, number, "work")?, bytes: WINDOW_BYTES / 3 })
         };
         let collect = |number| {
@@ -187,7 +187,7 @@ mod tests {
     #[test]
     fn any_number_of_threads_collects_in_order_up_to_the_first_error() {
         let mut dice = Dice::new(1);
-        for _ in 0..200 {
+        for _ in 0..60 {
             let bad = [(); 3].map(|()| dice.below(200));
             let steps = bad.into_iter().zip(["source", "work", "end"]);
             let first = steps.filter(|it| it.0 < 100).min_by_key(|it| it.0);

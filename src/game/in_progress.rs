@@ -233,7 +233,9 @@ impl Game {
     /// Plays a turn that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_legal(&mut self, turn: Turn) {
-        debug_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
+        // The tests and the fuzzers have this feature.
+        #[cfg(feature = "fuzzing")]
+        assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
         if turn.is_quiet() {
             self.seen.add(self.position);
             self.recent.push(self.position);

@@ -10,5 +10,6 @@ mod generator;
 mod horizon;
 mod refutation;
 mod search;
+mod tips;
 
 pub use search::FastSearch;
