@@ -145,7 +145,8 @@ impl StageNetwork {
         let width = if S::i16s::LEN == FILTERS { HIDDEN } else { 4 };
         for first in 0..HIDDEN / width {
             for (at, &input) in inputs.iter().enumerate() {
-                for unit in first * width..(first + 1) * width {
+                for offset in 0..width {
+                    let unit = first * width + offset;
                     sums[unit] += input.pairwise_dot_product(self.hidden[unit][at].load(simd));
                 }
             }
