@@ -1,5 +1,6 @@
 //! What knows nothing of the game.
 
+pub mod check;
 pub mod conveyor;
 pub mod cpu;
 pub mod dice;
@@ -8,3 +9,4 @@ pub mod error;
 pub mod input;
 pub mod progress;
 pub mod stopwatch;
+pub mod threads;

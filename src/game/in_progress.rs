@@ -5,6 +5,7 @@ use super::position::Position;
 use super::rules::Rules;
 use super::turn::Turn;
 use super::variant::Variant;
+use crate::base::check::tested_assert;
 use crate::base::error::{Result, bad_input};
 use crate::base::input::Named;
 
@@ -233,9 +234,7 @@ impl Game {
     /// Plays a turn that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_legal(&mut self, turn: Turn) {
-        // The tests and the fuzzers have this feature.
-        #[cfg(feature = "fuzzing")]
-        assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
+        tested_assert!(self.outcome.is_none() && self.rules().allows(self.position, turn));
         if turn.is_quiet() {
             self.seen.add(self.position);
             self.recent.push(self.position);

@@ -73,7 +73,7 @@ impl MoveText {
     }
 
     /// Reads the text as far as it has only turns and move numbers as we write them, and gives the rest.
-    /// Nearly all turns are read here, at a tenth of the cost.
+    /// Nearly all turns are read here, which spares cutting the text into words.
     fn take_plain_start<'a>(&mut self, text: &'a str) -> &'a str {
         self.turns.reserve(text.len() / 4);
         let mut rest = text.as_bytes();

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::base::check::tested_assert;
 use crate::base::error::{Error, Result, bad_input};
 use crate::base::input::quoted;
 
@@ -59,7 +60,7 @@ impl Point {
 
     #[inline(always)]
     pub(crate) const fn new(index: u32) -> Self {
-        debug_assert!(Self::exists(index));
+        tested_assert!(Self::exists(index));
         Self(index as u8)
     }
 

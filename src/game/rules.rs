@@ -1,6 +1,7 @@
 //! The rules as data, and the options that change them.
 
 use super::board::Board;
+use crate::base::check::tested_assert;
 use crate::base::input::{Setting, Settings, boolean, named, setting, whole};
 
 /// The longest game that the rules can allow, which bounds the memory of one game.
@@ -69,7 +70,7 @@ impl Rules {
     /// Rules that are known to be classic, in a form that lets the compiler drop the tests for it.
     #[inline(always)]
     pub fn as_classic(&self) -> Self {
-        debug_assert!(self.are_classic());
+        tested_assert!(self.are_classic());
         Self { board: Board { additions: None, ..self.board }, mill: MillReward::Shoots, ..*self }
     }
 }

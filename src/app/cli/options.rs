@@ -10,6 +10,7 @@ use super::interrupt::Interrupt;
 use super::progress::progress_bar;
 use crate::base::error::{Locate, Result};
 use crate::base::input::{Named, Sources, file, whole};
+use crate::base::threads::{busy_threads, thread_pool};
 use crate::engine::LoadedSpec;
 use crate::experiment::definition::{keys, open_engine};
 use crate::game::{Game, Position, Variant, parse_turns};
@@ -148,11 +149,11 @@ fn threads(text: &str) -> Result<NonZero<usize>> {
 
 impl ThreadsFlag {
     pub fn count(&self) -> usize {
-        Runner::new(self.threads, Default::default()).busy_threads()
+        busy_threads(self.threads)
     }
 
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        Runner::new(self.threads, Default::default()).pool()
+        thread_pool(self.threads)
     }
 
     /// Its progress bar counts `unit`s.

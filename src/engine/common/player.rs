@@ -66,6 +66,11 @@ pub trait Scorer {
     /// A legal turn of the game that was analysed last, by as deep a search.
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32;
 
+    /// Those of a win, a draw and a loss in thousandths, if it has any, where this turn is best and has this score.
+    fn chances(&self, _game: &Game, _best: Turn, _score: i32) -> Option<[u16; 3]> {
+        None
+    }
+
     /// The true score of a game's position, if it knows that by heart.
     fn known_score(&self, _game: &Game) -> Option<i32> {
         None

@@ -53,7 +53,7 @@ impl KnownBounds {
 impl Transpositions {
     /// Kept small for a shallow search, where a miss in the cache costs more than a hit saves.
     pub fn for_depth(depth: u32) -> Self {
-        let index_bits = [(2 * depth + 2).min(12), (2 * depth + 2).min(18)];
+        let index_bits = [12, 18].map(|most| most.min(2 * depth + 2));
         let nothing = KnownBounds::unknown(
             Node {
                 position: Position::new([PointSet::EMPTY; 2], [0; 2], Side::First),

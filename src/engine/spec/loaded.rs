@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::parsed::PerfectSpec;
 use super::parsed::PlayerSpec::{self, Custom, Mcts, Minimax, Perfect, Random, V3, V4};
+use crate::base::check::tested_assert;
 use crate::base::dice::Dice;
 use crate::base::error::{Locate, Result, bad_input};
 use crate::base::input::{Settings, Sources};
@@ -84,7 +85,7 @@ impl LoadedSpec {
 
     /// Changes a setting that names no file.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        debug_assert!(self.is_program() || PlayerSpec::axis_keys().any(|known| known == key));
+        tested_assert!(self.is_program() || PlayerSpec::axis_keys().any(|known| known == key));
         self.spec.set(key, value)
     }
 

@@ -10,7 +10,7 @@ mod tuner;
 mod weights;
 
 pub use features::features;
-pub use search::{V3, V3Search};
+pub use search::{Aim, V3, V3Search};
 pub use spec::{V3Spec, WeightSet};
 pub use transpositions::WON;
 pub use tuner::Tuner;

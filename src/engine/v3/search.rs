@@ -41,6 +41,13 @@ pub struct V3Search<E> {
     is_stopped: bool,
 }
 
+/// What a search is for. A lone turn needs none, unless its score is wanted.
+#[derive(Clone, Copy)]
+pub enum Aim {
+    Turn,
+    Score,
+}
+
 #[derive(Clone, Copy)]
 struct SearchNode {
     position: Position,
@@ -85,8 +92,13 @@ impl<E: Heuristic> V3Search<E> {
         self.order = Order::new();
     }
 
+    /// The turn to play of a game's legal `turns`, and its score.
+    pub fn best_turn(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
+        self.search_for(Aim::Turn, game, turns)
+    }
+
     /// The best of a game's legal `turns`, and its score.
-    pub fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
+    pub fn search_for(&mut self, aim: Aim, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
         let limit = (self.spec.ms > 0).then(|| Duration::from_millis(self.spec.ms));
         self.deadline = limit
             .into_iter()
@@ -101,8 +113,10 @@ impl<E: Heuristic> V3Search<E> {
         let quiet = game.recent().len();
         let mut root = SearchNode { position: game.position(), ply: 0, depth: 0, quiet };
         let mut score = 0;
-        let deepest =
-            if turns.len() == 1 { 1 } else { self.spec.depth().unwrap_or(DEEPEST) as i32 };
+        let deepest = match (aim, turns.len()) {
+            (Aim::Turn, 1) => 1,
+            _ => self.spec.depth().unwrap_or(DEEPEST) as i32,
+        };
         // A win is searched a little further, in case a reduced line hides a quicker one.
         while root.depth < deepest && !self.is_stopped && root.depth <= WIN - i32::abs(score) + 2 {
             root.depth += 1;
@@ -396,17 +410,16 @@ impl<E: Heuristic> V3Search<E> {
 
 impl Scorer for V3 {
     fn analyse(&mut self, game: &Game) -> Analysis {
-        let (turn, score) = self.best_turn(game, game.legal_turns());
+        let (turn, score) = self.best_of(game, game.legal_turns());
         Analysis::new(score, vec![turn])
     }
 
     fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
-        // It would not search a lone turn.
-        self.best_turn(game, vec![turn; 2]).1
+        self.best_of(game, vec![turn]).1
     }
 
     fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
-        self.best_turn(game, turns)
+        self.search_for(Aim::Score, game, turns)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::engine::common::player::{
     Analysis, Engine, Focus, Forfeit, Remarks, Scorer, WIN, Window,
 };
 use crate::engine::common::resources::Resources;
-use crate::engine::v3::{V3Search, V3Spec, WON};
+use crate::engine::v3::{Aim, V3Search, V3Spec, WON};
 use crate::game::{Game, Position, Rules, Turn};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,11 +105,12 @@ impl V4 {
     }
 
     /// The search chooses among the turns that the book leaves.
-    fn best_turn(&mut self, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
+    fn search_for(&mut self, mut aim: Aim, game: &Game, mut turns: Vec<Turn>) -> (Turn, i32) {
         if turns.iter().all(|&turn| self.known_after(game, turn).is_some()) {
+            aim = Aim::Turn;
             turns = turns.into_iter().max_set_by_key(|&turn| self.known_after(game, turn));
         }
-        let (turn, score) = self.search.best_turn(game, turns);
+        let (turn, score) = self.search.search_for(aim, game, turns);
         let score = match self.known_after(game, turn) {
             _ if score.abs() > WON => score,
             Some(result) => CERTAIN * result as i32,
@@ -117,37 +118,32 @@ impl V4 {
         };
         (turn, score)
     }
+}
+
+impl Scorer for V4 {
+    fn analyse(&mut self, game: &Game) -> Analysis {
+        let (turn, score) = self.best_of(game, game.legal_turns());
+        let known = self.known(game.position()).filter(|_| score.abs() <= WON);
+        let score = known.map_or(score, |result| CERTAIN * result as i32);
+        Analysis { chances: self.chances(game, turn, score), ..Analysis::new(score, vec![turn]) }
+    }
+
+    fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
+        self.best_of(game, vec![turn]).1
+    }
 
     /// The score fixes the win less the loss. What they have in common is the network's doubt
     /// between the two at the end of the best line.
-    fn chances(&self, game: &Game, turn: Turn, score: i32) -> [u16; 3] {
+    fn chances(&self, game: &Game, turn: Turn, score: i32) -> Option<[u16; 3]> {
         let (end, lead) =
             (self.search.end_of_line(game.position(), turn), score.clamp(-CERTAIN, CERTAIN));
         let ([win, loss], _) = dispatch!(self.cpu, simd => self.search.evaluation.win_and_loss(simd, &self.rules, end));
         let is_settled = self.known(game.position()).is_some() || self.rules.ending(end).is_some();
         let doubt = if is_settled { 0 } else { win.min(loss) * CERTAIN / SURE_WIN };
         let doubt = doubt.min((CERTAIN - lead.abs()) / 2);
-        [lead.max(0) + doubt, CERTAIN - lead.abs() - 2 * doubt, (-lead).max(0) + doubt]
-            .map(|it| it as u16)
-    }
-}
-
-impl Scorer for V4 {
-    fn analyse(&mut self, game: &Game) -> Analysis {
-        let mut turns = game.legal_turns();
-        // It would not search a lone turn.
-        turns.extend(turns.clone().into_iter().exactly_one().ok());
-        let (turn, score) = self.best_turn(game, turns);
-        let known = self.known(game.position()).filter(|_| score.abs() <= WON);
-        let score = known.map_or(score, |result| CERTAIN * result as i32);
-        Analysis {
-            chances: Some(self.chances(game, turn, score)),
-            ..Analysis::new(score, vec![turn])
-        }
-    }
-
-    fn score_of(&mut self, game: &Game, turn: Turn) -> i32 {
-        self.best_turn(game, vec![turn; 2]).1
+        let chances =
+            [lead.max(0) + doubt, CERTAIN - lead.abs() - 2 * doubt, (-lead).max(0) + doubt];
+        Some(chances.map(|it| it as u16))
     }
 
     fn known_score(&self, game: &Game) -> Option<i32> {
@@ -161,7 +157,7 @@ impl Scorer for V4 {
     }
 
     fn best_of(&mut self, game: &Game, turns: Vec<Turn>) -> (Turn, i32) {
-        self.best_turn(game, turns)
+        self.search_for(Aim::Score, game, turns)
     }
 }
 
@@ -178,7 +174,7 @@ impl Engine for V4 {
         // Of equally good turns the first is played, so their order is what varies the games.
         let mut turns = game.legal_turns();
         dice.shuffle(&mut turns);
-        let (turn, score) = self.best_turn(game, turns);
+        let (turn, score) = self.search_for(Aim::Turn, game, turns);
         self.score = score;
         Ok(turn)
     }

@@ -11,6 +11,7 @@ use super::scoreboard::{GameFiles, Scoreboard};
 use crate::base::error::{Error, Result};
 use crate::base::input::is_from_git;
 use crate::base::progress::{Progress, Unwatched};
+use crate::base::threads::{all_cores, thread_pool};
 use crate::engine::Resources;
 use crate::experiment::definition::{Cell, Experiment, Plan, Shard};
 use crate::experiment::results::CellResult;
@@ -32,14 +33,8 @@ impl Runner {
         Self { threads, shard: Shard::WHOLE, resources, progress }
     }
 
-    /// For work that keeps every core busy, where more threads would only get in each other's way.
-    pub fn busy_threads(&self) -> usize {
-        self.threads.get().min(4 * all_cores().get())
-    }
-
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.busy_threads()).build();
-        pool.map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+        thread_pool(Some(self.threads))
     }
 
     /// Finds out before any game whether the programs can play at all, with each of their settings.
@@ -122,8 +117,4 @@ impl Runner {
         let played = agenda.work_through(self.threads.get(), || None, play, collect);
         played.and(scoreboard.finish())
     }
-}
-
-fn all_cores() -> NonZero<usize> {
-    std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
 }

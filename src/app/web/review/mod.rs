@@ -27,7 +27,7 @@ pub struct GameReview {
 /// The first of the tables that serve the game value its turns, and an engine judges those that are left.
 pub fn review(game: &Game, tables: &[Tablebase], resources: &Resources) -> Result<GameReview> {
     let tables = tables.iter().find(|tables| tables.serve(game.rules()));
-    let mut reviewer = Reviewer::new(game.variant(), tables, resources)?;
+    let mut reviewer = Reviewer::new(game, tables, resources)?;
     let mut steps = vec![reviewer.unjudged(&game.after(0))];
     steps.extend(game.before_each_turn(0, |before, turn| reviewer.step(before, turn))?);
     let defeat = Defeat::of(game, &mut steps, &mut reviewer)?;

@@ -6,7 +6,7 @@ use super::pieces::{Cost, PieceCounter, Slip};
 use crate::app::web::board_view::BoardView;
 use crate::base::error::Result;
 use crate::engine::{Resources, Scorer, guide, v4};
-use crate::game::{Game, Point, Turn, Variant};
+use crate::game::{Game, Point, Turn};
 use crate::solve::{Tablebase, ValuedTurn};
 use crate::study::review::judging::deciding::Bearing;
 use crate::study::review::judging::{Appraiser, EngineJudge, Opinion};
@@ -50,8 +50,11 @@ pub enum Trust {
 }
 
 pub struct Reviewer<'a> {
+    whole: &'a Game,
     tables: Option<&'a Tablebase>,
     judge: Appraiser,
+    /// Of each turn of the game, once some turn is found that the tables do not reach.
+    opinions: Vec<Opinion>,
     /// It chooses among turns that have the same result.
     pub guide: Box<dyn Scorer>,
     pieces: PieceCounter,
@@ -67,14 +70,17 @@ impl Step {
 
 impl<'a> Reviewer<'a> {
     pub fn new(
-        variant: &Variant,
+        whole: &'a Game,
         tables: Option<&'a Tablebase>,
         resources: &Resources,
     ) -> Result<Self> {
+        let variant = whole.variant();
         let judge = EngineJudge { engine: None, threshold: None, resources: resources.clone() };
         Ok(Self {
+            whole,
             tables,
             judge: judge.appraiser(variant)?,
+            opinions: Vec::new(),
             guide: Box::new(guide(variant.rules, resources)),
             pieces: PieceCounter::new(variant, resources)?,
             trust: if v4::knows(variant) { Trust::Likely } else { Trust::Guess },
@@ -102,7 +108,7 @@ impl<'a> Reviewer<'a> {
         let (mut step, slip) = (self.unjudged(&after), self.pieces.slip(game, played));
         let better = match self.values(game)? {
             Some(values) => self.judge_by_tables(game, played, &values, slip, &mut step),
-            None => self.judge_by_engine(game, played, slip, &mut step)?,
+            None => self.judge_by_engine(game, slip, &mut step)?,
         };
         let unavoidable = better.map(|better| mill_points_after(game, better)).unwrap_or_default();
         let threats = mill_points_after(game, played).into_iter();
@@ -170,12 +176,15 @@ impl<'a> Reviewer<'a> {
     fn judge_by_engine(
         &mut self,
         game: &Game,
-        played: Turn,
         slip: Option<Slip>,
         step: &mut Step,
     ) -> Result<Option<Turn>> {
-        let opinion = self.opinion(game, played)?;
-        (step.bearing, step.chances) = (Some(opinion.bearing), self.judge.chances(game));
+        if self.opinions.is_empty() {
+            self.opinions = self.judge.opinions(self.whole, 0)?;
+        }
+        let opinion = self.opinions[game.turns().len()];
+        step.bearing = Some(opinion.bearing);
+        step.chances = self.judge.scorer.chances(game, opinion.best, opinion.score);
         if let Some(Slip { cost, safer }) = slip {
             // In a lost game v4 sees the same result after every turn.
             let chooser =
@@ -189,6 +198,7 @@ impl<'a> Reviewer<'a> {
         Ok(opinion.loss.map(|_| opinion.best))
     }
 
+    /// Of a turn that was not played.
     fn opinion(&mut self, game: &Game, turn: Turn) -> Result<Opinion> {
         let mut after = game.clone();
         after.play_legal(turn);

@@ -48,8 +48,12 @@ pub struct EngineJudge {
 }
 
 /// What an engine makes of one turn.
+#[derive(Clone, Copy)]
 pub struct Opinion {
     pub best: Turn,
+    /// The score of `best`.
+    #[cfg_attr(not(feature = "web"), expect(dead_code))]
+    pub score: i32,
     /// `None` for no mistake.
     pub loss: Option<f64>,
     pub bearing: Bearing,
@@ -103,13 +107,6 @@ impl Appraiser {
         Ok(scored?.into_iter().map(|turn| self.standard.opinion(turn)).collect())
     }
 
-    /// Those of a win, a draw and a loss for the side to move, if the judge has any.
-    #[cfg(feature = "web")]
-    pub fn chances(&mut self, game: &Game) -> Option<[u16; 3]> {
-        let analyse = || self.scorer.analyse(&super::hindsight::alone(game));
-        self.standard.has_hindsight.then(analyse)?.chances
-    }
-
     fn scored(&mut self, game: &Game, played: Turn) -> ScoredTurn {
         let analysis = self.scorer.analyse(game);
         let (best, own) = match analysis.best.contains(&played) {
@@ -132,6 +129,6 @@ impl Standard {
             is_behind: after < self.behind,
             is_ahead: -after < self.behind,
         };
-        Opinion { best, loss, bearing }
+        Opinion { best, score: before, loss, bearing }
     }
 }

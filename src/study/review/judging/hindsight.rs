@@ -90,7 +90,7 @@ pub fn in_hindsight(
     Ok(hindsight.cases.iter().map(Case::scored).collect())
 }
 
-pub fn alone(game: &Game) -> Game {
+fn alone(game: &Game) -> Game {
     Game::from_position(*game.variant(), game.position())
 }
 
@@ -158,10 +158,6 @@ impl Case {
     fn look_for_a_rival(&mut self, scorer: &mut dyn Scorer, floor: i32) {
         let mut others = self.alone.legal_turns();
         others.retain(|&turn| turn != self.played);
-        // It would not search a lone turn.
-        if let [lone] = others[..] {
-            others.push(lone);
-        }
         let found = (!others.is_empty()).then(|| scorer.best_of(&self.alone, others));
         let found = found.filter(|&(_, score)| score > floor || self.known.is_some());
         self.rival = found.map(|(turn, score)| (turn, self.faded(score)));
