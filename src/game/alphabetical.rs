@@ -81,6 +81,9 @@ impl Rules {
         let (moves, mills) = (MoveSet::EMPTY, MoveSet::EMPTY);
         let mut turns = SortedTurns { position, placements, moves, mills, victims };
         self.each_turn(position, false, &mut turns);
+        if turns.moves.origins.is_empty() {
+            return turns.placements.alphabetical().map(Turn::place).for_each(visit);
+        }
         for from in (turns.placements | turns.moves.origins).alphabetical() {
             if turns.placements.contains(from) {
                 visit(Turn::place(from));

@@ -123,10 +123,10 @@ impl Children {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, batch: TurnBatch<S>, risk: i16) -> ControlFlow<()> {
+    fn add<S: Simd>(&mut self, simd: S, batch: TurnBatch<S>, piece: i16) -> ControlFlow<()> {
         let TurnBatch { lane_turns, base, gains, turns: left, safe, doubtful } = batch;
         if left != 0 {
-            let mut ranks = where_in(simd, safe, gains, gains - risk);
+            let mut ranks = where_in(simd, safe, gains, gains - piece);
             if doubtful & left != 0 {
                 ranks = where_in(simd, doubtful, gains + i16::MAX / 2, ranks);
             }
