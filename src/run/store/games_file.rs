@@ -30,8 +30,8 @@ const COLUMNS: [Column; 16] = [
     ("fen", Text),
 ];
 
-fn column_count(plan: &Plan) -> usize {
-    COLUMNS.len() - usize::from(!plan.has_set_ups())
+fn column_count(has_set_ups: bool) -> usize {
+    COLUMNS.len() - usize::from(!has_set_ups)
 }
 
 pub fn create_games_file(
@@ -41,7 +41,7 @@ pub fn create_games_file(
     plan: &Plan,
 ) -> Result<RowFile> {
     let (file, path) = folder.create(&format!("{prefix}{}", format.file_name()))?;
-    RowFile::new(&file, &path, format, &COLUMNS[..column_count(plan)])
+    RowFile::new(&file, &path, format, &COLUMNS[..column_count(plan.has_set_ups())])
 }
 
 /// What the rows of one cell have in common.
@@ -56,13 +56,13 @@ pub struct CellRows<'a> {
 }
 
 impl<'a> CellRows<'a> {
-    pub fn new(plan: &Plan, cell: &'a CellInfo) -> Self {
+    pub fn new(plan: &Plan, cell: &'a CellInfo, plan_has_set_ups: bool) -> Self {
         Self {
             cell,
             names: [cell.a.bare(), cell.b.bare()],
             opening_lengths: plan.opening_lengths(cell).unwrap_or(vec![0]),
             set_ups: plan.set_ups(cell),
-            columns: column_count(plan),
+            columns: column_count(plan_has_set_ups),
         }
     }
 

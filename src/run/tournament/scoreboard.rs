@@ -27,6 +27,8 @@ pub struct GameFiles<'a, 'b> {
 
 pub struct Scoreboard<'a, 'b> {
     plan: &'a Plan,
+    /// Finding that out takes a look at every cell.
+    has_set_ups: bool,
     shard: Shard,
     journal: Option<&'a Journal>,
     files: GameFiles<'a, 'b>,
@@ -49,6 +51,7 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
     ) -> Self {
         Self {
             plan,
+            has_set_ups: plan.has_set_ups(),
             shard,
             journal,
             files,
@@ -85,7 +88,7 @@ impl<'a, 'b> Scoreboard<'a, 'b> {
         }
 
         if self.current.is_none() {
-            self.rows = self.files.games.map(|_| CellRows::new(plan, cell));
+            self.rows = self.files.games.map(|_| CellRows::new(plan, cell, self.has_set_ups));
             self.files.details.iter_mut().for_each(|file| file.begin_cell(cell));
         }
         let score = self.current.get_or_insert_with(|| CellScore::new(plan, cell));
