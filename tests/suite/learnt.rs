@@ -49,6 +49,15 @@ fn its_chances_add_up_and_agree_with_its_score() {
 }
 
 #[test]
+fn a_lone_turn_is_searched_for_its_score() {
+    let place = "--variant nine-mens-morris --position a1,c4,d6,e4,f4,g1,g7/c5,d5,d7,e5/0,0/second";
+    for engine in ["v1", "v3", "v4"] {
+        let row = &Scratch::new().csv(&format!("search --engine {engine} {place}"))[0];
+        assert_eq!(&row["score"], "-99996", "{engine}");
+    }
+}
+
+#[test]
 fn it_refuses_rules_that_it_has_not_learnt_and_takes_any_limits_on_turns() {
     let scratch = Scratch::new();
     for variant in ["lasker-morris", "morabaraba:pieces=11", "nine-mens-morris:fly_at=0"] {

@@ -331,6 +331,25 @@ fn a_review_has_the_values_that_probe_gives() {
 }
 
 #[test]
+fn without_tables_the_page_finds_the_mistakes_that_review_finds() {
+    let scratch = Scratch::new();
+    let turns = "c4 c5 f6 e5 d5 b6 g1 e3 a7 e4xa7 a7 c3 d3 b2 b4 a1xd5 a4xc5 d2 f2 f4 g4 g7 d7 d6";
+    scratch.write("game.txt", turns).ok("review game.txt --out out");
+    let flagged: Vec<_> =
+        scratch.table("out/mistakes.csv").iter().map(|row| row.number("turn") as usize).collect();
+
+    let server = serve(&scratch, "");
+    let ([mut dark, mut light], ..) = server.table("morabaraba", ["", ""]);
+    play([&mut dark, &mut light], turns);
+    dark.send(json!({"type": "resign"}));
+    dark.send(json!({"type": "review"}));
+    let steps = dark.hear("review")["steps"].as_array().unwrap().clone();
+    let shown: Vec<_> = (0..steps.len()).filter(|&it| steps[it]["is_mistake"] == true).collect();
+    assert!(shown.len() > 5);
+    assert_eq!(shown, flagged);
+}
+
+#[test]
 fn only_this_machine_and_this_page_are_let_in() {
     let scratch = Scratch::new();
     let server = serve(&scratch, "");
