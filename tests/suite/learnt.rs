@@ -150,3 +150,21 @@ fn a_game_that_was_lost_from_its_opening_has_no_deciding_mistake() {
     let counted = find(&rows, "engine=v2:depth=2 phase=all metric=lost_from_opening");
     assert!(counted.number("count") == lost.count() as f64 && counted.number("count") > 0.0);
 }
+
+#[test]
+fn a_win_that_is_missed_late_in_the_count_at_three_pieces_is_a_mistake() {
+    let game = "\
+        d2 a7 f4 a4 f2 a1xf2 f2 b2 c3 b6 f6xb2 b2 b4 c5xc3 c3 g7 e3 d7xe3 e3 d3 g1xd3 d3 e4 g4 \
+        f6-e5xg4 a1-d1 e5-f6xa4 a7-a4 f6-e5xb6 a4-a7xf4 f2-f4 a7-b6 d2-f2xd3 d7-a7xf4 e5-f6 \
+        c5-d5 f6-e5xd5 a7-d7 e3-d3 b6-a7xf2 b4-b6 b2-a1 b6-c5 a1-a4 d3-e3xa4 g7-g4 e3-d3 \
+        g4-g7xg1 e5-d5 g7-g4 d3-e3 g4-g7xc3 e3-f2 g7-f6 d5-e5 d1-a1 f2-e3xd7 a1-b6 e4-f4 a7-e4 \
+        f4-f2 b6-d5 f2-d2 f6-b2 c5-b6 b2-f2 e3-d3 e4-d6 d3-e3 f2-b2 d2-d3 d5-c3 e5-f6 d6-g1 \
+        f6-d6 g1-d1 b6-b4";
+    let scratch = Scratch::new();
+    scratch.write("game.txt", game).ok("review game.txt --out out");
+    let mistakes = scratch.table("out/mistakes.csv");
+    let mut turns: Vec<_> = mistakes.iter().map(|row| row.number("turn") as u32).collect();
+    turns.sort_unstable();
+    // These are the mistakes by the solved game. The count runs out on turn 77.
+    assert_eq!(turns, [1, 3, 4, 5, 16, 41, 42, 43, 73, 74, 75, 76]);
+}

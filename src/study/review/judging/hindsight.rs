@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use crate::base::error::Result;
 use crate::engine::v4::CERTAIN;
 use crate::engine::{Focus, Scorer, WIN, Window};
-use crate::game::{Ending, Game, Turn};
+use crate::game::{Ending, Game, PointSet, Turn};
 
 /// One search of a position's other turns. Losses and leads are shares of the threshold.
 struct Look {
@@ -45,8 +45,9 @@ pub struct ScoredTurn {
 }
 
 struct Case {
-    /// The position alone. In a game, the search would take a first repetition for a draw.
-    alone: Game,
+    /// The position alone, as in a game the search would take a first repetition for a draw.
+    /// At three pieces the count matters more, so there it is the game.
+    searched: Game,
     played: Turn,
     known: Option<i32>,
     /// What becomes of a chance that the search cannot prove, as the three-piece limit draws near.
@@ -94,12 +95,14 @@ fn alone(game: &Game) -> Game {
     Game::from_position(*game.variant(), game.position())
 }
 
-/// A limit is not held against the last turn, as some earlier one has let the win go.
+/// A limit that the searches cannot see coming is not held against the last turn, as some earlier
+/// one has let the win go.
 fn score_at_the_end(scorer: &mut dyn Scorer, whole: &Game) -> (i32, bool) {
     let last = alone(whole);
-    let repetition = whole.outcome().filter(|outcome| outcome.ending == Ending::Repetition);
+    let is_foreseen = |ending| matches!(ending, Ending::Repetition | Ending::ThreePieceLimit);
+    let draw = whole.outcome().filter(|outcome| is_foreseen(outcome.ending));
     let side = last.position().side_to_move();
-    let shown = last.outcome().or(repetition).map(|outcome| CERTAIN * outcome.sign_for(side));
+    let shown = last.outcome().or(draw).map(|outcome| CERTAIN * outcome.sign_for(side));
     match shown.or_else(|| scorer.known_score(&last)) {
         Some(score) => (score, true),
         None => (scorer.analyse(&last).score.clamp(-CERTAIN, CERTAIN), false),
@@ -130,7 +133,8 @@ impl Hindsight<'_> {
                 let ceiling = (case.before() - score_of(look.least_lead)).max(1 - CLEAR);
                 let window = Window { alpha: -CLEAR, beta: ceiling };
                 self.scorer.focus(Focus { effort: look.effort / 2.0, window });
-                let checked = case.faded(self.scorer.score_of(&case.alone, case.played));
+                let checked =
+                    case.faded(case.played, self.scorer.score_of(&case.searched, case.played));
                 (case.checked, case.after) = (Some(checked), (checked - next) / 2);
             }
         }
@@ -143,11 +147,17 @@ impl Case {
     fn new(scorer: &dyn Scorer, game: &Game, played: Turn) -> Self {
         let limit = game.rules().three_piece_limit_at(game.position());
         let left = 1.0 - game.recent().len() as f64 / limit as f64;
+        // With diagonals, wins at three pieces are too short to run out unseen.
+        let has_long_wins = game.rules().board.squares.mill_spokes != PointSet::SQUARES;
         Self {
-            alone: alone(game),
+            searched: if game.position().is_three_piece_ending() {
+                game.clone()
+            } else {
+                alone(game)
+            },
             played,
             known: scorer.known_score(game),
-            fading: left * left,
+            fading: if has_long_wins { left * left } else { 1.0 },
             looks: 0,
             rival: None,
             checked: None,
@@ -156,16 +166,17 @@ impl Case {
     }
 
     fn look_for_a_rival(&mut self, scorer: &mut dyn Scorer, floor: i32) {
-        let mut others = self.alone.legal_turns();
+        let mut others = self.searched.legal_turns();
         others.retain(|&turn| turn != self.played);
-        let found = (!others.is_empty()).then(|| scorer.best_of(&self.alone, others));
+        let found = (!others.is_empty()).then(|| scorer.best_of(&self.searched, others));
         let found = found.filter(|&(_, score)| score > floor || self.known.is_some());
-        self.rival = found.map(|(turn, score)| (turn, self.faded(score)));
+        self.rival = found.map(|(turn, score)| (turn, self.faded(turn, score)));
         self.looks += 1;
     }
 
-    fn faded(&self, score: i32) -> i32 {
-        match score.abs() > CERTAIN {
+    /// A shot starts the count again.
+    fn faded(&self, turn: Turn, score: i32) -> i32 {
+        match score.abs() > CERTAIN || turn.shot().is_some() {
             true => score.clamp(-CERTAIN, CERTAIN),
             false => (f64::from(score) * self.fading) as i32,
         }
