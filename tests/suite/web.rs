@@ -335,8 +335,9 @@ fn without_tables_the_page_finds_the_mistakes_that_review_finds() {
     let scratch = Scratch::new();
     let turns = "c4 c5 f6 e5 d5 b6 g1 e3 a7 e4xa7 a7 c3 d3 b2 b4 a1xd5 a4xc5 d2 f2 f4 g4 g7 d7 d6";
     scratch.write("game.txt", turns).ok("review game.txt --out out");
-    let flagged: Vec<_> =
-        scratch.table("out/mistakes.csv").iter().map(|row| row.number("turn") as usize).collect();
+    let mistakes = scratch.table("out/mistakes.csv");
+    let mut flagged: Vec<_> = mistakes.iter().map(|row| row.number("turn") as usize).collect();
+    flagged.sort_unstable();
 
     let server = serve(&scratch, "");
     let ([mut dark, mut light], ..) = server.table("morabaraba", ["", ""]);
