@@ -46,7 +46,7 @@ pub struct ScoredTurn {
 
 struct Case {
     /// The position alone, as in a game the search would take a first repetition for a draw.
-    /// At three pieces the count matters more, so there it is the game.
+    /// Under the three-piece limit the count matters more, so there it is the game.
     searched: Game,
     played: Turn,
     known: Option<i32>,
@@ -150,11 +150,7 @@ impl Case {
         // With diagonals, wins at three pieces are too short to run out unseen.
         let has_long_wins = game.rules().board.squares.mill_spokes != PointSet::SQUARES;
         Self {
-            searched: if game.position().is_three_piece_ending() {
-                game.clone()
-            } else {
-                alone(game)
-            },
+            searched: if limit == usize::MAX { alone(game) } else { game.clone() },
             played,
             known: scorer.known_score(game),
             fading: if has_long_wins { left * left } else { 1.0 },
